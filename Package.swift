@@ -1,0 +1,69 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+/// A C library from the system, found through pkg-config.
+func system(_ name: String, pkgConfig: String? = nil, apt: String...) -> Target {
+    .systemLibrary(name: name, pkgConfig: pkgConfig, providers: [.apt(apt)])
+}
+
+func tests(of module: String, with others: Target.Dependency...) -> Target {
+    .testTarget(name: module + "Tests", dependencies: [.target(name: module), "TestSupport"] + others)
+}
+
+let cLibraries: [Target] = [
+    system("CCrypto", pkgConfig: "libcrypto", apt: "libssl-dev"),
+    system("CCurl", apt: "libcurl4-openssl-dev"),
+    system("CExpat", apt: "libexpat1-dev"),
+    system("CGIO", pkgConfig: "gio-2.0", apt: "libglib2.0-dev"),
+    system("CGStreamer", pkgConfig: "gstreamer-1.0", apt: "libgstreamer-plugins-bad1.0-dev"),
+    system("CMicroHTTPD", apt: "libmicrohttpd-dev"),
+    system("COpus", apt: "libopus-dev"),
+    system("CQREncode", apt: "libqrencode-dev"),
+    system("CSQLite", apt: "libsqlite3-dev"),
+    system("CSystem", apt: "libc6-dev"),
+    system("CWslay", apt: "libwslay-dev"),
+    .target(name: "CScreen", dependencies: ["CGStreamer"]),
+    .target(name: "CTags", linkerSettings: [.linkedLibrary("tag")]),
+]
+
+// Imports point down only: docs/architecture.md explains each layer.
+let modules: [Target] = [
+    .executableTarget(name: "hearthcast", dependencies: ["WebAPI", "Hub", "Simulators"]),
+    .target(name: "WebAPI", dependencies: ["Hub", "CQREncode"]),
+    .target(name: "Hub", dependencies: ["MediaEngine", "MediaLibrary", "RokuKit", "UPnPKit", "BeamKit", "HearthStore"]),
+    .target(name: "MediaEngine", dependencies: ["HearthNet", "CGStreamer", "CGIO", "COpus", "CScreen"]),
+    .target(name: "MediaLibrary", dependencies: ["HearthNet", "HearthStore", "CTags"]),
+    .target(name: "RokuKit", dependencies: ["HearthNet"]),
+    .target(name: "UPnPKit", dependencies: ["HearthNet"]),
+    .target(name: "BeamKit", dependencies: ["HearthNet"]),
+    .target(name: "HearthNet", dependencies: ["CCrypto", "CCurl", "CExpat", "CMicroHTTPD", "CSystem", "CWslay"]),
+    .target(name: "HearthStore", dependencies: ["CSQLite"]),
+    .target(name: "Simulators", dependencies: ["RokuKit", "UPnPKit", "COpus"]),
+]
+
+let testing: [Target] = [
+    .target(name: "TestSupport", dependencies: ["HearthNet"], path: "Tests/Support"),
+    .executableTarget(name: "simulate", dependencies: ["Simulators"], path: "Tests/Simulate"),
+    tests(of: "HearthNet"),
+    tests(of: "HearthStore"),
+    tests(of: "RokuKit", with: "Simulators"),
+    tests(of: "UPnPKit"),
+    tests(of: "BeamKit"),
+    tests(of: "MediaLibrary"),
+    tests(of: "MediaEngine"),
+    tests(of: "Hub", with: "Simulators"),
+    tests(of: "WebAPI"),
+    tests(of: "hearthcast"),
+]
+
+let package = Package(
+    name: "Hearthcast",
+    products: [
+        .executable(name: "hearthcast", targets: ["hearthcast"]),
+        .library(name: "RokuKit", targets: ["RokuKit"]),
+        .library(name: "UPnPKit", targets: ["UPnPKit"]),
+        .library(name: "BeamKit", targets: ["BeamKit"]),
+    ],
+    targets: cLibraries + modules + testing,
+    cxxLanguageStandard: .cxx17
+)

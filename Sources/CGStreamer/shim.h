@@ -1,0 +1,2 @@
+#include <gst/gst.h>
+#include <gst/app/app.h>

@@ -1,0 +1,1 @@
+// The WebAPI module.

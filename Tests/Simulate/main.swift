@@ -1,0 +1,1 @@
+// Runs one simulator for the end-to-end tests.
