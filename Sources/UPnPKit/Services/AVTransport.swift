@@ -36,6 +36,8 @@ package enum AVTransport: String, UPnPService {
     case next = "Next(InstanceID)"
     case previous = "Previous(InstanceID)"
     case setPlayMode = "SetPlayMode(InstanceID, NewPlayMode: CurrentPlayMode)"
+    /// Our own addition, since the standard can say only that an error occurred.
+    case getErrorReason = "X_GetErrorReason(InstanceID) -> Reason: X_ErrorReason"
 
     package static let declaration = ServiceDeclaration(
         .upnp, "AVTransport", Self.self,
@@ -58,5 +60,6 @@ package enum AVTransport: String, UPnPService {
             CurrentTrackMetaData CurrentTrackDuration CurrentMediaDuration RelativeTimePosition AbsoluteTimePosition
             CurrentTransportActions PossiblePlaybackStorageMedia PossibleRecordStorageMedia RecordStorageMedium
             PossibleRecordQualityModes RecordMediumWriteStatus CurrentRecordQualityMode A_ARG_TYPE_SeekTarget
+            X_ErrorReason
             """))
 }
