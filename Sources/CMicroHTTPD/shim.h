@@ -1,1 +1,31 @@
+// Typed forms of libmicrohttpd's variadic functions, which Swift cannot call.
+#pragma once
 #include <microhttpd.h>
+
+typedef void *(*hc_request_began)(void *context, const char *target, struct MHD_Connection *connection);
+
+/// Starts a daemon on a socket that is already listening, and takes that socket over.
+static inline struct MHD_Daemon *hc_mhd_start(int listener, unsigned threads, unsigned connections, size_t memory,
+                                              unsigned idle_seconds, void *context,
+                                              MHD_NotifyConnectionCallback connected, hc_request_began began,
+                                              MHD_AccessHandlerCallback handle, MHD_RequestCompletedCallback ended) {
+    return MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE, 0, NULL,
+                            NULL, handle, context, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_THREAD_POOL_SIZE,
+                            threads > 1 ? threads : 0, MHD_OPTION_CONNECTION_LIMIT, connections,
+                            MHD_OPTION_CONNECTION_MEMORY_LIMIT, memory, MHD_OPTION_CONNECTION_TIMEOUT, idle_seconds,
+                            MHD_OPTION_NOTIFY_CONNECTION, connected, context, MHD_OPTION_URI_LOG_CALLBACK, began,
+                            context, MHD_OPTION_NOTIFY_COMPLETED, ended, context, MHD_OPTION_END);
+}
+static inline int hc_mhd_socket(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+}
+static inline size_t hc_mhd_header_size(struct MHD_Connection *connection) {
+    const union MHD_ConnectionInfo *info = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE);
+    return info ? info->header_size : 0;
+}
+static inline void hc_mhd_set_idle_timeout(struct MHD_Connection *connection, unsigned seconds) {
+    MHD_set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, seconds);
+}
+static inline void hc_mhd_close_upgraded(struct MHD_UpgradeResponseHandle *handle) {
+    MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
+}

@@ -1,0 +1,64 @@
+import Glibc
+
+/// An error worded for the person who meets it: what went wrong, and what to do next.
+public struct Failure: Error, Codable, Equatable, Sendable, CustomStringConvertible {
+    /// What sort of thing went wrong. It decides the HTTP status and the exit code.
+    package enum Kind: String, Codable, CaseIterable, Sendable {
+        /// The request is malformed.
+        case invalid
+        case unpaired, forbidden, notFound
+        /// The request is sound but does not fit the present state.
+        case conflict
+        /// The device or this machine cannot do that at all.
+        case unsupported
+        /// One of the `Limits` was passed.
+        case limit
+        case tooFrequent
+        /// A device answered, and said no or made no sense.
+        case refused
+        /// Nothing was sent, since no connection could be made.
+        case unreachable
+        /// The connection broke, so what was sent may or may not have arrived.
+        case disconnected
+        case timeout
+        /// This machine failed: a disk, a port, a missing program.
+        case system
+    }
+
+    package let kind: Kind
+    /// The cause, as a sentence.
+    public let message: String
+    /// The next step, where there is one.
+    public let hint: String?
+
+    package init(_ kind: Kind, _ message: String, hint: String? = nil) {
+        (self.kind, self.message, self.hint) = (kind, message, hint)
+    }
+
+    /// Any error as a `Failure`.
+    package init(_ error: any Error) {
+        self = error as? Failure ?? Failure(.system, error is CancellationError ? "It was cancelled." : "\(error)")
+    }
+
+    /// A failed system call, as in "Cannot open a.flac: Permission denied."
+    package init(errno code: Int32, doing action: String, hint: String? = nil) {
+        let kind: Kind =
+            switch code {
+            case ENOENT, ENOTDIR: .notFound
+            case EACCES, EPERM: .forbidden
+            case EADDRINUSE: .conflict
+            case ECONNREFUSED, EHOSTUNREACH, ENETUNREACH, ENETDOWN: .unreachable
+            case ECONNRESET, EPIPE, ENOTCONN: .disconnected
+            case ETIMEDOUT: .timeout
+            default: .system
+            }
+        self.init(kind, "Cannot \(action): \(String(cString: strerror(code))).", hint: hint)
+    }
+
+    public var description: String { hint.map { "\(message) \($0)" } ?? message }
+
+    /// The same failure, saying which device or file it concerns.
+    package func concerning(_ subject: String, hint fallback: String? = nil) -> Failure {
+        Failure(kind, message.contains(subject) ? message : "\(subject): \(message)", hint: hint ?? fallback)
+    }
+}

@@ -1,0 +1,42 @@
+import Glibc
+
+/// A regular file that is open for reading, and is closed with its last owner.
+package final class OpenFile: Sendable {
+    package let descriptor: Int32
+    package let size: Int
+    /// When it was last changed, in seconds since 1970.
+    package let modified: Int
+    private let identity: [UInt]
+
+    package convenience init(path: String) throws(Failure) {
+        // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+        let descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+        guard descriptor >= 0 else { throw Failure(errno: errno, doing: "open \(path)") }
+        try self.init(taking: descriptor, named: path)
+    }
+
+    /// Takes over a descriptor, even when it throws.
+    package init(taking descriptor: Int32, named name: String) throws(Failure) {
+        var status = stat()
+        guard fstat(descriptor, &status) == 0, status.st_mode & S_IFMT == S_IFREG else {
+            close(descriptor)
+            throw Failure(.invalid, "\(name) is not an ordinary file.")
+        }
+        _ = fcntl(descriptor, F_SETFL, 0)
+        self.descriptor = descriptor
+        (size, modified, identity) = (status.st_size, status.st_mtim.tv_sec, [status.st_dev, status.st_ino])
+    }
+
+    deinit { close(descriptor) }
+
+    package func isSameFile(as other: OpenFile) -> Bool { identity == other.identity }
+
+    /// Up to `count` bytes from `offset`. It blocks on the disk.
+    package func read(at offset: Int, count: Int) throws(Failure) -> [UInt8] {
+        var bytes = [UInt8](repeating: 0, count: max(0, min(count, size - offset)))
+        let length = pread(descriptor, &bytes, bytes.count, offset)
+        guard length >= 0 else { throw Failure(errno: errno, doing: "read the file") }
+        bytes.removeLast(bytes.count - length)
+        return bytes
+    }
+}

@@ -1,0 +1,52 @@
+extension StringProtocol {
+    /// Without white space at either end.
+    package var trimmed: String {
+        guard let first = firstIndex(where: { !$0.isWhitespace }), let last = lastIndex(where: { !$0.isWhitespace })
+        else { return "" }
+        return String(self[first...last])
+    }
+
+    /// Nil in place of an empty string.
+    package var nonEmpty: String? { isEmpty ? nil : String(self) }
+
+    /// The parts before and after the first `separator`.
+    package func split(once separator: Character) -> (before: SubSequence, after: SubSequence)? {
+        firstIndex(of: separator).map { (self[..<$0], self[index(after: $0)...]) }
+    }
+
+    /// One line that a terminal or a header shows as it is: controls and direction overrides become spaces.
+    package var printable: String {
+        let safe = unicodeScalars.map { scalar -> Unicode.Scalar in
+            switch scalar.value {
+            case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069: " "
+            default: scalar
+            }
+        }
+        return String(String.UnicodeScalarView(safe))
+    }
+
+    /// Escaped for use as one path segment or query value.
+    package var percentEncoded: String {
+        var result = ""
+        for byte in utf8 {
+            switch Unicode.Scalar(byte) {
+            case "a"..."z", "A"..."Z", "0"..."9", "-", ".", "_", "~": result.unicodeScalars.append(Unicode.Scalar(byte))
+            default: result += "%" + [byte].hex.uppercased()
+            }
+        }
+        return result
+    }
+
+    /// With `%XX` escapes undone. A stray percent sign stays as it is.
+    package var percentDecoded: String {
+        var bytes: [UInt8] = []
+        var rest = Array(utf8)[...]
+        while let byte = rest.popFirst() {
+            let digits = rest.prefix(byte == UInt8(ascii: "%") ? 2 : 0)
+                .compactMap { Character(Unicode.Scalar($0)).hexDigitValue }
+            if digits.count == 2 { rest = rest.dropFirst(2) }
+            bytes.append(digits.count == 2 ? UInt8(digits[0] << 4 | digits[1]) : byte)
+        }
+        return String(decoding: bytes, as: UTF8.self)
+    }
+}

@@ -1,0 +1,114 @@
+import CSystem
+import Glibc
+import Synchronization
+
+/// A TCP or Unix-socket connection. One task may read while another writes.
+package final class SocketStream: Sendable {
+    package let descriptor: Descriptor
+    private let unread: Mutex<[UInt8]>
+    private let files = Mutex<[OpenFile]>([])
+
+    /// How many open files one `write` can carry.
+    package static let filesPerWrite = Int(HC_MAX_DESCRIPTORS)
+
+    init(_ descriptor: Descriptor, alreadyRead: [UInt8] = []) {
+        self.descriptor = descriptor
+        unread = Mutex(alreadyRead)
+        if descriptor.localEndpoint.port != 0 { _ = try? descriptor.call("tune a socket", Self.tune) }
+    }
+
+    package static func connect(to endpoint: Endpoint, timeout: Duration = .seconds(5)) async throws -> SocketStream {
+        let descriptor = try Descriptor.socket(AF_INET, SOCK_STREAM)
+        do {
+            _ = try await withDeadline(timeout, waitingFor: "\(endpoint)") {
+                try await descriptor.callWhenReady("connect to \(endpoint)") { fd in
+                    endpoint.withSocketAddress { Glibc.connect(fd, $0, $1) == 0 || errno == EISCONN ? 0 : -1 }
+                }
+            }
+        } catch let failure as Failure {
+            throw Failure(.unreachable, failure.message)
+        }
+        return SocketStream(descriptor)
+    }
+
+    package static func connect(toPath path: String) async throws -> SocketStream {
+        let descriptor = try Descriptor.socket(AF_UNIX, SOCK_STREAM)
+        try descriptor.call("connect to \(path)") { fd in withUnixAddress(path) { Glibc.connect(fd, $0, $1) } }
+        return SocketStream(descriptor)
+    }
+
+    package var local: Endpoint { descriptor.localEndpoint }
+    package var remote: Endpoint { descriptor.remoteEndpoint }
+    package func close() { descriptor.close() }
+
+    /// The next bytes, or nil once the other side has closed.
+    package func read() async throws -> [UInt8]? {
+        if case let bytes = unread.withLock({ exchange(&$0, with: []) }), !bytes.isEmpty { return bytes }
+        var (numbers, count) = ([Int32](repeating: -1, count: Self.filesPerWrite), 0)
+        let bytes = try await descriptor.receive("read from the connection", atMost: 65_536) {
+            hc_receive($0, $1, 65_536, &numbers, &count)
+        }
+        let arrived = numbers.prefix(count).compactMap { try? OpenFile(taking: $0, named: "A file") }
+        if !arrived.isEmpty { files.withLock { $0 = ($0 + arrived).suffix(Self.filesPerWrite) } }
+        return bytes
+    }
+
+    /// The bytes before the next `delimiter`, which is consumed. Nil if the stream ends first.
+    package func read(until delimiter: [UInt8], limit: Int) async throws -> [UInt8]? {
+        var gathered: [UInt8] = []
+        while let bytes = try await read() {
+            let start = max(0, gathered.count - delimiter.count)
+            gathered += bytes
+            let found = gathered.withUnsafeBytes { all in
+                (start..<all.count).first { all[$0] == delimiter.first && all[$0...].starts(with: delimiter) }
+            }
+            guard (found ?? gathered.count) <= limit else {
+                throw Failure(.limit, "A message may be at most \(Limits.describe(bytes: limit)) long.")
+            }
+            guard let found else { continue }
+            unread.withLock { $0 = Array(gathered[(found + delimiter.count)...]) }
+            return Array(gathered[..<found])
+        }
+        return nil
+    }
+
+    /// The open files that came with what has been read.
+    package func takeFiles() -> [OpenFile] { files.withLock { exchange(&$0, with: []) } }
+
+    /// Writes all of the bytes, and on a Unix socket hands over `files` with them.
+    package func write(_ bytes: [UInt8], handingOver files: [OpenFile] = []) async throws {
+        var (rest, numbers) = (bytes[...], files.map(\.descriptor))
+        while !rest.isEmpty {
+            let count = try await descriptor.callWhenReady("write to the connection") { fd in
+                rest.withUnsafeBytes { hc_send(fd, $0.baseAddress, $0.count, numbers, numbers.count) }
+            }
+            (rest, numbers) = (rest.dropFirst(count), [])
+        }
+        withExtendedLifetime(files) {}
+    }
+
+    /// Sends small messages at once, and notices within a minute when the other side has vanished.
+    static func tune(_ socket: Int32) -> Int32 {
+        let tcp = Int32(IPPROTO_TCP)
+        let options: [(level: Int32, name: Int32, value: Int32)] = [
+            (tcp, TCP_NODELAY, 1), (SOL_SOCKET, SO_KEEPALIVE, 1),
+            (tcp, TCP_KEEPIDLE, 20), (tcp, TCP_KEEPINTVL, 10), (tcp, TCP_KEEPCNT, 3),
+        ]
+        return options.map { setsockopt(socket, $0.level, $0.name, [$0.value], 4) }.min() ?? 0
+    }
+}
+
+/// Passes a socket's path to `bind` or `connect`, through its folder when the path is too long for `sockaddr_un`.
+func withUnixAddress(_ path: String, _ body: (UnsafePointer<sockaddr>, socklen_t) -> Int32) -> Int32 {
+    var address = sockaddr_un()
+    address.sun_family = sa_family_t(AF_UNIX)
+    let room = MemoryLayout.size(ofValue: address.sun_path) - 1
+    var (name, folder) = (path, Int32(-1))
+    if path.utf8.count > room, let slash = path.lastIndex(of: "/") {
+        folder = open(String(path[..<slash]), O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+        name = "/proc/self/fd/\(folder)\(path[slash...])"
+    }
+    defer { if folder >= 0 { close(folder) } }
+    withUnsafeMutableBytes(of: &address.sun_path) { $0.copyBytes(from: name.utf8.prefix(room)) }
+    return withSockaddr(address, body)
+}
