@@ -30,3 +30,8 @@ static inline const char *hc_curl_final_url(CURL *easy) {
     curl_easy_getinfo(easy, CURLINFO_EFFECTIVE_URL, &url);
     return url;
 }
+static inline long hc_curl_bytes_sent(CURL *easy) {
+    long count = 0;
+    curl_easy_getinfo(easy, CURLINFO_REQUEST_SIZE, &count);
+    return count;
+}

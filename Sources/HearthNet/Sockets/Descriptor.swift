@@ -100,8 +100,11 @@ package final class Descriptor: Sendable {
 }
 
 extension Descriptor {
-    static func socket(_ domain: Int32, _ type: __socket_type, protocol: Int32 = 0) throws -> Descriptor {
-        let number = Glibc.socket(domain, Int32(type.rawValue | SOCK_CLOEXEC.rawValue), `protocol`)
+    enum SocketKind { case stream, datagram }
+
+    static func socket(_ domain: Int32, _ kind: SocketKind) throws -> Descriptor {
+        let type = kind == .stream ? SOCK_STREAM : SOCK_DGRAM
+        let number = Glibc.socket(domain, Int32(type.rawValue | SOCK_CLOEXEC.rawValue), 0)
         guard number >= 0 else { throw Failure(errno: errno, doing: "open a socket") }
         return Descriptor(taking: number)
     }

@@ -33,7 +33,7 @@ package struct IPv4Address: Hashable, Comparable, Sendable, LosslessStringConver
 
     /// The address by which this machine is known to that one. Nothing is sent.
     package func localAddress() throws -> IPv4Address {
-        let probe = try Descriptor.socket(AF_INET, SOCK_DGRAM)
+        let probe = try Descriptor.socket(AF_INET, .datagram)
         try probe.call("find a route to \(self)") { fd in
             Endpoint(self, port: 9).withSocketAddress { connect(fd, $0, $1) }
         }

@@ -43,7 +43,7 @@ package final class Network: Sendable {
 
     /// Follows the kernel's news of links, addresses and routes until cancelled.
     package func run() async throws {
-        let news = try Descriptor.socket(AF_NETLINK, SOCK_RAW, protocol: NETLINK_ROUTE)
+        let news = try Descriptor.socket(AF_NETLINK, .datagram)
         let groups = UInt32(RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV4_ROUTE)
         let address = sockaddr_nl(nl_family: sa_family_t(AF_NETLINK), nl_pad: 0, nl_pid: 0, nl_groups: groups)
         try news.call("watch the network") { fd in withSockaddr(address) { bind(fd, $0, $1) } }

@@ -8,7 +8,7 @@ package final class SocketListener: Sendable {
 
     /// Listens on a TCP port, or any free one for 0. A port that is taken throws a `conflict`.
     package init(address: IPv4Address = .any, port: UInt16) throws {
-        descriptor = try .socket(AF_INET, SOCK_STREAM)
+        descriptor = try .socket(AF_INET, .stream)
         try descriptor.setOption(SOL_SOCKET, SO_REUSEADDR, to: Int32(1))
         try descriptor.call("use port \(port)") { fd in
             Endpoint(address, port: port).withSocketAddress { bind(fd, $0, $1) == 0 ? listen(fd, 1024) : -1 }
@@ -18,7 +18,7 @@ package final class SocketListener: Sendable {
 
     /// Listens at a path, replacing any socket left there. Nobody can connect before `permissions` apply.
     package init(path: String, permissions: mode_t) throws {
-        descriptor = try .socket(AF_UNIX, SOCK_STREAM)
+        descriptor = try .socket(AF_UNIX, .stream)
         port = 0
         unlink(path)
         try descriptor.call("listen at \(path)") { fd in

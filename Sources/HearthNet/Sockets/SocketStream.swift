@@ -18,7 +18,7 @@ package final class SocketStream: Sendable {
     }
 
     package static func connect(to endpoint: Endpoint, timeout: Duration = .seconds(5)) async throws -> SocketStream {
-        let descriptor = try Descriptor.socket(AF_INET, SOCK_STREAM)
+        let descriptor = try Descriptor.socket(AF_INET, .stream)
         do {
             _ = try await withDeadline(timeout, waitingFor: "\(endpoint)") {
                 try await descriptor.callWhenReady("connect to \(endpoint)") { fd in
@@ -32,7 +32,7 @@ package final class SocketStream: Sendable {
     }
 
     package static func connect(toPath path: String) async throws -> SocketStream {
-        let descriptor = try Descriptor.socket(AF_UNIX, SOCK_STREAM)
+        let descriptor = try Descriptor.socket(AF_UNIX, .stream)
         try descriptor.call("connect to \(path)") { fd in withUnixAddress(path) { Glibc.connect(fd, $0, $1) } }
         return SocketStream(descriptor)
     }

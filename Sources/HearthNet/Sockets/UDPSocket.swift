@@ -17,7 +17,7 @@ package final class UDPSocket: Sendable {
 
     /// Binds a port, or any free one for 0. A `shared` port can be bound by other programs too, as SSDP and mDNS need.
     package init(address: IPv4Address = .any, port: UInt16 = 0, shared: Bool = false) throws {
-        descriptor = try .socket(AF_INET, SOCK_DGRAM)
+        descriptor = try .socket(AF_INET, .datagram)
         if shared { try descriptor.setOption(SOL_SOCKET, SO_REUSEADDR, to: Int32(1)) }
         try descriptor.setOption(SOL_SOCKET, SO_BROADCAST, to: Int32(1))
         try descriptor.setOption(SOL_SOCKET, SO_RCVBUF, to: Int32(1 << 20))

@@ -1,0 +1,72 @@
+/// What a `Range` header asks of a body of known size (RFC 9110, section 14).
+package enum ByteRanges: Equatable, Sendable {
+    /// No header, or one that is to be ignored.
+    case whole
+    case parts([Range<Int>])
+    case unsatisfiable
+
+    /// More parts than this are answered with the whole body, which bounds the work of one request.
+    private static let maximumParts = 16
+
+    package init(header: String?, size: Int) {
+        self = .whole
+        guard let (unit, list) = header?.split(once: "="), unit.trimmed.lowercased() == "bytes" else { return }
+        let wanted = list.split(separator: ",")
+        guard (1...Self.maximumParts).contains(wanted.count) else { return }
+        var parts: [Range<Int>] = []
+        for part in wanted {
+            guard let (from, to) = part.split(once: "-") else { return }
+            switch (Self.number(from), Self.number(to)) {
+            case (let first?, let last?) where first <= last:
+                if first < size { parts.append(first..<min(last, size - 1) + 1) }
+            case (let first?, nil) where to.trimmed.isEmpty:
+                if first < size { parts.append(first..<size) }
+            case (nil, let count?) where from.trimmed.isEmpty:
+                if min(count, size) > 0 { parts.append(max(0, size - count)..<size) }
+            default: return
+            }
+        }
+        self = parts.isEmpty ? .unsatisfiable : .parts(parts)
+    }
+
+    private static func number(_ text: Substring) -> Int? {
+        let digits = text.trimmed
+        return !digits.isEmpty && digits.allSatisfy { $0.isASCII && $0.isNumber } ? Int(digits) ?? .max : nil
+    }
+}
+
+extension HTTPResponse {
+    /// A file, or the parts of it that the request's `Range` asks for.
+    package init(file: OpenFile, type: String, for request: HTTPRequest) {
+        let tag = "\"\(file.modified)-\(file.size)\""
+        let isCurrent = request.headers["If-Range"].map { $0 == tag } ?? true
+        self.init(headers: ["Content-Type": type, "Accept-Ranges": "bytes", "ETag": tag])
+        func label(_ part: Range<Int>) -> String { "bytes \(part.lowerBound)-\(part.upperBound - 1)/\(file.size)" }
+
+        switch ByteRanges(header: isCurrent ? request.headers["Range"] : nil, size: file.size) {
+        case .whole:
+            body = .file(file, 0..<file.size)
+        case .unsatisfiable:
+            (status, headers["Content-Range"]) = (416, "bytes */\(file.size)")
+        case .parts(let parts) where parts.count == 1:
+            (status, headers["Content-Range"], body) = (206, label(parts[0]), .file(file, parts[0]))
+        case .parts(let parts):
+            let boundary = [UInt8].random(count: 12).hex
+            let heads = parts.map {
+                Array("\r\n--\(boundary)\r\nContent-Type: \(type)\r\nContent-Range: \(label($0))\r\n\r\n".utf8)
+            }
+            let tail = Array("\r\n--\(boundary)--\r\n".utf8)
+            (status, headers["Content-Type"]) = (206, "multipart/byteranges; boundary=\(boundary)")
+            body = .stream(length: (heads.map(\.count) + parts.map(\.count)).reduce(tail.count, +)) { write in
+                for (head, part) in zip(heads, parts) {
+                    try await write(head)
+                    for offset in stride(from: part.lowerBound, to: part.upperBound, by: 1 << 18) {
+                        try await write(
+                            offload { try file.read(at: offset, count: min(1 << 18, part.upperBound - offset)) })
+                    }
+                }
+                try await write(tail)
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+/// A request to another machine, over HTTP or HTTPS. Cancelling the task ends it at once.
+package struct HTTPCall: Sendable {
+    package var method: String
+    package var url: String
+    package var headers: HTTPHeaders
+    package var body: [UInt8]?
+    /// For `send`, the time for everything. For `stream`, the time for the head, and for each wait for more.
+    package var timeout: Duration
+    /// The largest body that `send` takes.
+    package var sizeLimit = Limits.replyBytes
+    /// Off by default, so that a device cannot point the hub at another host.
+    package var followsRedirects = false
+    /// Set to false for a request that must never arrive twice: libcurl sends again when a reused connection dies.
+    package var reusesConnection = true
+    /// If set, only these addresses are connected to, after name lookup and redirects too.
+    package var allowsAddress: (@Sendable (IPv4Address) -> Bool)?
+
+    package init(
+        _ method: String = "GET", _ url: String, headers: HTTPHeaders = [:], body: [UInt8]? = nil,
+        timeout: Duration = .seconds(10)
+    ) {
+        (self.method, self.url, self.headers, self.body, self.timeout) = (method, url, headers, body, timeout)
+    }
+
+    /// The whole reply, whatever its status. A failure of kind `unreachable` means that nothing was sent.
+    package func send() async throws -> HTTPReply {
+        let transfer = try CurlTransfer(self, isStreamed: false)
+        defer { transfer.cancel() }
+        var reply = try await transfer.head.value
+        reply.body = try await transfer.read() ?? []
+        return reply
+    }
+
+    /// The reply as soon as its head has come. The transfer ends when the stream is dropped.
+    package func stream() async throws -> HTTPReplyStream {
+        let transfer = try CurlTransfer(self, isStreamed: true)
+        do {
+            let head = try await withDeadline(timeout, waitingFor: host) { try await transfer.head.value }
+            return HTTPReplyStream(head: head, transfer: transfer)
+        } catch {
+            transfer.cancel()
+            throw error
+        }
+    }
+
+    var host: String { WebAddress(url)?.authority ?? url }
+}
+
+package struct HTTPReply: Sendable {
+    package var status: Int
+    package var headers: HTTPHeaders
+    /// Where it came from, after any redirects.
+    package var url: String
+    package var body: [UInt8] = []
+
+    package var isSuccess: Bool { (200..<300).contains(status) }
+}
+
+/// A reply whose body is read piece by piece. The sender is held back while nobody reads.
+package final class HTTPReplyStream: Sendable {
+    package let head: HTTPReply
+    private let transfer: CurlTransfer
+
+    fileprivate init(head: HTTPReply, transfer: CurlTransfer) { (self.head, self.transfer) = (head, transfer) }
+    deinit { transfer.cancel() }
+
+    /// The next bytes, or nil at the end.
+    package func read() async throws -> [UInt8]? {
+        try await withDeadline(transfer.call.timeout, waitingFor: transfer.call.host) { [transfer] in
+            try await transfer.read()
+        }
+    }
+}

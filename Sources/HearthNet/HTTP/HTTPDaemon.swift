@@ -1,0 +1,105 @@
+import CMicroHTTPD
+import Glibc
+import Synchronization
+
+/// The owner of a running libmicrohttpd daemon: its callbacks, and the table of its connections.
+final class HTTPDaemon: Sendable {
+    static let idleSeconds: UInt32 = 30
+
+    let admit: @Sendable (HTTPRequest) -> HTTPServer.Admission
+    let handler: HTTPServer.Handler
+    let queue: AsyncStream<HTTPExchange>.Continuation
+    private let network: Network?
+
+    private struct State {
+        /// The `MHD_Daemon`, as bits.
+        var handle: UInt = 0
+        /// Each open socket's request, from its first line to its last byte.
+        var exchanges: [Int32: HTTPExchange] = [:]
+        /// The order in which sockets last did something useful.
+        var turns: [Int32: Int] = [:]
+        var lastTurn = 0
+
+        mutating func touch(_ socket: Int32) {
+            lastTurn += 1
+            turns[socket] = lastTurn
+        }
+    }
+    private let state = Mutex(State())
+
+    init(
+        network: Network?, admit: @escaping @Sendable (HTTPRequest) -> HTTPServer.Admission,
+        handler: @escaping HTTPServer.Handler, queue: AsyncStream<HTTPExchange>.Continuation
+    ) {
+        (self.network, self.admit, self.handler, self.queue) = (network, admit, handler, queue)
+    }
+
+    var isOverfull: Bool { state.withLock { $0.turns.count > Limits.connections } }
+
+    func start(on listener: Int32, threads: Int) throws {
+        // The library's own bounds are wider than ours, so that our refusals can name the limit.
+        let handle = hc_mhd_start(
+            listener, UInt32(threads), UInt32(2 * Limits.connections * threads), 2 * Limits.requestHeaderBytes,
+            Self.idleSeconds, Unmanaged.passUnretained(self).toOpaque(),
+            { context, connection, _, event in
+                HTTPDaemon.from(context)?.noticed(hc_mhd_socket(connection), isOpen: hc_mhd_is_start(event) != 0)
+            },
+            { context, target, connection in
+                guard let daemon = HTTPDaemon.from(context), let target, let connection else { return nil }
+                let exchange = HTTPExchange(connection, target: String(cString: target), daemon: daemon)
+                daemon.state.withLock { $0.exchanges[exchange.socket] = exchange }
+                return Unmanaged.passRetained(exchange).toOpaque()
+            },
+            { _, _, _, method, _, data, size, slot in
+                guard let pointer = slot?.pointee, let method, let size else { return .NO }
+                let exchange = Unmanaged<HTTPExchange>.fromOpaque(pointer).takeUnretainedValue()
+                let chunk = UnsafeRawBufferPointer(start: data, count: Swift.exchange(&size.pointee, with: 0))
+                return exchange.advance(method: method, chunk: chunk) ? .YES : .NO
+            },
+            { context, _, slot, _ in
+                guard let pointer = slot?.pointee.take() else { return }
+                let exchange = Unmanaged<HTTPExchange>.fromOpaque(pointer).takeRetainedValue()
+                HTTPDaemon.from(context)?.forget(exchange)
+                exchange.end()
+            })
+        guard let handle else { throw Failure(.system, "The HTTP server could not start.") }
+        state.withLock { $0.handle = UInt(bitPattern: handle) }
+    }
+
+    /// Blocks until the daemon's threads have ended. The library aborts if a connection is still suspended.
+    func stop() {
+        for exchange in state.withLock({ Array($0.exchanges.values) }) { exchange.abandon() }
+        MHD_stop_daemon(OpaquePointer(bitPattern: state.withLock { $0.handle }))
+    }
+
+    private static func from(_ context: UnsafeMutableRawPointer?) -> HTTPDaemon? {
+        context.map { Unmanaged<HTTPDaemon>.fromOpaque($0).takeUnretainedValue() }
+    }
+
+    private func forget(_ exchange: HTTPExchange) {
+        state.withLock { state in
+            state.exchanges[exchange.socket] = nil
+            if state.turns[exchange.socket] != nil { state.touch(exchange.socket) }
+        }
+    }
+
+    private func noticed(_ socket: Int32, isOpen: Bool) {
+        guard isOpen else { return state.withLock { $0.turns[socket] = nil } }
+        guard network?.owns(Endpoint(of: socket, asking: { getsockname($0, $1, $2) }).address) ?? true else {
+            shutdown(socket, Int32(SHUT_RDWR))
+            return
+        }
+        _ = SocketStream.tune(socket)
+        state.withLock { state in
+            // When full, the connection that has idled or trickled longest makes room.
+            if state.turns.count >= Limits.connections {
+                let waiting = state.turns.filter { state.exchanges[$0.key]?.isBeingAnswered != true }
+                if let oldest = waiting.min(by: { $0.value < $1.value })?.key {
+                    shutdown(oldest, Int32(SHUT_RDWR))
+                    state.turns[oldest] = nil
+                }
+            }
+            state.touch(socket)
+        }
+    }
+}

@@ -1,0 +1,32 @@
+/// Header fields in order. Names keep their spelling on the wire and are looked up in any case.
+package struct HTTPHeaders: Sendable, Equatable, ExpressibleByDictionaryLiteral {
+    package struct Field: Sendable, Equatable {
+        package let name: String
+        package let value: String
+    }
+    package private(set) var fields: [Field] = []
+
+    package init(dictionaryLiteral pairs: (String, String)...) {
+        for (name, value) in pairs { add(name, value) }
+    }
+
+    package subscript(name: String) -> String? {
+        get { fields.first { Self.matches($0.name, name) }?.value }
+        set {
+            fields.removeAll { Self.matches($0.name, name) }
+            if let newValue { add(name, newValue) }
+        }
+    }
+
+    /// Adds a field. Line breaks become spaces, so that no value can start another field.
+    package mutating func add(_ name: String, _ value: String) {
+        fields.append(Field(name: name, value: value.utf8.contains { $0 < 0x20 } ? value.printable : value))
+    }
+
+    /// The media type without its parameters, in lower case.
+    package var contentType: String? { self["Content-Type"]?.prefix { $0 != ";" }.trimmed.lowercased() }
+
+    private static func matches(_ one: String, _ other: String) -> Bool {
+        one.utf8.count == other.utf8.count && zip(one.utf8, other.utf8).allSatisfy { $0 | 0x20 == $1 | 0x20 }
+    }
+}

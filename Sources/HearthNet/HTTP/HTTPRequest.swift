@@ -1,0 +1,38 @@
+/// A request that reached an `HTTPServer`.
+package struct HTTPRequest: Sendable {
+    package var method: String
+    /// The path and query as they were sent, still escaped.
+    package var target: String
+    package var headers: HTTPHeaders
+    package var body: [UInt8]
+    /// Who asked.
+    package var remote: Endpoint
+    /// The address and port that they asked at. URLs in the reply are built on it.
+    package var local: Endpoint
+
+    package init(
+        _ method: String, _ target: String, headers: HTTPHeaders = [:], body: [UInt8] = [],
+        remote: Endpoint = Endpoint(.loopback, port: 0), local: Endpoint = Endpoint(.loopback, port: 0)
+    ) {
+        (self.method, self.target, self.headers, self.body) = (method, target, headers, body)
+        (self.remote, self.local) = (remote, local)
+    }
+
+    /// The path, still escaped.
+    package var path: String { String(target.prefix { $0 != "?" }) }
+
+    /// The parts between the path's slashes, unescaped.
+    package var segments: [String] { path.split(separator: "/").map(\.percentDecoded) }
+
+    /// The query's fields, unescaped. Of a repeated name, the last counts.
+    package var query: [String: String] { Self.fields(ofForm: target.split(once: "?")?.after ?? "") }
+
+    /// The fields of `a=1&b=two+words`.
+    package static func fields(ofForm form: some StringProtocol) -> [String: String] {
+        let pairs = String(form.map { $0 == "+" ? " " : $0 }).split(separator: "&").map { field in
+            let (name, value) = field.split(once: "=") ?? (field, "")
+            return (name.percentDecoded, value.percentDecoded)
+        }
+        return Dictionary(pairs) { $1 }
+    }
+}
