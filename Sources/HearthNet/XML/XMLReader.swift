@@ -1,0 +1,115 @@
+import CExpat
+
+package enum XMLError: Error, Equatable, CustomStringConvertible {
+    case malformed(String)
+    case tooDeep
+    case tooManyElements
+    case entityDeclaration
+
+    package var description: String {
+        switch self {
+        case .malformed(let reason): "not XML (\(reason))"
+        case .tooDeep: "XML nested deeper than the limit of \(XMLElement.depthLimit) levels"
+        case .tooManyElements: "XML with more than the limit of \(XMLElement.countLimit) elements"
+        case .entityDeclaration: "XML that declares entities, which is not allowed"
+        }
+    }
+}
+
+extension XMLElement {
+    static let depthLimit = 64
+    static let countLimit = 2_000_000
+
+    /// Reads a document's root element and ignores whatever follows it.
+    ///
+    /// A well-formed document costs one pass of expat. Any other goes through `XMLRepair` and is read again,
+    /// unless `repairing` is off.
+    package static func parse(_ bytes: [UInt8], repairing: Bool = true) throws(XMLError) -> XMLElement {
+        let utf8 = XMLEncoding.utf8(from: bytes)
+        do {
+            return try TreeBuilder.read(utf8)
+        } catch .malformed where repairing {
+            return try TreeBuilder.read(XMLRepair.mend(utf8))
+        }
+    }
+
+    package static func parse(_ text: String, repairing: Bool = true) throws(XMLError) -> XMLElement {
+        try parse(Array(text.utf8), repairing: repairing)
+    }
+}
+
+/// Owns an expat parser and gathers its callbacks into a tree. Namespace processing is off, so that an undeclared
+/// prefix is just part of a name.
+private final class TreeBuilder {
+    private let parser: XML_Parser
+    private var open: [XMLElement] = []
+    /// The text of all open elements, end to end, and where each one's begins.
+    private var text: [UInt8] = []
+    private var textStarts: [Int] = []
+    private var count = 0
+    private var outcome: Result<XMLElement, XMLError>?
+
+    private init(parser: XML_Parser) { self.parser = parser }
+    deinit { XML_ParserFree(parser) }
+
+    static func read(_ utf8: [UInt8]) throws(XMLError) -> XMLElement {
+        guard let length = Int32(exactly: utf8.count), let parser = XML_ParserCreate("UTF-8") else {
+            throw .malformed("too large")
+        }
+        let builder = TreeBuilder(parser: parser)
+        builder.installHandlers()
+        utf8.withUnsafeBytes { _ = XML_Parse(parser, $0.baseAddress?.assumingMemoryBound(to: CChar.self), length, 1) }
+        if let outcome = builder.outcome { return try outcome.get() }
+        let reason = withExtendedLifetime(builder) { XML_ErrorString(XML_GetErrorCode(parser)) }
+        throw .malformed(reason.map { String(cString: $0) } ?? "no element found")
+    }
+
+    private static func from(_ context: UnsafeMutableRawPointer?) -> TreeBuilder? {
+        guard let context else { return nil }
+        let builder = Unmanaged<TreeBuilder>.fromOpaque(context).takeUnretainedValue()
+        // Expat may still call back a few times after it was told to stop.
+        if case .some = builder.outcome { return nil }
+        return builder
+    }
+
+    private func installHandlers() {
+        XML_SetUserData(parser, Unmanaged.passUnretained(self).toOpaque())
+        XML_SetStartElementHandler(parser) { TreeBuilder.from($0)?.start($1, attributes: $2) }
+        XML_SetEndElementHandler(parser) { context, _ in TreeBuilder.from(context)?.end() }
+        XML_SetCharacterDataHandler(parser) { context, bytes, count in
+            TreeBuilder.from(context)?.text.append(contentsOf: UnsafeRawBufferPointer(start: bytes, count: Int(count)))
+        }
+        XML_SetEntityDeclHandler(parser) { context, _, _, _, _, _, _, _, _ in
+            TreeBuilder.from(context)?.finish(.failure(.entityDeclaration))
+        }
+        // With an external DTD named, expat would drop an unknown entity silently. The repair pass keeps its text.
+        XML_SetNotStandaloneHandler(parser) { _ in 0 }
+    }
+
+    private func start(_ name: UnsafePointer<CChar>?, attributes pairs: UnsafeMutablePointer<UnsafePointer<CChar>?>?) {
+        guard let name, var pair = pairs else { return }
+        count += 1
+        guard open.count < XMLElement.depthLimit else { return finish(.failure(.tooDeep)) }
+        guard count <= XMLElement.countLimit else { return finish(.failure(.tooManyElements)) }
+        var attributes: [XMLElement.Attribute] = []
+        while let key = pair[0], let value = pair[1] {
+            attributes.append(.init(name: String(cString: key), value: String(cString: value)))
+            pair += 2
+        }
+        open.append(XMLElement(qualifiedName: String(cString: name), attributes: attributes))
+        textStarts.append(text.count)
+    }
+
+    private func end() {
+        guard var element = open.popLast(), let start = textStarts.popLast() else { return }
+        element.rawText = String(decoding: text[start...], as: UTF8.self)
+        text.removeLast(text.count - start)
+        guard !open.isEmpty else { return finish(.success(element)) }
+        open[open.count - 1].children.append(element)
+    }
+
+    private func finish(_ result: Result<XMLElement, XMLError>) {
+        outcome = result
+        XML_StopParser(parser, 0)
+    }
+}

@@ -1,0 +1,81 @@
+import HearthNet
+
+extension DIDL {
+    /// The objects of a document, in order. An empty string has none.
+    package static func parse(_ text: String) throws(XMLError) -> [DIDLObject] {
+        var text = text.trimmed
+        guard !text.isEmpty else { return [] }
+        // Some devices escape the document once too often.
+        if text.hasPrefix("&lt;") { text = try XMLElement.parse("<escaped>\(text)</escaped>").text }
+        let root = try XMLElement.parse(text)
+        return ([root] + root.children).compactMap(DIDLObject.init(element:))
+    }
+
+    /// The object that a track's metadata describes. Nil for `NOT_IMPLEMENTED` and anything else unreadable, since
+    /// a track plays without it.
+    package static func first(in metadata: String) -> DIDLObject? { try? parse(metadata).first }
+}
+
+extension DIDLObject {
+    fileprivate init?(element: XMLElement) {
+        let isContainer = element.name.equalsIgnoringCase("container")
+        guard isContainer || element.name.equalsIgnoringCase("item") else { return nil }
+        self.init(id: element[attribute: "id"] ?? "", parentID: element[attribute: "parentID"] ?? "", title: "", upnpClass: "")
+        refID = element[attribute: "refID"]
+        childCount = element[attribute: "childCount"].flatMap { Int($0) }
+        for property in element.children { read(property) }
+        // The element's name is more reliable than the class.
+        if upnpClass.isEmpty || isContainer != self.isContainer {
+            upnpClass = isContainer ? DIDLClass.container : DIDLClass.item
+        }
+    }
+
+    private mutating func read(_ property: XMLElement) {
+        let text = property.text
+        guard !text.isEmpty else { return }
+        switch property.name.lowercased() {
+        case "title": if title.isEmpty { title = text }
+        case "class": upnpClass = text
+        case "creator": creator = creator ?? text
+        case "artist": artists.append(Artist(text, role: property[attribute: "role"]))
+        case "albumartist": artists.append(Artist(text, role: "AlbumArtist"))
+        case "album": album = album ?? text
+        case "genre": genre = genre ?? text
+        case "date": date = text
+        case "originaltracknumber": trackNumber = Int(text.prefix { $0 != "/" })
+        case "originaldiscnumber": discNumber = Int(text.prefix { $0 != "/" })
+        case "albumarturi": artwork.append(Artwork(text, profile: property[attribute: "profileID"]))
+        case "captioninfo", "captioninfoex": subtitleURL = subtitleURL ?? text
+        case "dcminfo": samsungInfo = text
+        case "streamcontent": streamContent = text
+        case "desc": if property[attribute: "id"] == "cdudn" { sonosService = text }
+        case "res": readResource(property, url: text)
+        default: break
+        }
+    }
+
+    private mutating func readResource(_ element: XMLElement, url: String) {
+        var resource = DIDLResource(url: url, protocolInfo: ProtocolInfo(parsing: ""))
+        for attribute in element.attributes {
+            let value = attribute.value
+            switch attribute.name.lowercased() {
+            case "protocolinfo": resource.protocolInfo = ProtocolInfo(parsing: value)
+            case "size": resource.size = Int64(value).flatMap { $0 >= 0 ? $0 : nil }
+            case "duration": resource.duration = UPnPTime.parse(value).flatMap { $0 > 0 ? $0 : nil }
+            case "bitrate": resource.bitrate = Int(value)
+            case "samplefrequency": resource.sampleRate = Int(value)
+            case "bitspersample": resource.bitsPerSample = Int(value)
+            case "nraudiochannels": resource.channels = Int(value)
+            case "resolution": resource.resolution = value
+            case "pv:subtitlefileuri": subtitleURL = subtitleURL ?? value
+            default: break
+            }
+        }
+        let type = resource.protocolInfo.mimeType.lowercased()
+        if type.hasPrefix("text/") || type == "smi/caption" || type == "application/x-subrip" {
+            subtitleURL = subtitleURL ?? url
+        } else {
+            resources.append(resource)
+        }
+    }
+}
