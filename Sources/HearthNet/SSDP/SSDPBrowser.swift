@@ -28,7 +28,9 @@ package final class SSDPBrowser: Sendable {
         let searcher = try UDPSocket()
         try searcher.setMulticastHops(2)
         let listener = try? UDPSocket(address: Self.group.address, port: Self.group.port, shared: true)
-        if listener == nil { Log.detail("Another program holds UDP port 1900, so devices are found by searching only.") }
+        if listener == nil {
+            Log.detail("Another program holds UDP port 1900, so devices are found by searching only.")
+        }
         let searches = requests.subscribe(keeping: 1)
 
         await withDiscardingTaskGroup { group in

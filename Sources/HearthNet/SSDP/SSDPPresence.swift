@@ -49,7 +49,7 @@ struct SSDPPresence {
             return known?.sighting.address == source ? remove(udn, on: link) : nil
         }
         // Otherwise any machine could make the hub call on another.
-        guard let location = message.location, Self.isAddress(location, on: source),
+        guard let location = message.location, WebAddress(location)?.address == source,
             devices[udn] != nil || devices.count < Self.capacity
         else { return nil }
 
@@ -88,12 +88,5 @@ struct SSDPPresence {
     {
         let hasRebooted = message.notice != .update && boot != nil && known.boot != nil && boot != known.boot
         return hasRebooted || location != known.sighting.location ? .restarted : .repeated
-    }
-
-    private static func isAddress(_ location: String, on host: IPv4Address) -> Bool {
-        let prefix = "http://\(host)"
-        guard location.lowercased().hasPrefix(prefix) else { return false }
-        let port = location.utf8.dropFirst(prefix.utf8.count).prefix { $0 != UInt8(ascii: "/") }
-        return port.isEmpty || port.first == UInt8(ascii: ":") && UInt16(Substring(port.dropFirst())) != nil
     }
 }

@@ -94,7 +94,8 @@ package struct XMLWriter: Sendable {
                 let isNonCharacter = byte == 0xEF && source[index] == 0xBF && source[index + 1] >= 0xBE
                 guard let reference = isNonCharacter ? "" : Self.reference(for: byte, inAttribute) else { continue }
                 bytes.append(contentsOf: UnsafeBufferPointer(rebasing: source[plain..<index - 1]))
-                bytes.append(contentsOf: UnsafeBufferPointer(start: reference.utf8Start, count: reference.utf8CodeUnitCount))
+                bytes.append(
+                    contentsOf: UnsafeBufferPointer(start: reference.utf8Start, count: reference.utf8CodeUnitCount))
                 if isNonCharacter { index += 2 }
                 plain = index
             }

@@ -20,7 +20,9 @@ extension DIDLObject {
     fileprivate init?(element: XMLElement) {
         let isContainer = element.name.equalsIgnoringCase("container")
         guard isContainer || element.name.equalsIgnoringCase("item") else { return nil }
-        self.init(id: element[attribute: "id"] ?? "", parentID: element[attribute: "parentID"] ?? "", title: "", upnpClass: "")
+        self.init(
+            id: element[attribute: "id"] ?? "", parentID: element[attribute: "parentID"] ?? "", title: "", upnpClass: ""
+        )
         refID = element[attribute: "refID"]
         childCount = element[attribute: "childCount"].flatMap { Int($0) }
         for property in element.children { read(property) }
@@ -77,5 +79,19 @@ extension DIDLObject {
         } else {
             resources.append(resource)
         }
+    }
+}
+
+extension DIDLObject {
+    /// The object with its relative addresses, such as Sonos's `/getaa?…`, made absolute.
+    package func resolvingAddresses(against location: WebAddress?) -> DIDLObject {
+        func absolute(_ url: String) -> String {
+            url.isURI ? url : WebAddress(url, relativeTo: location)?.description ?? url
+        }
+        var object = self
+        for index in artwork.indices { object.artwork[index].url = absolute(artwork[index].url) }
+        for index in resources.indices { object.resources[index].url = absolute(resources[index].url) }
+        object.subtitleURL = subtitleURL.map(absolute)
+        return object
     }
 }

@@ -13,7 +13,9 @@ package struct ProtocolInfo: Hashable, Sendable, Codable, CustomStringConvertibl
 
     /// Missing and empty fields are wildcards.
     package init(parsing text: String) {
-        let fields = text.split(separator: ":", maxSplits: 3, omittingEmptySubsequences: false).map { String($0).trimmed }
+        let fields = text.split(separator: ":", maxSplits: 3, omittingEmptySubsequences: false).map {
+            String($0).trimmed
+        }
         func field(_ index: Int) -> String { index < fields.count && !fields[index].isEmpty ? fields[index] : "*" }
         (transport, network, mimeType, details) = (field(0), field(1), field(2), field(3))
     }

@@ -1,0 +1,85 @@
+import HearthNet
+
+/// What a device says it is, and where its services are.
+package struct DeviceDescription: Equatable, Sendable, Codable {
+    package struct Service: Equatable, Sendable, Codable {
+        /// The type as the device wrote it.
+        package let urn: String
+        package let controlURL: String
+        /// Nil for a service that sends no events.
+        package let eventURL: String?
+        package let scpdURL: String?
+
+        package var type: ServiceType { ServiceType(urn) }
+    }
+
+    /// The address that the description came from.
+    package let location: String
+    package let udn: String
+    package let type: String
+    package let friendlyName: String
+    package let manufacturer: String?
+    package let model: String?
+    package let serialNumber: String?
+    /// Sonos's name for the room, which is what people call the speaker.
+    package let room: String?
+    package let services: [Service]
+    package let embedded: [DeviceDescription]
+
+    package init(parsing bytes: [UInt8], location: WebAddress) throws(XMLError) {
+        let root = try XMLElement.parse(bytes)
+        guard let device = root.child("device") ?? root.descendant("device") else {
+            throw .malformed("no device description")
+        }
+        let base = root.text(of: "URLBase").flatMap { WebAddress($0, relativeTo: location) } ?? location
+        self.init(device, location: location, base: base)
+    }
+
+    private init(_ device: XMLElement, location: WebAddress, base: WebAddress) {
+        // The hub calls only the host that it got the description from. That also mends a stale or loopback URLBase.
+        func address(_ reference: String?) -> String? {
+            guard let url = reference.flatMap({ WebAddress($0, relativeTo: base) }) else { return nil }
+            let rest = url.description.split(separator: "/", maxSplits: 2).dropFirst(2).first ?? ""
+            return "\(url.scheme)://\(location.host):\(url.port)/\(rest)"
+        }
+        self.location = location.description
+        udn = device.text(of: "UDN") ?? location.description
+        type = device.text(of: "deviceType") ?? ""
+        manufacturer = device.text(of: "manufacturer")
+        model = device.text(of: "modelName")
+        friendlyName = device.text(of: "friendlyName") ?? model ?? udn
+        serialNumber = device.text(of: "serialNumber")
+        room = device.text(of: "roomName")
+        services = device.children("serviceList").flatMap { $0.children("service") }.compactMap { service in
+            guard let type = service.text(of: "serviceType"), let control = address(service.text(of: "controlURL"))
+            else { return nil }
+            return Service(
+                urn: type, controlURL: control, eventURL: address(service.text(of: "eventSubURL")),
+                scpdURL: address(service.text(of: "SCPDURL")))
+        }
+        embedded = device.children("deviceList").flatMap { $0.children("device") }.map {
+            DeviceDescription($0, location: location, base: base)
+        }
+    }
+
+    /// The name to show.
+    package var name: String { room ?? friendlyName }
+
+    /// This device and those inside it, outermost first.
+    package var allDevices: [DeviceDescription] { [self] + embedded.flatMap(\.allDevices) }
+
+    /// The first device, at any depth, that offers a service of any version. Device types are not to be trusted.
+    package func device(offering service: (some UPnPService).Type) -> DeviceDescription? {
+        allDevices.first { $0.ownService(service) != nil }
+    }
+
+    /// This device's own service, or else that of one inside it.
+    package func service(_ service: (some UPnPService).Type) -> Service? {
+        device(offering: service)?.ownService(service)
+    }
+
+    private func ownService<Declared: UPnPService>(_: Declared.Type) -> Service? {
+        let wanted = ServiceType(Declared.declaration.type)
+        return services.first { $0.type.matches(wanted) }
+    }
+}
