@@ -67,7 +67,7 @@ import Testing
     }
 
     @Test func limitsAreNamed() async throws {
-        try await serving({ _ in HTTPResponse(type: "a/b", bytes: .init(repeating: 0, count: 2048)) }) { url throws in
+        try await serving({ _ in HTTPResponse(type: "a/b", bytes: .init(repeating: 0, count: 2048)) }) { url in
             func answer(_ call: HTTPCall) async throws -> String {
                 let reply = try await call.send()
                 return reply.isSuccess
@@ -80,10 +80,14 @@ import Testing
                 HTTPCall(
                     "POST", url, headers: ["Transfer-Encoding": "chunked"], body: .init(repeating: 0, count: count))
             }
-            #expect(try await answer(padded(31 << 10)) == "fine")
-            #expect(try await answer(padded(40 << 10)) == "431 A request's headers may be at most 32 KB.")
-            #expect(try await answer(posting(8 << 20)) == "fine")
-            #expect(try await answer(posting(9 << 20)) == "413 This request's body may be at most 8 MB.")
+            let padded31 = try await answer(padded(31 << 10))
+            #expect(padded31 == "fine")
+            let padded40 = try await answer(padded(40 << 10))
+            #expect(padded40 == "431 A request's headers may be at most 32 KB.")
+            let posting8 = try await answer(posting(8 << 20))
+            #expect(posting8 == "fine")
+            let posting9 = try await answer(posting(9 << 20))
+            #expect(posting9 == "413 This request's body may be at most 8 MB.")
             var small = HTTPCall("GET", url)
             small.sizeLimit = 1024
             let failure = await #expect(throws: Failure.self) { try await small.send() }
@@ -95,7 +99,7 @@ import Testing
         try await serving({ request in
             let elsewhere = request.query["to"].map { "http://\($0):\(request.local.port)/end" }
             return elsewhere.map { HTTPResponse(302, headers: ["Location": $0]) } ?? HTTPResponse(200, text: "end")
-        }) { url in
+        }) { url throws in
             var call = HTTPCall("GET", url + "/?to=127.0.0.1")
             #expect(try await call.send().status == 302)
             call.followsRedirects = true
