@@ -26,8 +26,9 @@ package struct RendererState: Equatable, Sendable {
         for (name, value) in changes { variables[name.lowercased()] = value }
     }
 
+    /// A reply's `NOT_IMPLEMENTED` leaves what an event told.
     package mutating func merge(reply: SOAPArguments) {
-        for argument in reply.all {
+        for argument in reply.all where argument.value != "NOT_IMPLEMENTED" {
             let name = argument.name.lowercased()
             variables[Self.variableOfOutput[name] ?? name] = argument.value
         }

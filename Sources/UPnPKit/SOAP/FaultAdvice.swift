@@ -9,9 +9,14 @@ extension UPnPFault {
         let cause = known?.cause ?? "It refused \(action)"
         let detail = ["UPnP error \(code)", reason.printable.trimmed.nonEmpty].compactMap(\.self).joined(
             separator: ": ")
-        let isMissing = service.name == "ContentDirectory" && [701, 710].contains(code)
+        let kind: Failure.Kind =
+            switch (service.name, code) {
+            case ("ContentDirectory", 701), ("ContentDirectory", 710): .notFound
+            case ("AVTransport", 704), ("AVTransport", 714): .unsupported
+            default: .refused
+            }
         return Failure(
-            isMissing ? .notFound : .refused, "\(cause) (\(detail)).",
+            kind, "\(cause) (\(detail)).",
             hint: known?.hint ?? "Look at the device's own display or app for the reason.")
     }
 

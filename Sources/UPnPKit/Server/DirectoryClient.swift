@@ -1,0 +1,102 @@
+import HearthNet
+
+/// Browses and searches a ContentDirectory service.
+package struct DirectoryClient: Sendable {
+    package struct Page: Sendable {
+        package var objects: [DIDLObject]
+        /// How many there are in all. Nil if the server does not know.
+        package var total: Int?
+        /// How many the server sent, readable or not: the distance to the next page.
+        package var returned: Int
+        package var updateID: String?
+
+        package init(reply: SOAPArguments, location: WebAddress?) throws(Failure) {
+            do {
+                objects = try DIDL.parse(reply["Result"] ?? "").map { $0.resolvingAddresses(against: location) }
+            } catch {
+                throw Failure(.refused, "Its list is \(error).")
+            }
+            returned =
+                reply.int("NumberReturned").flatMap { (1...Self.largest).contains($0) ? $0 : nil } ?? objects.count
+            // By the standard, a total of 0 beside some results means "unknown".
+            total = reply.int("TotalMatches").flatMap { [returned] in (returned...Self.largest).contains($0) ? $0 : nil
+            }
+            updateID = reply["UpdateID"]
+        }
+
+        private static let largest = Int(Int32.max)
+    }
+
+    package static let root = "0"
+    /// Small enough for slow servers to answer in time.
+    private static let pageSize = 500
+
+    package let service: RemoteService
+
+    package init(_ service: RemoteService) { self.service = service }
+
+    package func object(_ id: String) async throws -> DIDLObject {
+        let reply = try await service.call(ContentDirectory.browse, id, "BrowseMetadata", "*", 0, 0, "")
+        guard let object = try page(reply).objects.first else {
+            throw UPnPFault(701).explained(service: service.endpoint.type, action: "Browse")
+        }
+        return object
+    }
+
+    /// Up to `limit` children from place `start`, in as many requests as the server needs.
+    package func children(of id: String, from start: Int = 0, limit: Int) async throws -> Page {
+        try await gather(from: start, limit: limit) { start, count in
+            try await service.call(ContentDirectory.browse, id, "BrowseDirectChildren", "*", start, count, "")
+        }
+    }
+
+    /// What has `text` in its title, artist or album. Nil if the server cannot search.
+    package func search(_ text: String, from start: Int = 0, limit: Int) async throws -> Page? {
+        let fields = try await unlessRefused { try await service.call(ContentDirectory.getSearchCapabilities) }
+        guard let criteria = Self.criteria(for: text, capabilities: fields?["SearchCaps"] ?? "") else { return nil }
+        return try await unlessRefused {
+            try await gather(from: start, limit: limit) { start, count in
+                try await service.call(ContentDirectory.search, Self.root, criteria, "*", start, count, "")
+            }
+        }
+    }
+
+    /// A value that changes whenever anything on the server does.
+    package func version() async throws -> String? { try await service.call(ContentDirectory.getSystemUpdateID)["Id"] }
+
+    /// Every word must be in some field. Only the fields that the server lists are asked for.
+    static func criteria(for text: String, capabilities: String) -> String? {
+        let offered = capabilities.split(separator: ",").map(\.trimmed)
+        let fields = ["dc:title", "upnp:artist", "upnp:album"].filter { offered.contains($0) || offered.contains("*") }
+        guard !fields.isEmpty else { return nil }
+        return text.split(whereSeparator: \.isWhitespace).prefix(8).map { word in
+            let quoted = word.unicodeScalars.map { $0 == "\\" || $0 == "\"" ? "\\\($0)" : String($0) }.joined()
+            return "(" + fields.map { "\($0) contains \"\(quoted)\"" }.joined(separator: " or ") + ")"
+        }.joined(separator: " and ").nonEmpty
+    }
+
+    /// Servers cap their pages, so it advances by what came and not by what was asked for.
+    private func gather(
+        from start: Int, limit: Int, request: (_ start: Int, _ count: Int) async throws -> SOAPArguments
+    ) async throws -> Page {
+        var all = try page(await request(start, min(limit, Self.pageSize)))
+        var last = all
+        while last.returned > 0, all.returned < limit, start + all.returned < last.total ?? .max {
+            let reply = try await request(start + all.returned, min(limit - all.returned, Self.pageSize))
+            let next = try page(reply)
+            // A server that ignores the starting place would send its first page for ever.
+            guard next.objects != last.objects else { break }
+            last = next
+            all.objects += next.objects
+            all.returned += next.returned
+        }
+        all.objects = Array(all.objects.prefix(limit))
+        all.total = all.returned < limit && all.returned > 0 ? start + all.returned : last.total ?? all.total
+        all.returned = min(all.returned, limit)
+        return all
+    }
+
+    private func page(_ reply: SOAPArguments) throws -> Page {
+        try Page(reply: reply, location: WebAddress(service.endpoint.controlURL))
+    }
+}
