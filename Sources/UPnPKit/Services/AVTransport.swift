@@ -46,10 +46,10 @@ package enum AVTransport: String, UPnPService {
             StateVariable(
                 "TransportState", oneOf: ["STOPPED", "PLAYING", "PAUSED_PLAYBACK", "TRANSITIONING", "NO_MEDIA_PRESENT"]),
             StateVariable("TransportStatus", oneOf: ["OK", "ERROR_OCCURRED"]),
-            StateVariable("TransportPlaySpeed", oneOf: ["1"]),
-            StateVariable("CurrentPlayMode", oneOf: ["NORMAL", "REPEAT_ONE", "REPEAT_ALL", "SHUFFLE"]),
+            StateVariable("TransportPlaySpeed", oneOf: ["1"], else: 717),
+            StateVariable("CurrentPlayMode", oneOf: ["NORMAL", "REPEAT_ONE", "REPEAT_ALL", "SHUFFLE"], else: 712),
             StateVariable("PlaybackStorageMedium", oneOf: ["NONE", "NETWORK"]),
-            StateVariable("A_ARG_TYPE_SeekMode", oneOf: ["REL_TIME", "ABS_TIME", "TRACK_NR"]),
+            StateVariable("A_ARG_TYPE_SeekMode", oneOf: ["REL_TIME", "ABS_TIME", "TRACK_NR"], else: 710),
         ],
         .of(.ui4, "A_ARG_TYPE_InstanceID NumberOfTracks CurrentTrack"),
         .of(.i4, "RelativeCounterPosition AbsoluteCounterPosition"),

@@ -3,7 +3,7 @@ import FoundationEssentials
 /// The services of OpenHome players and servers.
 package enum OpenHome {
     /// A list of ids as OpenHome sends it: four bytes each, big-endian, in base64.
-    package struct IdArray: UPnPValue, Equatable {
+    package struct IdArray: UPnPValue {
         package let ids: [UInt32]
 
         package init(_ ids: [UInt32]) { self.ids = ids }

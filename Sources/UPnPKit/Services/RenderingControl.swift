@@ -16,6 +16,6 @@ package enum RenderingControl: String, UPnPService {
             StateVariable("Volume", .ui2, in: 0...100),
             StateVariable("A_ARG_TYPE_InstanceID", .ui4),
             StateVariable("A_ARG_TYPE_Channel", oneOf: ["Master"]),
-            StateVariable("A_ARG_TYPE_PresetName", oneOf: ["FactoryDefaults"]),
+            StateVariable("A_ARG_TYPE_PresetName", oneOf: ["FactoryDefaults"], else: 701),
         ])
 }

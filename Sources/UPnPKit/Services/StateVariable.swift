@@ -19,13 +19,19 @@ package struct StateVariable: Equatable, Sendable {
     package let name: String
     package let type: DataType
     package let allowedValues: [String]
+    /// The error for a value that is not among those allowed.
+    package let refusalCode: Int
     package let range: ClosedRange<Int>?
     package private(set) var isEvented = false
 
-    package init(_ name: String, _ type: DataType = .string, oneOf: [String] = [], in range: ClosedRange<Int>? = nil) {
+    package init(
+        _ name: String, _ type: DataType = .string, oneOf: [String] = [], else refusalCode: Int = 600,
+        in range: ClosedRange<Int>? = nil
+    ) {
         self.name = name
         self.type = type
         self.allowedValues = oneOf
+        self.refusalCode = refusalCode
         self.range = range
     }
 

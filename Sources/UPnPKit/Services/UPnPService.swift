@@ -32,7 +32,7 @@ extension UPnPService {
 }
 
 /// A value that can be an argument or a state variable.
-package protocol UPnPValue: Sendable {
+package protocol UPnPValue: Equatable, Sendable {
     var upnpText: String { get }
 }
 
