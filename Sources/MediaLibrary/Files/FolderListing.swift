@@ -1,0 +1,59 @@
+import Glibc
+import HearthNet
+
+/// What one folder holds, less hidden files and the litter of file servers. Links are not followed.
+struct FolderListing {
+    struct Entry {
+        enum Kind { case file, folder, link }
+
+        let name: String
+        let kind: Kind
+        let size: Int
+        /// In seconds since 1970.
+        let modified: Int
+        /// When the file was last written, moved or given other permissions, in nanoseconds since 1970.
+        let changed: Int
+    }
+
+    private static let litter: Set = ["@eaDir", "#recycle", "$RECYCLE.BIN", "System Volume Information", "lost+found"]
+
+    private(set) var entries: [Entry] = []
+    /// Entries that had to be left out, by name, with the reason.
+    private(set) var skipped: [(name: String, reason: String)] = []
+
+    init(path: String) throws(Failure) {
+        guard let folder = opendir(path) else { throw Failure(errno: errno, doing: "read the folder") }
+        defer { closedir(folder) }
+        let nameOffset = MemoryLayout<dirent>.offset(of: \.d_name) ?? 0
+        while true {
+            errno = 0
+            guard let record = readdir(folder) else { break }
+            add(
+                UnsafeRawPointer(record).advanced(by: nameOffset).assumingMemoryBound(to: CChar.self), in: dirfd(folder)
+            )
+        }
+        guard errno == 0 else { throw Failure(errno: errno, doing: "read the folder") }
+    }
+
+    private mutating func add(_ rawName: UnsafePointer<CChar>, in folder: Int32) {
+        guard rawName.pointee != UInt8(ascii: ".") else { return }
+        guard let name = String(validatingCString: rawName) else {
+            return skipped.append((String(cString: rawName), "Its name is not UTF-8. Rename it."))
+        }
+        var status = stat()
+        guard fstatat(folder, rawName, &status, AT_SYMLINK_NOFOLLOW) == 0 else {
+            if errno != ENOENT { skipped.append((name, Failure(errno: errno, doing: "read it").message)) }
+            return
+        }
+        let kind: Entry.Kind
+        switch status.st_mode & S_IFMT {
+        case S_IFREG: kind = .file
+        case S_IFLNK: kind = .link
+        case S_IFDIR where !Self.litter.contains(name): kind = .folder
+        default: return
+        }
+        let changed = status.st_ctim.tv_sec &* 1_000_000_000 &+ status.st_ctim.tv_nsec
+        entries.append(
+            Entry(name: name, kind: kind, size: status.st_size, modified: status.st_mtim.tv_sec, changed: changed))
+    }
+}

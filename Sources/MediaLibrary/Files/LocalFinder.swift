@@ -1,0 +1,103 @@
+import Glibc
+import HearthNet
+
+/// The part of `LocalMedia` that looks at the disk: which files some paths stand for.
+struct LocalFinder: Sendable {
+    struct Group {
+        enum Source { case named, folder, playlist }
+
+        let source: Source
+        let entries: [LocalMedia.Entry]
+    }
+
+    private(set) var groups: [Group] = []
+    /// What was left out, and why.
+    private(set) var notes: [String] = []
+    private var count = 0
+    private var companions: [String: Companions] = [:]
+
+    init(_ paths: [String]) throws {
+        for given in paths {
+            var status = stat()
+            guard stat(given, &status) == 0 else { throw Failure(errno: errno, doing: "open \(given)") }
+            let path = given.realPath ?? given
+            if status.st_mode & S_IFMT == S_IFDIR {
+                try addFolder(path)
+            } else if PlaylistFile.isPlaylist(path: path) {
+                try addPlaylist(path)
+            } else if let file = file(at: path) ?? file(at: given) {
+                try add([file], from: .named)
+            } else {
+                let known = MediaType.all.map(\.fileExtension).joined(separator: ", ")
+                throw Failure(.unsupported, "\(given) is not a media file.", hint: "These can be played: \(known).")
+            }
+        }
+    }
+
+    private mutating func addFolder(_ root: String) throws {
+        var (waiting, seen, found) = ([root], Set<String>(), [[LocalMedia.Entry]]())
+        var total = count
+        while let folder = waiting.popLast() {
+            guard seen.insert(folder).inserted else { continue }
+            let listing: FolderListing
+            do { listing = try FolderListing(path: folder) } catch {
+                guard folder != root else { throw error.concerning(folder) }
+                notes.append("Skipped \(error.concerning(folder))")
+                continue
+            }
+            notes += listing.skipped.map { "Skipped \(folder.appending(component: $0.name)): \($0.reason)" }
+            let sorted = listing.entries.map { (key: $0.name.fileStem.naturalSortKey, entry: $0) }
+                .sorted { ($0.key, $0.entry.name) < ($1.key, $1.entry.name) }.map(\.entry)
+            let paths = { (entries: [FolderListing.Entry]) in entries.map { folder.appending(component: $0.name) } }
+            found.append(paths(sorted.filter { $0.kind != .folder }).compactMap { file(at: $0) })
+            let subfolders = sorted.filter { $0.kind == .folder || $0.kind == .link && $0.name.fileExtension.isEmpty }
+            waiting += paths(subfolders).compactMap(\.realPath).filter { !folder.isInside($0) }.reversed()
+            total += found.last?.count ?? 0
+            try check(total)
+        }
+        // Pictures among music are covers and booklets, and make a slide show only where there is no music.
+        let hasMusic = found.joined().contains { $0.file?.type.kind == .audio }
+        let hasVideo = found.joined().contains { $0.file?.type.kind == .video }
+        let posters = Set(found.joined().compactMap(\.file?.cover))
+        for entries in found {
+            let wanted = entries.filter { entry in
+                guard let file = entry.file, file.type.kind == .photo else { return true }
+                return !hasMusic && !(hasVideo && (posters.contains(file.path) || Companions.isArtwork(file.path)))
+            }
+            try add(wanted, from: .folder)
+        }
+    }
+
+    private mutating func addPlaylist(_ path: String) throws {
+        var locator = PlaylistLocator(playlist: path)
+        let entries = try PlaylistFile.read(OpenFile(path: path), named: path).compactMap {
+            entry -> LocalMedia.Entry? in
+            if entry.isRemote { return LocalMedia.Entry.remote(entry) }
+            let found = locator.locate(entry.location).flatMap { file(at: $0) }
+            if found == nil { notes.append("Skipped \(entry.location) in \(path): no such media file.") }
+            return found
+        }
+        try add(entries, from: .playlist)
+    }
+
+    private mutating func file(at path: String) -> LocalMedia.Entry? {
+        guard let type = MediaType(path: path) else { return nil }
+        let (folder, name) = (path.parentFolder, path.fileName)
+        let beside = companions[folder] ?? Companions(listing: folder)
+        companions[folder] = beside
+        let subtitles = type.kind == .video ? beside.subtitles(for: name).map(folder.appending(component:)) : []
+        let cover = type.kind == .photo ? nil : beside.cover(for: name)
+        return .file(LocalMedia.File(path: path, type: type, cover: cover, subtitles: subtitles))
+    }
+
+    private mutating func add(_ entries: [LocalMedia.Entry], from source: Group.Source) throws {
+        count += entries.count
+        try check(count)
+        groups.append(Group(source: source, entries: entries))
+    }
+
+    private func check(_ count: Int) throws {
+        guard count > Limits.queueEntries else { return }
+        throw Failure(.limit, "That is more than the \(Limits.queueEntries) files that a queue or playlist may hold.")
+    }
+}

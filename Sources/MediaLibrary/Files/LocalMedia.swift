@@ -1,0 +1,85 @@
+import HearthNet
+
+/// Turns the files, folders and playlists that someone names into things to play.
+package enum LocalMedia {
+    package struct File: Equatable, Sendable {
+        /// The real path.
+        package let path: String
+        package let type: MediaType
+        package var details = MediaDetails()
+        /// The path of a picture beside it.
+        package let cover: String?
+        /// The paths of a video's subtitles, best first.
+        package let subtitles: [String]
+
+        package var title: String { details.title ?? path.fileStem }
+    }
+
+    package enum Entry: Equatable, Sendable {
+        case file(File)
+        /// An address that a playlist holds.
+        case remote(PlaylistFile.Entry)
+    }
+
+    /// How many videos of one request are probed for their length; each costs a run of ffprobe.
+    private static let mostProbes = 4
+
+    /// Everything that `paths` name, in order, with its tags.
+    ///
+    /// A folder gives its files, in disc and track order if they are one album and in natural order otherwise, and
+    /// then its subfolders. A path that is missing, damaged or not media is an error; such a file inside a folder or
+    /// playlist is left out, and `skipped` is told why.
+    package static func expand(_ paths: [String], skipped: (String) -> Void = Log.note) async throws -> [Entry] {
+        let found = try await offload { try LocalFinder(paths) }
+        for note in found.notes { skipped(note) }
+        let files = found.groups.flatMap(\.entries).compactMap(\.file)
+        var readings = try await read(files)[...]
+        var entries: [Entry] = []
+        for group in found.groups {
+            var kept: [Entry] = []
+            for entry in group.entries {
+                guard var file = entry.file, let reading = readings.popFirst() else {
+                    kept.append(entry)
+                    continue
+                }
+                do {
+                    file.details = try reading.get()
+                    kept.append(.file(file))
+                } catch {
+                    guard group.source != .named else { throw error.concerning(file.path) }
+                    skipped("Skipped \(error.concerning(file.path))")
+                }
+            }
+            entries += group.source == .folder ? inAlbumOrder(kept) : kept
+        }
+        guard !entries.isEmpty else {
+            throw Failure(.notFound, "There is nothing to play in \(paths.joined(separator: ", ")).")
+        }
+        return entries
+    }
+
+    private static func read(_ files: [File]) async throws -> [Reading] {
+        let readers = TagReaders()
+        var readings: [Reading] = []
+        for start in stride(from: 0, to: files.count, by: TagReaders.batchSize) {
+            readings += try await readers.read(files[start...].prefix(TagReaders.batchSize).map(\.path))
+        }
+        for (index, file) in files.enumerated().filter({ StreamProbe.isNeeded(for: $1.type) }).prefix(mostProbes) {
+            guard case .success(let details) = readings[index] else { continue }
+            let probed = try? await StreamProbe.complete(details, of: OpenFile(path: file.path), type: file.type)
+            readings[index] = .success(probed ?? details)
+        }
+        return readings
+    }
+
+    private static func inAlbumOrder(_ entries: [Entry]) -> [Entry] {
+        let tags = entries.compactMap(\.file?.details)
+        guard tags.allSatisfy({ $0.track != nil && $0.album == tags.first?.album }) else { return entries }
+        return zip(entries, tags).sorted { ($0.1.disc ?? 1, $0.1.track ?? 0) < ($1.1.disc ?? 1, $1.1.track ?? 0) }.map(
+            \.0)
+    }
+}
+
+extension LocalMedia.Entry {
+    package var file: LocalMedia.File? { if case .file(let file) = self { file } else { nil } }
+}

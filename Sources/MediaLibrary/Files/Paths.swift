@@ -1,0 +1,50 @@
+import Glibc
+
+/// Paths are cut at bytes, not characters: a name may begin with a combining mark, which would hide the slash.
+extension String {
+    /// The last component of a path.
+    package var fileName: String { utf8.lastIndex(of: .slash).map { text(utf8[$0...].dropFirst()) } ?? self }
+
+    /// The folder that holds a path.
+    package var parentFolder: String {
+        guard let slash = utf8.lastIndex(of: .slash) else { return "." }
+        return slash == startIndex ? "/" : text(utf8[..<slash])
+    }
+
+    /// The file's name without its extension.
+    package var fileStem: String {
+        let name = fileName
+        return name.utf8.dropFirst().lastIndex(of: .dot).map { text(name.utf8[..<$0]) } ?? name
+    }
+
+    /// In lower case, without the dot; empty if there is none.
+    package var fileExtension: String {
+        guard let mark = utf8.lastIndex(where: { $0 == .dot || $0 == .slash }), utf8[mark] == .dot else { return "" }
+        return text(utf8[mark...].dropFirst()).lowercased()
+    }
+
+    /// The absolute path with every link followed, or nil if nothing is there.
+    package var realPath: String? {
+        guard let resolved = realpath(self, nil) else { return nil }
+        defer { free(resolved) }
+        return String(validatingCString: resolved)
+    }
+
+    /// Whether this path is `folder` or lies below it. Both must be real paths.
+    package func isInside(_ folder: String) -> Bool {
+        utf8.elementsEqual(folder.utf8) || utf8.starts(with: folder.appending(component: "").utf8)
+    }
+
+    func appending(component name: String) -> String { utf8.last == .slash ? self + name : self + "/" + name }
+
+    var pathComponents: [String] { utf8.split(separator: .slash).map(text) }
+
+    private func text(_ bytes: Substring.UTF8View) -> String { String(decoding: bytes, as: UTF8.self) }
+}
+
+extension UInt8 {
+    fileprivate static let slash = UInt8(ascii: "/")
+    fileprivate static let dot = UInt8(ascii: ".")
+
+    var isDigit: Bool { self >= UInt8(ascii: "0") && self <= UInt8(ascii: "9") }
+}

@@ -1,0 +1,97 @@
+import HearthNet
+
+/// M3U, M3U8 and PLS playlists.
+package enum PlaylistFile {
+    package struct Entry: Equatable, Sendable {
+        /// A path or address, exactly as the playlist has it.
+        package var location: String
+        package var title: String?
+        /// In seconds.
+        package var duration: Double?
+
+        package init(location: String, title: String? = nil, duration: Double? = nil) {
+            (self.location, self.title, self.duration) = (location, title, duration)
+        }
+
+        /// Whether it names something on the network rather than a file.
+        package var isRemote: Bool {
+            guard let (scheme, rest) = location.split(once: ":"), rest.hasPrefix("//") else { return false }
+            return scheme.count > 1 && scheme.allSatisfy(\.isLetter) && scheme.lowercased() != "file"
+        }
+    }
+
+    package static func isPlaylist(path: String) -> Bool { ["m3u", "m3u8", "pls"].contains(path.fileExtension) }
+
+    /// Reads either format, telling them apart by content.
+    package static func parse(_ bytes: [UInt8]) throws(Failure) -> [Entry] {
+        let lines = TextFile.decode(bytes).utf8.split(separator: 0x0A).lazy
+            .compactMap { String(Substring($0)).trimmingPrefix("\u{FEFF}").trimmed.nonEmpty }
+        let first = lines.first { !$0.hasPrefix("#") && !$0.hasPrefix(";") }?.lowercased() ?? ""
+        let isPLS = first == "[playlist]" || first.hasPrefix("file1=")
+        return isPLS ? try parsePLS(lines) : try parseM3U(lines)
+    }
+
+    /// Reads a file. It blocks on the disk.
+    package static func read(_ file: OpenFile, named name: String) throws -> [Entry] {
+        try parse(TextFile.contents(of: file, named: name))
+    }
+
+    private static func parseM3U(_ lines: some Sequence<String>) throws(Failure) -> [Entry] {
+        var entries: [Entry] = []
+        var next = Entry(location: "")
+        for line in lines {
+            if line.prefix(8).uppercased() == "#EXTINF:" {
+                // Attributes may come before the title, and their quoted values may hold commas.
+                var isQuoted = false
+                let comma = line.firstIndex { character in
+                    if character == "\"" { isQuoted.toggle() }
+                    return character == "," && !isQuoted
+                }
+                next.title = comma.flatMap { line[$0...].dropFirst().trimmed.nonEmpty }
+                next.duration = seconds(line.dropFirst(8).trimmed.prefix { $0 != "," && $0 != " " })
+            } else if !line.hasPrefix("#") || isFileNamedWithHash(line) {
+                next.location = unquoted(line)
+                entries.append(exchange(&next, with: Entry(location: "")))
+                try check(count: entries.count)
+            }
+        }
+        return entries
+    }
+
+    private static func parsePLS(_ lines: some Sequence<String>) throws(Failure) -> [Entry] {
+        var entries: [Int: Entry] = [:]
+        for line in lines {
+            guard let (left, right) = line.split(once: "=") else { continue }
+            let (key, value) = (left.trimmed.lowercased(), right.trimmed)
+            guard let number = Int(key.drop(while: \.isLetter)) else { continue }
+            var entry = entries[number] ?? Entry(location: "")
+            switch key.prefix(while: \.isLetter) {
+            case "file": entry.location = unquoted(value)
+            case "title": entry.title = value.nonEmpty
+            case "length": entry.duration = seconds(value[...])
+            default: continue
+            }
+            entries[number] = entry
+            try check(count: entries.count)
+        }
+        return entries.sorted { $0.key < $1.key }.map(\.value).filter { !$0.location.isEmpty }
+    }
+
+    /// "#9 Dream.mp3" is a track; "#song.mp3" and "# song.mp3" are tracks that were commented out.
+    private static func isFileNamedWithHash(_ line: String) -> Bool {
+        let afterNumber = line.dropFirst().drop(while: \.isNumber)
+        return afterNumber.count < line.count - 1 && !line.hasPrefix("#0") && MediaType(path: line) != nil
+    }
+
+    /// Windows's "Copy as path" puts quotes round a path.
+    private static func unquoted(_ text: String) -> String {
+        text.count > 2 && text.hasPrefix("\"") && text.hasSuffix("\"") ? String(text.dropFirst().dropLast()) : text
+    }
+
+    private static func seconds(_ text: Substring) -> Double? { Double(text).flatMap { $0 > 0 && $0 < 1e7 ? $0 : nil } }
+
+    private static func check(count: Int) throws(Failure) {
+        guard count > Limits.queueEntries else { return }
+        throw Failure(.limit, "A playlist may have at most \(Limits.queueEntries) entries.")
+    }
+}

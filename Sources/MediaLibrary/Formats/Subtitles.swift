@@ -1,0 +1,14 @@
+import HearthNet
+
+/// SRT files, served as UTF-8 whatever they were saved as.
+package enum Subtitles {
+    /// The subtitles as UTF-8 with `\n` line endings. `name` may carry their language, as in `Film.pl.srt`.
+    package static func utf8(_ bytes: [UInt8], named name: String) -> [UInt8] {
+        Array(TextFile.decode(bytes, language: name.fileStem.fileExtension).utf8)
+    }
+
+    /// The same for an open file. It blocks on the disk.
+    package static func utf8(of file: OpenFile, named name: String) throws -> [UInt8] {
+        utf8(try TextFile.contents(of: file, named: name), named: name)
+    }
+}

@@ -1,0 +1,35 @@
+import Glibc
+import HearthNet
+import Synchronization
+
+/// The child's side of tag reading: this same executable, started with a hidden argument.
+package enum TagReaderProcess {
+    private static let argument = "--read-tags"
+    private static let isAvailable = Atomic(false)
+
+    /// How to start a reader, or nil in a program, such as a test, that never called `runIfRequested`.
+    static var command: [String]? { isAvailable.load(ordering: .relaxed) ? ["/proc/self/exe", argument] : nil }
+
+    /// Call it first in `main`. In a reader it answers requests until its input ends, and does not return.
+    package static func runIfRequested() {
+        isAvailable.store(true, ordering: .relaxed)
+        guard CommandLine.arguments.dropFirst().elementsEqual([argument]) else { return }
+        // Playback and browsing come before a scan.
+        nice(10)
+        var (line, capacity): (UnsafeMutablePointer<CChar>?, Int) = (nil, 0)
+        var reply: [UInt8] = []
+        guard let input = fdopen(STDIN_FILENO, "r") else { exit(1) }
+        while getdelim(&line, &capacity, 0, input) > 0, let path = line.map({ String(cString: $0) }) {
+            if path.isEmpty {
+                guard writeAll(String(decoding: reply, as: UTF8.self), to: STDOUT_FILENO) else { break }
+                reply.removeAll(keepingCapacity: true)
+            } else {
+                // Ends a reader that is stuck in a file after its hub was killed.
+                alarm(60)
+                ReadingCodec.append(MediaParser.read(path: path), to: &reply)
+                alarm(0)
+            }
+        }
+        exit(0)
+    }
+}

@@ -1,0 +1,61 @@
+import Glibc
+import HearthNet
+import Synchronization
+
+/// Reads tags in child processes, so that a file that crashes or hangs the parser costs only itself.
+///
+/// Children are started as they are needed and end with this object.
+final class TagReaders: Sendable {
+    /// How many files go to a child at once. Each round trip wakes two processes.
+    static let batchSize = 128
+
+    private let command: [String]?
+    private let timeout: Duration
+    private let turns = Turns(count: min(max(sysconf(Int32(_SC_NPROCESSORS_ONLN)), 2), 8))
+    private let idle = Mutex<[ChildProcess]>([])
+
+    /// - Parameter command: How to start a child. With nil, files are parsed in this process.
+    init(command: [String]? = TagReaderProcess.command, timeout: Duration = .seconds(10)) {
+        (self.command, self.timeout) = (command, timeout)
+    }
+
+    /// One reading for each path, in order. It throws only if it is cancelled or no child can be started.
+    func read(_ paths: [String]) async throws -> [Reading] {
+        guard !paths.isEmpty else { return [] }
+        guard let command else { return try await offload { paths.map(MediaParser.read) } }
+        return try await turns.take { try await read(paths[...], command: command) }
+    }
+
+    private func read(_ paths: ArraySlice<String>, command: [String]) async throws -> [Reading] {
+        let child = try idle.withLock { $0.popLast() } ?? ChildProcess(command)
+        do {
+            let readings = try await withDeadline(timeout, waitingFor: "The tag reader") {
+                try await Self.ask(child, paths)
+            }
+            idle.withLock { $0.append(child) }
+            return readings
+        } catch let failure as Failure {
+            child.stop()
+            guard paths.count > 1 else {
+                let what = failure.kind == .timeout ? "took too long" : "crashed the reader"
+                return [.failure(Failure(.invalid, "Reading its tags \(what)."))]
+            }
+        }
+        var readings: [Reading] = []
+        for index in paths.indices { readings += try await read(paths[index...index], command: command) }
+        return readings
+    }
+
+    private static func ask(_ child: ChildProcess, _ paths: ArraySlice<String>) async throws -> [Reading] {
+        try await child.input.write(ReadingCodec.request(for: paths))
+        var (reply, missing) = ([UInt8](), paths.count * ReadingCodec.fieldsPerReading)
+        while missing > 0 {
+            guard let bytes = try await child.output.read(), reply.count < Limits.replyBytes else {
+                throw Failure(.disconnected, "The tag reader ended.")
+            }
+            missing -= bytes.count { $0 == 0 }
+            reply += bytes
+        }
+        return ReadingCodec.readings(count: paths.count, from: reply)
+    }
+}
