@@ -44,7 +44,8 @@ final class HTTPExchange: @unchecked Sendable {
     }
 
     func end() {
-        hc_mhd_set_idle_timeout(connection, HTTPDaemon.idleSeconds)
+        // For an upgraded connection the library calls back holding the lock that this call takes.
+        if upgrade == nil { hc_mhd_set_idle_timeout(connection, HTTPDaemon.idleSeconds) }
         response?.afterSending?()
         ended.succeed(())
     }
