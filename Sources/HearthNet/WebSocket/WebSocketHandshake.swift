@@ -1,0 +1,34 @@
+/// The HTTP exchange that opens a WebSocket (RFC 6455, section 4), which wslay leaves to its user.
+extension WebSocket {
+    /// Throws `.unsupported` if a server answers there but offers no WebSocket.
+    package static func connect(
+        to endpoint: Endpoint, path: String, subprotocol: String, timeout: Duration
+    ) async throws -> WebSocket {
+        let key = [UInt8].random(count: 16).base64
+        let request = [
+            "GET \(path) HTTP/1.1", "Host: \(endpoint)", "Upgrade: websocket", "Connection: Upgrade",
+            "Sec-WebSocket-Version: 13", "Sec-WebSocket-Key: \(key)", "Sec-WebSocket-Protocol: \(subprotocol)", "", "",
+        ].joined(separator: "\r\n")
+        return try await withDeadline(timeout, waitingFor: "\(endpoint)") {
+            let stream = try await SocketStream.connect(to: endpoint)
+            try await stream.write(Array(request.utf8))
+            let head = try await stream.read(until: Array("\r\n\r\n".utf8), limit: Limits.requestHeaderBytes)
+            guard isAcceptance(head ?? [], of: key) else {
+                throw Failure(.unsupported, "\(endpoint) offers no WebSocket at \(path).")
+            }
+            return try WebSocket(stream, role: .client, limit: Limits.replyBytes)
+        }
+    }
+
+    /// The `Sec-WebSocket-Accept` header that answers a `Sec-WebSocket-Key`.
+    static func acceptKey(for key: String) -> String {
+        Digest.sha1((key + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11").utf8).base64
+    }
+
+    static func isAcceptance(_ head: [UInt8], of key: String) -> Bool {
+        let lines = String(decoding: head, as: UTF8.self).split(whereSeparator: \.isNewline)
+        let accept = lines.compactMap { $0.split(once: ":") }.first { $0.before.lowercased() == "sec-websocket-accept" }
+        return lines.first?.split(separator: " ").dropFirst().first == "101"
+            && accept?.after.trimmed == acceptKey(for: key)
+    }
+}
