@@ -1,1 +1,43 @@
-// Runs one simulator for the end-to-end tests.
+// Runs one simulator for the end-to-end tests: `simulate KIND [ARGUMENT...]`.
+//
+// It prints `"ready"` once its ports are open. Each line of standard input is then a verb and its argument, and is
+// answered by one line of JSON. It ends with its input.
+
+import Glibc
+import HearthNet
+import Simulators
+
+/// The simulators by kind, each made from this host's interface and the remaining arguments.
+let kinds: [String: (NetworkInterface, [String]) throws -> any Simulator] = [
+    "roku": { interface, arguments in
+        var model = RokuModel()
+        model.name = arguments.first ?? model.name
+        model.serial = "SIMULATED\(interface.address.bits & 255)"
+        return try SimulatedRoku(model, on: interface)
+    }
+]
+
+func say(_ value: JSON) throws {
+    writeAll(String(decoding: try JSON.encode(value), as: UTF8.self) + "\n", to: STDOUT_FILENO)
+}
+
+func followScript(for simulator: any Simulator) async throws {
+    try say("ready")
+    while let line = try await offload({ readLine() }) {
+        let (verb, argument) = line.split(once: " ") ?? (line[...], "")
+        do {
+            try say(await simulator.obey(String(verb), String(argument)))
+        } catch {
+            try say(["error": "\(error)"])
+        }
+    }
+}
+
+guard getenv("SEALED_LAN") != nil, let interface = Network().lan.first,
+    let make = CommandLine.arguments.dropFirst().first.flatMap({ kinds[$0] })
+else {
+    Log.note("usage: scripts/lan simulate \(kinds.keys.sorted().joined(separator: "|")) [ARGUMENT...]")
+    exit(2)
+}
+let simulator = try make(interface, Array(CommandLine.arguments.dropFirst(2)))
+try await race({ try await simulator.run() }, { try await followScript(for: simulator) })

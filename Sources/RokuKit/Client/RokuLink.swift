@@ -1,0 +1,128 @@
+import HearthNet
+
+/// The way to one device: ECP-2 where it is offered and HTTP where it is not, connected again after each loss.
+actor RokuLink {
+    /// How old the device's last word may be when a command is sent. Asking first finds a dead connection while the
+    /// command is still safe to send on another, and notices that the owner has disabled control.
+    private static let freshness = Duration.seconds(1)
+    /// How long to use HTTP before trying ECP-2 again, which an update or a restart may bring.
+    private static let fallbackPeriod = Duration.seconds(30)
+
+    nonisolated let endpoint: Endpoint
+    nonisolated let events = Broadcast<RokuEvent>()
+    private let http: ECPOverHTTP
+    private let connecting = AsyncLock()
+    private var session: ECP2Session?
+    private var checkedAt: ContinuousClock.Instant?
+    private var fellBackAt: ContinuousClock.Instant?
+    private var info: RokuDeviceInfo?
+
+    init(_ endpoint: Endpoint) {
+        self.endpoint = endpoint
+        http = ECPOverHTTP(endpoint: endpoint)
+    }
+
+    deinit { session?.drop() }
+
+    /// Whether ECP-2 is in use, so that events and text fields work.
+    var isLive: Bool { session?.isOpen ?? false }
+
+    /// Sends a request, a second time only if the first cannot have arrived or does no harm twice.
+    func send(_ request: ECPRequest) async throws -> ECPReply {
+        try await prepare()
+        do {
+            return try await transmit(request)
+        } catch let failure as Failure where failure.isSilence {
+            checkedAt = nil
+            guard request.isRepeatable || failure.kind == .unreachable else { throw RokuFailure.unconfirmed }
+            guard failure.kind != .timeout else { throw failure }
+        }
+        try await prepare()
+        do {
+            return try await transmit(request)
+        } catch let failure as Failure where failure.isSilence && failure.kind != .unreachable && !request.isRepeatable {
+            throw RokuFailure.unconfirmed
+        }
+    }
+
+    /// What the device says about itself now.
+    func deviceInfo() async throws -> RokuDeviceInfo {
+        checkedAt = nil
+        try await prepare()
+        guard let info else { throw RokuFailure.limited }
+        return info
+    }
+
+    func close() async {
+        checkedAt = nil
+        await exchange(&session, with: nil)?.close()
+    }
+
+    private func transmit(_ request: ECPRequest) async throws -> ECPReply {
+        let reply: ECPReply
+        if let session {
+            reply = try await session.send(request, timeout: request.timeout)
+        } else {
+            reply = try await http.send(request)
+        }
+        try RokuFailure.check(reply.status)
+        return reply
+    }
+
+    private var isFresh: Bool {
+        session?.isOpen != false && checkedAt.map { .now - $0 < Self.freshness } ?? false
+    }
+
+    private func prepare() async throws {
+        guard !isFresh else { return }
+        try await connecting.withLock {
+            guard !isFresh else { return }
+            if let reply = try await askOverSession() {
+                try await learn(from: reply)
+            } else {
+                // ECP-2 would obey even a device set to Disabled, so HTTP, which honours the setting, is asked first.
+                try await learn(from: http.send(.query(.deviceInfo)))
+                try await openSession()
+            }
+            checkedAt = .now
+        }
+    }
+
+    /// Nil when there is no session, or it has died.
+    private func askOverSession() async throws -> ECPReply? {
+        do {
+            return try await session?.send(.query(.deviceInfo), timeout: .seconds(2))
+        } catch is Failure {
+            await close()
+            return nil
+        }
+    }
+
+    /// A device that refuses to describe itself may still take commands.
+    private func learn(from reply: ECPReply) async throws {
+        info = reply.status == 200 ? try RokuDeviceInfo(parsing: reply.body) : nil
+        guard reply.status == 401 || info?.isControlDisabled == true else { return }
+        await close()
+        throw RokuFailure.disabled
+    }
+
+    private func openSession() async throws {
+        if let fellBackAt, .now - fellBackAt < Self.fallbackPeriod { return }
+        do {
+            session = try await ECP2Session.open(endpoint) { [events] in events.send($0) }
+        } catch let failure as Failure {
+            Log.detail("Using HTTP for the Roku at \(endpoint). \(failure.message)")
+            fellBackAt = failure.kind == .unreachable || failure.kind == .disconnected ? nil : .now
+        }
+    }
+}
+
+extension ECPRequest {
+    /// A device answers a launch only once the app has started.
+    var timeout: Duration {
+        switch self {
+        case .launch, .input: .seconds(15)
+        default: .seconds(4)
+        }
+    }
+}

@@ -1,0 +1,60 @@
+import HearthNet
+
+/// Whether the screen is lit.
+package enum PowerMode: Equatable, Sendable {
+    case on
+    /// `Ready`, `DisplayOff`, `Headless` and every value not yet seen.
+    case standby
+
+    /// Queries spell it `PowerOn`, and notifications `power-on`.
+    init(_ text: String?) {
+        self = text?.lowercased().filter(\.isLetter) == "poweron" ? .on : .standby
+    }
+}
+
+/// What a device says about itself. Any fact may be missing.
+public struct RokuDeviceInfo: Equatable, Sendable {
+    /// The owner's name for it, or else the maker's.
+    public let name: String
+    /// The identity that outlives a change of address.
+    public let serialNumber: String?
+    public let model: String?
+    public let softwareVersion: String?
+    /// False for a stick or a box.
+    public let isTV: Bool
+    package let vendor: String?
+    package let udn: String?
+    package let power: PowerMode
+    /// The card in use comes first.
+    package let macAddresses: [MACAddress]
+    /// Whether the owner has set "Control by mobile apps" to Disabled.
+    package let isControlDisabled: Bool
+    package let canFindRemote: Bool
+    package let supportsListening: Bool
+
+    package init(parsing body: [UInt8]) throws {
+        let info = try XMLElement.reply(body, root: "device-info")
+        let names = ["user-device-name", "friendly-device-name", "default-device-name", "model-name"]
+        name = names.lazy.compactMap(info.text(of:)).first ?? "Roku"
+        serialNumber = info.text(of: "serial-number")
+        model = info.text(of: "model-name")
+        softwareVersion = info.text(of: "software-version")
+        isTV = info.flag("is-tv") ?? false
+        vendor = info.text(of: "vendor-name")
+        udn = info.text(of: "udn")
+        // Systems from before there were Roku TVs have no standby, and leave the mode out.
+        power = info.text(of: "power-mode").map(PowerMode.init) ?? .on
+        let cards = ["wifi-mac", "ethernet-mac"].compactMap { info.text(of: $0).flatMap(MACAddress.init) }
+        macAddresses = info.text(of: "network-type") == "ethernet" ? cards.reversed() : cards
+        isControlDisabled = info.text(of: "ecp-setting-mode")?.lowercased() == "disabled"
+        canFindRemote = info.flag("supports-find-remote") == true && info.flag("find-remote-is-possible") != false
+        supportsListening =
+            info.flag("supports-private-listening") == true && info.flag("private-listening-blocked") != true
+    }
+
+    /// False when the version is not known.
+    package func isOlder(than version: [Int]) -> Bool {
+        let own = (softwareVersion ?? "").split(separator: ".").compactMap { Int($0) }
+        return !own.isEmpty && own.lexicographicallyPrecedes(version)
+    }
+}

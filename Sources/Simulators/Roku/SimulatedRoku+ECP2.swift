@@ -1,0 +1,69 @@
+import HearthNet
+import RokuKit
+
+extension SimulatedRoku {
+    /// Like the real one, this obeys an authenticated client in every mode, Disabled included.
+    func converse(on socket: WebSocket) async {
+        let (outgoing, hangUps) = (notifications.subscribe(), hangUps.subscribe())
+        let client = Client(socket: socket)
+        try? await race(
+            {
+                try await withDeadline(.seconds(10), waitingFor: "The client") { try await Self.authenticate(socket) }
+                try await self.answerRequests(from: client)
+            },
+            { for await message in outgoing { try await client.notify(message) } },
+            { for await _ in hangUps { return socket.stream.close() } })
+        if listener?.owner == ObjectIdentifier(socket) { stopAudio() }
+    }
+
+    private func answerRequests(from client: Client) async throws {
+        while let text = try await client.socket.receive() {
+            let request = try ECP2Message(parsing: text)
+            guard let name = request["request"], let id = request["request-id"] else { return }
+            record(request, via: "ecp-2")
+            let reply: ECPReply?
+            switch name {
+            case "request-events": reply = await client.subscribe(request["param-events"] ?? "")
+            case "set-audio-output": reply = startAudio(request, owner: ObjectIdentifier(client.socket))
+            default: reply = perform(request)
+            }
+            guard let reply else { return client.socket.stream.close() }
+            try await client.socket.send(reply.message(answering: name, id: id).encoded())
+        }
+    }
+
+    private static func authenticate(_ socket: WebSocket) async throws {
+        let challenge = [UInt8].random(count: 16).base64
+        try await socket.send(
+            #"{"notify":"authenticate","param-challenge":"\#(challenge)","param-methods":["client-id","jwt"]}"#)
+        while let text = try await socket.receive() {
+            let request = try ECP2Message(parsing: text)
+            guard let name = request["request"], let id = request["request-id"] else { break }
+            let isRight = request["param-response"] == ECP2Session.response(to: challenge)
+            let status = name != "authenticate" ? 401 : isRight ? 200 : 601
+            try await socket.send(ECPReply(status: status).message(answering: name, id: id).encoded())
+            if status == 200 { return }
+        }
+        throw CancellationError()
+    }
+
+    /// One connection, and the notifications that it has asked for.
+    private actor Client {
+        let socket: WebSocket
+        private var subscriptions: Set<String> = []
+
+        init(socket: WebSocket) { self.socket = socket }
+
+        func subscribe(_ list: String) -> ECPReply {
+            for entry in list.split(separator: ",") {
+                let name = String(entry.dropFirst())
+                if entry.first == "+" { subscriptions.insert(name) } else { subscriptions.remove(name) }
+            }
+            return ECPReply()
+        }
+
+        func notify(_ message: ECP2Message) async throws {
+            if subscriptions.contains(message["notify"] ?? "") { try await socket.send(message.encoded()) }
+        }
+    }
+}
