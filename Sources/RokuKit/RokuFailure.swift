@@ -9,7 +9,8 @@ package enum RokuFailure {
     package static let limited = Failure(
         .refused, "The Roku refused, because \"Control by mobile apps\" is set to Limited.", hint: changeSetting)
     package static let disabled = Failure(
-        .refused, "\"Control by mobile apps\" is set to Disabled on the Roku, so nothing was sent.", hint: changeSetting)
+        .refused, "\"Control by mobile apps\" is set to Disabled on the Roku, so nothing was sent.", hint: changeSetting
+    )
     package static let notFound = Failure(
         .notFound, "The Roku does not have that app or feature.", hint: "Check the list of its apps.")
     package static let unconfirmed = Failure(

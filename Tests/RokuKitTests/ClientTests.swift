@@ -199,7 +199,8 @@ extension SimulatedRoku {
     }
 
     @Test(arguments: [
-        (["listening false"], "does not offer"), (["ecp2 false"], "does not offer"), (["power standby"], "switched off"),
+        (["listening false"], "does not offer"), (["ecp2 false"], "does not offer"),
+        (["power standby"], "switched off"),
         (["loss 1"], "unsupported"), (["loss 1", "ignore-rtcp 1000"], "because of a firewall"),
     ])
     func namesWhyThereIsNoSound(script: [String], cause: String) async throws {

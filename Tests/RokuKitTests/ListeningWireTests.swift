@@ -30,12 +30,13 @@ import Testing
         for damaged in mutations(of: dressed, count: 2000) { #expect(RTPPacket(damaged)?.payload.isEmpty != true) }
     }
 
-    @Test(arguments: [
-        ([65534, 65535, 0, 1], [0, 1, 2, 3]),
-        ([65535, 1, 0, 65534], [0, 2, 1, -1]),
-        ([10, 11, 40000, 40001], [0, 1, 2, 3]),
-        ([5000, 5001, 0, 1], [0, 1, 2, 3]),
-    ] as [([UInt16], [Int])])
+    @Test(
+        arguments: [
+            ([65534, 65535, 0, 1], [0, 1, 2, 3]),
+            ([65535, 1, 0, 65534], [0, 2, 1, -1]),
+            ([10, 11, 40000, 40001], [0, 1, 2, 3]),
+            ([5000, 5001, 0, 1], [0, 1, 2, 3]),
+        ] as [([UInt16], [Int])])
     func numbersPacketsAcrossWrapsAndRestarts(sequences: [UInt16], numbers: [Int]) {
         var numbering = PacketNumbering()
         #expect(sequences.map { numbering.number(for: $0) } == numbers)

@@ -15,9 +15,12 @@ import Testing
         #expect((try info("<power-mode>\(mode)</power-mode>").power == .on) == (mode == "PowerOn"))
     }
 
-    @Test(arguments: [("9.4.0", true), ("11.0.1", true), ("11.5.0", false), ("11.10", false), ("15", false), ("", false)])
+    @Test(arguments: [
+        ("9.4.0", true), ("11.0.1", true), ("11.5.0", false), ("11.10", false), ("15", false), ("", false),
+    ])
     func theBuiltInPlayerEndsWith115(version: String, hasPlayer: Bool) throws {
-        let system = try info("<software-version>\(version)</software-version><has-play-on-roku>true</has-play-on-roku>")
+        let system = try info(
+            "<software-version>\(version)</software-version><has-play-on-roku>true</has-play-on-roku>")
         #expect(RokuMedia.Receiver(apps: [], system: system) == (hasPlayer ? .builtIn : nil))
         let sideloaded = [RokuApp(id: "dev", name: "Media Assistant")]
         #expect(RokuMedia.Receiver(apps: sideloaded, system: system) == .mediaAssistant(app: "dev"))
@@ -33,14 +36,16 @@ import Testing
 
     @Test(arguments: [("n/a", nil), ("-52", -52)])
     func signalStrengthMayBeMissing(text: String, strength: Int?) throws {
-        let xml = "<tv-channel><channel><number>14.3</number><signal-strength>\(text)</signal-strength></channel></tv-channel>"
+        let xml =
+            "<tv-channel><channel><number>14.3</number><signal-strength>\(text)</signal-strength></channel></tv-channel>"
         let channel = try #require(try TVChannel.active(parsing: Array(xml.utf8)))
         #expect(channel.number == "14.3" && channel.signalStrength == strength)
     }
 
     @Test(arguments: ["", "<duration>0 ms</duration>", "<duration>99999999999999999999 ms</duration>"])
     func aPositionNeedsNoDuration(duration: String) throws {
-        let player = try MediaPlayer(parsing: Array(#"<player state="play"><position>31820 ms</position>\#(duration)</player>"#.utf8))
+        let player = try MediaPlayer(
+            parsing: Array(#"<player state="play"><position>31820 ms</position>\#(duration)</player>"#.utf8))
         #expect(player.state == .playing && player.position == .milliseconds(31820) && player.duration == nil)
     }
 

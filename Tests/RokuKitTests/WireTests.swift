@@ -13,9 +13,10 @@ import Testing
         #expect(RokuKey(name: name)?.wireName == wire)
     }
 
-    @Test(arguments: [
-        (" ", "%20"), ("+", "%2B"), ("é", "%C3%A9"), ("€", "%E2%82%AC"), ("/", "%2F"), ("\u{301}", "%CC%81"),
-    ] as [(Unicode.Scalar, String)])
+    @Test(
+        arguments: [
+            (" ", "%20"), ("+", "%2B"), ("é", "%C3%A9"), ("€", "%E2%82%AC"), ("/", "%2F"), ("\u{301}", "%CC%81"),
+        ] as [(Unicode.Scalar, String)])
     func escapesTextOnlyOverHTTP(character: Unicode.Scalar, escaped: String) throws {
         let request = ECPRequest.key(.press, RokuKey(typing: character))
         #expect(request.http?.target == "/keypress/Lit_" + escaped)
@@ -25,7 +26,8 @@ import Testing
     @Test func aPlainLaunchSendsNoContentID() throws {
         let request = ECPRequest.launch(app: "12", parameters: [:])
         #expect(request.http?.target == "/launch/12")
-        #expect(try request.message(id: "7").encoded() == #"{"param-channel-id":"12","request":"launch","request-id":"7"}"#)
+        #expect(
+            try request.message(id: "7").encoded() == #"{"param-channel-id":"12","request":"launch","request-id":"7"}"#)
     }
 
     @Test func tuningSendsAllThreeNames() throws {
@@ -42,16 +44,17 @@ import Testing
         #expect(ECP2Session.response(to: challenge) == response)
     }
 
-    @Test(arguments: [
-        (#"{"notify":"power-mode-changed","param-power-mode":"power-on"}"#, .power(.on)),
-        (#"{"notify":"power-mode-changed","param-power-mode":"ready"}"#, .power(.standby)),
-        (#"{"notify":"volume-changed","param-volume":"9","param-mute":"true"}"#, .volume(level: 9, muted: true)),
-        (#"{"notify":"volume-changed","param-volume":9,"param-mute":false}"#, .volume(level: 9, muted: false)),
-        (#"{"notify":"volume-changed","param-volume":"900"}"#, .volume(level: nil, muted: nil)),
-        (#"{"notify":"plugin-ui-run","param-channel-id":"12"}"#, .stale),
-        (#"{"notify":"textedit-closed","param-textedit-id":"4"}"#, .textField(nil)),
-        (#"{"notify":"authenticate","param-methods":["jwt"]}"#, nil),
-    ] as [(String, RokuEvent?)])
+    @Test(
+        arguments: [
+            (#"{"notify":"power-mode-changed","param-power-mode":"power-on"}"#, .power(.on)),
+            (#"{"notify":"power-mode-changed","param-power-mode":"ready"}"#, .power(.standby)),
+            (#"{"notify":"volume-changed","param-volume":"9","param-mute":"true"}"#, .volume(level: 9, muted: true)),
+            (#"{"notify":"volume-changed","param-volume":9,"param-mute":false}"#, .volume(level: 9, muted: false)),
+            (#"{"notify":"volume-changed","param-volume":"900"}"#, .volume(level: nil, muted: nil)),
+            (#"{"notify":"plugin-ui-run","param-channel-id":"12"}"#, .stale),
+            (#"{"notify":"textedit-closed","param-textedit-id":"4"}"#, .textField(nil)),
+            (#"{"notify":"authenticate","param-methods":["jwt"]}"#, nil),
+        ] as [(String, RokuEvent?)])
     func readsNotifications(text: String, event: RokuEvent?) throws {
         #expect(RokuEvent(try ECP2Message(parsing: text)) == event)
     }

@@ -74,7 +74,9 @@ package final class ECP2Session: Sendable {
 
     /// Ends the connection without a goodbye.
     func drop() {
-        let (wasOpen, waiting) = state.withLock { (exchange(&$0.isOpen, with: false), exchange(&$0.waiting, with: [:])) }
+        let (wasOpen, waiting) = state.withLock {
+            (exchange(&$0.isOpen, with: false), exchange(&$0.waiting, with: [:]))
+        }
         guard wasOpen else { return }
         socket.stream.close()
         for reply in waiting.values { reply.fail(Self.lost) }

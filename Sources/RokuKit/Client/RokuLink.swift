@@ -40,7 +40,8 @@ actor RokuLink {
         try await prepare()
         do {
             return try await transmit(request)
-        } catch let failure as Failure where failure.isSilence && failure.kind != .unreachable && !request.isRepeatable {
+        } catch let failure as Failure where failure.isSilence && failure.kind != .unreachable && !request.isRepeatable
+        {
             throw RokuFailure.unconfirmed
         }
     }

@@ -13,7 +13,9 @@ package struct ECPReply: Equatable, Sendable {
     }
 
     package init(_ message: ECP2Message) throws {
-        guard let status = message["status"].flatMap({ Int($0) }) else { throw RokuFailure.malformed("it has no status") }
+        guard let status = message["status"].flatMap({ Int($0) }) else {
+            throw RokuFailure.malformed("it has no status")
+        }
         guard let content = [UInt8](base64: message["content-data"] ?? "")
         else { throw RokuFailure.malformed("its content is not base64") }
         self.init(status: status, contentType: message["content-type"], body: content)

@@ -76,7 +76,8 @@ extension RokuModel {
 
     private func writeActiveApp(to xml: inout XMLWriter) {
         guard let activeApp else {
-            return xml.element("app", ["id": "562859", "type": "appl", "ui-location": "home"], text: "Roku Dynamic Menu")
+            return xml.element(
+                "app", ["id": "562859", "type": "appl", "ui-location": "home"], text: "Roku Dynamic Menu")
         }
         Self.write(apps.first { $0.id == activeApp } ?? RokuApp(id: activeApp, name: "Play on Roku"), to: &xml)
     }
@@ -118,7 +119,9 @@ extension RokuModel {
     }
 
     private func writeActiveChannel(to xml: inout XMLWriter) {
-        guard let tuned = RokuCatalog.channels.first(where: { $0.number == channel }) else { return xml.empty("channel") }
+        guard let tuned = RokuCatalog.channels.first(where: { $0.number == channel }) else {
+            return xml.empty("channel")
+        }
         xml.element("channel") {
             $0.elements([
                 "number": tuned.number, "name": tuned.name, "type": "air-digital", "signal-strength": tuned.signal,

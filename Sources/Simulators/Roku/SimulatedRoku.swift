@@ -104,7 +104,8 @@ package actor SimulatedRoku: Simulator {
             try await wait { $0.power != .asleep }
             let server = try exchange(&server, with: nil) ?? HTTPServer(address: endpoint.address, port: endpoint.port)
             try await race(
-                { try await server.run { await self.respond(to: $0) } }, { try await self.wait { $0.power == .asleep } })
+                { try await server.run { await self.respond(to: $0) } }, { try await self.wait { $0.power == .asleep } }
+            )
             try Task.checkCancellation()
         }
     }
