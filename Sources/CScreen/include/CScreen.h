@@ -1,1 +1,6 @@
+/* The C side of screen sharing and WebRTC: thin covers on libraries that are loaded on first use. */
 #pragma once
+#include "h264.h"
+#include "picture.h"
+#include "secure_rtp.h"
+#include "x11.h"

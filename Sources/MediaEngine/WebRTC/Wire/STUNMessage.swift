@@ -1,0 +1,94 @@
+import CScreen
+import HearthNet
+
+/// A binding request or response (RFC 8489), as ICE uses them to prove a path and keep it open.
+struct STUNMessage: Equatable {
+    enum Kind: UInt16 {
+        case request = 0x0001
+        case response = 0x0101
+    }
+
+    enum Attribute {
+        static let username: UInt16 = 0x0006
+        static let integrity: UInt16 = 0x0008
+        static let mappedAddress: UInt16 = 0x0020
+        static let priority: UInt16 = 0x0024
+        static let useCandidate: UInt16 = 0x0025
+        static let fingerprint: UInt16 = 0x8028
+        static let controlling: UInt16 = 0x802A
+    }
+
+    private static let cookie: UInt32 = 0x2112_A442
+
+    var kind: Kind
+    var transaction: [UInt8] = .random(count: 12)
+    var attributes: [UInt16: [UInt8]] = [:]
+
+    /// The answer to this request, which tells its sender how it is seen.
+    func response(to source: Endpoint) -> STUNMessage {
+        var address: [UInt8] = [0, 1]
+        address.append(bigEndian: source.port ^ UInt16(Self.cookie >> 16))
+        address.append(bigEndian: source.address.bits ^ Self.cookie)
+        return STUNMessage(kind: .response, transaction: transaction, attributes: [Attribute.mappedAddress: address])
+    }
+
+    func bytes(signedWith password: String) -> [UInt8] {
+        var bytes: [UInt8] = []
+        bytes.append(bigEndian: kind.rawValue)
+        bytes.append(bigEndian: UInt16(0))
+        bytes.append(bigEndian: Self.cookie)
+        bytes += transaction
+        func append(_ type: UInt16, _ value: [UInt8]) {
+            bytes.append(bigEndian: type)
+            bytes.append(bigEndian: UInt16(clamping: value.count))
+            bytes += value + repeatElement(0, count: -value.count & 3)
+        }
+        for (type, value) in attributes.sorted(by: { $0.key < $1.key }) { append(type, value) }
+        append(Attribute.integrity, Self.integrity(of: bytes, password: password))
+        bytes = Self.withLength(bytes, toInclude: 8)
+        var checksum: [UInt8] = []
+        checksum.append(bigEndian: Self.crc32(bytes) ^ 0x5354_554E)
+        append(Attribute.fingerprint, checksum)
+        return bytes
+    }
+
+    /// Nil unless the message is well formed and signed with `password`.
+    static func parse(_ bytes: [UInt8], signedWith password: String) -> STUNMessage? {
+        var reader = ByteReader(bytes)
+        guard let type: UInt16 = try? reader.read(), let kind = Kind(rawValue: type), (try? reader.skip(2)) != nil,
+            (try? reader.read()) == cookie, let transaction = try? reader.bytes(12)
+        else { return nil }
+        var message = STUNMessage(kind: kind, transaction: Array(transaction))
+        while let type: UInt16 = try? reader.read(), let size: UInt16 = try? reader.read(),
+            let value = try? reader.bytes(size)
+        {
+            if type == Attribute.integrity {
+                let expected = integrity(of: Array(bytes[..<(value.startIndex - 4)]), password: password)
+                let difference = zip(expected, value).reduce(0) { $0 | $1.0 ^ $1.1 }
+                return value.count == expected.count && difference == 0 ? message : nil
+            }
+            message.attributes[type] = Array(value)
+            try? reader.skip(-Int(size) & 3)
+        }
+        return nil
+    }
+
+    private static func integrity(of start: [UInt8], password: String) -> [UInt8] {
+        var digest = [UInt8](repeating: 0, count: 20)
+        hc_hmac_sha1(password, withLength(start, toInclude: 24), start.count, &digest)
+        return digest
+    }
+
+    /// The signature and the checksum each cover a header whose length already counts them.
+    private static func withLength(_ start: [UInt8], toInclude extra: Int) -> [UInt8] {
+        var bytes = Array(start.prefix(2))
+        bytes.append(bigEndian: UInt16(clamping: start.count - 20 + extra))
+        return bytes + start.dropFirst(4)
+    }
+
+    private static func crc32(_ bytes: [UInt8]) -> UInt32 {
+        ~bytes.reduce(UInt32.max) { crc, byte in
+            (0..<8).reduce(crc ^ UInt32(byte)) { crc, _ in crc >> 1 ^ (crc & 1 == 1 ? 0xEDB8_8320 : 0) }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+import HearthNet
+import Synchronization
+import TestSupport
+import Testing
+
+@testable import MediaEngine
+
+/// A sender's outbox and a receiver's assembler, joined by a link that drops and delays, in simulated time.
+private struct SimulatedLink {
+    let start = ContinuousClock.now
+    var loss = 0.0
+    var bitsPerSecond = 1e9
+    private(set) var outbox: VideoOutbox
+    private(set) var sent: [VideoFrame] = []
+    private(set) var shown: [(frame: VideoFrame, time: Int)] = []
+    private(set) var largestBurst = 0
+    private var assembler: FrameAssembler
+    private var underway: [(arrival: Double, bytes: [UInt8])] = []
+    private var random = SeededGenerator(seed: 7)
+    private var wantsKeyframe = true
+    private var millisecond = 0
+
+    init() {
+        outbox = VideoOutbox(firstSequence: 65_000, now: start)
+        assembler = FrameAssembler(now: start)
+    }
+
+    /// Sends a frame every 16 ms, of `frameBytes` or what the estimate allows.
+    mutating func run(milliseconds: Int, frameBytes: Int) throws {
+        for _ in 0..<milliseconds {
+            millisecond += 1
+            let now = start + .milliseconds(millisecond)
+            if millisecond % 16 == 1, frameBytes > 0 { addFrame(size: min(frameBytes, outbox.estimate.bitsPerSecond / 480)) }
+            transmit(outbox.due(now: now))
+            while let first = underway.first, first.arrival <= Double(millisecond) {
+                underway.removeFirst()
+                shown += assembler.add(try MediaPacket.parse(first.bytes), now: now).map { ($0, millisecond) }
+            }
+            for request in assembler.requests(source: 1, now: now) {
+                if case .missing(_, let lost) = request { transmit(outbox.repairs(for: lost, now: now)) } else { wantsKeyframe = true }
+            }
+            if millisecond % 250 == 0, loss < 1, let highest = assembler.highest { outbox.acknowledge(upTo: highest, now: now) }
+        }
+    }
+
+    private mutating func addFrame(size: Int) {
+        let body = [UInt8](repeating: UInt8(sent.count % 256), count: size)
+        let frame = VideoFrame(units: exchange(&wantsKeyframe, with: false) ? [[0x67], [0x65] + body] : [[0x41] + body])
+        sent.append(frame)
+        let payloads = H264Payload.split(frame)
+        for (index, payload) in payloads.enumerated() {
+            let isLast = index == payloads.count - 1
+            let packet = MediaPacket(payloadType: 96, sequence: outbox.nextSequence, timestamp: 0, source: 1, marker: isLast, payload: payload)
+            outbox.add(packet.bytes, endsFrame: isLast)
+        }
+    }
+
+    private mutating func transmit(_ packets: [[UInt8]]) {
+        largestBurst = max(largestBurst, packets.reduce(0) { $0 + $1.count })
+        for bytes in packets where Double.random(in: 0..<1, using: &random) >= loss {
+            let free = max(Double(millisecond), underway.last?.arrival ?? 0)
+            if free < Double(millisecond + 300) { underway.append((free + Double(bytes.count) * 8_000 / bitsPerSecond, bytes)) }
+        }
+    }
+}
+
+@Suite struct WebRTCDeliveryTests {
+    @Test func scatteredLossIsRepairedWithoutLoweringTheRate() throws {
+        var link = SimulatedLink()
+        try link.run(milliseconds: 10, frameBytes: 8_000)
+        link.loss = 0.05
+        try link.run(milliseconds: 5_000, frameBytes: 8_000)
+        try link.run(milliseconds: 200, frameBytes: 0)
+        #expect(link.shown.map(\.frame) == link.sent)
+        #expect(zip(link.shown, link.shown.dropFirst()).allSatisfy { $1.time - $0.time < 50 })
+        #expect(link.outbox.estimate.bitsPerSecond == LinkEstimate.range.upperBound)
+    }
+
+    @Test func aLostLastPacketOfAStillScreenIsMadeGood() throws {
+        var link = SimulatedLink()
+        try link.run(milliseconds: 16, frameBytes: 3_000)
+        link.loss = 1
+        try link.run(milliseconds: 16, frameBytes: 3_000)
+        link.loss = 0
+        try link.run(milliseconds: 200, frameBytes: 0)
+        #expect(link.shown.map(\.frame) == link.sent)
+    }
+
+    @Test func afterAnOutageThePictureResumesAtAKeyframe() throws {
+        var link = SimulatedLink()
+        try link.run(milliseconds: 500, frameBytes: 4_000)
+        let before = link.shown.count
+        link.loss = 1
+        try link.run(milliseconds: 10_000, frameBytes: 4_000)
+        link.loss = 0
+        try link.run(milliseconds: 1_000, frameBytes: 4_000)
+        let resumed = try #require(link.shown.dropFirst(before).first)
+        #expect(resumed.frame.isKeyframe && resumed.time < 10_600)
+        #expect(link.outbox.estimate.bitsPerSecond == LinkEstimate.range.upperBound)
+    }
+
+    @Test func theEstimateFollowsTheLinkDownAndUp() throws {
+        var link = SimulatedLink()
+        link.bitsPerSecond = 1.5e6
+        try link.run(milliseconds: 8_000, frameBytes: 8_000)
+        #expect((700_000...1_800_000).contains(link.outbox.estimate.bitsPerSecond))
+        link.bitsPerSecond = 1e9
+        try link.run(milliseconds: 25_000, frameBytes: 1_000)
+        #expect(link.outbox.estimate.bitsPerSecond > 5_000_000)
+    }
+
+    @Test func aLargeFrameIsPaced() throws {
+        var link = SimulatedLink()
+        try link.run(milliseconds: 15, frameBytes: 80_000)
+        #expect(link.shown.count == 1)
+        #expect(link.largestBurst < 50_000)
+    }
+
+    @Test(.sealedNetwork, .timeLimit(.minutes(1)))
+    func pictureAndSoundCrossARealConnection() async throws {
+        let receiver = try WebRTCReceiver(address: .loopback, wantsAudio: true)
+        let sender = try WebRTCSender(offer: receiver.offer, address: .loopback, video: true)
+        let (picture, sound) = (Promise<[VideoFrame]>(), Promise<[UInt8]>())
+        let handlers = WebRTCReceiver.Handlers(video: { picture.succeed($0); return true }, audio: { sound.succeed($0) })
+        let keyframe = VideoFrame(units: [[0x67, 1], [0x68, 2], [0x65] + .random(count: 200_000)])
+        async let reception: Void = receiver.run(answer: sender.answer, from: .loopback, handlers: handlers)
+        #expect(await sender.events.contains(.connected))
+        sender.send(VideoFrame(units: [[0x41, 1]]), capturedAt: .now)
+        sender.send(keyframe, capturedAt: .now)
+        sender.forwardOpus([1, 2, 3], sequence: 5, timestamp: 960)
+        #expect(try await picture.value == [keyframe])
+        #expect(try await sound.value == [1, 2, 3])
+        sender.close()
+        try await reception
+    }
+
+    @Test(.sealedNetwork, .timeLimit(.minutes(1)))
+    func aPeerWithAnotherCertificateNeverConnects() async throws {
+        let receiver = try WebRTCReceiver(address: .loopback, wantsAudio: false)
+        let other = SessionDescription.Credentials(fingerprint: .random(count: 32)).lines[2]
+        let lines = receiver.offer.split(separator: "\r\n").map { $0.hasPrefix("a=fingerprint") ? other : String($0) }
+        let sender = try WebRTCSender(offer: lines.joined(separator: "\n"), address: .loopback, video: true)
+        async let _ = receiver.run(answer: sender.answer, from: .loopback, handlers: .init(video: { _ in true }, audio: { _ in }))
+        #expect(await !sender.events.contains(.connected))
+    }
+}
