@@ -11,8 +11,10 @@ import Testing
 
     @Test func compressedNamesAreFollowedAndLoopsRefused() throws {
         let header = "0000 8400 0000 0001 0000 0000"
-        let message = try DNSMessage.parse([UInt8](hex: header + "025f61 056c6f63616c 00 000c 0001 00000078 0004 0162 c00c"))
-        #expect(message.answers == [DNSRecord(name: DNSName(local: "_A"), content: .pointer(DNSName("b", local: "_a")))])
+        let message = try DNSMessage.parse(
+            [UInt8](hex: header + "025f61 056c6f63616c 00 000c 0001 00000078 0004 0162 c00c"))
+        #expect(
+            message.answers == [DNSRecord(name: DNSName(local: "_A"), content: .pointer(DNSName("b", local: "_a")))])
         #expect(throws: ByteReader.Truncated.self) { try DNSMessage.parse([UInt8](hex: header + "0161 c00c")) }
     }
 
@@ -27,7 +29,9 @@ import Testing
         }
     }
 
-    @Test(arguments: [("HEARTHCAST", 1, [1]), ("hearthcast", 28, [47]), ("other", 1, []), ("_beamctl._tcp", 12, [12])] as [(String, UInt16, [UInt16])])
+    @Test(
+        arguments: [("HEARTHCAST", 1, [1]), ("hearthcast", 28, [47]), ("other", 1, []), ("_beamctl._tcp", 12, [12])]
+            as [(String, UInt16, [UInt16])])
     func questionsGetTheirAnswers(name: String, type: UInt16, expected: [UInt16]) {
         let query = DNSMessage(questions: [.init(name: DNSName(local: name), type: type)])
         #expect(claim.response(to: query, at: Self.here)?.answers.map(\.type) ?? [] == expected)

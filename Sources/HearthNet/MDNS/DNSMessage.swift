@@ -120,7 +120,9 @@ struct DNSMessage: Equatable, Sendable {
 
     var bytes: [UInt8] {
         var bytes: [UInt8] = []
-        for field in [Int(id), isResponse ? 0x8400 : 0, questions.count, answers.count, authorities.count, additionals.count] {
+        for field in [
+            Int(id), isResponse ? 0x8400 : 0, questions.count, answers.count, authorities.count, additionals.count,
+        ] {
             bytes.append(bigEndian: UInt16(clamping: field))
         }
         for question in questions {

@@ -43,7 +43,9 @@ struct MDNSCache {
         for record in response.answers + response.additionals {
             var name = record.name
             if case .pointer(let target) = record.content { name = target }
-            guard name.parent == DNSName(local: type), entries[name] != nil || entries.count < Limits.devices else { continue }
+            guard name.parent == DNSName(local: type), entries[name] != nil || entries.count < Limits.devices else {
+                continue
+            }
             let known = entries[name]?.address == source ? entries[name] : nil
             guard record.lifetime > 0 else {
                 if known != nil { entries[name] = nil }
@@ -115,7 +117,9 @@ package final class MDNSBrowser: Sendable {
             let arrival = try await socket.receive()
             guard arrival.message.isResponse else { continue }
             let questions = update { $0.add(arrival.message, from: arrival.source.address, now: .now) }
-            if !questions.isEmpty { socket.send(DNSMessage(questions: Array(questions.prefix(16))), via: arrival.interface) }
+            if !questions.isEmpty {
+                socket.send(DNSMessage(questions: Array(questions.prefix(16))), via: arrival.interface)
+            }
         }
     }
 

@@ -30,7 +30,9 @@ struct MDNSClaim {
         return [DNSRecord(name: hostName, content: .address(address))]
             + wantedServices.flatMap { service in
                 let suffix = conflicts.service == 0 ? "" : " (\(conflicts.service + 1))"
-                let (type, name) = (DNSName(local: service.type), DNSName(Self.label(service.name, suffix: suffix), local: service.type))
+                let (type, name) = (
+                    DNSName(local: service.type), DNSName(Self.label(service.name, suffix: suffix), local: service.type)
+                )
                 return [
                     DNSRecord(name: type, content: .pointer(name)),
                     DNSRecord(name: name, content: .service(port: service.port, host: hostName)),
@@ -51,7 +53,9 @@ struct MDNSClaim {
     func announcement(at address: IPv4Address, isGoodbye: Bool = false) -> DNSMessage {
         var records = records(at: address)
         if isGoodbye {
-            records = records.filter { $0.name != Self.serviceTypes }.map { .init(name: $0.name, content: $0.content, lifetime: 0) }
+            records = records.filter { $0.name != Self.serviceTypes }.map {
+                .init(name: $0.name, content: $0.content, lifetime: 0)
+            }
         }
         return DNSMessage(isResponse: true, answers: records)
     }
@@ -61,21 +65,25 @@ struct MDNSClaim {
         let all = records(at: address)
         // Saying that there is only an IPv4 address spares a browser the wait for an IPv6 one.
         let onlyIPv4 = DNSRecord(
-            name: DNSName(host), content: .other(type: DNSRecord.Kind.onlyTheseTypes, bytes: DNSName(host).bytes + [0, 1, 0x40]))
+            name: DNSName(host),
+            content: .other(type: DNSRecord.Kind.onlyTheseTypes, bytes: DNSName(host).bytes + [0, 1, 0x40]))
         var answers = all.filter { record in
             query.questions.contains { $0.name == record.name && [record.type, DNSRecord.Kind.any].contains($0.type) }
                 && !query.answers.contains {
                     $0.name == record.name && $0.content == record.content && $0.lifetime >= record.lifetime / 2
                 }
         }
-        if query.questions.contains(where: { $0.name == onlyIPv4.name && ![DNSRecord.Kind.address, DNSRecord.Kind.any].contains($0.type) }) {
+        if query.questions.contains(where: {
+            $0.name == onlyIPv4.name && ![DNSRecord.Kind.address, DNSRecord.Kind.any].contains($0.type)
+        }) {
             answers.append(onlyIPv4)
         }
         guard !answers.isEmpty else { return nil }
         let related = uniqueRecords(at: address).filter { record in
             record.type == DNSRecord.Kind.address || answers.contains { $0.content == .pointer(record.name) }
         }
-        return DNSMessage(isResponse: true, answers: answers, additionals: (related + [onlyIPv4]).filter { !answers.contains($0) })
+        return DNSMessage(
+            isResponse: true, answers: answers, additionals: (related + [onlyIPv4]).filter { !answers.contains($0) })
     }
 
     /// The name of ours that a response gives other contents, if any. `addresses` are this machine's.
@@ -90,10 +98,14 @@ struct MDNSClaim {
     /// Whether another host that probes for one of these names at the same moment goes first (RFC 6762, section 8.2).
     func defers(to probe: DNSMessage, at address: IPv4Address) -> Bool {
         func rank(_ records: [DNSRecord], named name: DNSName) -> [UInt8] {
-            records.filter { $0.name == name }.sorted { $0.type < $1.type }.flatMap { [UInt8(clamping: $0.type)] + $0.data }
+            records.filter { $0.name == name }.sorted { $0.type < $1.type }.flatMap {
+                [UInt8(clamping: $0.type)] + $0.data
+            }
         }
         let ours = uniqueRecords(at: address)
-        return ours.contains { rank(ours, named: $0.name).lexicographicallyPrecedes(rank(probe.authorities, named: $0.name)) }
+        return ours.contains {
+            rank(ours, named: $0.name).lexicographicallyPrecedes(rank(probe.authorities, named: $0.name))
+        }
     }
 
     mutating func giveUp(_ name: DNSName) {

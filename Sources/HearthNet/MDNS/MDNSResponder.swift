@@ -35,7 +35,9 @@ package final class MDNSResponder: Sendable {
         defer { established.fail(Failure(.system, "No .local name was announced.")) }
         let socket = try MDNSSocket(network: network)
         defer {
-            if state.withLock({ $0.isEstablished }) { multicast(on: socket) { $0.announcement(at: $1, isGoodbye: true) } }
+            if state.withLock({ $0.isEstablished }) {
+                multicast(on: socket) { $0.announcement(at: $1, isGoodbye: true) }
+            }
         }
         let reasonsToProbe = disputes.subscribe(keeping: 1)
         try await race(
@@ -90,7 +92,9 @@ package final class MDNSResponder: Sendable {
                     return socket.send(response, to: arrival.source, via: arrival.interface)
                 }
                 let now = ContinuousClock.now
-                if let last = state.lastAnswer, last.message == response, now - last.time < .milliseconds(200) { return }
+                if let last = state.lastAnswer, last.message == response, now - last.time < .milliseconds(200) {
+                    return
+                }
                 state.lastAnswer = (response, now)
                 socket.send(response, via: arrival.interface)
             }

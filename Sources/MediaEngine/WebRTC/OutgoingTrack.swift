@@ -18,7 +18,9 @@ struct OutgoingTrack {
     func timestamp(at time: Instant) -> UInt32 { ticks(in: time - epoch) }
 
     /// Wraps a payload that was captured at `time`.
-    mutating func packet(_ payload: ArraySlice<UInt8>, sequence: UInt16, timestamp: UInt32, at time: Instant) -> MediaPacket {
+    mutating func packet(_ payload: ArraySlice<UInt8>, sequence: UInt16, timestamp: UInt32, at time: Instant)
+        -> MediaPacket
+    {
         latest = (timestamp, time)
         totals = (totals.packets &+ 1, totals.bytes &+ UInt32(truncatingIfNeeded: payload.count))
         return MediaPacket(

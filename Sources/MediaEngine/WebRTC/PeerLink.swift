@@ -83,7 +83,8 @@ struct PeerLink {
 
     private mutating func acceptCheck(_ bytes: [UInt8], from source: Endpoint, now: Instant) {
         let isResponse = bytes[0] == 1
-        guard !isClosed, let message = STUNMessage.parse(bytes, signedWith: isResponse ? theirs.password : ours.password)
+        guard !isClosed,
+            let message = STUNMessage.parse(bytes, signedWith: isResponse ? theirs.password : ours.password)
         else { return }
         if message.kind == .request {
             socket.send(message.response(to: source).bytes(signedWith: ours.password), to: source)

@@ -84,7 +84,9 @@ struct VideoOutbox {
             if packet.resentAt == nil { lostSinceReport += 1 }
             lastLoss = now
             packets[index].resentAt = packet.resentAt ?? packet.sentAt
-            guard budget > -Self.burstBytes, packet.resentAt.map({ now - $0 > .milliseconds(2) }) ?? true else { continue }
+            guard budget > -Self.burstBytes, packet.resentAt.map({ now - $0 > .milliseconds(2) }) ?? true else {
+                continue
+            }
             packets[index].resentAt = now
             budget -= Double(packet.bytes.count)
             repairs.append(packet.bytes)

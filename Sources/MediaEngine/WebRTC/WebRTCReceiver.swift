@@ -82,7 +82,9 @@ package final class WebRTCReceiver: Sendable {
                 if packet.payloadType == Self.videoType {
                     videoSource = packet.source
                     frames += assembler.add(packet, now: .now)
-                } else if packet.payloadType == Self.audioType, lastAudio.map({ packet.sequence.steps(after: $0) > 0 }) ?? true {
+                } else if packet.payloadType == Self.audioType,
+                    lastAudio.map({ packet.sequence.steps(after: $0) > 0 }) ?? true
+                {
                     lastAudio = packet.sequence
                     handlers.audio(Array(packet.payload))
                 }
@@ -94,7 +96,9 @@ package final class WebRTCReceiver: Sendable {
         }
     }
 
-    private func report(_ assembler: inout FrameAssembler, source: UInt32, next: inout ContinuousClock.Instant, on link: PeerLink) {
+    private func report(
+        _ assembler: inout FrameAssembler, source: UInt32, next: inout ContinuousClock.Instant, on link: PeerLink
+    ) {
         let now = ContinuousClock.now
         let requests = assembler.requests(source: source, now: now)
         guard !requests.isEmpty || now >= next else { return }

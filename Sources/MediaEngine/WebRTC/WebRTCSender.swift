@@ -131,12 +131,15 @@ package final class WebRTCSender: Sendable {
             for packet in packets {
                 switch packet {
                 case .keyframeRequest: wantsKeyframe = true
-                case .receiverReport(video.agreed.source, let sequence): state.outbox.acknowledge(upTo: sequence, now: now)
+                case .receiverReport(video.agreed.source, let sequence):
+                    state.outbox.acknowledge(upTo: sequence, now: now)
                 case .missing(video.agreed.source, let sequences):
                     for repair in state.outbox.repairs(for: sequences, now: now) { state.link.transmit(repair) }
                 case .receiverClock(let reporter, let clock):
                     let echo = ControlPacket.receiverClockEcho(reporter: reporter, clock: clock)
-                    if let report = video.report(now: now) { state.link.send([report, echo], from: video.agreed.source) }
+                    if let report = video.report(now: now) {
+                        state.link.send([report, echo], from: video.agreed.source)
+                    }
                 default: break
                 }
             }
@@ -152,7 +155,9 @@ package final class WebRTCSender: Sendable {
         if now >= state.nextReport {
             state.nextReport = now + .milliseconds(500)
             for track in [state.video, state.audio] {
-                if let track, let report = track.report(now: now) { state.link.send([report], from: track.agreed.source) }
+                if let track, let report = track.report(now: now) {
+                    state.link.send([report], from: track.agreed.source)
+                }
             }
         }
         return state.outbox.isWaiting ? .milliseconds(1) : .milliseconds(state.video == nil ? 500 : 100)

@@ -30,27 +30,38 @@ private struct SimulatedLink {
         for _ in 0..<milliseconds {
             millisecond += 1
             let now = start + .milliseconds(millisecond)
-            if millisecond % 16 == 1, frameBytes > 0 { addFrame(size: min(frameBytes, outbox.estimate.bitsPerSecond / 480)) }
+            if millisecond % 16 == 1, frameBytes > 0 {
+                addFrame(size: min(frameBytes, outbox.estimate.bitsPerSecond / 480))
+            }
             transmit(outbox.due(now: now))
             while let first = underway.first, first.arrival <= Double(millisecond) {
                 underway.removeFirst()
                 shown += assembler.add(try MediaPacket.parse(first.bytes), now: now).map { ($0, millisecond) }
             }
             for request in assembler.requests(source: 1, now: now) {
-                if case .missing(_, let lost) = request { transmit(outbox.repairs(for: lost, now: now)) } else { wantsKeyframe = true }
+                if case .missing(_, let lost) = request {
+                    transmit(outbox.repairs(for: lost, now: now))
+                } else {
+                    wantsKeyframe = true
+                }
             }
-            if millisecond % 250 == 0, loss < 1, let highest = assembler.highest { outbox.acknowledge(upTo: highest, now: now) }
+            if millisecond % 250 == 0, loss < 1, let highest = assembler.highest {
+                outbox.acknowledge(upTo: highest, now: now)
+            }
         }
     }
 
     private mutating func addFrame(size: Int) {
         let body = [UInt8](repeating: UInt8(sent.count % 256), count: size)
-        let frame = VideoFrame(units: exchange(&wantsKeyframe, with: false) ? [[0x67], [0x65] + body] : [[0x41] + body])
+        let frame = VideoFrame(
+            units: exchange(&wantsKeyframe, with: false) ? [[0x67], [0x65] + body] : [[0x41] + body])
         sent.append(frame)
         let payloads = H264Payload.split(frame)
         for (index, payload) in payloads.enumerated() {
             let isLast = index == payloads.count - 1
-            let packet = MediaPacket(payloadType: 96, sequence: outbox.nextSequence, timestamp: 0, source: 1, marker: isLast, payload: payload)
+            let packet = MediaPacket(
+                payloadType: 96, sequence: outbox.nextSequence, timestamp: 0, source: 1, marker: isLast,
+                payload: payload)
             outbox.add(packet.bytes, endsFrame: isLast)
         }
     }
@@ -59,7 +70,9 @@ private struct SimulatedLink {
         largestBurst = max(largestBurst, packets.reduce(0) { $0 + $1.count })
         for bytes in packets where Double.random(in: 0..<1, using: &random) >= loss {
             let free = max(Double(millisecond), underway.last?.arrival ?? 0)
-            if free < Double(millisecond + 300) { underway.append((free + Double(bytes.count) * 8_000 / bitsPerSecond, bytes)) }
+            if free < Double(millisecond + 300) {
+                underway.append((free + Double(bytes.count) * 8_000 / bitsPerSecond, bytes))
+            }
         }
     }
 }
@@ -121,7 +134,11 @@ private struct SimulatedLink {
         let receiver = try WebRTCReceiver(address: .loopback, wantsAudio: true)
         let sender = try WebRTCSender(offer: receiver.offer, address: .loopback, video: true)
         let (picture, sound) = (Promise<[VideoFrame]>(), Promise<[UInt8]>())
-        let handlers = WebRTCReceiver.Handlers(video: { picture.succeed($0); return true }, audio: { sound.succeed($0) })
+        let handlers = WebRTCReceiver.Handlers(
+            video: {
+                picture.succeed($0)
+                return true
+            }, audio: { sound.succeed($0) })
         let keyframe = VideoFrame(units: [[0x67, 1], [0x68, 2], [0x65] + .random(count: 200_000)])
         async let reception: Void = receiver.run(answer: sender.answer, from: .loopback, handlers: handlers)
         #expect(await sender.events.contains(.connected))
@@ -140,7 +157,8 @@ private struct SimulatedLink {
         let other = SessionDescription.Credentials(fingerprint: .random(count: 32)).lines[2]
         let lines = receiver.offer.split(separator: "\r\n").map { $0.hasPrefix("a=fingerprint") ? other : String($0) }
         let sender = try WebRTCSender(offer: lines.joined(separator: "\n"), address: .loopback, video: true)
-        async let _ = receiver.run(answer: sender.answer, from: .loopback, handlers: .init(video: { _ in true }, audio: { _ in }))
+        async let _ = receiver.run(
+            answer: sender.answer, from: .loopback, handlers: .init(video: { _ in true }, audio: { _ in }))
         #expect(await !sender.events.contains(.connected))
     }
 }

@@ -46,8 +46,14 @@ import Testing
     static let controlPackets: [(ControlPacket, String)] = [
         (.keyframeRequest(source: 7), "81ce0002 00000001 00000007"),
         (.missing(source: 7, sequences: [65535, 0, 15, 16]), "81cd0004 00000001 00000007 ffff8001 00100000"),
-        (.receiverReport(source: 7, highestSequence: 9), "81c90007 00000001 00000007 00000000 00000009 00000000 00000000 00000000"),
-        (.senderReport(source: 7, clock: 1 << 32 | 2, timestamp: 3, packets: 4, bytes: 5), "80c80006 00000007 00000001 00000002 00000003 00000004 00000005"),
+        (
+            .receiverReport(source: 7, highestSequence: 9),
+            "81c90007 00000001 00000007 00000000 00000009 00000000 00000000 00000000"
+        ),
+        (
+            .senderReport(source: 7, clock: 1 << 32 | 2, timestamp: 3, packets: 4, bytes: 5),
+            "80c80006 00000007 00000001 00000002 00000003 00000004 00000005"
+        ),
         (.receiverClock(reporter: 1, clock: 0x1234_5678), "80cf0004 00000001 04000002 00001234 56780000"),
         (.receiverClockEcho(reporter: 2, clock: 0x1234_5678), "80cf0005 00000001 05000003 00000002 12345678 00000000"),
     ]
@@ -56,7 +62,9 @@ import Testing
     func controlPacketsHaveTheStandardBytes(packet: ControlPacket, hex: String) {
         #expect(ControlPacket.bytes(of: [packet], from: 1) == [UInt8](hex: hex))
         #expect(ControlPacket.parse([UInt8](hex: hex + hex)) == [packet, packet])
-        for bytes in mutations(of: [UInt8](hex: hex), count: 300) { #expect(ControlPacket.parse(bytes).count <= bytes.count / 8) }
+        for bytes in mutations(of: [UInt8](hex: hex), count: 300) {
+            #expect(ControlPacket.parse(bytes).count <= bytes.count / 8)
+        }
     }
 
     @Test func aMediaPacketCarriesThePlayoutDelay() throws {
@@ -65,7 +73,9 @@ import Testing
         packet.extensions = MediaPacket.playoutDelay(id: 5, milliseconds: 10...400)
         #expect(packet.bytes == [UInt8](hex: "90e00001 00000002 00000003 bede0001 52001028 09"))
         #expect(try MediaPacket.parse(packet.bytes) == plain)
-        for bytes in mutations(of: packet.bytes) { #expect((try? MediaPacket.parse(bytes))?.payload.count ?? 0 <= bytes.count) }
+        for bytes in mutations(of: packet.bytes) {
+            #expect((try? MediaPacket.parse(bytes))?.payload.count ?? 0 <= bytes.count)
+        }
     }
 
     @Test(arguments: [1, 1_180, 1_181, 2_357, 2_358, 50_000])
@@ -105,7 +115,10 @@ import Testing
         #expect(try SessionDescription(answer.text).sections[1].values("inactive").count == 1)
     }
 
-    @Test(arguments: [("H264", "VP9", Failure.Kind.unsupported), ("a=recvonly", "a=sendonly", .unsupported), ("AB:AB:AB", "AB", .invalid), ("a=ice-pwd", "a=x", .invalid)])
+    @Test(arguments: [
+        ("H264", "VP9", Failure.Kind.unsupported), ("a=recvonly", "a=sendonly", .unsupported),
+        ("AB:AB:AB", "AB", .invalid), ("a=ice-pwd", "a=x", .invalid),
+    ])
     func unusableOffersAreRefused(part: String, replacement: String, kind: Failure.Kind) {
         let offer = Self.offer.split(separator: part).joined(separator: replacement)
         #expect(#expect(throws: Failure.self) { try Self.answer(offer) }?.kind == kind)

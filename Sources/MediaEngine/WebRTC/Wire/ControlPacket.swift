@@ -39,7 +39,8 @@ enum ControlPacket: Equatable {
     private static func pack(_ sequences: [UInt16]) -> [UInt32] {
         var words: [UInt32] = []
         for sequence in sequences {
-            if let last = words.last, case let step = sequence.steps(after: UInt16(last >> 16)), (1...16).contains(step) {
+            if let last = words.last, case let step = sequence.steps(after: UInt16(last >> 16)), (1...16).contains(step)
+            {
                 words[words.count - 1] |= 1 << (step - 1)
             } else {
                 words.append(UInt32(sequence) << 16)
@@ -73,7 +74,9 @@ enum ControlPacket: Equatable {
         switch (type, count, words.count) {
         case (200, _, 6...):
             let clock = UInt64(words[1]) << 32 | UInt64(words[2])
-            return [.senderReport(source: words[0], clock: clock, timestamp: words[3], packets: words[4], bytes: words[5])]
+            return [
+                .senderReport(source: words[0], clock: clock, timestamp: words[3], packets: words[4], bytes: words[5])
+            ]
                 + reports(from: 6)
         case (201, _, _): return reports(from: 1)
         case (205, 1, 2...):

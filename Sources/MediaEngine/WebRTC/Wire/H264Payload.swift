@@ -30,7 +30,9 @@ enum H264Payload {
         guard let header: UInt8 = try? reader.read() else { return }
         switch header & 0x1F {
         case aggregate:
-            while let size: UInt16 = try? reader.read(), let unit = try? reader.bytes(size) { units.append(Array(unit)) }
+            while let size: UInt16 = try? reader.read(), let unit = try? reader.bytes(size) {
+                units.append(Array(unit))
+            }
         case fragment:
             guard let position: UInt8 = try? reader.read() else { return }
             if position & 0x80 != 0 { units.append([header & 0xE0 | position & 0x1F]) }

@@ -43,7 +43,8 @@ struct MediaPacket: Equatable {
     /// The extension that tells a browser how long it may hold a picture back.
     static func playoutDelay(id: UInt8, milliseconds: ClosedRange<UInt32>) -> [UInt8] {
         var word: [UInt8] = []
-        word.append(bigEndian: UInt32(id) << 28 | 2 << 24 | (milliseconds.lowerBound / 10) << 12 | milliseconds.upperBound / 10)
+        word.append(
+            bigEndian: UInt32(id) << 28 | 2 << 24 | (milliseconds.lowerBound / 10) << 12 | milliseconds.upperBound / 10)
         return word
     }
 }

@@ -21,7 +21,10 @@ struct SessionAnswer {
         for (index, section) in offer.sections.enumerated() {
             let mid = section.values("mid").first ?? "\(index)"
             guard ["video", "audio"].contains(section.kind), let type = section.payloadType(preferring: profile) else {
-                lines += ["m=\(section.kind) 0 \(section.transport) \(section.formats[0])", "c=IN IP4 0.0.0.0", "a=mid:\(mid)"]
+                lines += [
+                    "m=\(section.kind) 0 \(section.transport) \(section.formats[0])", "c=IN IP4 0.0.0.0",
+                    "a=mid:\(mid)",
+                ]
                 continue
             }
             let track = Track(payloadType: type, playoutDelayID: section.extensionID(SessionDescription.playoutDelay))
@@ -30,9 +33,13 @@ struct SessionAnswer {
             let isSent = isWanted && (isVideo ? sendsVideo && video == nil : sendsAudio && audio == nil)
             if isSent, isVideo { video = track } else if isSent { audio = track }
             bundle.append(mid)
-            lines += ["m=\(section.kind) \(candidate.port) \(section.transport) \(type)", "c=IN IP4 \(candidate.address)"]
+            lines += [
+                "m=\(section.kind) \(candidate.port) \(section.transport) \(type)", "c=IN IP4 \(candidate.address)",
+            ]
             lines += ["a=mid:\(mid)", "a=rtcp-mux", "a=setup:passive"] + credentials.lines
-            lines += ["a=candidate:1 1 udp 2130706431 \(candidate.address) \(candidate.port) typ host", "a=end-of-candidates"]
+            lines += [
+                "a=candidate:1 1 udp 2130706431 \(candidate.address) \(candidate.port) typ host", "a=end-of-candidates",
+            ]
             lines += isVideo ? Self.videoLines(track, offered: section) : Self.audioLines(track)
             lines += isSent ? Self.sendingLines(track, kind: section.kind) : ["a=inactive"]
         }
@@ -51,7 +58,10 @@ struct SessionAnswer {
     }
 
     private static func audioLines(_ track: Track) -> [String] {
-        ["a=rtpmap:\(track.payloadType) opus/48000/2", "a=fmtp:\(track.payloadType) minptime=10;stereo=1;sprop-stereo=1"]
+        [
+            "a=rtpmap:\(track.payloadType) opus/48000/2",
+            "a=fmtp:\(track.payloadType) minptime=10;stereo=1;sprop-stereo=1",
+        ]
     }
 
     /// Tracks of one stream are kept in step by the browser.

@@ -65,7 +65,8 @@ struct SessionDescription {
         var all = [Section(kind: "", transport: "", formats: [])]
         for line in text.split(whereSeparator: \.isNewline).map(\.printable) {
             if line.hasPrefix("m="), case let words = line.dropFirst(2).split(separator: " "), words.count > 3 {
-                all.append(Section(kind: "\(words[0])", transport: "\(words[2])", formats: words[3...].map(String.init)))
+                all.append(
+                    Section(kind: "\(words[0])", transport: "\(words[2])", formats: words[3...].map(String.init)))
             } else if line.hasPrefix("a=") {
                 let (name, value) = line.dropFirst(2).split(once: ":") ?? (line.dropFirst(2), "")
                 all[all.count - 1].attributes.append((String(name), value.trimmed))
@@ -73,8 +74,10 @@ struct SessionDescription {
         }
         func values(_ name: String) -> [String] { all.flatMap { $0.values(name) } }
         let digest = values("fingerprint").first { $0.lowercased().hasPrefix("sha-256 ") }?.dropFirst(8)
-        guard let user = values("ice-ufrag").first, let password = values("ice-pwd").first, (2...17).contains(all.count),
-            let fingerprint = digest?.split(separator: ":").compactMap({ UInt8($0, radix: 16) }), fingerprint.count == 32
+        guard let user = values("ice-ufrag").first, let password = values("ice-pwd").first,
+            (2...17).contains(all.count),
+            let fingerprint = digest?.split(separator: ":").compactMap({ UInt8($0, radix: 16) }),
+            fingerprint.count == 32
         else {
             throw Failure(
                 .invalid, "That is no WebRTC session description.",
