@@ -1,5 +1,7 @@
 // What the media library needs from C: TagLib behind one call, and the text libraries that go with it.
 #pragma once
+#include <malloc.h>
+#include <mntent.h>
 #include <stdbool.h>
 #include <sys/inotify.h>
 #include <sys/vfs.h>

@@ -35,6 +35,8 @@ struct FolderListing {
         guard errno == 0 else { throw Failure(errno: errno, doing: "read the folder") }
     }
 
+    static func isIgnored(_ name: String) -> Bool { name.utf8.first == UInt8(ascii: ".") || litter.contains(name) }
+
     private mutating func add(_ rawName: UnsafePointer<CChar>, in folder: Int32) {
         guard rawName.pointee != UInt8(ascii: ".") else { return }
         guard let name = String(validatingCString: rawName) else {

@@ -37,6 +37,9 @@ extension String {
 
     func appending(component name: String) -> String { utf8.last == .slash ? self + name : self + "/" + name }
 
+    /// This absolute path, and then each folder above it.
+    var lineage: some Sequence<String> { sequence(first: self) { $0.utf8.count > 1 ? $0.parentFolder : nil } }
+
     var pathComponents: [String] { utf8.split(separator: .slash).map(text) }
 
     private func text(_ bytes: Substring.UTF8View) -> String { String(decoding: bytes, as: UTF8.self) }

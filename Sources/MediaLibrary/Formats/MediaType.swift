@@ -24,8 +24,10 @@ package struct MediaType: Hashable, Sendable {
 
 extension MediaType {
     /// Nil for a file that is not media.
-    package init?(path: String) {
-        guard let known = Self.byExtension[path.fileExtension] else { return nil }
+    package init?(path: String) { self.init(extension: path.fileExtension) }
+
+    init?(extension: String) {
+        guard let known = Self.byExtension[`extension`] else { return nil }
         self = known
     }
 }

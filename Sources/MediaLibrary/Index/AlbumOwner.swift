@@ -1,0 +1,36 @@
+/// Decides whose album a track is on when its tags do not say.
+enum AlbumOwner {
+    static let various = "Various Artists"
+
+    /// One of the tracks that lie in the same folder (or its disc folders) and have the same album title.
+    struct Track {
+        var artist: String?
+        /// As tagged.
+        var albumArtist: String?
+        var isCompilation = false
+        var disc: Int?
+        var number: Int?
+    }
+
+    /// The album artist of each track; nil if no track names anybody.
+    static func infer(_ tracks: [Track]) -> [String?] {
+        let positions = tracks.compactMap { track in track.number.map { [track.disc ?? 1, $0] } }
+        let tagged = Set(tracks.compactMap(\.albumArtist?.folded))
+        // Two first tracks by different people are two albums that happen to share a title.
+        let isOneAlbum = Set(positions).count == positions.count && tagged.count <= 1
+        let common = isOneAlbum ? commonOwner(of: tracks) : nil
+        return tracks.map { $0.albumArtist ?? common ?? ($0.isCompilation ? various : $0.artist) }
+    }
+
+    private static func commonOwner(of tracks: [Track]) -> String? {
+        if let tagged = tracks.lazy.compactMap(\.albumArtist).first { return tagged }
+        if tracks.contains(where: \.isCompilation) { return various }
+        let artists = tracks.compactMap(\.artist)
+        guard let shortest = artists.min(by: { ($0.count, $0) < ($1.count, $1) }) else { return nil }
+        // "A" owns an album on which some tracks are by "A feat. B".
+        let (key, keys) = (shortest.folded, artists.map(\.folded))
+        if keys.allSatisfy({ $0 == key || $0.hasPrefix(key + " ") || $0.hasPrefix(key + ",") }) { return shortest }
+        let counts = Dictionary(keys.map { ($0, 1) }, uniquingKeysWith: +)
+        return zip(artists, keys).first { counts[$1, default: 0] * 4 >= artists.count * 3 }?.0 ?? various
+    }
+}

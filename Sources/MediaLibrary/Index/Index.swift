@@ -1,0 +1,63 @@
+import CTags
+import HearthNet
+import HearthStore
+import Synchronization
+
+/// The index's file, with one connection for the scanner and one for queries, so that neither waits for the other.
+final class Index: Sendable {
+    /// Fires when a query meets damage. The scanner answers by calling `rebuild`.
+    let damage = Broadcast<Void>()
+
+    private let path: String
+    private let reader = Mutex<Store?>(nil)
+    private let writer = Mutex<Store?>(nil)
+
+    init(path: String) { self.path = path }
+
+    /// Opens the file now, so that a newer or unreadable one is refused at the start.
+    func open() throws { try read { _ in } }
+
+    func read<Value: Sendable>(_ body: (Database) throws -> Value) throws -> Value {
+        do {
+            return try reader.withLock { try store(in: &$0, cacheMegabytes: 4).read(body) }
+        } catch let error as StoreError where error.cause == .damaged {
+            damage.send(())
+            throw Failure(.system, "The library's index is damaged and is being rebuilt.", hint: "Try again in a moment.")
+        }
+    }
+
+    /// Reads on the scanner's connection.
+    func inspect<Value: Sendable>(_ body: (Database) throws -> Value) throws -> Value {
+        try writer.withLock { try store(in: &$0, cacheMegabytes: 32).read(body) }
+    }
+
+    func write<Value: Sendable>(_ body: (Database) throws -> Value) throws -> Value {
+        try writer.withLock { try store(in: &$0, cacheMegabytes: 32).write(body) }
+    }
+
+    /// Gives back the memory that a scan used.
+    func rest() {
+        try? inspect { try $0.execute("PRAGMA shrink_memory") }
+        malloc_trim(0)
+    }
+
+    /// Starts again from an empty file.
+    func rebuild() throws {
+        try writer.withLock { writer in
+            try reader.withLock { reader in
+                (writer, reader) = (nil, nil)
+                try Store.discard(at: path)
+            }
+        }
+    }
+
+    private func store(in slot: inout Store?, cacheMegabytes: Int) throws -> Store {
+        if let slot { return slot }
+        let store = try Store(path: path, contents: .rebuildable, schemas: [.index])
+        if let notice = store.recoveryNotice { Log.note(notice) }
+        // Copying the log into the file waits for the disk, so a scan does it seldom.
+        try store.read { try $0.execute("PRAGMA cache_size = -\(cacheMegabytes << 10); PRAGMA wal_autocheckpoint = 16000") }
+        slot = store
+        return store
+    }
+}

@@ -1,0 +1,58 @@
+/// A file on its way into the index.
+struct FileRecord: Sendable {
+    let id: Int
+    let folder: String
+    let name: String
+    var kind: ObjectKind
+    var size = 0
+    /// In seconds since 1970. It dates a photo that has no date of its own.
+    var modified = 0
+    /// Differs whenever the file does.
+    var stamp = 0
+    /// When it came into the library, in nanoseconds since 1970.
+    var added = 0
+    var beside = Beside()
+    /// Whether it replaces a row.
+    var isKnown = false
+    var details = MediaDetails()
+    var problem: String?
+
+    /// An empty `name` stands for the folder itself.
+    var path: String { name.isEmpty ? folder : folder.appending(component: name) }
+
+    mutating func skip(because reason: String) { (kind, problem) = (.skipped, reason) }
+}
+
+/// What lies beside a file, which can change while the file does not.
+struct Beside: Equatable, Sendable {
+    /// The id of a picture.
+    var cover: Int?
+    /// File names with slashes between them.
+    var subtitles: String?
+}
+
+/// What a scan has found since its last commit.
+struct IndexChanges: Sendable {
+    struct Folder {
+        let path: String
+        let isRoot: Bool
+        let cover: Int?
+    }
+
+    var folders: [Folder] = []
+    /// Paths, each with everything below it.
+    var removedFolders: [String] = []
+    var files: [FileRecord] = []
+    var removedFiles: [Int] = []
+    var neighbours: [(file: Int, beside: Beside)] = []
+
+    var count: Int { folders.count + removedFolders.count + files.count + removedFiles.count + neighbours.count }
+
+    mutating func add(_ other: IndexChanges) {
+        folders += other.folders
+        removedFolders += other.removedFolders
+        files += other.files
+        removedFiles += other.removedFiles
+        neighbours += other.neighbours
+    }
+}

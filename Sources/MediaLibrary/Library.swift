@@ -1,0 +1,106 @@
+import Glibc
+import HearthNet
+import HearthStore
+
+/// The shared folders as a tree to browse and search, with saved playlists. `run` keeps it true to the disk.
+package final class Library: Sendable {
+    package let playlists: SavedPlaylists
+    package let settings: LibrarySettings
+    package let thumbnails: Thumbnails
+
+    let index: Index
+    let scanner: Scanner
+    private let updates = Updates()
+    /// Queries share one connection, so those that wait for it do so without holding a thread.
+    private let turns = Turns(count: 2)
+
+    /// - Parameter cacheFolder: Holds the index and thumbnails, which can be made again.
+    package init(state: Store, cacheFolder: String) throws {
+        settings = try LibrarySettings(store: state)
+        playlists = try SavedPlaylists(store: state) { [updates] in updates.announce([.savedPlaylist($0)]) }
+        index = Index(path: cacheFolder + "/index.db")
+        let pictures = (cacheFolder.realPath ?? cacheFolder) + "/thumbnails"
+        thumbnails = Thumbnails(folder: pictures)
+        let rules = ScanRules(roots: Self.outermost(try settings.folders()), excluded: pictures, retriesSkipped: true)
+        scanner = Scanner(index: index, rules: rules) { [updates] in updates.announce($0.map(ObjectID.collection)) }
+    }
+
+    /// Scans, and then follows changes on the disk until it is cancelled. Throws at once if the index is unusable.
+    package func run() async throws {
+        try await offload(index.open)
+        await scanner.run()
+    }
+
+    package var updateID: UInt32 { updates.id }
+    package func changes() -> AsyncStream<LibraryUpdate> { updates.broadcast.subscribe() }
+
+    package var scanStatus: ScanStatus { scanner.status }
+    /// The present status, and then each new one.
+    package func scanStatuses() -> AsyncStream<ScanStatus> { scanner.statuses.subscribe(startingWith: scanner.status) }
+
+    /// Shares a folder from now on, also after restarts. One that is shared already may be missing for the moment.
+    package func share(_ path: String) throws {
+        let real = path.realPath ?? path
+        guard try !settings.folders().contains(where: { $0 == real || $0 + "/" == real }) else { return }
+        guard let folder = opendir(real) else {
+            throw Failure(errno: errno, doing: "share \(path)", hint: "Name a folder that the hub's user can read.")
+        }
+        closedir(folder)
+        try settings.add(folder: real)
+        try rescan()
+    }
+
+    package func unshare(_ path: String) throws {
+        let plain = "/" + path.pathComponents.joined(separator: "/")
+        guard try settings.remove(folder: plain) || settings.remove(folder: path.realPath ?? path) else {
+            throw Failure(.notFound, "\(path) is not a shared folder.", hint: "`hearthcast media` lists them.")
+        }
+        try rescan()
+    }
+
+    /// Looks at every file again, including those that could not be read before.
+    package func rescan() throws { scanner.rescan(roots: Self.outermost(try settings.folders())) }
+
+    /// Throws `notFound` if there is no such object.
+    package func object(_ id: ObjectID) async throws -> LibraryObject {
+        guard let object = try await objects([id]).first else { throw Failure.noObject }
+        return object
+    }
+
+    /// Those of `ids` that exist, in order.
+    package func objects(_ ids: [ObjectID]) async throws -> [LibraryObject] { try await query { try $0.objects(ids) } }
+
+    /// Throws `notFound` if there is no such object, and `invalid` if it is not a container.
+    package func browse(_ id: ObjectID, sort: [SortKey] = [], from start: Int = 0, count: Int = .max) async throws -> LibraryPage {
+        try await page(from: start, count: count) { try $0.children(of: id, sort: sort) }
+    }
+
+    package func search(
+        _ filter: Filter, in scope: ObjectID = .view(.root), sort: [SortKey] = [], from start: Int = 0, count: Int = .max
+    ) async throws -> LibraryPage {
+        try await page(from: start, count: count) { try $0.search(filter, in: scope, sort: sort) }
+    }
+
+    func query<Value: Sendable>(_ body: @escaping @Sendable (Catalog) throws -> Value) async throws -> Value {
+        try await turns.take {
+            try await offload { [self] in
+                let cache = updates.cache.view
+                return try index.read { try body(Catalog(database: $0, saved: playlists, cache: cache)) }
+            }
+        }
+    }
+
+    private func page(
+        from start: Int, count: Int, of listing: @escaping @Sendable (Catalog) throws -> [ObjectID]
+    ) async throws -> LibraryPage {
+        try await query { catalog in
+            let ids = try listing(catalog)
+            return LibraryPage(objects: try catalog.objects(ids.dropFirst(max(start, 0)).prefix(max(count, 0))), total: ids.count)
+        }
+    }
+
+    /// A folder inside another shared one is scanned as part of that.
+    private static func outermost(_ folders: [String]) -> [String] {
+        folders.filter { folder in !folders.contains { $0 != folder && folder.isInside($0) } }
+    }
+}

@@ -1,0 +1,104 @@
+import HearthNet
+import HearthStore
+
+/// What the library holds, and what it had to leave out.
+package struct LibraryTotals: Codable, Equatable, Sendable {
+    package struct Problem: Codable, Equatable, Sendable {
+        package let path: String
+        package let reason: String
+    }
+
+    package let tracks: Int
+    package let videos: Int
+    package let photos: Int
+    package let skipped: Int
+    /// The first thousand of those skipped.
+    package let problems: [Problem]
+}
+
+/// From ids to the files behind them. Nothing outside the shared folders can be reached this way.
+extension Library {
+    /// Opens a track, video or photo.
+    package func open(_ id: Int) async throws -> (file: OpenFile, entry: LibraryFile) {
+        let (path, entry) = try await locate(id)
+        guard let entry else { throw Failure.noObject }
+        return (try await offload { try OpenFile(shared: path) }, entry)
+    }
+
+    /// One of a video's subtitles, by its place in `LibraryFile.subtitles`, as UTF-8.
+    package func subtitles(of id: Int, number: Int) async throws -> [UInt8] {
+        let (path, entry) = try await locate(id)
+        guard let names = entry?.subtitles, names.indices.contains(number) else { throw Failure.noObject }
+        return try await offload {
+            try Subtitles.utf8(of: OpenFile(shared: path.parentFolder.appending(component: names[number])), named: names[number])
+        }
+    }
+
+    /// The thumbnail that an object's `art` names.
+    package func thumbnail(of id: Int, size: Thumbnails.Size) async throws -> [UInt8] {
+        let (path, entry) = try await locate(id)
+        let file = try await offload { try OpenFile(shared: path) }
+        // A tenth of the way in is past most title cards.
+        let seconds = entry?.type.kind == .video ? min((entry?.details.duration ?? 0) / 10, 300) : 0
+        return try await thumbnails.jpeg(of: file, name: String(id, radix: 16), size: size, at: seconds)
+    }
+
+    /// What playing an object comes to: a file itself, or everything in and below a container, in order.
+    package func items(in id: ObjectID) async throws -> [PlaylistItem] {
+        try await query { catalog in
+            var (items, waiting) = ([PlaylistItem](), [id])
+            while let next = waiting.popLast() {
+                switch try catalog.objects([next]).first {
+                case nil: if next == id { throw Failure.noObject }
+                case .link(_, _, let item): items.append(item)
+                case .container:
+                    // These views list every file several times over.
+                    let repeated: [ObjectID: LibraryView] = [.view(.root): .folders, .view(.music): .tracks, .view(.photos): .allPhotos]
+                    waiting += try catalog.children(of: repeated[next].map(ObjectID.view) ?? next).reversed()
+                case .file(let file):
+                    guard let path = try Self.path(of: file.id, in: catalog.database) else { continue }
+                    items.append(PlaylistItem(path: path, title: file.title, type: file.type, details: file.details))
+                }
+                guard items.count <= Limits.queueEntries else {
+                    throw Failure(.limit, "That is more than the \(Limits.queueEntries) entries that a playlist may hold.")
+                }
+            }
+            return items
+        }
+    }
+
+    /// For each path, its entry in the library if it has one at present.
+    package func files(at paths: [String]) async throws -> [LibraryFile?] {
+        try await query { catalog in try paths.map { try catalog.file(StableID.file(at: $0)) } }
+    }
+
+    package func totals() async throws -> LibraryTotals {
+        try await query { catalog in
+            func count(_ kind: ObjectKind) throws -> Int {
+                try catalog.database.row("SELECT count(*) FROM file WHERE kind = ?", kind) { $0.int(0) } ?? 0
+            }
+            let query = """
+                SELECT iif(name = '', path, path || '/' || name), problem FROM file JOIN collection ON collection.id = folder
+                WHERE file.kind = \(ObjectKind.skipped) ORDER BY 1 LIMIT 1000
+                """
+            let problems = try catalog.database.rows(query) { LibraryTotals.Problem(path: $0.text(0), reason: $0.text(1)) }
+            return try LibraryTotals(
+                tracks: count(.audio), videos: count(.video), photos: count(.photo), skipped: count(.skipped), problems: problems)
+        }
+    }
+
+    /// The path of a playable file or a cover.
+    package func path(of id: Int) async throws -> String { try await locate(id).path }
+
+    private func locate(_ id: Int) async throws -> (path: String, entry: LibraryFile?) {
+        let (path, entry) = try await query { (try Self.path(of: id, in: $0.database), try $0.file(id)) }
+        // A folder stops being served the moment it is unshared, before the index has caught up.
+        guard let path, scanner.rules.allows(path) else { throw Failure.noObject }
+        return (path, entry)
+    }
+
+    private static func path(of id: Int, in database: Database) throws -> String? {
+        let query = "SELECT path, name FROM file JOIN collection ON collection.id = folder WHERE file.id = ? AND file.kind <= ?"
+        return try database.row(query, id, ObjectKind.artwork) { $0.text(0).appending(component: $0.text(1)) }
+    }
+}

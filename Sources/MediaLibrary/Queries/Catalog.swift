@@ -1,0 +1,150 @@
+import HearthNet
+import HearthStore
+
+/// Answers queries from one consistent state of the index. It blocks on the disk.
+struct Catalog {
+    struct Collection {
+        let kind: ObjectKind
+        let path: String
+    }
+
+    let database: Database
+    let saved: SavedPlaylists
+    let cache: ListingCache.View
+
+    /// The ids of a container's children. A playlist keeps its own order whatever `sort` says.
+    func children(of parent: ObjectID, sort: [SortKey] = []) throws -> [ObjectID] {
+        var leading: [(id: ObjectID, title: String)] = []
+        switch parent {
+        case .savedPlaylist(let id): return try cache.listing(.playlist(parent)) { try children(ofSaved: id) }
+        case .collection(let id):
+            let collection = try collection(id)
+            guard collection.kind == .playlist else { break }
+            return try cache.listing(.playlist(parent)) { try children(ofPlaylist: id, at: collection.path) }
+        case .view(.playlists): leading = try saved.all().map { (.savedPlaylist($0.id), $0.name) }
+        case .view(let view): leading = view.subviews.map { (.view($0), $0.title) }
+        default: throw Failure.noContainer
+        }
+        if let key = sort.first(where: { $0.field == .title }) {
+            leading.sort { key.isAscending ? $0.title.folded < $1.title.folded : $0.title.folded > $1.title.folded }
+        }
+        let rest = try ids(of: selections(in: parent).map { $0.sorted(by: sort) })
+        return leading.isEmpty ? rest : leading.map(\.id) + rest
+    }
+
+    func ids(of selections: [Selection]) throws -> [ObjectID] {
+        try cache.listing(.rows(selections)) {
+            try selections.flatMap { selection in try database.select(selection.ids) { selection.objectID($0.int(0)) } }
+        }
+    }
+
+    /// The rows that a container lists; none for a playlist.
+    func selections(in parent: ObjectID) throws -> [Selection] {
+        switch parent {
+        case .view(let view): Selection.children(of: view)
+        case .collection(let id): Selection.children(of: id, kind: try collection(id).kind)
+        default: []
+        }
+    }
+
+    func collection(_ id: Int) throws -> Collection {
+        let found = try database.row("SELECT kind, path FROM collection WHERE id = ?", id) { row in
+            ObjectKind(rawValue: row.int(0)).map { Collection(kind: $0, path: row.text(1)) }
+        }
+        guard let found = found ?? nil else { throw Failure.noObject }
+        return found
+    }
+
+    /// The objects that still exist, in order.
+    func objects(_ ids: some Sequence<ObjectID>) throws -> [LibraryObject] {
+        var playlists: [Int: [PlaylistFile.Entry]] = [:]
+        return try ids.compactMap { id in
+            switch id {
+            case .file(let number): return try file(number).map(LibraryObject.file)
+            case .view(let view):
+                return try counted(LibraryContainer(id: id, kind: nil, title: view.title, home: view.parent.map(ObjectID.view)))
+            case .collection(let number): return try container(number).map(counted)
+            case .savedPlaylist(let number):
+                guard let playlist = try saved.find(number) else { return nil }
+                return try counted(LibraryContainer(id: id, kind: .playlist, title: playlist.name, home: .view(.playlists)))
+            case .savedLink(let number):
+                guard let (playlist, item) = try saved.item(number), item.isRemote else { return nil }
+                return .link(id: id, playlist: .savedPlaylist(playlist), item)
+            case .fileLink(let playlist, let position):
+                let entries = try playlists[playlist] ?? Self.entries(ofPlaylistAt: collection(playlist).path)
+                playlists[playlist] = entries
+                guard let entry = entries.dropFirst(Int(max(position, 0))).first, entry.isRemote else { return nil }
+                return .link(id: id, playlist: .collection(playlist), PlaylistItem(entry))
+            }
+        }
+    }
+
+    func file(_ id: Int) throws -> LibraryFile? {
+        try database.row(LibraryFile.query, id) { LibraryFile(id: id, row: $0) } ?? nil
+    }
+
+    private func container(_ id: Int) throws -> LibraryContainer? {
+        let query = """
+            SELECT kind, title, parent, artist, genre, date, coalesce(art, CASE kind
+                WHEN \(ObjectKind.person) THEN (SELECT art FROM collection WHERE artistID = ?1 AND art IS NOT NULL)
+                WHEN \(ObjectKind.genre) THEN (SELECT art FROM collection WHERE genreID = ?1 AND art IS NOT NULL)
+                WHEN \(ObjectKind.month) THEN (SELECT id FROM file WHERE albumID = ?1) END)
+            FROM collection WHERE id = ?1
+            """
+        return try database.row(query, id) { row in
+            let kind = ObjectKind(rawValue: row.int(0))
+            let homes: [ObjectKind: LibraryView] = [
+                .person: .artists, .album: .albums, .genre: .genres, .month: .photos, .playlist: .playlists,
+            ]
+            let home = kind.flatMap { homes[$0] }.map(ObjectID.view) ?? (row.int(2) == 0 ? .view(.folders) : .collection(row.int(2)))
+            return LibraryContainer(
+                id: .collection(id), kind: kind, title: row.text(1), home: home, artist: row.optionalText(3),
+                genre: row.optionalText(4), date: row.optionalText(5), art: row.optionalInt(6))
+        }
+    }
+
+    private func counted(_ container: LibraryContainer) throws -> LibraryObject {
+        var container = container
+        container.childCount = try cache.count(of: container.id) { [container] in
+            guard case .collection(let id) = container.id, let kind = container.kind, kind != .playlist else {
+                return try children(of: container.id).count
+            }
+            return try Selection.children(of: id, kind: kind)
+                .flatMap { try database.select("SELECT count(*) FROM \($0.source)") { $0.int(0) } }.reduce(0, +)
+        }
+        return .container(container)
+    }
+
+    /// Entries whose files are not in the library at present, as on an unmounted disk, are left out.
+    private func children(ofSaved id: Int) throws -> [ObjectID] {
+        try saved.entries(of: id).compactMap { $0.item.isRemote ? .savedLink($0.id) : try indexed($0.item.location) }
+    }
+
+    private func children(ofPlaylist id: Int, at path: String) throws -> [ObjectID] {
+        var locator = PlaylistLocator(playlist: path)
+        return try zip(Int32(0)..., Self.entries(ofPlaylistAt: path)).compactMap { position, entry in
+            guard entry.isRemote else { return try locator.locate(entry.location).flatMap(indexed) }
+            return .fileLink(playlist: id, position: position)
+        }
+    }
+
+    private func indexed(_ path: String) throws -> ObjectID? {
+        let id = StableID.file(at: path)
+        return try database.row("SELECT 1 FROM file WHERE id = ? AND kind <= ?", id, ObjectKind.photo) { _ in .file(id) }
+    }
+
+    /// A playlist file is read when it is browsed, so its entries follow the files that come and go.
+    private static func entries(ofPlaylistAt path: String) -> [PlaylistFile.Entry] {
+        do {
+            return try PlaylistFile.read(OpenFile(shared: path), named: path)
+        } catch {
+            if !path.isEmpty { Log.note("Skipped \(Failure(error).concerning(path))") }
+            return []
+        }
+    }
+}
+
+extension Failure {
+    static let noObject = Failure(.notFound, "The library has nothing with that id.", hint: "Browse it again.")
+    static let noContainer = Failure(.invalid, "That is a file, not a container.")
+}

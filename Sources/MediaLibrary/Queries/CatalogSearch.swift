@@ -1,0 +1,89 @@
+import HearthNet
+import HearthStore
+
+extension Catalog {
+    /// Everything below `scope` that passes `filter`, each once: containers by kind, and then files.
+    func search(_ filter: Filter, in scope: ObjectID, sort: [SortKey]) throws -> [ObjectID] {
+        var selections = try ObjectKind.searchable.map { kind in
+            Selection(kind, where: .all([try condition(filter, for: kind), try condition(below: scope, for: kind)]))
+        }.filter { $0.condition != .never }
+        let files = selections.filter(\.kind.isPlayable)
+        if files.count > 1, !sort.isEmpty {
+            let either = SQL.any(files.map { .all(["kind = \($0.kind)", $0.condition]) })
+            selections = selections.dropLast(files.count) + [.files(where: either, order: "key")]
+        }
+        let found = try ids(of: selections.map { $0.sorted(by: sort) })
+        let playlists = try savedPlaylists(passing: filter, in: scope)
+        return playlists.isEmpty ? found : playlists + found
+    }
+
+    private func condition(_ filter: Filter, for kind: ObjectKind) throws -> SQL {
+        switch filter {
+        case .all(let parts): return .all(try parts.map { try condition($0, for: kind) })
+        case .any(let parts): return .any(try parts.map { try condition($0, for: kind) })
+        case .not(let part): return try condition(part, for: kind).negated
+        case .kinds(let kinds): return kinds.contains(kind) ? .always : .never
+        case .exists(let field): return .any(FieldSQL.places(of: field, in: kind).map(\.exists))
+        case .compare(let field, let comparison, let value):
+            return .any(FieldSQL.places(of: field, in: kind).map { $0.compare(comparison, to: value) })
+        case .extensions(let names): return kind.isPlayable ? .any(names.map { "extension = \($0)" }) : .never
+        case .object(let id): return Self.isAmong([id], kind: kind)
+        case .child(let parent): return Self.isAmong((try? children(of: parent)) ?? [], kind: kind)
+        }
+    }
+
+    private func condition(below scope: ObjectID, for kind: ObjectKind) throws -> SQL {
+        switch scope {
+        case .view(.recent), .savedPlaylist: return Self.isAmong(try children(of: scope), kind: kind)
+        case .view(let view): return Self.kinds(below: view).contains(kind) ? .always : .never
+        case .collection(let id):
+            let collection = try collection(id)
+            switch (collection.kind, kind) {
+            case (.folder, .folder), (.folder, .playlist): return .all([.pathIsUnder(collection.path), "id <> \(id)"])
+            case (.folder, _) where kind.isPlayable:
+                return "folder IN (SELECT id FROM collection WHERE \(SQL.pathIsUnder(collection.path)))"
+            case (.person, .audio): return .any([Selection.tracks(by: id), "ownerID = \(id)"])
+            case (.genre, .audio): return "genreID = \(id)"
+            default: return Self.isAmong(try children(of: scope), kind: kind)
+            }
+        default: throw Failure.noContainer
+        }
+    }
+
+    private static func kinds(below view: LibraryView) -> [ObjectKind] {
+        switch view {
+        case .root: ObjectKind.searchable
+        case .music: [.person, .album, .genre, .audio]
+        case .artists, .composers: [.person, .album, .audio]
+        case .albums: [.album, .audio]
+        case .genres: [.genre, .album, .audio]
+        case .tracks: [.audio]
+        case .videos: [.video]
+        case .photos: [.month, .photo]
+        case .allPhotos: [.photo]
+        case .playlists: [.playlist]
+        case .folders, .recent: [.folder, .playlist] + ObjectKind.playable
+        }
+    }
+
+    private static func isAmong(_ objects: [ObjectID], kind: ObjectKind) -> SQL {
+        let ids = objects.compactMap { object -> String? in
+            switch object {
+            case .file(let id) where kind.isPlayable, .collection(let id) where !kind.isPlayable: String(id)
+            default: nil
+            }
+        }
+        return ids.isEmpty ? .never : "id IN (SELECT value FROM json_each(\("[\(ids.joined(separator: ","))]" as String)))"
+    }
+
+    /// Saved playlists are not in the index, so the condition for playlists is tried on each one's name.
+    private func savedPlaylists(passing filter: Filter, in scope: ObjectID) throws -> [ObjectID] {
+        let test = try condition(filter, for: .playlist)
+        guard [.view(.root), .view(.playlists)].contains(scope), test != .never else { return [] }
+        return try saved.all().flatMap { playlist in
+            try database.select("SELECT 1 FROM (SELECT 0 AS id, \(playlist.name.folded) AS key) WHERE \(test)") { _ in
+                ObjectID.savedPlaylist(playlist.id)
+            }
+        }
+    }
+}

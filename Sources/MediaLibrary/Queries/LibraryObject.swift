@@ -1,0 +1,89 @@
+import HearthStore
+
+/// Anything that the library lists.
+package enum LibraryObject: Equatable, Sendable {
+    case file(LibraryFile)
+    case container(LibraryContainer)
+    /// A playlist's entry that is an address on the network.
+    case link(id: ObjectID, playlist: ObjectID, PlaylistItem)
+
+    package var id: ObjectID {
+        switch self {
+        case .file(let file): .file(file.id)
+        case .container(let container): container.id
+        case .link(let id, _, _): id
+        }
+    }
+
+    /// The one container that it belongs to, however many others list it. Nil for the root.
+    package var home: ObjectID? {
+        switch self {
+        case .file(let file): .view(file.type.kind == .audio ? .tracks : file.type.kind == .video ? .videos : .allPhotos)
+        case .container(let container): container.home
+        case .link(_, let playlist, _): playlist
+        }
+    }
+
+    package var title: String {
+        switch self {
+        case .file(let file): file.title
+        case .container(let container): container.title
+        case .link(_, _, let item): item.title
+        }
+    }
+}
+
+package struct LibraryContainer: Equatable, Sendable {
+    package let id: ObjectID
+    /// Nil for a fixed view.
+    package let kind: ObjectKind?
+    package let title: String
+    let home: ObjectID?
+    package var childCount = 0
+    package var artist: String?
+    package var genre: String?
+    package var date: String?
+    /// The id of a file whose thumbnail stands for it.
+    package var art: Int?
+}
+
+package struct LibraryFile: Equatable, Sendable {
+    package let id: Int
+    package let type: MediaType
+    package let size: Int
+    package let title: String
+    package var details = MediaDetails()
+    /// The id of the file whose thumbnail stands for it, which may be its own.
+    package let art: Int?
+    /// The names of the subtitle files beside it, best first.
+    package let subtitles: [String]
+}
+
+extension LibraryFile {
+    static let query = """
+        SELECT extension, size, hasPicture, cover, subtitles, title, artist, album, albumArtist, genre, composer,
+            conductor, date, track, disc, milliseconds, bitsPerSecond, sampleRate, channels, bitsPerSample, width, height
+        FROM file WHERE id = ? AND kind <= \(ObjectKind.photo)
+        """
+
+    init?(id: Int, row: Row) {
+        guard let type = MediaType(extension: row.text(0)) else { return nil }
+        (self.id, self.type, size, title) = (id, type, row.int(1), row.text(5))
+        art = row.bool(2) ? id : row.optionalInt(3) ?? (type.kind == .audio ? nil : id)
+        subtitles = row.optionalText(4)?.pathComponents ?? []
+        (details.artist, details.album) = (row.optionalText(6), row.optionalText(7))
+        (details.albumArtist, details.genre) = (row.optionalText(8), row.optionalText(9))
+        (details.composer, details.conductor) = (row.optionalText(10), row.optionalText(11))
+        (details.date, details.track, details.disc) = (row.optionalText(12), row.optionalInt(13), row.optionalInt(14))
+        (details.milliseconds, details.bitsPerSecond) = (row.optionalInt(15), row.optionalInt(16))
+        (details.sampleRate, details.channels) = (row.optionalInt(17), row.optionalInt(18))
+        (details.bitsPerSample, details.width, details.height) = (row.optionalInt(19), row.optionalInt(20), row.optionalInt(21))
+    }
+}
+
+/// Part of a container's children or of a search's results.
+package struct LibraryPage: Sendable {
+    package let objects: [LibraryObject]
+    /// How many there are in all.
+    package let total: Int
+}

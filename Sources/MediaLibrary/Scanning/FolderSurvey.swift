@@ -1,0 +1,144 @@
+import Glibc
+import HearthNet
+import HearthStore
+
+/// How one folder on the disk differs from what the index holds for it.
+struct FolderSurvey {
+    private struct Known {
+        let kind: Int
+        let stamp: Int
+        let added: Int
+        let beside: Beside
+    }
+
+    private(set) var changes = IndexChanges()
+    /// New and changed files, whose tags must be read.
+    private(set) var unread: [FileRecord] = []
+    private(set) var subfolders: [ScanJob] = []
+    /// How many media files are as the index has them.
+    private(set) var unchanged = 0
+
+    private let job: ScanJob
+    private let rules: ScanRules
+    private let id: Int
+    private var known: [Int: Known] = [:]
+
+    init(_ job: ScanJob, rules: ScanRules, index: Index) throws {
+        (self.job, self.rules, id) = (job, rules, StableID.folder(at: job.path))
+        let stored = try index.inspect { [id] in try Self.stored(folder: id, in: $0) }
+        known = stored.files
+        let entries = list()
+        let companions = Companions(folder: job.path, names: entries.filter { $0.kind == .file }.map(\.name))
+        var missing = stored.subfolders
+        for entry in entries {
+            switch entry.kind {
+            case .file: add(entry, beside: companions)
+            case .link: addLink(entry.name)
+            case .folder:
+                let path = job.path.appending(component: entry.name)
+                guard path != rules.excluded else { continue }
+                let isNew = missing.removeValue(forKey: StableID.folder(at: path)) == nil
+                // A disc's folder may be using this folder's cover.
+                if isNew || job.isDeep || DiscLabel(ending: entry.name) != nil {
+                    subfolders.append(ScanJob(path: path, isDeep: true))
+                }
+            }
+        }
+        changes.removedFolders = Array(missing.values)
+        changes.removedFiles = Array(known.keys)
+        let folder = IndexChanges.Folder(path: job.path, isRoot: rules.roots.contains(job.path), cover: picture(companions.cover))
+        if stored.folder != [folder.isRoot ? 0 : StableID.folder(at: job.path.parentFolder), folder.cover] {
+            changes.folders = [folder]
+        }
+    }
+
+    private static func stored(
+        folder id: Int, in database: Database
+    ) throws -> (files: [Int: Known], subfolders: [Int: String], folder: [Int?]?) {
+        let files = try database.rows("SELECT id, kind, stamp, added, cover, subtitles FROM file WHERE folder = ?", id) { row in
+            let beside = Beside(cover: row.optionalInt(4), subtitles: row.optionalText(5))
+            return (row.int(0), Known(kind: row.int(1), stamp: row.int(2), added: row.int(3), beside: beside))
+        }
+        let subfolders = try database.rows("SELECT id, path FROM collection WHERE parent = ? AND +kind = ?", id, ObjectKind.folder) {
+            ($0.int(0), $0.text(1))
+        }
+        let folder = try database.row("SELECT parent, art FROM collection WHERE id = ?", id) { [$0.int(0), $0.optionalInt(1)] }
+        return (Dictionary(files) { $1 }, Dictionary(subfolders) { $1 }, folder)
+    }
+
+    private mutating func list() -> [FolderListing.Entry] {
+        do {
+            let listing = try FolderListing(path: job.path)
+            for (name, reason) in listing.skipped { skip(name, because: reason) }
+            return listing.entries
+        } catch {
+            let advice = error.kind == .notFound ? " If its disk is not mounted, it will be scanned once it is." : ""
+            skip("", because: error.message + advice)
+            return []
+        }
+    }
+
+    private mutating func add(_ entry: FolderListing.Entry, beside companions: Companions) {
+        guard let kind = Self.kind(of: entry.name) else { return }
+        var file = FileRecord(id: StableID.file(named: entry.name, in: id), folder: job.path, name: entry.name, kind: kind)
+        (file.size, file.modified, file.stamp) = (entry.size, entry.modified, entry.stamp)
+        if kind == .audio || kind == .video { file.beside.cover = picture(companions.cover(for: entry.name)) }
+        if kind == .video { file.beside.subtitles = companions.subtitles(for: entry.name).joined(separator: "/").nonEmpty }
+        let old = known.removeValue(forKey: file.id)
+        if let old, isCurrent(old, stamp: file.stamp) {
+            if old.beside != file.beside { changes.neighbours.append((file.id, file.beside)) }
+            if kind.isPlayable { unchanged += 1 }
+            return
+        }
+        (file.isKnown, file.added) = (old != nil, old?.added ?? entry.changed)
+        if kind.isPlayable { unread.append(file) } else { changes.files.append(file) }
+    }
+
+    /// No link is followed. What one leads to inside the shared folders is listed under its real name anyway.
+    private mutating func addLink(_ name: String) {
+        let path = job.path.appending(component: name)
+        guard let target = path.realPath else {
+            return skip(name, because: errno == ELOOP ? "It is a loop of links." : "It is a link to nothing.")
+        }
+        if job.path.isInside(target), rules.allows(target) {
+            skip(name, because: "It is a link that loops back to a folder above it.")
+        } else if !rules.allows(target) {
+            skip(name, because: "It is a link out of the shared folders. To share \(target), add it with --media.")
+        }
+    }
+
+    private mutating func skip(_ name: String, because reason: String) {
+        var record = FileRecord(id: StableID.file(named: name, in: id), folder: job.path, name: name, kind: .skipped)
+        let old = known.removeValue(forKey: record.id)
+        (record.problem, record.stamp, record.isKnown) = (reason, StableID.collection(.skipped, key: reason), old != nil)
+        if old.map({ isCurrent($0, stamp: record.stamp) }) != true { changes.files.append(record) }
+    }
+
+    private func isCurrent(_ old: Known, stamp: Int) -> Bool {
+        old.stamp == stamp && !(rules.retriesSkipped && old.kind == ObjectKind.skipped.rawValue)
+    }
+
+    private func picture(_ path: String?) -> Int? { path.flatMap { rules.allows($0) ? StableID.file(at: $0) : nil } }
+
+    private static func kind(of name: String) -> ObjectKind? {
+        guard let type = MediaType(path: name) else { return PlaylistFile.isPlaylist(path: name) ? .playlist : nil }
+        return type.kind == .photo && Companions.isArtwork(name) ? .artwork : ObjectKind(type.kind)
+    }
+}
+
+extension FolderListing.Entry {
+    /// Differs whenever the file does, even if a tag editor has kept its size and its modification time.
+    var stamp: Int { (changed &* 31 &+ modified) &* 31 &+ size }
+}
+
+/// What a scan may look at.
+struct ScanRules: Sendable {
+    /// The real paths of the shared folders, none inside another.
+    var roots: [String]
+    /// The library's own cache, which may lie in a shared folder.
+    var excluded: String?
+    /// Whether files that could not be read get another try though they have not changed.
+    var retriesSkipped = false
+
+    func allows(_ path: String) -> Bool { roots.contains(where: path.isInside) }
+}

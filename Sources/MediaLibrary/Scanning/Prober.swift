@@ -1,0 +1,75 @@
+import HearthNet
+import HearthStore
+
+/// Fills in the length and size of videos after they are listed, since ffprobe takes a thousand times longer than
+/// reading a track's tags does.
+final class Prober: Sendable {
+    /// Results are committed this many at a time, as each commit makes clients browse again.
+    private static let batchSize = 16
+
+    private let index: Index
+    private let changed: @Sendable (Set<Int>) -> Void
+    private let wakeUps = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
+
+    init(index: Index, changed: @escaping @Sendable (Set<Int>) -> Void) { (self.index, self.changed) = (index, changed) }
+
+    func wake() { wakeUps.continuation.yield() }
+
+    func run() async {
+        var lastComplaint: Failure?
+        for await _ in wakeUps.stream {
+            do {
+                while try await probeBatch() {}
+            } catch let error as StoreError where error.cause == .damaged {
+                index.damage.send(())
+            } catch {
+                let failure = Failure(error)
+                guard !Task.isCancelled, exchange(&lastComplaint, with: failure) != failure else { continue }
+                Log.note("Videos are listed without their length for now. \(failure)")
+            }
+        }
+    }
+
+    /// False if there was nothing left to do.
+    private func probeBatch() async throws -> Bool {
+        var probed: [FileRecord] = []
+        for file in try await offload({ [index] in try index.inspect(Self.waiting) }) { probed.append(try await probe(file)) }
+        guard !probed.isEmpty else { return false }
+        let touched = try await offload { [index, probed] in
+            try index.write { database in
+                var writer = IndexWriter(database)
+                return try probed.flatMap { try writer.applyProbe(of: $0) }
+            }
+        }
+        changed(Set(touched))
+        return true
+    }
+
+    private func probe(_ record: FileRecord) async throws -> FileRecord {
+        var file = record
+        guard let type = MediaType(path: file.name), let opened = try? await offload({ try OpenFile(shared: record.path) })
+        else { return file }
+        do {
+            file.details = try await StreamProbe.complete(file.details, of: opened, type: type)
+        } catch let failure as Failure where failure.kind == .refused {
+            file.skip(because: Failure.damaged(type).message)
+            file.complain()
+        } catch let failure as Failure where failure.kind == .timeout || failure.kind == .limit {
+            Log.detail("\(file.path) stays listed without its length. \(failure)")
+        } catch is DecodingError {}
+        return file
+    }
+
+    private static func waiting(in database: Database) throws -> [FileRecord] {
+        try database.rows(
+            """
+            SELECT file.id, path, name, file.kind, size, stamp, added FROM file JOIN collection ON collection.id = folder
+            WHERE needsProbe LIMIT ?
+            """, batchSize
+        ) { row in
+            FileRecord(
+                id: row.int(0), folder: row.text(1), name: row.text(2), kind: ObjectKind(rawValue: row.int(3)) ?? .video,
+                size: row.int(4), stamp: row.int(5), added: row.int(6), isKnown: true)
+        }
+    }
+}

@@ -1,0 +1,156 @@
+import HearthNet
+import HearthStore
+import Synchronization
+
+/// Keeps the index true to the shared folders for as long as it runs.
+final class Scanner: Sendable {
+    /// What has to be done next.
+    private struct Agenda {
+        var jobs: Set<ScanJob> = []
+        var scansEverything = true
+        var rebuilds = false
+    }
+
+    /// Lets a burst of events, such as an album being copied, become one scan.
+    private static let settlingTime = Duration.milliseconds(250)
+    private static let shortestPeriod = Duration.seconds(15)
+
+    let statuses = Broadcast<ScanStatus>()
+
+    private let index: Index
+    private let changed: @Sendable (Set<Int>) -> Void
+    private let state: Mutex<(rules: ScanRules, agenda: Agenda, status: ScanStatus, nextPeriodic: ContinuousClock.Instant?)>
+    private let wakeUps = Broadcast<Void>()
+
+    /// - Parameter changed: Hears the collections that each commit touched.
+    init(index: Index, rules: ScanRules, changed: @escaping @Sendable (Set<Int>) -> Void) {
+        (self.index, self.changed) = (index, changed)
+        state = Mutex((rules, Agenda(), ScanStatus(isScanning: !rules.roots.isEmpty), nil))
+    }
+
+    var status: ScanStatus { state.withLock { $0.status } }
+    var rules: ScanRules { state.withLock { $0.rules } }
+
+    /// Scans everything again, with other shared folders if `roots` is given.
+    func rescan(roots: [String]? = nil) {
+        state.withLock { state in
+            state.rules.roots = roots ?? state.rules.roots
+            state.rules.retriesSkipped = true
+        }
+        update { $0.isScanning = true }
+        plan { $0.scansEverything = true }
+    }
+
+    func run() async {
+        let (watcher, prober) = (FolderWatcher(), Prober(index: index, changed: changed))
+        let (wakeUps, damage) = (wakeUps.subscribe(keeping: 1, startingWith: ()), index.damage.subscribe(keeping: 1))
+        await withDiscardingTaskGroup { group in
+            group.addTask { await prober.run() }
+            group.addTask { await self.watchMounts() }
+            group.addTask { for await _ in damage { self.plan { $0.rebuilds = true } } }
+            group.addTask {
+                await watcher.run { job in
+                    self.plan { if let job { $0.jobs.insert(job) } else { $0.scansEverything = true } }
+                }
+            }
+            var isFirst = true
+            for await _ in wakeUps {
+                await work(watcher: watcher, checksIndex: exchange(&isFirst, with: false))
+                prober.wake()
+                try? await Task.sleep(for: Self.settlingTime)
+            }
+        }
+    }
+
+    private func work(watcher: FolderWatcher, checksIndex: Bool) async {
+        let (agenda, rules) = state.withLock { state in
+            defer { state.rules.retriesSkipped = false }
+            return (exchange(&state.agenda, with: Agenda(scansEverything: false)), state.rules)
+        }
+        let (started, isFull) = (ContinuousClock.now, agenda.scansEverything || agenda.rebuilds)
+        var trouble: String?
+        do {
+            if isFull { try await prepare(rules, watcher: watcher, rebuilds: agenda.rebuilds, checks: checksIndex) }
+            let jobs = isFull ? rules.roots.map { ScanJob(path: $0, isDeep: true) } : Array(agenda.jobs)
+            var scan = Scan(jobs, rules: rules, index: index, watcher: watcher) { progress in
+                if let touched = progress.touched { self.changed(touched) }
+                // A scan that is over in a moment, or finds nothing new, is not worth showing.
+                let isLong = progress.touched != nil && progress.done < progress.found
+                self.update { status in
+                    guard status.isScanning || isLong else { return }
+                    (status.isScanning, status.found, status.done) = (true, progress.found, progress.done)
+                }
+            }
+            try await scan.run(readers: TagReaders())
+        } catch let error as StoreError where error.cause == .damaged {
+            return plan { $0.rebuilds = true }
+        } catch {
+            if Task.isCancelled { return }
+            trouble = "The scan stopped. \(Failure(error))"
+        }
+        try? await offload(index.rest)
+        finish(trouble: trouble ?? watcher.shortfall, fullScanTook: isFull ? started.duration(to: .now) : nil)
+    }
+
+    /// Mends the index and drops the folders that are no longer shared.
+    private func prepare(_ rules: ScanRules, watcher: FolderWatcher, rebuilds: Bool, checks: Bool) async throws {
+        watcher.clearShortfall()
+        try await offload { [index, changed] in
+            if rebuilds {
+                Log.note("The library's index was damaged and is being rebuilt.")
+                try index.rebuild()
+                changed([])
+            }
+            let indexed = try index.inspect { database in
+                if checks { try database.checkIntegrity() }
+                return try database.rows("SELECT path FROM collection WHERE parent = 0") { $0.text(0) }
+            }
+            let unshared = indexed.filter { !rules.allows($0) }
+            guard !unshared.isEmpty else { return }
+            watcher.forget(under: unshared)
+            changed(try index.apply(IndexChanges(removedFolders: unshared)))
+        }
+    }
+
+    /// While there is trouble, everything is scanned now and then, for at most a fiftieth of the time.
+    private func finish(trouble: String?, fullScanTook duration: Duration?) {
+        let (notice, hasMore) = state.withLock { state in
+            // Only a scan of everything can show that the trouble is over.
+            if trouble == nil, duration == nil { return (state.status.notice, state.rules.retriesSkipped) }
+            let due = ContinuousClock.now + max(Self.shortestPeriod, (duration ?? .zero) * 50)
+            state.nextPeriodic = trouble == nil ? nil : duration == nil ? state.nextPeriodic ?? due : due
+            return (trouble.map { "\($0) Falling back to periodic scans." }, state.rules.retriesSkipped)
+        }
+        if let notice, notice != status.notice { Log.note(notice) }
+        update { ($0.isScanning, $0.notice) = (hasMore, notice) }
+    }
+
+    /// Mounting a disk raises no event, and neither does the return of a shared folder that was gone.
+    private func watchMounts() async {
+        var last: [String]?
+        repeat {
+            let roots = rules.roots
+            let now = try? await offload { MountState.describe(roots) }
+            let isDue = state.withLock { state in
+                guard let due = state.nextPeriodic, due <= .now else { return false }
+                state.nextPeriodic = nil
+                return true
+            }
+            if isDue || last != nil && last != now { plan { $0.scansEverything = true } }
+            last = now
+        } while (try? await Task.sleep(for: .seconds(1))) != nil
+    }
+
+    private func plan(_ change: (inout Agenda) -> Void) {
+        state.withLock { change(&$0.agenda) }
+        wakeUps.send(())
+    }
+
+    private func update(_ change: (inout ScanStatus) -> Void) {
+        state.withLock { state in
+            let old = state.status
+            change(&state.status)
+            if state.status != old { statuses.send(state.status) }
+        }
+    }
+}
