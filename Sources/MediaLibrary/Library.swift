@@ -71,12 +71,15 @@ package final class Library: Sendable {
     package func objects(_ ids: [ObjectID]) async throws -> [LibraryObject] { try await query { try $0.objects(ids) } }
 
     /// Throws `notFound` if there is no such object, and `invalid` if it is not a container.
-    package func browse(_ id: ObjectID, sort: [SortKey] = [], from start: Int = 0, count: Int = .max) async throws -> LibraryPage {
+    package func browse(_ id: ObjectID, sort: [SortKey] = [], from start: Int = 0, count: Int = .max) async throws
+        -> LibraryPage
+    {
         try await page(from: start, count: count) { try $0.children(of: id, sort: sort) }
     }
 
     package func search(
-        _ filter: Filter, in scope: ObjectID = .view(.root), sort: [SortKey] = [], from start: Int = 0, count: Int = .max
+        _ filter: Filter, in scope: ObjectID = .view(.root), sort: [SortKey] = [], from start: Int = 0,
+        count: Int = .max
     ) async throws -> LibraryPage {
         try await page(from: start, count: count) { try $0.search(filter, in: scope, sort: sort) }
     }
@@ -95,7 +98,8 @@ package final class Library: Sendable {
     ) async throws -> LibraryPage {
         try await query { catalog in
             let ids = try listing(catalog)
-            return LibraryPage(objects: try catalog.objects(ids.dropFirst(max(start, 0)).prefix(max(count, 0))), total: ids.count)
+            return LibraryPage(
+                objects: try catalog.objects(ids.dropFirst(max(start, 0)).prefix(max(count, 0))), total: ids.count)
         }
     }
 

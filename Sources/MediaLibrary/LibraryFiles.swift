@@ -30,7 +30,8 @@ extension Library {
         let (path, entry) = try await locate(id)
         guard let names = entry?.subtitles, names.indices.contains(number) else { throw Failure.noObject }
         return try await offload {
-            try Subtitles.utf8(of: OpenFile(shared: path.parentFolder.appending(component: names[number])), named: names[number])
+            try Subtitles.utf8(
+                of: OpenFile(shared: path.parentFolder.appending(component: names[number])), named: names[number])
         }
     }
 
@@ -53,14 +54,17 @@ extension Library {
                 case .link(_, _, let item): items.append(item)
                 case .container:
                     // These views list every file several times over.
-                    let repeated: [ObjectID: LibraryView] = [.view(.root): .folders, .view(.music): .tracks, .view(.photos): .allPhotos]
+                    let repeated: [ObjectID: LibraryView] = [
+                        .view(.root): .folders, .view(.music): .tracks, .view(.photos): .allPhotos,
+                    ]
                     waiting += try catalog.children(of: repeated[next].map(ObjectID.view) ?? next).reversed()
                 case .file(let file):
                     guard let path = try Self.path(of: file.id, in: catalog.database) else { continue }
                     items.append(PlaylistItem(path: path, title: file.title, type: file.type, details: file.details))
                 }
                 guard items.count <= Limits.queueEntries else {
-                    throw Failure(.limit, "That is more than the \(Limits.queueEntries) entries that a playlist may hold.")
+                    throw Failure(
+                        .limit, "That is more than the \(Limits.queueEntries) entries that a playlist may hold.")
                 }
             }
             return items
@@ -81,9 +85,12 @@ extension Library {
                 SELECT iif(name = '', path, path || '/' || name), problem FROM file JOIN collection ON collection.id = folder
                 WHERE file.kind = \(ObjectKind.skipped) ORDER BY 1 LIMIT 1000
                 """
-            let problems = try catalog.database.rows(query) { LibraryTotals.Problem(path: $0.text(0), reason: $0.text(1)) }
+            let problems = try catalog.database.rows(query) {
+                LibraryTotals.Problem(path: $0.text(0), reason: $0.text(1))
+            }
             return try LibraryTotals(
-                tracks: count(.audio), videos: count(.video), photos: count(.photo), skipped: count(.skipped), problems: problems)
+                tracks: count(.audio), videos: count(.video), photos: count(.photo), skipped: count(.skipped),
+                problems: problems)
         }
     }
 
@@ -98,7 +105,8 @@ extension Library {
     }
 
     private static func path(of id: Int, in database: Database) throws -> String? {
-        let query = "SELECT path, name FROM file JOIN collection ON collection.id = folder WHERE file.id = ? AND file.kind <= ?"
+        let query =
+            "SELECT path, name FROM file JOIN collection ON collection.id = folder WHERE file.id = ? AND file.kind <= ?"
         return try database.row(query, id, ObjectKind.artwork) { $0.text(0).appending(component: $0.text(1)) }
     }
 }

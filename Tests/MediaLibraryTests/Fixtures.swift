@@ -9,7 +9,9 @@ import TestSupport
 func mp3(_ frames: [String: String?] = [:]) -> [UInt8] {
     func size(_ count: Int) -> [UInt8] { [21, 14, 7, 0].map { UInt8(count >> $0 & 0x7F) } }
     var tag: [UInt8] = []
-    for case (let name, let text?) in frames { tag += Array(name.utf8) + size(text.utf8.count + 1) + [0, 0, 3] + text.utf8 }
+    for case (let name, let text?) in frames {
+        tag += Array(name.utf8) + size(text.utf8.count + 1) + [0, 0, 3] + text.utf8
+    }
     let frame: [UInt8] = [0xFF, 0xFB, 0x90, 0x00] + repeatElement(0, count: 413)
     return Array("ID3".utf8) + [4, 0, 0] + size(tag.count) + tag + repeatElement(frame, count: 10).joined()
 }
@@ -66,7 +68,9 @@ extension Library {
     func list(_ view: LibraryView, _ titles: String...) async throws -> [LibraryObject] {
         var objects = try await browse(.view(view)).objects
         for title in titles {
-            guard let next = objects.first(where: { $0.title == title }) else { throw Failure(.notFound, "no \(title)") }
+            guard let next = objects.first(where: { $0.title == title }) else {
+                throw Failure(.notFound, "no \(title)")
+            }
             objects = try await browse(next.id).objects
         }
         return objects
@@ -75,6 +79,8 @@ extension Library {
 
 extension [LibraryObject] {
     var titles: [String] { map(\.title) }
-    var containers: [LibraryContainer] { compactMap { if case .container(let container) = $0 { container } else { nil } } }
+    var containers: [LibraryContainer] {
+        compactMap { if case .container(let container) = $0 { container } else { nil } }
+    }
     var files: [LibraryFile] { compactMap { if case .file(let file) = $0 { file } else { nil } } }
 }

@@ -4,8 +4,10 @@ import Testing
 
 @testable import MediaLibrary
 
-private let m3u = "#EXTM3U\n#EXTINF:12.5 group=\"a,b\",Été, encore\nMusic\\Été.mp3\n\n# old.mp3\n  http://radio.test/a?b=1  \n"
-private let pls = "[playlist]\nFile2=http://radio.test/a?b=1\nLength2=-1\nfile1 = Music\\Été.mp3\nTitle1=Été, encore\nLength1=12.5\nVersion=2\n"
+private let m3u =
+    "#EXTM3U\n#EXTINF:12.5 group=\"a,b\",Été, encore\nMusic\\Été.mp3\n\n# old.mp3\n  http://radio.test/a?b=1  \n"
+private let pls =
+    "[playlist]\nFile2=http://radio.test/a?b=1\nLength2=-1\nfile1 = Music\\Été.mp3\nTitle1=Été, encore\nLength1=12.5\nVersion=2\n"
 
 /// The ways in which editors save Western text.
 private func savedForms(of text: String) -> [[UInt8]] {
@@ -22,18 +24,27 @@ private func savedForms(of text: String) -> [[UInt8]] {
 struct FormatTests {
     @Test(arguments: savedForms(of: m3u) + savedForms(of: pls)) func playlistReadsTheSame(bytes: [UInt8]) throws {
         let entries = try PlaylistFile.parse(bytes)
-        #expect(entries == [.init(location: "Music\\Été.mp3", title: "Été, encore", duration: 12.5), .init(location: "http://radio.test/a?b=1")])
+        #expect(
+            entries == [
+                .init(location: "Music\\Été.mp3", title: "Été, encore", duration: 12.5),
+                .init(location: "http://radio.test/a?b=1"),
+            ])
         #expect(entries.map(\.isRemote) == [false, true])
     }
 
     @Test func playlistLimit() throws {
         func lines(_ count: Int) -> [UInt8] { Array(String(repeating: "a\n", count: count).utf8) }
         #expect(try PlaylistFile.parse(lines(Limits.queueEntries)).count == Limits.queueEntries)
-        #expect(#expect(throws: Failure.self) { try PlaylistFile.parse(lines(Limits.queueEntries + 1)) }?.kind == .limit)
+        #expect(
+            #expect(throws: Failure.self) { try PlaylistFile.parse(lines(Limits.queueEntries + 1)) }?.kind == .limit)
     }
 
-    @Test(arguments: savedForms(of: "1\n00:00:01,000 --> 00:00:02,000\nDéjà vu, señor\n")) func subtitlesReadTheSame(bytes: [UInt8]) {
-        #expect(Subtitles.utf8(bytes, named: "Film.srt") == Array("1\n00:00:01,000 --> 00:00:02,000\nDéjà vu, señor\n".utf8))
+    @Test(arguments: savedForms(of: "1\n00:00:01,000 --> 00:00:02,000\nDéjà vu, señor\n")) func subtitlesReadTheSame(
+        bytes: [UInt8]
+    ) {
+        #expect(
+            Subtitles.utf8(bytes, named: "Film.srt") == Array("1\n00:00:01,000 --> 00:00:02,000\nDéjà vu, señor\n".utf8)
+        )
     }
 
     @Test(arguments: [
@@ -47,16 +58,23 @@ struct FormatTests {
     func legacySubtitles(name: String, encoding: String, line: String) async throws {
         let text = "1\n00:00:01,000 --> 00:00:02,000\n\(line)\n"
         let folder = try TemporaryFolder()
-        let bytes = try await ChildProcess.run(["iconv", "-f", "UTF-8", "-t", encoding, folder.write(name, text.utf8)], timeout: .seconds(60))
+        let bytes = try await ChildProcess.run(
+            ["iconv", "-f", "UTF-8", "-t", encoding, folder.write(name, text.utf8)], timeout: .seconds(60))
         #expect(String(decoding: Subtitles.utf8(bytes, named: name), as: UTF8.self) == text)
     }
 
     @Test func subtitlesBelongToTheirVideo() {
         let names = ["Film.en.srt", "film.SRT", "Film.2.srt", "Film.de.forced.srt", "Filmy.srt"]
-        #expect(Companions(folder: "/v", names: names).subtitles(for: "Film.mkv") == ["film.SRT", "Film.de.forced.srt", "Film.en.srt"])
+        #expect(
+            Companions(folder: "/v", names: names).subtitles(for: "Film.mkv") == [
+                "film.SRT", "Film.de.forced.srt", "Film.en.srt",
+            ])
     }
 
-    @Test(arguments: [("Straße", "strasse"), ("İSTANBUL", "istanbul"), ("Sigurðsson Ø", "sigurdsson o"), ("ＡＢＣ", "abc"), ("ΑΘΉΝΑΣ", "αθηνασ")])
+    @Test(arguments: [
+        ("Straße", "strasse"), ("İSTANBUL", "istanbul"), ("Sigurðsson Ø", "sigurdsson o"), ("ＡＢＣ", "abc"),
+        ("ΑΘΉΝΑΣ", "αθηνασ"),
+    ])
     func folding(text: String, folded: String) { #expect(text.folded == folded) }
 
     @Test func naturalOrder() {
@@ -70,7 +88,10 @@ struct FormatTests {
     ])
     func discLabels(name: String, label: DiscLabel?) { #expect(DiscLabel(ending: name) == label) }
 
-    @Test(arguments: [("1999", "1999-01-01"), ("1999-5", "1999-05-01"), ("2001-02-03T04:05+01", "2001-02-03"), ("0000:00:00", nil), ("May", nil)])
+    @Test(arguments: [
+        ("1999", "1999-01-01"), ("1999-5", "1999-05-01"), ("2001-02-03T04:05+01", "2001-02-03"), ("0000:00:00", nil),
+        ("May", nil),
+    ])
     func days(text: String, day: String?) { #expect(MediaDetails.day(from: text) == day) }
 
     @Test func mutatedInputNeverTraps() throws {

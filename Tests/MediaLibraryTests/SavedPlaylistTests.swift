@@ -14,7 +14,9 @@ struct SavedPlaylistTests {
         playlists = try SavedPlaylists(store: Store(path: folder.path + "/state.db")) { _ in }
     }
 
-    private func items(_ titles: String) -> [PlaylistItem] { titles.map { PlaylistItem(location: "/\($0).mp3", title: "\($0)") } }
+    private func items(_ titles: String) -> [PlaylistItem] {
+        titles.map { PlaylistItem(location: "/\($0).mp3", title: "\($0)") }
+    }
     private func titles(_ id: Int) throws -> String { try playlists.entries(of: id).map(\.item.title).joined() }
 
     @Test func editsKeepTheOrder() throws {
@@ -45,7 +47,9 @@ struct SavedPlaylistTests {
         #expect(throws: Failure.self) { try playlists.removeItems(of: id, at: [.position(0), .position(2)]) }
         #expect(throws: Failure.self) { try playlists.insert(items("c"), into: id, at: .position(-1)) }
         let tooMany = items(String(repeating: "x", count: Limits.queueEntries - 1))
-        #expect(#expect(throws: Failure.self) { try playlists.insert(tooMany, into: id) }?.message.contains("100000") == true)
+        #expect(
+            #expect(throws: Failure.self) { try playlists.insert(tooMany, into: id) }?.message.contains("100000")
+                == true)
         #expect(try playlists.all() == before)
         #expect(try titles(id) == "ab")
         try playlists.insert(tooMany.dropLast(), into: id)

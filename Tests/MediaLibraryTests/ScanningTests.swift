@@ -37,9 +37,15 @@ struct ScanningTests {
     }
 
     @Test func badEntriesAreReportedAndSkipped() async throws {
-        let shelf = try Shelf(["good.mp3": mp3(), "junk.flac": Array("junk".utf8), "empty.mp3": [], "fake.mkv": [1], "cut.jpg": [0xFF, 0xD8]])
+        let shelf = try Shelf([
+            "good.mp3": mp3(), "junk.flac": Array("junk".utf8), "empty.mp3": [], "fake.mkv": [1],
+            "cut.jpg": [0xFF, 0xD8],
+        ])
         let outside = try shelf.folder.write("private/secret.mp3", mp3())
-        for (target, name) in [(outside, "out.mp3"), (outside.parentFolder, "out"), (".", "loop"), ("self", "self"), ("good.mp3", "in.mp3")] {
+        for (target, name) in [
+            (outside, "out.mp3"), (outside.parentFolder, "out"), (".", "loop"), ("self", "self"),
+            ("good.mp3", "in.mp3"),
+        ] {
             symlink(target, shelf.media + "/" + name)
         }
         close(creat(Array((shelf.media + "/caf").utf8CString.dropLast()) + [-23, 0], 0o644))
@@ -47,7 +53,10 @@ struct ScanningTests {
         try await shelf.open { library throws in
             #expect(try await library.search(.kinds([.audio, .video, .photo])).objects.titles == ["good"])
             let skipped = try await library.totals().problems.map(\.path.fileName)
-            #expect(skipped == ["caf\u{FFFD}", "cut.jpg", "empty.mp3", "fake.mkv", "junk.flac", "loop", "out", "out.mp3", "self"])
+            #expect(
+                skipped == [
+                    "caf\u{FFFD}", "cut.jpg", "empty.mp3", "fake.mkv", "junk.flac", "loop", "out", "out.mp3", "self",
+                ])
             try shelf.write("empty.mp3", mp3())
             try await eventually("the mended file showed") { try await library.totals().tracks == 2 }
         }
@@ -58,7 +67,9 @@ struct ScanningTests {
         symlink("real", shelf.media + "/folder")
         symlink("a.mp3", shelf.media + "/real/file.mp3")
         #expect(try OpenFile(shared: shelf.media + "/real/a.mp3").size > 0)
-        for name in ["folder/a.mp3", "real/file.mp3"] { #expect(throws: Failure.self) { try OpenFile(shared: shelf.media + "/" + name) } }
+        for name in ["folder/a.mp3", "real/file.mp3"] {
+            #expect(throws: Failure.self) { try OpenFile(shared: shelf.media + "/" + name) }
+        }
     }
 
     @Test func missingDiskLosesNothing() async throws {
@@ -73,13 +84,16 @@ struct ScanningTests {
             #expect(try await library.browse(.savedPlaylist(playlist)).total == 0)
             #expect(try await library.totals().problems.map(\.path) == [shelf.media])
             rename(shelf.media + "-away", shelf.media)
-            try await eventually("it came back") { try await library.list(.playlists, "Mine").map(\.id) == [.file(file)] }
+            try await eventually("it came back") {
+                try await library.list(.playlists, "Mine").map(\.id) == [.file(file)]
+            }
             #expect(try library.settings.bookmark(in: file) == 90)
         }
     }
 
     @Test(arguments: [0, 40_960]) func damagedIndexIsRebuiltWithTheSameIDs(offset: Int) async throws {
-        let shelf = try Shelf(Dictionary(uniqueKeysWithValues: (0..<300).map { ("\($0).mp3", track("T\($0)", by: "A", on: "B")) }))
+        let shelf = try Shelf(
+            Dictionary(uniqueKeysWithValues: (0..<300).map { ("\($0).mp3", track("T\($0)", by: "A", on: "B")) }))
         let before = try await shelf.open { try await $0.search(.everything).objects.map(\.id) }
         let index = URL(filePath: shelf.folder.path + "/cache/index.db")
         try await eventually("the index was closed") { access(index.path + "-wal", F_OK) != 0 }
@@ -118,7 +132,10 @@ struct ScanningTests {
         let outcomes = try await readers.read(["one", "crash", "two", "hang", "three"]).map { reading in
             do { return try reading.get().title } catch { return Failure(error).message }
         }
-        #expect(outcomes == ["one", "Reading its tags crashed the reader.", "two", "Reading its tags took too long.", "three"])
+        #expect(
+            outcomes == [
+                "one", "Reading its tags crashed the reader.", "two", "Reading its tags took too long.", "three",
+            ])
     }
 
     @Test func thumbnailFolderStaysWithinItsBound() async throws {
@@ -126,10 +143,14 @@ struct ScanningTests {
         let photo = folder.path + "/a.png"
         let make = ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc=s=900x300", "-frames:v", "1", photo]
         _ = try await ChildProcess.run(make, timeout: .seconds(60))
-        let first = try await Thumbnails(folder: folder.path + "/one").jpeg(of: OpenFile(path: photo), name: "a", size: .small)
+        let first = try await Thumbnails(folder: folder.path + "/one").jpeg(
+            of: OpenFile(path: photo), name: "a", size: .small)
         #expect(try ImageHeader.read { Array(first.dropFirst($0).prefix($1)) }?.width == 160)
         let thumbnails = Thumbnails(folder: folder.path + "/cache", capacity: first.count * 3)
-        for name in ["a", "b", "c", "d"] { _ = try await thumbnails.jpeg(of: OpenFile(path: photo), name: name, size: .small) }
-        #expect(try FolderListing(path: folder.path + "/cache").entries.map { $0.name.prefix(1) }.sorted() == ["c", "d"])
+        for name in ["a", "b", "c", "d"] {
+            _ = try await thumbnails.jpeg(of: OpenFile(path: photo), name: name, size: .small)
+        }
+        #expect(
+            try FolderListing(path: folder.path + "/cache").entries.map { $0.name.prefix(1) }.sorted() == ["c", "d"])
     }
 }

@@ -7,7 +7,10 @@ struct ViewTests {
     @Test(arguments: [
         // A set whose discs have folders of their own.
         (
-            ["a/CD 2/1.mp3": track("Two", by: "A", on: "Set", number: 1), "a/CD 1/9.mp3": track("One", by: "A", on: "Set", number: 9)],
+            [
+                "a/CD 2/1.mp3": track("Two", by: "A", on: "Set", number: 1),
+                "a/CD 1/9.mp3": track("One", by: "A", on: "Set", number: 9),
+            ],
             ["Set by A: One Two"]
         ),
         // The disc is in the album's title.
@@ -17,7 +20,10 @@ struct ViewTests {
         ),
         // A compilation with neither the flag nor an album artist.
         (
-            ["m/1.mp3": track("One", by: "A", on: "Mix", number: 1), "m/2.mp3": track("Two", by: "B", on: "Mix", number: 2)],
+            [
+                "m/1.mp3": track("One", by: "A", on: "Mix", number: 1),
+                "m/2.mp3": track("Two", by: "B", on: "Mix", number: 2),
+            ],
             ["Mix by Various Artists: One Two"]
         ),
         (["1.mp3": mp3(["TIT2": "One", "TPE1": "A", "TALB": "Mix", "TCMP": "1"])], ["Mix by Various Artists: One"]),
@@ -33,13 +39,22 @@ struct ViewTests {
         ),
         // Namesakes stay apart, in one folder or in two.
         (
-            ["1.mp3": track("One", by: "A", on: "Hits", number: 1), "2.mp3": track("Two", by: "B", on: "Hits", number: 1)],
+            [
+                "1.mp3": track("One", by: "A", on: "Hits", number: 1),
+                "2.mp3": track("Two", by: "B", on: "Hits", number: 1),
+            ],
             ["Hits by A: One", "Hits by B: Two"]
         ),
-        (["a/1.mp3": track("One", by: "A", on: "Hits"), "b/2.mp3": track("Two", by: "B", on: "Hits")], ["Hits by A: One", "Hits by B: Two"]),
+        (
+            ["a/1.mp3": track("One", by: "A", on: "Hits"), "b/2.mp3": track("Two", by: "B", on: "Hits")],
+            ["Hits by A: One", "Hits by B: Two"]
+        ),
         // One album spelt two ways, in two places.
         (
-            ["a/1.mp3": track("One", on: "Café", of: "A", number: 1), "b/0.mp3": track("Two", on: "Cafe\u{301}", of: "A", number: 2)],
+            [
+                "a/1.mp3": track("One", on: "Café", of: "A", number: 1),
+                "b/0.mp3": track("Two", on: "Cafe\u{301}", of: "A", number: 2),
+            ],
             ["Café by A: One Two"]
         ),
     ])
@@ -59,7 +74,9 @@ struct ViewTests {
         let shelf = try Shelf([
             "own/1.mp3": track("Own", by: "The Zed", on: "Debut", genre: "Rock"),
             "mix/1.mp3": track("Guest", by: "The Zed", on: "Mix", of: "DJ", genre: "17"),
-            "mix/2.mp3": mp3(["TIT2": "Other", "TPE1": "Why", "TALB": "Mix", "TPE2": "DJ", "TCON": "Jazz", "TCOM": "Bach"]),
+            "mix/2.mp3": mp3([
+                "TIT2": "Other", "TPE1": "Why", "TALB": "Mix", "TPE2": "DJ", "TCON": "Jazz", "TCOM": "Bach",
+            ]),
             "No Tags.mp3": mp3(),
         ])
         try await shelf.open { library throws in
@@ -75,7 +92,8 @@ struct ViewTests {
 
     @Test func foldersKeepAlbumOrElseNaturalOrder() async throws {
         let shelf = try Shelf([
-            "album/a.mp3": track("Second", on: "X", number: 1, disc: 2), "album/b.mp3": track("First", on: "X", number: 2),
+            "album/a.mp3": track("Second", on: "X", number: 1, disc: 2),
+            "album/b.mp3": track("First", on: "X", number: 2),
             "loose/Part 10.mp3": mp3(), "loose/part 2.mp3": mp3(), "empty/deeper/notes.txt": [], ".hidden/a.mp3": mp3(),
         ])
         try await shelf.open { library throws in
@@ -90,12 +108,16 @@ struct ViewTests {
     @Test func photosGoByMonthAndCoversAreNotPhotos() async throws {
         let shelf = try Shelf([
             "b.jpg": jpeg(taken: "2019:07:01 08:00:00"), "a.JPG": jpeg(taken: "2019:07:01 09:00:00"),
-            "c.jpeg": jpeg(taken: "2021:01:31 00:00:00"), "set/Cover.jpg": jpeg(), "set/CD1/1.mp3": track("T", on: "Set"),
+            "c.jpeg": jpeg(taken: "2021:01:31 00:00:00"), "set/Cover.jpg": jpeg(),
+            "set/CD1/1.mp3": track("T", on: "Set"),
         ])
         try await shelf.open { library throws in
             #expect(try await library.list(.photos).titles == ["All Photos", "2021-01", "2019-07"])
             #expect(try await library.list(.photos, "2019-07").titles == ["b", "a"])
-            #expect(try await library.list(.albums).containers.map(\.art) == [StableID.file(at: shelf.media + "/set/Cover.jpg")])
+            #expect(
+                try await library.list(.albums).containers.map(\.art) == [
+                    StableID.file(at: shelf.media + "/set/Cover.jpg")
+                ])
         }
     }
 
@@ -126,21 +148,29 @@ struct ViewTests {
 
     @Test func searchStaysInItsContainerAndSorts() async throws {
         let shelf = try Shelf([
-            "in/1.mp3": track("A", by: "Y"), "in/deep/2.mp3": track("B", by: "X"), "in/p.jpg": jpeg(), "in2/3.mp3": track("C"),
+            "in/1.mp3": track("A", by: "Y"), "in/deep/2.mp3": track("B", by: "X"), "in/p.jpg": jpeg(),
+            "in2/3.mp3": track("C"),
         ])
         try await shelf.open { library throws in
             let scope = ObjectID.collection(StableID.folder(at: shelf.media + "/in"))
             #expect(try await library.search(.everything, in: scope).objects.titles == ["deep", "A", "B", "p"])
-            #expect(try await library.search(.kinds([.audio]), in: scope, sort: [SortKey(.artist)]).objects.titles == ["B", "A"])
-            let page = try await library.search(.kinds([.audio, .photo]), sort: [SortKey(.title, isAscending: false)], from: 1, count: 2)
+            #expect(
+                try await library.search(.kinds([.audio]), in: scope, sort: [SortKey(.artist)]).objects.titles == [
+                    "B", "A",
+                ])
+            let page = try await library.search(
+                .kinds([.audio, .photo]), sort: [SortKey(.title, isAscending: false)], from: 1, count: 2)
             #expect(page.objects.titles == ["C", "B"] && page.total == 4)
             #expect(try await library.browse(.view(.tracks), from: 99).total == 3)
         }
     }
 
     @Test func playlistFilesFindTheirTracks() async throws {
-        let list = "..\\MUSIC\\Été.mp3\r\nD:\\Old\\Music\\b.mp3\r\ngone.mp3\r\n../../secret.mp3\r\n#EXTINF:-1,Radio\r\nhttp://radio.test/a\r\n"
-        let shelf = try Shelf(["Music/E\u{301}te\u{301}.mp3": track("A"), "Music/b.mp3": track("B"), "Lists/Mix.m3u": Array(list.utf8)])
+        let list =
+            "..\\MUSIC\\Été.mp3\r\nD:\\Old\\Music\\b.mp3\r\ngone.mp3\r\n../../secret.mp3\r\n#EXTINF:-1,Radio\r\nhttp://radio.test/a\r\n"
+        let shelf = try Shelf([
+            "Music/E\u{301}te\u{301}.mp3": track("A"), "Music/b.mp3": track("B"), "Lists/Mix.m3u": Array(list.utf8),
+        ])
         try shelf.folder.write("secret.mp3", track("Secret"))
         try await shelf.open { library throws in
             #expect(try await library.list(.playlists, "Mix").titles == ["A", "B", "Radio"])

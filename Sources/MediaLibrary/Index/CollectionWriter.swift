@@ -33,7 +33,9 @@ struct CollectionWriter {
     mutating func place(album title: String, by artist: String?, in folder: String) throws -> (Int, Int?, Int?) {
         if lastHome.folder != folder {
             let disc = DiscLabel(ending: folder.fileName)
-            let home = disc.map { $0.rest.isEmpty ? folder.parentFolder : folder.parentFolder.appending(component: $0.rest) }
+            let home = disc.map {
+                $0.rest.isEmpty ? folder.parentFolder : folder.parentFolder.appending(component: $0.rest)
+            }
             lastHome = (folder, StableID.folder(at: home ?? folder))
         }
         let key = title.folded
@@ -47,7 +49,8 @@ struct CollectionWriter {
 
     mutating func add(_ folder: IndexChanges.Folder) throws {
         let id = StableID.folder(at: folder.path)
-        try add(.folder, id: id, title: folder.path.fileName, path: folder.path, isRoot: folder.isRoot, art: folder.cover)
+        try add(
+            .folder, id: id, title: folder.path.fileName, path: folder.path, isRoot: folder.isRoot, art: folder.cover)
         folders.insert(id)
     }
 
@@ -69,7 +72,9 @@ struct CollectionWriter {
         let touched = written.union(albums).union(folders).union(mayBeEmpty)
         // A folder with nothing to play in or below it is hidden, which may in turn empty or fill the one above.
         while let folder = folders.popFirst() {
-            if let parent = try database.row(Self.emptinessUpdate, folder, decode: { $0.int(0) }) { folders.insert(parent) }
+            if let parent = try database.row(Self.emptinessUpdate, folder, decode: { $0.int(0) }) {
+                folders.insert(parent)
+            }
         }
         return touched
     }
@@ -95,22 +100,28 @@ struct CollectionWriter {
             let track = AlbumOwner.Track(
                 artist: row.optionalText(0), albumArtist: row.optionalText(1), isCompilation: row.bool(2),
                 disc: row.optionalInt(3), number: row.optionalInt(4))
-            return (track: track, id: row.int(5), title: row.text(6), album: row.optionalInt(7), owner: row.optionalInt(8))
+            return (
+                track: track, id: row.int(5), title: row.text(6), album: row.optionalInt(7), owner: row.optionalInt(8)
+            )
         }
         for (row, name) in zip(rows, AlbumOwner.infer(rows.map(\.track))) where row.track.albumArtist == nil {
             let owner = try named(.person, name)
             // With no artist to go by, only the folder tells two albums called "Greatest Hits" apart.
-            let isAnonymous = name == nil || name == AlbumOwner.various && !rows.contains { $0.track.albumArtist == name }
+            let isAnonymous =
+                name == nil || name == AlbumOwner.various && !rows.contains { $0.track.albumArtist == name }
             let album = isAnonymous ? cluster : StableID.collection(.album, key: row.title.folded, owner: owner ?? 0)
             guard album != row.album || owner != row.owner else { continue }
-            try database.run("UPDATE file SET albumID = ?, ownerID = ?, albumArtist = ? WHERE id = ?", album, owner, name, row.id)
+            try database.run(
+                "UPDATE file SET albumID = ?, ownerID = ?, albumArtist = ? WHERE id = ?", album, owner, name, row.id)
             albums.formUnion([album, row.album ?? album])
             if let former = row.owner { mayBeEmpty.insert(former) }
         }
     }
 
     private func summarize(album id: Int) throws {
-        guard let title = try database.row("SELECT min(album) FROM file WHERE albumID = ?", id, decode: { $0.optionalText(0) }),
+        guard
+            let title = try database.row(
+                "SELECT min(album) FROM file WHERE albumID = ?", id, decode: { $0.optionalText(0) }),
             let title
         else {
             try database.run("DELETE FROM collection WHERE id = ?", id)

@@ -22,7 +22,8 @@ final class Index: Sendable {
             return try reader.withLock { try store(in: &$0, cacheMegabytes: 4).read(body) }
         } catch let error as StoreError where error.cause == .damaged {
             damage.send(())
-            throw Failure(.system, "The library's index is damaged and is being rebuilt.", hint: "Try again in a moment.")
+            throw Failure(
+                .system, "The library's index is damaged and is being rebuilt.", hint: "Try again in a moment.")
         }
     }
 
@@ -56,7 +57,9 @@ final class Index: Sendable {
         let store = try Store(path: path, contents: .rebuildable, schemas: [.index])
         if let notice = store.recoveryNotice { Log.note(notice) }
         // Copying the log into the file waits for the disk, so a scan does it seldom.
-        try store.read { try $0.execute("PRAGMA cache_size = -\(cacheMegabytes << 10); PRAGMA wal_autocheckpoint = 16000") }
+        try store.read {
+            try $0.execute("PRAGMA cache_size = -\(cacheMegabytes << 10); PRAGMA wal_autocheckpoint = 16000")
+        }
         slot = store
         return store
     }

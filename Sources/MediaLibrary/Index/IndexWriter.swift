@@ -32,7 +32,9 @@ struct IndexWriter {
     /// Stores what ffprobe found, unless the file has changed meanwhile.
     mutating func applyProbe(of file: FileRecord) throws -> Set<Int> {
         let details = file.details
-        guard try database.row("SELECT 1 FROM file WHERE id = ? AND stamp = ?", file.id, file.stamp, decode: { _ in }) != nil
+        guard
+            try database.row("SELECT 1 FROM file WHERE id = ? AND stamp = ?", file.id, file.stamp, decode: { _ in })
+                != nil
         else { return [] }
         if file.kind == .skipped { return try apply(IndexChanges(files: [file])) }
         try database.run(
@@ -49,7 +51,9 @@ struct IndexWriter {
         "RETURNING id, kind, folder, cluster, albumID, artistID, ownerID, genreID, composerID, conductorID"
 
     private mutating func remove(where condition: String, _ value: Int) throws {
-        try database.forEach("DELETE FROM file WHERE \(condition) \(Self.returningCollections)", [value.sqlValue]) { note($0) }
+        try database.forEach("DELETE FROM file WHERE \(condition) \(Self.returningCollections)", [value.sqlValue]) {
+            note($0)
+        }
     }
 
     private mutating func note(_ row: Row) {
@@ -84,7 +88,8 @@ struct IndexWriter {
             collections.named(.person, tags.conductor).sqlValue, file.name.fileExtension.sqlValue, file.size.sqlValue,
             tags.hasPicture.sqlValue, file.beside.cover.sqlValue, file.beside.subtitles.sqlValue, title.sqlValue,
             tags.artist.sqlValue, tags.album.sqlValue, tags.albumArtist.sqlValue, tags.genre.sqlValue,
-            tags.composer.sqlValue, tags.conductor.sqlValue, tags.date.sqlValue, tags.track.sqlValue, tags.disc.sqlValue,
+            tags.composer.sqlValue, tags.conductor.sqlValue, tags.date.sqlValue, tags.track.sqlValue,
+            tags.disc.sqlValue,
             tags.milliseconds.sqlValue, tags.bitsPerSecond.sqlValue, tags.sampleRate.sqlValue, tags.channels.sqlValue,
             tags.bitsPerSample.sqlValue, tags.width.sqlValue, tags.height.sqlValue,
         ]

@@ -62,11 +62,13 @@ struct Catalog {
             switch id {
             case .file(let number): return try file(number).map(LibraryObject.file)
             case .view(let view):
-                return try counted(LibraryContainer(id: id, kind: nil, title: view.title, home: view.parent.map(ObjectID.view)))
+                return try counted(
+                    LibraryContainer(id: id, kind: nil, title: view.title, home: view.parent.map(ObjectID.view)))
             case .collection(let number): return try container(number).map(counted)
             case .savedPlaylist(let number):
                 guard let playlist = try saved.find(number) else { return nil }
-                return try counted(LibraryContainer(id: id, kind: .playlist, title: playlist.name, home: .view(.playlists)))
+                return try counted(
+                    LibraryContainer(id: id, kind: .playlist, title: playlist.name, home: .view(.playlists)))
             case .savedLink(let number):
                 guard let (playlist, item) = try saved.item(number), item.isRemote else { return nil }
                 return .link(id: id, playlist: .savedPlaylist(playlist), item)
@@ -96,7 +98,9 @@ struct Catalog {
             let homes: [ObjectKind: LibraryView] = [
                 .person: .artists, .album: .albums, .genre: .genres, .month: .photos, .playlist: .playlists,
             ]
-            let home = kind.flatMap { homes[$0] }.map(ObjectID.view) ?? (row.int(2) == 0 ? .view(.folders) : .collection(row.int(2)))
+            let home =
+                kind.flatMap { homes[$0] }.map(ObjectID.view)
+                ?? (row.int(2) == 0 ? .view(.folders) : .collection(row.int(2)))
             return LibraryContainer(
                 id: .collection(id), kind: kind, title: row.text(1), home: home, artist: row.optionalText(3),
                 genre: row.optionalText(4), date: row.optionalText(5), art: row.optionalInt(6))
@@ -130,7 +134,8 @@ struct Catalog {
 
     private func indexed(_ path: String) throws -> ObjectID? {
         let id = StableID.file(at: path)
-        return try database.row("SELECT 1 FROM file WHERE id = ? AND kind <= ?", id, ObjectKind.photo) { _ in .file(id) }
+        return try database.row("SELECT 1 FROM file WHERE id = ? AND kind <= ?", id, ObjectKind.photo) { _ in .file(id)
+        }
     }
 
     /// A playlist file is read when it is browsed, so its entries follow the files that come and go.

@@ -73,7 +73,8 @@ extension Catalog {
             default: nil
             }
         }
-        return ids.isEmpty ? .never : "id IN (SELECT value FROM json_each(\("[\(ids.joined(separator: ","))]" as String)))"
+        return ids.isEmpty
+            ? .never : "id IN (SELECT value FROM json_each(\("[\(ids.joined(separator: ","))]" as String)))"
     }
 
     /// Saved playlists are not in the index, so the condition for playlists is tried on each one's name.

@@ -58,7 +58,8 @@ enum FieldSQL {
         switch self {
         case .text(let column), .number(let column): column
         case .role: "key"
-        case .reference(let column, _): "(SELECT named.key FROM collection AS named WHERE named.id = \(table).\(column))"
+        case .reference(let column, _):
+            "(SELECT named.key FROM collection AS named WHERE named.id = \(table).\(column))"
         }
     }
 

@@ -36,5 +36,7 @@ package struct SortKey: Equatable, Sendable {
     package let field: Filter.Field
     package let isAscending: Bool
 
-    package init(_ field: Filter.Field, isAscending: Bool = true) { (self.field, self.isAscending) = (field, isAscending) }
+    package init(_ field: Filter.Field, isAscending: Bool = true) {
+        (self.field, self.isAscending) = (field, isAscending)
+    }
 }

@@ -18,7 +18,8 @@ package enum LibraryObject: Equatable, Sendable {
     /// The one container that it belongs to, however many others list it. Nil for the root.
     package var home: ObjectID? {
         switch self {
-        case .file(let file): .view(file.type.kind == .audio ? .tracks : file.type.kind == .video ? .videos : .allPhotos)
+        case .file(let file):
+            .view(file.type.kind == .audio ? .tracks : file.type.kind == .video ? .videos : .allPhotos)
         case .container(let container): container.home
         case .link(_, let playlist, _): playlist
         }
@@ -77,7 +78,9 @@ extension LibraryFile {
         (details.date, details.track, details.disc) = (row.optionalText(12), row.optionalInt(13), row.optionalInt(14))
         (details.milliseconds, details.bitsPerSecond) = (row.optionalInt(15), row.optionalInt(16))
         (details.sampleRate, details.channels) = (row.optionalInt(17), row.optionalInt(18))
-        (details.bitsPerSample, details.width, details.height) = (row.optionalInt(19), row.optionalInt(20), row.optionalInt(21))
+        (details.bitsPerSample, details.width, details.height) = (
+            row.optionalInt(19), row.optionalInt(20), row.optionalInt(21)
+        )
     }
 }
 

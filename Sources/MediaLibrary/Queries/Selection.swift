@@ -105,7 +105,9 @@ extension Selection {
                 """
             return [
                 .narrow(.folder, where: "parent = \(id)"), .narrow(.playlist, where: "parent = \(id)"),
-                .files(where: "folder = \(id)", order: "kind, iif(\(isOneAlbum), coalesce(disc, 1) * 100000 + track, 0), sortName"),
+                .files(
+                    where: "folder = \(id)",
+                    order: "kind, iif(\(isOneAlbum), coalesce(disc, 1) * 100000 + track, 0), sortName"),
             ]
         default: return []
         }

@@ -3,13 +3,16 @@ import HearthStore
 /// Rows whose `position` column counts from 0 without gaps.
 struct Ordering {
     static let playlists = Ordering(table: "playlist", scope: .always)
-    static func entries(of playlist: Int) -> Ordering { Ordering(table: "playlist_entry", scope: "playlist = \(playlist)") }
+    static func entries(of playlist: Int) -> Ordering {
+        Ordering(table: "playlist_entry", scope: "playlist = \(playlist)")
+    }
 
     let table: SQL
     let scope: SQL
 
     func makeRoom(for count: Int, at start: Int, in database: Database) throws {
-        try run("UPDATE \(table) SET position = position + \(count) WHERE \(scope) AND position >= \(start)", in: database)
+        try run(
+            "UPDATE \(table) SET position = position + \(count) WHERE \(scope) AND position >= \(start)", in: database)
     }
 
     func move(from source: Int, to target: Int, in database: Database) throws {

@@ -60,7 +60,9 @@ package final class SavedPlaylists: Sendable {
 
     package func all() throws -> [Playlist] { try store.read { try Self.playlists(where: .always, in: $0) } }
 
-    package func find(_ id: Int) throws -> Playlist? { try store.read { try Self.playlists(where: "id = \(id)", in: $0).first } }
+    package func find(_ id: Int) throws -> Playlist? {
+        try store.read { try Self.playlists(where: "id = \(id)", in: $0).first }
+    }
 
     /// Like `find`, but throws if there is none.
     package func playlist(_ id: Int) throws -> Playlist { try store.read { try Self.playlist(id, in: $0) } }
@@ -68,7 +70,8 @@ package final class SavedPlaylists: Sendable {
     package func entries(of id: Int, from start: Int = 0, count: Int = .max) throws -> [Entry] {
         try store.read { database in
             _ = try Self.playlist(id, in: database)
-            let query = "SELECT id, \(PlaylistItem.columns) FROM playlist_entry WHERE playlist = ? AND position >= ? ORDER BY position LIMIT ?"
+            let query =
+                "SELECT id, \(PlaylistItem.columns) FROM playlist_entry WHERE playlist = ? AND position >= ? ORDER BY position LIMIT ?"
             return try database.rows(query, id, start, count) { Entry(id: $0.int(0), item: PlaylistItem(row: $0)) }
         }
     }
@@ -89,7 +92,9 @@ package final class SavedPlaylists: Sendable {
     ) throws -> Int {
         let id = try store.write { database in
             let count = try Self.playlists(where: .always, in: database).count
-            guard count < Self.mostPlaylists else { throw Failure(.limit, "There may be at most \(Self.mostPlaylists) playlists.") }
+            guard count < Self.mostPlaylists else {
+                throw Failure(.limit, "There may be at most \(Self.mostPlaylists) playlists.")
+            }
             try database.run(
                 "INSERT INTO playlist (position, name, summary, image) VALUES (?, ?, ?, ?)", count, Self.checked(name),
                 Self.checked(summary), image)
@@ -124,7 +129,8 @@ package final class SavedPlaylists: Sendable {
     package func move(_ id: Int, to position: Int) throws {
         try edit(id) { database, _ in
             let ids = try Self.playlists(where: .always, in: database).map(\.id)
-            try Ordering.playlists.move(from: ids.firstIndex(of: id) ?? 0, to: min(position, ids.count - 1), in: database)
+            try Ordering.playlists.move(
+                from: ids.firstIndex(of: id) ?? 0, to: min(position, ids.count - 1), in: database)
         }
     }
 
@@ -171,14 +177,17 @@ package final class SavedPlaylists: Sendable {
         return result
     }
 
-    private static func insert(_ items: [PlaylistItem], into playlist: Playlist, at start: Int, in database: Database) throws -> [Int] {
+    private static func insert(_ items: [PlaylistItem], into playlist: Playlist, at start: Int, in database: Database)
+        throws -> [Int]
+    {
         if start != playlist.count { try playlist.check(start) }
         guard playlist.count + items.count <= Limits.queueEntries else {
             throw Failure(.limit, "A playlist may have at most \(Limits.queueEntries) entries.")
         }
         try Ordering.entries(of: playlist.id).makeRoom(for: items.count, at: start, in: database)
         try database.run("UPDATE playlist SET count = count + ? WHERE id = ?", items.count, playlist.id)
-        let insertion = "INSERT INTO playlist_entry (playlist, position, \(PlaylistItem.columns)) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        let insertion =
+            "INSERT INTO playlist_entry (playlist, position, \(PlaylistItem.columns)) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         return try zip(start..., items).map { position, item in
             try database.run(
                 insertion, playlist.id, position, item.location, item.title, item.artist, item.album, item.duration,
@@ -195,8 +204,12 @@ package final class SavedPlaylists: Sendable {
     }
 
     private static func playlists(where condition: SQL, in database: Database) throws -> [Playlist] {
-        try database.select("SELECT id, name, summary, image, version, count FROM playlist WHERE \(condition) ORDER BY position") {
-            Playlist(id: $0.int(0), name: $0.text(1), summary: $0.text(2), image: $0.int(3), version: $0.int(4), count: $0.int(5))
+        try database.select(
+            "SELECT id, name, summary, image, version, count FROM playlist WHERE \(condition) ORDER BY position"
+        ) {
+            Playlist(
+                id: $0.int(0), name: $0.text(1), summary: $0.text(2), image: $0.int(3), version: $0.int(4),
+                count: $0.int(5))
         }
     }
 

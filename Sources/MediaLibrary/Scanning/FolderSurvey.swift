@@ -46,7 +46,8 @@ struct FolderSurvey {
         }
         changes.removedFolders = Array(missing.values)
         changes.removedFiles = Array(known.keys)
-        let folder = IndexChanges.Folder(path: job.path, isRoot: rules.roots.contains(job.path), cover: picture(companions.cover))
+        let folder = IndexChanges.Folder(
+            path: job.path, isRoot: rules.roots.contains(job.path), cover: picture(companions.cover))
         if stored.folder != [folder.isRoot ? 0 : StableID.folder(at: job.path.parentFolder), folder.cover] {
             changes.folders = [folder]
         }
@@ -55,14 +56,19 @@ struct FolderSurvey {
     private static func stored(
         folder id: Int, in database: Database
     ) throws -> (files: [Int: Known], subfolders: [Int: String], folder: [Int?]?) {
-        let files = try database.rows("SELECT id, kind, stamp, added, cover, subtitles FROM file WHERE folder = ?", id) { row in
+        let files = try database.rows("SELECT id, kind, stamp, added, cover, subtitles FROM file WHERE folder = ?", id)
+        { row in
             let beside = Beside(cover: row.optionalInt(4), subtitles: row.optionalText(5))
             return (row.int(0), Known(kind: row.int(1), stamp: row.int(2), added: row.int(3), beside: beside))
         }
-        let subfolders = try database.rows("SELECT id, path FROM collection WHERE parent = ? AND +kind = ?", id, ObjectKind.folder) {
+        let subfolders = try database.rows(
+            "SELECT id, path FROM collection WHERE parent = ? AND +kind = ?", id, ObjectKind.folder
+        ) {
             ($0.int(0), $0.text(1))
         }
-        let folder = try database.row("SELECT parent, art FROM collection WHERE id = ?", id) { [$0.int(0), $0.optionalInt(1)] }
+        let folder = try database.row("SELECT parent, art FROM collection WHERE id = ?", id) {
+            [$0.int(0), $0.optionalInt(1)]
+        }
         return (Dictionary(files) { $1 }, Dictionary(subfolders) { $1 }, folder)
     }
 
@@ -80,10 +86,13 @@ struct FolderSurvey {
 
     private mutating func add(_ entry: FolderListing.Entry, beside companions: Companions) {
         guard let kind = Self.kind(of: entry.name) else { return }
-        var file = FileRecord(id: StableID.file(named: entry.name, in: id), folder: job.path, name: entry.name, kind: kind)
+        var file = FileRecord(
+            id: StableID.file(named: entry.name, in: id), folder: job.path, name: entry.name, kind: kind)
         (file.size, file.modified, file.stamp) = (entry.size, entry.modified, entry.stamp)
         if kind == .audio || kind == .video { file.beside.cover = picture(companions.cover(for: entry.name)) }
-        if kind == .video { file.beside.subtitles = companions.subtitles(for: entry.name).joined(separator: "/").nonEmpty }
+        if kind == .video {
+            file.beside.subtitles = companions.subtitles(for: entry.name).joined(separator: "/").nonEmpty
+        }
         let old = known.removeValue(forKey: file.id)
         if let old, isCurrent(old, stamp: file.stamp) {
             if old.beside != file.beside { changes.neighbours.append((file.id, file.beside)) }
@@ -110,7 +119,9 @@ struct FolderSurvey {
     private mutating func skip(_ name: String, because reason: String) {
         var record = FileRecord(id: StableID.file(named: name, in: id), folder: job.path, name: name, kind: .skipped)
         let old = known.removeValue(forKey: record.id)
-        (record.problem, record.stamp, record.isKnown) = (reason, StableID.collection(.skipped, key: reason), old != nil)
+        (record.problem, record.stamp, record.isKnown) = (
+            reason, StableID.collection(.skipped, key: reason), old != nil
+        )
         if old.map({ isCurrent($0, stamp: record.stamp) }) != true { changes.files.append(record) }
     }
 

@@ -32,7 +32,8 @@ final class FolderWatcher: Sendable {
 
     func watch(_ folder: String) {
         var (system, isOutOfWatches) = (statfs(), descriptor == nil)
-        let isRemote = statfs(folder, &system) == 0 && Self.networkFileSystems.contains(UInt32(truncatingIfNeeded: system.f_type))
+        let isRemote =
+            statfs(folder, &system) == 0 && Self.networkFileSystems.contains(UInt32(truncatingIfNeeded: system.f_type))
         let watch = try? descriptor?.call("watch a folder") { number in
             let watch = inotify_add_watch(number, folder, Self.events)
             isOutOfWatches = watch < 0 && errno == ENOSPC
@@ -65,7 +66,9 @@ final class FolderWatcher: Sendable {
             while rest.count >= MemoryLayout<inotify_event>.size {
                 let event = rest.withUnsafeBytes { $0.loadUnaligned(as: inotify_event.self) }
                 rest = rest.dropFirst(MemoryLayout<inotify_event>.size)
-                handle(event, name: String(decoding: rest.prefix(Int(event.len)).prefix { $0 != 0 }, as: UTF8.self), report)
+                handle(
+                    event, name: String(decoding: rest.prefix(Int(event.len)).prefix { $0 != 0 }, as: UTF8.self), report
+                )
                 rest = rest.dropFirst(Int(event.len))
             }
         }
@@ -74,7 +77,9 @@ final class FolderWatcher: Sendable {
     private func handle(_ event: inotify_event, name: String, _ report: (ScanJob?) -> Void) {
         func has(_ flag: Int32) -> Bool { event.mask & UInt32(flag) != 0 }
         if has(IN_Q_OVERFLOW) { return report(nil) }
-        let folder = state.withLock { has(IN_IGNORED) ? $0.folders.removeValue(forKey: event.wd) : $0.folders[event.wd] }
+        let folder = state.withLock {
+            has(IN_IGNORED) ? $0.folders.removeValue(forKey: event.wd) : $0.folders[event.wd]
+        }
         guard let folder, !FolderListing.isIgnored(name) else { return }
         report(ScanJob(path: folder, isDeep: false))
         // The folder may have taken the place of another of the same name.

@@ -11,7 +11,9 @@ final class Prober: Sendable {
     private let changed: @Sendable (Set<Int>) -> Void
     private let wakeUps = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
 
-    init(index: Index, changed: @escaping @Sendable (Set<Int>) -> Void) { (self.index, self.changed) = (index, changed) }
+    init(index: Index, changed: @escaping @Sendable (Set<Int>) -> Void) {
+        (self.index, self.changed) = (index, changed)
+    }
 
     func wake() { wakeUps.continuation.yield() }
 
@@ -33,7 +35,9 @@ final class Prober: Sendable {
     /// False if there was nothing left to do.
     private func probeBatch() async throws -> Bool {
         var probed: [FileRecord] = []
-        for file in try await offload({ [index] in try index.inspect(Self.waiting) }) { probed.append(try await probe(file)) }
+        for file in try await offload({ [index] in try index.inspect(Self.waiting) }) {
+            probed.append(try await probe(file))
+        }
         guard !probed.isEmpty else { return false }
         let touched = try await offload { [index, probed] in
             try index.write { database in
@@ -47,7 +51,8 @@ final class Prober: Sendable {
 
     private func probe(_ record: FileRecord) async throws -> FileRecord {
         var file = record
-        guard let type = MediaType(path: file.name), let opened = try? await offload({ try OpenFile(shared: record.path) })
+        guard let type = MediaType(path: file.name),
+            let opened = try? await offload({ try OpenFile(shared: record.path) })
         else { return file }
         do {
             file.details = try await StreamProbe.complete(file.details, of: opened, type: type)
@@ -68,7 +73,8 @@ final class Prober: Sendable {
             """, batchSize
         ) { row in
             FileRecord(
-                id: row.int(0), folder: row.text(1), name: row.text(2), kind: ObjectKind(rawValue: row.int(3)) ?? .video,
+                id: row.int(0), folder: row.text(1), name: row.text(2),
+                kind: ObjectKind(rawValue: row.int(3)) ?? .video,
                 size: row.int(4), stamp: row.int(5), added: row.int(6), isKnown: true)
         }
     }

@@ -28,7 +28,10 @@ struct Scan {
     private var lastCommit = ContinuousClock.now
     private var committed = 0
 
-    init(_ jobs: [ScanJob], rules: ScanRules, index: Index, watcher: FolderWatcher, report: @escaping @Sendable (Progress) -> Void) {
+    init(
+        _ jobs: [ScanJob], rules: ScanRules, index: Index, watcher: FolderWatcher,
+        report: @escaping @Sendable (Progress) -> Void
+    ) {
         (self.index, self.report) = (index, report)
         walk = Walk(jobs, rules: rules, index: index, watcher: watcher)
     }

@@ -19,7 +19,8 @@ final class Scanner: Sendable {
 
     private let index: Index
     private let changed: @Sendable (Set<Int>) -> Void
-    private let state: Mutex<(rules: ScanRules, agenda: Agenda, status: ScanStatus, nextPeriodic: ContinuousClock.Instant?)>
+    private let state:
+        Mutex<(rules: ScanRules, agenda: Agenda, status: ScanStatus, nextPeriodic: ContinuousClock.Instant?)>
     private let wakeUps = Broadcast<Void>()
 
     /// - Parameter changed: Hears the collections that each commit touched.

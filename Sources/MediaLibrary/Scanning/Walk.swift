@@ -19,7 +19,10 @@ struct Walk: Sendable {
 
     init(_ jobs: [ScanJob], rules: ScanRules, index: Index, watcher: FolderWatcher) {
         (self.rules, self.index, self.watcher) = (rules, index, watcher)
-        requests = jobs.sorted { ($0.path.utf8.count, $0.path, $1.isDeep ? 1 : 0) < ($1.path.utf8.count, $1.path, $0.isDeep ? 1 : 0) }[...]
+        requests =
+            jobs.sorted {
+                ($0.path.utf8.count, $0.path, $1.isDeep ? 1 : 0) < ($1.path.utf8.count, $1.path, $0.isDeep ? 1 : 0)
+            }[...]
     }
 
     var isFinished: Bool { requests.isEmpty && stack.isEmpty }
@@ -45,7 +48,8 @@ struct Walk: Sendable {
     /// job for the folder above deals with them.
     private mutating func nextRequest() -> ScanJob? {
         while let job = requests.popFirst() {
-            guard !job.path.lineage.contains(where: covered.contains), rules.allows(job.path), job.path != rules.excluded,
+            guard !job.path.lineage.contains(where: covered.contains), rules.allows(job.path),
+                job.path != rules.excluded,
                 rules.roots.contains(job.path) || job.path.realPath == job.path
             else { continue }
             if job.isDeep { covered.insert(job.path) }

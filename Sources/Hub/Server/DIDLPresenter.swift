@@ -1,0 +1,137 @@
+import HearthNet
+import MediaLibrary
+import UPnPKit
+
+/// Describes the library's objects to one client, with addresses on the interface that it asked at.
+struct DIDLPresenter {
+    let quirks: ClientQuirks
+    private let origin: String
+    private let settings: LibrarySettings
+    /// Few differ within a page, and each is costly to spell out.
+    private var protocols: [[String?]: ProtocolInfo] = [:]
+
+    init(for request: HTTPRequest, settings: LibrarySettings) {
+        (quirks, origin, self.settings) = (ClientQuirks(for: request), "http://\(request.local)", settings)
+    }
+
+    /// - Parameter container: The id of the container that lists it; nil for its home.
+    mutating func describe(_ object: LibraryObject, in container: String? = nil) throws -> DIDLObject {
+        let home = object.home?.description ?? "-1"
+        let path = ObjectPath(object.id, in: container == home ? nil : container)
+        var didl = DIDLObject(
+            id: path.text, parentID: container ?? home, title: quirks.text(object.title), upnpClass: "")
+        switch object {
+        case .container(let container): add(container, to: &didl)
+        case .file(let file): try add(file, to: &didl)
+        case .link(_, _, let item): Self.add(item, to: &didl)
+        }
+        if path.container != nil, !didl.isContainer { didl.refID = object.id.description }
+        return didl
+    }
+
+    /// Fills in a playlist's entry from what was saved with it. A file that is not in the library has no address.
+    static func add(_ item: PlaylistItem, to didl: inout DIDLObject) {
+        let mimeType = item.mimeType ?? MediaType(path: String(item.location.prefix { $0 != "?" }))?.mimeType
+        switch mimeType?.prefix(5) {
+        case "video": didl.upnpClass = DIDLClass.video
+        case "image": didl.upnpClass = DIDLClass.photo
+        default: didl.upnpClass = mimeType == nil && item.duration == nil ? DIDLClass.broadcast : DIDLClass.track
+        }
+        (didl.creator, didl.album) = (item.artist, item.album)
+        didl.artists = item.artist.map { [.init($0)] } ?? []
+        didl.artwork = item.artwork.map { [.init($0)] } ?? []
+        guard item.isRemote else { return }
+        let info = ProtocolInfo(mimeType: mimeType ?? "audio/mpeg")
+        didl.resources = [DIDLResource(url: item.location, protocolInfo: info, duration: item.duration)]
+    }
+
+    private func add(_ container: LibraryContainer, to didl: inout DIDLObject) {
+        (didl.upnpClass, didl.childCount) = (container.kind?.upnpClass ?? DIDLClass.folder, container.childCount)
+        didl.creator = container.artist.map(quirks.text)
+        didl.artists = didl.creator.map { [.init($0), .init($0, role: "AlbumArtist")] } ?? []
+        (didl.genre, didl.date) = (container.genre.map(quirks.text), container.date)
+        didl.artwork = artwork(container.art)
+    }
+
+    private mutating func add(_ file: LibraryFile, to didl: inout DIDLObject) throws {
+        let tags = file.details
+        didl.upnpClass = ObjectKind(file.type.kind).upnpClass
+        (didl.creator, didl.album, didl.genre) = (
+            tags.artist.map(quirks.text), tags.album.map(quirks.text), tags.genre.map(quirks.text)
+        )
+        if let artist = didl.creator { didl.artists.append(.init(artist)) }
+        if let name = tags.albumArtist { didl.artists.append(.init(quirks.text(name), role: "AlbumArtist")) }
+        if let name = tags.composer { didl.artists.append(.init(quirks.text(name), role: "Composer")) }
+        if let name = tags.conductor { didl.artists.append(.init(quirks.text(name), role: "Conductor")) }
+        didl.date = file.type.kind == .photo ? tags.date.map { String($0.prefix(10)) } : tags.date
+        (didl.trackNumber, didl.discNumber, didl.artwork) = (tags.track, tags.disc, artwork(file.art))
+
+        var main = resource(
+            .media(file.id, extension: file.type.fileExtension), file.type.mimeType, profile: file.dlnaProfile)
+        (main.size, main.duration, main.bitrate) = (Int64(file.size), tags.duration, tags.bitsPerSecond.map { $0 / 8 })
+        (main.sampleRate, main.bitsPerSample, main.channels) = (tags.sampleRate, tags.bitsPerSample, tags.channels)
+        if let width = tags.width, let height = tags.height { main.resolution = "\(width)x\(height)" }
+        didl.resources = [main]
+        if file.type.mimeType == "video/mp2t" {
+            for profile in quirks.transportStreamProfiles {
+                main.protocolInfo = ProtocolInfo(mimeType: "video/mpeg", features: DLNAFeatures(profile: profile))
+                didl.resources.append(main)
+            }
+        }
+        if file.type.kind != .audio, let art = file.art {
+            didl.resources.append(
+                resource(.thumbnail(art, .small), "image/jpeg", profile: Thumbnails.Size.small.dlnaProfile))
+        }
+        addSubtitles(of: file, to: &didl)
+        if file.type.kind == .video, let unit = quirks.bookmarkUnit, let seconds = try settings.bookmark(in: file.id) {
+            didl.samsungInfo = "BM=\(seconds * unit.rawValue)"
+        }
+    }
+
+    /// The first is offered in every vendor's form; the others only as resources.
+    private func addSubtitles(of file: LibraryFile, to didl: inout DIDLObject) {
+        guard !file.subtitles.isEmpty else { return }
+        let addresses = file.subtitles.indices.map { origin + LibraryRoute.subtitles(file.id, number: $0).path }
+        didl.subtitleURL = addresses.first
+        if addresses.count > 1 {
+            didl.resources += addresses.map { DIDLResource(url: $0, protocolInfo: ProtocolInfo(mimeType: "text/srt")) }
+        }
+        if quirks.needsDotForSubtitles, !didl.title.contains(".") { didl.title += "." }
+    }
+
+    private func artwork(_ id: Int?) -> [DIDLObject.Artwork] {
+        guard let id else { return [] }
+        return Thumbnails.Size.allCases.map {
+            .init(origin + LibraryRoute.thumbnail(id, $0).path, profile: $0.dlnaProfile)
+        }
+    }
+
+    private mutating func resource(_ route: LibraryRoute, _ mimeType: String, profile: String?) -> DIDLResource {
+        let info =
+            protocols[[mimeType, profile]]
+            ?? ProtocolInfo(mimeType: quirks.mimeType(mimeType), features: .file(mimeType: mimeType, profile: profile))
+        protocols[[mimeType, profile]] = info
+        return DIDLResource(url: origin + route.path, protocolInfo: info)
+    }
+}
+
+extension Thumbnails.Size {
+    var dlnaProfile: String { self == .small ? "JPEG_TN" : "JPEG_SM" }
+}
+
+extension LibraryFile {
+    /// Only where the details leave no doubt: a wrong profile is worse than none.
+    var dlnaProfile: String? {
+        func fits(_ width: Int, _ height: Int) -> Bool {
+            details.width ?? .max <= width && details.height ?? .max <= height
+        }
+        return switch type.mimeType {
+        case "audio/mpeg" where details.sampleRate ?? 0 >= 32_000: "MP3"
+        case "image/jpeg" where fits(640, 480): "JPEG_SM"
+        case "image/jpeg" where fits(1024, 768): "JPEG_MED"
+        case "image/jpeg" where fits(4096, 4096): "JPEG_LRG"
+        case "image/png" where fits(4096, 4096): "PNG_LRG"
+        default: nil
+        }
+    }
+}

@@ -1,0 +1,67 @@
+import HearthNet
+import MediaLibrary
+import UPnPKit
+
+/// Serves the library's files, thumbnails and subtitles, with the headers that DLNA clients look for.
+struct LibraryDelivery: Sendable {
+    let library: Library
+
+    func respond(to request: HTTPRequest) async -> HTTPResponse {
+        guard let route = LibraryRoute(path: request.path) else { return .notFound }
+        guard request.method == "GET" || request.method == "HEAD" else {
+            return HTTPResponse(405, headers: ["Allow": "GET, HEAD"])
+        }
+        let quirks = ClientQuirks(for: request)
+        do {
+            switch route {
+            case .media(let id, _): return try await media(id, for: request, quirks: quirks)
+            case .subtitles(let id, let number):
+                let type = quirks.mimeTypes["text/srt"] ?? "text/srt; charset=utf-8"
+                return HTTPResponse(type: type, bytes: try await library.subtitles(of: id, number: number))
+            case .thumbnail(let id, let size):
+                var response = HTTPResponse(type: "image/jpeg", bytes: try await library.thumbnail(of: id, size: size))
+                response.headers["Cache-Control"] = "max-age=3600"
+                response.describe(
+                    DLNAFeatures(profile: size.dlnaProfile, seeksByBytes: false, isConverted: true, flags: .image))
+                return response
+            }
+        } catch {
+            // The cause may name a path, which is not for the network to know.
+            let failure = Failure(error)
+            Log.detail("\(request.path): \(failure)")
+            guard failure.kind != .notFound, failure.kind != .refused else { return .notFound }
+            return HTTPResponse(
+                failure.kind.httpStatus, text: "The hub cannot serve this. `serve --verbose` shows why.")
+        }
+    }
+
+    private func media(_ id: Int, for request: HTTPRequest, quirks: ClientQuirks) async throws -> HTTPResponse {
+        let (file, entry) = try await library.open(id)
+        let features = DLNAFeatures.file(mimeType: entry.type.mimeType, profile: entry.dlnaProfile)
+        let mode = request.headers["transferMode.dlna.org"]?.trimmed ?? features.transferMode
+        let isBackground = mode.equalsIgnoringCase("Background")
+        guard isBackground || mode.equalsIgnoringCase(features.transferMode) || quirks.ignoresTransferMode else {
+            return HTTPResponse(406, text: "The transfer mode for this file is \(features.transferMode).")
+        }
+        guard request.headers["TimeSeekRange.dlna.org"] == nil || request.headers["Range"] != nil else {
+            return HTTPResponse(406, text: "This file is sought by Range, not by time.")
+        }
+        var response = HTTPResponse(file: file, type: quirks.mimeType(entry.type.mimeType), for: request)
+        response.describe(features)
+        if isBackground { response.headers["transferMode.dlna.org"] = "Background" }
+        if !entry.subtitles.isEmpty {
+            response.headers["CaptionInfo.sec"] = "http://\(request.local)\(LibraryRoute.subtitles(id, number: 0).path)"
+        }
+        if request.headers["getMediaInfo.sec"] != nil, let milliseconds = entry.details.milliseconds {
+            response.headers["MediaInfo.sec"] = "SEC_Duration=\(milliseconds);"
+        }
+        return response
+    }
+}
+
+extension HTTPResponse {
+    fileprivate mutating func describe(_ features: DLNAFeatures) {
+        headers["contentFeatures.dlna.org"] = features.description
+        headers["transferMode.dlna.org"] = features.transferMode
+    }
+}

@@ -1,0 +1,61 @@
+import HearthNet
+import MediaLibrary
+import UPnPKit
+
+/// The library as UPnP devices: a MediaServer, and OpenHome's PlaylistManager beside it.
+struct ServerDevices: Sendable {
+    private let directory: ContentDirectoryService
+    private let playlists: PlaylistManagerService
+    let devices: [HostedDevice]
+
+    /// - Parameter seed: Makes the devices' UDNs, which must be the same after a restart.
+    init(library: Library, name: String, seed: String) {
+        directory = ContentDirectoryService(library: library)
+        playlists = PlaylistManagerService(library: library, name: name)
+        var server = HostedDevice(
+            path: "/server.xml", type: "urn:schemas-upnp-org:device:MediaServer:1",
+            udn: HostedDevice.udn(from: seed + "/server"),
+            name: name, dlnaClass: "DMS-1.50", services: [directory.hosted, Self.connectionManager, Self.registrar])
+        server.tailor = { request, details in ClientQuirks(for: request).tailor?(&details) }
+        let manager = HostedDevice(
+            path: "/playlists.xml", type: "urn:av-openhome-org:device:PlaylistManager:1",
+            udn: HostedDevice.udn(from: seed + "/playlists"), name: name, services: [playlists.hosted])
+        devices = [server, manager]
+    }
+
+    /// Announces the devices and sends their events until it is cancelled.
+    func run(on host: DeviceHost) async throws {
+        try await race({ try await host.offer(devices) }, directory.publishUpdates, playlists.publishUpdates)
+    }
+
+    private static var connectionManager: HostedService {
+        let types = Set(MediaType.all.map(\.mimeType) + ["text/srt"]).sorted()
+        let source = types.map { ProtocolInfo(mimeType: $0).description }.joined(separator: ",")
+        let events = EventPublisher()
+        events.publish(["SourceProtocolInfo": source, "CurrentConnectionIDs": "0"])
+        return HostedService(ConnectionManager.self, events: events) { action, call in
+            switch action {
+            case .getProtocolInfo: return [source, ""]
+            case .getCurrentConnectionIDs: return ["0"]
+            case .getCurrentConnectionInfo:
+                guard call.int("ConnectionID") == 0 else { throw UPnPFault(706, "Invalid connection reference") }
+                return [-1, -1, "", "", -1, "Output", "Unknown"]
+            }
+        }
+    }
+
+    /// UPnP has no logins, so every Xbox and PC that asks is welcome.
+    private static var registrar: HostedService {
+        HostedService(MediaReceiverRegistrar.self) { action, _ in action == .registerDevice ? [""] : [1] }
+    }
+}
+
+extension Library {
+    /// The file that one of this library's own addresses stands for, whichever of the hub's addresses it names.
+    package func item(servedAt address: WebAddress) async throws -> PlaylistItem? {
+        guard case .media(let id, _) = LibraryRoute(path: address.path), try await !objects([.file(id)]).isEmpty else {
+            return nil
+        }
+        return try await items(in: .file(id)).first
+    }
+}
