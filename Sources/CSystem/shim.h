@@ -13,9 +13,14 @@
 
 enum { HC_MAX_DESCRIPTORS = 64 };
 
+// Swift sees the SOCK_ constants only through whichever C module it happened to load first, so they stay in C.
+static inline int hc_socket(int domain, int is_stream) {
+    return socket(domain, (is_stream ? SOCK_STREAM : SOCK_DGRAM) | SOCK_CLOEXEC, 0);
+}
+
 extern int posix_spawn_file_actions_addclosefrom_np(posix_spawn_file_actions_t *, int);
 
-static inline int hc_accept(int listener, int flags) { return (int)syscall(SYS_accept4, listener, 0, 0, flags); }
+static inline int hc_accept(int listener) { return (int)syscall(SYS_accept4, listener, 0, 0, SOCK_CLOEXEC); }
 static inline int hc_pipe(int ends[2], int flags) { return (int)syscall(SYS_pipe2, ends, flags); }
 static inline char *const *hc_environment(void) { return __environ; }
 

@@ -1,4 +1,5 @@
 import CCurl
+import CSystem
 import Glibc
 import Synchronization
 
@@ -107,8 +108,7 @@ final class CurlTransfer: @unchecked Sendable {
             refusal = Failure(.forbidden, "\(call.host) leads to an address that may not be used from here.")
             return nil
         }
-        return socket(
-            target.pointee.family, target.pointee.socktype | Int32(SOCK_CLOEXEC.rawValue), target.pointee.protocol)
+        return hc_socket(target.pointee.family, 1)
     }
 
     private func takeHeader(_ bytes: UnsafeRawBufferPointer) -> Int {

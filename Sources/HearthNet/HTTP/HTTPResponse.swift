@@ -9,7 +9,7 @@ package struct HTTPResponse: Sendable {
         case file(OpenFile, Range<Int>)
         /// Made as it is read. The closure is cancelled when the reader leaves, and is not called for HEAD.
         /// With no length the body is chunked, unless the headers say `Connection: close`.
-        case stream(length: Int? = nil, @Sendable (Write) async throws -> Void)
+        case stream(length: Int? = nil, @Sendable (@escaping Write) async throws -> Void)
         /// With status 101 and an `Upgrade` header: the connection is the closure's until it returns.
         case upgrade(@Sendable (SocketStream) async -> Void)
     }

@@ -32,7 +32,7 @@ final class StreamedBody: Sendable {
             { context in context.map({ Unmanaged<StreamedBody>.fromOpaque($0) })?.release() })
     }
 
-    func fill(by produce: @Sendable (HTTPResponse.Write) async throws -> Void) async {
+    func fill(by produce: @Sendable (@escaping HTTPResponse.Write) async throws -> Void) async {
         var ending = Self.endOfStream
         do {
             try await produce { [self] bytes in

@@ -104,8 +104,7 @@ extension Descriptor {
     enum SocketKind { case stream, datagram }
 
     static func socket(_ domain: Int32, _ kind: SocketKind) throws -> Descriptor {
-        let type = kind == .stream ? SOCK_STREAM : SOCK_DGRAM
-        let number = Glibc.socket(domain, Int32(type.rawValue | SOCK_CLOEXEC.rawValue), 0)
+        let number = hc_socket(domain, kind == .stream ? 1 : 0)
         guard number >= 0 else { throw Failure(errno: errno, doing: "open a socket") }
         return Descriptor(taking: number)
     }

@@ -26,11 +26,18 @@ package final class SocketListener: Sendable {
         }
     }
 
+    /// Throws the `conflict` that listening on a TCP port would, without opening it to anyone.
+    package static func checkFree(port: UInt16) throws {
+        let probe = try Descriptor.socket(AF_INET, .stream)
+        try probe.setOption(SOL_SOCKET, SO_REUSEADDR, to: Int32(1))
+        try probe.call("use port \(port)") { fd in Endpoint(.any, port: port).withSocketAddress { bind(fd, $0, $1) } }
+    }
+
     package func close() { descriptor.close() }
 
     package func accept() async throws -> SocketStream {
         let number = try await descriptor.callWhenReady("accept a connection") {
-            hc_accept($0, Int32(SOCK_CLOEXEC.rawValue))
+            hc_accept($0)
         }
         return SocketStream(Descriptor(taking: number))
     }
