@@ -1,0 +1,81 @@
+import HearthNet
+import HearthStore
+import Synchronization
+
+/// Files outside the shared folders that are being played, each served under an id that cannot be guessed.
+///
+/// Under `serve` the ids are saved, since a player goes on using them through a restart of the hub.
+package final class CastFiles: Sendable {
+    package struct Offer: Sendable {
+        package let file: LocalFile
+        package let mimeType: String
+        /// Further response headers, such as DLNA's.
+        package let headers: [String: String]
+
+        package init(_ file: LocalFile, mimeType: String, headers: [String: String] = [:]) {
+            (self.file, self.mimeType, self.headers) = (file, mimeType, headers)
+        }
+    }
+
+    static let prefix = "/cast/"
+    static let schema = Schema(
+        area: "casts",
+        migrations: [
+            "create": "CREATE TABLE cast_file (id TEXT PRIMARY KEY, path TEXT NOT NULL, type TEXT NOT NULL, headers TEXT NOT NULL)"
+        ])
+
+    private let store: Store?
+    /// Those that cannot be saved: handed-over files, and all of a lone command's.
+    private let held = Mutex<[String: Offer]>([:])
+
+    init(store: Store?) { self.store = store }
+
+    /// Starts serving files, and returns each one's path on the media port. It ends in the file's own extension.
+    package func share(_ offers: [Offer]) throws -> [String] {
+        let entries = offers.map { (id: [UInt8].random(count: 16).hex, offer: $0) }
+        try store?.write { database in
+            for (id, offer) in entries where offer.file.handedOver == nil {
+                let headers = String(decoding: try JSON.encode(offer.headers), as: UTF8.self)
+                try database.run("INSERT INTO cast_file VALUES (?, ?, ?, ?)", id, offer.file.path, offer.mimeType, headers)
+            }
+        }
+        held.withLock { held in
+            for (id, offer) in entries where store == nil || offer.file.handedOver != nil { held[id] = offer }
+        }
+        return entries.map { id, offer in
+            let name = offer.file.path.split(separator: "/").last?.split(separator: ".").dropFirst().last
+            return Self.prefix + id + (name.map { "." + $0.percentEncoded } ?? "")
+        }
+    }
+
+    /// Stops serving the files at these paths.
+    package func release(_ paths: some Sequence<String>) throws {
+        let ids = paths.compactMap(Self.id)
+        held.withLock { held in for id in ids { held[id] = nil } }
+        try store?.write { database in for id in ids { try database.run("DELETE FROM cast_file WHERE id = ?", id) } }
+    }
+
+    /// What is served at a path that `share` returned.
+    package func offer(at path: String) throws -> Offer? {
+        guard let id = Self.id(in: path) else { return nil }
+        return try held.withLock { $0[id] }
+            ?? store?.read { database in
+                try database.row("SELECT path, type, headers FROM cast_file WHERE id = ?", id) {
+                    Offer(LocalFile(path: $0.text(0)), mimeType: $0.text(1), headers: try JSON.decode(from: $0.text(2).utf8))
+                }
+            }
+    }
+
+    func respond(to request: HTTPRequest) async throws -> HTTPResponse {
+        guard ["GET", "HEAD"].contains(request.method), let offer = try offer(at: request.path),
+            let file = try? await offload({ try offer.file.open() })
+        else { return .notFound }
+        var response = HTTPResponse(file: file, type: offer.mimeType, for: request)
+        for (name, value) in offer.headers { response.headers[name] = value }
+        return response
+    }
+
+    private static func id(in path: String) -> String? {
+        path.hasPrefix(prefix) ? String(path.dropFirst(prefix.count).prefix { $0 != "." }) : nil
+    }
+}

@@ -1,0 +1,48 @@
+import Glibc
+import HearthNet
+import HearthStore
+
+/// What every area shares: saved state, the network, the devices on it, and the ways out to browsers and players.
+package final class Core: Sendable {
+    package struct Options: Sendable {
+        /// What the hub calls itself to other devices.
+        package var name = "\(Product.name) on \(Core.hostName)"
+        package var folders = Folders()
+        package var interfaces: [String] = []
+        /// The UPnP and media port. A lone command takes any free one, and only when it needs it.
+        package var mediaPort: UInt16 = 0
+        /// True under `serve`, false for a lone command.
+        package var isServing = false
+    }
+
+    package let options: Options
+    package let store: Store
+    package let settings: Settings
+    package let network: Network
+    package let events = HubEvents()
+    package let tasks = TaskPool()
+    package let devices: Devices
+    package let mediaPort: MediaPort
+    package let casts: CastFiles
+
+    init(_ options: Options) throws {
+        self.options = options
+        store = try Store(
+            path: options.folders.state + "/state.db", schemas: [Settings.schema, SavedDevices.schema, CastFiles.schema])
+        if let notice = store.recoveryNotice { Log.note(notice) }
+        settings = Settings(store: store)
+        network = Network(only: options.interfaces)
+        devices = try Devices(
+            saved: SavedDevices(store: store), settings: settings, network: network, events: events, tasks: tasks,
+            isServing: options.isServing)
+        mediaPort = MediaPort(number: options.mediaPort, network: network, tasks: tasks)
+        casts = CastFiles(store: options.isServing ? store : nil)
+        mediaPort.mount(CastFiles.prefix) { [casts] in try await casts.respond(to: $0) }
+    }
+
+    package static var hostName: String {
+        var name = [CChar](repeating: 0, count: 256)
+        gethostname(&name, name.count - 1)
+        return String(decoding: name.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
+    }
+}

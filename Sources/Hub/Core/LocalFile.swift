@@ -1,0 +1,18 @@
+import HearthNet
+
+/// A file on this machine that the command line has shown it may read.
+package struct LocalFile: Sendable {
+    package let path: String
+    /// The command line's own descriptor, kept only when the hub cannot open the file by its path.
+    package let handedOver: OpenFile?
+
+    /// For a file of the hub's own, such as an upload.
+    package init(path: String) { (self.path, handedOver) = (path, nil) }
+
+    package init(path: String, openedByCaller file: OpenFile) {
+        self.path = path
+        handedOver = (try? OpenFile(path: path))?.isSameFile(as: file) == true ? nil : file
+    }
+
+    package func open() throws -> OpenFile { try handedOver ?? OpenFile(path: path) }
+}

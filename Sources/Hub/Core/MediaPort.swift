@@ -1,0 +1,50 @@
+import HearthNet
+import Synchronization
+
+/// The port that other devices call: UPnP, their events, and media. It has no logins, so mount only what anyone in
+/// the home may have.
+package final class MediaPort: Sendable {
+    private let wanted: UInt16
+    private let network: Network
+    private let tasks: TaskPool
+    private let opened = Mutex<UInt16?>(nil)
+    private let mounts = Mutex<[(prefix: String, handler: HTTPServer.Handler)]>([])
+
+    init(number: UInt16, network: Network, tasks: TaskPool) {
+        (wanted, self.network, self.tasks) = (number, network, tasks)
+    }
+
+    /// Answers every request whose path starts with `prefix`, such as `/events/`. The longest match wins.
+    package func mount(_ prefix: String, _ handler: @escaping HTTPServer.Handler) {
+        mounts.withLock { $0 = ($0 + [(prefix, handler)]).sorted { $0.prefix.count > $1.prefix.count } }
+    }
+
+    /// The port's number, after opening it if nothing has yet.
+    @discardableResult
+    package func open() throws -> UInt16 {
+        try opened.withLock { opened in
+            if let opened { return opened }
+            let server = try HTTPServer(port: wanted, network: network)
+            // Two threads, so that a slow disk behind one stream does not hold up everything else.
+            tasks.spawn { try await server.run(threads: 2) { try await self.respond(to: $0) } }
+            opened = server.port
+            return server.port
+        }
+    }
+
+    /// `http://ADDRESS:PORT`, with the address by which the device at `peer` reaches this machine.
+    package func origin(for peer: IPv4Address) throws -> String {
+        "http://\(try network.interface(containing: peer)?.address ?? peer.localAddress()):\(try open())"
+    }
+
+    private func respond(to request: HTTPRequest) async throws -> HTTPResponse {
+        // A web page could otherwise read the library through a name of its own that it points at this machine.
+        if let host = request.headers["Host"]?.prefix(while: { $0 != ":" }).lowercased(), IPv4Address(host) == nil,
+            !host.hasSuffix(".local"), host.contains(".")
+        {
+            throw Failure(.forbidden, "This port answers to its address, not to the name \(host).")
+        }
+        let mount = mounts.withLock { $0.first { request.target.utf8.starts(with: $0.prefix.utf8) } }
+        return try await mount?.handler(request) ?? .notFound
+    }
+}

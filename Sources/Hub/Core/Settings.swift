@@ -1,0 +1,29 @@
+import FoundationEssentials
+import HearthStore
+
+/// Small saved values that need no table of their own.
+package struct Settings: Sendable {
+    static let schema = Schema(
+        area: "settings", migrations: ["create": "CREATE TABLE setting (key TEXT PRIMARY KEY, value TEXT NOT NULL)"])
+
+    let store: Store
+
+    package func value(for key: String) throws -> String? {
+        try store.read { try $0.row("SELECT value FROM setting WHERE key = ?", key) { $0.text(0) } }
+    }
+
+    /// Saves a value, or removes it for nil.
+    package func set(_ value: String?, for key: String) throws {
+        try store.write { database in
+            try database.run("DELETE FROM setting WHERE key = ?", key)
+            if let value { try database.run("INSERT INTO setting VALUES (?, ?)", key, value) }
+        }
+    }
+
+    /// A UUID that is made once for `key` and then stays the same, as a UDN must.
+    package func lastingUUID(for key: String) throws -> String {
+        let fresh = UUID().uuidString.lowercased()
+        try store.write { try $0.run("INSERT OR IGNORE INTO setting VALUES (?, ?)", key, fresh) }
+        return try value(for: key) ?? fresh
+    }
+}

@@ -1,0 +1,87 @@
+import FoundationEssentials
+import HearthNet
+
+/// Which facets make up which devices. It does no input or output.
+struct DeviceTable {
+    struct Entry {
+        let id: String
+        var customName: String?
+        var lastSeen: Date
+        var records: [String: FacetRecord] = [:]
+        /// The facets that are online, by id.
+        var live: [String: any Facet] = [:]
+
+        var ranked: [FacetRecord] { records.values.sorted { ($1.rank, $0.id) < ($0.rank, $1.id) } }
+        var isSaved: Bool { records.values.allSatisfy(\.isSaved) }
+    }
+
+    private(set) var entries: [String: Entry] = [:]
+    /// Each facet's device.
+    private var owners: [String: String] = [:]
+    var defaultID: String?
+
+    init(_ saved: [Entry] = []) {
+        for entry in saved { insert(entry) }
+    }
+
+    func entry(owning facetID: String) -> Entry? { owners[facetID].flatMap { entries[$0] } }
+
+    func device(_ entry: Entry) -> Device {
+        let ranked = entry.ranked
+        let facets = ranked.compactMap { entry.live[$0.id] }
+        let summary = DeviceSummary(
+            id: entry.id, name: entry.customName ?? ranked.first?.name ?? entry.id,
+            address: (facets.first?.record ?? ranked.first)?.address ?? "", online: !facets.isEmpty,
+            roles: Role.allCases.filter { role in ranked.contains { $0.roles.contains(role) } },
+            model: ranked.lazy.compactMap(\.model).first, simulated: ranked.contains(where: \.isSimulated),
+            isDefault: entry.id == defaultID, lastSeen: entry.lastSeen)
+        return Device(summary: summary, facets: facets, records: ranked)
+    }
+
+    /// Puts a facet online in its device, and returns that device and any others that turned out to be part of it.
+    mutating func add(_ facet: any Facet, at now: Date) throws -> (entry: Entry, absorbed: [Entry]) {
+        var record = facet.record
+        let own = entry(owning: record.id)
+        // Only what is online counts as kin: a saved address may since have gone to another device.
+        let kin = entries.values
+            .filter { $0.id != own?.id && $0.live.values.contains { $0.record.isKin(of: record) } }
+            .sorted { ($0.customName == nil ? 1 : 0, $0.id) < ($1.customName == nil ? 1 : 0, $1.id) }
+        // Once a facet has a device it stays there, unless a closed box claims everything at its address.
+        let family = (own.map { [$0] } ?? []) + (record.ownsHost ? kin : Array(kin.prefix(own == nil ? 1 : 0)))
+        guard !family.isEmpty || entries.count < Limits.devices else {
+            throw Failure(
+                .limit, "At most \(Limits.devices) devices are kept.", hint: "Remove old ones with `hearthcast devices forget`.")
+        }
+
+        var entry = family.first ?? Entry(id: Digest.sha256(record.id.utf8).prefix(6).hex, lastSeen: now)
+        for other in family.dropFirst() {
+            remove(other.id)
+            entry.customName = entry.customName ?? other.customName
+            entry.records.merge(other.records) { $1 }
+            entry.live.merge(other.live) { $1 }
+            if defaultID == other.id { defaultID = entry.id }
+        }
+        // A device that is refusing queries has not lost its MAC addresses.
+        if record.macAddresses.isEmpty { record.macAddresses = entry.records[record.id]?.macAddresses ?? [] }
+        (entry.records[record.id], entry.live[record.id], entry.lastSeen) = (record, facet, now)
+        insert(entry)
+        return (entry, Array(family.dropFirst()))
+    }
+
+    /// Takes a facet offline, and returns its device if the facet was online.
+    mutating func takeOffline(_ facetID: String, at now: Date) -> Entry? {
+        guard var entry = entry(owning: facetID), entry.live.removeValue(forKey: facetID) != nil else { return nil }
+        entry.lastSeen = now
+        if entry.records[facetID]?.isTransient == true { remove(entry.id) } else { insert(entry) }
+        return entry
+    }
+
+    mutating func insert(_ entry: Entry) {
+        entries[entry.id] = entry
+        for facetID in entry.records.keys { owners[facetID] = entry.id }
+    }
+
+    mutating func remove(_ id: String) {
+        for facetID in entries.removeValue(forKey: id)?.records.keys.map(\.self) ?? [] { owners[facetID] = nil }
+    }
+}

@@ -1,0 +1,104 @@
+import HearthNet
+
+extension Devices {
+    private static let patience = Duration.seconds(3)
+
+    /// Runs `work` on the device that the user means. Errors name the device, and one that has stopped answering is
+    /// looked for again.
+    package func using<Value>(
+        _ wanted: String?, as roles: Role..., work: (Device) async throws -> Value
+    ) async throws -> Value {
+        let device = try await resolve(DeviceChoice(wanted, roles: Set(roles)))
+        do {
+            return try await work(device)
+        } catch let failure as Failure {
+            let isAway = [.unreachable, .timeout, .disconnected].contains(failure.kind)
+            if isAway, isServing { discovery.doubt(device) }
+            throw failure.concerning(device.name, hint: isAway ? "Check that it is on and on this network." : nil)
+        }
+    }
+
+    /// The online device that the user means, with one of `roles`. It waits for discovery only if it has to.
+    package func resolve(_ wanted: String?, as roles: Role...) async throws -> Device {
+        try await resolve(DeviceChoice(wanted, roles: Set(roles)))
+    }
+
+    /// As `resolve`, but a saved device need not answer: it comes at once, with the facets that adapters can restore.
+    package func known(_ wanted: String?, as roles: Role...) async throws -> Device {
+        let choice = DeviceChoice(wanted, roles: Set(roles))
+        let candidates = choice.candidates(among: all)
+        guard let device = candidates.first else { return try await resolve(choice) }
+        guard candidates.count == 1 else { throw choice.failure(among: all) }
+        let facets = device.records.compactMap { record in
+            device.facets.first { $0.record.id == record.id } ?? discovery.adapter(named: record.adapter)?.restore(record)
+        }
+        return Device(summary: device.summary, facets: facets, records: device.records)
+    }
+
+    /// Notes the player or library that was last chosen. It serves when none is named and no default fits.
+    package func remember(_ device: Device, as role: Role) {
+        guard device.records.allSatisfy(\.isSaved), lastUsedID(as: role) != device.id else { return }
+        try? settings.set(device.id, for: "device.last.\(role)")
+    }
+
+    package func lastUsedID(as role: Role) -> String? { try? settings.value(for: "device.last.\(role)") }
+
+    private func resolve(_ choice: DeviceChoice) async throws -> Device {
+        var choice = choice
+        if choice.wanted == nil || choice.wanted == "default" {
+            choice.lastUsedID = Role.allCases.filter(choice.roles.contains).lazy.compactMap(lastUsedID).first
+        }
+        let known = choice.candidates(among: all)
+        if known.contains(where: \.isOnline), isServing || known.count == 1 { return try only(choice) }
+
+        // Saved devices and addresses are asked directly; a search starts only if they are slow to answer.
+        let search = discovery.start(after: known.isEmpty && choice.address == nil ? .zero : .milliseconds(300))
+        defer { search.cancel() }
+        if let address = choice.address, !known.contains(where: \.isOnline) {
+            _ = try? await discovery.add(address)
+        } else {
+            let lastUsed = choice.lastUsedID.flatMap { self[$0] }.flatMap { known.contains(where: \.summary.isDefault) ? nil : $0 }
+            if let lastUsed { await discovery.confirm([lastUsed]) }
+            if lastUsed.flatMap({ self[$0.id] })?.isOnline != true { try await waitForOne(choice, asking: known) }
+        }
+        return try only(choice)
+    }
+
+    /// Waits until one device surely fits, or until discovery has had its time.
+    private func waitForOne(_ choice: DeviceChoice, asking known: [Device]) async throws {
+        let answered = Promise<Void>()
+        try await race(
+            { try await Task.sleep(for: Self.patience) },
+            {
+                await self.discovery.confirm(known)
+                if choice.candidates(among: self.all).contains(where: \.isOnline), !known.isEmpty { return }
+                answered.succeed(())
+                await untilCancelled()
+            },
+            {
+                try await answered.value
+                for await _ in self.changes() {
+                    guard let device = choice.candidates(among: self.all).first, device.isOnline else { continue }
+                    // Its other facets, and any rival for a part of a name, answer within the search's one second.
+                    let isExact = choice.isCertain(of: device) && device.name.lowercased() == choice.wanted?.lowercased()
+                    return await self.discovery.settle(patiently: !isExact)
+                }
+            })
+    }
+
+    private func only(_ choice: DeviceChoice) throws -> Device {
+        let devices = all
+        let candidates = choice.candidates(among: devices)
+        guard let device = candidates.first, candidates.count == 1 || !device.isOnline && choice.wanted == nil else {
+            throw choice.failure(among: devices)
+        }
+        guard device.isOnline else {
+            let names = candidates.prefix(8).map { "\($0.name) (\($0.summary.address))" }.joined(separator: ", ")
+            let canWake = device.summary.roles.contains(.remote)
+            throw Failure(
+                .unreachable, "No answer from \(names).",
+                hint: canWake ? "If it is asleep, try `hearthcast power on`." : "Check that it is on and on this network.")
+        }
+        return device
+    }
+}

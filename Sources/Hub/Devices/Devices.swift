@@ -1,0 +1,132 @@
+import FoundationEssentials
+import HearthNet
+import Synchronization
+
+/// Every device that is known, online or not.
+package final class Devices: Sendable {
+    private static let defaultKey = "device.default"
+
+    package let discovery: Discovery
+    let settings: Settings
+    let isServing: Bool
+    private let saved: SavedDevices
+    private let events: HubEvents
+    private let tasks: TaskPool
+    private let table: Mutex<DeviceTable>
+    /// Each online facet's `run()`.
+    private let running = Mutex<[String: Task<Void, Never>]>([:])
+    private let updates = Broadcast<Void>()
+
+    init(saved: SavedDevices, settings: Settings, network: Network, events: HubEvents, tasks: TaskPool, isServing: Bool)
+        throws
+    {
+        (self.saved, self.settings, self.events, self.tasks, self.isServing) = (saved, settings, events, tasks, isServing)
+        var table = DeviceTable(try saved.load())
+        table.defaultID = try settings.value(for: Self.defaultKey)
+        self.table = Mutex(table)
+        discovery = Discovery(network: network, tasks: tasks, isServing: isServing)
+        discovery.report(to: self)
+    }
+
+    /// In order of name.
+    package var all: [Device] {
+        table.withLock { $0.entries.values.map($0.device) }.sorted { ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id) }
+    }
+
+    package subscript(id: String) -> Device? { table.withLock { $0.entries[id].map($0.device) } }
+
+    /// The device that has the facet with this `FacetRecord.id`.
+    package func device(owning facetID: String) -> Device? { table.withLock { $0.entry(owning: facetID).map($0.device) } }
+
+    /// A tick now, and after any change of `all`.
+    package func changes() -> AsyncStream<Void> { updates.subscribe(keeping: 1, startingWith: ()) }
+
+    // MARK: What adapters tell
+
+    /// Puts a facet online. One that is online already stays in use, with its sessions, unless its record differs
+    /// or the device `hasRestarted`.
+    @discardableResult
+    package func found(_ facet: any Facet, hasRestarted: Bool = false) throws -> Device {
+        let id = facet.record.id
+        let (device, absorbed, isNews): (Device, [DeviceTable.Entry], Bool) = try table.withLock { table in
+            if !hasRestarted, let entry = table.entry(owning: id), entry.live[id]?.record == facet.record {
+                return (table.device(entry), [], false)
+            }
+            let before = table.entry(owning: id)
+            let (entry, absorbed) = try table.add(facet, at: .now)
+            // A lone command would otherwise write to the disk for every key that it presses.
+            if before?.records != entry.records || entry.lastSeen.timeIntervalSince(before?.lastSeen ?? .now) > 60 {
+                save(entry, replacing: absorbed)
+            }
+            if !absorbed.isEmpty { try? settings.set(table.defaultID, for: Self.defaultKey) }
+            if isServing { running.withLock { $0.updateValue(tasks.spawn { await facet.run() }, forKey: id) }?.cancel() }
+            return (table.device(entry), absorbed, true)
+        }
+        for other in absorbed { announce(other.id) }
+        if isNews { announce(device.id) }
+        return device
+    }
+
+    /// Takes the facet with this `FacetRecord.id` offline.
+    package func lost(_ facetID: String) {
+        let entry = table.withLock { table -> DeviceTable.Entry? in
+            guard let entry = table.takeOffline(facetID, at: .now) else { return nil }
+            running.withLock { $0.removeValue(forKey: facetID) }?.cancel()
+            save(entry)
+            return entry
+        }
+        if let entry { announce(entry.id) }
+    }
+
+    // MARK: What the user decides
+
+    package func rename(_ device: Device, to name: String) throws -> Device {
+        guard let name = name.printable.trimmed.nonEmpty, name.count <= 100 else {
+            throw Failure(.invalid, "A device's name must have 1 to 100 characters.")
+        }
+        if all.contains(where: { $0.id != device.id && $0.name.lowercased() == name.lowercased() }) {
+            throw Failure(.conflict, "Another device is already called \(name).", hint: "Choose another name.")
+        }
+        try table.withLock { table in
+            guard var entry = table.entries[device.id] else { return }
+            if entry.isSaved { try saved.save(entry) }
+            try saved.rename(device.id, to: name)
+            entry.customName = name
+            table.insert(entry)
+        }
+        announce(device.id)
+        return self[device.id] ?? device
+    }
+
+    /// Removes a device and what was saved of it. One that is still on the network comes back when it is next heard.
+    package func forget(_ device: Device) throws {
+        try table.withLock { table in
+            try saved.remove(device.id)
+            if table.defaultID == device.id {
+                try settings.set(nil, for: Self.defaultKey)
+                table.defaultID = nil
+            }
+            table.remove(device.id)
+            for record in device.records { running.withLock { $0.removeValue(forKey: record.id) }?.cancel() }
+        }
+        announce(device.id)
+    }
+
+    package func makeDefault(_ device: Device) throws -> Device {
+        if device.records.allSatisfy(\.isSaved) { try settings.set(device.id, for: Self.defaultKey) }
+        if let old = table.withLock({ exchange(&$0.defaultID, with: device.id) }) { announce(old) }
+        announce(device.id)
+        return self[device.id] ?? device
+    }
+
+    /// A device that cannot be saved, as on a full disk, can still be used.
+    private func save(_ entry: DeviceTable.Entry, replacing absorbed: [DeviceTable.Entry] = []) {
+        guard entry.isSaved else { return }
+        do { try saved.save(entry, replacing: absorbed) } catch { Log.note("A device was not saved: \(Failure(error))") }
+    }
+
+    private func announce(_ id: String) {
+        if let device = self[id] { events.send("device", device.summary) } else { events.send("device-removed", ["id": id]) }
+        updates.send(())
+    }
+}

@@ -1,0 +1,6 @@
+/// Screens that are shared in the home.
+package final class ScreenArea: Area {
+    init(_ core: Core, playback: PlaybackArea) throws {}
+
+    func run() async throws {}
+}
