@@ -29,8 +29,10 @@ let cLibraries: [Target] = [
 // Imports point down only: docs/architecture.md explains each layer.
 let modules: [Target] = [
     .executableTarget(name: "hearthcast", dependencies: ["WebAPI", "Hub", "Simulators"]),
-    .target(name: "WebAPI", dependencies: ["Hub", "CQREncode"]),
-    .target(name: "Hub", dependencies: ["MediaEngine", "MediaLibrary", "RokuKit", "UPnPKit", "BeamKit", "HearthStore"]),
+    .target(name: "WebAPI", dependencies: ["Hub", "CQREncode"], plugins: ["EmbedWeb"]),
+    .plugin(name: "EmbedWeb", capability: .buildTool()),
+    .target(
+        name: "Hub", dependencies: ["MediaEngine", "MediaLibrary", "RokuKit", "UPnPKit", "BeamKit", "HearthStore"]),
     .target(name: "MediaEngine", dependencies: ["HearthNet", "CGStreamer", "CGIO", "COpus", "CScreen"]),
     .target(name: "MediaLibrary", dependencies: ["HearthNet", "HearthStore", "CTags"]),
     .target(name: "RokuKit", dependencies: ["HearthNet"]),

@@ -3,7 +3,11 @@ extension StringProtocol {
     package func closest(among words: some Sequence<String>) -> String? {
         let typed = Array(lowercased().prefix(64))
         let scored = words.map { word in
-            (word, typed.count > 2 && word.lowercased().starts(with: typed) ? 1 : edits(from: typed, to: Array(word.lowercased().prefix(64))))
+            (
+                word,
+                typed.count > 2 && word.lowercased().starts(with: typed)
+                    ? 1 : edits(from: typed, to: Array(word.lowercased().prefix(64)))
+            )
         }
         return scored.filter { $0.1 <= Swift.max(1, typed.count / 3) }.min { $0.1 < $1.1 }?.0
     }

@@ -21,7 +21,8 @@ package final class CastFiles: Sendable {
     static let schema = Schema(
         area: "casts",
         migrations: [
-            "create": "CREATE TABLE cast_file (id TEXT PRIMARY KEY, path TEXT NOT NULL, type TEXT NOT NULL, headers TEXT NOT NULL)"
+            "create":
+                "CREATE TABLE cast_file (id TEXT PRIMARY KEY, path TEXT NOT NULL, type TEXT NOT NULL, headers TEXT NOT NULL)"
         ])
 
     private let store: Store?
@@ -36,7 +37,8 @@ package final class CastFiles: Sendable {
         try store?.write { database in
             for (id, offer) in entries where offer.file.handedOver == nil {
                 let headers = String(decoding: try JSON.encode(offer.headers), as: UTF8.self)
-                try database.run("INSERT INTO cast_file VALUES (?, ?, ?, ?)", id, offer.file.path, offer.mimeType, headers)
+                try database.run(
+                    "INSERT INTO cast_file VALUES (?, ?, ?, ?)", id, offer.file.path, offer.mimeType, headers)
             }
         }
         held.withLock { held in
@@ -61,7 +63,9 @@ package final class CastFiles: Sendable {
         return try held.withLock { $0[id] }
             ?? store?.read { database in
                 try database.row("SELECT path, type, headers FROM cast_file WHERE id = ?", id) {
-                    Offer(LocalFile(path: $0.text(0)), mimeType: $0.text(1), headers: try JSON.decode(from: $0.text(2).utf8))
+                    Offer(
+                        LocalFile(path: $0.text(0)), mimeType: $0.text(1),
+                        headers: try JSON.decode(from: $0.text(2).utf8))
                 }
             }
     }

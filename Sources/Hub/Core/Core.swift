@@ -28,7 +28,8 @@ package final class Core: Sendable {
     init(_ options: Options) throws {
         self.options = options
         store = try Store(
-            path: options.folders.state + "/state.db", schemas: [Settings.schema, SavedDevices.schema, CastFiles.schema])
+            path: options.folders.state + "/state.db",
+            schemas: [Settings.schema, SavedDevices.schema, CastFiles.schema])
         if let notice = store.recoveryNotice { Log.note(notice) }
         settings = Settings(store: store)
         network = Network(only: options.interfaces)

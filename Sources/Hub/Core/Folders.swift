@@ -11,7 +11,8 @@ package struct Folders: Sendable {
     package init(root: String? = nil, environment: [String: String] = ProcessInfo.processInfo.environment) {
         func xdg(_ variable: String, otherwise fallback: String) -> String {
             let home = environment["HOME"] ?? FileManager.default.homeDirectoryForCurrentUser.path
-            return (environment[variable].flatMap { $0.hasPrefix("/") ? $0 : nil } ?? "\(home)/\(fallback)") + "/hearthcast"
+            return (environment[variable].flatMap { $0.hasPrefix("/") ? $0 : nil } ?? "\(home)/\(fallback)")
+                + "/hearthcast"
         }
         let root = root.map { $0.hasPrefix("/") ? $0 : "\(FileManager.default.currentDirectoryPath)/\($0)" }
         state = root ?? xdg("XDG_STATE_HOME", otherwise: ".local/state")

@@ -22,7 +22,9 @@ struct DeviceChoice {
             { device in address.map { address in device.records.contains { address.matches($0) } } ?? false },
             { address == nil && name != "default" && $0.name.lowercased().firstRange(of: name) != nil },
         ]
-        let byDefault: [(Device) -> Bool] = [\.summary.isDefault, { $0.id == lastUsedID && $0.isOnline }, { _ in true }]
+        let byDefault: [(Device) -> Bool] = [
+            \.summary.isDefault, { $0.id == lastUsedID && $0.isOnline }, { _ in true },
+        ]
         let rules = wanted == nil ? byDefault : name == "default" ? byName + byDefault : byName
         let best = rules.lazy.map { able.filter($0) }.first { !$0.isEmpty } ?? []
         return best.contains(where: \.isOnline) ? best.filter(\.isOnline) : best
@@ -33,27 +35,37 @@ struct DeviceChoice {
         wanted != nil || device.summary.isDefault || device.id == lastUsedID
     }
 
-    var address: DeviceAddress? { wanted.flatMap(DeviceAddress.init).flatMap { IPv4Address($0.host) == nil ? nil : $0 } }
+    var address: DeviceAddress? {
+        wanted.flatMap(DeviceAddress.init).flatMap { IPv4Address($0.host) == nil ? nil : $0 }
+    }
 
     /// Why `candidates` did not give exactly one device.
     func failure(among devices: [Device]) -> Failure {
         let fitting = candidates(among: devices).map(\.name)
-        let kind = roles.isEmpty ? "device" : Role.allCases.filter(roles.contains).map(\.rawValue).joined(separator: " or ")
+        let kind =
+            roles.isEmpty ? "device" : Role.allCases.filter(roles.contains).map(\.rawValue).joined(separator: " or ")
         if fitting.count > 1 {
             return Failure(
                 .conflict, "More than one \(kind) fits: \(fitting.prefix(8).joined(separator: ", ")).",
-                hint: wanted == nil ? "Name one with -d, or choose one with `hearthcast devices default NAME`." : "Give more of its name, or its id.")
+                hint: wanted == nil
+                    ? "Name one with -d, or choose one with `hearthcast devices default NAME`."
+                    : "Give more of its name, or its id.")
         }
         guard let wanted else {
             return Failure(
                 .notFound, "No \(kind) was found.",
-                hint: "Try `hearthcast devices --scan` or `hearthcast devices add ADDRESS`; `hearthcast doctor` looks for the cause.")
+                hint:
+                    "Try `hearthcast devices --scan` or `hearthcast devices add ADDRESS`; `hearthcast doctor` looks for the cause."
+            )
         }
         if let other = DeviceChoice(wanted, roles: []).candidates(among: devices).first {
-            return Failure(.unsupported, "\(other.name) is not a \(kind).", hint: "`hearthcast devices` shows what each device can do.")
+            return Failure(
+                .unsupported, "\(other.name) is not a \(kind).",
+                hint: "`hearthcast devices` shows what each device can do.")
         }
         let guess = wanted.closest(among: devices.map(\.name)).map { "Did you mean \($0)?" }
-        return Failure(.notFound, "No \(kind) is called \"\(wanted)\".", hint: guess ?? "`hearthcast devices` lists them.")
+        return Failure(
+            .notFound, "No \(kind) is called \"\(wanted)\".", hint: guess ?? "`hearthcast devices` lists them.")
     }
 }
 
@@ -68,7 +80,8 @@ struct DeviceAddress: Equatable {
         let text = text.trimmed
         let rest = text.firstRange(of: "://").map { text[$0.upperBound...] }
         guard let url = WebAddress(rest == nil ? "http://" + text : text) else { return nil }
-        let (host, port) = (rest ?? text[...]).prefix { $0 != "/" }.split(once: ":") ?? ((rest ?? text[...]).prefix { $0 != "/" }, "")
+        let (host, port) =
+            (rest ?? text[...]).prefix { $0 != "/" }.split(once: ":") ?? ((rest ?? text[...]).prefix { $0 != "/" }, "")
         // libcurl would also read "2" as 0.0.0.2.
         guard url.address == nil || IPv4Address(String(host)) != nil else { return nil }
         (self.host, self.port, self.url) = (url.host, port.isEmpty ? nil : url.port, url.path == "/" ? nil : url)

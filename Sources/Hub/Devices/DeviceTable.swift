@@ -50,7 +50,8 @@ struct DeviceTable {
         let family = (own.map { [$0] } ?? []) + (record.ownsHost ? kin : Array(kin.prefix(own == nil ? 1 : 0)))
         guard !family.isEmpty || entries.count < Limits.devices else {
             throw Failure(
-                .limit, "At most \(Limits.devices) devices are kept.", hint: "Remove old ones with `hearthcast devices forget`.")
+                .limit, "At most \(Limits.devices) devices are kept.",
+                hint: "Remove old ones with `hearthcast devices forget`.")
         }
 
         var entry = family.first ?? Entry(id: Digest.sha256(record.id.utf8).prefix(6).hex, lastSeen: now)

@@ -30,7 +30,8 @@ extension Devices {
         guard let device = candidates.first else { return try await resolve(choice) }
         guard candidates.count == 1 else { throw choice.failure(among: all) }
         let facets = device.records.compactMap { record in
-            device.facets.first { $0.record.id == record.id } ?? discovery.adapter(named: record.adapter)?.restore(record)
+            device.facets.first { $0.record.id == record.id }
+                ?? discovery.adapter(named: record.adapter)?.restore(record)
         }
         return Device(summary: device.summary, facets: facets, records: device.records)
     }
@@ -57,7 +58,9 @@ extension Devices {
         if let address = choice.address, !known.contains(where: \.isOnline) {
             _ = try? await discovery.add(address)
         } else {
-            let lastUsed = choice.lastUsedID.flatMap { self[$0] }.flatMap { known.contains(where: \.summary.isDefault) ? nil : $0 }
+            let lastUsed = choice.lastUsedID.flatMap { self[$0] }.flatMap {
+                known.contains(where: \.summary.isDefault) ? nil : $0
+            }
             if let lastUsed { await discovery.confirm([lastUsed]) }
             if lastUsed.flatMap({ self[$0.id] })?.isOnline != true { try await waitForOne(choice, asking: known) }
         }
@@ -80,7 +83,8 @@ extension Devices {
                 for await _ in self.changes() {
                     guard let device = choice.candidates(among: self.all).first, device.isOnline else { continue }
                     // Its other facets, and any rival for a part of a name, answer within the search's one second.
-                    let isExact = choice.isCertain(of: device) && device.name.lowercased() == choice.wanted?.lowercased()
+                    let isExact =
+                        choice.isCertain(of: device) && device.name.lowercased() == choice.wanted?.lowercased()
                     return await self.discovery.settle(patiently: !isExact)
                 }
             })
@@ -97,7 +101,8 @@ extension Devices {
             let canWake = device.summary.roles.contains(.remote)
             throw Failure(
                 .unreachable, "No answer from \(names).",
-                hint: canWake ? "If it is asleep, try `hearthcast power on`." : "Check that it is on and on this network.")
+                hint: canWake
+                    ? "If it is asleep, try `hearthcast power on`." : "Check that it is on and on this network.")
         }
         return device
     }

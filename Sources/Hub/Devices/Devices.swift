@@ -20,7 +20,9 @@ package final class Devices: Sendable {
     init(saved: SavedDevices, settings: Settings, network: Network, events: HubEvents, tasks: TaskPool, isServing: Bool)
         throws
     {
-        (self.saved, self.settings, self.events, self.tasks, self.isServing) = (saved, settings, events, tasks, isServing)
+        (self.saved, self.settings, self.events, self.tasks, self.isServing) = (
+            saved, settings, events, tasks, isServing
+        )
         var table = DeviceTable(try saved.load())
         table.defaultID = try settings.value(for: Self.defaultKey)
         self.table = Mutex(table)
@@ -30,13 +32,17 @@ package final class Devices: Sendable {
 
     /// In order of name.
     package var all: [Device] {
-        table.withLock { $0.entries.values.map($0.device) }.sorted { ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id) }
+        table.withLock { $0.entries.values.map($0.device) }.sorted {
+            ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id)
+        }
     }
 
     package subscript(id: String) -> Device? { table.withLock { $0.entries[id].map($0.device) } }
 
     /// The device that has the facet with this `FacetRecord.id`.
-    package func device(owning facetID: String) -> Device? { table.withLock { $0.entry(owning: facetID).map($0.device) } }
+    package func device(owning facetID: String) -> Device? {
+        table.withLock { $0.entry(owning: facetID).map($0.device) }
+    }
 
     /// A tick now, and after any change of `all`.
     package func changes() -> AsyncStream<Void> { updates.subscribe(keeping: 1, startingWith: ()) }
@@ -59,7 +65,9 @@ package final class Devices: Sendable {
                 save(entry, replacing: absorbed)
             }
             if !absorbed.isEmpty { try? settings.set(table.defaultID, for: Self.defaultKey) }
-            if isServing { running.withLock { $0.updateValue(tasks.spawn { await facet.run() }, forKey: id) }?.cancel() }
+            if isServing {
+                running.withLock { $0.updateValue(tasks.spawn { await facet.run() }, forKey: id) }?.cancel()
+            }
             return (table.device(entry), absorbed, true)
         }
         for other in absorbed { announce(other.id) }
@@ -122,11 +130,17 @@ package final class Devices: Sendable {
     /// A device that cannot be saved, as on a full disk, can still be used.
     private func save(_ entry: DeviceTable.Entry, replacing absorbed: [DeviceTable.Entry] = []) {
         guard entry.isSaved else { return }
-        do { try saved.save(entry, replacing: absorbed) } catch { Log.note("A device was not saved: \(Failure(error))") }
+        do { try saved.save(entry, replacing: absorbed) } catch {
+            Log.note("A device was not saved: \(Failure(error))")
+        }
     }
 
     private func announce(_ id: String) {
-        if let device = self[id] { events.send("device", device.summary) } else { events.send("device-removed", ["id": id]) }
+        if let device = self[id] {
+            events.send("device", device.summary)
+        } else {
+            events.send("device-removed", ["id": id])
+        }
         updates.send(())
     }
 }

@@ -64,7 +64,9 @@ package final class Discovery: Sendable {
     package func survey(scanning: Bool = false) async {
         start()
         await withDiscardingTaskGroup { group in
-            group.addTask { await self.confirm(self.devices?.all.filter { !$0.isOnline } ?? [], within: Self.answerTime) }
+            group.addTask {
+                await self.confirm(self.devices?.all.filter { !$0.isOnline } ?? [], within: Self.answerTime)
+            }
             if scanning { group.addTask { await self.scan() } }
             await settle(patiently: true)
         }
@@ -83,7 +85,8 @@ package final class Discovery: Sendable {
     /// Adds whatever answers at an address or description URL.
     package func add(_ text: String) async throws -> [Device] {
         guard let address = DeviceAddress(text) else {
-            throw Failure(.invalid, "\"\(text)\" is not an address.", hint: "Give one like 192.168.1.20, or a description's URL.")
+            throw Failure(
+                .invalid, "\"\(text)\" is not an address.", hint: "Give one like 192.168.1.20, or a description's URL.")
         }
         return try await add(address)
     }
@@ -91,26 +94,35 @@ package final class Discovery: Sendable {
     func add(_ address: DeviceAddress) async throws -> [Device] {
         let host = try await IPv4Address.resolve(address.host)
         let location = address.url.flatMap { url in
-            WebAddress("\(url.scheme)://\(host):\(url.port)/" + (url.description.split(separator: "/", maxSplits: 2).dropFirst(2).first ?? ""))
+            WebAddress(
+                "\(url.scheme)://\(host):\(url.port)/"
+                    + (url.description.split(separator: "/", maxSplits: 2).dropFirst(2).first ?? ""))
         }
         let lead = location.map(Lead.location) ?? .host(host, port: address.port)
         let (ids, failure) = await follow(lead, with: adapters, within: .seconds(3))
         let found = devices?.all.filter { $0.records.contains { ids.contains($0.id) } } ?? []
         guard found.isEmpty else { return found }
         let hint = "Check the address. A UPnP device may need the URL of its description."
-        throw Failure(failure?.kind ?? .notFound, "No device was found at \(address.host). \(failure?.message ?? "")".trimmed, hint: hint)
+        throw Failure(
+            failure?.kind ?? .notFound, "No device was found at \(address.host). \(failure?.message ?? "")".trimmed,
+            hint: hint)
     }
 
     /// Asks saved devices directly whether they are where they were. Another device at the address does not count.
     func confirm(_ known: [Device], within limit: Duration = .seconds(2)) async {
         await withDiscardingTaskGroup { group in
             for record in known.flatMap(\.records) where !record.isTransient {
-                guard let adapter = adapter(named: record.adapter), let location = WebAddress(record.location) else { continue }
+                guard let adapter = adapter(named: record.adapter), let location = WebAddress(record.location) else {
+                    continue
+                }
                 group.addTask {
-                    let isThere = await self.follow(.location(location), with: [adapter], within: limit).ids.contains(record.id)
+                    let isThere = await self.follow(.location(location), with: [adapter], within: limit).ids.contains(
+                        record.id)
                     // It may have been heard at a new address meanwhile.
                     let current = self.devices?.device(owning: record.id)?.records.first { $0.id == record.id }
-                    if !isThere, !Task.isCancelled, current?.location == record.location { self.devices?.lost(record.id) }
+                    if !isThere, !Task.isCancelled, current?.location == record.location {
+                        self.devices?.lost(record.id)
+                    }
                 }
             }
         }
@@ -133,8 +145,12 @@ package final class Discovery: Sendable {
         var nextScan = ContinuousClock.now + Self.checkInterval / 2
         while true {
             let announced = Set(state.withLock { $0.announced.values.joined() })
-            await confirm(devices.all.filter { !$0.isOnline || !$0.records.contains { announced.contains($0.id) } }, within: Self.probeTime)
-            let othersAnswer = devices.all.contains { $0.isOnline && IPv4Address($0.summary.address).map(network.owns) == false }
+            await confirm(
+                devices.all.filter { !$0.isOnline || !$0.records.contains { announced.contains($0.id) } },
+                within: Self.probeTime)
+            let othersAnswer = devices.all.contains {
+                $0.isOnline && IPv4Address($0.summary.address).map(network.owns) == false
+            }
             if !othersAnswer, .now >= nextScan, !network.lan.isEmpty {
                 nextScan = .now + Self.scanInterval
                 await scan()
@@ -172,7 +188,9 @@ package final class Discovery: Sendable {
         }
         guard isNew else { return probe }
         tasks.spawn { [self] in
-            let found = await follow(.sighting(sighting), with: adapters, within: Self.probeTime, hasRestarted: sighting.change == .restarted)
+            let found = await follow(
+                .sighting(sighting), with: adapters, within: Self.probeTime, hasRestarted: sighting.change == .restarted
+            )
             state.withLock { $0.probes[sighting.location] = nil }
             probe.succeed(found.ids)
         }

@@ -19,7 +19,8 @@ struct SavedDevices {
     func load() throws -> [DeviceTable.Entry] {
         try store.read { database in
             var entries: [String: DeviceTable.Entry] = [:]
-            let query = "SELECT d.id, coalesce(d.name, ''), d.last_seen, f.record FROM device d JOIN device_facet f ON f.device = d.id"
+            let query =
+                "SELECT d.id, coalesce(d.name, ''), d.last_seen, f.record FROM device d JOIN device_facet f ON f.device = d.id"
             _ = try database.rows(query) { row in
                 let record = try JSON.decode(FacetRecord.self, from: row.text(3).utf8)
                 let entry = DeviceTable.Entry(

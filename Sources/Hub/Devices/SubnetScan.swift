@@ -11,18 +11,26 @@ enum SubnetScan {
         interfaces.flatMap { interface in
             let own = Int(interface.address.bits)
             let network = Int(interface.address.bits & interface.netmask.bits)
-            let window = max(network + 1, own - maximumAddresses)..<max(network + 1, min(Int(interface.broadcast.bits), own + maximumAddresses + 1))
+            let window =
+                max(
+                    network + 1, own - maximumAddresses)..<max(
+                    network + 1, min(Int(interface.broadcast.bits), own + maximumAddresses + 1))
             return window.filter { $0 != own }.sorted { (abs($0 - own), $0) < (abs($1 - own), $1) }
                 .prefix(maximumAddresses / interfaces.count).map { IPv4Address(bits: UInt32(truncatingIfNeeded: $0)) }
         }
     }
 
-    static func run(over addresses: [IPv4Address], port: UInt16, found: @escaping @Sendable (IPv4Address) async -> Void) async {
+    static func run(over addresses: [IPv4Address], port: UInt16, found: @escaping @Sendable (IPv4Address) async -> Void)
+        async
+    {
         await withTaskGroup(of: Void.self) { group in
             for (index, address) in addresses.enumerated() where !Task.isCancelled {
                 if index >= width { await group.next() }
                 group.addTask {
-                    guard let stream = try? await SocketStream.connect(to: Endpoint(address, port: port), timeout: patience) else { return }
+                    guard
+                        let stream = try? await SocketStream.connect(
+                            to: Endpoint(address, port: port), timeout: patience)
+                    else { return }
                     stream.close()
                     await found(address)
                 }

@@ -1,0 +1,103 @@
+import HearthNet
+import Hub
+
+/// The web app and the API on their port.
+package final class WebServer: Sendable {
+    package static let usualPort: UInt16 = 8720
+
+    private struct Entry: Sendable {
+        let operation: any AnyOperation
+        let input: Shape
+    }
+
+    private let service: Service
+    private let entries: [Entry]
+
+    package init(_ service: Service) throws {
+        self.service = service
+        // Fixed words beat parameters, so that /a/b is not taken for /a/{name}.
+        entries = try API.all.filter { $0.route.access != .commandLine }
+            .sorted { $0.route.parameterNames.count < $1.route.parameterNames.count }
+            .map { Entry(operation: $0, input: try Shape(of: $0.inputType)) }
+    }
+
+    /// Takes the port. Serve on it with `run`.
+    package func open(port: UInt16) throws -> HTTPServer {
+        let server = try HTTPServer(port: port, network: service.hub.core.network)
+        service.pairing.serve(on: server.port)
+        return server
+    }
+
+    package func run(on server: HTTPServer) async throws {
+        let core = service.hub.core
+        let page = MDNSService(name: core.options.name, type: "_http._tcp", port: server.port)
+        let responder = MDNSResponder(network: core.network, host: Gate.announcedName, services: [page])
+        core.tasks.spawn { try await responder.run() }
+        try await server.run(admit: { self.admit($0) }) { await self.respond(to: $0) }
+    }
+
+    /// Turns away what is not allowed before any of its body is read, and starts uploads.
+    private func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
+        do {
+            guard case .operation(let entry, let path, let call) = try destination(of: request),
+                case .upload(_, let begin) = entry.operation.behaviour
+            else { return .accept }
+            return try begin(RequestInput.gather(from: request, path: path, shape: entry.input), call)
+        } catch {
+            return .refuse(.problem(error))
+        }
+    }
+
+    func respond(to request: HTTPRequest) async -> HTTPResponse {
+        var response = await HTTPResponse.reportingErrors {
+            switch try destination(of: request) {
+            case .answered(let response): return response
+            case .operation(let entry, let path, let call):
+                let input = try RequestInput.gather(from: request, path: path, shape: entry.input)
+                switch entry.operation.behaviour {
+                case .reply(_, let run): return .json(try await run(input, call))
+                case .raw(_, let run): return try await run(input, call)
+                case .feed(_, let run):
+                    return .eventStream(for: call) { send in
+                        try await run(input, call) { try await send("message", $0) }
+                    }
+                case .upload: return .notFound
+                }
+            }
+        }
+        // What a device sent as a picture must never run as a page of ours.
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Content-Security-Policy"] =
+            response.headers["Content-Security-Policy"] ?? "default-src 'none'; sandbox"
+        return response
+    }
+
+    private enum Destination {
+        case answered(HTTPResponse)
+        case operation(Entry, path: [String: String], Call)
+    }
+
+    private func destination(of request: HTTPRequest) throws -> Destination {
+        try Gate.check(request, network: service.hub.core.network)
+        let segments = request.segments
+        if segments.first != "api", let asset = WebAssets.response(to: request) { return .answered(asset) }
+
+        let matches = entries.compactMap { entry in entry.operation.route.parameters(in: segments).map { (entry, $0) } }
+        let match = matches.first { $0.0.operation.route.method == (request.method == "HEAD" ? "GET" : request.method) }
+        let token = Gate.token(in: request).flatMap(service.pairing.identify)
+        guard token != nil || match?.0.operation.route.access == .open else {
+            throw Failure(
+                .unpaired, "This browser or script is not paired.", hint: "Run `hearthcast pair` on the hub's machine.")
+        }
+        if let (entry, path) = match {
+            return .operation(entry, path: path, service.call(by: .web(request, token: token)))
+        }
+        guard !matches.isEmpty else {
+            throw Failure(.notFound, "There is no such route.", hint: "\(Route.root)/openapi.json lists them.")
+        }
+        let allowed = Set(matches.map(\.0.operation.route.method)).sorted().joined(separator: ", ")
+        var response = HTTPResponse.problem(Failure(.invalid, "This route takes \(allowed)."))
+        (response.status, response.headers["Allow"]) = (405, allowed)
+        return .answered(response)
+    }
+}

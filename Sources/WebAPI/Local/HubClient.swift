@@ -1,0 +1,61 @@
+import HearthNet
+import Hub
+
+/// How a command runs operations: through the hub if one is running, and otherwise in its own process.
+package enum HubClient: Sendable {
+    case socket(path: String)
+    case inProcess(Service)
+
+    /// - Parameter triesSystemHub: Whether the system service will do when this user has no hub running.
+    package init(_ options: Hub.Options, triesSystemHub: Bool) async throws {
+        for path in [CommandSocket.path(in: options.core.folders)] + (triesSystemHub ? [CommandSocket.systemPath] : [])
+        {
+            do {
+                try await SocketStream.connect(toPath: path).close()
+                self = .socket(path: path)
+                return
+            } catch let failure as Failure where failure.kind == .forbidden && path == CommandSocket.systemPath {
+                Log.note(
+                    "The system's hub is not open to you, so this runs without it. To use it, join the group hearthcast."
+                )
+            } catch {}
+        }
+        self = .inProcess(try Service(options))
+    }
+
+    package func call<Input, Output>(_ operation: Operation<Input, Output>, _ input: Input) async throws -> Output {
+        switch self {
+        case .inProcess(let service): try await operation.run(input, service.call(by: Self.caller))
+        case .socket(let path): try await JSON.decode(from: Self.converse(at: path, operation.route, input) { _ in })
+        }
+    }
+
+    package func follow<Input, Item>(_ feed: Feed<Input, Item>, _ input: Input, each: @escaping Emit<Item>) async throws
+    {
+        switch self {
+        case .inProcess(let service): try await feed.run(input, service.call(by: Self.caller), each)
+        case .socket(let path):
+            _ = try await Self.converse(at: path, feed.route, input) { try await each(JSON.decode(from: $0)) }
+        }
+    }
+
+    private static let caller = Call.Caller.commandLine { try $0.map(OpenFile.init(path:)) }
+
+    private static func converse(at path: String, _ route: Route, _ input: some Encodable, each: Emit<[UInt8]>)
+        async throws -> [UInt8]
+    {
+        let stream = try await SocketStream.connect(toPath: path)
+        defer { stream.close() }
+        try await stream.write(Frame(.operation, route.key).bytes + Frame(.input, input).bytes)
+        while true {
+            let frame = try await Frame(readFrom: stream)
+            switch frame.kind {
+            case .item: try await each(frame.json)
+            case .filesWanted:
+                let files = try JSON.decode([String].self, from: frame.json).map(OpenFile.init(path:))
+                try await stream.write(Frame(.files, json: []).bytes, handingOver: files)
+            default: return frame.json
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+import HearthNet
+import Hub
+
+/// Where an operation is found under `/api/v1`, and who may use it.
+package struct Route: Sendable {
+    package enum Access: Sendable {
+        case open
+        case paired
+        /// Only through the Unix socket, since it names paths on this machine or lets others in.
+        case commandLine
+    }
+
+    package static let root = "/api/v1"
+
+    package let method: String
+    /// Such as `/devices/{device}/keys`.
+    package let path: String
+    package let summary: String
+    package let access: Access
+    private let segments: [Substring]
+
+    /// - Parameter line: The method and the path, such as `POST /devices/{device}/keys`.
+    init(_ line: String, summary: String, access: Access) {
+        let (method, path) = line.split(once: " ") ?? ("GET", line[...])
+        (self.method, self.path, self.summary, self.access) = (String(method), String(path), summary, access)
+        segments = (Self.root + path).split(separator: "/")
+    }
+
+    /// How the command line names it.
+    var key: String { "\(method) \(path)" }
+
+    var parameterNames: [String] { segments.filter { $0.first == "{" }.map { String($0.dropFirst().dropLast()) } }
+
+    /// The path's parameters, if a request's path has this shape.
+    func parameters(in actual: [String]) -> [String: String]? {
+        guard actual.count == segments.count, zip(segments, actual).allSatisfy({ $0.first == "{" || $0 == $1 }) else {
+            return nil
+        }
+        return Dictionary(zip(parameterNames, zip(segments, actual).filter { $0.0.first == "{" }.map(\.1))) { $1 }
+    }
+}
+
+/// Who is asking, and of which hub.
+package struct Call: Sendable {
+    package enum Caller: Sendable {
+        /// `open` has the command line open files with its own rights, at most `SocketStream.filesPerWrite` at a time.
+        case commandLine(open: @Sendable ([String]) async throws -> [OpenFile])
+        /// `token` is the id of the paired token, and nil on an open route.
+        case web(HTTPRequest, token: String?)
+    }
+
+    package let hub: Hub
+    package let caller: Caller
+    let pairing: Pairing
+
+    /// The HTTP request, or nil for the command line.
+    package var request: HTTPRequest? { if case .web(let request, _) = caller { request } else { nil } }
+
+    /// Files that the command line named. They are its to read, whatever user the hub runs as; a browser is refused.
+    package func files(at paths: [String]) async throws -> [LocalFile] {
+        guard case .commandLine(let open) = caller else {
+            throw Failure(.forbidden, "Only the command line can name files on the hub's machine.")
+        }
+        var files: [LocalFile] = []
+        for start in stride(from: 0, to: paths.count, by: SocketStream.filesPerWrite) {
+            let batch = Array(paths[start...].prefix(SocketStream.filesPerWrite))
+            files += zip(batch, try await open(batch)).map { LocalFile(path: $0, openedByCaller: $1) }
+        }
+        return files
+    }
+}
+
+/// The input or output of an operation that has none.
+package struct Nothing: Codable, Sendable {
+    package init() {}
+}
+
+/// The input of an operation that needs only a device. In a path, `default` stands for the default device.
+package struct OnDevice: Codable, Sendable {
+    package var device: String?
+
+    package init(_ device: String?) { self.device = device }
+}

@@ -1,0 +1,14 @@
+import Hub
+
+/// A hub with the list of who may use it: what both the web server and the command line's socket serve.
+package struct Service: Sendable {
+    package let hub: Hub
+    let pairing: Pairing
+
+    package init(_ options: Hub.Options) throws {
+        hub = try Hub(options)
+        pairing = try Pairing(hub.core)
+    }
+
+    func call(by caller: Call.Caller) -> Call { Call(hub: hub, caller: caller, pairing: pairing) }
+}

@@ -1,0 +1,141 @@
+import FoundationEssentials
+import HearthNet
+import HearthStore
+import Hub
+import Synchronization
+
+/// A way in for one browser, once, for a few minutes.
+package struct Invitation: Message {
+    package let link: String
+    /// To type where the link cannot be opened.
+    package let code: String
+    package let expires: Date
+    /// The link as a QR code: a row a string, `1` for dark.
+    package let qr: [String]
+}
+
+/// A new token. This is the only time that its secret is told.
+package struct IssuedToken: Message {
+    package let id: String
+    package let name: String
+    package let token: String
+}
+
+package struct PairedToken: Message {
+    package let id: String
+    package let name: String
+    package let created: Date
+    /// Whether it is the one that asked.
+    package let isCurrent: Bool
+}
+
+/// Who may use the API. Codes and tokens are saved only as hashes.
+package final class Pairing: Sendable {
+    package static let lifetime: TimeInterval = 600
+    private static let portKey = "web.port"
+    private static let schema = Schema(
+        area: "pairing",
+        migrations: [
+            "create": """
+            CREATE TABLE invitation (code TEXT NOT NULL, secret TEXT NOT NULL, created INTEGER NOT NULL);
+            CREATE TABLE token (id TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE, name TEXT NOT NULL, created INTEGER NOT NULL);
+            """
+        ])
+
+    /// The id of each token as it is revoked, so that its open streams can end.
+    let revocations = Broadcast<String>()
+    private let store: Store
+    private let settings: Settings
+    private let now: @Sendable () -> Date
+    private let guesses = Mutex(GuessLimiter())
+    private let start = ContinuousClock.now
+    /// Token ids by hash, so that the server's thread never waits for the disk. Only the hub changes them while it runs.
+    private let known: Mutex<[String: String]>
+
+    init(_ core: Core, now: @escaping @Sendable () -> Date = { Date() }) throws {
+        (store, settings, self.now) = (core.store, core.settings, now)
+        try store.migrate(Self.schema)
+        let pairs = try store.read { try $0.rows("SELECT hash, id FROM token") { ($0.text(0), $0.text(1)) } }
+        known = Mutex(Dictionary(pairs) { $1 })
+    }
+
+    /// Notes the web app's port, for links made while no hub runs too.
+    func serve(on port: UInt16) { try? settings.set(String(port), for: Self.portKey) }
+
+    func invite(at address: IPv4Address?) throws -> Invitation {
+        let (code, secret) = (
+            (0..<8).map { _ in String(Int.random(in: 0...9)) }.joined(), [UInt8].random(count: 16).hex
+        )
+        try store.write { database in
+            // Only the newest few stay valid, since each one more would make guessing easier.
+            try database.run(
+                "DELETE FROM invitation WHERE rowid NOT IN (SELECT rowid FROM invitation ORDER BY rowid DESC LIMIT 7)")
+            try database.run("INSERT INTO invitation VALUES (?, ?, ?)", Self.hash(code), Self.hash(secret), seconds)
+        }
+        let link =
+            "http://\(address ?? .loopback):\(try settings.value(for: Self.portKey) ?? String(WebServer.usualPort))/#pair=\(secret)"
+        return Invitation(
+            link: link, code: "\(code.prefix(4)) \(code.suffix(4))", expires: now() + Self.lifetime,
+            qr: QRCode(link).rows)
+    }
+
+    func redeem(_ code: String, name: String, from address: IPv4Address) throws -> IssuedToken {
+        try guesses.withLock { guesses in
+            let elapsed = start.duration(to: .now)
+            try guesses.check(address, at: elapsed)
+            let hash = Self.hash(code.filter { $0.isLetter || $0.isNumber })
+            // One from the future is refused too: setting the clock back must not revive old codes for long.
+            let used = try store.write { database in
+                try database.rows(
+                    "DELETE FROM invitation WHERE ? IN (code, secret) AND abs(created - ?) <= ? RETURNING 1", hash,
+                    seconds, Int(Self.lifetime)
+                ) { $0.int(0) }
+            }
+            guard used.isEmpty else { return }
+            guesses.missed(by: address, at: elapsed)
+            throw Failure(.unpaired, "That code is wrong, used or expired.", hint: "`hearthcast pair` makes a new one.")
+        }
+        return try issueToken(named: name.printable.trimmed.nonEmpty.map { String($0.prefix(100)) } ?? "A browser")
+    }
+
+    func issueToken(named name: String) throws -> IssuedToken {
+        guard let name = name.printable.trimmed.nonEmpty, name.count <= 100 else {
+            throw Failure(.invalid, "A token's name must have 1 to 100 characters.")
+        }
+        let issued = IssuedToken(id: [UInt8].random(count: 4).hex, name: name, token: [UInt8].random(count: 32).hex)
+        let hash = Self.hash(issued.token)
+        try store.write { try $0.run("INSERT INTO token VALUES (?, ?, ?, ?)", issued.id, hash, name, seconds) }
+        known.withLock { $0[hash] = issued.id }
+        return issued
+    }
+
+    /// The id of a valid token.
+    func identify(_ token: String) -> String? { known.withLock { $0[Self.hash(token)] } }
+
+    func tokens(current: String? = nil) throws -> [PairedToken] {
+        try store.read { database in
+            try database.rows("SELECT id, name, created FROM token ORDER BY rowid") { row in
+                PairedToken(
+                    id: row.text(0), name: row.text(1), created: Date(timeIntervalSince1970: Double(row.int(2))),
+                    isCurrent: row.text(0) == current)
+            }
+        }
+    }
+
+    func revoke(_ idOrName: String) throws -> PairedToken {
+        let matches = try tokens().filter { $0.id == idOrName || $0.name.lowercased() == idOrName.lowercased() }
+        guard let token = matches.first, matches.count == 1 else {
+            let problem = matches.isEmpty ? "No token is called" : "Several tokens are called"
+            throw Failure(
+                matches.isEmpty ? .notFound : .conflict, "\(problem) \"\(idOrName)\".",
+                hint: "`hearthcast pair list` shows their ids.")
+        }
+        try store.write { try $0.run("DELETE FROM token WHERE id = ?", token.id) }
+        known.withLock { $0 = $0.filter { $0.value != token.id } }
+        revocations.send(token.id)
+        return token
+    }
+
+    private var seconds: Int { Int(clamping: now().timeIntervalSince1970) }
+    private static func hash(_ secret: String) -> String { Digest.sha256(secret.utf8).hex }
+}

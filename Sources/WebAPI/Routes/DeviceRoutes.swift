@@ -1,0 +1,70 @@
+import HearthNet
+import Hub
+
+extension API {
+    static let devices: [any AnyOperation] = [
+        listDevices, findDevices, addDevice, showDevice, renameDevice, forgetDevice, chooseDefaultDevice,
+    ]
+
+    package struct Search: Message {
+        /// Also try every address of the subnet.
+        package var scan: Bool?
+
+        package init(scan: Bool) { self.scan = scan }
+    }
+
+    package struct NewDevice: Message {
+        package var address: String
+
+        package init(address: String) { self.address = address }
+    }
+
+    package struct Renaming: Message {
+        package var device: String
+        package var name: String
+
+        package init(device: String, name: String) { (self.device, self.name) = (device, name) }
+    }
+
+    package static let listDevices = Operation<Nothing, [DeviceSummary]>("GET /devices", "List the known devices") {
+        _, call in
+        call.hub.devices.all.map(\.summary)
+    }
+
+    package static let findDevices = Operation<Search, [DeviceSummary]>(
+        "POST /search-devices", "Search the network, then list the devices"
+    ) { input, call in
+        await call.hub.devices.discovery.survey(scanning: input.scan ?? false)
+        return call.hub.devices.all.map(\.summary)
+    }
+
+    package static let addDevice = Operation<NewDevice, [DeviceSummary]>(
+        "POST /devices", "Add a device by address or description URL"
+    ) { input, call in
+        try await call.hub.devices.discovery.add(input.address).map(\.summary)
+    }
+
+    static let showDevice = Operation<OnDevice, DeviceSummary>("GET /devices/{device}", "Describe a device") {
+        input, call in
+        try await call.hub.devices.known(input.device).summary
+    }
+
+    package static let renameDevice = Operation<Renaming, DeviceSummary>(
+        "PUT /devices/{device}/name", "Rename a device"
+    ) { input, call in
+        try call.hub.devices.rename(await call.hub.devices.known(input.device), to: input.name).summary
+    }
+
+    package static let forgetDevice = Operation<OnDevice, DeviceSummary>("DELETE /devices/{device}", "Forget a device")
+    { input, call in
+        let device = try await call.hub.devices.known(input.device)
+        try call.hub.devices.forget(device)
+        return device.summary
+    }
+
+    package static let chooseDefaultDevice = Operation<OnDevice, DeviceSummary>(
+        "POST /devices/{device}/default", "Make a device the default"
+    ) { input, call in
+        try call.hub.devices.makeDefault(await call.hub.devices.known(input.device)).summary
+    }
+}

@@ -1,0 +1,3 @@
+extension API {
+    static let playback: [any AnyOperation] = []
+}

@@ -1,0 +1,3 @@
+extension API {
+    static let renderer: [any AnyOperation] = []
+}

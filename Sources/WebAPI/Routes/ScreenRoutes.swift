@@ -1,0 +1,3 @@
+extension API {
+    static let screens: [any AnyOperation] = []
+}

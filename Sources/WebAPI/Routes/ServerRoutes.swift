@@ -1,0 +1,3 @@
+extension API {
+    static let server: [any AnyOperation] = []
+}

@@ -1,0 +1,76 @@
+import Glibc
+import HearthNet
+import Hub
+import WebAPI
+
+extension Command {
+    static let serve = Command(
+        "serve", summary: "Run the hub: the web app, the media server and the player",
+        options: [
+            Option("name", "NAME", help: "What other devices call this one"),
+            Option("port", "N", help: "The web app's port (\(WebServer.usualPort))"),
+            Option("upnp-port", "N", help: "The port for UPnP and media (\(usualMediaPort))"),
+            Option(
+                "system", help: "Take commands from every member of this process's group, as the system service does"),
+        ] + CommandGroup.areas.flatMap(\.serveOptions),
+        examples: ["serve", "serve --media ~/Music --media ~/Videos", "serve --demo"]
+    ) { invocation in
+        var options = invocation.hubOptions
+        options.core.isServing = true
+        options.core.name = invocation.value(of: "name")?.printable.trimmed.nonEmpty ?? options.core.name
+        options.core.mediaPort = try invocation.number(of: "upnp-port", in: 1...65535) ?? usualMediaPort
+        for area in CommandGroup.areas { try area.configure(invocation, &options) }
+        let webPort = try invocation.number(of: "port", in: 1...65535) ?? WebServer.usualPort
+        try checkPorts(web: webPort, media: options.core.mediaPort)
+        allowManyOpenFiles()
+
+        let service = try Service(options)
+        invocation.adopt(service)
+        do { try await run(service, on: webPort, invocation) } catch {
+            if !Task.isCancelled { throw error }
+        }
+    }
+
+    private static let usualMediaPort: UInt16 = 8721
+
+    private static func run(_ service: Service, on port: UInt16, _ invocation: Invocation) async throws {
+        let core = service.hub.core
+        let commands = try CommandSocket(service, isSystemWide: invocation.has("system"))
+        try core.mediaPort.open()
+        let web = try WebServer(service)
+        let server = try web.open(port: port)
+        if core.network.lan.isEmpty {
+            Log.note(
+                "No home network was found, so the hub stays on this machine until one appears. --interface chooses another."
+            )
+        }
+        Log.note("\(core.options.name) is running. Ctrl-C stops it.")
+        try? invocation.show(await invocation.call(API.invite, Nothing()))
+        try await withThrowingDiscardingTaskGroup { group in
+            group.addTask { try await service.hub.run() }
+            group.addTask { await commands.run() }
+            group.addTask { try await web.run(on: server) }
+            for area in CommandGroup.areas { group.addTask { try await area.besideHub(invocation, service.hub) } }
+        }
+    }
+
+    /// Done before the state folder is touched, so that a refusal changes nothing.
+    private static func checkPorts(web: UInt16, media: UInt16) throws {
+        guard web != media else { throw Failure(.invalid, "--port and --upnp-port must differ.") }
+        for (port, option) in [(web, "--port"), (media, "--upnp-port")] {
+            do { try SocketListener.checkFree(port: port) } catch let failure as Failure {
+                throw Failure(
+                    failure.kind, failure.message,
+                    hint: "Is a hub already running? If not, choose another port with \(option).")
+            }
+        }
+    }
+
+    /// The usual soft limit of 1,024 is less than the connections that the hub allows.
+    private static func allowManyOpenFiles() {
+        var limit = rlimit()
+        getrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
+        limit.rlim_cur = max(limit.rlim_cur, min(limit.rlim_max, 1 << 18))
+        setrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
+    }
+}

@@ -1,0 +1,3 @@
+extension CommandGroup {
+    static let playback = CommandGroup(title: "Playing", commands: [])
+}

@@ -1,0 +1,3 @@
+extension CommandGroup {
+    static let remote = CommandGroup(title: "Remote", commands: [])
+}

@@ -1,0 +1,3 @@
+extension CommandGroup {
+    static let renderer = CommandGroup(title: "This machine", commands: [])
+}

@@ -1,0 +1,3 @@
+extension CommandGroup {
+    static let screens = CommandGroup(title: "Screens", commands: [])
+}

@@ -1,0 +1,3 @@
+extension CommandGroup {
+    static let server = CommandGroup(title: "Your library", commands: [])
+}

@@ -1,0 +1,42 @@
+import Glibc
+import HearthNet
+import MediaLibrary
+
+@main
+enum Hearthcast {
+    static func main() async {
+        TagReaderProcess.runIfRequested()
+        signal(SIGPIPE, SIG_IGN)
+        // Nothing is buffered, and libraries' exit handlers would only race their own threads.
+        _exit(await run(Array(CommandLine.arguments.dropFirst())))
+    }
+
+    /// The exit code: 0, 1 on failure, 2 on wrong usage.
+    private static func run(_ words: [String]) async -> Int32 {
+        let commands = CommandGroup.all.flatMap(\.commands)
+        do {
+            let line = try ParsedLine(words == ["--version"] ? ["version"] : words, commands: commands)
+            guard let command = line.command, line.options["help"] == nil else {
+                writeAll(
+                    (line.named.isEmpty ? Help.overview : Help.page(for: line.named, among: commands)) + "\n",
+                    to: STDOUT_FILENO)
+                return 0
+            }
+            let invocation = Invocation(line)
+            Log.isVerbose = invocation.has("verbose")
+            let task = Task.detached { try await command.run(invocation) }
+            Signals.cancel(task)
+            let result = await task.result
+            await invocation.finish()
+            try result.get()
+            return 0
+        } catch {
+            if let signal = Signals.received { return 128 + signal }
+            if error is CancellationError { return 0 }
+            let failure = Failure(error)
+            Log.note("hearthcast: \(failure.message)")
+            if let hint = failure.hint { Log.note(hint) }
+            return failure.kind == .invalid ? 2 : 1
+        }
+    }
+}

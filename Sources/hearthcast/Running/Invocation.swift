@@ -1,0 +1,92 @@
+import Glibc
+import HearthNet
+import Hub
+import Synchronization
+import WebAPI
+
+/// One run of a command: what it was told, its way to the hub, and its output.
+final class Invocation: Sendable {
+    let arguments: [String]
+    private let options: [String: [String]]
+    private let connecting = AsyncLock()
+    private let connected = Mutex<HubClient?>(nil)
+
+    init(_ line: ParsedLine) { (arguments, options) = (line.arguments, line.options) }
+
+    // MARK: What it was told
+
+    func has(_ option: String) -> Bool { options[option] != nil }
+    func value(of option: String) -> String? { options[option]?.last }
+    func values(of option: String) -> [String] { options[option] ?? [] }
+
+    /// An option's value as a whole number within `range`.
+    func number<Number: FixedWidthInteger>(of option: String, in range: ClosedRange<Number>) throws -> Number? {
+        guard let text = value(of: option) else { return nil }
+        guard let number = Number(text), range.contains(number) else {
+            throw Failure(
+                .invalid, "--\(option) takes a number from \(range.lowerBound) to \(range.upperBound), not \"\(text)\"."
+            )
+        }
+        return number
+    }
+
+    var device: String? { value(of: "device") }
+    var wantsJSON: Bool { has("json") }
+
+    /// What the options that every command takes say about the hub.
+    var hubOptions: Hub.Options {
+        var options = Hub.Options()
+        options.core.folders = Folders(root: value(of: "state-dir"))
+        options.core.interfaces = values(of: "interface")
+        return options
+    }
+
+    // MARK: The hub
+
+    func call<Input, Output>(_ operation: Operation<Input, Output>, _ input: Input) async throws -> Output {
+        try await client().call(operation, input)
+    }
+
+    func follow<Input, Item>(_ feed: Feed<Input, Item>, _ input: Input, each: @escaping Emit<Item>) async throws {
+        try await client().follow(feed, input, each: each)
+    }
+
+    /// Whether a hub is running. If not, whatever this command starts ends with it.
+    func hasHub() async throws -> Bool {
+        if case .socket = try await client() { true } else { false }
+    }
+
+    func client() async throws -> HubClient {
+        try await connecting.withLock {
+            if let client = connected.withLock({ $0 }) { return client }
+            let client = try await HubClient(hubOptions, triesSystemHub: !has("state-dir"))
+            connected.withLock { $0 = client }
+            return client
+        }
+    }
+
+    /// For `serve`, which is the hub.
+    func adopt(_ service: Service) { connected.withLock { $0 = .inProcess(service) } }
+
+    func finish() async {
+        if case .inProcess(let service) = connected.withLock({ $0 }) { await service.hub.shutDown() }
+    }
+
+    // MARK: Output
+
+    /// Prints a result: one line of JSON under `--json`, and otherwise `lines`, made safe for a terminal.
+    func show(_ result: some Encodable, or lines: @autoclosure () -> [String]) throws {
+        let lines =
+            wantsJSON
+            ? [Self.escapingControls(String(decoding: try JSON.encode(result), as: UTF8.self))]
+            : lines().map(\.printable)
+        // As in `hearthcast status --follow | head -1`.
+        guard writeAll(lines.map { $0 + "\n" }.joined(), to: STDOUT_FILENO) else { throw CancellationError() }
+    }
+
+    /// JSON may hold C1 controls as they are, but a terminal would act on them.
+    private static func escapingControls(_ json: String) -> String {
+        json.unicodeScalars.map { (0x7F...0x9F).contains($0.value) ? "\\u00" + [UInt8($0.value)].hex : String($0) }
+            .joined()
+    }
+}

@@ -1,0 +1,26 @@
+import Dispatch
+import Glibc
+import Synchronization
+
+/// Turns SIGINT, SIGTERM and SIGHUP into the cancellation of a task, so that it can tidy up. A second one does not wait.
+enum Signals {
+    private static let first = Mutex<Int32?>(nil)
+
+    /// The signal that came, if one did.
+    static var received: Int32? { first.withLock { $0 } }
+
+    static func cancel(_ task: Task<some Sendable, some Error>) {
+        // One that was set to be ignored, as by nohup, stays so.
+        for number in [SIGINT, SIGTERM, SIGHUP]
+        where unsafeBitCast(signal(number, SIG_IGN), to: Int.self) != 1 || number != SIGHUP {
+            let source = DispatchSource.makeSignalSource(signal: number, queue: DispatchQueue(label: "signals"))
+            source.setEventHandler {
+                if first.withLock({ exchange(&$0, with: number) }) != nil { _exit(128 + number) }
+                task.cancel()
+            }
+            source.resume()
+            // It lives as long as the process.
+            _ = Unmanaged.passRetained(source as AnyObject)
+        }
+    }
+}
