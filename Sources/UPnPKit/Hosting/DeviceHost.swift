@@ -62,10 +62,6 @@ package final class DeviceHost: Sendable {
     }
 
     private func follow(_ route: Route, _ request: HTTPRequest) async -> HTTPResponse {
-        // UPnP names hosts by address. Any other name is a web page that has pointed its own name at this machine.
-        if let host = request.headers["Host"], IPv4Address(String(host.prefix { $0 != ":" })) == nil {
-            return HTTPResponse(403, text: "Ask for this device by its address, not by a name.")
-        }
         guard route.methods.contains(request.method) else {
             return HTTPResponse(405, headers: ["Allow": route.methods.joined(separator: ", ")])
         }
