@@ -25,11 +25,15 @@ package final class Library: Sendable {
         scanner = Scanner(index: index, rules: rules) { [updates] in updates.announce($0.map(ObjectID.collection)) }
     }
 
-    /// Scans, and then follows changes on the disk until it is cancelled. Throws at once if the index is unusable.
-    package func run() async throws {
-        try await offload(index.open)
-        await scanner.run()
+    /// Throws if the index is from a newer version or may not be opened. Other trouble passes or is mended by `run`.
+    package func checkIndex() throws {
+        do { try index.inspect { _ in } } catch let error as StoreError {
+            if error.cause == .newer || error.cause == .inaccessible { throw error }
+        }
     }
+
+    /// Scans, and then follows changes on the disk until it is cancelled.
+    package func run() async { await scanner.run() }
 
     package var updateID: UInt32 { updates.id }
     package func changes() -> AsyncStream<LibraryUpdate> { updates.broadcast.subscribe() }

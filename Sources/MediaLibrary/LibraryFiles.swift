@@ -62,10 +62,7 @@ extension Library {
                     guard let path = try Self.path(of: file.id, in: catalog.database) else { continue }
                     items.append(PlaylistItem(path: path, title: file.title, type: file.type, details: file.details))
                 }
-                guard items.count <= Limits.queueEntries else {
-                    throw Failure(
-                        .limit, "That is more than the \(Limits.queueEntries) entries that a playlist may hold.")
-                }
+                try Limits.checkPlaylist(count: items.count)
             }
             return items
         }

@@ -9,6 +9,7 @@ struct PlaylistManagerService: Sendable {
     private static let images = "<ImageList></ImageList>"
 
     let library: Library
+    let settings: Settings
     let name: String
     private let events = EventPublisher()
 
@@ -18,7 +19,7 @@ struct PlaylistManagerService: Sendable {
         HostedService(OpenHome.PlaylistManager.self, events: events) { action, call in
             do {
                 if let outputs = try await read(action, call) { return outputs }
-                guard try library.settings.allowsPlaylistEdits() else {
+                guard try settings.allowsPlaylistEdits() else {
                     throw UPnPFault(
                         606, "Playlists are read-only until the owner runs `hearthcast playlist allow-edits on`")
                 }
@@ -41,7 +42,7 @@ struct PlaylistManagerService: Sendable {
             "TracksMax": Limits.queueEntries,
         ])
         publishArrays()
-        for await update in changes { if case .savedPlaylist = update.containers.first { publishArrays() } }
+        for await update in changes where update.isOfSavedPlaylist { publishArrays() }
     }
 
     /// Nil for an action that edits.
@@ -176,6 +177,16 @@ struct PlaylistManagerService: Sendable {
             }
         }
         return writer.string
+    }
+}
+
+extension Settings {
+    private static let playlistEdits = "playlist edits"
+
+    /// Whether any device on the network may change saved playlists. UPnP has no logins, so it is off at first.
+    package func allowsPlaylistEdits() throws -> Bool { try value(for: Self.playlistEdits) != nil }
+    package func setAllowsPlaylistEdits(_ isAllowed: Bool) throws {
+        try set(isAllowed ? "on" : nil, for: Self.playlistEdits)
     }
 }
 

@@ -6,12 +6,12 @@ import UPnPKit
 struct ServerDevices: Sendable {
     private let directory: ContentDirectoryService
     private let playlists: PlaylistManagerService
-    let devices: [HostedDevice]
+    private let devices: [HostedDevice]
 
     /// - Parameter seed: Makes the devices' UDNs, which must be the same after a restart.
-    init(library: Library, name: String, seed: String) {
+    init(library: Library, settings: Settings, name: String, seed: String) {
         directory = ContentDirectoryService(library: library)
-        playlists = PlaylistManagerService(library: library, name: name)
+        playlists = PlaylistManagerService(library: library, settings: settings, name: name)
         var server = HostedDevice(
             path: "/server.xml", type: "urn:schemas-upnp-org:device:MediaServer:1",
             udn: HostedDevice.udn(from: seed + "/server"),
@@ -24,8 +24,8 @@ struct ServerDevices: Sendable {
     }
 
     /// Announces the devices and sends their events until it is cancelled.
-    func run(on host: DeviceHost) async throws {
-        try await race({ try await host.offer(devices) }, directory.publishUpdates, playlists.publishUpdates)
+    func run(on hosting: HostingArea) async throws {
+        try await race({ try await hosting.offer(devices) }, directory.publishUpdates, playlists.publishUpdates)
     }
 
     private static var connectionManager: HostedService {

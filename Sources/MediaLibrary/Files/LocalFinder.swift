@@ -53,7 +53,7 @@ struct LocalFinder: Sendable {
             let subfolders = sorted.filter { $0.kind == .folder || $0.kind == .link && $0.name.fileExtension.isEmpty }
             waiting += paths(subfolders).compactMap(\.realPath).filter { !folder.isInside($0) }.reversed()
             total += found.last?.count ?? 0
-            try check(total)
+            try Limits.checkPlaylist(count: total)
         }
         // Pictures among music are covers and booklets, and make a slide show only where there is no music.
         let hasMusic = found.joined().contains { $0.file?.type.kind == .audio }
@@ -92,12 +92,7 @@ struct LocalFinder: Sendable {
 
     private mutating func add(_ entries: [LocalMedia.Entry], from source: Group.Source) throws {
         count += entries.count
-        try check(count)
+        try Limits.checkPlaylist(count: count)
         groups.append(Group(source: source, entries: entries))
-    }
-
-    private func check(_ count: Int) throws {
-        guard count > Limits.queueEntries else { return }
-        throw Failure(.limit, "That is more than the \(Limits.queueEntries) files that a queue or playlist may hold.")
     }
 }

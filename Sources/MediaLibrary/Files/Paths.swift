@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Glibc
 
 /// Paths are cut at bytes, not characters: a name may begin with a combining mark, which would hide the slash.
@@ -28,6 +29,13 @@ extension String {
         guard let resolved = realpath(self, nil) else { return nil }
         defer { free(resolved) }
         return String(validatingCString: resolved)
+    }
+
+    /// The real path or, for what does not exist, the path from the current folder.
+    package var absolutePath: String {
+        realPath
+            ?? (utf8.first == .slash || isEmpty
+                ? self : FileManager.default.currentDirectoryPath.appending(component: self))
     }
 
     /// Whether this path is `folder` or lies below it. Both must be real paths.

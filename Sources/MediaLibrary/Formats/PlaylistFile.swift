@@ -52,7 +52,7 @@ package enum PlaylistFile {
             } else if !line.hasPrefix("#") || isFileNamedWithHash(line) {
                 next.location = unquoted(line)
                 entries.append(exchange(&next, with: Entry(location: "")))
-                try check(count: entries.count)
+                try Limits.checkPlaylist(count: entries.count)
             }
         }
         return entries
@@ -72,7 +72,7 @@ package enum PlaylistFile {
             default: continue
             }
             entries[number] = entry
-            try check(count: entries.count)
+            try Limits.checkPlaylist(count: entries.count)
         }
         return entries.sorted { $0.key < $1.key }.map(\.value).filter { !$0.location.isEmpty }
     }
@@ -89,9 +89,11 @@ package enum PlaylistFile {
     }
 
     private static func seconds(_ text: Substring) -> Double? { Double(text).flatMap { $0 > 0 && $0 < 1e7 ? $0 : nil } }
+}
 
-    private static func check(count: Int) throws(Failure) {
-        guard count > Limits.queueEntries else { return }
-        throw Failure(.limit, "A playlist may have at most \(Limits.queueEntries) entries.")
+extension Limits {
+    package static func checkPlaylist(count: Int) throws(Failure) {
+        guard count > queueEntries else { return }
+        throw Failure(.limit, "That is more than the \(queueEntries) entries that a playlist or queue may hold.")
     }
 }

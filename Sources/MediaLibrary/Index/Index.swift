@@ -14,9 +14,6 @@ final class Index: Sendable {
 
     init(path: String) { self.path = path }
 
-    /// Opens the file now, so that a newer or unreadable one is refused at the start.
-    func open() throws { try read { _ in } }
-
     func read<Value: Sendable>(_ body: (Database) throws -> Value) throws -> Value {
         do {
             return try reader.withLock { try store(in: &$0, cacheMegabytes: 4).read(body) }

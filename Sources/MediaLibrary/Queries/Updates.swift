@@ -8,6 +8,8 @@ package struct LibraryUpdate: Sendable {
     package let id: UInt32
     /// The containers whose children may have changed, besides the fixed views.
     package let containers: [ObjectID]
+
+    package var isOfSavedPlaylist: Bool { if case .savedPlaylist = containers.first { true } else { false } }
 }
 
 /// Counts changes and tells those who listen.

@@ -8,7 +8,6 @@ package struct LibrarySettings: Sendable {
             "create": """
             CREATE TABLE shared_folder (path TEXT PRIMARY KEY);
             CREATE TABLE bookmark (file INTEGER PRIMARY KEY, seconds INTEGER NOT NULL);
-            CREATE TABLE library_switch (name TEXT PRIMARY KEY);
             """
         ])
 
@@ -31,16 +30,6 @@ package struct LibrarySettings: Sendable {
 
     package func setBookmark(in file: Int, seconds: Int) throws {
         try store.write { try $0.run("INSERT OR REPLACE INTO bookmark VALUES (?, ?)", file, seconds) }
-    }
-
-    /// Whether any device on the network may change saved playlists. UPnP has no logins, so it is off at first.
-    package func allowsPlaylistEdits() throws -> Bool {
-        try store.read { try $0.row("SELECT 1 FROM library_switch WHERE name = 'playlist edits'") { _ in } != nil }
-    }
-
-    package func setAllowsPlaylistEdits(_ isAllowed: Bool) throws {
-        let (on, off) = ("INSERT OR IGNORE INTO library_switch VALUES (?)", "DELETE FROM library_switch WHERE name = ?")
-        try store.write { try $0.run(isAllowed ? on : off, "playlist edits") }
     }
 
     func add(folder path: String) throws {

@@ -181,9 +181,7 @@ package final class SavedPlaylists: Sendable {
         throws -> [Int]
     {
         if start != playlist.count { try playlist.check(start) }
-        guard playlist.count + items.count <= Limits.queueEntries else {
-            throw Failure(.limit, "A playlist may have at most \(Limits.queueEntries) entries.")
-        }
+        try Limits.checkPlaylist(count: playlist.count + items.count)
         try Ordering.entries(of: playlist.id).makeRoom(for: items.count, at: start, in: database)
         try database.run("UPDATE playlist SET count = count + ? WHERE id = ?", items.count, playlist.id)
         let insertion =

@@ -1,0 +1,50 @@
+import HearthNet
+import Hub
+import MediaLibrary
+import WebAPI
+
+extension Command {
+    static let media = [showMedia, addMedia, removeMedia, rescanMedia]
+
+    private static let showMedia = Command(
+        "media", summary: "Show the shared folders, the scan's progress and what was skipped", examples: ["media"]
+    ) { invocation in
+        let status = try await invocation.call(API.showMedia, Nothing())
+        if status.folders.isEmpty { Log.note("No folder is shared. `hearthcast media add DIR` shares one.") }
+        let progress =
+            status.scan.isScanning
+            ? "Scanning: \(status.scan.done) of the \(status.scan.found) files found so far." : nil
+        let notes = [status.totals.summary, progress, status.scan.notice].compactMap(\.self)
+        let problems = status.totals.problems.map { "Skipped \($0.path): \($0.reason)" }
+        try invocation.show(status, or: status.folders.isEmpty ? [] : status.folders + notes + problems)
+    }
+
+    private static let addMedia = Command(
+        "media add", "DIR", summary: "Share a folder until it is removed", examples: ["media add ~/Music"]
+    ) { invocation in
+        let path = invocation.arguments[0].absolutePath
+        let status = try await invocation.call(API.shareFolder, API.SharedFolder(path: path))
+        let when = try await invocation.hasHub() ? "is shared" : "will be shared once `hearthcast serve` runs"
+        try invocation.show(status, or: ["\(path) \(when)."])
+    }
+
+    private static let removeMedia = Command(
+        "media remove", "DIR", summary: "Stop sharing a folder; its files are left as they are",
+        examples: ["media remove ~/Music"]
+    ) { invocation in
+        let path = invocation.arguments[0].absolutePath
+        try invocation.show(
+            await invocation.call(API.unshareFolder, API.SharedFolder(path: path)), or: ["\(path) is no longer shared."]
+        )
+    }
+
+    private static let rescanMedia = Command(
+        "media rescan", summary: "Look at every shared file again", examples: ["media rescan"]
+    ) { invocation in
+        guard try await invocation.hasHub() else {
+            throw Failure(.conflict, "No hub is running.", hint: "`hearthcast serve` scans when it starts.")
+        }
+        try invocation.show(
+            await invocation.call(API.rescanMedia, Nothing()), or: ["Scanning. `hearthcast media` shows the progress."])
+    }
+}
