@@ -15,6 +15,10 @@ package final class Core: Sendable {
         package var isServing = false
     }
 
+    /// Gains a step with each release that changes any area's tables, so that an older version refuses the file
+    /// before it has changed anything.
+    private static let format = Schema(area: "format", migrations: ["1": ""])
+
     package let options: Options
     package let store: Store
     package let settings: Settings
@@ -29,7 +33,7 @@ package final class Core: Sendable {
         self.options = options
         store = try Store(
             path: options.folders.state + "/state.db",
-            schemas: [Settings.schema, SavedDevices.schema, CastFiles.schema])
+            schemas: [Self.format, Settings.schema, SavedDevices.schema, CastFiles.schema])
         if let notice = store.recoveryNotice { Log.note(notice) }
         settings = Settings(store: store)
         network = Network(only: options.interfaces)

@@ -1,0 +1,54 @@
+"""Debian's Chromium on another machine of the network, driven by Playwright."""
+
+import shlex
+
+from playwright.sync_api import expect, sync_playwright
+
+from .processes import on_host
+
+PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
+TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True}
+DESKTOP = {"viewport": {"width": 1360, "height": 860}}
+
+expect.set_options(timeout=20_000)
+
+
+class Browsers:
+    def __init__(self, home):
+        self.home = home
+        self.running = {}
+        self.errors = []
+
+    def __enter__(self):
+        self.playwright = sync_playwright().start()
+        return self
+
+    def __exit__(self, *_):
+        for browser in self.running.values():
+            browser.close()
+        self.playwright.stop()
+        assert not self.errors
+
+    def page(self, host=4, **context):
+        """A blank page with cookies of its own. An uncaught error in it fails the test."""
+        if host not in self.running:
+            launcher = self.home.folder / f"chromium-{host}"
+            launcher.write_text(f'#!/bin/sh\nexec {shlex.join(on_host(host, ["chromium"]))} "$@"\n')
+            launcher.chmod(0o755)
+            self.running[host] = self.playwright.chromium.launch(
+                executable_path=launcher,
+                env=self.home.env,
+                args=["--autoplay-policy=no-user-gesture-required"],
+                ignore_default_args=["--mute-audio"],
+            )
+        page = self.running[host].new_context(**context).new_page()
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        return page
+
+    def paired(self, hearthcast, host=4, **context):
+        """A page of the web app, paired by opening the link that `hearthcast pair` prints."""
+        page = self.page(host, **context)
+        with page.expect_response(lambda response: response.url.endswith("/api/v1/pair")) as paired:
+            page.goto(hearthcast.json("pair")["link"])
+        assert paired.value.ok
+        return page

@@ -1,0 +1,38 @@
+"""Programs that others wrote, each started on a machine of its own. A missing one fails the test."""
+
+import sys
+from pathlib import Path
+
+from .processes import address, wait_for
+
+
+def gmediarender(home, name="Kitchen", host=3, silent=True):
+    """A renderer. Unless `silent`, it plays to `home.sound_server()`."""
+    output = "--gstout-audiopipe=fakesink sync=true" if silent else "--gstout-audiosink=pulsesink"
+    command = ["gmediarender", "-I", "eth0", "-p", 49494, "-f", name, "-u", f"renderer-{name}-{host}", output]
+    return home.start(*command, "--logfile=stdout", host=host).wait_for_port(host, 49494)
+
+
+def minidlna(home, folder, name="Shelf", host=4):
+    state = home.folder / f"minidlna-{host}"
+    state.mkdir(exist_ok=True)
+    settings = {"network_interface": "eth0", "port": 8200, "friendly_name": name, "media_dir": folder}
+    settings |= {"db_dir": state, "log_dir": state, "inotify": "yes"}
+    (state / "config").write_text("".join(f"{key}={value}\n" for key, value in settings.items()))
+    return home.start("minidlnad", "-S", "-f", state / "config", "-P", state / "pid", host=host).wait_for_port(
+        host, 8200
+    )
+
+
+class EmulatedRoku:
+    """PyPI's emulated_roku, with a list of what it was sent."""
+
+    def __init__(self, home, serial="EMULATED1", host=2):
+        self.address = address(host)
+        script = Path(__file__).parents[1] / "peers/run_emulated_roku.py"
+        self.process = home.start(sys.executable, "-u", script, self.address, serial, host=host)
+        wait_for(lambda: "ready" in self.process.output, "emulated_roku")
+
+    def received(self, kind="keypress"):
+        lines = (line.split(" ", 1) for line in self.process.output.splitlines())
+        return [line[1] for line in lines if line[0] == kind]

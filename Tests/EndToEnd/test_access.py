@@ -1,0 +1,99 @@
+"""Who may use the web port."""
+
+import json
+import re
+import socket
+
+import pytest
+from harness.hearthcast import request
+
+
+@pytest.fixture
+def ask(hearthcast):
+    """Makes a request with no token."""
+    hearthcast.serve()
+    return lambda method, path, body=None, **headers: request(hearthcast.address, 8720, method, path, body, headers)
+
+
+def pair(ask, code):
+    return ask("POST", "/api/v1/pair", json.dumps({"code": code, "name": "Phone"}))
+
+
+def test_every_route_but_two_needs_a_token(ask):
+    paths = ask("GET", "/api/v1/openapi.json").json["paths"]
+    routes = [(method.upper(), re.sub(r"{\w+}", "x", path)) for path in paths for method in paths[path]]
+    assert len(routes) > 10
+    routes += [("GET", "/api/v1/nothing"), ("POST", "/api/v1/tokens"), ("GET", "/elsewhere")]
+    for headers in [{}, {"Authorization": "Bearer wrong"}, {"Cookie": "hearthcast-8720=wrong"}]:
+        let_in = {route for route in routes if ask(*route, **headers).status != 401}
+        assert let_in == {("GET", "/api/v1/openapi.json"), ("POST", "/api/v1/pair")}
+
+
+@pytest.mark.parametrize("path", ["/", "/api/v1/openapi.json", "/api/v1/devices"])
+def test_a_foreign_host_or_origin_is_refused_even_with_a_token(hearthcast, ask, path):
+    token = {"Authorization": f"Bearer {hearthcast.token}"}
+    hosts = ["rebound.example:8720", "192.168.77.9:8720", "hearthcast.local.example", "other.local"]
+    origins = ["http://rebound.example", "null", f"http://{hearthcast.address}:8721"]
+    for headers in [{"Host": host} for host in hosts] + [{"Origin": origin} for origin in origins]:
+        assert (ask("GET", path, **headers).status, ask("GET", path, **headers, **token).status) == (403, 403), headers
+    reply = ask("GET", path, Origin=hearthcast.url, **token)
+    assert reply.status == 200
+    assert "default-src" in reply.headers["Content-Security-Policy"]
+    assert not any(name.lower().startswith("access-control") for name in reply.headers)
+
+
+def test_the_media_port_refuses_a_foreign_host(hearthcast, ask):
+    assert request(hearthcast.address, 8721, "GET", "/renderer.xml", headers={"Host": "rebound.example"}).status == 403
+
+
+@pytest.mark.parametrize("by", ["link", "code"])
+def test_an_invitation_works_once_and_only_hashes_are_stored(hearthcast, ask, by):
+    invitation = hearthcast.json("pair")
+    secret = invitation["link"].split("#pair=")[1]
+    reply = pair(ask, secret if by == "link" else invitation["code"])
+    cookie = reply.headers["Set-Cookie"]
+    assert "HttpOnly" in cookie and "SameSite=Strict" in cookie
+    assert ask("GET", "/api/v1/devices", Cookie=cookie.split(";")[0]).status == 200
+    assert [pair(ask, code).status for code in (secret, invitation["code"])] == [401, 401]
+    stored = b"".join(path.read_bytes() for path in hearthcast.state.glob("state.db*"))
+    assert b"Phone" in stored and reply.json["token"].encode() not in stored and secret.encode() not in stored
+
+
+def test_guessing_is_slowed(hearthcast, ask):
+    code = hearthcast.json("pair")["code"]
+    assert [pair(ask, f"wrong{n}").status for n in range(6)] == [401] * 5 + [429]
+    assert pair(ask, code).status == 429
+
+
+def test_revoking_a_token_shuts_it_out_and_ends_its_events(hearthcast, ask):
+    token = hearthcast("pair", "--token", "Shortcuts").stdout.strip()
+    with socket.create_connection((hearthcast.address, 8720), timeout=30) as events:
+        events.sendall(
+            f"GET /api/v1/events HTTP/1.0\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n\r\n".encode()
+        )
+        assert events.recv(12).endswith(b"200")
+        assert [entry["name"] for entry in hearthcast.json("pair", "list")] == ["Shortcuts"]
+        hearthcast("pair", "revoke", "shortcuts")
+        events.makefile().read()
+    assert ask("GET", "/api/v1/devices", Authorization=f"Bearer {token}").status == 401
+
+
+def test_a_token_outlives_a_restart(hearthcast):
+    assert hearthcast.token
+    hearthcast.serve("--name", "Hall")
+    assert hearthcast.api("GET", "/hub")["name"] == "Hall"
+
+
+def test_idle_and_trickling_connections_do_not_starve_a_real_one(hearthcast, ask):
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+    idlers = [socket.create_connection((hearthcast.address, 8720)) for _ in range(1000)]
+    for _ in range(2000):
+        idlers.append(socket.create_connection((hearthcast.address, 8720)))
+        idlers[-1].sendall(b"GET / HTTP/1.1\r\nHost: loc")
+    assert hearthcast.request("GET", "/hub").status == 200
+    idlers[0].settimeout(10)
+    assert idlers[0].recv(1) == b""
+    for idler in idlers:
+        idler.close()
