@@ -185,9 +185,9 @@ extension SimulatedRoku {
     @Test func listensAndGivesTheSoundBack() async throws {
         try await withRoku("ignore-rtcp 3") { tv, client throws in
             let newest = Mutex(0)
-            let stream = RokuAudioStream(from: client, videoDelay: .milliseconds(250))
+            let stream = RokuAudioStream(from: client) { .milliseconds(250) }
             try await running({ try await stream.run { _, number in newest.withLock { $0 = number } } }) {
-                try await eventually("the delay is agreed") { stream.appliedDelay == .milliseconds(250) }
+                try await eventually("the delay is agreed") { try await tv.fact("videoDelay") == .number(250) }
                 try await eventually("the sequence wraps") { newest.withLock { $0 } > 150 }
                 try await tv.obey("hang-up")
                 try await eventually("listening resumes") {
@@ -206,7 +206,7 @@ extension SimulatedRoku {
     func namesWhyThereIsNoSound(script: [String], cause: String) async throws {
         try await withRoku(script[0], script.last ?? "") { tv, client throws in
             let failure = await #expect(throws: Failure.self) {
-                try await RokuAudioStream(from: client, videoDelay: .zero).run { _, _ in }
+                try await RokuAudioStream(from: client) { .zero }.run { _, _ in }
             }
             #expect(failure?.message.contains(cause) == true)
             try await eventually("the TV has its sound") { try await tv.fact("audioDestination") == .null }

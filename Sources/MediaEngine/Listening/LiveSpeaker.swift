@@ -36,8 +36,8 @@ package final class LiveSpeaker: Sendable {
         return state.withLock { $0.playout.delay + max($0.timePushed - played, .zero) }
     }
 
-    /// Plays until cancelled.
-    package func run() async throws {
+    /// Opens the output, and plays for as long as `feed` runs.
+    package func play(while feed: @escaping @Sendable () async throws -> Void) async throws {
         source.onNeedData { [weak self] in self?.pushNext() }
         defer { pipeline.element.setState(.null) }
         _ = try await offload { [pipeline] in pipeline.element.setState(.playing) }
@@ -45,7 +45,13 @@ package final class LiveSpeaker: Sendable {
         guard (try? pipeline.element.child("output").child("fake-audio-sink")) == nil else {
             throw Self.noOutput("none was found")
         }
-        for await case .error(let failure, _, _) in pipeline.messages { throw Self.noOutput(failure.description) }
+        try await race(
+            feed,
+            { [pipeline] in
+                for await case .error(let failure, _, _) in pipeline.messages {
+                    throw Self.noOutput(failure.description)
+                }
+            })
     }
 
     private func pushNext() {

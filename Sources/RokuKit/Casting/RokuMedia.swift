@@ -9,6 +9,8 @@ package struct RokuMedia: Equatable, Sendable {
         package static let mediaAssistantID = "782875"
         package static let builtInID = "15985"
 
+        package var app: String { if case .mediaAssistant(let app) = self { app } else { Self.builtInID } }
+
         /// `has-play-on-roku` is not consulted: systems that refuse still report it.
         package init?(apps: [RokuApp], system: RokuDeviceInfo) {
             let sideloaded = apps.first { $0.id == "dev" && $0.name.lowercased().hasPrefix("media assistant") }

@@ -23,6 +23,11 @@ extension RokuClient {
         }
     }
 
+    /// The TV's speakers. Nil if it refuses to tell, and for a stick, whose level is not that of the TV.
+    package func speakers() async throws -> AudioDevice? {
+        try await unlessRefused { try await deviceInfo().isTV ? audioDevice() : nil }
+    }
+
     /// Presses volume up, or down for a negative count. This works without a reported level.
     package func stepVolume(by steps: Int) async throws {
         try await press(Array(repeating: steps > 0 ? .volumeUp : .volumeDown, count: Int(min(steps.magnitude, 100))))
@@ -31,7 +36,7 @@ extension RokuClient {
     /// With nil, or on a device that does not tell whether it is muted, this toggles.
     package func setMuted(_ muted: Bool?) async throws {
         try await turn.withLock {
-            if let muted, try await deviceInfo().isTV, try await unlessRefused(audioDevice)?.isMuted == muted { return }
+            if let muted, try await speakers()?.isMuted == muted { return }
             try await pressInTurn([.volumeMute])
         }
     }

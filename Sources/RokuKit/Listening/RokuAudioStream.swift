@@ -7,8 +7,7 @@ package final class RokuAudioStream: Sendable {
     package typealias Receiver = @Sendable (_ opus: [UInt8], _ number: Int) -> Void
 
     private struct State {
-        var control: ListeningControl
-        var wantedDelay: Duration
+        var control = ListeningControl(videoDelay: .zero)
         var numbering = PacketNumbering()
         var hasAudio = false
     }
@@ -16,17 +15,13 @@ package final class RokuAudioStream: Sendable {
     private static let patience = Duration.seconds(6)
 
     private let client: RokuClient
-    private let state: Mutex<State>
+    private let videoDelay: @Sendable () -> Duration
+    private let state = Mutex(State())
 
-    package init(from client: RokuClient, videoDelay: Duration) {
-        self.client = client
-        state = Mutex(State(control: ListeningControl(videoDelay: videoDelay), wantedDelay: videoDelay))
+    /// - Parameter videoDelay: Asked again and again for how long the device should hold the picture back.
+    package init(from client: RokuClient, videoDelay: @escaping @Sendable () -> Duration) {
+        (self.client, self.videoDelay) = (client, videoDelay)
     }
-
-    /// How long the device says that it holds the picture back.
-    package var appliedDelay: Duration? { state.withLock(\.control.appliedDelay) }
-
-    package func request(videoDelay: Duration) { state.withLock { $0.wantedDelay = videoDelay } }
 
     /// Streams until cancelled, and starts again after a lost connection. However it ends, the device gets its
     /// sound back: by a goodbye, by the closed connection, or when the reports stop.
@@ -42,7 +37,7 @@ package final class RokuAudioStream: Sendable {
     }
 
     private func stream(to receiver: @escaping Receiver) async throws {
-        state.withLock { ($0.control, $0.hasAudio) = (ListeningControl(videoDelay: $0.wantedDelay), false) }
+        state.withLock { ($0.control, $0.hasAudio) = (ListeningControl(videoDelay: .zero), false) }
         let device = Endpoint(client.endpoint.address, port: try await controlPort())
         // A connection of its own, since closing it is part of saying goodbye.
         let session = try await ECP2Session.open(client.endpoint)
@@ -102,12 +97,12 @@ package final class RokuAudioStream: Sendable {
     private func sendControl(from socket: UDPSocket, to device: Endpoint) async throws {
         let start = ContinuousClock.now
         while true {
-            let elapsed = ContinuousClock.now - start
+            let (elapsed, wanted) = (ContinuousClock.now - start, videoDelay())
             let due = try state.withLock { state in
                 guard state.hasAudio || elapsed < Self.patience else {
                     throw Self.noAudio(port: socket.port, heardReplies: state.control.appliedDelay != nil)
                 }
-                state.control.request(videoDelay: state.wantedDelay)
+                state.control.request(videoDelay: wanted)
                 return state.control.packets(dueAt: elapsed)
             }
             for packet in due { try? socket.send(packet.bytes, to: device) }

@@ -5,21 +5,19 @@ public struct RokuApp: Hashable, Sendable {
     /// A number such as `12`, or text such as `dev` or `tvinput.hdmi1`.
     public let id: String
     public let name: String
-    package let version: String?
 
     package static let tunerID = "tvinput.dtv"
 
     public var isInput: Bool { id.hasPrefix("tvinput.") }
 
-    package init(id: String, name: String, version: String? = nil) {
+    package init(id: String, name: String) {
         self.id = id
         self.name = name
-        self.version = version
     }
 
     init?(_ element: XMLElement) {
         guard let id = element[attribute: "id"], !id.isEmpty else { return nil }
-        self.init(id: id, name: element.text.isEmpty ? id : element.text, version: element[attribute: "version"])
+        self.init(id: id, name: element.text.isEmpty ? id : element.text)
     }
 
     package static func list(parsing body: [UInt8]) throws -> [RokuApp] {

@@ -22,7 +22,6 @@ public struct RokuDeviceInfo: Equatable, Sendable {
     public let softwareVersion: String?
     /// False for a stick or a box.
     public let isTV: Bool
-    package let vendor: String?
     package let udn: String?
     package let power: PowerMode
     /// The card in use comes first.
@@ -40,7 +39,6 @@ public struct RokuDeviceInfo: Equatable, Sendable {
         model = info.text(of: "model-name")
         softwareVersion = info.text(of: "software-version")
         isTV = info.flag("is-tv") ?? false
-        vendor = info.text(of: "vendor-name")
         udn = info.text(of: "udn")
         // Systems from before there were Roku TVs have no standby, and leave the mode out.
         power = info.text(of: "power-mode").map(PowerMode.init) ?? .on

@@ -1,0 +1,41 @@
+import FoundationEssentials
+import HearthNet
+
+/// An app's picture: PNG, JPEG or WebP.
+package struct AppIcon: Sendable {
+    package let mimeType: String
+    package let bytes: [UInt8]
+}
+
+/// Keeps icons on disk, since a TV takes seconds to serve a row of them. Each file is the type, a new line and the image.
+struct IconCache {
+    /// Apps change their icons now and then.
+    private static let lifetime: Double = 7 * 24 * 3600
+
+    let folder: String
+
+    /// An old icon is still better than none when the device does not answer.
+    func icon(of app: String, on device: Device, fetch: () async throws -> AppIcon) async throws -> AppIcon {
+        guard !device.summary.simulated else { return try await fetch() }
+        let path = "\(folder)/\(Digest.sha256("\(device.id)/\(app)".utf8).prefix(16).hex)"
+        let cached = Self.read(path)
+        let written = try? FileManager.default.attributesOfItem(atPath: path)[.modificationDate] as? Date
+        if let cached, let written, Date.now.timeIntervalSince(written) < Self.lifetime { return cached }
+        do {
+            let icon = try await fetch()
+            try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+            try? Data("\(icon.mimeType)\n".utf8 + icon.bytes).write(to: URL(filePath: path), options: .atomic)
+            return icon
+        } catch {
+            guard let cached else { throw error }
+            return cached
+        }
+    }
+
+    private static func read(_ path: String) -> AppIcon? {
+        guard let file = try? Data(contentsOf: URL(filePath: path)), file.starts(with: "image/".utf8),
+            let end = file.firstIndex(of: UInt8(ascii: "\n"))
+        else { return nil }
+        return AppIcon(mimeType: String(decoding: file[..<end], as: UTF8.self), bytes: Array(file[end...].dropFirst()))
+    }
+}

@@ -1,0 +1,121 @@
+import HearthNet
+import MediaEngine
+import Synchronization
+
+/// How private listening to one device stands. It is also the `listening` event.
+package struct ListeningStatus: Codable, Equatable, Sendable {
+    package let device: String
+    package let listeners: Int
+    /// How long the TV is asked to hold its picture back, in milliseconds.
+    package let videoDelay: Int
+    /// The user's share of that.
+    package let offset: Int
+    /// Why the sound last stopped, if it failed.
+    package let problem: String?
+}
+
+/// Private listening: a TV's sound for browsers and for the command line.
+package final class Listening: Sendable {
+    /// How long the TV stays silent for a browser that took an answer and never connected.
+    private static let connectingTime = Duration.seconds(15)
+
+    private let core: Core
+    private let memory: RemoteMemory
+    private let sessions = Mutex<[String: ListeningSession]>([:])
+    private let browsers = Mutex<[String: Task<Void, Never>]>([:])
+
+    init(_ core: Core, memory: RemoteMemory) { (self.core, self.memory) = (core, memory) }
+
+    /// Feeds `sink` until cancelled. `id` names the listener in its reports of latency.
+    package func listen(to device: String?, as id: String, sink: @escaping @Sendable (SoundPacket) -> Void) async throws
+    {
+        try await core.devices.using(device, as: .remote) { device in
+            let source = try device.require((any SoundSource).self, to: "hand over its sound")
+            try await session(of: device).listen(as: id, to: source, sink: sink)
+        }
+    }
+
+    /// Answers a browser's WebRTC offer once there is sound to send, so that a failure is the answer to its request.
+    ///
+    /// - Parameter address: This machine's, as the browser reaches it.
+    package func addBrowser(offer: String, at address: IPv4Address, to device: String?) async throws -> (
+        id: String, answer: String
+    ) {
+        let sender = try WebRTCSender(offer: offer, address: address, video: false)
+        let (id, started) = ([UInt8].random(count: 8).hex, Promise<Void>())
+        browsers.withLock {
+            $0[id] = core.tasks.spawn { [self] in
+                defer { browsers.withLock { $0[id] = nil } }
+                do { try await forward(device, as: id, through: sender, started: started) } catch {
+                    started.fail(error)
+                }
+                started.fail(Failure(.timeout, "The sound did not start in time.", hint: "Try again."))
+            }
+        }
+        try await started.value
+        return (id, sender.answer)
+    }
+
+    /// A browser that has left already is no error.
+    package func removeBrowser(_ id: String) async {
+        let task = browsers.withLock { $0[id] }
+        task?.cancel()
+        await task?.value
+    }
+
+    /// Takes the milliseconds between a packet's arrival at a listener and its sound.
+    package func report(latency: Int, of id: String) throws -> ListeningStatus {
+        let latency = min(max(latency, 0), LipSync.longestDelay)
+        let all = sessions.withLock { Array($0.values) }
+        guard let session = all.first(where: { $0.report(latency: latency, of: id) }) else {
+            throw Failure(.notFound, "That listener has left.", hint: "Start listening again.")
+        }
+        return session.status
+    }
+
+    package func status(of device: String?) async throws -> ListeningStatus {
+        session(of: try await core.devices.known(device, as: .remote)).status
+    }
+
+    /// Saves the user's adjustment, and applies it at once.
+    package func setOffset(_ offset: Int, of wanted: String?) async throws -> ListeningStatus {
+        guard LipSync.offsets.contains(offset) else {
+            let (least, most) = (LipSync.offsets.lowerBound, LipSync.offsets.upperBound)
+            throw Failure(.invalid, "The offset must be between \(least) and \(most) milliseconds.")
+        }
+        let device = try await core.devices.known(wanted, as: .remote)
+        try memory.setLipSyncOffset(offset, of: device)
+        let session = session(of: device)
+        session.setOffset(offset)
+        return session.status
+    }
+
+    private func forward(_ device: String?, as id: String, through sender: WebRTCSender, started: Promise<Void>)
+        async throws
+    {
+        defer { sender.close() }
+        let connected = Promise<Void>()
+        try await race(
+            {
+                try await self.listen(to: device, as: id) { packet in
+                    started.succeed(())
+                    sender.forwardOpus(packet.opus, number: packet.number)
+                }
+            },
+            { for await event in sender.events where event == .connected { connected.succeed(()) } },
+            {
+                try await withDeadline(Self.connectingTime, waitingFor: "The browser") { try await connected.value }
+                await untilCancelled()
+            })
+    }
+
+    private func session(of device: Device) -> ListeningSession {
+        sessions.withLock { sessions in
+            let session =
+                sessions[device.id]
+                ?? ListeningSession(of: device, offset: memory.lipSyncOffset(of: device), core: core)
+            sessions[device.id] = session
+            return session
+        }
+    }
+}

@@ -1,0 +1,100 @@
+import HearthNet
+import RokuKit
+import Synchronization
+
+/// A Roku as the hub sees it: a remote, a player and a source of sound.
+final class RokuFacet: Facet {
+    private static let wakeTime = Duration.seconds(30)
+
+    let record: FacetRecord
+    let client: RokuClient
+    let playing = Mutex(RokuPlaying())
+    private let network: Network
+
+    init(record: FacetRecord, client: RokuClient, network: Network) {
+        (self.record, self.client, self.network) = (record, client, network)
+    }
+
+    /// Wakes both cards, since the TV may have moved between cable and Wi-Fi since it was last seen.
+    private func sendWakePackets() {
+        guard let socket = try? UDPSocket() else { return }
+        for card in record.macAddresses.compactMap(MACAddress.init) {
+            for interface in network.lan {
+                try? socket.send(card.wakePacket, to: Endpoint(.broadcast, port: MACAddress.wakePort), via: interface)
+            }
+        }
+    }
+}
+
+extension RokuFacet: RemoteControl {
+    func press(_ keys: [String]) async throws {
+        let keys = try keys.map(RokuKey.init(checking:))
+        // A device without the feature answers OK and does nothing.
+        if keys.contains(.findRemote), try await !client.deviceInfo().canFindRemote {
+            throw Failure(
+                .unsupported, "The Roku cannot make its remote sound.", hint: "That needs a remote with a speaker.")
+        }
+        try await client.press(keys)
+    }
+
+    func hold(_ key: String, while body: () async throws -> Void) async throws {
+        try await client.hold(RokuKey(checking: key), while: body)
+    }
+
+    func type(_ text: String) async throws { try await client.type(text) }
+    func setText(_ text: String) async throws { try await client.setText(text) }
+
+    func setPower(on: Bool) async throws {
+        guard on else { return try await client.press([.powerOff]) }
+        try await client.powerOn(within: Self.wakeTime) { self.sendWakePackets() }
+    }
+
+    func apps() async throws -> [RemoteApp] { try await client.apps().map(RemoteApp.init) }
+
+    func icon(of app: String) async throws -> AppIcon {
+        let icon = try await client.icon(of: app)
+        return AppIcon(mimeType: icon.mimeType, bytes: icon.bytes)
+    }
+
+    func launch(_ app: String, contentID: String?, mediaType: String?) async throws {
+        let link = ["contentId": contentID, "mediaType": mediaType].compactMapValues { $0?.nonEmpty }
+        try await client.launch(app, parameters: link)
+    }
+
+    func channels() async throws -> [RemoteChannel] {
+        do {
+            return try await client.channels().filter { !$0.isHidden }.map(RemoteChannel.init)
+        } catch let failure as Failure where failure == RokuFailure.notFound {
+            return []
+        }
+    }
+
+    func tune(to number: String) async throws { try await client.perform(TVChannel.request(tuningTo: number)) }
+    func state() async throws -> RemoteState { RemoteState(try await client.state()) }
+
+    func watch(_ report: @escaping @Sendable (Result<RemoteState, Failure>) async -> Void) async {
+        try? await client.watch { await report($0.map(RemoteState.init)) }
+    }
+}
+
+extension RokuFacet: SoundSource {
+    func streamSound(
+        videoDelay: @escaping @Sendable () -> Duration, to receiver: @escaping @Sendable (SoundPacket) -> Void
+    ) async throws {
+        try await RokuAudioStream(from: client, videoDelay: videoDelay).run {
+            receiver(SoundPacket(opus: $0, number: $1))
+        }
+    }
+}
+
+extension RokuKey {
+    /// The key of that name, or an error that suggests one.
+    package init(checking name: String) throws {
+        guard let key = RokuKey(name: name) else {
+            let guess = name.closest(among: Self.names).map { "Did you mean \($0)?" }
+            throw Failure(
+                .invalid, "There is no key called \"\(name)\".", hint: guess ?? "`hearthcast keys` lists them.")
+        }
+        self = key
+    }
+}

@@ -1,0 +1,60 @@
+import HearthNet
+import Hub
+import MediaEngine
+import WebAPI
+
+extension Command {
+    static let listen = Command(
+        "listen", summary: "Play a TV's sound on this machine, in place of its speakers",
+        examples: ["listen", "listen -d bedroom"]
+    ) { invocation in
+        let (speaker, id) = (try LiveSpeaker(), [UInt8].random(count: 8).hex)
+        let hasSound = Promise<Void>()
+        do {
+            // The output is opened first, so that a machine without one never silences the TV.
+            try await speaker.play {
+                try await race(
+                    {
+                        try await invocation.follow(API.followSound, API.LocalListener(id: id, on: invocation.device)) {
+                            hasSound.succeed(())
+                            speaker.insert([UInt8](base64: $0.opus) ?? [], number: $0.number)
+                        }
+                    },
+                    {
+                        try await hasSound.value
+                        Log.note(
+                            "Listening. Ctrl-C gives the TV its sound back; `hearthcast listen offset` adjusts lip sync."
+                        )
+                        try await reportLatency(of: speaker, as: id, invocation)
+                    })
+            }
+        } catch  where Task.isCancelled {}
+    }
+
+    static let listenOffset = Command(
+        "listen offset", "[MILLISECONDS]", summary: "Show or save the lip sync: raise it if the sound is late",
+        examples: ["listen offset 150", "listen offset -40 -d bedroom"]
+    ) { invocation in
+        let status: ListeningStatus
+        if let text = invocation.arguments.first {
+            guard let offset = Int(text) else {
+                throw Failure(.invalid, "\"\(text)\" is not a number of milliseconds.")
+            }
+            status = try await invocation.call(API.setLipSync, API.LipSyncOffset(offset, on: invocation.device))
+        } else {
+            status = try await invocation.call(API.listeningStatus, OnDevice(invocation.device))
+        }
+        try invocation.show(status, or: ["The offset is \(status.offset) ms."])
+    }
+
+    /// A report that fails is not the news: the stream ends too, with the cause.
+    private static func reportLatency(of speaker: LiveSpeaker, as id: String, _ invocation: Invocation) async throws {
+        while true {
+            try await Task.sleep(for: .milliseconds(500))
+            guard let latency = speaker.latency?.inMilliseconds,
+                let status = try? await invocation.call(API.reportLatency, API.ListenerLatency(latency, of: id))
+            else { continue }
+            Log.detail("The sound takes \(latency) ms, and the picture waits \(status.videoDelay) ms.")
+        }
+    }
+}
