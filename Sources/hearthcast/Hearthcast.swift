@@ -17,9 +17,7 @@ enum Hearthcast {
         do {
             let line = try ParsedLine(words == ["--version"] ? ["version"] : words, commands: commands)
             guard let command = line.command, line.options["help"] == nil else {
-                writeAll(
-                    (line.named.isEmpty ? Help.overview : Help.page(for: line.named, among: commands)) + "\n",
-                    to: STDOUT_FILENO)
+                Help.show(for: line.named, among: commands)
                 return 0
             }
             let invocation = Invocation(line)

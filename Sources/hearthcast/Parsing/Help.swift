@@ -1,10 +1,15 @@
+import Glibc
 import HearthNet
 
 /// What `--help` prints.
 enum Help {
     static let tagline = "Every TV, speaker and screen in a home, from one command and any browser."
 
-    static var overview: String {
+    static func show(for words: [String], among commands: [Command]) {
+        writeAll((words.isEmpty ? overview : page(for: words, among: commands)) + "\n", to: STDOUT_FILENO)
+    }
+
+    private static var overview: String {
         let groups = CommandGroup.all.filter { !$0.commands.isEmpty }.map { group in
             // A command's variants are shown by its own help.
             let heads = group.commands.filter { command in
@@ -20,7 +25,7 @@ enum Help {
     }
 
     /// The page for a command, or for the first word of several.
-    static func page(for words: [String], among commands: [Command]) -> String {
+    private static func page(for words: [String], among commands: [Command]) -> String {
         let family = commands.filter { $0.words.starts(with: words) }
         let command = family.first { $0.words == words }
         let parts = [
@@ -33,9 +38,7 @@ enum Help {
     }
 
     private static func rows(_ options: [Option]) -> [[String]] {
-        options.map {
-            [($0.short.map { "-\($0), " } ?? "") + "--\($0.name)" + ($0.value.map { " \($0)" } ?? ""), $0.help]
-        }
+        options.map { [$0.usage, $0.help] }
     }
 
     private static func section(_ title: String, _ rows: [[String]]) -> String {

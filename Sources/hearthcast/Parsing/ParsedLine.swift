@@ -54,7 +54,7 @@ struct ParsedLine {
         let (spelling, attached) =
             word.split(once: "=").map { ($0.before, Optional(String($0.after))) } ?? (word[...], nil)
         let known = Option.global + (command?.options ?? [])
-        guard let option = known.first(where: { spelling == "--\($0.name)" || spelling == "-\($0.short ?? " ")" })
+        guard let option = known.first(where: { $0.isSpelled(spelling) })
         else {
             let guess = spelling.closest(among: known.map { "--\($0.name)" }).map { "Did you mean \($0)?" }
             throw Failure(.invalid, "There is no option \(spelling) here.", hint: guess ?? "--help lists the options.")

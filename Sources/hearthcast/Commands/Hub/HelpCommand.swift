@@ -2,11 +2,12 @@ import Glibc
 import HearthNet
 
 extension Command {
-    static let help = Command("help", "[COMMAND]...", summary: "Show help for a command", examples: ["help play"]) {
+    static let help = Command("help", "[COMMAND]...", summary: "Show help for a command", options: [Option("manual", help: "Print the manual page, in roff")], examples: ["help play"]) {
         invocation in
+        guard !invocation.has("manual") else { return _ = writeAll(ManualPage.text, to: STDOUT_FILENO) }
         let commands = CommandGroup.all.flatMap(\.commands)
         let named = try ParsedLine(invocation.arguments + ["--help"], commands: commands).named
-        writeAll((named.isEmpty ? Help.overview : Help.page(for: named, among: commands)) + "\n", to: STDOUT_FILENO)
+        Help.show(for: named, among: commands)
     }
 
     static let version = Command("version", summary: "Show the version", examples: ["version"]) { invocation in

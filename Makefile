@@ -1,0 +1,63 @@
+# `make help` lists the targets.
+PREFIX ?= /usr/local
+BINARY := .build/release/hearthcast
+STRICT := -Xswiftc -warnings-as-errors
+
+.PHONY: help deps build run test lint bench fuzz soak install uninstall deb test-install clean
+.DEFAULT_GOAL := build
+.NOTPARALLEL:
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{ printf "  make %-13s %s\n", $$1, $$2 }'
+
+deps: ## Install the Debian packages that building and running need, if any are missing
+	@scripts/deps build run
+
+build: deps ## Build .build/release/hearthcast
+	swift build -c release --product hearthcast --static-swift-stdlib
+
+run: build ## Build and start the hub; ARGS="--demo" passes options
+	$(BINARY) serve $(ARGS)
+
+test: deps ## Run every test on sealed networks; ONLY=roku picks end-to-end files by name
+	@scripts/deps test python
+	swift build --build-tests $(STRICT)
+	scripts/test $(ONLY)
+
+lint: deps ## Check format, warnings and types
+	@scripts/deps lint python web
+	swift build --build-tests $(STRICT)
+	scripts/lint
+
+bench: build ## Measure beside the peers; ONLY=server picks one benchmark
+	@scripts/deps test bench python
+	swift build --product simulate $(STRICT)
+	scripts/bench $(ONLY)
+
+fuzz: deps ## Fuzz each parser, then run the tests under the sanitizers
+	@scripts/deps test python
+	scripts/fuzz $(ONLY)
+
+soak: build ## Kills, load and a 20-minute run with churn
+	@scripts/deps test python
+	swift build --product simulate $(STRICT)
+	scripts/soak $(ONLY)
+
+# No dependency on build, so that `sudo make install` does not build as root.
+install: ## Install what `make build` built under PREFIX
+	@test -x $(BINARY) || $(MAKE) build
+	packaging/install "$(BINARY)" "$(PREFIX)" "$(DESTDIR)"
+
+uninstall: ## Remove what `make install` put under PREFIX; saved state stays
+	packaging/install --remove "$(PREFIX)" "$(DESTDIR)"
+
+deb: build ## Build a Debian package in .build
+	@scripts/deps package
+	packaging/deb $(BINARY) .build
+
+test-install: deb ## Install the package into a clean Debian, and from a clone, and use both (needs root)
+	@scripts/deps test clean-root python
+	packaging/test
+
+clean: ## Remove what was built
+	rm -rf .build
