@@ -1,4 +1,5 @@
 import HearthNet
+import MediaLibrary
 
 /// Which device the user means.
 struct DeviceChoice {
@@ -15,12 +16,12 @@ struct DeviceChoice {
     /// The devices that fit best. More than one means that the user has to say more.
     func candidates(among devices: [Device]) -> [Device] {
         let able = devices.filter { roles.isEmpty || !roles.isDisjoint(with: $0.summary.roles) }
-        let name = wanted?.lowercased() ?? ""
+        let name = wanted?.folded ?? ""
         let byName: [(Device) -> Bool] = [
             { $0.id == name || $0.records.contains { $0.id == wanted } },
-            { $0.name.lowercased() == name },
+            { $0.name.folded == name },
             { device in address.map { address in device.records.contains { address.matches($0) } } ?? false },
-            { address == nil && name != "default" && $0.name.lowercased().firstRange(of: name) != nil },
+            { address == nil && name != "default" && $0.name.folded.firstRange(of: name) != nil },
         ]
         let byDefault: [(Device) -> Bool] = [
             \.summary.isDefault, { $0.id == lastUsedID && $0.isOnline }, { _ in true },
@@ -32,8 +33,10 @@ struct DeviceChoice {
 
     /// Whether no device that is yet to be found could fit better.
     func isCertain(of device: Device) -> Bool {
-        wanted != nil || device.summary.isDefault || device.id == lastUsedID
+        isUnnamed ? device.summary.isDefault : address != nil || [device.id, device.name.folded].contains(wanted?.folded)
     }
+
+    var isUnnamed: Bool { wanted == nil || wanted == "default" }
 
     var address: DeviceAddress? {
         wanted.flatMap(DeviceAddress.init).flatMap { IPv4Address($0.host) == nil ? nil : $0 }

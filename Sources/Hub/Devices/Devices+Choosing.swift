@@ -46,46 +46,34 @@ extension Devices {
 
     private func resolve(_ choice: DeviceChoice) async throws -> Device {
         var choice = choice
-        if choice.wanted == nil || choice.wanted == "default" {
-            choice.lastUsedID = Role.allCases.filter(choice.roles.contains).lazy.compactMap(lastUsedID).first
+        choice.lastUsedID = choice.isUnnamed ? Role.allCases.filter(choice.roles.contains).lazy.compactMap(lastUsedID).first : nil
+        if choice.candidates(among: all).contains(where: \.isOnline) { return try only(choice) }
+        // A lone command knows nobody to be online yet, the one that it last used included.
+        if let lastUsed = choice.lastUsedID.flatMap({ self[$0] }), !choice.candidates(among: all).contains(where: \.summary.isDefault) {
+            await discovery.confirm([lastUsed], within: .seconds(1))
         }
-        let known = choice.candidates(among: all)
-        if known.contains(where: \.isOnline), isServing || known.count == 1 { return try only(choice) }
-
-        // Saved devices and addresses are asked directly; a search starts only if they are slow to answer.
-        let search = discovery.start(after: known.isEmpty && choice.address == nil ? .zero : .milliseconds(300))
-        defer { search.cancel() }
-        if let address = choice.address, !known.contains(where: \.isOnline) {
-            _ = try? await discovery.add(address)
-        } else {
-            let lastUsed = choice.lastUsedID.flatMap { self[$0] }.flatMap {
-                known.contains(where: \.summary.isDefault) ? nil : $0
-            }
-            if let lastUsed { await discovery.confirm([lastUsed]) }
-            if lastUsed.flatMap({ self[$0.id] })?.isOnline != true { try await waitForOne(choice, asking: known) }
-        }
+        try await race({ try await Task.sleep(for: Self.patience) }, { [choice] in await self.look(for: choice) })
         return try only(choice)
     }
 
-    /// Waits until one device surely fits, or until discovery has had its time.
-    private func waitForOne(_ choice: DeviceChoice, asking known: [Device]) async throws {
-        let answered = Promise<Void>()
-        try await race(
-            { try await Task.sleep(for: Self.patience) },
+    /// Returns once a device that fits is online. Saved devices and addresses are asked directly, and the network is
+    /// searched only if there are none or they are slow to answer.
+    private func look(for choice: DeviceChoice) async {
+        let saved = choice.candidates(among: all)
+        if saved.contains(where: \.isOnline) { return }
+        let search = discovery.start(after: saved.isEmpty && choice.address == nil ? .zero : .milliseconds(300))
+        defer { search.cancel() }
+        try? await race(
             {
-                await self.discovery.confirm(known)
-                if choice.candidates(among: self.all).contains(where: \.isOnline), !known.isEmpty { return }
-                answered.succeed(())
-                await untilCancelled()
+                await self.discovery.confirm(saved)
+                if let address = choice.address, saved.isEmpty { _ = try? await self.discovery.add(address) }
+                if !choice.candidates(among: self.all).contains(where: \.isOnline) { await untilCancelled() }
             },
             {
-                try await answered.value
                 for await _ in self.changes() {
                     guard let device = choice.candidates(among: self.all).first, device.isOnline else { continue }
-                    // Its other facets, and any rival for a part of a name, answer within the search's one second.
-                    let isExact =
-                        choice.isCertain(of: device) && device.name.lowercased() == choice.wanted?.lowercased()
-                    return await self.discovery.settle(patiently: !isExact)
+                    // A rival for a part of a name may yet answer, within the search's one second.
+                    return await self.discovery.settle(patiently: !choice.isCertain(of: device))
                 }
             })
     }

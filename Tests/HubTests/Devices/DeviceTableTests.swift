@@ -1,0 +1,74 @@
+import FoundationEssentials
+import HearthNet
+import Testing
+
+@testable import Hub
+
+struct PlainFacet: Facet {
+    var record: FacetRecord
+
+    init(_ id: String, _ name: String, at host: Int = 2, _ role: Role = .player, rank: Int = 0, ownsHost: Bool = false) {
+        record = FacetRecord(
+            id: id, adapter: "plain", name: name, address: "10.0.0.\(host)", location: "http://10.0.0.\(host):8060/", roles: [role], rank: rank)
+        record.ownsHost = ownsHost
+    }
+}
+
+extension DeviceTable {
+    init(finding facets: [PlainFacet]) throws {
+        self.init()
+        for facet in facets { _ = try add(facet, at: .now) }
+    }
+
+    var devices: [Device] { entries.values.map(device).sorted { $0.name < $1.name } }
+    fileprivate var picture: [String] { devices.map { "\($0.name): \($0.summary.roles.map(\.rawValue).joined(separator: " "))" } }
+}
+
+@Suite struct DeviceTableTests {
+    @Test(arguments: [
+        ([PlainFacet("a", "Den"), PlainFacet("b", "Den", .library)], ["Den: player library"]),
+        ([PlainFacet("a", "Den", rank: 1), PlainFacet("b", "Den-UPnP/AV")], ["Den: player"]),
+        ([PlainFacet("a", "Den"), PlainFacet("b", "Den 2", .library)], ["Den: player", "Den 2: library"]),
+        ([PlainFacet("a", "Den"), PlainFacet("b", "Den")], ["Den: player", "Den: player"]),
+        ([PlainFacet("a", "Den", rank: 1), PlainFacet("b", "Den", at: 3)], ["Den: player", "Den: player"]),
+        ([PlainFacet("a", "DMR"), PlainFacet("b", "DMS", .library), PlainFacet("c", "TV", .remote, rank: 1, ownsHost: true)], ["TV: remote player library"]),
+    ])
+    func onePhysicalDeviceIsOneEntryInAnyOrder(facets: [PlainFacet], expected: [String]) throws {
+        #expect(try DeviceTable(finding: facets).picture == expected)
+        #expect(try DeviceTable(finding: facets.reversed()).picture == expected)
+    }
+
+    @Test func identityOutlivesTheAddress() throws {
+        var tv = PlainFacet("a", "TV", .remote, ownsHost: true)
+        tv.record.macAddresses = ["02:00:00:00:00:01", "02:00:00:00:00:02"]
+        var table = try DeviceTable(finding: [tv])
+        let id = table.devices[0].id
+        _ = table.takeOffline("a", at: .now)
+        _ = try table.add(PlainFacet("b", "Newcomer"), at: .now)
+        _ = try table.add(PlainFacet("a", "TV", at: 9, .remote, ownsHost: true), at: .now)
+        #expect(table.devices.map(\.summary.address) == ["10.0.0.2", "10.0.0.9"])
+        #expect(table.devices[1].id == id && table.devices[1].records[0].macAddresses == tv.record.macAddresses)
+    }
+
+    @Test func aTransientDeviceLeavesAndASavedOneStays() throws {
+        var tab = PlainFacet("a", "Tab")
+        tab.record.isTransient = true
+        var table = try DeviceTable(finding: [tab, PlainFacet("b", "Den")])
+        for id in ["a", "b"] { _ = table.takeOffline(id, at: .now) }
+        #expect(table.devices.map { "\($0.name) \($0.isOnline)" } == ["Den false"])
+    }
+
+    @Test func theLimitIsNamedAndKnownDevicesStillUpdate() throws {
+        var table = try DeviceTable(finding: (0..<Limits.devices).map { PlainFacet("\($0)", "\($0)", at: $0) })
+        let failure = #expect(throws: Failure.self) { try table.add(PlainFacet("more", "More"), at: .now) }
+        #expect(failure?.message == "At most 1024 devices are kept.")
+        #expect(try table.add(PlainFacet("7", "Renamed", at: 7), at: .now).entry.ranked[0].name == "Renamed")
+    }
+
+    @Test(arguments: [(24, 253), (22, 1021), (8, 1024), (30, 1), (31, 0), (32, 0)])
+    func aScanIsBounded(prefix: Int, count: Int) {
+        let lan = NetworkInterface(name: "eth0", index: 2, address: IPv4Address(bits: 0x0A07_0701), netmask: IPv4Address(bits: .max << (32 - prefix)))
+        let addresses = SubnetScan.addresses(around: [lan])
+        #expect(Set(addresses).count == count && addresses.allSatisfy { lan.contains($0) && $0 != lan.address })
+    }
+}
