@@ -15,8 +15,10 @@ import Testing
     }
 
     private func read(_ target: String, body: String) throws -> Sample {
-        let request = HTTPRequest("POST", target, headers: ["Content-Type": "application/x-www-form-urlencoded"], body: Array(body.utf8))
-        return try RequestInput.decode(RequestInput.gather(from: request, path: ["device": "7"], shape: Shape(of: Sample.self)))
+        let request = HTTPRequest(
+            "POST", target, headers: ["Content-Type": "application/x-www-form-urlencoded"], body: Array(body.utf8))
+        return try RequestInput.decode(
+            RequestInput.gather(from: request, path: ["device": "7"], shape: Shape(of: Sample.self)))
     }
 
     @Test(arguments: [
@@ -31,7 +33,8 @@ import Testing
     @Test(arguments: [
         ("", #""keys" is missing."#), ("keys=a&level=high", #""level" has a value that does not fit."#),
         ("keys=a&level=1e99", "A number has a value that does not fit."),
-        (#"{"keys": [1]}"#, #""keys.0" has a value that does not fit."#), ("{", "The request's body is not a JSON object."),
+        (#"{"keys": [1]}"#, #""keys.0" has a value that does not fit."#),
+        ("{", "The request's body is not a JSON object."),
     ])
     func badInputIsNamed(body: String, message: String) {
         #expect(#expect(throws: Failure.self) { try read("/", body: body) }?.message == message)

@@ -42,13 +42,15 @@ import Testing
         ("completions bsah", "\"bsah\" is not one of: bash, zsh, fish. Did you mean bash?"),
     ])
     func explainsMistakes(line: String, expected: String) {
-        #expect(#expect(throws: Failure.self) { try ParsedLine(words(line), commands: commands) }?.description == expected)
+        #expect(
+            #expect(throws: Failure.self) { try ParsedLine(words(line), commands: commands) }?.description == expected)
     }
 
     @Test func everyCommandHasAnExampleAndEveryExampleParses() throws {
         #expect(Set(commands.map(\.name)).count == commands.count)
         for command in commands {
-            #expect(commands.contains { $0.words.first == command.words.first && !$0.examples.isEmpty }, "\(command.name)")
+            #expect(
+                commands.contains { $0.words.first == command.words.first && !$0.examples.isEmpty }, "\(command.name)")
             for example in command.examples {
                 #expect(try ParsedLine(words(example), commands: commands).command != nil, "\(example)")
             }
@@ -56,7 +58,8 @@ import Testing
     }
 
     @Test(arguments: [
-        ("devices", ["add", "default", "forget", "rename"], false), ("completions", ["for", "bash", "zsh", "fish"], false),
+        ("devices", ["add", "default", "forget", "rename"], false),
+        ("completions", ["for", "bash", "zsh", "fish"], false),
         ("devices forget", [], true), ("pair -d", [], true), ("serve --port", [], false), ("nonsense", [], false),
     ])
     func completes(line: String, expected: [String], wantsDevice: Bool) {

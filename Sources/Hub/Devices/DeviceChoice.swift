@@ -33,7 +33,8 @@ struct DeviceChoice {
 
     /// Whether no device that is yet to be found could fit better.
     func isCertain(of device: Device) -> Bool {
-        isUnnamed ? device.summary.isDefault : address != nil || [device.id, device.name.folded].contains(wanted?.folded)
+        isUnnamed
+            ? device.summary.isDefault : address != nil || [device.id, device.name.folded].contains(wanted?.folded)
     }
 
     var isUnnamed: Bool { wanted == nil || wanted == "default" }

@@ -46,10 +46,13 @@ extension Devices {
 
     private func resolve(_ choice: DeviceChoice) async throws -> Device {
         var choice = choice
-        choice.lastUsedID = choice.isUnnamed ? Role.allCases.filter(choice.roles.contains).lazy.compactMap(lastUsedID).first : nil
+        choice.lastUsedID =
+            choice.isUnnamed ? Role.allCases.filter(choice.roles.contains).lazy.compactMap(lastUsedID).first : nil
         if choice.candidates(among: all).contains(where: \.isOnline) { return try only(choice) }
         // A lone command knows nobody to be online yet, the one that it last used included.
-        if let lastUsed = choice.lastUsedID.flatMap({ self[$0] }), !choice.candidates(among: all).contains(where: \.summary.isDefault) {
+        if let lastUsed = choice.lastUsedID.flatMap({ self[$0] }),
+            !choice.candidates(among: all).contains(where: \.summary.isDefault)
+        {
             await discovery.confirm([lastUsed], within: .seconds(1))
         }
         try await race({ try await Task.sleep(for: Self.patience) }, { [choice] in await self.look(for: choice) })

@@ -55,7 +55,9 @@ struct Option: Sendable {
 
     var usage: String { (short.map { "-\($0), " } ?? "") + "--\(name)" + (value.map { " \($0)" } ?? "") }
 
-    func isSpelled(_ word: some StringProtocol) -> Bool { word == "--\(name)" || short.map { word == "-\($0)" } == true }
+    func isSpelled(_ word: some StringProtocol) -> Bool {
+        word == "--\(name)" || short.map { word == "-\($0)" } == true
+    }
 
     static let global = [
         Option("device", "NAME", short: "d", help: "A device's name, a unique part of it, its id or its address"),

@@ -7,7 +7,9 @@ struct Completion: Equatable {
     init(after typed: [String], commands: [Command]) {
         // Asking for help lets an unfinished line be read.
         if let line = try? ParsedLine(["--help"] + typed, commands: commands) {
-            let next = commands.filter { $0.words.starts(with: line.named) }.compactMap { $0.words.dropFirst(line.named.count).first }
+            let next = commands.filter { $0.words.starts(with: line.named) }.compactMap {
+                $0.words.dropFirst(line.named.count).first
+            }
             let slot = line.command?.slots.dropFirst(line.arguments.count).first
             words = (line.arguments.isEmpty ? Set(next).sorted() : []) + (slot?.choices ?? [])
             words += ((line.command?.options ?? []) + Option.global).map { "--" + $0.name }

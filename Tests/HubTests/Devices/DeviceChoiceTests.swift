@@ -16,15 +16,19 @@ import Testing
         return chosen.count == 1 ? chosen[0].name : choice.failure(among: devices).message
     }
 
-    @Test(arguments: [
-        ("KITCHEN", nil, "Kitchen"), ("kitch", .player, "Kitchen"), ("kitch", .remote, "Kitchen TV"), (" tv ", nil, "Kitchen TV"),
-        ("SALÓN", nil, "Salón 2"), ("salon", nil, "Salón 2"), ("2", nil, "Salón 2"), (nil, .remote, "Kitchen TV"), ("default", .library, "Shelf"),
-        ("10.0.0.3", nil, "Kitchen TV"), ("10.0.0.3:8060", nil, "Kitchen TV"), ("HTTP://10.0.0.3:8060/", nil, "Kitchen TV"),
-        ("kitch", nil, "More than one device fits: Kitchen, Kitchen TV."),
-        (nil, .player, "More than one player fits: Kitchen, Salón 2."),
-        ("shelf", .player, "Shelf is not a player."), (nil, .screen, "No screen was found."),
-        ("attic", .player, "No player is called \"attic\"."),
-    ] as [(String?, Role?, String)])
+    @Test(
+        arguments: [
+            ("KITCHEN", nil, "Kitchen"), ("kitch", .player, "Kitchen"), ("kitch", .remote, "Kitchen TV"),
+            (" tv ", nil, "Kitchen TV"),
+            ("SALÓN", nil, "Salón 2"), ("salon", nil, "Salón 2"), ("2", nil, "Salón 2"), (nil, .remote, "Kitchen TV"),
+            ("default", .library, "Shelf"),
+            ("10.0.0.3", nil, "Kitchen TV"), ("10.0.0.3:8060", nil, "Kitchen TV"),
+            ("HTTP://10.0.0.3:8060/", nil, "Kitchen TV"),
+            ("kitch", nil, "More than one device fits: Kitchen, Kitchen TV."),
+            (nil, .player, "More than one player fits: Kitchen, Salón 2."),
+            ("shelf", .player, "Shelf is not a player."), (nil, .screen, "No screen was found."),
+            ("attic", .player, "No player is called \"attic\"."),
+        ] as [(String?, Role?, String)])
     func finds(wanted: String?, role: Role?, expected: String) {
         #expect(choose(wanted, role) == expected)
     }

@@ -7,9 +7,11 @@ import Testing
 struct PlainFacet: Facet {
     var record: FacetRecord
 
-    init(_ id: String, _ name: String, at host: Int = 2, _ role: Role = .player, rank: Int = 0, ownsHost: Bool = false) {
+    init(_ id: String, _ name: String, at host: Int = 2, _ role: Role = .player, rank: Int = 0, ownsHost: Bool = false)
+    {
         record = FacetRecord(
-            id: id, adapter: "plain", name: name, address: "10.0.0.\(host)", location: "http://10.0.0.\(host):8060/", roles: [role], rank: rank)
+            id: id, adapter: "plain", name: name, address: "10.0.0.\(host)", location: "http://10.0.0.\(host):8060/",
+            roles: [role], rank: rank)
         record.ownsHost = ownsHost
     }
 }
@@ -21,7 +23,9 @@ extension DeviceTable {
     }
 
     var devices: [Device] { entries.values.map(device).sorted { $0.name < $1.name } }
-    fileprivate var picture: [String] { devices.map { "\($0.name): \($0.summary.roles.map(\.rawValue).joined(separator: " "))" } }
+    fileprivate var picture: [String] {
+        devices.map { "\($0.name): \($0.summary.roles.map(\.rawValue).joined(separator: " "))" }
+    }
 }
 
 @Suite struct DeviceTableTests {
@@ -31,7 +35,12 @@ extension DeviceTable {
         ([PlainFacet("a", "Den"), PlainFacet("b", "Den 2", .library)], ["Den: player", "Den 2: library"]),
         ([PlainFacet("a", "Den"), PlainFacet("b", "Den")], ["Den: player", "Den: player"]),
         ([PlainFacet("a", "Den", rank: 1), PlainFacet("b", "Den", at: 3)], ["Den: player", "Den: player"]),
-        ([PlainFacet("a", "DMR"), PlainFacet("b", "DMS", .library), PlainFacet("c", "TV", .remote, rank: 1, ownsHost: true)], ["TV: remote player library"]),
+        (
+            [
+                PlainFacet("a", "DMR"), PlainFacet("b", "DMS", .library),
+                PlainFacet("c", "TV", .remote, rank: 1, ownsHost: true),
+            ], ["TV: remote player library"]
+        ),
     ])
     func onePhysicalDeviceIsOneEntryInAnyOrder(facets: [PlainFacet], expected: [String]) throws {
         #expect(try DeviceTable(finding: facets).picture == expected)
@@ -67,7 +76,9 @@ extension DeviceTable {
 
     @Test(arguments: [(24, 253), (22, 1021), (8, 1024), (30, 1), (31, 0), (32, 0)])
     func aScanIsBounded(prefix: Int, count: Int) {
-        let lan = NetworkInterface(name: "eth0", index: 2, address: IPv4Address(bits: 0x0A07_0701), netmask: IPv4Address(bits: .max << (32 - prefix)))
+        let lan = NetworkInterface(
+            name: "eth0", index: 2, address: IPv4Address(bits: 0x0A07_0701),
+            netmask: IPv4Address(bits: .max << (32 - prefix)))
         let addresses = SubnetScan.addresses(around: [lan])
         #expect(Set(addresses).count == count && addresses.allSatisfy { lan.contains($0) && $0 != lan.address })
     }

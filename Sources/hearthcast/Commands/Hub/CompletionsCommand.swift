@@ -6,7 +6,8 @@ extension Command {
     static let completions = [printScript, complete]
 
     private static let printScript = Command(
-        "completions", "bash|zsh|fish", summary: "Print the script that makes a shell complete commands and device names",
+        "completions", "bash|zsh|fish",
+        summary: "Print the script that makes a shell complete commands and device names",
         examples: ["completions bash >> ~/.bashrc"]
     ) { invocation in
         writeAll(scripts[invocation.arguments[0]] ?? "", to: STDOUT_FILENO)

@@ -2,7 +2,10 @@ import Glibc
 import HearthNet
 
 extension Command {
-    static let help = Command("help", "[COMMAND]...", summary: "Show help for a command", options: [Option("manual", help: "Print the manual page, in roff")], examples: ["help play"]) {
+    static let help = Command(
+        "help", "[COMMAND]...", summary: "Show help for a command",
+        options: [Option("manual", help: "Print the manual page, in roff")], examples: ["help play"]
+    ) {
         invocation in
         guard !invocation.has("manual") else { return _ = writeAll(ManualPage.text, to: STDOUT_FILENO) }
         let commands = CommandGroup.all.flatMap(\.commands)
