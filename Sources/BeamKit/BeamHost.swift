@@ -17,6 +17,7 @@ package final class BeamHost: Sendable {
     private let timing: BeamTiming
     private let pairings = Mutex(BeamPairings())
     private let resizes = Broadcast<BeamIdentity>()
+    private let removals = Broadcast<BeamIdentity>()
 
     /// Takes the preferred ports, or any free ones. Viewers learn both.
     package init(
@@ -60,6 +61,11 @@ package final class BeamHost: Sendable {
             { while let message = try await connection.receive() { inbox.yield(message) } },
             { [timing] in try await connection.sendHeartbeats(after: timing.firstHeartbeat, every: timing.heartbeat) },
             { try await self.answer(messages, on: connection, paired: paired, delegate: delegate) },
+            {
+                // A viewer that loses its connection asks again, and so learns why.
+                let viewer = try await paired.value
+                _ = await self.removals.subscribe().contains(viewer)
+            },
             {
                 // A stock viewer keeps its first parameter sets until the broadcast goes off and on again.
                 let viewer = try await paired.value
@@ -117,6 +123,7 @@ package final class BeamHost: Sendable {
                     defer { recipient.end() }
                     do { try await delegate.stream(to: recipient) } catch {
                         self.pairings.withLock { $0.remove(recipient.viewer) }
+                        self.removals.send(recipient.viewer)
                     }
                 }
             }

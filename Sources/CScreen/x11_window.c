@@ -52,6 +52,11 @@ void hc_window_free(hc_window *window) {
     free(window);
 }
 
+unsigned long hc_window_id(hc_window *window) {
+    DL(XSync)(window->x11.display, False);
+    return window->window;
+}
+
 /* The largest even size with the picture's shape, centred. */
 static hc_rect fit(const hc_picture *picture, int width, int height) {
     if (!picture->width) return (hc_rect){0};

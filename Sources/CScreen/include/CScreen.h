@@ -2,5 +2,7 @@
 #pragma once
 #include "h264.h"
 #include "picture.h"
+#include "portal.h"
+#include "pulse.h"
 #include "secure_rtp.h"
 #include "x11.h"

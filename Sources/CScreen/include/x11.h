@@ -24,6 +24,8 @@ typedef enum { HC_WINDOW_IDLE, HC_WINDOW_NEEDS_DRAWING, HC_WINDOW_TOGGLES_FIGURE
 
 hc_window *hc_window_new(const char *title, bool is_fullscreen, hc_x11_status *);
 void hc_window_free(hc_window *);
+/* Its X11 id, for something else to draw in. */
+unsigned long hc_window_id(hc_window *);
 
 /* Fits the picture to the window, or shows black if its width is 0, with a line of Latin-1 text over it. */
 void hc_window_draw(hc_window *, const hc_picture *, const char *caption);

@@ -57,7 +57,7 @@ package final class WebRTCSender: Sendable {
     }
 
     /// What the link is thought to carry, in bits a second.
-    package var linkRate: Int { state.withLock { $0.outbox.estimate.bitsPerSecond } }
+    package var linkRate: Int? { state.withLock { $0.outbox.estimate.bitsPerSecond } }
 
     /// Says goodbye to the peer and ends `events`.
     package func close() {

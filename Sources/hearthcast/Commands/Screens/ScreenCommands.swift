@@ -1,3 +1,3 @@
 extension CommandGroup {
-    static let screens = CommandGroup(title: "Screens", commands: [])
+    static let screens = CommandGroup(title: "Screens", commands: [.share, .watch])
 }

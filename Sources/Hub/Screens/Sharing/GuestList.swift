@@ -1,0 +1,135 @@
+import BeamKit
+import HearthNet
+
+/// Who has asked to watch, and what the owner decided. It is handed the time.
+struct GuestList {
+    typealias Instant = ContinuousClock.Instant
+
+    /// What a viewer shows to be known again: a token, or for BeamRoom its code. It counts only from one address.
+    struct Key: Hashable, Sendable {
+        let address: IPv4Address
+        let secret: String
+    }
+
+    struct Guest {
+        var viewer: ScreenViewer
+        var lastSign: Instant
+        /// Settled to end its stream. Set for as long as it takes up a place.
+        var seat: Promise<Void>?
+    }
+
+    static let mostViewers = 16
+    static let full = Failure(.limit, "A screen can have at most \(mostViewers) viewers.")
+    private static let mostWaiting = (inAll: 32, atOneAddress: 4)
+    private static let mostRemembered = 256
+
+    private(set) var guests: [Key: Guest] = [:]
+    private let approvesAll: Bool
+    /// Where the owner has said no. Whoever asks from there again is never let in unasked.
+    private var suspects: Set<IPv4Address> = []
+    private var lastID = 0
+
+    init(approvesAll: Bool) { self.approvesAll = approvesAll }
+
+    var viewers: [ScreenViewer] { guests.values.map(\.viewer).sorted { $0.id < $1.id } }
+
+    func letsInUnasked(_ address: IPv4Address) -> Bool { approvesAll && !suspects.contains(address) }
+
+    /// Adds a request, unless it is known already.
+    mutating func ask(
+        _ key: Key, name: String, code: String?, transport: ScreenViewer.Transport, isInvited: Bool = false,
+        now: Instant
+    ) throws {
+        try checkRoom(for: key)
+        guard guests[key] == nil else { return }
+        let isApproved = isInvited || letsInUnasked(key.address)
+        let waiting = guests.filter { $0.value.viewer.state == .waiting }.keys
+        guard
+            isApproved
+                || (waiting.count < Self.mostWaiting.inAll
+                    && waiting.count { $0.address == key.address } < Self.mostWaiting.atOneAddress)
+        else {
+            throw Failure(.tooFrequent, "Too many requests are waiting for the owner.", hint: "Try again in a minute.")
+        }
+        if guests.count >= Self.mostRemembered,
+            let stalest = guests.filter({ $0.value.seat == nil }).min(by: { $0.value.lastSign < $1.value.lastSign })
+        {
+            guests[stalest.key] = nil
+        }
+        lastID += 1
+        let viewer = ScreenViewer(
+            id: lastID, name: String(name.printable.trimmed.unicodeScalars.prefix(40)), address: "\(key.address)",
+            code: code?.printable ?? BeamRoom.randomCode(), transport: transport,
+            state: isApproved ? .approved : .waiting)
+        guests[key] = Guest(viewer: viewer, lastSign: now)
+    }
+
+    /// A viewer's state. Asking for it shows that the viewer is still there.
+    mutating func check(_ key: Key, now: Instant) throws -> ScreenViewer {
+        guests[key]?.lastSign = now
+        guard let guest = guests[key] else {
+            throw Failure(.unpaired, "This viewer is not known here.", hint: "Ask to watch first.")
+        }
+        return guest.viewer
+    }
+
+    /// Lets in a viewer that waits, or turns any viewer out.
+    ///
+    /// - Parameter who: A viewer's number or code. Nil stands for the only one that fits.
+    mutating func decide(_ who: String?, among states: Set<ScreenViewer.State>, allows: Bool) throws {
+        let matches = guests.filter { _, guest in
+            states.contains(guest.viewer.state)
+                && (who == nil || [guest.viewer.code, "\(guest.viewer.id)"].contains(who))
+        }
+        guard let (key, guest) = matches.first else {
+            throw Failure(
+                .notFound, who.map { "No viewer \($0) fits that." } ?? "No viewer fits that.",
+                hint: "`list` shows them.")
+        }
+        guard matches.count == 1 else {
+            throw Failure(.conflict, "Several viewers fit that.", hint: "Give a number from `list`.")
+        }
+        guests[key]?.viewer.state = allows ? .approved : .refused
+        if !allows { suspects.insert(key.address) }
+        guest.seat?.succeed(())
+    }
+
+    /// Gives an approved viewer a place, and ends the stream that it had before.
+    mutating func seat(_ key: Key, now: Instant) throws -> Promise<Void> {
+        guard [.approved, .watching].contains(try check(key, now: now).state) else {
+            throw Failure(.forbidden, "The screen's owner has not let this viewer in.")
+        }
+        try checkRoom(for: key)
+        let seat = Promise<Void>()
+        guests[key]?.seat?.succeed(())
+        guests[key]?.seat = seat
+        return seat
+    }
+
+    mutating func noteWatching(_ key: Key, in seat: Promise<Void>, isLight: Bool) {
+        guard guests[key]?.seat === seat, guests[key]?.viewer.state != .refused else { return }
+        guests[key]?.viewer.state = .watching
+        guests[key]?.viewer.isLight = isLight
+    }
+
+    mutating func release(_ seat: Promise<Void>, of key: Key, now: Instant) {
+        guard var guest = guests[key], guest.seat === seat else { return }
+        if guest.viewer.state == .watching { guest.viewer.state = .approved }
+        (guest.seat, guest.lastSign, guest.viewer.isLight) = (nil, now, false)
+        guests[key] = guest
+    }
+
+    /// Forgets a request after 15 s of silence, and a decision after 10 minutes. An invited TV is never forgotten.
+    mutating func expire(now: Instant) {
+        guests = guests.filter { _, guest in
+            guest.seat != nil || guest.viewer.transport == .dlna
+                || now - guest.lastSign < .seconds(guest.viewer.state == .waiting ? 15 : 600)
+        }
+    }
+
+    private func checkRoom(for key: Key) throws {
+        guard guests.count(where: { $0.key != key && $0.value.seat != nil }) < Self.mostViewers else {
+            throw Self.full
+        }
+    }
+}

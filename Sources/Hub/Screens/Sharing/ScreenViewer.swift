@@ -1,0 +1,41 @@
+import HearthNet
+
+/// Someone who has asked to see this screen, as its owner sees them.
+package struct ScreenViewer: Codable, Equatable, Sendable {
+    package enum Transport: String, Codable, Sendable {
+        case webrtc, beamroom, dlna
+    }
+
+    package enum State: String, Codable, Sendable {
+        case waiting
+        /// May watch, but is not connected.
+        case approved
+        case watching
+        /// Turned away or removed.
+        case refused
+        /// Gave up before the owner decided.
+        case gone
+    }
+
+    /// The short number by which the owner names it.
+    package let id: Int
+    /// What it calls itself, which proves nothing.
+    package let name: String
+    package let address: String
+    /// Shown on both sides.
+    package let code: String
+    package let transport: Transport
+    package var state: State
+    /// Whether its link is too slow for the full encoding.
+    package var isLight = false
+}
+
+/// What a WebRTC viewer is told about its request.
+package struct ScreenAdmission: Codable, Equatable, Sendable {
+    /// Proves the request in later calls, from the same address.
+    package let token: String
+    package let code: String
+    package let state: ScreenViewer.State
+    /// The screen's name.
+    package let screen: String
+}

@@ -1,0 +1,135 @@
+import BeamKit
+import HearthNet
+import MediaEngine
+import Synchronization
+
+/// Shows another machine's screen in a window.
+package final class ScreenWatch: Sendable {
+    package struct Options: Sendable {
+        package var isFullscreen = false
+        package var showsFigures = false
+        package var wantsSound = true
+        package var usesBeamRoom = false
+
+        package init() {}
+    }
+
+    /// One second of watching.
+    package struct Figures: Codable, Sendable, CustomStringConvertible {
+        let transport: ScreenViewer.Transport
+        let width: Int
+        let height: Int
+        let framesPerSecond: Int
+        let kilobitsPerSecond: Int
+        /// To decode and draw one frame.
+        let milliseconds: Double
+        /// Since the stream began. Lost packets are sent again; BeamRoom does not tell of them.
+        let lostPackets: Int?
+
+        package var description: String {
+            "\(width)x\(height)  \(framesPerSecond) frames/s  \(kilobitsPerSecond) kbit/s  \(milliseconds) ms a frame  \(transport)"
+                + (lostPackets.map { "  \($0) packets lost" } ?? "")
+        }
+    }
+
+    private let host: ScreenHost
+    private let window: VideoWindow
+    private let client: WHEPClient?
+    private let progress = Mutex<WHEPClient.Progress?>(nil)
+
+    package init(_ host: ScreenHost, options: Options) throws {
+        guard !options.usesBeamRoom || host.beamPort != nil else {
+            throw Failure(.unsupported, "\(host.name) does not offer BeamRoom.", hint: "Leave out --beamroom.")
+        }
+        self.host = host
+        window = try VideoWindow(
+            title: host.name.printable, isFullscreen: options.isFullscreen, showsFigures: options.showsFigures)
+        client = (options.usesBeamRoom ? nil : host.page).map {
+            WHEPClient(origin: $0, address: host.address, wantsSound: options.wantsSound)
+        }
+    }
+
+    /// Watches until the window is closed or the task cancelled.
+    package func run(eachSecond: @escaping @Sendable (Figures) throws -> Void) async throws {
+        do {
+            try await race(window.run, { try await self.receive() }, { try await self.count(eachSecond) })
+        } catch let failure as Failure {
+            throw failure.concerning(host.name)
+        }
+    }
+
+    private func receive() async throws {
+        guard let client else { return try await receiveBeamRoom() }
+        let sound = SoundOutput()
+        try await race(
+            sound.run,
+            { [window] in
+                try await client.run(handlers: .init(video: window.show, audio: sound.play), report: self.report)
+            })
+    }
+
+    private func receiveBeamRoom() async throws {
+        let viewer = BeamViewer(
+            host: Endpoint(host.address, port: host.beamPort ?? BeamRoom.controlPort),
+            name: "\(Product.name) on \(Core.hostName)")
+        Log.note("BeamRoom is not encrypted: others on this network can see the picture.")
+        report(.waitingForOwner(code: viewer.code))
+        // Decoding is too slow for Swift's shared pool, so frames pass to a thread.
+        let (frames, queue) = AsyncStream<VideoFrame>.makeStream(bufferingPolicy: .bufferingOldest(60))
+        let isBroken = Atomic(false)
+        try await race(
+            {
+                try await viewer.run { event in
+                    if event == .interrupted { self.report(.interrupted) }
+                    guard case .frame(let frame) = event, frame.isKeyframe || !isBroken.load(ordering: .relaxed) else {
+                        return
+                    }
+                    if case .enqueued = queue.yield(frame) {
+                        isBroken.store(false, ordering: .relaxed)
+                    } else {
+                        isBroken.store(true, ordering: .relaxed)
+                    }
+                }
+            },
+            { [window] in
+                for await frame in frames {
+                    if try await offload({ window.show([frame]) }) {
+                        self.report(.connected)
+                    } else {
+                        viewer.requestKeyframe()
+                    }
+                }
+            })
+    }
+
+    private func report(_ news: WHEPClient.Progress) {
+        guard progress.withLock({ exchange(&$0, with: news) }) != news else { return }
+        switch news {
+        case .waitingForOwner(let code):
+            Log.note("Waiting for \(host.name) to let in the viewer with code \(code).")
+            window.show(notice: "Waiting to be let in. Code \(code)")
+        case .connected: Log.note("Watching \(host.name). In the window: f for full screen, s for figures, q to quit.")
+        case .interrupted:
+            Log.note("The picture from \(host.name) has stopped. Trying again.")
+            window.show(notice: "The picture has stopped. Trying again.")
+        }
+    }
+
+    private func count(_ emit: (Figures) throws -> Void) async throws {
+        var (before, time) = (window.totals, ContinuousClock.now)
+        while true {
+            try await Task.sleep(for: .seconds(1))
+            let (totals, seconds) = (window.totals, (.now - time).inSeconds)
+            let frames = totals.frames - before.frames
+            let figures = Figures(
+                transport: client == nil ? .beamroom : .webrtc, width: totals.size.width, height: totals.size.height,
+                framesPerSecond: Int(clamping: Double(frames) / seconds),
+                kilobitsPerSecond: Int(clamping: Double(totals.bytes - before.bytes) / 125 / seconds),
+                milliseconds: ((totals.work - before.work).inSeconds * 10_000 / Double(max(1, frames))).rounded() / 10,
+                lostPackets: client?.lostPackets)
+            window.setFigures(figures.description)
+            try emit(figures)
+            (before, time) = (totals, .now)
+        }
+    }
+}

@@ -1,0 +1,78 @@
+import CScreen
+import HearthNet
+
+/// One H.264 stream of the screen, shared by its viewers. It decides when a frame is due, and of what kind.
+final class Encoding {
+    typealias Instant = ContinuousClock.Instant
+
+    /// What its viewers need, taken together.
+    struct Demand {
+        var bitsPerSecond: Int
+        var wantsKeyframe = false
+        var keyframeInterval: Duration?
+        /// The longest time without a frame, so that a still screen is not taken for a dead one.
+        var idleInterval = Duration.milliseconds(500)
+    }
+
+    /// However often they are asked for, keyframes are this far apart.
+    private static let keyframeSpacing = Duration.milliseconds(250)
+
+    /// What it has sent lately, in bits a second.
+    private(set) var usage = 0.0
+    private let frameInterval: Duration
+    private var choice: EncoderChoice
+    private var encoder: (any VideoEncoder)?
+    private var size = (width: 0, height: 0)
+    private var quality = QualityControl()
+    /// Since the last frame. Nil stands for everything.
+    private var changes: [hc_rect]? = []
+    private var last: (frame: Instant, keyframe: Instant)?
+
+    /// - Parameter frameInterval: The shortest time between frames.
+    init(_ choice: EncoderChoice, frameInterval: Duration) {
+        (self.choice, self.frameInterval) = (choice, frameInterval)
+    }
+
+    /// Notes what has changed in the picture, and returns a frame if one is due.
+    func frame(of picture: Picture, changed: [hc_rect], demand: Demand, now: Instant) throws -> VideoFrame? {
+        changes = changes.flatMap { $0.count < 64 ? $0 + changed : nil }
+        if size != (picture.width, picture.height) {
+            (encoder, last, size) = (nil, nil, (picture.width, picture.height))
+        }
+        // Eight bits a second for each pixel is enough for film, so a fast link is not filled for nothing.
+        let rate = min(demand.bitsPerSecond * 4 / 5, max(8 * size.width * size.height, 2_000_000))
+        quality.advance(to: now, bitsPerSecond: rate)
+
+        let (pause, sinceKeyframe) = last.map { (now - $0.frame, now - $0.keyframe) } ?? (.seconds(60), .seconds(60))
+        let isKeyframe =
+            last == nil
+            || sinceKeyframe
+                >= (demand.wantsKeyframe ? Self.keyframeSpacing : demand.keyframeInterval ?? .seconds(Int32.max))
+        let isWorthSending =
+            isKeyframe || changes?.isEmpty != true || (quality.canSharpen && pause >= .milliseconds(100))
+        guard pause >= demand.idleInterval || (isWorthSending && pause >= frameInterval && !quality.isOverloaded) else {
+            return nil
+        }
+
+        let quantiser = quality.nextQuantiser(isKeyframe: isKeyframe, pixels: size.width * size.height)
+        let frame = try encode(
+            picture, .init(changes: changes, isKeyframe: isKeyframe, quantiser: quantiser, bitsPerSecond: rate))
+        quality.add(frameBytes: frame.byteCount)
+        usage = usage * max(0, 1 - pause.inSeconds) + Double(frame.byteCount * 8)
+        (changes, last) = ([], (now, frame.isKeyframe ? now : now - sinceKeyframe))
+        return frame
+    }
+
+    /// Hardware that fails, as it may at a size that its trial did not use, gives way to x264.
+    private func encode(_ picture: Picture, _ request: EncodingRequest) throws -> VideoFrame {
+        do {
+            let encoder = try encoder ?? choice.makeEncoder(for: picture)
+            self.encoder = encoder
+            return try encoder.encode(picture, request)
+        } catch  where choice.name != EncoderChoice.software.name {
+            Log.note("\(Failure(error).message) x264 takes over.")
+            (choice, encoder) = (.software, nil)
+            return try encode(picture, request)
+        }
+    }
+}

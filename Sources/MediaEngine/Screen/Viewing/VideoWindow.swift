@@ -1,0 +1,103 @@
+import CScreen
+import HearthNet
+import Synchronization
+
+/// A window that decodes frames and shows each at once, on the thread that brings it.
+package final class VideoWindow: Sendable {
+    /// What has been shown so far.
+    package struct Totals: Sendable {
+        package var frames = 0
+        package var bytes = 0
+        /// The time spent decoding and drawing.
+        package var work = Duration.zero
+        package var size = (width: 0, height: 0)
+    }
+
+    /// The one owner of the decoder and the X11 window. It is used only under the lock.
+    private final class Surface: @unchecked Sendable {
+        let decoder: OpaquePointer
+        let window: OpaquePointer
+
+        init(title: String, isFullscreen: Bool) throws {
+            var status = HC_X11_OK
+            guard let window = hc_window_new(title, isFullscreen, &status) else { throw Failure(x11: status) }
+            guard let decoder = hc_decoder_new(1) else {
+                hc_window_free(window)
+                throw Failure(.system, "Watching a screen needs libavcodec's H.264 decoder.", hint: "Install ffmpeg.")
+            }
+            (self.window, self.decoder) = (window, decoder)
+        }
+
+        deinit {
+            hc_window_free(window)
+            hc_decoder_free(decoder)
+        }
+    }
+
+    private struct State {
+        let surface: Surface
+        var showsFigures: Bool
+        var figures = ""
+        /// Shown in place of the picture.
+        var notice: String?
+        var needsKeyframe = true
+        var totals = Totals()
+
+        func draw() {
+            var picture = notice == nil ? hc_decoder_picture(surface.decoder) : hc_picture()
+            hc_window_draw(surface.window, &picture, notice ?? (showsFigures ? figures : ""))
+        }
+
+        /// False once the window is closed.
+        mutating func handleEvent() -> Bool {
+            let event = hc_window_poll(surface.window)
+            if event == HC_WINDOW_TOGGLES_FIGURES { showsFigures.toggle() }
+            if event != HC_WINDOW_IDLE, event != HC_WINDOW_CLOSED { draw() }
+            return event != HC_WINDOW_CLOSED
+        }
+    }
+
+    private let state: Mutex<State>
+
+    package init(title: String, isFullscreen: Bool, showsFigures: Bool) throws {
+        state = Mutex(State(surface: try Surface(title: title, isFullscreen: isFullscreen), showsFigures: showsFigures))
+    }
+
+    package var totals: Totals { state.withLock { $0.totals } }
+
+    /// Decodes the frames and shows the last. False if one is damaged: then nothing is shown until a keyframe.
+    package func show(_ frames: [VideoFrame]) -> Bool {
+        state.withLock { state in
+            let start = ContinuousClock.now
+            for frame in frames where !state.needsKeyframe || frame.isKeyframe {
+                let bytes = frame.byteStream
+                state.needsKeyframe = !hc_decode(state.surface.decoder, bytes, bytes.count)
+                state.totals.bytes += bytes.count
+            }
+            guard !state.needsKeyframe else { return false }
+            state.notice = nil
+            state.draw()
+            let picture = hc_decoder_picture(state.surface.decoder)
+            state.totals.size = (Int(picture.width), Int(picture.height))
+            state.totals.frames += 1
+            state.totals.work += .now - start
+            return true
+        }
+    }
+
+    /// Replaces the picture with a line of ASCII text, until the next frame.
+    package func show(notice: String) {
+        state.withLock { state in
+            state.notice = notice
+            state.draw()
+        }
+    }
+
+    /// Sets the line that lies over the picture while figures are switched on.
+    package func setFigures(_ line: String) { state.withLock { $0.figures = line } }
+
+    /// Answers the user and the window manager, and returns when the window is closed.
+    package func run() async throws {
+        while state.withLock({ $0.handleEvent() }) { try await Task.sleep(for: .milliseconds(40)) }
+    }
+}

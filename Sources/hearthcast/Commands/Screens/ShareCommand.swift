@@ -1,0 +1,79 @@
+import Glibc
+import HearthNet
+import Hub
+import MediaEngine
+import WebAPI
+
+extension Command {
+    static let share = Command(
+        "share", summary: "Show this screen, with its sound, to others in the home or on a TV",
+        options: [
+            Option("approve", "ask|all", help: "Ask before each viewer is let in (the default), or let everyone in"),
+            Option("monitor", "NAME", help: "Share one monitor, by name or by number from 1"),
+            Option("window", "ID", help: "Share one window, by its X11 id (on Wayland, any value: the desktop asks)"),
+            Option("region", "WxH+X+Y", help: "Share only this part"),
+            Option("no-pointer", help: "Leave the pointer out"),
+            Option("no-sound", help: "Send the picture alone"),
+            Option("no-beamroom", help: "Do not offer the unencrypted BeamRoom transport"),
+            Option("fps", "N", help: "The most frames a second (60)"),
+            Option("encoder", "NAME", help: "x264, or a GStreamer element such as vah264enc"),
+            Option("name", "NAME", help: "What viewers call this screen"),
+            Option("port", "N", help: "The page's port (\(ScreenShare.usualPort))"),
+        ],
+        examples: ["share", "share --monitor 2 --no-sound", "share --region 1280x720+0+0 --approve all", "share -d TV"]
+    ) { invocation in
+        let options = try shareOptions(invocation)
+        let network = Network(only: invocation.values(of: "interface"))
+        let server = try openSharePort(invocation, network: network)
+        let tv = invocation.device == nil ? nil : try await invocation.call(API.chooseTV, OnDevice(invocation.device))
+        let share = try await ScreenShare(options, network: network)
+        let console = ShareConsole(audience: share.audience, invocation: invocation)
+        try console.introduce(
+            share, options: options, link: "http://\(network.lan.first?.address ?? .loopback):\(server.port)/")
+        if network.lan.isEmpty {
+            Log.note("No home network was found, so only this machine can watch. --interface chooses another.")
+        }
+        do {
+            try await race(
+                { try await share.run(pagePort: server.port) },
+                { try await ShareServer(share, network: network).run(on: server) },
+                console.run,
+                {
+                    guard let tv else { return await untilCancelled() }
+                    let screen = API.LiveScreen(
+                        device: tv.id, url: try share.invite(tv, pagePort: server.port), title: options.name)
+                    try await invocation.follow(API.showScreen, screen) { _ in
+                        Log.note("\(tv.name) is starting to play. A TV buffers, so expect it to run seconds behind.")
+                    }
+                })
+        } catch {
+            if !Task.isCancelled { throw error }
+        }
+    }
+
+    private static func shareOptions(_ invocation: Invocation) throws -> ScreenShare.Options {
+        var options = ScreenShare.Options()
+        guard !(invocation.has("monitor") && invocation.has("window")) else {
+            throw Failure(.invalid, "Give --monitor or --window, not both.")
+        }
+        options.target.monitor = invocation.value(of: "monitor")
+        options.target.window = invocation.value(of: "window")
+        options.target.region = try invocation.value(of: "region").map(CaptureTarget.Region.init)
+        options.target.showsPointer = !invocation.has("no-pointer")
+        options.name = invocation.value(of: "name")?.printable.trimmed.nonEmpty ?? options.name
+        options.encoder = invocation.value(of: "encoder")
+        options.frameRate = try invocation.number(of: "fps", in: 1...120) ?? options.frameRate
+        options.approvesAll = invocation.value(of: "approve") == "all"
+        (options.wantsSound, options.offersBeamRoom) = (!invocation.has("no-sound"), !invocation.has("no-beamroom"))
+        return options
+    }
+
+    private static func openSharePort(_ invocation: Invocation, network: Network) throws -> HTTPServer {
+        let port = try invocation.number(of: "port", in: 1...65535) ?? ScreenShare.usualPort
+        do { return try HTTPServer(port: port, network: network) } catch let failure as Failure {
+            throw Failure(
+                failure.kind, failure.message,
+                hint: "Is this screen shared already? If not, choose another port with --port.")
+        }
+    }
+}

@@ -1,0 +1,27 @@
+import HearthNet
+import Hub
+
+extension Command {
+    static let watch = Command(
+        "watch", "[HOST]", summary: "Watch a screen that another machine or an iPhone shares",
+        options: [
+            Option("fullscreen", help: "Fill the screen"),
+            Option("stats", help: "Show live figures over the picture (with --json, they are printed each second)"),
+            Option("no-sound", help: "Watch without sound"),
+            Option("beamroom", help: "Use the unencrypted BeamRoom transport even where WebRTC is offered"),
+        ],
+        examples: ["watch", "watch laptop --fullscreen", "watch 192.168.1.20 --stats"]
+    ) { invocation in
+        var options = ScreenWatch.Options()
+        (options.isFullscreen, options.showsFigures) = (invocation.has("fullscreen"), invocation.has("stats"))
+        (options.wantsSound, options.usesBeamRoom) = (!invocation.has("no-sound"), invocation.has("beamroom"))
+        let host = try await ScreenHost.find(
+            invocation.arguments.first ?? invocation.device, network: Network(only: invocation.values(of: "interface")),
+            usesBeamRoom: options.usesBeamRoom)
+        do {
+            try await ScreenWatch(host, options: options).run { try invocation.show($0, or: []) }
+        } catch {
+            if !Task.isCancelled { throw error }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+/** The page's calls to the machine that shares its screen. */
+
+/** @typedef {{token: string, code: string, state: string, screen: string}} Admission */
+
+/** An error that the host itself gave. Any other means that it could not be reached. */
+export class Refusal extends Error {
+  /** @param {{kind: string, message: string, hint?: string}} failure */
+  constructor({ kind, message, hint }) {
+    super(hint ? `${message} ${hint}` : message);
+    this.kind = kind;
+  }
+}
+
+/**
+ * @param {string} path
+ * @param {{type: string, body: string}} [post]
+ */
+async function call(path, post) {
+  const response = await fetch(path, {
+    method: post ? "POST" : "GET",
+    body: post?.body,
+    headers: {
+      Authorization: `Bearer ${sessionStorage.getItem("token")}`,
+      ...(post && { "Content-Type": post.type }),
+    },
+    signal: AbortSignal.timeout(3000),
+  });
+  if (!response.ok) throw new Refusal((await response.json()).error);
+  return response;
+}
+
+/**
+ * How this tab's request stands, or null if the host does not know it. A reload keeps the request.
+ * @returns {Promise<Admission | null>}
+ */
+export async function checkAdmission() {
+  if (!sessionStorage.getItem("token")) return null;
+  try {
+    return await (await call("/admission")).json();
+  } catch (error) {
+    if (error instanceof Refusal && error.kind === "unpaired") return null;
+    throw error;
+  }
+}
+
+/** @returns {Promise<Admission>} */
+export async function requestAdmission() {
+  const system = /iPhone|iPad|Android|Windows|Mac|Linux/g;
+  const name = `A browser on ${navigator.userAgent.match(/Android/)?.[0] ?? navigator.userAgent.match(system)?.[0] ?? "some device"}`;
+  const response = await call("/admission", { type: "application/json", body: JSON.stringify({ name }) });
+  const admission = await response.json();
+  sessionStorage.setItem("token", admission.token);
+  return admission;
+}
+
+/** @param {string} offer */
+export async function exchange(offer) {
+  return (await call("/whep", { type: "application/sdp", body: offer })).text();
+}

@@ -1,0 +1,111 @@
+/** The page that `hearthcast share` serves: it asks to watch, shows the screen, and reconnects by itself. */
+import { connect } from "../lib/whep.js";
+import { checkAdmission, exchange, Refusal, requestAdmission } from "./host.js";
+
+/** @param {string} id */
+const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const video = /** @type {HTMLVideoElement} */ (element("screen"));
+/** @param {number} milliseconds */
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/**
+ * Covers the picture with a message, or uncovers it for null.
+ * @param {string | null} message
+ */
+function say(message, code = "") {
+  element("notice").hidden = message === null;
+  element("controls").hidden = message !== null;
+  element("code").hidden = !code;
+  // A screen reader repeats whatever is written, changed or not.
+  for (const [id, text] of Object.entries({ message: message ?? "", code })) {
+    if (element(id).textContent !== text) element(id).textContent = text;
+  }
+}
+
+async function waitForApproval() {
+  for (;;) {
+    const { state, code, screen } = (await checkAdmission()) ?? (await requestAdmission());
+    document.title = screen;
+    element("name").textContent = screen;
+    if (state === "refused") throw new Refusal({ kind: "forbidden", message: "The screen's owner has not let you in." });
+    if (state !== "waiting") return;
+    say("Waiting for the screen's owner, who should see this code:", code);
+    await sleep(250);
+  }
+}
+
+/** Shows the screen until the stream is over. A silent stream is kept for as long as the host may still have it. */
+async function watch() {
+  const connection = await connect({ video: true, audio: true, exchange });
+  video.srcObject = connection.stream;
+  element("sound").hidden = connection.stream.getAudioTracks().length === 0;
+  let received = 0;
+  // Even a still screen sends twice a second.
+  while (await Promise.race([connection.closed, sleep(1500).then(() => true)])) {
+    const before = received;
+    (await connection.peer.getStats()).forEach((entry) => {
+      if (entry.type === "inbound-rtp" && entry.kind === "video") received = entry.packetsReceived;
+    });
+    if (received > before) continue;
+    interrupt();
+    const state = await checkAdmission().then((admission) => admission?.state, () => "watching");
+    if (state !== "watching") connection.close();
+  }
+}
+
+function interrupt() {
+  say("The picture has stopped. Trying again…");
+  video.addEventListener("timeupdate", showPicture);
+}
+
+function showPicture() {
+  if (video.videoWidth === 0) return;
+  video.removeEventListener("timeupdate", showPicture);
+  say(null);
+  wakeControls();
+}
+
+async function keepWatching() {
+  for (;;) {
+    try {
+      await waitForApproval();
+      await watch();
+    } catch (error) {
+      if (error instanceof Refusal && ["forbidden", "unsupported"].includes(error.kind)) return say(error.message);
+      if (error instanceof Refusal) {
+        say(error.message);
+        await sleep(3000);
+        continue;
+      }
+    }
+    video.srcObject = null;
+    interrupt();
+    await sleep(300);
+  }
+}
+
+let restTimer = 0;
+function wakeControls() {
+  element("controls").classList.remove("resting");
+  clearTimeout(restTimer);
+  restTimer = setTimeout(() => element("controls").classList.add("resting"), 2500);
+}
+
+function showSoundState() {
+  element("sound").textContent = video.muted ? "Turn sound on" : "Turn sound off";
+}
+
+addEventListener("pointermove", wakeControls);
+addEventListener("pointerdown", wakeControls);
+video.addEventListener("loadeddata", showPicture);
+video.addEventListener("volumechange", showSoundState);
+element("sound").addEventListener("click", () => {
+  video.muted = !video.muted;
+});
+element("fullscreen").addEventListener("click", () => {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else if (document.fullscreenEnabled) document.documentElement.requestFullscreen();
+  // An iPhone lets only a video fill its screen.
+  else /** @type {{webkitEnterFullscreen?: () => void}} */ (video).webkitEnterFullscreen?.();
+});
+keepWatching();
