@@ -92,4 +92,10 @@ package protocol VolumeControl: Sendable {
     func changeVolume(by steps: Int) async throws
     /// Mutes or unmutes; nil switches to the other.
     func setMuted(_ isMuted: Bool?) async throws
+    /// Calls `changed` whenever the loudness changes, until cancelled, unless the device's `Player` already does.
+    func followLoudness(changed: @escaping @Sendable () -> Void) async
+}
+
+extension VolumeControl {
+    package func followLoudness(changed: @escaping @Sendable () -> Void) async {}
 }

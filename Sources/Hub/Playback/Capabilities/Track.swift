@@ -20,6 +20,7 @@ package struct Track: Codable, Equatable, Sendable {
     /// In seconds.
     package var duration: Double?
     package var size: Int64?
+    package var sampleRate: Int?
     /// The fourth field of a protocolInfo, for players that speak DLNA.
     package var dlnaFeatures: String?
 
@@ -37,6 +38,7 @@ package struct PlayerFormats: Sendable {
     package var needsExtension = false
     /// Codecs, by ffmpeg's names, that it cannot decode even in a container that it accepts.
     package var refusedCodecs: Set<String> = []
+    package var highestSampleRate: Int?
 
     package init(accepted: [ProtocolInfo], fetchesHTTPS: Bool) {
         (self.accepted, self.fetchesHTTPS) = (accepted, fetchesHTTPS)

@@ -1,0 +1,161 @@
+import HearthNet
+
+/// Works out from a player's reports what became of the track that the hub gave it.
+///
+/// A renderer says STOPPED alike when a track runs out, when someone uses its own remote and when it fails. The watch
+/// is told the time, in seconds of the calendar so that it can be saved, and does no input or output.
+struct TrackWatch: Codable, Equatable, Sendable {
+    /// A queue entry as the player was given it.
+    struct Cue: Codable, Equatable, Sendable {
+        let entry: Int
+        var track: Track
+        /// For a conversion that cannot be sought by bytes: how far into the media its stream begins.
+        var offset: Double?
+        /// Whether the player gets it from the hub, and so loses it when the hub stops.
+        var needsHub = false
+    }
+
+    enum Verdict: Equatable {
+        case carryOn
+        /// The player went on to the preloaded track by itself.
+        case movedOn
+        case ended
+        case stopped
+        case takenOver
+        case failed(String)
+        /// It should be started again from that position.
+        case interrupted(at: Double)
+    }
+
+    /// How far short of its length a track may seem to end: positions come in whole seconds, and late.
+    private static let endMargin = 3.0
+    /// How long a player may take to start, or sit at one position while it claims to play.
+    private static let patience = 12.0
+    /// After the hub was away for longer, starting the next track would startle the household.
+    private static let longestAbsence = 600.0
+
+    private(set) var current: Cue
+    var next: Cue?
+    /// Whether this player has been seen to count its position, as some never do.
+    private(set) var positionMoves: Bool
+    /// Stopped on purpose. The watch goes on, in case someone presses Play on the device.
+    private(set) var isResting = false
+    private var slideSeconds: Double
+    private var formerURL: String?
+    private var hasStarted = false
+    private var isRunning = false
+    private var wasAway = false
+    private var loadedAt: Double
+    /// The last position that was news, and when it was reported.
+    private var position = 0.0
+    private var positionAt: Double
+    private var seenAt: Double
+
+    init(_ cue: Cue, at now: Double, slideSeconds: Double, following former: TrackWatch?) {
+        (current, self.slideSeconds, formerURL) = (cue, slideSeconds, former?.current.track.url)
+        (loadedAt, positionAt, seenAt, positionMoves) = (now, now, now, former?.positionMoves ?? false)
+        isRunning = cue.track.kind == .image
+    }
+
+    /// Where in the media the player probably is.
+    func estimate(at now: Double) -> Double { (current.offset ?? 0) + position + (isRunning ? max(0, now - positionAt) : 0) }
+
+    /// How long until the track should end, if it is playing and that is known.
+    func remaining(at now: Double) -> Double? { isRunning ? length.map { $0 - estimate(at: now) } : nil }
+
+    /// Whether the track is known to have played for a while.
+    var hasProgressed: Bool { hasStarted && (position > 0 || !positionMoves) }
+
+    mutating func rest(at now: Double) {
+        hold(at: now)
+        isResting = true
+    }
+
+    /// Stops or starts the count, for a pause that no report will show.
+    mutating func hold(_ isHeld: Bool = true, at now: Double) {
+        (position, positionAt, isRunning) = (estimate(at: now) - (current.offset ?? 0), now, !isHeld)
+    }
+
+    mutating func sought(to seconds: Double, at now: Double) { (position, positionAt) = (seconds, now) }
+
+    /// For a watch that was read back from the store.
+    mutating func noteAbsence() { wasAway = true }
+
+    mutating func observe(_ report: PlayerReport, at now: Double) -> Verdict {
+        let (absence, isBack) = (now - seenAt, exchange(&wasAway, with: false))
+        seenAt = now
+        if let track = report.track, !track.url.isEmpty, !Self.matches(track, current) {
+            if let next, Self.matches(track, next) {
+                // The old track's end is the best guess at this one's start.
+                let start = min(now, now + max(remaining(at: now) ?? 0, -absence))
+                self = TrackWatch(next, at: start, slideSeconds: slideSeconds, following: self)
+                (hasStarted, isRunning, wasAway, seenAt) = (true, true, isBack, isBack ? now - absence : now)
+                return .movedOn
+            }
+            // Some players report the old address for a moment.
+            return !hasStarted && track.url == formerURL && now - loadedAt < Self.patience ? .carryOn : .takenOver
+        }
+        if current.track.kind == .image { return observeSlide(report, at: now, isStale: absence > Self.longestAbsence) }
+        if report.state != .stopped { return observeActive(report, at: now) }
+        guard !isResting else { return .carryOn }
+        let verdict = absence > Self.longestAbsence ? .stopped : judgeStop(report, at: now, isBack: isBack)
+        if verdict == .stopped { rest(at: now - min(absence, now - positionAt)) }
+        return verdict
+    }
+
+    private var length: Double? { current.track.kind == .image ? slideSeconds : current.track.duration }
+
+    private mutating func observeActive(_ report: PlayerReport, at now: Double) -> Verdict {
+        // A conversion's stream has no length of its own, and just after a change the length may be the old track's.
+        if current.track.duration == nil, current.offset == nil, current.track.kind != .radio, position > 0 {
+            current.track.duration = report.track?.duration
+        }
+        let isPlaying = report.state == .playing
+        if let reported = report.position, reported != position {
+            positionMoves = positionMoves || isRunning && isPlaying && reported > position
+            (position, positionAt) = (reported, now)
+        }
+        if isPlaying != isRunning, positionMoves { (positionAt, isRunning) = (now, isPlaying) }
+        if isPlaying != isRunning { hold(!isPlaying, at: now) }
+        (hasStarted, isResting) = (hasStarted || report.state != .buffering, false)
+        // Some players go on claiming to play when their source has died.
+        let isStuck = isPlaying && positionMoves && report.position != nil && now - positionAt > Self.patience
+        guard isStuck, current.track.kind != .radio else { return .carryOn }
+        hold(at: positionAt)
+        return isNearEnd(at: now) ? .ended : .interrupted(at: estimate(at: now))
+    }
+
+    private func judgeStop(_ report: PlayerReport, at now: Double, isBack: Bool) -> Verdict {
+        let lastKnown = (current.offset ?? 0) + position
+        if isBack, isRunning, current.needsHub, !isNearEnd(at: now) { return .interrupted(at: lastKnown) }
+        if let problem = report.problem { return .failed(problem) }
+        if let reachedEnd = report.reachedEnd, hasStarted || reachedEnd { return reachedEnd ? .ended : .stopped }
+        guard hasStarted else {
+            // A short track may come and go between two reports.
+            if let length, length < Self.endMargin, now - loadedAt > Self.endMargin { return .ended }
+            return now - loadedAt > Self.patience ? .failed("It did not start to play.") : .carryOn
+        }
+        if current.track.kind == .radio { return .stopped }
+        // With no length to judge by, a queue that goes on is the lesser evil.
+        return isNearEnd(at: now) || length == nil && isRunning ? .ended : .stopped
+    }
+
+    /// The hub times slides itself. Some players stop as soon as a picture is up, so only a later stop is the user's.
+    private mutating func observeSlide(_ report: PlayerReport, at now: Double, isStale: Bool) -> Verdict {
+        guard !isResting else { return .carryOn }
+        if let problem = report.problem { return .failed(problem) }
+        if isStale || report.state == .stopped && hasStarted && report.reachedEnd != true {
+            rest(at: now)
+            return .stopped
+        }
+        hasStarted = hasStarted || report.state == .playing && now - loadedAt >= 1
+        return remaining(at: now).map { $0 <= 0 } == true ? .ended : .carryOn
+    }
+
+    private func isNearEnd(at now: Double) -> Bool { length.map { estimate(at: now) >= $0 - Self.endMargin } ?? false }
+
+    /// Some players report the address with its escapes undone.
+    private static func matches(_ reported: Track, _ cue: Cue) -> Bool {
+        reported.url == cue.track.url || reported.url.percentDecoded == cue.track.url.percentDecoded
+    }
+}

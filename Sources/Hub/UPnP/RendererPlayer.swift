@@ -1,0 +1,37 @@
+import HearthNet
+import UPnPKit
+
+/// A plain UPnP renderer: a TV, a receiver, gmediarender.
+struct RendererPlayer: Player {
+    private let transport: TransportClient
+    private let sink: SinkList
+    private let quirks: RendererQuirks
+    private let inbox: EventInbox
+
+    init?(_ device: DeviceDescription, inbox: EventInbox) {
+        guard let service = RemoteService(AVTransport.self, of: device) else { return nil }
+        (transport, sink, quirks, self.inbox) = (TransportClient(service), SinkList(of: device), .of(device), inbox)
+    }
+
+    func formats() async -> PlayerFormats { quirks.formats(accepting: await sink.entries()) }
+
+    func report() async throws -> PlayerReport {
+        var report = PlayerReport(try await transport.read())
+        report.isFollowed = transport.isLive
+        return report
+    }
+
+    func follow(changed: @escaping @Sendable () -> Void) async { await transport.follow(inbox: inbox, changed: changed) }
+
+    func play(_ track: Track) async throws { try await transport.play(uri: track.url, metadata: track.metadata) }
+
+    func preload(_ track: Track?) async throws -> Bool {
+        guard track != nil || quirks.withdrawsNext else { return false }
+        return try await transport.setNext(uri: track?.url ?? "", metadata: track?.metadata ?? "")
+    }
+
+    func pause() async throws { try await transport.pause() }
+    func resume() async throws { try await transport.resume() }
+    func stop() async throws { try await transport.stop() }
+    func seek(to seconds: Double) async throws { try await transport.seek(to: seconds) }
+}

@@ -1,0 +1,24 @@
+import Synchronization
+import UPnPKit
+
+/// The formats that a player lists, asked for once.
+final class SinkList: Sendable {
+    private let ask: @Sendable () async throws -> [ProtocolInfo]
+    private let known = Mutex<[ProtocolInfo]?>(nil)
+
+    init(asking ask: @escaping @Sendable () async throws -> [ProtocolInfo]) { self.ask = ask }
+
+    /// From the ConnectionManager beside the device's AVTransport: an embedded server has one too.
+    convenience init(of device: DeviceDescription) {
+        let manager = device.device(offering: AVTransport.self).flatMap { RemoteService(ConnectionManager.self, of: $0) }
+        self.init { ProtocolInfo.list(try await manager?.call(ConnectionManager.getProtocolInfo)["Sink"] ?? "") }
+    }
+
+    /// Empty if the player does not tell.
+    func entries() async -> [ProtocolInfo] {
+        if let entries = known.withLock({ $0 }) { return entries }
+        let entries = try? await ask()
+        known.withLock { $0 = entries }
+        return entries ?? []
+    }
+}

@@ -1,0 +1,109 @@
+import HearthNet
+import UPnPKit
+
+/// A Sonos room, played through its group's own queue.
+struct SonosPlayer: QueueKeeper {
+    /// A Sonos queue's places are 16-bit numbers.
+    private static let queueLimit = 65_535
+
+    private let client: SonosClient
+    private let sink: SinkList
+    private let inbox: EventInbox
+
+    init?(_ device: DeviceDescription, inbox: EventInbox) {
+        guard let client = SonosClient(device) else { return nil }
+        (self.client, sink, self.inbox) = (client, SinkList(of: device), inbox)
+    }
+
+    func formats() async -> PlayerFormats {
+        var formats = PlayerFormats(accepted: await sink.entries(), fetchesHTTPS: false)
+        (formats.needsExtension, formats.highestSampleRate) = (true, 48_000)
+        return formats
+    }
+
+    func report() async throws -> PlayerReport {
+        let speaker = try await client.coordinator()
+        let state = try await speaker.transport.read()
+        let queue = try await unlessRefused { try await speaker.queue(limit: 1) }
+        var report = PlayerReport(state)
+        report.isFollowed = speaker.transport.isLive
+        report.queueVersion = "\(speaker.uid) \(queue?.updateID ?? "") \(queue?.total ?? 0)"
+        if let source = state.transportURI, SonosURI.isQueue(source) {
+            report.queueIndex = state.trackNumber.flatMap { $0 > 0 ? $0 - 1 : nil }
+        } else if let source = state.transportURI, SonosURI.plain(source) != source {
+            // The station's name is in the source's metadata, and the song in the track's.
+            var station = Track(url: SonosURI.plain(source), kind: .radio, title: state.transportObject?.displayTitle)
+            station.show(StreamTitle(parsing: state.track?.streamContent ?? ""))
+            station.artwork = report.track?.artwork
+            report.track = station
+        }
+        return report
+    }
+
+    func follow(changed: @escaping @Sendable () -> Void) async { await client.follow(inbox: inbox, changed: changed) }
+
+    func play(_ track: Track) async throws {
+        let (uri, metadata) = Self.address(track)
+        try await client.coordinator().transport.play(uri: uri, metadata: metadata)
+    }
+
+    func pause() async throws { try await client.coordinator().transport.pause() }
+    func resume() async throws { try await client.coordinator().transport.resume() }
+    func stop() async throws { try await client.coordinator().transport.stop() }
+    func seek(to seconds: Double) async throws { try await client.coordinator().transport.seek(to: seconds) }
+    func next() async throws { try await client.coordinator().transport.service.call(AVTransport.next, 0) }
+    func previous() async throws { try await client.coordinator().transport.service.call(AVTransport.previous, 0) }
+
+    func capacity() -> Int { Self.queueLimit }
+
+    func queue() async throws -> [Track] {
+        try await client.coordinator().queue(limit: Self.queueLimit).objects.map { Track($0, resource: $0.resources.first) }
+    }
+
+    func insert(_ tracks: [Track], at index: Int?) async throws {
+        let speaker = try await client.coordinator()
+        for (offset, track) in tracks.enumerated() {
+            let (uri, metadata) = Self.address(track)
+            try await speaker.enqueue(uri: uri, metadata: metadata, at: index.map { $0 + offset })
+        }
+    }
+
+    func remove(at index: Int) async throws { try await client.coordinator().remove(at: index) }
+    func move(from index: Int, to destination: Int) async throws { try await client.coordinator().move(from: index, to: destination) }
+    func clear() async throws { try await client.coordinator().clearQueue() }
+    func jump(to index: Int) async throws { try await client.coordinator().playQueue(at: index) }
+
+    func setMode(_ mode: PlayMode) async throws {
+        let speaker = try await client.coordinator()
+        try await speaker.selectQueue()
+        try await speaker.transport.setPlayMode(
+            UPnPPlayMode(shuffles: mode.shuffle, repeatsAll: mode.repeats == .all, repeatsOne: mode.repeats == .one))
+    }
+
+    private static func address(_ track: Track) -> (uri: String, metadata: String) {
+        var track = track
+        if track.kind == .radio { track.url = SonosURI.radio(track.url) }
+        var object = track.didl
+        object.sonosService = track.kind == .radio ? "SA_RINCON65031_" : "RINCON_AssociatedZPUDN"
+        return (track.url, DIDL.document([object]))
+    }
+}
+
+extension SonosPlayer: Room {
+    func membership() async throws -> Membership {
+        let leader = try await client.topology()?.group(of: client.own.uid)?.coordinator.uid ?? client.own.uid
+        return Membership(group: leader, isLeader: leader == client.own.uid)
+    }
+
+    func join(_ leader: any Room) async throws {
+        guard let leader = leader as? SonosPlayer else {
+            throw Failure(.unsupported, "A Sonos can only be grouped with other Sonos speakers.", hint: "Choose one of those.")
+        }
+        let coordinator = try await leader.client.coordinator().uid
+        if try await membership().group != coordinator { try await client.join(coordinator: coordinator) }
+    }
+
+    func leave() async throws { try await client.leaveGroup() }
+    func groupVolume() async throws -> Int? { try await client.coordinator().groupVolume() }
+    func setGroupVolume(_ level: Int) async throws -> Bool { try await client.coordinator().setGroupVolume(level) }
+}

@@ -1,0 +1,58 @@
+import HearthNet
+import UPnPKit
+
+extension Track {
+    /// A DIDL object in one of its forms.
+    init(_ object: DIDLObject, resource: DIDLResource?) {
+        let type = resource?.protocolInfo.mimeType
+        self.init(
+            url: resource?.url ?? "", kind: MediaKind(object), title: object.displayTitle,
+            mimeType: type?.contains("*") == true ? nil : type)
+        (artist, album, subtitles) = (object.artist, object.album, object.subtitleURL)
+        let thumbnail = object.resources.last { $0.protocolInfo.mimeType.hasPrefix("image/") }
+        artwork = object.artwork.first?.url ?? thumbnail?.url
+        (duration, size, sampleRate) = (resource?.duration ?? object.duration, resource?.size, resource?.sampleRate)
+        dlnaFeatures = resource.flatMap { $0.protocolInfo.details == "*" ? nil : $0.protocolInfo.details }
+        if let text = object.streamContent { show(StreamTitle(parsing: text)) }
+    }
+
+    /// What a player says it holds. Nil if that is nothing.
+    init?(reported uri: String?, object: DIDLObject?) {
+        if let object {
+            self.init(object, resource: object.resources.first { $0.url == uri } ?? object.resources.first)
+        } else {
+            self.init(url: "")
+        }
+        url = uri ?? ""
+        if url.isEmpty, title == nil { return nil }
+    }
+
+    /// Complete, and with a `res` equal to the address: upmpdcli and Sonos refuse less.
+    var didl: DIDLObject {
+        let classes: [MediaKind: String] = [.video: DIDLClass.video, .image: DIDLClass.photo, .radio: DIDLClass.broadcast]
+        var object = DIDLObject(id: "1", parentID: "0", title: title ?? url, upnpClass: classes[kind] ?? DIDLClass.track)
+        (object.creator, object.album, object.subtitleURL) = (artist, album, subtitles)
+        object.artists = artist.map { [.init($0)] } ?? []
+        object.artwork = artwork.map { [.init($0)] } ?? []
+        var info = ProtocolInfo(mimeType: mimeType ?? "*")
+        info.details = dlnaFeatures ?? "*"
+        object.resources = [DIDLResource(url: url, protocolInfo: info, size: size, duration: duration)]
+        return object
+    }
+
+    var metadata: String { DIDL.document([didl]) }
+}
+
+extension PlayerReport {
+    init(_ renderer: RendererState) {
+        let states: [RendererState.Transport?: PlaybackState] = [.playing: .playing, .paused: .paused, .transitioning: .buffering]
+        self.init(
+            state: states[renderer.transport] ?? .stopped,
+            track: Track(reported: renderer.trackURI ?? renderer.transportURI, object: renderer.track),
+            position: renderer.position)
+        track?.duration = renderer.duration
+        next = renderer.nextURI.flatMap { Track(reported: $0, object: renderer.nextTrack) }
+        mode = renderer.playMode.map { PlayMode(shuffle: $0.shuffles, repeats: $0.repeatsOne ? .one : $0.repeatsAll ? .all : .off) }
+        if renderer.hasFailed, state == .stopped { problem = "It could not fetch or decode the media." }
+    }
+}
