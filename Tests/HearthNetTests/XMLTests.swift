@@ -46,7 +46,7 @@ struct XMLTests {
         #expect(try text([0xE9, 0x92, 0xC3, 0xA9]) == "é’é")
         #expect(try text([0xC4, 0xE0], declared: " encoding='windows-1251'") == "Да")
         #expect(try text([0xE9], declared: " encoding='nonsense'") == "é")
-        let wide = [0xFF, 0xFE] + "<a>é</a>".utf16.flatMap { [UInt8($0), 0] }
+        let wide: [UInt8] = [0xFF, 0xFE] + "<a>é</a>".utf16.flatMap { unit -> [UInt8] in [UInt8(unit), 0] }
         #expect(try XMLElement.parse(wide).text == "é")
     }
 

@@ -74,7 +74,7 @@ struct XMLScanner {
         probe.skipSpace()
         if probe.isAtEnd || probe.isAt(">") || probe.isAt("/>") { return true }
         guard probe.name() != nil else { return false }
-        probe.skipSpace()
+        repeat { probe.skipSpace() } while probe.name() != nil
         return probe.isAt("=")
     }
 

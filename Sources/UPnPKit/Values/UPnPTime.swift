@@ -13,7 +13,7 @@ package enum UPnPTime {
         else { return nil }
         var seconds = 0.0
         for field in clock {
-            guard let value = UInt32(field) else { return nil }
+            guard field.first != "-", let value = UInt32(field) else { return nil }
             seconds = seconds * 60 + Double(value)
         }
         if halves.count == 2 {

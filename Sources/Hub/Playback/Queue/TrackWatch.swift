@@ -63,8 +63,8 @@ struct TrackWatch: Codable, Equatable, Sendable {
     /// How long until the track should end, if it is playing and that is known.
     func remaining(at now: Double) -> Double? { isRunning ? length.map { $0 - estimate(at: now) } : nil }
 
-    /// Whether the track is known to have played for a while.
-    var hasProgressed: Bool { hasStarted && (position > 0 || !positionMoves) }
+    /// Whether the player was told to play and has yet to begin.
+    var isStarting: Bool { !hasStarted && !isResting }
 
     mutating func rest(at now: Double) {
         hold(at: now)

@@ -1,0 +1,73 @@
+import FoundationEssentials
+import HearthNet
+import HearthStore
+import UPnPKit
+
+/// Serves the media that a player cannot take straight from its source: relayed as it is, or converted.
+///
+/// Each stream has an opaque address that outlives the hub, since players keep addresses in their queues.
+final class Streams: Sendable {
+    /// What is behind one address.
+    struct Order: Codable, Equatable, Sendable {
+        /// An address, or a path on this port.
+        var source: String
+        var mimeType: String?
+        var conversion: Conversion?
+        /// How many seconds into the media, or its subtitles, the stream begins.
+        var start = 0.0
+        /// For Samsung's sets, which ask for it in a header.
+        var subtitles: String?
+    }
+
+    static let prefix = "stream"
+    static let subtitleType = "text/srt"
+    /// An address that was neither handed out nor fetched for this many days is forgotten.
+    private static let keptDays = 90
+
+    private let store: Store
+    private let converter = Converter()
+
+    init(store: Store) { self.store = store }
+
+    /// The path at which `order` is served. It ends in the extension, which some players go by.
+    func path(for order: Order, fileExtension: String?) throws -> String {
+        let (text, today) = (try JSON.encode(order), Self.today)
+        let id = try store.write { db in
+            try db.run("DELETE FROM streams WHERE used < ?", today - Self.keptDays)
+            return try db.row(
+                "INSERT INTO streams VALUES (?, ?, ?) ON CONFLICT (contents) DO UPDATE SET used = excluded.used RETURNING id",
+                [UInt8].random(count: 16).hex, text, today
+            ) { $0.text(0) }
+        }
+        return "/\(Self.prefix)/\(id ?? "")" + (fileExtension.map { ".\($0)" } ?? "")
+    }
+
+    /// What is behind a path, if it is one of these.
+    func order(at path: String) throws -> Order? {
+        guard path.hasPrefix("/\(Self.prefix)/") else { return nil }
+        let id = String(path.dropFirst(Self.prefix.count + 2).prefix { $0 != "." })
+        let found = try store.read { db in
+            try db.row("SELECT contents, used FROM streams WHERE id = ?", id) { (contents: $0.blob(0), used: $0.int(1)) }
+        }
+        guard let found else { return nil }
+        if found.used != Self.today { _ = try store.write { try $0.run("UPDATE streams SET used = ? WHERE id = ?", Self.today, id) } }
+        return try JSON.decode(Order.self, from: found.contents)
+    }
+
+    func respond(to request: HTTPRequest) async throws -> HTTPResponse {
+        guard ["GET", "HEAD"].contains(request.method), let order = try order(at: request.path) else { return .notFound }
+        let source = order.source.hasPrefix("/") ? "http://\(request.local)\(order.source)" : order.source
+        var response =
+            if let conversion = order.conversion {
+                try await converter.respond(to: request, converting: source, by: conversion, from: order.start)
+            } else if order.mimeType == Self.subtitleType {
+                try await Relay.subtitles(source, advancedBy: order.start)
+            } else {
+                try await Relay.respond(to: request, from: source, mimeType: order.mimeType)
+            }
+        response.headers["CaptionInfo.sec"] = order.subtitles
+        return response
+    }
+
+    private static var today: Int { Int(clamping: Date.now.timeIntervalSince1970) / 86_400 }
+}

@@ -1,0 +1,91 @@
+import HearthNet
+
+/// Drives the queue that a Sonos or OpenHome player keeps itself.
+actor DeviceQueue: QueueDriver {
+    private let keeper: any QueueKeeper
+    private let link: PlayerLink
+    private let store: PlaybackStore
+    private var last = PlayerReport(state: .stopped)
+    private var listed: (version: String, items: [MediaItem])?
+    /// The videos that were handed over, by the address that the player reports, for their resume points.
+    private var videos: [String: MediaItem] = [:]
+
+    init(_ keeper: any QueueKeeper, link: PlayerLink, store: PlaybackStore) {
+        (self.keeper, self.link, self.store) = (keeper, link, store)
+    }
+
+    func observe(_ report: PlayerReport, mayAct: Bool) throws -> PlayerReport {
+        last = report
+        if let track = report.track, let video = videos[track.url], let position = report.position {
+            try store.noteProgress(of: video, at: position, duration: track.duration)
+        }
+        return report
+    }
+
+    func items() async throws -> [MediaItem] {
+        if let listed, listed.version == last.queueVersion { return listed.items }
+        let items = try await keeper.queue().map { MediaItem($0) }
+        listed = last.queueVersion.map { ($0, items) }
+        return items
+    }
+
+    func replace(with items: [MediaItem], playing index: Int?, from position: Double?) async throws {
+        let index = index ?? (last.mode?.shuffle == true ? items.indices.randomElement() : nil) ?? 0
+        guard items.indices.contains(index) else { throw Failure.nothingQueued }
+        try PlayQueue.checkRoom(for: items.count, limit: await keeper.capacity())
+        let first = try await fit(items[index...index])
+        // A station is not a queue entry on these players, so their queue stays as it is.
+        if items.count == 1, first[0].kind == .radio { return try await keeper.play(first[0]) }
+        // The sound starts before the rest is handed over, which takes a call for each track.
+        try await keeper.clear()
+        try await keeper.insert(first, at: nil)
+        try await keeper.jump(to: 0)
+        let start = try position ?? store.resumePoint(of: items[index])
+        if start > 0 { try await link.wind(to: start) }
+        try await insert(items[(index + 1)...], at: nil)
+        try await insert(items[..<index], at: 0)
+    }
+
+    func add(_ items: [MediaItem], next: Bool) async throws -> Int {
+        let count = try await self.items().count
+        try PlayQueue.checkRoom(for: count + items.count, limit: await keeper.capacity())
+        let place = next ? min(last.queueIndex.map { $0 + 1 } ?? 0, count) : count
+        try await insert(items[...], at: place == count ? nil : place)
+        return place
+    }
+
+    func remove(at index: Int) async throws { try await keeper.remove(at: index) }
+    func move(from index: Int, to destination: Int) async throws { try await keeper.move(from: index, to: destination) }
+    func clear() async throws { try await keeper.clear() }
+    func setMode(_ mode: PlayMode) async throws { try await keeper.setMode(mode) }
+    func jump(to index: Int) async throws { try await keeper.jump(to: index) }
+    func next() async throws { try await keeper.next() }
+    func previous() async throws { try await keeper.previous() }
+    func pause() async throws { try await keeper.pause() }
+    func stop() async throws { try await keeper.stop() }
+    func seek(to seconds: Double) async throws { try await keeper.seek(to: seconds) }
+
+    func resume() async throws {
+        guard last.state == .stopped, last.track == nil else { return try await keeper.resume() }
+        guard try await !items().isEmpty else { throw Failure.nothingQueued }
+        try await keeper.jump(to: last.queueIndex ?? 0)
+    }
+
+    private func insert(_ items: ArraySlice<MediaItem>, at place: Int?) async throws {
+        let batchSize = 25
+        for offset in stride(from: 0, to: items.count, by: batchSize) {
+            try await keeper.insert(fit(items.dropFirst(offset).prefix(batchSize)), at: place.map { $0 + offset })
+        }
+    }
+
+    private func fit(_ items: ArraySlice<MediaItem>) async throws -> [Track] {
+        let fitter = await link.fitter()
+        var tracks: [Track] = []
+        for item in items {
+            let track = try await fitter.fit(item).track
+            if track.kind == .video { videos[track.url] = item }
+            tracks.append(track)
+        }
+        return tracks
+    }
+}

@@ -1,0 +1,170 @@
+import HearthNet
+import UPnPKit
+
+extension HubQueue {
+    private static let failureLimit = 10
+    /// How often the position is saved while nothing else changes.
+    private static let saveInterval = 10.0
+
+    /// How long until something is due to happen.
+    var timeToNextChange: Double? { watch?.remaining(at: now()).flatMap { $0 > -5 ? $0 : nil } }
+
+    /// Reads the saved queue, the first time and whenever another process has changed it.
+    func refresh() throws {
+        guard let (saved, revision) = try store.load(playerID, unlessAt: stored.revision) else { return }
+        state = saved
+        if stored.revision == 0 { watch?.noteAbsence() }
+        (stored, isNextStale, version) = ((saved, revision, now()), true, version + 1)
+    }
+
+    func observe(_ report: PlayerReport, mayAct: Bool) async throws -> PlayerReport {
+        last = report
+        // The verdict on the track after may be due too, if both came and went between two reports.
+        while let verdict = watch?.observe(last, at: now()) {
+            let expected = state.progress.current.flatMap { state.queue.entry(after: $0, isSkip: false) }
+            if verdict == .movedOn { (state.progress.current, isNextStale) = (watch?.current.entry, true) }
+            if verdict == .takenOver { watch = nil }
+            if mayAct, try await act(on: verdict, expected: expected) { last = try await link.player.report() }
+            guard verdict == .movedOn else { break }
+        }
+        if mayAct, isNextStale, last.state == .playing || last.state == .paused { try await offerNext() }
+        let isNews = state.progress.current != stored.state.progress.current || watch?.isResting != stored.state.progress.watch?.isResting
+        if mayAct, isNews || watch?.isResting == false && now() - stored.at > Self.saveInterval { try save() }
+        return shown(last)
+    }
+
+    /// Gives the player an entry. With no `position`, a video starts where it was left.
+    func start(_ id: Int, from position: Double?) async throws {
+        guard let item = state.items[id] else { throw Failure.nothingQueued }
+        try noteProgress()
+        let (fitter, position) = (await link.fitter(), try position ?? store.resumePoint(of: item))
+        var cue = try await fitter.fit(item, entry: id, from: position)
+        do {
+            try await link.player.play(cue.track)
+        } catch let refusal as Refusal where refusal.failure.kind == .unsupported {
+            // Its list of formats promised too much.
+            guard let other = try? await fitter.fit(item, entry: id, from: position, refusedType: cue.track.mimeType ?? "") else { throw refusal }
+            cue = other
+            try await link.player.play(cue.track)
+        }
+        let former = watch
+        watch = TrackWatch(cue, at: now(), slideSeconds: state.progress.slideSeconds, following: former)
+        // The player may still hold the track that was to follow the old one.
+        watch?.next = former?.next
+        (state.progress.current, isNextStale) = (id, true)
+        try save()
+        if position > 0, cue.offset == nil { try await link.wind(to: position) }
+    }
+
+    func save() throws {
+        try noteProgress()
+        stored = (state, try store.save(state, over: stored.state, for: playerID), now())
+    }
+
+    private func noteProgress() throws {
+        guard let watch, let item = state.items[watch.current.entry] else { return }
+        try store.noteProgress(of: item, at: watch.estimate(at: now()), duration: watch.current.track.duration)
+    }
+
+    /// Returns whether the player was told anything.
+    private func act(on verdict: TrackWatch.Verdict, expected: Int?) async throws -> Bool {
+        guard let cue = watch?.current else { return false }
+        switch verdict {
+        case .carryOn, .stopped, .takenOver:
+            return false
+        case .movedOn:
+            failures = 0
+            // It kept a track that was withdrawn.
+            guard cue.entry != expected else { return false }
+            if expected == nil { try await link.player.stop() }
+            try await advance(to: expected)
+        case .ended:
+            failures = 0
+            try await advance(to: expected)
+        case .interrupted(let position) where failures == 0:
+            failures += 1
+            try await advance(to: cue.entry, from: position)
+        case .interrupted:
+            try await link.player.stop()
+            try await advance(to: skip(cue.entry, because: "It stalled."))
+        case .failed(let reason):
+            try await advance(to: skip(cue.entry, because: reason))
+        }
+        return true
+    }
+
+    /// Plays `first`, or the nearest entry after it that can be played. With none, the queue is over.
+    private func advance(to first: Int?, from position: Double? = nil) async throws {
+        var candidate = first
+        while let id = candidate {
+            do {
+                return try await start(id, from: id == first ? position : nil)
+            } catch {
+                let failure = Failure(fromDevice: error)
+                guard !failure.isAboutConnection, !Task.isCancelled else { throw error }
+                candidate = skip(id, because: failure.description)
+            }
+        }
+        // The last slide stays up; anything else is ready to be played again from the top.
+        if watch?.current.track.kind == .image, problem == nil {
+            watch?.rest(at: now())
+        } else {
+            try noteProgress()
+            (watch, state.progress.current) = (nil, nil)
+        }
+        try save()
+    }
+
+    private func skip(_ id: Int, because reason: String) -> Int? {
+        let complaint = "\(state.items[id]?.track.title ?? "An entry") was not played. \(reason)"
+        Log.note(complaint)
+        (problem, failures) = (complaint, failures + 1)
+        return failures < min(Self.failureLimit, state.items.count) ? state.queue.entry(after: id, isSkip: true) : nil
+    }
+
+    /// Tells the player what follows, so that it can go on without a gap. If it accepts and then stops all the same,
+    /// the track ends like any other.
+    private func offerNext() async throws {
+        guard let watch else { return }
+        isNextStale = false
+        var cue: TrackWatch.Cue?
+        if state.progress.isGapless, watch.current.track.kind == .audio,
+            let id = state.queue.entry(after: watch.current.entry, isSkip: false), let item = state.items[id], item.track.kind == .audio
+        {
+            cue = try? await link.fitter().fit(item, entry: id)
+        }
+        // A change of track shows only as a change of address.
+        if cue?.track.url == watch.current.track.url { cue = nil }
+        guard cue != watch.next else { return }
+        if try await link.player.preload(cue?.track) { self.watch?.next = cue }
+        try save()
+    }
+
+    private func shown(_ report: PlayerReport) -> PlayerReport {
+        var shown = report
+        (shown.queueVersion, shown.problem) = (String(version), problem ?? report.problem)
+        shown.queueIndex = state.progress.current.flatMap(state.queue.ids.firstIndex)
+        guard let watch, let item = state.items[watch.current.entry] else {
+            // Someone else's playing has its own mode and no place in this queue.
+            if report.state == .stopped { shown.mode = state.queue.mode } else { shown.queueIndex = nil }
+            return shown
+        }
+        var track = watch.current.track
+        track.duration = track.duration ?? (watch.current.offset == nil ? report.track?.duration : nil)
+        track.artwork = item.track.artwork
+        (shown.track, shown.mode) = (track, state.queue.mode)
+        shown.next = state.queue.entry(after: watch.current.entry, isSkip: false).flatMap { state.items[$0]?.track }
+        shown.position = report.position.map { $0 + (watch.current.offset ?? 0) }
+        if track.kind == .image, !watch.isResting {
+            (shown.state, shown.position) = (watch.remaining(at: now()) == nil ? .paused : .playing, nil)
+        } else if report.state == .stopped, watch.isStarting {
+            shown.state = .buffering
+        }
+        return shown
+    }
+}
+
+extension Failure {
+    /// Any error from a device, with a UPnP fault put into words.
+    init(fromDevice error: any Error) { self = (error as? Refusal)?.failure ?? Failure(error) }
+}

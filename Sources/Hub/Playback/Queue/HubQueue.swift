@@ -1,0 +1,186 @@
+import HearthNet
+import UPnPKit
+
+/// The queue that the hub keeps for a player that takes one track at a time. Its session makes one call at a time.
+///
+/// This file has the user's commands; `HubQueue+Playing.swift` follows the player from track to track.
+actor HubQueue: QueueDriver {
+    /// Later in a track than this, `previous` goes back to its start.
+    private static let restartAfter = 5.0
+
+    let playerID: String
+    let store: PlaybackStore
+    /// Seconds of the calendar.
+    let now: @Sendable () -> Double
+    var link: PlayerLink
+
+    var state = SavedQueue()
+    var stored = (state: SavedQueue(), revision: 0, at: 0.0)
+    var last = PlayerReport(state: .stopped)
+    /// Whether the player must be told anew what follows.
+    var isNextStale = true
+    /// Entries that failed in a row, so that a queue of bad ones does not spin.
+    var failures = 0
+    var problem: String?
+    /// Changes with the entries or their order.
+    var version = Int.random(in: 0..<1 << 30)
+
+    init(playerID: String, link: PlayerLink, store: PlaybackStore, now: @escaping @Sendable () -> Double) {
+        (self.playerID, self.link, self.store, self.now) = (playerID, link, store, now)
+    }
+
+    var watch: TrackWatch? {
+        get { state.progress.watch }
+        set { state.progress.watch = newValue }
+    }
+
+    /// Whether the player is on this queue, even if stopped.
+    var isInCharge: Bool { watch != nil }
+
+    /// Whether the playing would suffer if this process ended.
+    var needsHub: Bool {
+        guard let watch, !watch.isResting else { return false }
+        return watch.current.needsHub || state.queue.entry(after: watch.current.entry, isSkip: false) != nil
+    }
+
+    /// For when the device has restarted or moved.
+    func reconnect(_ link: PlayerLink) { (self.link, isNextStale) = (link, true) }
+
+    func configure(slideSeconds: Double? = nil, isGapless: Bool? = nil) throws {
+        state.progress.slideSeconds = slideSeconds ?? state.progress.slideSeconds
+        state.progress.isGapless = isGapless ?? state.progress.isGapless
+        try edited()
+    }
+
+    func items() -> [MediaItem] { state.queue.ids.compactMap { state.items[$0] } }
+
+    func replace(with items: [MediaItem], playing index: Int?, from position: Double?) async throws {
+        let before = state
+        do {
+            state.queue.remove(Set(state.queue.ids))
+            (state.items, state.progress.current) = ([:], nil)
+            let ids = try append(items, next: false)
+            guard let first = index.flatMap({ ids.dropFirst($0).first }) ?? state.queue.first else { throw Failure.nothingQueued }
+            var random = SystemRandomNumberGenerator()
+            state.queue.setShuffle(state.queue.mode.shuffle, current: first, using: &random)
+            try await begin(first, from: position)
+        } catch {
+            // What cannot be played must not cost the queue that was there.
+            state = before
+            throw error
+        }
+    }
+
+    func add(_ items: [MediaItem], next: Bool) throws -> Int {
+        let ids = try append(items, next: next)
+        try edited()
+        return ids.first.flatMap(state.queue.ids.firstIndex) ?? 0
+    }
+
+    func remove(at index: Int) async throws {
+        let id = state.queue.ids[index]
+        if id == state.progress.current {
+            let following = state.queue.entry(after: id, isSkip: true).flatMap { $0 == id ? nil : $0 }
+            if let following, watch?.isResting == false { try await begin(following) } else { try await release() }
+            state.progress.current = following
+        }
+        state.queue.remove([id])
+        state.items[id] = nil
+        try edited()
+    }
+
+    func move(from index: Int, to destination: Int) throws {
+        state.queue.move(from: index, to: destination)
+        try edited()
+    }
+
+    func clear() async throws {
+        try await release()
+        try forget()
+    }
+
+    /// Empties the queue and leaves the player alone.
+    func forget() throws {
+        state.queue.remove(Set(state.queue.ids))
+        (state.items, state.progress.current, watch) = ([:], nil, nil)
+        try edited()
+    }
+
+    func setMode(_ mode: PlayMode) throws {
+        var random = SystemRandomNumberGenerator()
+        if mode.shuffle != state.queue.mode.shuffle { state.queue.setShuffle(mode.shuffle, current: state.progress.current, using: &random) }
+        state.queue.repeats = mode.repeats
+        try edited()
+    }
+
+    func jump(to index: Int) async throws { try await begin(state.queue.ids[index]) }
+
+    func next() async throws {
+        guard let first = state.queue.first else { throw Failure.nothingQueued }
+        guard let id = state.progress.current.map({ state.queue.entry(after: $0, isSkip: true) }) ?? first else {
+            throw Failure(.conflict, "This is the last entry in its queue.", hint: "Add more with `hearthcast queue add`.")
+        }
+        try await begin(id)
+    }
+
+    func previous() async throws {
+        guard let current = state.progress.current ?? state.queue.first else { throw Failure.nothingQueued }
+        let isUnderWay = watch.map { [.audio, .video].contains($0.current.track.kind) && $0.estimate(at: now()) > Self.restartAfter }
+        try await begin(isUnderWay == true ? current : state.queue.entry(before: current) ?? current, from: 0)
+    }
+
+    func pause() async throws {
+        if watch?.current.track.kind != .image { try await link.player.pause() }
+        watch?.hold(at: now())
+        try save()
+    }
+
+    func resume() async throws {
+        if let watch, !watch.isResting, watch.current.track.kind == .image {
+            self.watch?.hold(false, at: now())
+            return try save()
+        }
+        guard last.state == .stopped, let id = state.progress.current ?? state.queue.first else {
+            return try await link.player.resume()
+        }
+        try await begin(id)
+    }
+
+    func stop() async throws {
+        try await link.player.stop()
+        watch?.rest(at: now())
+        try save()
+    }
+
+    func seek(to seconds: Double) async throws {
+        if let cue = watch?.current, cue.offset != nil { return try await begin(cue.entry, from: seconds) }
+        try await link.player.seek(to: seconds)
+        watch?.sought(to: seconds, at: now())
+        try save()
+    }
+
+    private func append(_ items: [MediaItem], next: Bool) throws -> [Int] {
+        var random = SystemRandomNumberGenerator()
+        let ids = try state.queue.add(items.count, next: next, current: state.progress.current, using: &random)
+        state.items.merge(zip(ids, items)) { $1 }
+        version += 1
+        return ids
+    }
+
+    /// Starts an entry at the user's wish.
+    private func begin(_ id: Int, from position: Double? = nil) async throws {
+        (failures, problem) = (0, nil)
+        try await start(id, from: position)
+    }
+
+    /// Stops the player if it is on this queue.
+    private func release() async throws {
+        if watch?.isResting == false { try await stop() }
+        watch = nil
+    }
+
+    private func edited() throws {
+        (isNextStale, version) = (true, version + 1)
+        try save()
+    }
+}

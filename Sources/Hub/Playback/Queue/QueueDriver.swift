@@ -1,0 +1,54 @@
+import HearthNet
+
+/// One player as the queue drivers see it.
+struct PlayerLink: Sendable {
+    let player: any Player
+    let fitter: @Sendable () async -> Fitter
+
+    /// Winds a track that was just started. Players take a seek only once they play, and some drop an early one
+    /// without a word, so the result is checked.
+    func wind(to seconds: Double) async throws {
+        var seeksLeft = 4
+        for _ in 0..<100 where seeksLeft > 0 {
+            let report = try await player.report()
+            if report.problem != nil || seeksLeft < 4 && report.position ?? seconds >= seconds - 3 { return }
+            if report.state == .playing {
+                seeksLeft -= 1
+                try? await player.seek(to: seconds)
+            }
+            try await Task.sleep(for: .milliseconds(report.state == .playing ? 600 : 150))
+        }
+    }
+}
+
+/// What is the same whether the hub or the device keeps the queue. Places count from 0, and callers check them.
+protocol QueueDriver: Sendable {
+    /// Takes note of a report, acts on it if `mayAct`, and returns it as the user should see it.
+    func observe(_ report: PlayerReport, mayAct: Bool) async throws -> PlayerReport
+    func items() async throws -> [MediaItem]
+
+    /// Makes `items` the queue, and plays the one at `index` (for nil, the first in the order of playing).
+    /// With no `position`, a video starts where it was left.
+    func replace(with items: [MediaItem], playing index: Int?, from position: Double?) async throws
+    /// Returns the place of the first.
+    func add(_ items: [MediaItem], next: Bool) async throws -> Int
+    func remove(at index: Int) async throws
+    func move(from index: Int, to destination: Int) async throws
+    func clear() async throws
+    func setMode(_ mode: PlayMode) async throws
+
+    func jump(to index: Int) async throws
+    func next() async throws
+    func previous() async throws
+    func pause() async throws
+    func resume() async throws
+    func stop() async throws
+    func seek(to seconds: Double) async throws
+}
+
+extension Failure {
+    static let nothingQueued = Failure(.conflict, "Its queue is empty.", hint: "Start something with `hearthcast play`.")
+
+    /// Whether the device is out of reach, so that trying another track is pointless.
+    var isAboutConnection: Bool { [.unreachable, .disconnected, .timeout].contains(kind) }
+}
