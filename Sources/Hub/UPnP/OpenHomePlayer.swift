@@ -2,20 +2,23 @@ import HearthNet
 import UPnPKit
 
 /// An OpenHome player, played through its own playlist.
-struct OpenHomePlayer: QueueKeeper {
+final class OpenHomePlayer: Facet, QueueKeeper, UPnPVolumeControl {
     /// What Linn's players hold, for one that does not say.
     private static let usualCapacity = 1_000
 
-    let client: OpenHomeClient
+    let record: FacetRecord
+    private let client: OpenHomeClient
     private let sink: SinkList
     private let quirks: RendererQuirks
     private let inbox: EventInbox
 
-    init?(_ device: DeviceDescription, inbox: EventInbox) {
+    init?(_ device: DeviceDescription, record: FacetRecord, inbox: EventInbox) {
         guard let client = OpenHomeClient(device) else { return nil }
-        (self.client, quirks, self.inbox) = (client, .of(device), inbox)
+        (self.record, self.client, quirks, self.inbox) = (record, client, .of(device), inbox)
         sink = SinkList { try await client.playlist?.formats() ?? [] }
     }
+
+    var volume: OpenHomeVolume? { client.volume }
 
     private var playlist: OpenHomePlaylist {
         get throws {
@@ -113,9 +116,8 @@ extension OpenHomePlayer: SourceSelector {
     func setStandby(_ isOn: Bool) async throws { try await client.setStandby(isOn) }
 }
 
-/// An OpenHome player that can lead or follow others.
-struct SongcastRoom: Room {
-    let songcast: Songcast
+extension OpenHomePlayer: Room {
+    private var songcast: Songcast { client.songcast }
 
     func membership() async throws -> Membership {
         if let followed = try await songcast.followedChannel() { return Membership(group: followed, isLeader: false) }
@@ -123,7 +125,7 @@ struct SongcastRoom: Room {
     }
 
     func join(_ leader: any Room) async throws {
-        guard let channel = try await (leader as? SongcastRoom)?.songcast.channel() else {
+        guard let channel = try await (leader as? OpenHomePlayer)?.songcast.channel() else {
             throw Failure(
                 .unsupported, "It can only follow an OpenHome player that has a Songcast sender.", hint: "Choose one of those.")
         }

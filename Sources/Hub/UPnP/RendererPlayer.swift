@@ -2,15 +2,18 @@ import HearthNet
 import UPnPKit
 
 /// A plain UPnP renderer: a TV, a receiver, gmediarender.
-struct RendererPlayer: Player {
+final class RendererPlayer: Facet, Player, UPnPVolumeControl {
+    let record: FacetRecord
+    let volume: VolumeClient?
     private let transport: TransportClient
     private let sink: SinkList
     private let quirks: RendererQuirks
     private let inbox: EventInbox
 
-    init?(_ device: DeviceDescription, inbox: EventInbox) {
+    init?(_ device: DeviceDescription, record: FacetRecord, inbox: EventInbox) {
         guard let service = RemoteService(AVTransport.self, of: device) else { return nil }
         (transport, sink, quirks, self.inbox) = (TransportClient(service), SinkList(of: device), .of(device), inbox)
+        (self.record, volume) = (record, RemoteService(RenderingControl.self, of: device).map(VolumeClient.init))
     }
 
     func formats() async -> PlayerFormats { quirks.formats(accepting: await sink.entries()) }
@@ -21,7 +24,11 @@ struct RendererPlayer: Player {
         return report
     }
 
-    func follow(changed: @escaping @Sendable () -> Void) async { await transport.follow(inbox: inbox, changed: changed) }
+    func follow(changed: @escaping @Sendable () -> Void) async {
+        async let loudness: Void? = volume?.follow(inbox: inbox, changed: changed)
+        await transport.follow(inbox: inbox, changed: changed)
+        await loudness
+    }
 
     func play(_ track: Track) async throws { try await transport.play(uri: track.url, metadata: track.metadata) }
 

@@ -3,17 +3,17 @@ import Synchronization
 import UPnPKit
 
 /// A UPnP media server.
-final class ServerBrowser: MediaBrowser {
+final class ServerBrowser: Facet, MediaBrowser {
     private static let pollInterval = Duration.seconds(10)
 
-    let location: String
+    let record: FacetRecord
     private let client: DirectoryClient
     private let inbox: EventInbox
     private let version = Mutex<String?>(nil)
 
-    init?(_ device: DeviceDescription, inbox: EventInbox) {
+    init?(_ device: DeviceDescription, record: FacetRecord, inbox: EventInbox) {
         guard let service = RemoteService(ContentDirectory.self, of: device) else { return nil }
-        (location, client, self.inbox) = (device.location, DirectoryClient(service), inbox)
+        (self.record, client, self.inbox) = (record, DirectoryClient(service), inbox)
     }
 
     func object(_ id: String) async throws -> DIDLObject { try await client.object(id) }

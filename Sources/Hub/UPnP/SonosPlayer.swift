@@ -2,16 +2,18 @@ import HearthNet
 import UPnPKit
 
 /// A Sonos room, played through its group's own queue.
-struct SonosPlayer: QueueKeeper {
+final class SonosPlayer: Facet, QueueKeeper, UPnPVolumeControl {
     /// A Sonos queue's places are 16-bit numbers.
     private static let queueLimit = 65_535
 
+    let record: FacetRecord
+    let volume: VolumeClient?
     private let client: SonosClient
     private let sink: SinkList
     private let inbox: EventInbox
 
-    init?(_ device: DeviceDescription, inbox: EventInbox) {
-        guard let client = SonosClient(device) else { return nil }
+    init(_ device: DeviceDescription, client: SonosClient, record: FacetRecord, inbox: EventInbox) {
+        (self.record, volume) = (record, RemoteService(RenderingControl.self, of: device).map(VolumeClient.init))
         (self.client, sink, self.inbox) = (client, SinkList(of: device), inbox)
     }
 
@@ -40,7 +42,11 @@ struct SonosPlayer: QueueKeeper {
         return report
     }
 
-    func follow(changed: @escaping @Sendable () -> Void) async { await client.follow(inbox: inbox, changed: changed) }
+    func follow(changed: @escaping @Sendable () -> Void) async {
+        async let loudness: Void? = volume?.follow(inbox: inbox, changed: changed)
+        await client.follow(inbox: inbox, changed: changed)
+        await loudness
+    }
 
     func play(_ track: Track) async throws {
         let (uri, metadata) = Self.address(track)

@@ -53,6 +53,6 @@ extension PlayerReport {
         track?.duration = renderer.duration
         next = renderer.nextURI.flatMap { Track(reported: $0, object: renderer.nextTrack) }
         mode = renderer.playMode.map { PlayMode(shuffle: $0.shuffles, repeats: $0.repeatsOne ? .one : $0.repeatsAll ? .all : .off) }
-        if renderer.hasFailed, state == .stopped { problem = "It could not fetch or decode the media." }
+        if renderer.hasFailed, state == .stopped { problem = renderer["X_ErrorReason"] ?? "It could not fetch or decode the media." }
     }
 }

@@ -1,31 +1,37 @@
+import HearthNet
 import UPnPKit
 
-/// The volume of a plain renderer or of one Sonos speaker.
-struct RendererVolume: VolumeControl {
-    private let client: VolumeClient
-    private let inbox: EventInbox
-
-    init?(_ device: DeviceDescription, inbox: EventInbox) {
-        guard let service = RemoteService(RenderingControl.self, of: device) else { return nil }
-        (client, self.inbox) = (VolumeClient(service), inbox)
-    }
-
-    func followLoudness(changed: @escaping @Sendable () -> Void) async { await client.follow(inbox: inbox, changed: changed) }
-    func loudness() async throws -> (level: Int?, isMuted: Bool?) { try await client.read() }
-    func setVolume(_ level: Int) async throws { try await client.setVolume(level) }
-    func changeVolume(by steps: Int) async throws { try await client.changeVolume(by: steps) }
-
-    func setMuted(_ isMuted: Bool?) async throws {
-        try await client.setMuted(isMuted == nil ? client.read().isMuted != true : isMuted == true)
-    }
+/// A client of a service that sets the loudness: RenderingControl, or OpenHome's Volume.
+protocol VolumeService: Sendable {
+    func read() async throws -> (level: Int?, isMuted: Bool?)
+    func setVolume(_ percent: Int) async throws
+    func changeVolume(by percent: Int) async throws
+    func setMuted(_ isMuted: Bool) async throws
 }
 
-/// Its changes are followed with the rest of the player's.
-extension OpenHomeVolume: VolumeControl {
-    package func loudness() async throws -> (level: Int?, isMuted: Bool?) { try await read() }
+extension VolumeClient: VolumeService {}
+extension OpenHomeVolume: VolumeService {}
 
-    package func setMuted(_ isMuted: Bool?) async throws {
-        let wanted: Bool = try await isMuted == nil ? read().isMuted != true : isMuted == true
-        try await setMuted(wanted)
+/// A player whose volume is a service of its own, which one with a fixed level lacks.
+protocol UPnPVolumeControl: VolumeControl {
+    associatedtype Volume: VolumeService
+    var volume: Volume? { get }
+}
+
+extension UPnPVolumeControl {
+    private var service: Volume {
+        get throws {
+            guard let volume else { throw Failure(.unsupported, "Its volume is fixed.", hint: "Set it on the amplifier.") }
+            return volume
+        }
+    }
+
+    func loudness() async throws -> (level: Int?, isMuted: Bool?) { try await volume?.read() ?? (nil, nil) }
+    func setVolume(_ level: Int) async throws { try await service.setVolume(level) }
+    func changeVolume(by steps: Int) async throws { try await service.changeVolume(by: steps) }
+
+    func setMuted(_ isMuted: Bool?) async throws {
+        let wanted = if let isMuted { isMuted } else { try await loudness().isMuted != true }
+        try await service.setMuted(wanted)
     }
 }

@@ -57,7 +57,9 @@ extension DIDLObject {
 
     private func writeVendorElements(to writer: inout XMLWriter) {
         if let subtitleURL {
-            writer.element("res", ["protocolInfo": "http-get:*:text/srt:*"], text: subtitleURL)
+            if !resources.contains(where: { $0.url == subtitleURL }) {
+                writer.element("res", ["protocolInfo": "http-get:*:text/srt:*"], text: subtitleURL)
+            }
             writer.element("sec:CaptionInfoEx", ["sec:type": "srt"], text: subtitleURL)
         }
         writer.element("sec:dcmInfo", text: samsungInfo)

@@ -78,7 +78,7 @@ package struct DeviceDescription: Equatable, Sendable, Codable {
         device(offering: service)?.ownService(service)
     }
 
-    private func ownService<Declared: UPnPService>(_: Declared.Type) -> Service? {
+    package func ownService<Declared: UPnPService>(_: Declared.Type) -> Service? {
         let wanted = ServiceType(Declared.declaration.type)
         return services.first { $0.type.matches(wanted) }
     }

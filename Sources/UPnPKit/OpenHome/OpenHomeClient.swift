@@ -51,8 +51,6 @@ package final class OpenHomeClient: Sendable {
         }
     }
 
-    /// The name by which OpenHome apps show the player.
-    package func room() async throws -> String? { try await ask(OpenHome.Product.product)?["Room"]?.trimmed.nonEmpty }
 
     package func sources() async throws -> (all: [OpenHome.Source], current: OpenHome.Source?) {
         let all =

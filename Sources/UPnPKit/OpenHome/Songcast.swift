@@ -10,7 +10,7 @@ package struct Songcast: Sendable {
         receiver = RemoteService(OpenHome.Receiver.self, of: device)
     }
 
-    package var isOffered: Bool { sender != nil || receiver != nil }
+    
 
     /// What a follower must be given. Nil if the player cannot lead.
     package func channel() async throws -> (uri: String, metadata: String)? {

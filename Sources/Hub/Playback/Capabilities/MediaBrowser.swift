@@ -2,8 +2,6 @@ import UPnPKit
 
 /// The capability to offer a tree of media. The root's id is `0`.
 package protocol MediaBrowser: Sendable {
-    /// The address that it is reached at, which bounds where its entries may point.
-    var location: String { get }
     func object(_ id: String) async throws -> DIDLObject
     func children(of id: String, from start: Int, limit: Int) async throws -> DirectoryClient.Page
     /// Nil if it cannot search, and the hub looks through it instead.

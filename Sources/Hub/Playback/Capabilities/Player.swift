@@ -44,7 +44,7 @@ package struct PlayerReport: Equatable, Sendable {
 package protocol Player: Sendable {
     func formats() async -> PlayerFormats
     func report() async throws -> PlayerReport
-    /// Calls `changed` whenever `report()` would give something new, other than the position, until cancelled.
+    /// Calls `changed` whenever the loudness or `report()` has changed, other than in position, until cancelled.
     func follow(changed: @escaping @Sendable () -> Void) async
 
     /// Replaces whatever is playing, and starts.
@@ -92,10 +92,4 @@ package protocol VolumeControl: Sendable {
     func changeVolume(by steps: Int) async throws
     /// Mutes or unmutes; nil switches to the other.
     func setMuted(_ isMuted: Bool?) async throws
-    /// Calls `changed` whenever the loudness changes, until cancelled, unless the device's `Player` already does.
-    func followLoudness(changed: @escaping @Sendable () -> Void) async
-}
-
-extension VolumeControl {
-    package func followLoudness(changed: @escaping @Sendable () -> Void) async {}
 }

@@ -8,6 +8,7 @@ struct Fitter: Sendable {
     /// The hub's UPnP port as the player reaches it, such as `http://192.168.1.2:8721`. Asking may open the port.
     let hubOrigin: @Sendable () async throws -> String
     let streams: Streams
+    let files: CastLibrary
     /// Whether the player must be able to seek by itself, as one with its own queue must.
     let needsByteSeek: Bool
 
@@ -15,6 +16,7 @@ struct Fitter: Sendable {
     ///   - start: Where a conversion should begin. The cue's `offset` tells whether that was done.
     ///   - refusedType: A type that the player has just refused, whatever its list says.
     func fit(_ item: MediaItem, entry: Int = 0, from start: Double = 0, refusedType: String? = nil) async throws -> TrackWatch.Cue {
+        let item = try await files.revived(item)
         let direct = item.forms.lazy.compactMap { accepted($0, refusedType: refusedType) }.first
         var probe: MediaProbe?
         if let direct {

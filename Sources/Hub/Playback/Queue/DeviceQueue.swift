@@ -9,13 +9,23 @@ actor DeviceQueue: QueueDriver {
     private var listed: (version: String, items: [MediaItem])?
     /// The videos that were handed over, by the address that the player reports, for their resume points.
     private var videos: [String: MediaItem] = [:]
+    /// The addresses that were handed over and lead to this process.
+    private var served: Set<String> = []
+    private var lastActive = ContinuousClock.now
 
     init(_ keeper: any QueueKeeper, link: PlayerLink, store: PlaybackStore) {
         (self.keeper, self.link, self.store) = (keeper, link, store)
     }
 
-    func observe(_ report: PlayerReport, mayAct: Bool) throws -> PlayerReport {
+    /// Between two tracks a player may say for a moment that it has stopped.
+    var needsHub: Bool {
+        guard !served.isEmpty, ContinuousClock.now - lastActive < .seconds(2) else { return false }
+        return last.queueIndex != nil || last.track.map { served.contains($0.url) } ?? true
+    }
+
+    func observe(_ report: PlayerReport, isServing: Bool) throws -> PlayerReport {
         last = report
+        if report.state != .stopped { lastActive = .now }
         if let track = report.track, let video = videos[track.url], let position = report.position {
             try store.noteProgress(of: video, at: position, duration: track.duration)
         }
@@ -24,7 +34,7 @@ actor DeviceQueue: QueueDriver {
 
     func items() async throws -> [MediaItem] {
         if let listed, listed.version == last.queueVersion { return listed.items }
-        let items = try await keeper.queue().map { MediaItem($0) }
+        let items = try await keeper.queue().map(link.original)
         listed = last.queueVersion.map { ($0, items) }
         return items
     }
@@ -33,11 +43,12 @@ actor DeviceQueue: QueueDriver {
         let index = index ?? (last.mode?.shuffle == true ? items.indices.randomElement() : nil) ?? 0
         guard items.indices.contains(index) else { throw Failure.nothingQueued }
         try PlayQueue.checkRoom(for: items.count, limit: await keeper.capacity())
+        (videos, served) = ([:], [])
         let first = try await fit(items[index...index])
         // A station is not a queue entry on these players, so their queue stays as it is.
         if items.count == 1, first[0].kind == .radio { return try await keeper.play(first[0]) }
         // The sound starts before the rest is handed over, which takes a call for each track.
-        try await keeper.clear()
+        try await clear()
         try await keeper.insert(first, at: nil)
         try await keeper.jump(to: 0)
         let start = try position ?? store.resumePoint(of: items[index])
@@ -54,9 +65,17 @@ actor DeviceQueue: QueueDriver {
         return place
     }
 
-    func remove(at index: Int) async throws { try await keeper.remove(at: index) }
+    func clear() async throws {
+        try await keeper.clear()
+        listed = nil
+    }
+
+    func remove(at index: Int) async throws {
+        try await keeper.remove(at: index)
+        listed = nil
+    }
+
     func move(from index: Int, to destination: Int) async throws { try await keeper.move(from: index, to: destination) }
-    func clear() async throws { try await keeper.clear() }
     func setMode(_ mode: PlayMode) async throws { try await keeper.setMode(mode) }
     func jump(to index: Int) async throws { try await keeper.jump(to: index) }
     func next() async throws { try await keeper.next() }
@@ -75,6 +94,7 @@ actor DeviceQueue: QueueDriver {
         let batchSize = 25
         for offset in stride(from: 0, to: items.count, by: batchSize) {
             try await keeper.insert(fit(items.dropFirst(offset).prefix(batchSize)), at: place.map { $0 + offset })
+            listed = nil
         }
     }
 
@@ -82,9 +102,11 @@ actor DeviceQueue: QueueDriver {
         let fitter = await link.fitter()
         var tracks: [Track] = []
         for item in items {
-            let track = try await fitter.fit(item).track
-            if track.kind == .video { videos[track.url] = item }
-            tracks.append(track)
+            let cue = try await fitter.fit(item)
+            if cue.track.kind == .video { videos[cue.track.url] = item }
+            if cue.needsHub { served.insert(cue.track.url) }
+            tracks.append(cue.track)
+            lastActive = .now
         }
         return tracks
     }

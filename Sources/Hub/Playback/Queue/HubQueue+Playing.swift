@@ -9,6 +9,9 @@ extension HubQueue {
     /// How long until something is due to happen.
     var timeToNextChange: Double? { watch?.remaining(at: now()).flatMap { $0 > -5 ? $0 : nil } }
 
+    /// The stream that the player is on, if that is a radio station.
+    var stationURL: String? { watch.flatMap { state.items[$0.current.entry]?.track }.flatMap { $0.kind == .radio ? $0.url : nil } }
+
     /// Reads the saved queue, the first time and whenever another process has changed it.
     func refresh() throws {
         guard let (saved, revision) = try store.load(playerID, unlessAt: stored.revision) else { return }
@@ -17,7 +20,8 @@ extension HubQueue {
         (stored, isNextStale, version) = ((saved, revision, now()), true, version + 1)
     }
 
-    func observe(_ report: PlayerReport, mayAct: Bool) async throws -> PlayerReport {
+    func observe(_ report: PlayerReport, isServing: Bool) async throws -> PlayerReport {
+        let mayAct = isServing || state.progress.owner == token
         last = report
         // The verdict on the track after may be due too, if both came and went between two reports.
         while let verdict = watch?.observe(last, at: now()) {
@@ -51,7 +55,7 @@ extension HubQueue {
         watch = TrackWatch(cue, at: now(), slideSeconds: state.progress.slideSeconds, following: former)
         // The player may still hold the track that was to follow the old one.
         watch?.next = former?.next
-        (state.progress.current, isNextStale) = (id, true)
+        (state.progress.current, state.progress.owner, isNextStale) = (id, token, true)
         try save()
         if position > 0, cue.offset == nil { try await link.wind(to: position) }
     }

@@ -9,6 +9,7 @@ actor HubQueue: QueueDriver {
     private static let restartAfter = 5.0
 
     let playerID: String
+    let token = Int.random(in: 1...Int.max)
     let store: PlaybackStore
     /// Seconds of the calendar.
     let now: @Sendable () -> Double
@@ -37,9 +38,8 @@ actor HubQueue: QueueDriver {
     /// Whether the player is on this queue, even if stopped.
     var isInCharge: Bool { watch != nil }
 
-    /// Whether the playing would suffer if this process ended.
     var needsHub: Bool {
-        guard let watch, !watch.isResting else { return false }
+        guard let watch, !watch.isResting, state.progress.owner == token else { return false }
         return watch.current.needsHub || state.queue.entry(after: watch.current.entry, isSkip: false) != nil
     }
 

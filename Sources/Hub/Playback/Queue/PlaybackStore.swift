@@ -8,6 +8,8 @@ struct SavedQueue: Sendable {
         var current: Int?
         /// Nil unless the player is on this queue.
         var watch: TrackWatch?
+        /// The process that last gave the player a track. With no hub running, it alone may give the next.
+        var owner: Int?
         var slideSeconds = 8.0
         var isGapless = true
     }

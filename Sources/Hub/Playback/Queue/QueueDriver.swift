@@ -4,6 +4,8 @@ import HearthNet
 struct PlayerLink: Sendable {
     let player: any Player
     let fitter: @Sendable () async -> Fitter
+    /// The item behind a track that the player reports, which the hub may have converted or relayed for it.
+    let original: @Sendable (Track) throws -> MediaItem
 
     /// Winds a track that was just started. Players take a seek only once they play, and some drop an early one
     /// without a word, so the result is checked.
@@ -23,8 +25,10 @@ struct PlayerLink: Sendable {
 
 /// What is the same whether the hub or the device keeps the queue. Places count from 0, and callers check them.
 protocol QueueDriver: Sendable {
-    /// Takes note of a report, acts on it if `mayAct`, and returns it as the user should see it.
-    func observe(_ report: PlayerReport, mayAct: Bool) async throws -> PlayerReport
+    /// Takes note of a report, acts on it, and returns it as the user should see it.
+    func observe(_ report: PlayerReport, isServing: Bool) async throws -> PlayerReport
+    /// Whether the playing would suffer if this process ended.
+    var needsHub: Bool { get async }
     func items() async throws -> [MediaItem]
 
     /// Makes `items` the queue, and plays the one at `index` (for nil, the first in the order of playing).

@@ -1,0 +1,37 @@
+import HearthNet
+import Synchronization
+
+/// Fetches pictures for browsers, whose pages load nothing but the hub's own addresses. A browser can ask only for
+/// one that the hub has shown it, under an opaque id.
+package final class Artwork: Sendable {
+    package static let route = "/api/v1/artwork/"
+    /// Ids are kept in two generations of this size, so that the recently shown ones always work.
+    private static let generationSize = 20_000
+
+    private let mediaPort: MediaPort
+    private let addresses = Mutex((recent: [String: String](), older: [String: String]()))
+
+    init(mediaPort: MediaPort) { self.mediaPort = mediaPort }
+
+    func path(for url: String?) -> String? {
+        guard let url else { return nil }
+        let id = Digest.sha256(url.utf8).prefix(12).hex
+        addresses.withLock { addresses in
+            if addresses.recent.count >= Self.generationSize { addresses = ([:], addresses.recent) }
+            addresses.recent[id] = url
+        }
+        return Self.route + id
+    }
+
+    package func picture(_ id: String) async throws -> HTTPResponse {
+        let missing = Failure(.notFound, "There is no such picture.", hint: "Load the list again.")
+        guard let url = addresses.withLock({ $0.recent[id] ?? $0.older[id] }) else { throw missing }
+        var call = Relay.call(url.hasPrefix("/") ? try mediaPort.origin(for: .loopback) + url : url)
+        call.sizeLimit = Limits.requestBodyBytes
+        let reply = try await call.send()
+        // Only kinds of picture that cannot carry a script.
+        let types = ["image/jpeg", "image/jpg", "image/png", "image/webp", "image/gif"]
+        guard reply.isSuccess, let type = reply.headers.contentType, types.contains(type) else { throw missing }
+        return HTTPResponse(headers: ["Content-Type": type, "Cache-Control": "private, max-age=86400"], body: .bytes(reply.body))
+    }
+}

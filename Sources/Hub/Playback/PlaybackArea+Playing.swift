@@ -1,0 +1,144 @@
+import HearthNet
+import UPnPKit
+
+/// Where new entries go.
+package enum Placement: String, Codable, CaseIterable, Sendable {
+    /// In place of the queue.
+    case replace
+    /// After the current entry, and played at once.
+    case now
+    case next, last
+}
+
+/// What to play.
+package enum Selection: Sendable {
+    /// Files and addresses in order. `files` has the file for each path that they name.
+    case entries([LocalEntry], files: [LocalFile], allowsLoopback: Bool)
+    case library(String?, ids: [String], paths: [String])
+    case station(String)
+}
+
+package struct PlayOptions: Sendable {
+    package var placement = Placement.replace
+    /// Which of the entries to begin with, from 0.
+    package var index: Int?
+    /// Where in it to begin, in seconds. Without one, a video resumes where it was left.
+    package var position: Double?
+    package var slideSeconds: Double?
+    package var shuffle: Bool?
+
+    package init() {}
+}
+
+extension PlaybackArea {
+    package func play(_ selection: Selection, on wanted: String?, options: PlayOptions) async throws -> PlayerStatus {
+        guard options.index ?? 0 >= 0, (0..<1e6).contains(options.position ?? 0), (1...3600).contains(options.slideSeconds ?? 1) else {
+            throw Failure(.invalid, "A place and a position cannot be negative, and a slide lasts from 1 to 3,600 seconds.")
+        }
+        // These are looked up outside the player's errors, which would name the wrong device.
+        let device = try await devices.resolve(wanted, as: .player)
+        let session = try await session(for: device)
+        if case .entries(let entries, _, _) = selection, options.placement == .replace, entries.count == 1, !entries[0].isFile {
+            let isOpened = try await using(device.id) { session, _ in try await session.link.player.open(link: entries[0].track.url) }
+            if isOpened { return try await using(device.id) { session, _ in try await session.perform { _, _ in try await session.hubQueue.forget() } } }
+        }
+        let items = try await items(selection, for: session.link.fitter())
+        return try await using(device.id) { session, device in
+            let status = try await edit(session, adding: items) { queue, report in
+                guard options.index ?? 0 < items.count else {
+                    throw Failure(.notFound, "There are only \(items.count) entries to begin with.", hint: "Give an earlier place.")
+                }
+                if let seconds = options.slideSeconds { try await session.hubQueue.configure(slideSeconds: seconds) }
+                guard options.placement != .replace else { return try await Self.replace(in: session, with: items, options, mode: report.mode) }
+                let first = try await queue.add(items, next: options.placement != .last)
+                if options.placement == .now { try await queue.jump(to: first + (options.index ?? 0)) }
+            }
+            devices.remember(device, as: .player)
+            return status
+        }
+    }
+
+    /// Moves the queue and the position to another player, and stops the first once the second plays.
+    package func move(from wanted: String?, to target: String) async throws -> PlayerStatus {
+        let destination = try await devices.resolve(target, as: .player)
+        let (source, report, queue) = try await using(wanted) { session, device in
+            guard device.id != destination.id else { throw Failure(.conflict, "It is playing there already.", hint: "Name the other device.") }
+            _ = try await session.status()
+            let report = await session.report
+            if report.queueIndex != nil { return (device, report, try await session.driver.items()) }
+            // Someone else's track, or a station on a player with a queue of its own.
+            guard let track = report.track, report.state != .stopped else { throw Failure(.conflict, "Nothing is playing.", hint: Failure.nothingQueued.hint) }
+            return (device, report, [try await session.link.original(track)])
+        }
+        if let foreign = queue.first(where: { $0.path == nil && WebAddress($0.track.url)?.isLoopback != false && !$0.track.url.hasPrefix("/") }),
+            WebAddress(foreign.track.url) == nil || !(await (try session(for: source)).hubQueue.isInCharge)
+        {
+            throw Failure(.unsupported, "Only \(source.name) can fetch \(foreign.track.title ?? foreign.track.url).", hint: "Start it on the other device from its own app.")
+        }
+        var options = PlayOptions()
+        (options.index, options.position) = (report.queueIndex ?? 0, report.track?.kind == .radio || report.state == .stopped ? 0 : report.position)
+        let status = try await using(destination.id) { [options] session, _ in
+            let items = try await services.files.copies(of: queue, fitter: session.link.fitter())
+            return try await edit(session, adding: items) { _, _ in
+                try await Self.replace(in: session, with: items, options, mode: nil)
+                // Not every player has every mode, and a station has none.
+                if let mode = report.mode, report.queueIndex != nil { try? await session.driver.setMode(mode) }
+                if report.state == .paused { try await session.driver.pause() }
+            }
+        }
+        _ = try await send(.stop, to: source.id)
+        devices.remember(destination, as: .player)
+        return status
+    }
+
+    /// Runs a command that changes what is in a queue, and stops serving the files that are then no longer in it.
+    func edit(
+        _ session: PlayerSession, adding added: [MediaItem] = [],
+        _ command: @Sendable (any QueueDriver, PlayerReport) async throws -> Void
+    ) async throws -> PlayerStatus {
+        let (files, didRun) = (services.files, Promise<Bool>())
+        do {
+            return try await session.perform { queue, report in
+                didRun.succeed(true)
+                let before = (try? await session.allItems()) ?? []
+                var failure: (any Error)?
+                do { try await command(queue, report) } catch { failure = error }
+                if let after = try? await session.allItems() { try files.release(before + added, keeping: after) }
+                if let failure { throw failure }
+            }
+        } catch {
+            didRun.succeed(false)
+            if (try? await didRun.value) == false { try files.release(added, keeping: []) }
+            throw error
+        }
+    }
+
+    private static func replace(in session: PlayerSession, with items: [MediaItem], _ options: PlayOptions, mode: PlayMode?) async throws {
+        let queue = await session.driver(for: items)
+        let index = options.index ?? (options.shuffle == true ? items.indices.randomElement() : options.shuffle == false ? 0 : nil)
+        try await queue.replace(with: items, playing: index, from: options.position)
+        if queue is DeviceQueue { try await session.hubQueue.forget() }
+        if let shuffle = options.shuffle { try await queue.setMode(PlayMode(shuffle: shuffle, repeats: mode?.repeats ?? .off)) }
+    }
+
+    private func items(_ selection: Selection, for fitter: Fitter) async throws -> [MediaItem] {
+        switch selection {
+        case .library(let library, let ids, let paths):
+            return try await libraries.items(library, ids: ids, paths: paths)
+        case .station(let name):
+            return [MediaItem(try await stations.track(of: stations.station(name)))]
+        case .entries(let entries, let files, let allowsLoopback):
+            guard !entries.isEmpty else { throw Failure(.invalid, "There is nothing to play.", hint: "Name an address, a library's entry or a station.") }
+            try PlayQueue.checkRoom(for: entries.count, limit: Limits.queueEntries)
+            let accepted = fitter.formats.accepted
+            let resolver = LinkResolver(allowsLoopback: allowsLoopback, wantsVideo: accepted.isEmpty || accepted.contains { !$0.mimeType.hasPrefix("audio/") && !$0.mimeType.hasPrefix("application/") })
+            let tracks = entries.filter(\.isFile).map(\.track)
+            var remote: ArraySlice<[MediaItem]> = []
+            do { remote = try await resolver.items(of: entries.filter { !$0.isFile }.map(\.track))[...] } catch let failure as Failure where !tracks.isEmpty {
+                Log.note(failure.message)
+            }
+            var local = try await services.files.share(tracks, files: Dictionary(files.map { ($0.path, $0) }) { $1 }, fitter: fitter)[...]
+            return entries.flatMap { $0.isFile ? local.popFirst().map { [$0] } ?? [] : remote.popFirst() ?? [] }
+        }
+    }
+}

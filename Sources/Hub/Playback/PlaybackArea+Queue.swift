@@ -1,0 +1,86 @@
+import HearthNet
+import MediaLibrary
+
+/// A change to a queue. Places count from 0.
+package enum QueueEdit: Sendable {
+    case remove([Int])
+    case move(Int, to: Int)
+    case jump(Int)
+    case clear
+}
+
+extension PlaybackArea {
+    package func queue(_ wanted: String?, from start: Int, limit: Int) async throws -> QueuePage {
+        try await using(wanted) { session, _ in
+            let status = try await session.status()
+            let items = try await session.driver.items()
+            return QueuePage(
+                total: items.count, start: start, current: status.queueIndex, version: status.queueVersion,
+                entries: items.dropFirst(start).prefix(limit).map { QueueEntry($0.track, artwork: artwork) })
+        }
+    }
+
+    /// - Parameter version: The queue as the caller saw it. If it has changed since, places mean other entries.
+    package func edit(_ wanted: String?, _ change: QueueEdit, version: String?) async throws -> PlayerStatus {
+        try await using(wanted) { session, _ in
+            try await edit(session) { queue, report in
+                if let version, version != report.queueVersion {
+                    throw Failure(.conflict, "Its queue has changed meanwhile.", hint: "Look at it again.")
+                }
+                func check(_ places: [Int]) async throws {
+                    let count = try await queue.items().count
+                    guard !places.allSatisfy((0..<count).contains) else { return }
+                    throw Failure(.notFound, "Its queue has no such place: it has \(count) entries.", hint: "`hearthcast queue` lists them.")
+                }
+                switch change {
+                case .remove(let places):
+                    try await check(places)
+                    // The current entry goes last, so that the player does not start one that is about to go.
+                    let others = Set(places).filter { $0 != report.queueIndex }.sorted(by: >)
+                    for place in others { try await queue.remove(at: place) }
+                    if let current = report.queueIndex, places.contains(current) { try await queue.remove(at: current - others.count { $0 < current }) }
+                case .move(let place, let destination):
+                    try await check([place, destination])
+                    if place != destination { try await queue.move(from: place, to: destination) }
+                case .jump(let place):
+                    try await check([place])
+                    try await queue.jump(to: place)
+                case .clear:
+                    try await queue.clear()
+                }
+            }
+        }
+    }
+
+    /// Changes the settings that are given.
+    package func setMode(_ wanted: String?, shuffle: Bool?, repeats: RepeatMode?, gapless: Bool?) async throws -> PlayerStatus {
+        try await using(wanted) { session, _ in
+            try await session.perform { queue, report in
+                if let gapless { try await session.hubQueue.configure(isGapless: gapless) }
+                guard shuffle != nil || repeats != nil else { return }
+                let mode = queue is HubQueue ? await session.hubQueue.state.queue.mode : report.mode ?? PlayMode()
+                try await queue.setMode(PlayMode(shuffle: shuffle ?? mode.shuffle, repeats: repeats ?? mode.repeats))
+            }
+        }
+    }
+
+    /// Saves a player's queue as a playlist, and returns how many entries that has.
+    ///
+    /// - Parameter mayNameFiles: Whether files from outside the shared folders may go into it, by their paths.
+    package func saveQueue(_ wanted: String?, as name: String, mayNameFiles: Bool) async throws -> Int {
+        let items = try await using(wanted) { session, _ in
+            _ = try await session.status()
+            let items = try await session.driver.items().filter { $0.path == nil ? WebAddress($0.track.url) != nil : mayNameFiles }
+            guard !items.isEmpty else { throw Failure(.conflict, "Its queue holds nothing that can be saved.", hint: Failure.nothingQueued.hint) }
+            return items
+        }
+        let entries = items.map { item in
+            var entry = PlaylistItem(location: item.origin, title: item.track.title ?? item.origin)
+            (entry.artist, entry.album, entry.duration, entry.mimeType) = (item.track.artist, item.track.album, item.track.duration, item.track.mimeType)
+            entry.artwork = item.path == nil ? item.track.artwork : nil
+            return entry
+        }
+        _ = try await server.savePlaylist(name, entries)
+        return entries.count
+    }
+}

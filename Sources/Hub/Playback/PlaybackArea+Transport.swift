@@ -1,0 +1,130 @@
+import HearthNet
+import UPnPKit
+
+package enum TransportCommand: String, Codable, CaseIterable, Sendable {
+    case pause, resume, stop, next, previous
+}
+
+/// A device's loudness. What it does not tell is null.
+package struct Loudness: Codable, Sendable {
+    @Nullable package var volume: Int?
+    @Nullable package var muted: Bool?
+}
+
+extension PlaybackArea {
+    package func status(_ wanted: String?) async throws -> PlayerStatus {
+        try await using(wanted) { session, _ in try await session.status() }
+    }
+
+    /// The status of every player that is online. One that does not answer is left out.
+    package func statuses() async -> [PlayerStatus] {
+        await devices.all.filter { $0.capability((any Player).self) != nil }.concurrentMap { device in
+            try? await withDeadline(.seconds(3), waitingFor: device.name) { try await self.status(device.id) }
+        }.compactMap(\.self)
+    }
+
+    /// Gives the status now and after each change, until cancelled.
+    package func follow(_ wanted: String?, each: @Sendable (PlayerStatus) async throws -> Void) async throws {
+        try await using(wanted) { session, _ in
+            let changes = session.changes()
+            var last = try await session.status()
+            try await each(last)
+            await session.startFollowing()
+            for await status in changes where exchange(&last, with: status) != status { try await each(status) }
+        }
+    }
+
+    /// For a lone command: calls `notice` and waits, for as long as the player needs this process for its media or
+    /// its queue. If cancelled, it stops the player.
+    package func stayWhileNeeded(_ wanted: String?, notice: @Sendable (PlayerStatus) async throws -> Void) async throws {
+        try await using(wanted) { session, _ in
+            guard !services.isServing, await session.driver.needsHub else { return }
+            await session.startFollowing()
+            var (shown, silentLooks) = (PlayerStatus?.none, 0)
+            do {
+                while await session.driver.needsHub {
+                    do {
+                        let status = try await session.status()
+                        let former = exchange(&shown, with: status)
+                        if (status.title, status.problem) != (former?.title, former?.problem) { try await notice(status) }
+                        silentLooks = 0
+                    } catch let failure as Failure where failure.isAboutConnection && silentLooks < 5 {
+                        silentLooks += 1
+                    }
+                    try await Task.sleep(for: .seconds(1))
+                }
+            } catch where Task.isCancelled {
+                let stopping = Task { try await withDeadline(.seconds(2), waitingFor: "It") { try await session.perform { queue, _ in try await queue.stop() } } }
+                _ = await stopping.result
+                throw error
+            }
+            if let problem = await session.report.problem { throw Failure(.refused, problem) }
+        }
+    }
+
+    package func send(_ command: TransportCommand, to wanted: String?) async throws -> PlayerStatus {
+        try await using(wanted) { session, _ in
+            try await session.perform { queue, _ in
+                switch command {
+                case .pause: try await queue.pause()
+                case .resume: try await queue.resume()
+                case .stop: try await queue.stop()
+                case .next: try await queue.next()
+                case .previous: try await queue.previous()
+                }
+            }
+        }
+    }
+
+    /// Seeks to `position`, or by `offset` from where the player is.
+    package func seek(_ wanted: String?, position: Double?, offset: Double?) async throws -> PlayerStatus {
+        guard (position == nil) != (offset == nil), position ?? 0 >= 0, abs(position ?? offset ?? 0) < 1e6 else {
+            throw Failure(.invalid, "Give either a position or an offset, in seconds.")
+        }
+        return try await using(wanted) { session, _ in
+            try await session.perform { queue, report in
+                guard report.track?.kind != .radio else { throw Failure(.conflict, "A radio station cannot be sought.", hint: "It is live.") }
+                guard let target = position ?? report.position.map({ max(0, $0 + (offset ?? 0)) }) else {
+                    throw Failure(.unsupported, "It does not tell its position.", hint: "Give a time from the start.")
+                }
+                if let duration = report.track?.duration, target >= duration {
+                    throw Failure(.conflict, "The track lasts only \(UPnPTime.format(duration)).", hint: "Give an earlier time.")
+                }
+                try await queue.seek(to: target)
+            }
+        }
+    }
+
+    /// Sets or changes the level, as far as asked, and returns the loudness.
+    package func volume(_ wanted: String?, level: Int?, change: Int?) async throws -> Loudness {
+        try Self.check(level: level, change: change)
+        return try await adjust(wanted) { control in
+            if let level { try await control.setVolume(level) }
+            if let change { try await control.changeVolume(by: change) }
+        }
+    }
+
+    /// Mutes or unmutes; nil switches to the other.
+    package func mute(_ wanted: String?, _ isMuted: Bool?) async throws -> Loudness {
+        try await adjust(wanted) { try await $0.setMuted(isMuted) }
+    }
+
+    package static func check(level: Int?, change: Int?) throws {
+        guard (0...100).contains(level ?? 0), (-100...100).contains(change ?? 0), level == nil || change == nil else {
+            throw Failure(.invalid, "Give either a level from 0 to 100 or a change from -100 to +100.")
+        }
+    }
+
+    private func adjust(_ wanted: String?, _ change: (any VolumeControl) async throws -> Void) async throws -> Loudness {
+        try await devices.using(wanted, as: .player, .remote) { device in
+            let control = try device.require((any VolumeControl).self, to: "set its volume")
+            do {
+                try await change(control)
+                let (level, isMuted) = try await control.loudness()
+                return Loudness(volume: level, muted: isMuted)
+            } catch let refusal as Refusal {
+                throw refusal.failure
+            }
+        }
+    }
+}

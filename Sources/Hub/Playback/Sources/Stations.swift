@@ -1,0 +1,94 @@
+import HearthNet
+import HearthStore
+import MediaLibrary
+import UPnPKit
+
+package struct Station: Codable, Equatable, Sendable {
+    /// Never used again for another station.
+    package let id: Int
+    package let name: String
+    /// A stream, or an M3U or PLS file that names one.
+    package let url: String
+}
+
+/// The saved radio stations.
+package final class Stations: Sendable {
+    private static let limit = 1_000
+
+    private let store: Store
+    private let events: HubEvents
+    private let updates = Broadcast<Void>()
+
+    init(store: Store, events: HubEvents) { (self.store, self.events) = (store, events) }
+
+    package func all() throws -> [Station] {
+        try store.read { db in
+            try db.rows("SELECT id, name, url FROM stations ORDER BY id") { Station(id: $0.int(0), name: $0.text(1), url: $0.text(2)) }
+        }
+    }
+
+    /// A tick now, and after each change.
+    package func changes() -> AsyncStream<Void> { updates.subscribe(keeping: 1, startingWith: ()) }
+
+    /// By its id, its name or a unique part of that.
+    package func station(_ wanted: String) throws -> Station {
+        try all().one(called: wanted, what: "station", listedBy: "radio", name: \.name) { String($0.id) == wanted }
+    }
+
+    package func add(name: String, url: String, allowsLoopback: Bool) throws -> Station {
+        guard let name = name.printable.trimmed.nonEmpty, name.count <= 100, url.utf8.count <= 2048 else {
+            throw Failure(.invalid, "A station's name must have 1 to 100 characters, and its address at most 2,048.")
+        }
+        let url = try LinkResolver(allowsLoopback: allowsLoopback).checked(url).description
+        let id = try store.write { db in
+            let names = try db.rows("SELECT name FROM stations") { $0.text(0).folded }
+            guard !names.contains(name.folded) else {
+                throw Failure(.conflict, "A station is already called \(name).", hint: "Remove it first, or choose another name.")
+            }
+            guard names.count < Self.limit else { throw Failure(.limit, "At most \(Self.limit) stations are kept.", hint: "Remove one first.") }
+            try db.run("INSERT INTO stations (name, url) VALUES (?, ?)", name, url)
+            return db.lastInsertedID
+        }
+        try announce()
+        return Station(id: id, name: name, url: url)
+    }
+
+    package func remove(_ wanted: String) throws -> Station {
+        let station = try station(wanted)
+        _ = try store.write { try $0.run("DELETE FROM stations WHERE id = ?", station.id) }
+        try announce()
+        return station
+    }
+
+    /// The station's stream as it is today.
+    package func track(of station: Station) async throws -> Track {
+        guard var track = try await LinkResolver(allowsLoopback: true).items(at: station.url).first?.track else {
+            throw Failure(.notFound, "\(station.name) has no stream.", hint: "Check its address.")
+        }
+        (track.title, track.kind, track.duration) = (station.name, .radio, nil)
+        return track
+    }
+
+    private func announce() throws {
+        let stations = try all()
+        updates.send(())
+        events.send("stations", stations)
+    }
+}
+
+extension Array {
+    /// The element with that name, in any case, or else the only one whose name contains it.
+    func one(
+        called wanted: String, what: String, listedBy command: String, name: (Element) -> String,
+        hasID: (Element) -> Bool = { _ in false }
+    ) throws -> Element {
+        if let exact = first(where: { name($0).folded == wanted.folded }) ?? first(where: hasID) { return exact }
+        let partial = filter { name($0).folded.contains(wanted.folded) }
+        if partial.count == 1 { return partial[0] }
+        guard partial.isEmpty else {
+            throw Failure(.conflict, "More than one \(what) fits: \(partial.prefix(8).map(name).joined(separator: ", ")).", hint: "Give more of its name.")
+        }
+        let guess = wanted.closest(among: map(name)).map { "Did you mean \($0)?" }
+        throw Failure(.notFound, "No \(what) is called \"\(wanted)\".", hint: guess ?? "`hearthcast \(command)` lists them.")
+    }
+}

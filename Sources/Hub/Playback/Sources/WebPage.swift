@@ -1,0 +1,46 @@
+import HearthNet
+import MediaLibrary
+
+/// Asks yt-dlp, where it is installed, for the media on a web page.
+enum WebPage {
+    private static let entryLimit = 50
+
+    private struct Entry: Decodable {
+        let url: String
+        let ext: String?
+        let title: String?
+        let uploader: String?
+        let thumbnail: String?
+        let vcodec: String?
+        let duration: Double?
+    }
+
+    static func items(at page: WebAddress, wantsVideo: Bool) async throws -> [MediaItem] {
+        // One file with both picture and sound, since a player takes one address.
+        let format = (wantsVideo ? "" : "bestaudio[protocol^=http]/") + "best[protocol^=http]/best/bestaudio"
+        let command = [
+            "yt-dlp", "--ignore-config", "--no-playlist", "--playlist-end", String(entryLimit), "--format", format,
+            "--dump-json", "--", page.description,
+        ]
+        let printed: [UInt8]
+        do {
+            printed = try await ChildProcess.run(command, timeout: .seconds(90))
+        } catch let failure as Failure {
+            let hint = failure.kind == .unsupported ? "Install yt-dlp to play the media on web pages." : "A newer yt-dlp may know the site."
+            throw Failure(.unsupported, "\(page) is a web page, and \(failure.message)", hint: hint)
+        }
+        let items = printed.split(separator: 10).compactMap { line -> MediaItem? in
+            guard let entry = try? JSON.decode(Entry.self, from: line), let address = WebAddress(entry.url) else { return nil }
+            var track = LinkResolver.guess(address, title: entry.title)
+            if let type = entry.ext.flatMap({ MediaType(path: "media." + $0) }) {
+                (track.mimeType, track.kind) = (type.mimeType, type.kind == .video && entry.vcodec != "none" ? .video : .audio)
+            }
+            if track.kind == .audio { track.mimeType = track.mimeType?.replacing("video/", with: "audio/") }
+            if address.path.fileExtension == "m3u8" { track.mimeType = "application/vnd.apple.mpegurl" }
+            (track.artist, track.artwork, track.duration) = (entry.uploader, entry.thumbnail, entry.duration)
+            return MediaItem(track)
+        }
+        guard !items.isEmpty else { throw Failure(.notFound, "yt-dlp found no media on \(page).", hint: "Give the address of the media itself.") }
+        return items
+    }
+}
