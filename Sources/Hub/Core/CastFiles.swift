@@ -70,6 +70,12 @@ package final class CastFiles: Sendable {
             }
     }
 
+    /// The paths of the saved files inside a folder.
+    func sharedPaths(in folder: String) throws -> Set<String> {
+        let sql = "SELECT path FROM cast_file WHERE substr(path, 1, length(?1)) = ?1"
+        return Set(try store?.read { try $0.rows(sql, folder + "/") { $0.text(0) } } ?? [])
+    }
+
     func respond(to request: HTTPRequest) async throws -> HTTPResponse {
         guard ["GET", "HEAD"].contains(request.method), let offer = try offer(at: request.path),
             let file = try? await offload({ try offer.file.open() })

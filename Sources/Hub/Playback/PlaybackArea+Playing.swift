@@ -22,6 +22,8 @@ package struct PlayOptions: Sendable {
     package var placement = Placement.replace
     /// Which of the entries to begin with, from 0.
     package var index: Int?
+    /// For a library's container: the id of the entry to begin with, in place of `index`.
+    package var firstID: String?
     /// Where in it to begin, in seconds. Without one, a video resumes where it was left.
     package var position: Double?
     package var slideSeconds: Double?
@@ -43,7 +45,12 @@ extension PlaybackArea {
             if isOpened { return try await using(device.id) { session, _ in try await session.perform { _, _ in try await session.hubQueue.forget() } } }
         }
         let items = try await items(selection, for: session.link.fitter())
-        return try await using(device.id) { session, device in
+        var options = options
+        if case .library(let library, _, _) = selection, let id = options.firstID {
+            let first = try await libraries.items(library, ids: [id], paths: []).first
+            options.index = items.firstIndex { $0.origin == first?.origin }
+        }
+        return try await using(device.id) { [options] session, device in
             let status = try await edit(session, adding: items) { queue, report in
                 guard options.index ?? 0 < items.count else {
                     throw Failure(.notFound, "There are only \(items.count) entries to begin with.", hint: "Give an earlier place.")
@@ -70,9 +77,9 @@ extension PlaybackArea {
             guard let track = report.track, report.state != .stopped else { throw Failure(.conflict, "Nothing is playing.", hint: Failure.nothingQueued.hint) }
             return (device, report, [try await session.link.original(track)])
         }
-        if let foreign = queue.first(where: { $0.path == nil && WebAddress($0.track.url)?.isLoopback != false && !$0.track.url.hasPrefix("/") }),
-            WebAddress(foreign.track.url) == nil || !(await (try session(for: source)).hubQueue.isInCharge)
-        {
+        // Anyone can give a player an address, so one from its own report may not lead to this machine.
+        let isOwn = try await session(for: source).hubQueue.isInCharge
+        if !isOwn, let foreign = queue.first(where: { $0.path == nil && WebAddress($0.track.url)?.isLoopback != false }) {
             throw Failure(.unsupported, "Only \(source.name) can fetch \(foreign.track.title ?? foreign.track.url).", hint: "Start it on the other device from its own app.")
         }
         var options = PlayOptions()
@@ -97,6 +104,7 @@ extension PlaybackArea {
         _ command: @Sendable (any QueueDriver, PlayerReport) async throws -> Void
     ) async throws -> PlayerStatus {
         let (files, didRun) = (services.files, Promise<Bool>())
+        defer { uploads.sweepSoon() }
         do {
             return try await session.perform { queue, report in
                 didRun.succeed(true)

@@ -67,20 +67,26 @@ extension PlaybackArea {
     /// Saves a player's queue as a playlist, and returns how many entries that has.
     ///
     /// - Parameter mayNameFiles: Whether files from outside the shared folders may go into it, by their paths.
-    package func saveQueue(_ wanted: String?, as name: String, mayNameFiles: Bool) async throws -> Int {
+    package func saveQueue(_ wanted: String?, as name: String, replacing: Bool, mayNameFiles: Bool) async throws -> Int {
         let items = try await using(wanted) { session, _ in
             _ = try await session.status()
             let items = try await session.driver.items().filter { $0.path == nil ? WebAddress($0.track.url) != nil : mayNameFiles }
             guard !items.isEmpty else { throw Failure(.conflict, "Its queue holds nothing that can be saved.", hint: Failure.nothingQueued.hint) }
             return items
         }
-        let entries = items.map { item in
+        var entries: [PlaylistItem] = []
+        for item in items {
+            // A track of the hub's own library is saved by its path, which outlives the hub's address.
+            if let address = WebAddress(item.track.url), let own = try await server.library.item(servedAt: address) {
+                entries.append(own)
+                continue
+            }
             var entry = PlaylistItem(location: item.origin, title: item.track.title ?? item.origin)
             (entry.artist, entry.album, entry.duration, entry.mimeType) = (item.track.artist, item.track.album, item.track.duration, item.track.mimeType)
             entry.artwork = item.path == nil ? item.track.artwork : nil
-            return entry
+            entries.append(entry)
         }
-        _ = try await server.savePlaylist(name, entries)
+        _ = try server.savePlaylist(name, items: entries, replacing: replacing)
         return entries.count
     }
 }

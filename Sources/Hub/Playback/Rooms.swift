@@ -8,6 +8,8 @@ package struct RoomGroup: Codable, Sendable {
         package let name: String
     }
 
+    /// Rooms can be grouped only with those of the same family.
+    package let family: String
     /// The leader first.
     package let members: [Member]
 }
@@ -23,7 +25,7 @@ package struct Rooms: Sendable {
         }.compactMap(\.self)
         return Dictionary(grouping: rooms, by: \.membership.group).values.map { rooms in
             let ordered = rooms.filter(\.membership.isLeader) + rooms.filter { !$0.membership.isLeader }
-            return RoomGroup(members: ordered.map { .init(id: $0.device.id, name: $0.device.name) })
+            return RoomGroup(family: ordered[0].membership.family, members: ordered.map { .init(id: $0.device.id, name: $0.device.name) })
         }.sorted { $0.members[0].name < $1.members[0].name }
     }
 
@@ -75,7 +77,7 @@ package struct Rooms: Sendable {
 
     private func announceGroups() async -> [RoomGroup] {
         let groups = await groups()
-        core.events.send("groups", groups)
+        core.events.send("rooms", groups)
         return groups
     }
 

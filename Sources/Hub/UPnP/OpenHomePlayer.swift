@@ -39,14 +39,14 @@ final class OpenHomePlayer: Facet, QueueKeeper, UPnPVolumeControl {
         if state.source?.type == "Radio", state.duration == nil { track?.kind = .radio }
         if let text = state.streamTitle { track?.show(StreamTitle(parsing: text)) }
         var report = PlayerReport(state: states[state.transport] ?? .stopped, track: track, position: state.position.map(Double.init))
-        report.isFollowed = client.isLive
+        (report.isFollowed, report.group) = (client.isLive, state.source?.type == "Receiver" ? state.transport : nil)
         guard let playlist = client.playlist else { return report }
         if let modes = try await unlessRefused({ try await playlist.modes() }) {
             report.mode = PlayMode(shuffle: modes.shuffles, repeats: modes.repeats ? .all : .off)
         }
         _ = try await unlessRefused {
             let (ids, current) = (try await playlist.ids(), try await playlist.currentID())
-            report.queueVersion = String(ids.hashValue)
+            (report.queueVersion, report.queueLength) = (Digest.sha1(OpenHome.IdArray(ids).upnpText.utf8).prefix(6).hex, ids.count)
             guard state.source?.type ?? "Playlist" == "Playlist", let index = ids.firstIndex(where: { $0 == current }) else { return }
             report.queueIndex = index
             // The order of a shuffle is the player's secret.
@@ -120,8 +120,8 @@ extension OpenHomePlayer: Room {
     private var songcast: Songcast { client.songcast }
 
     func membership() async throws -> Membership {
-        if let followed = try await songcast.followedChannel() { return Membership(group: followed, isLeader: false) }
-        return Membership(group: try await songcast.channel()?.uri, isLeader: true)
+        if let followed = try await songcast.followedChannel() { return Membership(family: "songcast", group: followed, isLeader: false) }
+        return Membership(family: "songcast", group: try await songcast.channel()?.uri, isLeader: true)
     }
 
     func join(_ leader: any Room) async throws {

@@ -29,6 +29,7 @@ final class SonosPlayer: Facet, QueueKeeper, UPnPVolumeControl {
         let queue = try await unlessRefused { try await speaker.queue(limit: 1) }
         var report = PlayerReport(state)
         report.isFollowed = speaker.transport.isLive
+        (report.queueLength, report.group) = (queue?.total, speaker.uid)
         report.queueVersion = "\(speaker.uid) \(queue?.updateID ?? "") \(queue?.total ?? 0)"
         if let source = state.transportURI, SonosURI.isQueue(source) {
             report.queueIndex = state.trackNumber.flatMap { $0 > 0 ? $0 - 1 : nil }
@@ -98,7 +99,7 @@ final class SonosPlayer: Facet, QueueKeeper, UPnPVolumeControl {
 extension SonosPlayer: Room {
     func membership() async throws -> Membership {
         let leader = try await client.topology()?.group(of: client.own.uid)?.coordinator.uid ?? client.own.uid
-        return Membership(group: leader, isLeader: leader == client.own.uid)
+        return Membership(family: "sonos", group: leader, isLeader: leader == client.own.uid)
     }
 
     func join(_ leader: any Room) async throws {

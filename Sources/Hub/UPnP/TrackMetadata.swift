@@ -10,7 +10,8 @@ extension Track {
             mimeType: type?.contains("*") == true ? nil : type)
         (artist, album, subtitles) = (object.artist, object.album, object.subtitleURL)
         let thumbnail = object.resources.last { $0.protocolInfo.mimeType.hasPrefix("image/") }
-        artwork = object.artwork.first?.url ?? thumbnail?.url
+        // A JPEG_TN has only 160 pixels.
+        artwork = (object.artwork.first { $0.profile != "JPEG_TN" } ?? object.artwork.first)?.url ?? thumbnail?.url
         (duration, size, sampleRate) = (resource?.duration ?? object.duration, resource?.size, resource?.sampleRate)
         dlnaFeatures = resource.flatMap { $0.protocolInfo.details == "*" ? nil : $0.protocolInfo.details }
         if let text = object.streamContent { show(StreamTitle(parsing: text)) }

@@ -34,6 +34,9 @@ package struct PlayerReport: Equatable, Sendable {
     package var queueVersion: String?
     /// For a `QueueKeeper`: the current entry's place, from 0.
     package var queueIndex: Int?
+    package var queueLength: Int?
+    /// For a `Room`: anything that differs after it has joined or left a group.
+    package var group: String?
 
     package init(state: PlaybackState, track: Track? = nil, position: Double? = nil) {
         (self.state, self.track, self.position) = (state, track, position)

@@ -13,6 +13,8 @@ package protocol Room: Sendable {
 
 /// Rooms with the same `group` play together.
 package struct Membership: Equatable, Sendable {
+    /// The make, such as `sonos`.
+    package let family: String
     /// Any text that the rooms of one group share. Nil for a room that neither leads nor follows.
     package let group: String?
     package let isLeader: Bool

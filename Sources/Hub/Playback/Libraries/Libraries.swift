@@ -58,9 +58,17 @@ package final class Libraries: Sendable {
         }
     }
 
-    /// One entry, such as the album whose tracks are being shown.
-    package func entry(_ library: String?, id: String) async throws -> LibraryEntry {
-        try await using(library) { device, tree in entry(try await tree.browser.object(id), of: device, tree) }
+    /// An entry's ancestors below the root, and then the entry itself.
+    package func trail(_ library: String?, to id: String) async throws -> [LibraryEntry] {
+        try await using(library) { device, tree in
+            var objects = id == DirectoryClient.root ? [] : [try await tree.browser.object(id)]
+            while let parent = objects.last?.parentID, objects.count < 16, ![DirectoryClient.root, "-1", ""].contains(parent),
+                !objects.contains(where: { $0.id == parent }), let object = try await unlessRefused({ try await tree.browser.object(parent) })
+            {
+                objects.append(object)
+            }
+            return objects.reversed().map { entry($0, of: device, tree) }
+        }
     }
 
     /// Searches one library, or for nil all of them at once. One that is slow or broken costs only its own matches.

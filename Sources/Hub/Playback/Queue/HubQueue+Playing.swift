@@ -147,6 +147,7 @@ extension HubQueue {
     private func shown(_ report: PlayerReport) -> PlayerReport {
         var shown = report
         (shown.queueVersion, shown.problem) = (String(version), problem ?? report.problem)
+        shown.queueLength = state.items.count
         shown.queueIndex = state.progress.current.flatMap(state.queue.ids.firstIndex)
         guard let watch, let item = state.items[watch.current.entry] else {
             // Someone else's playing has its own mode and no place in this queue.

@@ -5,6 +5,11 @@ import UPnPKit
 /// Everything that the hub does with one player. Commands and looks at the player take turns, so that a report is
 /// never read in the light of a later command.
 actor PlayerSession {
+    private struct Event: Encodable {
+        let device: String
+        let status: PlayerStatus
+    }
+
     /// How long a station's title is taken to hold.
     private static let titleLifetime = Duration.seconds(10)
 
@@ -23,6 +28,7 @@ actor PlayerSession {
 
     /// The latest report, as the user should see it.
     private(set) var report = PlayerReport(state: .stopped)
+    private var group: String?
     private var latest: PlayerStatus?
     private var announced: (status: PlayerStatus, at: ContinuousClock.Instant)?
     private var station: (url: String, playing: StreamTitle?, at: ContinuousClock.Instant)?
@@ -73,6 +79,9 @@ actor PlayerSession {
         }
     }
 
+    /// Has it look at the player soon.
+    nonisolated func nudge() { wakes.send(()) }
+
     /// Each status that differs from the one before, other than by playing on.
     nonisolated func changes() -> AsyncStream<PlayerStatus> { statuses.subscribe(keeping: 16) }
 
@@ -112,6 +121,7 @@ actor PlayerSession {
     private func look(inFull: Bool) async throws -> PlayerStatus {
         try await hubQueue.refresh()
         let told = try await facet.report()
+        if exchange(&group, with: told.group) != told.group { services.core.events.send("rooms", ["device": device.id]) }
         report = try await driver.observe(told, isServing: services.isServing)
         if let deviceQueue, await !hubQueue.isInCharge { report = try await deviceQueue.observe(told, isServing: services.isServing) }
         guard inFull else { return makeStatus(loudness: nil) }
@@ -119,9 +129,10 @@ actor PlayerSession {
         let status = makeStatus(loudness: try? await device.capability((any VolumeControl).self)?.loudness())
         latest = status
         if announced.map({ status.follows(from: $0.status, after: $0.at.duration(to: .now).inSeconds) }) != true {
-            announced = (status, .now)
+            let former = exchange(&announced, with: (status, .now))?.status
             statuses.send(status)
-            services.core.events.send("status", status)
+            services.core.events.send("playback", Event(device: device.id, status: status))
+            if former?.queueVersion != status.queueVersion { services.core.events.send("queue", ["device": device.id]) }
         }
         return status
     }

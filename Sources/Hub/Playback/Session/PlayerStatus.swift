@@ -18,10 +18,11 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
     @Nullable package var volume: Int?
     @Nullable package var muted: Bool?
     @Nullable package var shuffle: Bool?
-    @Nullable package var `repeat`: RepeatMode?
+    @Nullable package var repeats: RepeatMode?
     @Nullable package var next: QueueEntry?
     /// The current entry's place in the queue, from 0.
     @Nullable package var queueIndex: Int?
+    @Nullable package var queueLength: Int?
     /// Changes whenever the queue does.
     @Nullable package var queueVersion: String?
     /// Why something was not played.
@@ -32,9 +33,10 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
         let track = report.track
         (title, artist, album, uri, kind) = (track?.title, track?.artist, track?.album, track?.url.nonEmpty, track?.kind)
         (artwork, position, duration) = (pictures.path(for: track?.artwork), report.position, track?.duration)
-        (volume, muted, shuffle, `repeat`) = (loudness?.level, loudness?.isMuted, report.mode?.shuffle, report.mode?.repeats)
+        (volume, muted, shuffle, repeats) = (loudness?.level, loudness?.isMuted, report.mode?.shuffle, report.mode?.repeats)
         next = report.next.map { QueueEntry($0, artwork: pictures) }
-        (queueIndex, queueVersion, problem) = (report.queueIndex, report.queueVersion, report.problem)
+        (queueIndex, queueLength, queueVersion) = (report.queueIndex, report.queueLength, report.queueVersion)
+        problem = report.problem
     }
 
     /// Whether it is what `earlier` would have become by itself in `elapsed` seconds.

@@ -25,6 +25,13 @@ package struct LocalEntry: Codable, Sendable {
         }
     }
 
+    package init(_ saved: PlaylistItem) {
+        var track = Track(url: saved.location, title: saved.title, mimeType: saved.mimeType ?? MediaType(path: saved.location)?.mimeType)
+        track.kind = track.mimeType.flatMap(MediaKind.init(mimeType:)) ?? .audio
+        (track.artist, track.album, track.duration) = (saved.artist, saved.album, saved.duration)
+        (self.track, isFile) = (track, saved.location.hasPrefix("/"))
+    }
+
     private init(_ file: LocalMedia.File) {
         let (details, kind) = (file.details, MediaKind(mimeType: file.type.mimeType) ?? .audio)
         var track = Track(url: file.path, kind: kind, title: file.title, mimeType: file.type.mimeType)
@@ -126,7 +133,7 @@ final class CastLibrary: Sendable {
 
     private func cover(at path: String) async throws -> HTTPResponse {
         guard let file = try offer(behind: path)?.file else { return .notFound }
-        return HTTPResponse(type: "image/jpeg", bytes: try await thumbnails.jpeg(of: file.open(), name: file.path, size: .small))
+        return HTTPResponse(type: "image/jpeg", bytes: try await thumbnails.jpeg(of: file.open(), name: file.path, size: .medium))
     }
 
     private func subtitles(at path: String) async throws -> HTTPResponse {

@@ -52,6 +52,7 @@ struct LinkResolver: Sendable {
                 let isPlain = place >= Self.lookLimit
                 var items = isPlain ? [MediaItem(Self.guess(address, title: entry.title))] : try await items(at: entry.url, title: entry.title, depth: depth)
                 if items.count == 1, items[0].track.kind != .radio { items[0].track.duration = entry.duration ?? items[0].track.duration }
+                if items.count == 1 { (items[0].track.artist, items[0].track.album) = (entry.artist ?? items[0].track.artist, entry.album) }
                 found.append(items)
                 // The entries of a station's playlist are mirrors of one stream.
                 if depth > 0, found.joined().count == 1, items.first?.track.kind == .radio { return found }

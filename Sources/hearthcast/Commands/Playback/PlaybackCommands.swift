@@ -1,3 +1,49 @@
+import HearthNet
+import Hub
+import UPnPKit
+import WebAPI
+
 extension CommandGroup {
-    static let playback = CommandGroup(title: "Playing", commands: [])
+    static let playback = CommandGroup(
+        title: "Playing",
+        commands: [.play] + Command.transport + [.seek, .status] + Command.loudness + Command.queue + [.move]
+            + Command.radio + [.browse, .search] + Command.rooms + [.inspect, .callAction])
+}
+
+extension Invocation {
+    /// Prints a player's status in one line.
+    func show(_ status: PlayerStatus) throws { try show(status, or: [status.headline]) }
+
+    /// Prints the status after a command. With no hub running, it then stays for as long as the player gets its media
+    /// or its next track from this process.
+    func showAndAttend(_ status: PlayerStatus) async throws {
+        try show(status)
+        guard try await !hasHub() else { return }
+        try await follow(API.stayWhileNeeded, OnDevice(status.device)) { latest in
+            Log.note(latest.title == status.title ? "No hub is running, so this serves it. Ctrl-C stops." : latest.headline)
+        }
+    }
+}
+
+extension PlayerStatus {
+    /// Such as `Kitchen: playing "Blue" by Joni Mitchell (0:42 of 3:05)`.
+    var headline: String {
+        let name = title.map { " \"\($0)\"" + (artist.map { " by \($0)" } ?? "") } ?? uri.map { " \($0)" } ?? ""
+        let times = state == .stopped ? [] : [position, duration].compactMap { $0.map(clockTime) }
+        return "\(deviceName): \(state.rawValue)\(name)" + (times.isEmpty ? "" : " (\(times.joined(separator: " of ")))")
+    }
+}
+
+/// `3:05`, or `1:03:05`.
+func clockTime(_ seconds: Double) -> String {
+    let full = UPnPTime.format(seconds)
+    return seconds >= 3600 ? full : String(full.dropFirst(seconds >= 600 ? 2 : 3))
+}
+
+/// Reads `90`, `1:30` or `1:02:03`.
+func seconds(in text: some StringProtocol) throws -> Double {
+    guard let seconds = UPnPTime.parse(String(text)) else {
+        throw Failure(.invalid, "\"\(text)\" is not a time.", hint: "Give seconds, M:SS or H:MM:SS.")
+    }
+    return seconds
 }

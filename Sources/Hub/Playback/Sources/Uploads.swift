@@ -1,0 +1,102 @@
+import FoundationEssentials
+import Glibc
+import HearthNet
+import MediaLibrary
+import Synchronization
+
+/// Files that browsers send to be played. Each is kept while it is in a queue, and for a day at most.
+package final class Uploads: Sendable {
+    /// For all files together.
+    package static let capacity = 2 * Limits.uploadBytes
+    private static let lifetime = 86_400.0
+
+    /// One file on its way in. It is safe from sweeping until this is dropped, and then stays only if it was queued.
+    package final class Incoming: Sendable {
+        package let path: String
+        private let descriptor: Int32
+        private let uploads: Uploads
+
+        fileprivate init(path: String, uploads: Uploads) throws {
+            descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
+            guard descriptor >= 0 else { throw Failure(errno: errno, doing: "keep the upload") }
+            (self.path, self.uploads) = (path, uploads)
+        }
+
+        deinit {
+            close(descriptor)
+            uploads.state.withLock { _ = $0.arriving.remove(path.parentFolder) }
+            uploads.sweepSoon()
+        }
+
+        package func write(_ bytes: UnsafeRawBufferPointer) throws {
+            try uploads.reserve(bytes.count)
+            var rest = bytes[...]
+            while !rest.isEmpty {
+                let count = Glibc.write(descriptor, UnsafeRawBufferPointer(rebasing: rest).baseAddress, rest.count)
+                guard count >= 0 || errno == EINTR else { throw Failure(errno: errno, doing: "keep the upload", hint: "Free some space on the hub's disk.") }
+                rest = rest.dropFirst(max(count, 0))
+            }
+        }
+    }
+
+    private let folder: String
+    private let casts: CastFiles
+    private let state = Mutex((arriving: Set<String>(), used: 0))
+    private let sweeps = Broadcast<Void>()
+
+    init(folder: String, casts: CastFiles) { (self.folder, self.casts) = (folder, casts) }
+
+    /// - Parameter name: The file's name on the sender's side, which gives its type and its title.
+    package func begin(name: String) throws -> Incoming {
+        guard let type = MediaType(path: name) else {
+            throw Failure(.unsupported, "\(name) is not a kind of file that can be played.", hint: "Choose a photo, a video or a song.")
+        }
+        let stem = String(decoding: name.fileStem.printable.utf8.prefix(120), as: UTF8.self).drop { $0 == "." }.nonEmpty ?? "upload"
+        let own = "\(folder)/\([UInt8].random(count: 8).hex)"
+        state.withLock { _ = $0.arriving.insert(own) }
+        do {
+            try FileManager.default.createDirectory(atPath: own, withIntermediateDirectories: true)
+            return try Incoming(path: "\(own)/\(stem).\(type.fileExtension)", uploads: self)
+        } catch {
+            state.withLock { _ = $0.arriving.remove(own) }
+            throw error
+        }
+    }
+
+    func sweepSoon() { sweeps.send(()) }
+
+    /// Removes what is no longer needed: at the start, on request and every hour.
+    func run() async throws {
+        while true {
+            let requests = sweeps.subscribe(keeping: 1)
+            try? await offload(sweep)
+            try await race({ for await _ in requests { return } }, { try await Task.sleep(for: .seconds(3600)) })
+            try Task.checkCancellation()
+        }
+    }
+
+    private func reserve(_ count: Int) throws {
+        try state.withLock { state in
+            guard state.used + count <= Self.capacity else {
+                throw Failure(.limit, "The hub keeps at most \(Limits.describe(bytes: Self.capacity)) of uploads.", hint: "Clear the queues that hold earlier ones.")
+            }
+            state.used += count
+        }
+    }
+
+    private func sweep() throws {
+        let files = FileManager.default
+        // In this order, a file that arrives or is queued meanwhile is in one of the two sets, or not yet listed.
+        let names = try files.contentsOfDirectory(atPath: folder)
+        let arriving = state.withLock { $0.arriving }
+        let queued = Set(try casts.sharedPaths(in: folder.realPath ?? folder).map(\.parentFolder.fileName))
+        var used = 0
+        for name in names {
+            let own = "\(folder)/\(name)"
+            let file = (try? files.contentsOfDirectory(atPath: own).first).flatMap { try? OpenFile(path: "\(own)/\($0)") }
+            let isFresh = Date.now.timeIntervalSince1970 - Double(file?.modified ?? 0) < Self.lifetime
+            if arriving.contains(own) || queued.contains(name) && isFresh { used += file?.size ?? 0 } else { try? files.removeItem(atPath: own) }
+        }
+        state.withLock { $0.used = used }
+    }
+}

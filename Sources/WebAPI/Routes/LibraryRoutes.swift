@@ -1,0 +1,58 @@
+import Hub
+
+extension API {
+    static let libraries: [any AnyOperation] = [browse, showTrail, searchLibraries, showArtwork]
+
+    package struct Browsing: Message {
+        package var device: String?
+        /// A container's id, or else its path of titles. With neither, the root.
+        package var id: String?
+        package var path: String?
+        package var start: Int?
+        package var count: Int?
+
+        package init(device: String?, path: String?, start: Int?, count: Int) {
+            (self.device, self.path, self.start, self.count) = (device, path, start, count)
+        }
+    }
+
+    struct OnEntry: Message {
+        var device: String?
+        var id: String
+    }
+
+    package struct LibrarySearch: Message {
+        package var text: String
+        /// Left out, every library is searched.
+        package var library: String?
+        /// Both count within each library.
+        package var start: Int?
+        package var count: Int?
+
+        package init(text: String, library: String?, start: Int?, count: Int) {
+            (self.text, self.library, self.start, self.count) = (text, library, start, count)
+        }
+    }
+
+    struct OnPicture: Message {
+        var id: String
+    }
+
+    package static let browse = Operation<Browsing, LibraryPage>("GET /devices/{device}/browse", "A stretch of what a library's container holds") { input, call in
+        let stretch = try Stretch(start: input.start, count: input.count, call: call)
+        return try await call.hub.playback.libraries.browse(input.device, id: input.id, path: input.path, from: stretch.start, limit: stretch.count)
+    }
+
+    static let showTrail = Operation<OnEntry, [LibraryEntry]>("GET /devices/{device}/trail", "An entry's ancestors below the root, then the entry itself") { input, call in
+        try await call.hub.playback.libraries.trail(input.device, to: input.id)
+    }
+
+    package static let searchLibraries = Operation<LibrarySearch, [LibraryPage]>("GET /search", "Search one library or all") { input, call in
+        let stretch = try Stretch(start: input.start, count: input.count, call: call)
+        return try await call.hub.playback.libraries.search(input.library, for: input.text, from: stretch.start, limit: stretch.count)
+    }
+
+    static let showArtwork = RawOperation<OnPicture>("GET /artwork/{id}", "A picture that a list or a status named", gives: "image/*") { input, call in
+        try await call.hub.playback.artwork.picture(input.id)
+    }
+}

@@ -1,0 +1,103 @@
+import HearthNet
+import Hub
+import MediaLibrary
+
+extension API {
+    static let playing: [any AnyOperation] = [play, playLocal, upload, movePlayback]
+
+    /// One of `urls`, `ids` or `paths` (of a `library`), and `station`.
+    package struct Playing: Message {
+        package var device: String?
+        package var urls: [String]?
+        package var library: String?
+        package var ids: [String]?
+        package var paths: [String]?
+        package var station: String?
+        package var when: Placement?
+        /// The entry to begin with: its place from 0, or its id in the library.
+        package var start: Int?
+        package var startID: String?
+        /// Seconds into it. Left out, a video resumes where it was left.
+        package var position: Double?
+        package var shuffle: Bool?
+        package var slideSeconds: Double?
+
+        package init(device: String?) { self.device = device }
+
+        fileprivate var options: PlayOptions {
+            var options = PlayOptions()
+            (options.placement, options.index, options.firstID) = (when ?? .replace, start, startID)
+            (options.position, options.shuffle, options.slideSeconds) = (position, shuffle, slideSeconds)
+            return options
+        }
+    }
+
+    package struct PlayingLocal: Message {
+        package let how: Playing
+        package let entries: [LocalEntry]
+        /// A saved playlist, in place of `entries`.
+        package let playlist: String?
+
+        package init(_ how: Playing, entries: [LocalEntry] = [], playlist: String? = nil) {
+            (self.how, self.entries, self.playlist) = (how, entries, playlist)
+        }
+    }
+
+    struct Uploading: Message {
+        var device: String?
+        /// The file's name, with its extension.
+        var name: String
+        var when: Placement?
+        var slideSeconds: Double?
+    }
+
+    package struct Moving: Message {
+        package var device: String?
+        package var to: String
+
+        package init(device: String?, to: String) { (self.device, self.to) = (device, to) }
+    }
+
+    package static let play = Operation<Playing, PlayerStatus>("POST /devices/{device}/play", "Play or queue addresses, a library's entries or a station") { input, call in
+        let isFromLibrary = input.ids != nil || input.paths != nil
+        guard [input.urls != nil, isFromLibrary, input.station != nil].count(where: \.self) == 1 else {
+            throw Failure(.invalid, "Give one of \"urls\", \"ids\" or \"paths\" of a library, and \"station\".")
+        }
+        let selection: Selection =
+            if let station = input.station {
+                .station(station)
+            } else if let urls = input.urls {
+                .entries(urls.map { LocalEntry(address: $0) }, files: [], allowsLoopback: call.isCommandLine)
+            } else {
+                .library(input.library, ids: input.ids ?? [], paths: input.paths ?? [])
+            }
+        return try await call.hub.playback.play(selection, on: input.device, options: input.options)
+    }
+
+    package static let playLocal = Operation<PlayingLocal, PlayerStatus>("POST /play-files", "Play or queue files on this machine", access: .commandLine) { input, call in
+        var entries = input.entries
+        if let name = input.playlist {
+            let saved = try await call.hub.server.playlistItems(for: [call.hub.server.playlist(named: name).objectID], allowsPaths: false)
+            entries = saved.map(LocalEntry.init).filter { !$0.isFile || $0.track.url.realPath != nil }
+        }
+        let files = try await call.files(at: Array(Set(entries.flatMap(\.paths))))
+        return try await call.hub.playback.play(.entries(entries, files: files, allowsLoopback: true), on: input.how.device, options: input.how.options)
+    }
+
+    static let upload = UploadOperation<Uploading, PlayerStatus>("POST /devices/{device}/upload", "Play or queue the file in the request's body") { input, call in
+        let incoming = try call.hub.playback.uploads.begin(name: input.name)
+        let finish: @Sendable () async throws -> PlayerStatus = {
+            var options = PlayOptions()
+            (options.placement, options.slideSeconds) = (input.when ?? .replace, input.slideSeconds)
+            let entries = try await LocalMedia.expand([incoming.path]).map(LocalEntry.init)
+            let files = entries.flatMap(\.paths).map(LocalFile.init(path:))
+            defer { withExtendedLifetime(incoming) {} }
+            return try await call.hub.playback.play(.entries(entries, files: files, allowsLoopback: false), on: input.device, options: options)
+        }
+        return (incoming.write, finish)
+    }
+
+    package static let movePlayback = Operation<Moving, PlayerStatus>("POST /devices/{device}/move", "Move the queue and position to another player") { input, call in
+        try await call.hub.playback.move(from: input.device, to: input.to)
+    }
+}

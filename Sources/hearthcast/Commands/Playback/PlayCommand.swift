@@ -1,0 +1,59 @@
+import HearthNet
+import Hub
+import MediaLibrary
+import WebAPI
+
+extension Command {
+    static let play = Command(
+        "play", "FILE|FOLDER|PLAYLIST|URL...", summary: "Play files, folders, playlists, addresses or a library's entries",
+        options: [
+            .fromLibrary,
+            Option("now", help: "Play it at once, and keep the rest of the queue"),
+            Option("next", help: "Play it after the current entry"),
+            Option("last", help: "Put it at the end of the queue"),
+            Option("shuffle", help: "Play in random order"),
+            Option("at", "TIME", help: "Begin there; 0 starts a video over instead of resuming it"),
+            Option("slide", "SECONDS", help: "How long each photo is shown (8 at first, then remembered)"),
+        ],
+        examples: [
+            "play song.flac -d kitchen", "play ~/Music/Blue --shuffle", "play https://example.org/film.mp4 -d tv",
+            "play --from nas 'Music/Albums/Blue' --next", "play ~/Pictures/Holiday --slide 5",
+        ]
+    ) { invocation in
+        let placements = [Placement.now, .next, .last].filter { invocation.has($0.rawValue) }
+        guard placements.count <= 1 else { throw Failure(.invalid, "Give only one of --now, --next and --last.") }
+        var how = API.Playing(device: invocation.device)
+        (how.when, how.shuffle) = (placements.first, invocation.has("shuffle") ? true : nil)
+        how.position = try invocation.value(of: "at").map(seconds(in:))
+        how.slideSeconds = try invocation.number(of: "slide", in: 1...3600).map { Double($0 as Int) }
+        try await invocation.playArguments(how)
+    }
+}
+
+extension Option {
+    static let fromLibrary = Option("from", "LIBRARY", help: "Take the arguments as paths or ids in that library")
+}
+
+extension Invocation {
+    /// Plays or queues what the arguments name. Folders and tags are read here, with the user's own rights.
+    func playArguments(_ how: API.Playing) async throws {
+        var how = how
+        if let library = value(of: "from") {
+            (how.library, how.paths) = (library, arguments)
+            return try await showAndAttend(call(API.play, how))
+        }
+        if arguments.count == 1, let name = arguments.first, !name.contains("/"), name.realPath == nil,
+            let saved = try? await call(API.listPlaylists, Nothing()).first(where: { $0.name.folded == name.folded })
+        {
+            return try await showAndAttend(call(API.playLocal, API.PlayingLocal(how, playlist: saved.id)))
+        }
+        var entries: [LocalEntry] = []
+        var rest = arguments[...]
+        while let first = rest.first {
+            let paths = rest.prefix { !$0.contains("://") || $0.realPath != nil }
+            entries += paths.isEmpty ? [LocalEntry(address: first)] : try await LocalMedia.expand(Array(paths)).map(LocalEntry.init)
+            rest = rest.dropFirst(max(paths.count, 1))
+        }
+        try await showAndAttend(call(API.playLocal, API.PlayingLocal(how, entries: entries)))
+    }
+}

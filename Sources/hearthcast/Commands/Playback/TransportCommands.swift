@@ -1,0 +1,40 @@
+import HearthNet
+import Hub
+import WebAPI
+
+extension Command {
+    static let transport = [
+        sending("pause", API.pause, summary: "Pause"),
+        sending("resume", API.resume, summary: "Play on, or start the queue"),
+        sending("stop", API.stop, summary: "Stop"),
+        sending("next", API.next, summary: "Play the next entry of the queue"),
+        sending("previous", API.previous, summary: "Play the entry before, or this one from its start"),
+    ]
+
+    static let seek = Command(
+        "seek", "TIME", summary: "Go to a time, or with + or - that far from here", examples: ["seek 1:30", "seek +30", "seek -10"]
+    ) { invocation in
+        let text = invocation.arguments[0]
+        var seeking = API.Seeking(device: invocation.device)
+        switch text.first {
+        case "+": seeking.offset = try seconds(in: text.dropFirst())
+        case "-": seeking.offset = -(try seconds(in: text.dropFirst()))
+        default: seeking.position = try seconds(in: text)
+        }
+        try await invocation.showAndAttend(invocation.call(API.seek, seeking))
+    }
+
+    static let move = Command(
+        "move", "DEVICE", summary: "Move what is playing, with its queue and position, to another player",
+        examples: ["move bedroom -d kitchen"]
+    ) { invocation in
+        let moving = API.Moving(device: invocation.device, to: invocation.arguments[0])
+        try await invocation.showAndAttend(invocation.call(API.movePlayback, moving))
+    }
+
+    private static func sending(_ name: String, _ operation: Operation<OnDevice, PlayerStatus>, summary: String) -> Command {
+        Command(name, summary: summary, examples: ["\(name) -d kitchen"]) { invocation in
+            try await invocation.showAndAttend(invocation.call(operation, OnDevice(invocation.device)))
+        }
+    }
+}
