@@ -22,7 +22,8 @@ struct SSDPTests {
     @Test func writesASearch() {
         #expect(
             String(decoding: SSDPMessage.search(for: "ssdp:all").bytes, as: UTF8.self)
-                == "M-SEARCH * HTTP/1.1\r\nHOST: 239.255.255.250:1900\r\nMAN: \"ssdp:discover\"\r\nMX: 1\r\nST: ssdp:all\r\n\r\n")
+                == "M-SEARCH * HTTP/1.1\r\nHOST: 239.255.255.250:1900\r\nMAN: \"ssdp:discover\"\r\nMX: 1\r\nST: ssdp:all\r\n\r\n"
+        )
     }
 
     @Test(arguments: ["uuid:a", "uuid:a::urn:x:device:y:1", "uuid:a:urn:x:device:y:1", "uuid:a:upnp:rootdevice"])
@@ -36,7 +37,10 @@ struct SSDPTests {
         let sonos = try #require(SSDPMessage(Samples.bytes("upnp/ssdp-sonos-reply.txt")))
         #expect((sonos.maxAge, sonos.udn, sonos.bootID) == (1800, "uuid:RINCON_02000000000101400", 61))
         let harmony = try #require(SSDPMessage(Samples.bytes("upnp/ssdp-harmony-reply.txt")))
-        #expect((harmony.maxAge, harmony.target, harmony.bootID) == (1800, "urn:myharmony-com:device:harmony:1", 1_619_366_886))
+        #expect(
+            (harmony.maxAge, harmony.target, harmony.bootID) == (
+                1800, "urn:myharmony-com:device:harmony:1", 1_619_366_886
+            ))
     }
 
     @Test func tellsRestartsFromRepeats() {
@@ -54,7 +58,8 @@ struct SSDPTests {
             (notice(.byebye), Self.other, 18, nil),
         ]
         for (message, source, second, expected) in story {
-            #expect(presence.heard(message, from: source, on: 1, at: .seconds(second))?.change == expected, "at \(second)")
+            #expect(
+                presence.heard(message, from: source, on: 1, at: .seconds(second))?.change == expected, "at \(second)")
         }
     }
 

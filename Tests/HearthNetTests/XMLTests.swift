@@ -73,7 +73,8 @@ struct XMLTests {
     }
 
     @Test func repairsAnyDamageIntoWellFormedXML() throws {
-        let original = #"<?xml version="1.0"?><r><a b="c &amp; d" e='f'>é &#233;<g/><![CDATA[h]]></a><!-- i --><j>k</j></r>"#
+        let original =
+            #"<?xml version="1.0"?><r><a b="c &amp; d" e='f'>é &#233;<g/><![CDATA[h]]></a><!-- i --><j>k</j></r>"#
         for bytes in mutations(of: Array(original.utf8), count: 3_000) {
             let mended = try XMLRepair.mend(XMLEncoding.utf8(from: bytes))
             #expect(mended.isEmpty || (try? XMLElement.parse(mended, repairing: false)) != nil, "\(bytes.hex)")

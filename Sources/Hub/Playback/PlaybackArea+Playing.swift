@@ -34,15 +34,26 @@ package struct PlayOptions: Sendable {
 
 extension PlaybackArea {
     package func play(_ selection: Selection, on wanted: String?, options: PlayOptions) async throws -> PlayerStatus {
-        guard options.index ?? 0 >= 0, (0..<1e6).contains(options.position ?? 0), (1...3600).contains(options.slideSeconds ?? 1) else {
-            throw Failure(.invalid, "A place and a position cannot be negative, and a slide lasts from 1 to 3,600 seconds.")
+        guard options.index ?? 0 >= 0, (0..<1e6).contains(options.position ?? 0),
+            (1...3600).contains(options.slideSeconds ?? 1)
+        else {
+            throw Failure(
+                .invalid, "A place and a position cannot be negative, and a slide lasts from 1 to 3,600 seconds.")
         }
         // These are looked up outside the player's errors, which would name the wrong device.
         let device = try await devices.resolve(wanted, as: .player)
         let session = try await session(for: device)
-        if case .entries(let entries, _, _) = selection, options.placement == .replace, entries.count == 1, !entries[0].isFile {
-            let isOpened = try await using(device.id) { session, _ in try await session.link.player.open(link: entries[0].track.url) }
-            if isOpened { return try await using(device.id) { session, _ in try await session.perform { _, _ in try await session.hubQueue.forget() } } }
+        if case .entries(let entries, _, _) = selection, options.placement == .replace, entries.count == 1,
+            !entries[0].isFile
+        {
+            let isOpened = try await using(device.id) { session, _ in
+                try await session.link.player.open(link: entries[0].track.url)
+            }
+            if isOpened {
+                return try await using(device.id) { session, _ in
+                    try await session.perform { _, _ in try await session.hubQueue.forget() }
+                }
+            }
         }
         let items = try await items(selection, for: session.link.fitter())
         var options = options
@@ -53,10 +64,14 @@ extension PlaybackArea {
         return try await using(device.id) { [options] session, device in
             let status = try await edit(session, adding: items) { queue, report in
                 guard options.index ?? 0 < items.count else {
-                    throw Failure(.notFound, "There are only \(items.count) entries to begin with.", hint: "Give an earlier place.")
+                    throw Failure(
+                        .notFound, "There are only \(items.count) entries to begin with.",
+                        hint: "Give an earlier place.")
                 }
                 if let seconds = options.slideSeconds { try await session.hubQueue.configure(slideSeconds: seconds) }
-                guard options.placement != .replace else { return try await Self.replace(in: session, with: items, options, mode: report.mode) }
+                guard options.placement != .replace else {
+                    return try await Self.replace(in: session, with: items, options, mode: report.mode)
+                }
                 let first = try await queue.add(items, next: options.placement != .last)
                 if options.placement == .now { try await queue.jump(to: first + (options.index ?? 0)) }
             }
@@ -69,21 +84,30 @@ extension PlaybackArea {
     package func move(from wanted: String?, to target: String) async throws -> PlayerStatus {
         let destination = try await devices.resolve(target, as: .player)
         let (source, report, queue) = try await using(wanted) { session, device in
-            guard device.id != destination.id else { throw Failure(.conflict, "It is playing there already.", hint: "Name the other device.") }
+            guard device.id != destination.id else {
+                throw Failure(.conflict, "It is playing there already.", hint: "Name the other device.")
+            }
             _ = try await session.status()
             let report = await session.report
             if report.queueIndex != nil { return (device, report, try await session.driver.items()) }
             // Someone else's track, or a station on a player with a queue of its own.
-            guard let track = report.track, report.state != .stopped else { throw Failure(.conflict, "Nothing is playing.", hint: Failure.nothingQueued.hint) }
+            guard let track = report.track, report.state != .stopped else {
+                throw Failure(.conflict, "Nothing is playing.", hint: Failure.nothingQueued.hint)
+            }
             return (device, report, [try await session.link.original(track)])
         }
         // Anyone can give a player an address, so one from its own report may not lead to this machine.
         let isOwn = try await session(for: source).hubQueue.isInCharge
-        if !isOwn, let foreign = queue.first(where: { $0.path == nil && WebAddress($0.track.url)?.isLoopback != false }) {
-            throw Failure(.unsupported, "Only \(source.name) can fetch \(foreign.track.title ?? foreign.track.url).", hint: "Start it on the other device from its own app.")
+        if !isOwn, let foreign = queue.first(where: { $0.path == nil && WebAddress($0.track.url)?.isLoopback != false })
+        {
+            throw Failure(
+                .unsupported, "Only \(source.name) can fetch \(foreign.track.title ?? foreign.track.url).",
+                hint: "Start it on the other device from its own app.")
         }
         var options = PlayOptions()
-        (options.index, options.position) = (report.queueIndex ?? 0, report.track?.kind == .radio || report.state == .stopped ? 0 : report.position)
+        (options.index, options.position) = (
+            report.queueIndex ?? 0, report.track?.kind == .radio || report.state == .stopped ? 0 : report.position
+        )
         let status = try await using(destination.id) { [options] session, _ in
             let items = try await services.files.copies(of: queue, fitter: session.link.fitter())
             return try await edit(session, adding: items) { _, _ in
@@ -121,12 +145,18 @@ extension PlaybackArea {
         }
     }
 
-    private static func replace(in session: PlayerSession, with items: [MediaItem], _ options: PlayOptions, mode: PlayMode?) async throws {
+    private static func replace(
+        in session: PlayerSession, with items: [MediaItem], _ options: PlayOptions, mode: PlayMode?
+    ) async throws {
         let queue = await session.driver(for: items)
-        let index = options.index ?? (options.shuffle == true ? items.indices.randomElement() : options.shuffle == false ? 0 : nil)
+        let index =
+            options.index
+            ?? (options.shuffle == true ? items.indices.randomElement() : options.shuffle == false ? 0 : nil)
         try await queue.replace(with: items, playing: index, from: options.position)
         if queue is DeviceQueue { try await session.hubQueue.forget() }
-        if let shuffle = options.shuffle { try await queue.setMode(PlayMode(shuffle: shuffle, repeats: mode?.repeats ?? .off)) }
+        if let shuffle = options.shuffle {
+            try await queue.setMode(PlayMode(shuffle: shuffle, repeats: mode?.repeats ?? .off))
+        }
     }
 
     private func items(_ selection: Selection, for fitter: Fitter) async throws -> [MediaItem] {
@@ -136,16 +166,25 @@ extension PlaybackArea {
         case .station(let name):
             return [MediaItem(try await stations.track(of: stations.station(name)))]
         case .entries(let entries, let files, let allowsLoopback):
-            guard !entries.isEmpty else { throw Failure(.invalid, "There is nothing to play.", hint: "Name an address, a library's entry or a station.") }
+            guard !entries.isEmpty else {
+                throw Failure(
+                    .invalid, "There is nothing to play.", hint: "Name an address, a library's entry or a station.")
+            }
             try PlayQueue.checkRoom(for: entries.count, limit: Limits.queueEntries)
             let accepted = fitter.formats.accepted
-            let resolver = LinkResolver(allowsLoopback: allowsLoopback, wantsVideo: accepted.isEmpty || accepted.contains { !$0.mimeType.hasPrefix("audio/") && !$0.mimeType.hasPrefix("application/") })
+            let resolver = LinkResolver(
+                allowsLoopback: allowsLoopback,
+                wantsVideo: accepted.isEmpty
+                    || accepted.contains { !$0.mimeType.hasPrefix("audio/") && !$0.mimeType.hasPrefix("application/") })
             let tracks = entries.filter(\.isFile).map(\.track)
             var remote: ArraySlice<[MediaItem]> = []
-            do { remote = try await resolver.items(of: entries.filter { !$0.isFile }.map(\.track))[...] } catch let failure as Failure where !tracks.isEmpty {
+            do { remote = try await resolver.items(of: entries.filter { !$0.isFile }.map(\.track))[...] } catch let
+                failure as Failure where !tracks.isEmpty
+            {
                 Log.note(failure.message)
             }
-            var local = try await services.files.share(tracks, files: Dictionary(files.map { ($0.path, $0) }) { $1 }, fitter: fitter)[...]
+            var local = try await services.files.share(
+                tracks, files: Dictionary(files.map { ($0.path, $0) }) { $1 }, fitter: fitter)[...]
             return entries.flatMap { $0.isFile ? local.popFirst().map { [$0] } ?? [] : remote.popFirst() ?? [] }
         }
     }

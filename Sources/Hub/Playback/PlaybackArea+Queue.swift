@@ -30,7 +30,9 @@ extension PlaybackArea {
                 func check(_ places: [Int]) async throws {
                     let count = try await queue.items().count
                     guard !places.allSatisfy((0..<count).contains) else { return }
-                    throw Failure(.notFound, "Its queue has no such place: it has \(count) entries.", hint: "`hearthcast queue` lists them.")
+                    throw Failure(
+                        .notFound, "Its queue has no such place: it has \(count) entries.",
+                        hint: "`hearthcast queue` lists them.")
                 }
                 switch change {
                 case .remove(let places):
@@ -38,7 +40,9 @@ extension PlaybackArea {
                     // The current entry goes last, so that the player does not start one that is about to go.
                     let others = Set(places).filter { $0 != report.queueIndex }.sorted(by: >)
                     for place in others { try await queue.remove(at: place) }
-                    if let current = report.queueIndex, places.contains(current) { try await queue.remove(at: current - others.count { $0 < current }) }
+                    if let current = report.queueIndex, places.contains(current) {
+                        try await queue.remove(at: current - others.count { $0 < current })
+                    }
                 case .move(let place, let destination):
                     try await check([place, destination])
                     if place != destination { try await queue.move(from: place, to: destination) }
@@ -53,7 +57,9 @@ extension PlaybackArea {
     }
 
     /// Changes the settings that are given.
-    package func setMode(_ wanted: String?, shuffle: Bool?, repeats: RepeatMode?, gapless: Bool?) async throws -> PlayerStatus {
+    package func setMode(_ wanted: String?, shuffle: Bool?, repeats: RepeatMode?, gapless: Bool?) async throws
+        -> PlayerStatus
+    {
         try await using(wanted) { session, _ in
             try await session.perform { queue, report in
                 if let gapless { try await session.hubQueue.configure(isGapless: gapless) }
@@ -67,26 +73,27 @@ extension PlaybackArea {
     /// Saves a player's queue as a playlist, and returns how many entries that has.
     ///
     /// - Parameter mayNameFiles: Whether files from outside the shared folders may go into it, by their paths.
-    package func saveQueue(_ wanted: String?, as name: String, replacing: Bool, mayNameFiles: Bool) async throws -> Int {
+    package func saveQueue(_ wanted: String?, as name: String, replacing: Bool, mayNameFiles: Bool) async throws -> Int
+    {
         let items = try await using(wanted) { session, _ in
             _ = try await session.status()
-            let items = try await session.driver.items().filter { $0.path == nil ? WebAddress($0.track.url) != nil : mayNameFiles }
-            guard !items.isEmpty else { throw Failure(.conflict, "Its queue holds nothing that can be saved.", hint: Failure.nothingQueued.hint) }
+            let items = try await session.driver.items().filter {
+                $0.path == nil ? WebAddress($0.track.url) != nil : mayNameFiles
+            }
+            guard !items.isEmpty else {
+                throw Failure(.conflict, "Its queue holds nothing that can be saved.", hint: Failure.nothingQueued.hint)
+            }
             return items
         }
-        var entries: [PlaylistItem] = []
-        for item in items {
-            // A track of the hub's own library is saved by its path, which outlives the hub's address.
-            if let address = WebAddress(item.track.url), let own = try await server.library.item(servedAt: address) {
-                entries.append(own)
-                continue
-            }
+        let entries = items.map { item in
             var entry = PlaylistItem(location: item.origin, title: item.track.title ?? item.origin)
-            (entry.artist, entry.album, entry.duration, entry.mimeType) = (item.track.artist, item.track.album, item.track.duration, item.track.mimeType)
+            (entry.artist, entry.album, entry.duration, entry.mimeType) = (
+                item.track.artist, item.track.album, item.track.duration, item.track.mimeType
+            )
             entry.artwork = item.path == nil ? item.track.artwork : nil
-            entries.append(entry)
+            return entry
         }
-        _ = try server.savePlaylist(name, items: entries, replacing: replacing)
+        _ = try await server.savePlaylist(name, items: entries, replacing: replacing)
         return entries.count
     }
 }

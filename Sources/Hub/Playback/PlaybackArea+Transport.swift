@@ -36,7 +36,8 @@ extension PlaybackArea {
 
     /// For a lone command: calls `notice` and waits, for as long as the player needs this process for its media or
     /// its queue. If cancelled, it stops the player.
-    package func stayWhileNeeded(_ wanted: String?, notice: @Sendable (PlayerStatus) async throws -> Void) async throws {
+    package func stayWhileNeeded(_ wanted: String?, notice: @Sendable (PlayerStatus) async throws -> Void) async throws
+    {
         try await using(wanted) { session, _ in
             guard !services.isServing, await session.driver.needsHub else { return }
             await session.startFollowing()
@@ -46,15 +47,21 @@ extension PlaybackArea {
                     do {
                         let status = try await session.status()
                         let former = exchange(&shown, with: status)
-                        if (status.title, status.problem) != (former?.title, former?.problem) { try await notice(status) }
+                        if (status.title, status.problem) != (former?.title, former?.problem) {
+                            try await notice(status)
+                        }
                         silentLooks = 0
                     } catch let failure as Failure where failure.isAboutConnection && silentLooks < 5 {
                         silentLooks += 1
                     }
                     try await Task.sleep(for: .seconds(1))
                 }
-            } catch where Task.isCancelled {
-                let stopping = Task { try await withDeadline(.seconds(2), waitingFor: "It") { try await session.perform { queue, _ in try await queue.stop() } } }
+            } catch  where Task.isCancelled {
+                let stopping = Task {
+                    try await withDeadline(.seconds(2), waitingFor: "It") {
+                        try await session.perform { queue, _ in try await queue.stop() }
+                    }
+                }
                 _ = await stopping.result
                 throw error
             }
@@ -83,12 +90,15 @@ extension PlaybackArea {
         }
         return try await using(wanted) { session, _ in
             try await session.perform { queue, report in
-                guard report.track?.kind != .radio else { throw Failure(.conflict, "A radio station cannot be sought.", hint: "It is live.") }
+                guard report.track?.kind != .radio else {
+                    throw Failure(.conflict, "A radio station cannot be sought.", hint: "It is live.")
+                }
                 guard let target = position ?? report.position.map({ max(0, $0 + (offset ?? 0)) }) else {
                     throw Failure(.unsupported, "It does not tell its position.", hint: "Give a time from the start.")
                 }
                 if let duration = report.track?.duration, target >= duration {
-                    throw Failure(.conflict, "The track lasts only \(UPnPTime.format(duration)).", hint: "Give an earlier time.")
+                    throw Failure(
+                        .conflict, "The track lasts only \(UPnPTime.format(duration)).", hint: "Give an earlier time.")
                 }
                 try await queue.seek(to: target)
             }
@@ -115,7 +125,8 @@ extension PlaybackArea {
         }
     }
 
-    private func adjust(_ wanted: String?, _ change: (any VolumeControl) async throws -> Void) async throws -> Loudness {
+    private func adjust(_ wanted: String?, _ change: (any VolumeControl) async throws -> Void) async throws -> Loudness
+    {
         try await devices.using(wanted, as: .player, .remote) { device in
             let control = try device.require((any VolumeControl).self, to: "set its volume")
             do {

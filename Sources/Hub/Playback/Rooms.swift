@@ -21,18 +21,24 @@ package struct Rooms: Sendable {
     package func groups() async -> [RoomGroup] {
         if !core.options.isServing { await core.devices.discovery.survey() }
         let rooms = await core.devices.all.concurrentMap { device in
-            (try? await device.capability((any Room).self)?.membership()).flatMap { $0.group == nil ? nil : (device: device, membership: $0) }
+            (try? await device.capability((any Room).self)?.membership()).flatMap {
+                $0.group == nil ? nil : (device: device, membership: $0)
+            }
         }.compactMap(\.self)
         return Dictionary(grouping: rooms, by: \.membership.group).values.map { rooms in
             let ordered = rooms.filter(\.membership.isLeader) + rooms.filter { !$0.membership.isLeader }
-            return RoomGroup(family: ordered[0].membership.family, members: ordered.map { .init(id: $0.device.id, name: $0.device.name) })
+            return RoomGroup(
+                family: ordered[0].membership.family,
+                members: ordered.map { .init(id: $0.device.id, name: $0.device.name) })
         }.sorted { $0.members[0].name < $1.members[0].name }
     }
 
     package func join(_ wanted: String?, leader name: String) async throws -> [RoomGroup] {
         let leader = try await core.devices.resolve(name, as: .player)
         try await using(wanted, (any Room).self, to: "be grouped") { room, device in
-            guard device.id != leader.id else { throw Failure(.conflict, "A room cannot follow itself.", hint: "Name another with -d.") }
+            guard device.id != leader.id else {
+                throw Failure(.conflict, "A room cannot follow itself.", hint: "Name another with -d.")
+            }
             try await room.join(leader.require((any Room).self, to: "lead a group"))
         }
         return await announceGroups()
@@ -51,7 +57,8 @@ package struct Rooms: Sendable {
                 guard let target = target(from: now) else { return now }
                 if try await room.setGroupVolume(target) { return try await room.groupVolume() }
             }
-            let ids = await groups().first { $0.members.contains { $0.id == device.id } }?.members.map(\.id) ?? [device.id]
+            let ids =
+                await groups().first { $0.members.contains { $0.id == device.id } }?.members.map(\.id) ?? [device.id]
             var levels: [(control: any VolumeControl, level: Int)] = []
             for control in ids.compactMap({ core.devices[$0]?.capability((any VolumeControl).self) }) {
                 if let level = try await control.loudness().level { levels.append((control, level)) }
@@ -59,16 +66,20 @@ package struct Rooms: Sendable {
             guard !levels.isEmpty else { return nil }
             let now = levels.map(\.level).reduce(0, +) / levels.count
             guard let target = target(from: now) else { return now }
-            for (control, level) in levels { try await control.setVolume(target == 0 ? 0 : min(max(level + target - now, 0), 100)) }
+            for (control, level) in levels {
+                try await control.setVolume(target == 0 ? 0 : min(max(level + target - now, 0), 100))
+            }
             return target
         }
     }
 
     /// Chooses a source and goes into or out of standby, as far as asked, and returns how things stand.
-    package func sources(_ wanted: String?, select name: String? = nil, standby: Bool? = nil) async throws -> SourceList {
+    package func sources(_ wanted: String?, select name: String? = nil, standby: Bool? = nil) async throws -> SourceList
+    {
         try await using(wanted, (any SourceSelector).self, to: "switch sources or stand by") { selector, _ in
             if let name {
-                try await selector.select(source: selector.sources().names.one(called: name, what: "source", listedBy: "source") { $0 })
+                try await selector.select(
+                    source: selector.sources().names.one(called: name, what: "source", listedBy: "source") { $0 })
             }
             if let standby { try await selector.setStandby(standby) }
             return try await selector.sources()
@@ -85,7 +96,9 @@ package struct Rooms: Sendable {
         _ wanted: String?, _ type: Capability.Type, to deed: String, work: (Capability, Device) async throws -> Value
     ) async throws -> Value {
         try await core.devices.using(wanted, as: .player) { device in
-            do { return try await work(device.require(type, to: deed), device) } catch let refusal as Refusal { throw refusal.failure }
+            do { return try await work(device.require(type, to: deed), device) } catch let refusal as Refusal {
+                throw refusal.failure
+            }
         }
     }
 }

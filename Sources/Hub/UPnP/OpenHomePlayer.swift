@@ -23,7 +23,8 @@ final class OpenHomePlayer: Facet, QueueKeeper, UPnPVolumeControl {
     private var playlist: OpenHomePlaylist {
         get throws {
             guard let playlist = client.playlist else {
-                throw Failure(.unsupported, "It has no playlist.", hint: "Choose one of its inputs with `hearthcast source`.")
+                throw Failure(
+                    .unsupported, "It has no playlist.", hint: "Choose one of its inputs with `hearthcast source`.")
             }
             return playlist
         }
@@ -33,12 +34,15 @@ final class OpenHomePlayer: Facet, QueueKeeper, UPnPVolumeControl {
 
     func report() async throws -> PlayerReport {
         let state = try await client.read()
-        let states: [String?: PlaybackState] = ["Playing": .playing, "Paused": .paused, "Buffering": .buffering, "Waiting": .buffering]
+        let states: [String?: PlaybackState] = [
+            "Playing": .playing, "Paused": .paused, "Buffering": .buffering, "Waiting": .buffering,
+        ]
         var track = Track(reported: state.uri, object: state.track)
         if let duration = state.duration { track?.duration = Double(duration) }
         if state.source?.type == "Radio", state.duration == nil { track?.kind = .radio }
         if let text = state.streamTitle { track?.show(StreamTitle(parsing: text)) }
-        var report = PlayerReport(state: states[state.transport] ?? .stopped, track: track, position: state.position.map(Double.init))
+        var report = PlayerReport(
+            state: states[state.transport] ?? .stopped, track: track, position: state.position.map(Double.init))
         (report.isFollowed, report.group) = (client.isLive, state.source?.type == "Receiver" ? state.transport : nil)
         guard let playlist = client.playlist else { return report }
         if let modes = try await unlessRefused({ try await playlist.modes() }) {
@@ -46,8 +50,11 @@ final class OpenHomePlayer: Facet, QueueKeeper, UPnPVolumeControl {
         }
         _ = try await unlessRefused {
             let (ids, current) = (try await playlist.ids(), try await playlist.currentID())
-            (report.queueVersion, report.queueLength) = (Digest.sha1(OpenHome.IdArray(ids).upnpText.utf8).prefix(6).hex, ids.count)
-            guard state.source?.type ?? "Playlist" == "Playlist", let index = ids.firstIndex(where: { $0 == current }) else { return }
+            (report.queueVersion, report.queueLength) = (
+                Digest.sha1(OpenHome.IdArray(ids).upnpText.utf8).prefix(6).hex, ids.count
+            )
+            guard state.source?.type ?? "Playlist" == "Playlist", let index = ids.firstIndex(where: { $0 == current })
+            else { return }
             report.queueIndex = index
             // The order of a shuffle is the player's secret.
             guard report.mode?.shuffle != true,
@@ -84,13 +91,16 @@ final class OpenHomePlayer: Facet, QueueKeeper, UPnPVolumeControl {
     }
 
     func remove(at index: Int) async throws { try await playlist.remove(at: index) }
-    func move(from index: Int, to destination: Int) async throws { try await playlist.move(from: index, to: destination) }
+    func move(from index: Int, to destination: Int) async throws {
+        try await playlist.move(from: index, to: destination)
+    }
     func clear() async throws { try await playlist.clear() }
     func jump(to index: Int) async throws { try await playlist.play(at: index) }
 
     func setMode(_ mode: PlayMode) async throws {
         guard mode.repeats != .one else {
-            throw Failure(.unsupported, "OpenHome players repeat only their whole queue.", hint: "Use `queue repeat all`.")
+            throw Failure(
+                .unsupported, "OpenHome players repeat only their whole queue.", hint: "Use `queue repeat all`.")
         }
         try await playlist.setModes(shuffles: mode.shuffle, repeats: mode.repeats == .all)
     }
@@ -103,7 +113,8 @@ final class OpenHomePlayer: Facet, QueueKeeper, UPnPVolumeControl {
 extension OpenHomePlayer: SourceSelector {
     func sources() async throws -> SourceList {
         let (all, current) = try await client.sources()
-        return SourceList(names: all.filter(\.isVisible).map(\.name), current: current?.name, standby: try await client.isInStandby())
+        return SourceList(
+            names: all.filter(\.isVisible).map(\.name), current: current?.name, standby: try await client.isInStandby())
     }
 
     func select(source name: String) async throws {
@@ -120,14 +131,17 @@ extension OpenHomePlayer: Room {
     private var songcast: Songcast { client.songcast }
 
     func membership() async throws -> Membership {
-        if let followed = try await songcast.followedChannel() { return Membership(family: "songcast", group: followed, isLeader: false) }
+        if let followed = try await songcast.followedChannel() {
+            return Membership(family: "songcast", group: followed, isLeader: false)
+        }
         return Membership(family: "songcast", group: try await songcast.channel()?.uri, isLeader: true)
     }
 
     func join(_ leader: any Room) async throws {
         guard let channel = try await (leader as? OpenHomePlayer)?.songcast.channel() else {
             throw Failure(
-                .unsupported, "It can only follow an OpenHome player that has a Songcast sender.", hint: "Choose one of those.")
+                .unsupported, "It can only follow an OpenHome player that has a Songcast sender.",
+                hint: "Choose one of those.")
         }
         try await songcast.follow(uri: channel.uri, metadata: channel.metadata)
     }

@@ -10,7 +10,9 @@ final class SinkList: Sendable {
 
     /// From the ConnectionManager beside the device's AVTransport: an embedded server has one too.
     convenience init(of device: DeviceDescription) {
-        let manager = device.device(offering: AVTransport.self).flatMap { RemoteService(ConnectionManager.self, of: $0) }
+        let manager = device.device(offering: AVTransport.self).flatMap {
+            RemoteService(ConnectionManager.self, of: $0)
+        }
         self.init { ProtocolInfo.list(try await manager?.call(ConnectionManager.getProtocolInfo)["Sink"] ?? "") }
     }
 

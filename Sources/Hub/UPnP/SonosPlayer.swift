@@ -64,7 +64,9 @@ final class SonosPlayer: Facet, QueueKeeper, UPnPVolumeControl {
     func capacity() -> Int { Self.queueLimit }
 
     func queue() async throws -> [Track] {
-        try await client.coordinator().queue(limit: Self.queueLimit).objects.map { Track($0, resource: $0.resources.first) }
+        try await client.coordinator().queue(limit: Self.queueLimit).objects.map {
+            Track($0, resource: $0.resources.first)
+        }
     }
 
     func insert(_ tracks: [Track], at index: Int?) async throws {
@@ -76,7 +78,9 @@ final class SonosPlayer: Facet, QueueKeeper, UPnPVolumeControl {
     }
 
     func remove(at index: Int) async throws { try await client.coordinator().remove(at: index) }
-    func move(from index: Int, to destination: Int) async throws { try await client.coordinator().move(from: index, to: destination) }
+    func move(from index: Int, to destination: Int) async throws {
+        try await client.coordinator().move(from: index, to: destination)
+    }
     func clear() async throws { try await client.coordinator().clearQueue() }
     func jump(to index: Int) async throws { try await client.coordinator().playQueue(at: index) }
 
@@ -104,7 +108,8 @@ extension SonosPlayer: Room {
 
     func join(_ leader: any Room) async throws {
         guard let leader = leader as? SonosPlayer else {
-            throw Failure(.unsupported, "A Sonos can only be grouped with other Sonos speakers.", hint: "Choose one of those.")
+            throw Failure(
+                .unsupported, "A Sonos can only be grouped with other Sonos speakers.", hint: "Choose one of those.")
         }
         let coordinator = try await leader.client.coordinator().uid
         if try await membership().group != coordinator { try await client.join(coordinator: coordinator) }

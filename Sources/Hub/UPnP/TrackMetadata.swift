@@ -30,8 +30,11 @@ extension Track {
 
     /// Complete, and with a `res` equal to the address: upmpdcli and Sonos refuse less.
     var didl: DIDLObject {
-        let classes: [MediaKind: String] = [.video: DIDLClass.video, .image: DIDLClass.photo, .radio: DIDLClass.broadcast]
-        var object = DIDLObject(id: "1", parentID: "0", title: title ?? url, upnpClass: classes[kind] ?? DIDLClass.track)
+        let classes: [MediaKind: String] = [
+            .video: DIDLClass.video, .image: DIDLClass.photo, .radio: DIDLClass.broadcast,
+        ]
+        var object = DIDLObject(
+            id: "1", parentID: "0", title: title ?? url, upnpClass: classes[kind] ?? DIDLClass.track)
         (object.creator, object.album, object.subtitleURL) = (artist, album, subtitles)
         object.artists = artist.map { [.init($0)] } ?? []
         object.artwork = artwork.map { [.init($0)] } ?? []
@@ -46,14 +49,20 @@ extension Track {
 
 extension PlayerReport {
     init(_ renderer: RendererState) {
-        let states: [RendererState.Transport?: PlaybackState] = [.playing: .playing, .paused: .paused, .transitioning: .buffering]
+        let states: [RendererState.Transport?: PlaybackState] = [
+            .playing: .playing, .paused: .paused, .transitioning: .buffering,
+        ]
         self.init(
             state: states[renderer.transport] ?? .stopped,
             track: Track(reported: renderer.trackURI ?? renderer.transportURI, object: renderer.track),
             position: renderer.position)
         track?.duration = renderer.duration
         next = renderer.nextURI.flatMap { Track(reported: $0, object: renderer.nextTrack) }
-        mode = renderer.playMode.map { PlayMode(shuffle: $0.shuffles, repeats: $0.repeatsOne ? .one : $0.repeatsAll ? .all : .off) }
-        if renderer.hasFailed, state == .stopped { problem = renderer["X_ErrorReason"] ?? "It could not fetch or decode the media." }
+        mode = renderer.playMode.map {
+            PlayMode(shuffle: $0.shuffles, repeats: $0.repeatsOne ? .one : $0.repeatsAll ? .all : .off)
+        }
+        if renderer.hasFailed, state == .stopped {
+            problem = renderer["X_ErrorReason"] ?? "It could not fetch or decode the media."
+        }
     }
 }

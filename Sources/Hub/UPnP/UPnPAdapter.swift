@@ -33,10 +33,15 @@ final class UPnPAdapter: DeviceAdapter {
         case .host(let host, let port):
             // That is a Roku's port, and the one that a scan tries.
             guard port != 8060 else { return [] }
-            let locations = Set(Self.usualPlaces.compactMap { WebAddress("http://\(host):\(port ?? $0.port)\($0.path)") })
+            let locations = Set(
+                Self.usualPlaces.compactMap { WebAddress("http://\(host):\(port ?? $0.port)\($0.path)") })
             return await withTaskGroup { group in
                 for location in locations {
-                    group.addTask { try? await withDeadline(.milliseconds(1200), waitingFor: "It") { try await self.facets(at: location) } }
+                    group.addTask {
+                        try? await withDeadline(.milliseconds(1200), waitingFor: "It") {
+                            try await self.facets(at: location)
+                        }
+                    }
                 }
                 return await group.reduce(into: []) { $0 += $1 ?? [] }
             }
@@ -46,9 +51,11 @@ final class UPnPAdapter: DeviceAdapter {
     private func facets(at location: WebAddress) async throws -> [any Facet] {
         let root = try await DeviceDescription.fetch(from: location)
         seen.withLock { if $0.count < Limits.devices || $0[root.udn] != nil { $0[root.udn] = root } }
-        func record(_ device: DeviceDescription, _ face: String, _ role: Role, rank: Int, named: String) -> FacetRecord {
+        func record(_ device: DeviceDescription, _ face: String, _ role: Role, rank: Int, named: String) -> FacetRecord
+        {
             var record = FacetRecord(
-                id: "\(device.udn)#\(face)", adapter: name, name: String(named.prefix(100)).printable, address: location.host,
+                id: "\(device.udn)#\(face)", adapter: name, name: String(named.prefix(100)).printable,
+                address: location.host,
                 location: location.description, roles: [role], rank: rank)
             record.model = root.model.map { String($0.prefix(100)).printable }
             return record
@@ -57,15 +64,27 @@ final class UPnPAdapter: DeviceAdapter {
             // A satellite or the second speaker of a pair is part of another room.
             let topology = try? await sonos.topology()
             if topology?.groups.isEmpty == false, topology?.group(of: sonos.own.uid) == nil { return [] }
-            return [SonosPlayer(root, client: sonos, record: record(root, "sonos", .player, rank: 30, named: root.name), inbox: inbox)]
+            return [
+                SonosPlayer(
+                    root, client: sonos, record: record(root, "sonos", .player, rank: 30, named: root.name),
+                    inbox: inbox)
+            ]
         }
         /// The devices that offer a service. They go by the root's name, unless there are several, as in an amplifier with zones.
-        func each(_ service: (some UPnPService).Type, make: (DeviceDescription, _ name: String) -> (any Facet)?) -> [any Facet] {
+        func each(_ service: (some UPnPService).Type, make: (DeviceDescription, _ name: String) -> (any Facet)?)
+            -> [any Facet]
+        {
             let devices = root.allDevices.filter { $0.ownService(service) != nil }.prefix(16)
             return devices.compactMap { make($0, devices.count == 1 ? root.name : $0.name) }
         }
-        return each(OpenHome.Product.self) { OpenHomePlayer($0, record: record($0, "openhome", .player, rank: 20, named: $1), inbox: inbox) }
-            + each(AVTransport.self) { RendererPlayer($0, record: record($0, "renderer", .player, rank: 10, named: $1), inbox: inbox) }
-            + each(ContentDirectory.self) { ServerBrowser($0, record: record($0, "server", .library, rank: 0, named: $1), inbox: inbox) }
+        return each(OpenHome.Product.self) {
+            OpenHomePlayer($0, record: record($0, "openhome", .player, rank: 20, named: $1), inbox: inbox)
+        }
+            + each(AVTransport.self) {
+                RendererPlayer($0, record: record($0, "renderer", .player, rank: 10, named: $1), inbox: inbox)
+            }
+            + each(ContentDirectory.self) {
+                ServerBrowser($0, record: record($0, "server", .library, rank: 0, named: $1), inbox: inbox)
+            }
     }
 }

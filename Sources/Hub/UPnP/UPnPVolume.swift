@@ -21,7 +21,9 @@ protocol UPnPVolumeControl: VolumeControl {
 extension UPnPVolumeControl {
     private var service: Volume {
         get throws {
-            guard let volume else { throw Failure(.unsupported, "Its volume is fixed.", hint: "Set it on the amplifier.") }
+            guard let volume else {
+                throw Failure(.unsupported, "Its volume is fixed.", hint: "Set it on the amplifier.")
+            }
             return volume
         }
     }

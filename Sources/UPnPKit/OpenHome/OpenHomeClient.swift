@@ -51,7 +51,6 @@ package final class OpenHomeClient: Sendable {
         }
     }
 
-
     package func sources() async throws -> (all: [OpenHome.Source], current: OpenHome.Source?) {
         let all =
             try await ask(OpenHome.Product.sourceXml)?["Value"].flatMap { try? OpenHome.Source.list(parsing: $0) } ?? []

@@ -10,8 +10,6 @@ package struct Songcast: Sendable {
         receiver = RemoteService(OpenHome.Receiver.self, of: device)
     }
 
-    
-
     /// What a follower must be given. Nil if the player cannot lead.
     package func channel() async throws -> (uri: String, metadata: String)? {
         guard let metadata = try await sender?.call(OpenHome.Sender.metadata)["Value"],

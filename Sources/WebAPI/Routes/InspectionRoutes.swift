@@ -15,11 +15,16 @@ extension API {
         }
     }
 
-    package static let inspect = Operation<OnDevice, [Inspector.DeviceReport]>("GET /devices/{device}/services", "A UPnP device's services", access: .commandLine) { input, call in
+    package static let inspect = Operation<OnDevice, [Inspector.DeviceReport]>(
+        "GET /devices/{device}/services", "A UPnP device's services", access: .commandLine
+    ) { input, call in
         try await call.hub.playback.inspector.inspect(input.device)
     }
 
-    package static let callAction = Operation<ActionCall, [Inspector.Argument]>("POST /devices/{device}/actions", "Call any UPnP action", access: .commandLine) { input, call in
-        try await call.hub.playback.inspector.call(input.device, service: input.service, action: input.action, arguments: input.arguments)
+    package static let callAction = Operation<ActionCall, [Inspector.Argument]>(
+        "POST /devices/{device}/actions", "Call any UPnP action", access: .commandLine
+    ) { input, call in
+        try await call.hub.playback.inspector.call(
+            input.device, service: input.service, action: input.action, arguments: input.arguments)
     }
 }

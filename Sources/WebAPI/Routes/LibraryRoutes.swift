@@ -38,21 +38,31 @@ extension API {
         var id: String
     }
 
-    package static let browse = Operation<Browsing, LibraryPage>("GET /devices/{device}/browse", "A stretch of what a library's container holds") { input, call in
+    package static let browse = Operation<Browsing, LibraryPage>(
+        "GET /devices/{device}/browse", "A stretch of what a library's container holds"
+    ) { input, call in
         let stretch = try Stretch(start: input.start, count: input.count, call: call)
-        return try await call.hub.playback.libraries.browse(input.device, id: input.id, path: input.path, from: stretch.start, limit: stretch.count)
+        return try await call.hub.playback.libraries.browse(
+            input.device, id: input.id, path: input.path, from: stretch.start, limit: stretch.count)
     }
 
-    static let showTrail = Operation<OnEntry, [LibraryEntry]>("GET /devices/{device}/trail", "An entry's ancestors below the root, then the entry itself") { input, call in
+    static let showTrail = Operation<OnEntry, [LibraryEntry]>(
+        "GET /devices/{device}/trail", "An entry's ancestors below the root, then the entry itself"
+    ) { input, call in
         try await call.hub.playback.libraries.trail(input.device, to: input.id)
     }
 
-    package static let searchLibraries = Operation<LibrarySearch, [LibraryPage]>("GET /search", "Search one library or all") { input, call in
+    package static let searchLibraries = Operation<LibrarySearch, [LibraryPage]>(
+        "GET /search", "Search one library or all"
+    ) { input, call in
         let stretch = try Stretch(start: input.start, count: input.count, call: call)
-        return try await call.hub.playback.libraries.search(input.library, for: input.text, from: stretch.start, limit: stretch.count)
+        return try await call.hub.playback.libraries.search(
+            input.library, for: input.text, from: stretch.start, limit: stretch.count)
     }
 
-    static let showArtwork = RawOperation<OnPicture>("GET /artwork/{id}", "A picture that a list or a status named", gives: "image/*") { input, call in
+    static let showArtwork = RawOperation<OnPicture>(
+        "GET /artwork/{id}", "A picture that a list or a status named", gives: "image/*"
+    ) { input, call in
         try await call.hub.playback.artwork.picture(input.id)
     }
 }

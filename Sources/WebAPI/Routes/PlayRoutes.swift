@@ -58,7 +58,9 @@ extension API {
         package init(device: String?, to: String) { (self.device, self.to) = (device, to) }
     }
 
-    package static let play = Operation<Playing, PlayerStatus>("POST /devices/{device}/play", "Play or queue addresses, a library's entries or a station") { input, call in
+    package static let play = Operation<Playing, PlayerStatus>(
+        "POST /devices/{device}/play", "Play or queue addresses, a library's entries or a station"
+    ) { input, call in
         let isFromLibrary = input.ids != nil || input.paths != nil
         guard [input.urls != nil, isFromLibrary, input.station != nil].count(where: \.self) == 1 else {
             throw Failure(.invalid, "Give one of \"urls\", \"ids\" or \"paths\" of a library, and \"station\".")
@@ -74,17 +76,23 @@ extension API {
         return try await call.hub.playback.play(selection, on: input.device, options: input.options)
     }
 
-    package static let playLocal = Operation<PlayingLocal, PlayerStatus>("POST /play-files", "Play or queue files on this machine", access: .commandLine) { input, call in
+    package static let playLocal = Operation<PlayingLocal, PlayerStatus>(
+        "POST /play-files", "Play or queue files on this machine", access: .commandLine
+    ) { input, call in
         var entries = input.entries
         if let name = input.playlist {
-            let saved = try await call.hub.server.playlistItems(for: [call.hub.server.playlist(named: name).objectID], allowsPaths: false)
+            let saved = try await call.hub.server.playlistItems(
+                for: [call.hub.server.playlist(named: name).objectID], allowsPaths: false)
             entries = saved.map(LocalEntry.init).filter { !$0.isFile || $0.track.url.realPath != nil }
         }
         let files = try await call.files(at: Array(Set(entries.flatMap(\.paths))))
-        return try await call.hub.playback.play(.entries(entries, files: files, allowsLoopback: true), on: input.how.device, options: input.how.options)
+        return try await call.hub.playback.play(
+            .entries(entries, files: files, allowsLoopback: true), on: input.how.device, options: input.how.options)
     }
 
-    static let upload = UploadOperation<Uploading, PlayerStatus>("POST /devices/{device}/upload", "Play or queue the file in the request's body") { input, call in
+    static let upload = UploadOperation<Uploading, PlayerStatus>(
+        "POST /devices/{device}/upload", "Play or queue the file in the request's body"
+    ) { input, call in
         let incoming = try call.hub.playback.uploads.begin(name: input.name)
         let finish: @Sendable () async throws -> PlayerStatus = {
             var options = PlayOptions()
@@ -92,12 +100,15 @@ extension API {
             let entries = try await LocalMedia.expand([incoming.path]).map(LocalEntry.init)
             let files = entries.flatMap(\.paths).map(LocalFile.init(path:))
             defer { withExtendedLifetime(incoming) {} }
-            return try await call.hub.playback.play(.entries(entries, files: files, allowsLoopback: false), on: input.device, options: options)
+            return try await call.hub.playback.play(
+                .entries(entries, files: files, allowsLoopback: false), on: input.device, options: options)
         }
         return (incoming.write, finish)
     }
 
-    package static let movePlayback = Operation<Moving, PlayerStatus>("POST /devices/{device}/move", "Move the queue and position to another player") { input, call in
+    package static let movePlayback = Operation<Moving, PlayerStatus>(
+        "POST /devices/{device}/move", "Move the queue and position to another player"
+    ) { input, call in
         try await call.hub.playback.move(from: input.device, to: input.to)
     }
 }

@@ -35,20 +35,26 @@ extension API {
         package init(device: String?, muted: Bool?) { (self.device, self.muted) = (device, muted) }
     }
 
-    package static let status = Operation<OnDevice, PlayerStatus>("GET /devices/{device}/status", "What a player is doing") { input, call in
+    package static let status = Operation<OnDevice, PlayerStatus>(
+        "GET /devices/{device}/status", "What a player is doing"
+    ) { input, call in
         try await call.hub.playback.status(input.device)
     }
 
-    static let listStatuses = Operation<Nothing, [PlayerStatus]>("GET /statuses", "What every player is doing") { _, call in
+    static let listStatuses = Operation<Nothing, [PlayerStatus]>("GET /statuses", "What every player is doing") {
+        _, call in
         await call.hub.playback.statuses()
     }
 
-    package static let followStatus = Feed<OnDevice, PlayerStatus>("GET /devices/{device}/status-changes", "A player's status, now and after each change") { input, call, emit in
+    package static let followStatus = Feed<OnDevice, PlayerStatus>(
+        "GET /devices/{device}/status-changes", "A player's status, now and after each change"
+    ) { input, call, emit in
         try await call.hub.playback.follow(input.device, each: emit)
     }
 
     package static let stayWhileNeeded = Feed<OnDevice, PlayerStatus>(
-        "POST /devices/{device}/attendance", "Serve a player for as long as it needs a lone command", access: .commandLine
+        "POST /devices/{device}/attendance", "Serve a player for as long as it needs a lone command",
+        access: .commandLine
     ) { input, call, emit in
         try await call.hub.playback.stayWhileNeeded(input.device, notice: emit)
     }
@@ -59,15 +65,20 @@ extension API {
     package static let next = sending(.next, "Play the next entry")
     package static let previous = sending(.previous, "Play the entry before, or this one from its start")
 
-    package static let seek = Operation<Seeking, PlayerStatus>("POST /devices/{device}/seek", "Seek to a position or by an offset, in seconds") { input, call in
+    package static let seek = Operation<Seeking, PlayerStatus>(
+        "POST /devices/{device}/seek", "Seek to a position or by an offset, in seconds"
+    ) { input, call in
         try await call.hub.playback.seek(input.device, position: input.position, offset: input.offset)
     }
 
-    package static let volume = Operation<VolumeChange, Loudness>("POST /devices/{device}/volume", "Set the level (0 to 100), change it, or with neither just read it") { input, call in
+    package static let volume = Operation<VolumeChange, Loudness>(
+        "POST /devices/{device}/volume", "Set the level (0 to 100), change it, or with neither just read it"
+    ) { input, call in
         try await call.hub.playback.volume(input.device, level: input.level, change: input.change)
     }
 
-    package static let mute = Operation<Muting, Loudness>("POST /devices/{device}/mute", "Mute, unmute or switch") { input, call in
+    package static let mute = Operation<Muting, Loudness>("POST /devices/{device}/mute", "Mute, unmute or switch") {
+        input, call in
         try await call.hub.playback.mute(input.device, input.muted)
     }
 

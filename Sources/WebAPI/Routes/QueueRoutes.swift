@@ -1,7 +1,9 @@
 import Hub
 
 extension API {
-    static let queues: [any AnyOperation] = [showQueue, jumpInQueue, moveInQueue, removeFromQueue, clearQueue, saveQueue, setPlayMode]
+    static let queues: [any AnyOperation] = [
+        showQueue, jumpInQueue, moveInQueue, removeFromQueue, clearQueue, saveQueue, setPlayMode,
+    ]
 
     package struct QueueStretch: Message {
         package var device: String?
@@ -43,7 +45,9 @@ extension API {
         /// Whether a playlist of that name is overwritten.
         package var replace: Bool?
 
-        package init(device: String?, name: String, replace: Bool) { (self.device, self.name, self.replace) = (device, name, replace) }
+        package init(device: String?, name: String, replace: Bool) {
+            (self.device, self.name, self.replace) = (device, name, replace)
+        }
     }
 
     package struct SavedCount: Message {
@@ -61,32 +65,49 @@ extension API {
         }
     }
 
-    package static let showQueue = Operation<QueueStretch, QueuePage>("GET /devices/{device}/queue", "A stretch of a player's queue") { input, call in
+    package static let showQueue = Operation<QueueStretch, QueuePage>(
+        "GET /devices/{device}/queue", "A stretch of a player's queue"
+    ) { input, call in
         let stretch = try Stretch(start: input.start, count: input.count, call: call)
         return try await call.hub.playback.queue(input.device, from: stretch.start, limit: stretch.count)
     }
 
-    package static let jumpInQueue = Operation<QueueJump, PlayerStatus>("POST /devices/{device}/queue/jump", "Play the entry at a place") { input, call in
+    package static let jumpInQueue = Operation<QueueJump, PlayerStatus>(
+        "POST /devices/{device}/queue/jump", "Play the entry at a place"
+    ) { input, call in
         try await call.hub.playback.edit(input.device, .jump(input.index), version: input.version)
     }
 
-    package static let moveInQueue = Operation<QueueMove, PlayerStatus>("POST /devices/{device}/queue/move", "Move an entry to another place") { input, call in
+    package static let moveInQueue = Operation<QueueMove, PlayerStatus>(
+        "POST /devices/{device}/queue/move", "Move an entry to another place"
+    ) { input, call in
         try await call.hub.playback.edit(input.device, .move(input.from, to: input.to), version: input.version)
     }
 
-    package static let removeFromQueue = Operation<QueueRemoval, PlayerStatus>("POST /devices/{device}/queue/remove", "Remove entries") { input, call in
+    package static let removeFromQueue = Operation<QueueRemoval, PlayerStatus>(
+        "POST /devices/{device}/queue/remove", "Remove entries"
+    ) { input, call in
         try await call.hub.playback.edit(input.device, .remove(input.indexes), version: input.version)
     }
 
-    package static let clearQueue = Operation<OnDevice, PlayerStatus>("POST /devices/{device}/queue/clear", "Stop, and empty the queue") { input, call in
+    package static let clearQueue = Operation<OnDevice, PlayerStatus>(
+        "POST /devices/{device}/queue/clear", "Stop, and empty the queue"
+    ) { input, call in
         try await call.hub.playback.edit(input.device, .clear, version: nil)
     }
 
-    package static let saveQueue = Operation<QueueSaving, SavedCount>("POST /devices/{device}/queue/save", "Save the queue as a playlist") { input, call in
-        SavedCount(count: try await call.hub.playback.saveQueue(input.device, as: input.name, replacing: input.replace ?? false, mayNameFiles: call.isCommandLine))
+    package static let saveQueue = Operation<QueueSaving, SavedCount>(
+        "POST /devices/{device}/queue/save", "Save the queue as a playlist"
+    ) { input, call in
+        SavedCount(
+            count: try await call.hub.playback.saveQueue(
+                input.device, as: input.name, replacing: input.replace ?? false, mayNameFiles: call.isCommandLine))
     }
 
-    package static let setPlayMode = Operation<ModeChange, PlayerStatus>("POST /devices/{device}/mode", "Set shuffle, repeat or gapless playing") { input, call in
-        try await call.hub.playback.setMode(input.device, shuffle: input.shuffle, repeats: input.repeats, gapless: input.gapless)
+    package static let setPlayMode = Operation<ModeChange, PlayerStatus>(
+        "POST /devices/{device}/mode", "Set shuffle, repeat or gapless playing"
+    ) { input, call in
+        try await call.hub.playback.setMode(
+            input.device, shuffle: input.shuffle, repeats: input.repeats, gapless: input.gapless)
     }
 }

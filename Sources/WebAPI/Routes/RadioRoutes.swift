@@ -17,15 +17,19 @@ extension API {
         package init(_ station: String) { self.station = station }
     }
 
-    package static let listStations = Operation<Nothing, [Station]>("GET /stations", "List the saved radio stations") { _, call in
+    package static let listStations = Operation<Nothing, [Station]>("GET /stations", "List the saved radio stations") {
+        _, call in
         try call.hub.playback.stations.all()
     }
 
-    package static let addStation = Operation<NewStation, Station>("POST /stations", "Save a station: a stream, or an M3U or PLS address") { input, call in
+    package static let addStation = Operation<NewStation, Station>(
+        "POST /stations", "Save a station: a stream, or an M3U or PLS address"
+    ) { input, call in
         try call.hub.playback.stations.add(name: input.name, url: input.url, allowsLoopback: call.isCommandLine)
     }
 
-    package static let removeStation = Operation<OnStation, Station>("DELETE /stations/{station}", "Remove a station") { input, call in
+    package static let removeStation = Operation<OnStation, Station>("DELETE /stations/{station}", "Remove a station") {
+        input, call in
         try call.hub.playback.stations.remove(input.station)
     }
 }

@@ -30,7 +30,9 @@ import UPnPKit
         #expect(try device(file).service(ContentDirectory.self)?.controlURL == "http://192.168.77.20" + control)
     }
 
-    @Test(arguments: [("sony-bravia", 6), ("yamaha-rxv481", 3), ("lg-home-theatre", 3), ("readydlna", 3), ("eyecon", 3)])
+    @Test(arguments: [
+        ("sony-bravia", 6), ("yamaha-rxv481", 3), ("lg-home-theatre", 3), ("readydlna", 3), ("eyecon", 3),
+    ])
     func serviceCounts(file: String, count: Int) throws {
         #expect(try device(file).services.count == count)
     }

@@ -6,9 +6,15 @@ import UPnPKit
 @Suite(.samples) struct MessageSampleTests {
     private static let speaker = "http://192.168.77.20:1400/xml/device_description.xml"
 
-    private func text(_ name: String) throws -> String { String(decoding: try Samples.bytes("upnp/\(name).xml"), as: UTF8.self) }
-    private func reply(_ name: String) throws -> SOAPArguments { try SOAP.parseResponse(Samples.bytes("upnp/\(name).xml")) }
-    private func page(_ name: String) throws -> DirectoryClient.Page { try .init(reply: reply(name), location: WebAddress(Self.speaker)) }
+    private func text(_ name: String) throws -> String {
+        String(decoding: try Samples.bytes("upnp/\(name).xml"), as: UTF8.self)
+    }
+    private func reply(_ name: String) throws -> SOAPArguments {
+        try SOAP.parseResponse(Samples.bytes("upnp/\(name).xml"))
+    }
+    private func page(_ name: String) throws -> DirectoryClient.Page {
+        try .init(reply: reply(name), location: WebAddress(Self.speaker))
+    }
     private func object(_ name: String) throws -> DIDLObject { try #require(DIDL.first(in: try text("didl-\(name)"))) }
 
     private func state(after event: String) throws -> RendererState {
@@ -29,7 +35,10 @@ import UPnPKit
 
     @Test func damagedEvents() throws {
         let sony = try state(after: "sony-sa-ns300")
-        #expect((sony.transport, sony.track?.title, sony.track?.artist, sony.duration) == (.playing, "Beggin", "Madcon", 215))
+        #expect(
+            (sony.transport, sony.track?.title, sony.track?.artist, sony.duration) == (
+                .playing, "Beggin", "Madcon", 215
+            ))
         #expect(try state(after: "orange-liveradio").transport == .stopped)
         let marantz = try state(after: "marantz-mcr603")
         #expect(marantz.transport == .stopped && marantz.trackURI?.hasSuffix("&id=36894") == true)
@@ -52,8 +61,11 @@ import UPnPKit
     @Test func replies() throws {
         var state = RendererState(location: Self.speaker)
         state.merge(reply: try reply("soap-sonos-positioninfo"))
-        #expect((state.trackNumber, state.position, state.duration, state.track?.title) == (31, 142, 202, "Ex's & Oh's"))
-        #expect(state.track?.artwork.first?.url.hasPrefix("http://192.168.77.20:1400/getaa?s=1&u=x-sonos-spotify%3aspotify%253a") == true)
+        #expect(
+            (state.trackNumber, state.position, state.duration, state.track?.title) == (31, 142, 202, "Ex's & Oh's"))
+        #expect(
+            state.track?.artwork.first?.url.hasPrefix(
+                "http://192.168.77.20:1400/getaa?s=1&u=x-sonos-spotify%3aspotify%253a") == true)
         let formats = try reply("soap-gmediaserver-protocolinfo")
         #expect((formats["Source"], formats["Sink"]) == ("http-get:*:*:*", ""))
         #expect(try reply("soap-wrong-namespace").all.map(\.value) == ["STOPPED", "OK", "1"])
@@ -66,14 +78,17 @@ import UPnPKit
         #expect(root.updateID == "2333")
         let track = try #require(try page("soap-browse-track").objects.first)
         #expect((track.title, track.genre, track.duration) == ("Test song", "Rock & Roll", 120.938))
-        #expect(track.resources.first?.size == 2_905_191 && track.resources.first?.protocolInfo.features.seeksByBytes == true)
+        #expect(
+            track.resources.first?.size == 2_905_191
+                && track.resources.first?.protocolInfo.features.seeksByBytes == true)
     }
 
     @Test(arguments: [("fault-samsung-716", 716, "could not fetch"), ("fault-sonos-714", 714, "type of media")])
     func faults(file: String, code: Int, words: String) throws {
         let fault = try #require(throws: UPnPFault.self) { try reply(file) }
         #expect(fault.code == code)
-        #expect(fault.explained(service: ServiceType(AVTransport.declaration.type), action: "Play").message.contains(words))
+        #expect(
+            fault.explained(service: ServiceType(AVTransport.declaration.type), action: "Play").message.contains(words))
     }
 
     @Test func metadata() throws {

@@ -30,7 +30,8 @@ import UPnPKit
         func notify(_ number: Int, to callback: String? = nil) async throws -> Int {
             let body = "<e:propertyset><e:property><N>\(number)</N></e:property></e:propertyset>"
             let url = callback ?? callbacks.withLock { $0.last } ?? ""
-            return try await HTTPCall("NOTIFY", url, headers: ["SEQ": String(number)], body: Array(body.utf8)).send().status
+            return try await HTTPCall("NOTIFY", url, headers: ["SEQ": String(number)], body: Array(body.utf8)).send()
+                .status
         }
     }
 
@@ -38,12 +39,14 @@ import UPnPKit
         let (device, server) = (Device(), try HTTPServer(address: .loopback, port: 0))
         let inbox = EventInbox { server.port }
         try await serving(device.answer) { origin in
-            let text = "<root><device><serviceList><service><serviceType>t</serviceType><controlURL>c</controlURL><eventSubURL>e</"
+            let text =
+                "<root><device><serviceList><service><serviceType>t</serviceType><controlURL>c</controlURL><eventSubURL>e</"
             let description = try DeviceDescription(parsing: Array(text.utf8), location: #require(WebAddress(origin)))
             let subscription = Subscription(to: description.services.first.map(RemoteService.init))
             try await running({ try await server.run { inbox.receive($0) } }) {
                 try await running({
-                    await subscription.run(inbox: inbox) { changes in device.delivered.withLock { $0 += changes.values } }
+                    await subscription.run(inbox: inbox) { changes in device.delivered.withLock { $0 += changes.values }
+                    }
                 }) {
                     try await eventually("events arrive") { subscription.isLive }
                     try await body(device)
@@ -66,7 +69,9 @@ import UPnPKit
         _ = try await subscribed { device in
             try await device.notify(1)
             try await device.notify(3)
-            try await eventually("the whole state comes again") { device.delivered.withLock { $0 == ["0", "1", "3", "0"] } }
+            try await eventually("the whole state comes again") {
+                device.delivered.withLock { $0 == ["0", "1", "3", "0"] }
+            }
             #expect(try await device.notify(4, to: device.callbacks.withLock { $0.first }) == 412)
         }
     }

@@ -15,10 +15,13 @@ struct ValueTests {
         return film
     }()
 
-    @Test(arguments: [
-        ("0:03:22", 202), ("+100:00:00", 360_000), ("00:00:01.5", 1.5), ("0:00:01.1/4", 1.25), ("3:22", 202), ("90.5", 90.5),
-        ("NOT_IMPLEMENTED", nil), ("", nil), ("2147483647", nil), ("596:31:23", nil), ("-0:00:01", nil), ("1.1e9", nil),
-    ] as [(String, Double?)])
+    @Test(
+        arguments: [
+            ("0:03:22", 202), ("+100:00:00", 360_000), ("00:00:01.5", 1.5), ("0:00:01.1/4", 1.25), ("3:22", 202),
+            ("90.5", 90.5),
+            ("NOT_IMPLEMENTED", nil), ("", nil), ("2147483647", nil), ("596:31:23", nil), ("-0:00:01", nil),
+            ("1.1e9", nil),
+        ] as [(String, Double?)])
     func times(text: String, seconds: Double?) {
         #expect(UPnPTime.parse(text) == seconds)
     }
@@ -34,11 +37,13 @@ struct ValueTests {
     ])
     func anEmptySinkEntryIsNoWildcard(type: String, spelling: String?) {
         let sink = ",http-get:*:audio/x-flac:*,, http-get:*:audio/mpeg:DLNA.ORG_PN=MP3,rtsp-rtp-udp:*:video/mp4:*,"
-        #expect(ProtocolInfo.list(sink + "http-get:*:video/x-mkv:*,http-get:*:image/*:*,").spelling(of: type) == spelling)
+        #expect(
+            ProtocolInfo.list(sink + "http-get:*:video/x-mkv:*,http-get:*:image/*:*,").spelling(of: type) == spelling)
     }
 
     @Test func featuresKeepTheirOrder() {
-        let text = "DLNA.ORG_PN=MP3;DLNA.ORG_OP=01;DLNA.ORG_CI=0;DLNA.ORG_FLAGS=01700000" + String(repeating: "0", count: 24)
+        let text =
+            "DLNA.ORG_PN=MP3;DLNA.ORG_OP=01;DLNA.ORG_CI=0;DLNA.ORG_FLAGS=01700000" + String(repeating: "0", count: 24)
         #expect(DLNAFeatures.file(mimeType: "audio/mpeg", profile: "MP3").description == text)
         #expect(DLNAFeatures(parsing: text).description == text)
     }
@@ -57,8 +62,11 @@ struct ValueTests {
     }
 
     @Test func damagedRepliesNeverTrap() {
-        let body = SOAP.response("Browse", serviceType: "urn:x", arguments: ["Result": DIDL.document([Self.film]), "TotalMatches": "1"])
-        let pages = mutations(of: body, count: 400).compactMap { try? DirectoryClient.Page(reply: SOAP.parseResponse($0), location: nil) }
+        let body = SOAP.response(
+            "Browse", serviceType: "urn:x", arguments: ["Result": DIDL.document([Self.film]), "TotalMatches": "1"])
+        let pages = mutations(of: body, count: 400).compactMap {
+            try? DirectoryClient.Page(reply: SOAP.parseResponse($0), location: nil)
+        }
         #expect(pages.count { $0.objects.count == 1 } > 200)
     }
 
@@ -69,8 +77,12 @@ struct ValueTests {
             <eventSubURL>http://10.9.9.9:82/e</eventSubURL><SCPDURL>file:///scpd</SCPDURL></service>
             <service><serviceType>broken</serviceType></service></serviceList></device></root>
             """
-        let device = try DeviceDescription(parsing: Array(text.utf8), location: #require(WebAddress("http://10.0.0.2/d.xml")))
-        #expect(device.services.map { [$0.controlURL, $0.eventURL, $0.scpdURL] } == [["http://10.0.0.2:81/base/c?a=1", "http://10.0.0.2:82/e", nil]])
+        let device = try DeviceDescription(
+            parsing: Array(text.utf8), location: #require(WebAddress("http://10.0.0.2/d.xml")))
+        #expect(
+            device.services.map { [$0.controlURL, $0.eventURL, $0.scpdURL] } == [
+                ["http://10.0.0.2:81/base/c?a=1", "http://10.0.0.2:82/e", nil]
+            ])
         #expect(OpenHomeClient(device) != nil, "a Product:1 player must be recognised")
     }
 
@@ -83,13 +95,16 @@ struct ValueTests {
     @Test func searchesOnlyOfferedFieldsAndQuotesTheText() {
         #expect(
             DirectoryClient.criteria(for: #"a" b\"#, capabilities: "dc:title, upnp:album,upnp:class")
-                == #"(dc:title contains "a\"" or upnp:album contains "a\"") and (dc:title contains "b\\" or upnp:album contains "b\\")"#)
+                == #"(dc:title contains "a\"" or upnp:album contains "a\"") and (dc:title contains "b\\" or upnp:album contains "b\\")"#
+        )
         #expect(DirectoryClient.criteria(for: "a", capabilities: "") == nil)
     }
 
     @Test func aVolumeStepAlwaysMoves() {
         let coarse = VolumeScale(maximum: 30)
-        #expect([coarse.level(50), coarse.percent(30), coarse.level(10, changedBy: 1), coarse.level(10, changedBy: .min)] == [15, 100, 11, 0])
+        #expect(
+            [coarse.level(50), coarse.percent(30), coarse.level(10, changedBy: 1), coarse.level(10, changedBy: .min)]
+                == [15, 100, 11, 0])
         #expect(VolumeScale(maximum: 65_535).level(40) == 40)
     }
 }

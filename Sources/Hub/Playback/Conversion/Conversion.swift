@@ -23,8 +23,12 @@ struct Conversion: Codable, Equatable, Sendable {
         let duration = kind == .radio ? nil : probe.duration
         func plans(_ kind: MediaKind) -> [Conversion] {
             StreamFormat.allCases.filter { $0.traits.kind == kind }.compactMap { format in
-                let types = format.traits.mimeTypes.filter { ProtocolInfo.canonical($0) != refusedType.map(ProtocolInfo.canonical) }
-                guard let type = types.lazy.compactMap({ player.accepted.isEmpty ? $0 : player.accepted.spelling(of: $0) }).first,
+                let types = format.traits.mimeTypes.filter {
+                    ProtocolInfo.canonical($0) != refusedType.map(ProtocolInfo.canonical)
+                }
+                guard
+                    let type = types.lazy.compactMap({ player.accepted.isEmpty ? $0 : player.accepted.spelling(of: $0) }
+                    ).first,
                     format != .wav || duration != nil
                 else { return nil }
                 return Conversion(format, type: type, probe: probe, player: player, duration: duration)
@@ -50,7 +54,9 @@ struct Conversion: Codable, Equatable, Sendable {
             codec.map { held.contains($0) && !player.refusedCodecs.contains($0) } ?? true
         }
         copiesAudio = copies(probe.audioCodec, format.traits.copiedAudio) && rate <= player.highestSampleRate ?? .max
-        copiesVideo = copies(probe.videoCodec, format.traits.copiedVideo) && isPlainH264 && (probe.videoCodec != "hevc" || knowsHEVC)
+        copiesVideo =
+            copies(probe.videoCodec, format.traits.copiedVideo) && isPlainH264
+            && (probe.videoCodec != "hevc" || knowsHEVC)
         sampleRate = rate.isMultiple(of: 11_025) ? 44_100 : 48_000
         channels = probe.channels == 1 ? 1 : 2
         mimeType = format == .l16 ? "audio/L16;rate=\(sampleRate);channels=\(channels)" : type
@@ -99,7 +105,9 @@ enum WaveHeader {
     static let size = 44
 
     static func bytes(for conversion: Conversion) -> [UInt8] {
-        func number(_ value: Int, _ width: Int) -> [UInt8] { (0..<width).map { UInt8(truncatingIfNeeded: value >> ($0 * 8)) } }
+        func number(_ value: Int, _ width: Int) -> [UInt8] {
+            (0..<width).map { UInt8(truncatingIfNeeded: value >> ($0 * 8)) }
+        }
         let length = conversion.length ?? Int(UInt32.max)
         let parts: [[UInt8]] = [
             Array("RIFF".utf8), number(length - 8, 4), Array("WAVEfmt ".utf8), number(16, 4), number(1, 2),

@@ -54,7 +54,8 @@ final class Converter: Sendable {
         let slot = request.method == "HEAD" && !isPicture ? nil : try await slot(encodesVideo: conversion.encodesVideo)
         if isPicture {
             // Sets want a picture's length beforehand.
-            response.body = .bytes(try await ChildProcess.run(conversion.command(reading: source, from: 0), timeout: .seconds(30)))
+            response.body = .bytes(
+                try await ChildProcess.run(conversion.command(reading: source, from: 0), timeout: .seconds(30)))
             withExtendedLifetime(slot) {}
         } else {
             response.body = .stream(length: bytes?.count) { [start, bytes] write in
@@ -77,27 +78,34 @@ final class Converter: Sendable {
             if let slot = Slot(in: self, encodesVideo: encodesVideo) { return slot }
             try await Task.sleep(for: .milliseconds(50))
         }
-        let message = "The hub runs at most \(Self.streamLimit) conversions at once, \(Self.videoLimit) of them of video."
+        let message =
+            "The hub runs at most \(Self.streamLimit) conversions at once, \(Self.videoLimit) of them of video."
         Log.note(message)
         throw Failure(.tooFrequent, message, hint: "Stop another player first.")
     }
 
     /// Sends exactly the bytes asked for, with silence if the media turns out shorter than it claimed.
-    private static func send(_ range: Range<Int>, ofWave conversion: Conversion, source: String, _ write: HTTPResponse.Write)
+    private static func send(
+        _ range: Range<Int>, ofWave conversion: Conversion, source: String, _ write: HTTPResponse.Write
+    )
         async throws
     {
         let header = Array(WaveHeader.bytes(for: conversion).dropFirst(range.lowerBound).prefix(range.count))
         if !header.isEmpty { try await write(header) }
-        let (frame, intoFrame) = max(0, range.lowerBound - WaveHeader.size).quotientAndRemainder(dividingBy: conversion.frameSize)
+        let (frame, intoFrame) = max(0, range.lowerBound - WaveHeader.size).quotientAndRemainder(
+            dividingBy: conversion.frameSize)
         var (toSkip, left) = (intoFrame, range.count - header.count)
         guard left > 0 else { return }
-        try await run(conversion.command(reading: source, from: Double(frame) / Double(conversion.sampleRate))) { chunk in
+        try await run(conversion.command(reading: source, from: Double(frame) / Double(conversion.sampleRate))) {
+            chunk in
             let part = chunk.dropFirst(toSkip).prefix(left)
             (toSkip, left) = (max(0, toSkip - chunk.count), left - part.count)
             if !part.isEmpty { try await write(Array(part)) }
             return left > 0
         }
-        for rest in stride(from: left, to: 0, by: -65_536) { try await write([UInt8](repeating: 0, count: min(rest, 65_536))) }
+        for rest in stride(from: left, to: 0, by: -65_536) {
+            try await write([UInt8](repeating: 0, count: min(rest, 65_536)))
+        }
     }
 
     /// Hands on what the command prints while `take` wants more. However this ends, the process ends too.

@@ -15,7 +15,9 @@ struct Fitter: Sendable {
     /// - Parameters:
     ///   - start: Where a conversion should begin. The cue's `offset` tells whether that was done.
     ///   - refusedType: A type that the player has just refused, whatever its list says.
-    func fit(_ item: MediaItem, entry: Int = 0, from start: Double = 0, refusedType: String? = nil) async throws -> TrackWatch.Cue {
+    func fit(_ item: MediaItem, entry: Int = 0, from start: Double = 0, refusedType: String? = nil) async throws
+        -> TrackWatch.Cue
+    {
         let item = try await files.revived(item)
         let direct = item.forms.lazy.compactMap { accepted($0, refusedType: refusedType) }.first
         var probe: MediaProbe?
@@ -23,7 +25,8 @@ struct Fitter: Sendable {
             // Lists name containers only. What is inside is looked at just for players known to be fussy.
             let isFussy = direct.kind == .video && !formats.refusedCodecs.isEmpty
             probe = isFussy ? try? await MediaProbe.of(absolute(direct.url)) : nil
-            guard [probe?.audioCodec, probe?.videoCodec].contains(where: { formats.refusedCodecs.contains($0 ?? "") }) else {
+            guard [probe?.audioCodec, probe?.videoCodec].contains(where: { formats.refusedCodecs.contains($0 ?? "") })
+            else {
                 return try await cue(for: reachable(direct), entry: entry, offset: nil)
             }
         }
@@ -50,7 +53,9 @@ struct Fitter: Sendable {
         return relayed
     }
 
-    private func converted(_ source: Track, probe known: MediaProbe?, entry: Int, from start: Double, refusedType: String?)
+    private func converted(
+        _ source: Track, probe known: MediaProbe?, entry: Int, from start: Double, refusedType: String?
+    )
         async throws -> TrackWatch.Cue
     {
         let what = "\(source.title ?? source.url) (\(source.mimeType ?? "of unknown type"))"
@@ -58,14 +63,21 @@ struct Fitter: Sendable {
         do {
             probe = if let known { known } else { try await MediaProbe.of(absolute(source.url)) }
         } catch let failure as Failure {
-            throw Failure(failure.kind, "It cannot take \(what), and converting failed: \(failure.message)", hint: failure.hint ?? "Check that the media plays elsewhere.")
+            throw Failure(
+                failure.kind, "It cannot take \(what), and converting failed: \(failure.message)",
+                hint: failure.hint ?? "Check that the media plays elsewhere.")
         }
-        guard let plan = Conversion.plan(probe, kind: source.kind, for: formats, refusedType: refusedType, needsByteSeek: needsByteSeek)
+        guard
+            let plan = Conversion.plan(
+                probe, kind: source.kind, for: formats, refusedType: refusedType, needsByteSeek: needsByteSeek)
         else {
-            throw Failure(.unsupported, "It cannot take \(what), nor anything that this converts to.", hint: "Choose another player with -d.")
+            throw Failure(
+                .unsupported, "It cannot take \(what), nor anything that this converts to.",
+                hint: "Choose another player with -d.")
         }
         // The hub seeks in a stream of unknown length by starting another.
-        let offset: Double? = plan.length == nil && !needsByteSeek && source.kind != .radio && source.kind != .image ? start : nil
+        let offset: Double? =
+            plan.length == nil && !needsByteSeek && source.kind != .radio && source.kind != .image ? start : nil
         var track = source
         if source.kind == .video, plan.format.traits.kind == .audio { (track.kind, track.subtitles) = (.audio, nil) }
         if let subtitles = track.subtitles, let offset, offset > 0 {
@@ -75,7 +87,9 @@ struct Fitter: Sendable {
         var order = Streams.Order(source: source.url, mimeType: source.mimeType, conversion: plan, start: offset ?? 0)
         order.subtitles = try await sideline(track.subtitles, fileExtension: "srt")
         track.url = try streams.path(for: order, fileExtension: plan.format.rawValue)
-        (track.mimeType, track.dlnaFeatures, track.size) = (plan.mimeType, plan.features.description, plan.length.map(Int64.init))
+        (track.mimeType, track.dlnaFeatures, track.size) = (
+            plan.mimeType, plan.features.description, plan.length.map(Int64.init)
+        )
         (track.duration, track.sampleRate) = (source.kind == .image ? nil : plan.duration, nil)
         return try await cue(for: track, entry: entry, offset: offset)
     }
@@ -95,7 +109,11 @@ struct Fitter: Sendable {
         return try await absolute(streams.path(for: Streams.Order(source: url), fileExtension: fileExtension))
     }
 
-    private func isOutOfReach(_ address: WebAddress) -> Bool { address.scheme == "https" && !formats.fetchesHTTPS || address.isLoopback }
+    private func isOutOfReach(_ address: WebAddress) -> Bool {
+        address.scheme == "https" && !formats.fetchesHTTPS || address.isLoopback
+    }
 
-    private func absolute(_ url: String) async throws -> String { url.hasPrefix("/") ? try await hubOrigin() + url : url }
+    private func absolute(_ url: String) async throws -> String {
+        url.hasPrefix("/") ? try await hubOrigin() + url : url
+    }
 }

@@ -17,7 +17,8 @@ struct MediaProbe: Equatable, Sendable {
     var duration: Double?
 
     static func of(_ url: String) async throws -> MediaProbe {
-        let wanted = "format=duration:stream=codec_type,codec_name,pix_fmt,sample_rate,channels:stream_disposition=attached_pic"
+        let wanted =
+            "format=duration:stream=codec_type,codec_name,pix_fmt,sample_rate,channels:stream_disposition=attached_pic"
         let command = ["ffprobe", "-v", "error"] + inputLimits + ["-show_entries", wanted, "-of", "json", "-i", url]
         let report: Report = try JSON.decode(from: await ChildProcess.run(command, timeout: .seconds(20)))
         let video = report.streams.first { $0.type == "video" && $0.disposition?["attached_pic"] != 1 }

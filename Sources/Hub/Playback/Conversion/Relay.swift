@@ -19,8 +19,13 @@ enum Relay {
         let head = source.head
         let length = head.headers["Content-Length"].flatMap { Int($0) }.flatMap { $0 >= 0 ? $0 : nil }
         var response = HTTPResponse(
-            head.status, body: .stream(length: length) { write in while let bytes = try await source.read() { try await write(bytes) } })
-        for name in ["Content-Range", "Accept-Ranges", "icy-metaint", "icy-name"] { response.headers[name] = head.headers[name] }
+            head.status,
+            body: .stream(length: length) { write in
+                while let bytes = try await source.read() { try await write(bytes) }
+            })
+        for name in ["Content-Range", "Accept-Ranges", "icy-metaint", "icy-name"] {
+            response.headers[name] = head.headers[name]
+        }
         let type = mimeType ?? head.headers.contentType ?? "application/octet-stream"
         var features = DLNAFeatures.file(mimeType: type)
         features.seeksByBytes = head.status == 206 || head.headers["Accept-Ranges"] == "bytes"
@@ -46,10 +51,11 @@ enum Relay {
         let cues = subtitles.split(separator: "\n\n").compactMap { cue -> String? in
             let lines = cue.split(separator: "\n").drop { !$0.contains("-->") }
             let times = (lines.first ?? "").split(separator: "-->").compactMap {
-                UPnPTime.parse($0.trimmed.prefix { $0 != " " }.replacing(",", with: "."))
+                UPnPTime.parse(String($0.trimmed.prefix { $0 != " " }).replacing(",", with: "."))
             }
             guard times.count == 2, times[1] > seconds else { return nil }
-            return (["\(stamp(times[0] - seconds)) --> \(stamp(times[1] - seconds))"[...]] + lines.dropFirst()).joined(separator: "\n")
+            return (["\(stamp(times[0] - seconds)) --> \(stamp(times[1] - seconds))"[...]] + lines.dropFirst()).joined(
+                separator: "\n")
         }
         return cues.enumerated().map { "\($0 + 1)\n\($1)\n\n" }.joined()
     }

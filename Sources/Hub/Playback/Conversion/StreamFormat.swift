@@ -18,7 +18,9 @@ enum StreamFormat: String, Codable, CaseIterable, Sendable {
     }
 
     private static let aacEncoder = ["aac", "-b:a", "256k"]
-    private static let h264Encoder = ["libx264", "-preset", "veryfast", "-crf", "21", "-pix_fmt", "yuv420p", "-g", "50"]
+    private static let h264Encoder = [
+        "libx264", "-preset", "veryfast", "-crf", "21", "-pix_fmt", "yuv420p", "-g", "50",
+    ]
 
     var traits: Traits {
         switch self {
@@ -30,7 +32,9 @@ enum StreamFormat: String, Codable, CaseIterable, Sendable {
                 kind: .audio, mimeTypes: ["audio/mpeg"], muxer: ["mp3"], copiedAudio: ["mp3"],
                 audioEncoder: ["libmp3lame", "-b:a", "320k"])
         case .aac:
-            Traits(kind: .audio, mimeTypes: ["audio/aac"], muxer: ["adts"], copiedAudio: ["aac"], audioEncoder: Self.aacEncoder)
+            Traits(
+                kind: .audio, mimeTypes: ["audio/aac"], muxer: ["adts"], copiedAudio: ["aac"],
+                audioEncoder: Self.aacEncoder)
         case .ogg:
             Traits(
                 kind: .audio, mimeTypes: ["audio/ogg"], muxer: ["ogg"], copiedAudio: ["vorbis"],
@@ -55,7 +59,8 @@ enum StreamFormat: String, Codable, CaseIterable, Sendable {
                 kind: .video, mimeTypes: ["video/webm"], muxer: ["webm"], copiedAudio: ["vorbis", "opus"],
                 copiedVideo: ["vp8", "vp9"], audioEncoder: ["libvorbis"],
                 videoEncoder: ["libvpx", "-deadline", "realtime", "-cpu-used", "8", "-b:v", "4M"])
-        case .jpg: Traits(kind: .image, mimeTypes: ["image/jpeg"], muxer: ["mjpeg"], videoEncoder: ["mjpeg", "-q:v", "2"])
+        case .jpg:
+            Traits(kind: .image, mimeTypes: ["image/jpeg"], muxer: ["mjpeg"], videoEncoder: ["mjpeg", "-q:v", "2"])
         }
     }
 }

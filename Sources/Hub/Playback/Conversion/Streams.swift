@@ -47,15 +47,21 @@ final class Streams: Sendable {
         guard path.hasPrefix("/\(Self.prefix)/") else { return nil }
         let id = String(path.dropFirst(Self.prefix.count + 2).prefix { $0 != "." })
         let found = try store.read { db in
-            try db.row("SELECT contents, used FROM streams WHERE id = ?", id) { (contents: $0.blob(0), used: $0.int(1)) }
+            try db.row("SELECT contents, used FROM streams WHERE id = ?", id) {
+                (contents: $0.blob(0), used: $0.int(1))
+            }
         }
         guard let found else { return nil }
-        if found.used != Self.today { _ = try store.write { try $0.run("UPDATE streams SET used = ? WHERE id = ?", Self.today, id) } }
+        if found.used != Self.today {
+            _ = try store.write { try $0.run("UPDATE streams SET used = ? WHERE id = ?", Self.today, id) }
+        }
         return try JSON.decode(Order.self, from: found.contents)
     }
 
     func respond(to request: HTTPRequest) async throws -> HTTPResponse {
-        guard ["GET", "HEAD"].contains(request.method), let order = try order(at: request.path) else { return .notFound }
+        guard ["GET", "HEAD"].contains(request.method), let order = try order(at: request.path) else {
+            return .notFound
+        }
         let source = order.source.hasPrefix("/") ? "http://\(request.local)\(order.source)" : order.source
         var response =
             if let conversion = order.conversion {

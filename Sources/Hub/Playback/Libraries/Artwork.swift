@@ -32,6 +32,7 @@ package final class Artwork: Sendable {
         // Only kinds of picture that cannot carry a script.
         let types = ["image/jpeg", "image/jpg", "image/png", "image/webp", "image/gif"]
         guard reply.isSuccess, let type = reply.headers.contentType, types.contains(type) else { throw missing }
-        return HTTPResponse(headers: ["Content-Type": type, "Cache-Control": "private, max-age=86400"], body: .bytes(reply.body))
+        return HTTPResponse(
+            headers: ["Content-Type": type, "Cache-Control": "private, max-age=86400"], body: .bytes(reply.body))
     }
 }

@@ -48,11 +48,14 @@ package final class Libraries: Sendable {
     init(core: Core, artwork: Artwork) { (self.core, self.artwork) = (core, artwork) }
 
     /// The children of the container with that `id`, or else at that `path`. An item lists itself.
-    package func browse(_ library: String?, id: String?, path: String?, from start: Int, limit: Int) async throws -> LibraryPage {
+    package func browse(_ library: String?, id: String?, path: String?, from start: Int, limit: Int) async throws
+        -> LibraryPage
+    {
         try await using(library) { device, tree in
             let target = id == nil ? try await tree.entry(at: path ?? "") : nil
             if let target, !target.isContainer { return page([target], total: 1, of: device, tree) }
-            let found = try await tree.browser.children(of: id ?? target?.id ?? DirectoryClient.root, from: start, limit: limit)
+            let found = try await tree.browser.children(
+                of: id ?? target?.id ?? DirectoryClient.root, from: start, limit: limit)
             core.devices.remember(device, as: .library)
             return page(found.objects, total: found.total, of: device, tree)
         }
@@ -62,8 +65,10 @@ package final class Libraries: Sendable {
     package func trail(_ library: String?, to id: String) async throws -> [LibraryEntry] {
         try await using(library) { device, tree in
             var objects = id == DirectoryClient.root ? [] : [try await tree.browser.object(id)]
-            while let parent = objects.last?.parentID, objects.count < 16, ![DirectoryClient.root, "-1", ""].contains(parent),
-                !objects.contains(where: { $0.id == parent }), let object = try await unlessRefused({ try await tree.browser.object(parent) })
+            while let parent = objects.last?.parentID, objects.count < 16,
+                ![DirectoryClient.root, "-1", ""].contains(parent),
+                !objects.contains(where: { $0.id == parent }),
+                let object = try await unlessRefused({ try await tree.browser.object(parent) })
             {
                 objects.append(object)
             }
@@ -72,11 +77,16 @@ package final class Libraries: Sendable {
     }
 
     /// Searches one library, or for nil all of them at once. One that is slow or broken costs only its own matches.
-    package func search(_ library: String?, for text: String, from start: Int, limit: Int) async throws -> [LibraryPage] {
-        guard text.trimmed.nonEmpty != nil, text.utf8.count <= 400 else { throw Failure(.invalid, "Give 1 to 400 bytes of text to search for.") }
+    package func search(_ library: String?, for text: String, from start: Int, limit: Int) async throws -> [LibraryPage]
+    {
+        guard text.trimmed.nonEmpty != nil, text.utf8.count <= 400 else {
+            throw Failure(.invalid, "Give 1 to 400 bytes of text to search for.")
+        }
         @Sendable func search(_ library: String) async throws -> LibraryPage {
             try await using(library) { device, tree in
-                let found = try await withDeadline(Self.searchTime, waitingFor: device.name) { try await tree.search(text, from: start, limit: limit) }
+                let found = try await withDeadline(Self.searchTime, waitingFor: device.name) {
+                    try await tree.search(text, from: start, limit: limit)
+                }
                 return page(found.objects, total: found.total, of: device, tree)
             }
         }
@@ -86,7 +96,9 @@ package final class Libraries: Sendable {
         guard !servers.isEmpty else { return [try await search("default")] }
         return await servers.concurrentMap { server in
             do { return try await search(server.id) } catch {
-                return LibraryPage(library: server.id, libraryName: server.name, total: nil, entries: [], problem: Failure(error).description)
+                return LibraryPage(
+                    library: server.id, libraryName: server.name, total: nil, entries: [],
+                    problem: Failure(error).description)
             }
         }
     }
@@ -102,7 +114,9 @@ package final class Libraries: Sendable {
                 try PlayQueue.checkRoom(for: items.count, limit: Limits.queueEntries)
             }
             guard !items.isEmpty else {
-                throw Failure(.notFound, "\(entries.first?.title ?? "That") holds nothing that can be played.", hint: "`hearthcast browse` shows what is there.")
+                throw Failure(
+                    .notFound, "\(entries.first?.title ?? "That") holds nothing that can be played.",
+                    hint: "`hearthcast browse` shows what is there.")
             }
             return items
         }
@@ -115,11 +129,15 @@ package final class Libraries: Sendable {
         }
     }
 
-    private func using<Value>(_ wanted: String?, _ work: (Device, LibraryTree) async throws -> Value) async throws -> Value {
+    private func using<Value>(_ wanted: String?, _ work: (Device, LibraryTree) async throws -> Value) async throws
+        -> Value
+    {
         try await core.devices.using(wanted, as: .library) { device in
             let browser = try device.require((any Facet & MediaBrowser).self, to: "be browsed")
             if core.options.isServing { follow(browser, of: device.id) }
-            do { return try await work(device, LibraryTree(browser: browser)) } catch let refusal as Refusal { throw refusal.failure }
+            do { return try await work(device, LibraryTree(browser: browser)) } catch let refusal as Refusal {
+                throw refusal.failure
+            }
         }
     }
 
@@ -127,21 +145,29 @@ package final class Libraries: Sendable {
         let facet = ObjectIdentifier(browser as AnyObject)
         followed.withLock { followed in
             guard followed[id]?.facet != facet else { return }
-            let task = core.tasks.spawn { [events = core.events] in await browser.follow { events.send("library-changed", ["device": id]) } }
+            let task = core.tasks.spawn { [events = core.events] in
+                await browser.follow { events.send("library-changed", ["device": id]) }
+            }
             followed.updateValue((facet, task), forKey: id)?.task.cancel()
         }
     }
 
     private func page(_ objects: [DIDLObject], total: Int?, of device: Device, _ tree: LibraryTree) -> LibraryPage {
-        LibraryPage(library: device.id, libraryName: device.name, total: total, entries: objects.map { entry($0, of: device, tree) }, problem: nil)
+        LibraryPage(
+            library: device.id, libraryName: device.name, total: total,
+            entries: objects.map { entry($0, of: device, tree) }, problem: nil)
     }
 
     private func entry(_ object: DIDLObject, of device: Device, _ tree: LibraryTree) -> LibraryEntry {
         let containerKind = Self.containerKinds.first { object.upnpClass.hasPrefix($0.key) }?.value ?? "folder"
-        let picture = Track(object, resource: nil).artwork.flatMap { WebAddress($0).map(tree.allows) == true ? $0 : nil }
+        let picture = Track(object, resource: nil).artwork.flatMap {
+            WebAddress($0).map(tree.allows) == true ? $0 : nil
+        }
         return LibraryEntry(
-            id: object.id, title: object.title, container: object.isContainer, library: device.id, parent: object.parentID,
-            kind: object.isContainer ? containerKind : MediaKind(object).rawValue, artist: object.artist, album: object.album,
+            id: object.id, title: object.title, container: object.isContainer, library: device.id,
+            parent: object.parentID,
+            kind: object.isContainer ? containerKind : MediaKind(object).rawValue, artist: object.artist,
+            album: object.album,
             duration: object.duration, childCount: object.childCount, artwork: artwork.path(for: picture))
     }
 }

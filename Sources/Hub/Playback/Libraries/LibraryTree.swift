@@ -11,22 +11,29 @@ struct LibraryTree: Sendable {
     let browser: any Facet & MediaBrowser
 
     /// Whether an entry may point there. Only a server on this machine may name this machine's loopback interface.
-    func allows(_ address: WebAddress) -> Bool { !address.isLoopback || IPv4Address(browser.record.address)?.isLoopback == true }
+    func allows(_ address: WebAddress) -> Bool {
+        !address.isLoopback || IPv4Address(browser.record.address)?.isLoopback == true
+    }
 
     /// The entry at a path of titles such as `Music/Albums/Blue`, or else the one with that id.
     func entry(at path: String) async throws -> DIDLObject {
-        var object = DIDLObject(id: DirectoryClient.root, parentID: "-1", title: browser.record.name, upnpClass: DIDLClass.container)
+        var object = DIDLObject(
+            id: DirectoryClient.root, parentID: "-1", title: browser.record.name, upnpClass: DIDLClass.container)
         var rest = path.split(separator: "/").map(\.trimmed)[...]
         while let first = rest.first {
             let children = object.isContainer ? try await self.children(of: object.id) : []
             // A title may have slashes of its own.
-            let titles = Dictionary(children.map { ($0.title.split(separator: "/").map(\.trimmed.folded), $0) }) { first, _ in first }
+            let titles = Dictionary(children.map { ($0.title.split(separator: "/").map(\.trimmed.folded), $0) }) {
+                first, _ in first
+            }
             guard let length = (1...min(rest.count, 8)).last(where: { titles[rest.prefix($0).map(\.folded)] != nil }),
                 let child = titles[rest.prefix(length).map(\.folded)]
             else {
                 if let byID = try await unlessRefused({ try await browser.object(path) }) { return byID }
                 let guess = first.closest(among: children.prefix(2_000).map(\.title)).map { "Did you mean \($0)?" }
-                throw Failure(.notFound, "\(object.title) holds nothing called \"\(first)\".", hint: guess ?? "`hearthcast browse` shows what is there.")
+                throw Failure(
+                    .notFound, "\(object.title) holds nothing called \"\(first)\".",
+                    hint: guess ?? "`hearthcast browse` shows what is there.")
             }
             (object, rest) = (child, rest.dropFirst(length))
         }
@@ -38,14 +45,19 @@ struct LibraryTree: Sendable {
     func items(in entry: DIDLObject) async throws -> [MediaItem] {
         var (found, seen) = ([MediaItem](), Set<String>())
         func take(_ objects: [DIDLObject]) throws {
-            let fresh = objects.filter { !$0.isContainer }.compactMap { MediaItem($0, isAllowed: allows) }.filter { !seen.contains($0.origin) }
+            let fresh = objects.filter { !$0.isContainer }.compactMap { MediaItem($0, isAllowed: allows) }.filter {
+                !seen.contains($0.origin)
+            }
             seen.formUnion(fresh.map(\.origin))
             found += fresh
             try PlayQueue.checkRoom(for: found.count, limit: Limits.queueEntries)
         }
         try take([entry])
         let isWhole = try await walk(from: entry.isContainer ? [entry.id] : [], limit: Self.containerLimit, visit: take)
-        guard isWhole else { throw Failure(.limit, "At most \(Self.containerLimit) folders are played at once.", hint: "Choose a smaller one.") }
+        guard isWhole else {
+            throw Failure(
+                .limit, "At most \(Self.containerLimit) folders are played at once.", hint: "Choose a smaller one.")
+        }
         return found.contains { $0.track.kind == .audio } ? found.filter { $0.track.kind != .image } : found
     }
 
@@ -56,7 +68,9 @@ struct LibraryTree: Sendable {
         let isWhole = try await walk(from: [DirectoryClient.root], limit: Self.crawlLimit) { objects in
             for object in objects {
                 let names = [object.title, object.artist, object.album].compactMap(\.self).joined(separator: " ").folded
-                if words.allSatisfy(names.contains), seen.insert(object.resources.first?.url ?? object.id).inserted { found.append(object) }
+                if words.allSatisfy(names.contains), seen.insert(object.resources.first?.url ?? object.id).inserted {
+                    found.append(object)
+                }
             }
         }
         return (Array(found.dropFirst(start).prefix(limit)), isWhole ? found.count : nil)

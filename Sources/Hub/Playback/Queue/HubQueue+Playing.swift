@@ -10,7 +10,9 @@ extension HubQueue {
     var timeToNextChange: Double? { watch?.remaining(at: now()).flatMap { $0 > -5 ? $0 : nil } }
 
     /// The stream that the player is on, if that is a radio station.
-    var stationURL: String? { watch.flatMap { state.items[$0.current.entry]?.track }.flatMap { $0.kind == .radio ? $0.url : nil } }
+    var stationURL: String? {
+        watch.flatMap { state.items[$0.current.entry]?.track }.flatMap { $0.kind == .radio ? $0.url : nil }
+    }
 
     /// Reads the saved queue, the first time and whenever another process has changed it.
     func refresh() throws {
@@ -32,7 +34,9 @@ extension HubQueue {
             guard verdict == .movedOn else { break }
         }
         if mayAct, isNextStale, last.state == .playing || last.state == .paused { try await offerNext() }
-        let isNews = state.progress.current != stored.state.progress.current || watch?.isResting != stored.state.progress.watch?.isResting
+        let isNews =
+            state.progress.current != stored.state.progress.current
+            || watch?.isResting != stored.state.progress.watch?.isResting
         if mayAct, isNews || watch?.isResting == false && now() - stored.at > Self.saveInterval { try save() }
         return shown(last)
     }
@@ -47,7 +51,10 @@ extension HubQueue {
             try await link.player.play(cue.track)
         } catch let refusal as Refusal where refusal.failure.kind == .unsupported {
             // Its list of formats promised too much.
-            guard let other = try? await fitter.fit(item, entry: id, from: position, refusedType: cue.track.mimeType ?? "") else { throw refusal }
+            guard
+                let other = try? await fitter.fit(
+                    item, entry: id, from: position, refusedType: cue.track.mimeType ?? "")
+            else { throw refusal }
             cue = other
             try await link.player.play(cue.track)
         }
@@ -133,7 +140,8 @@ extension HubQueue {
         isNextStale = false
         var cue: TrackWatch.Cue?
         if state.progress.isGapless, watch.current.track.kind == .audio,
-            let id = state.queue.entry(after: watch.current.entry, isSkip: false), let item = state.items[id], item.track.kind == .audio
+            let id = state.queue.entry(after: watch.current.entry, isSkip: false), let item = state.items[id],
+            item.track.kind == .audio
         {
             cue = try? await link.fitter().fit(item, entry: id)
         }

@@ -60,7 +60,9 @@ actor HubQueue: QueueDriver {
             state.queue.remove(Set(state.queue.ids))
             (state.items, state.progress.current) = ([:], nil)
             let ids = try append(items, next: false)
-            guard let first = index.flatMap({ ids.dropFirst($0).first }) ?? state.queue.first else { throw Failure.nothingQueued }
+            guard let first = index.flatMap({ ids.dropFirst($0).first }) ?? state.queue.first else {
+                throw Failure.nothingQueued
+            }
             var random = SystemRandomNumberGenerator()
             state.queue.setShuffle(state.queue.mode.shuffle, current: first, using: &random)
             try await begin(first, from: position)
@@ -108,7 +110,9 @@ actor HubQueue: QueueDriver {
 
     func setMode(_ mode: PlayMode) throws {
         var random = SystemRandomNumberGenerator()
-        if mode.shuffle != state.queue.mode.shuffle { state.queue.setShuffle(mode.shuffle, current: state.progress.current, using: &random) }
+        if mode.shuffle != state.queue.mode.shuffle {
+            state.queue.setShuffle(mode.shuffle, current: state.progress.current, using: &random)
+        }
         state.queue.repeats = mode.repeats
         try edited()
     }
@@ -118,14 +122,17 @@ actor HubQueue: QueueDriver {
     func next() async throws {
         guard let first = state.queue.first else { throw Failure.nothingQueued }
         guard let id = state.progress.current.map({ state.queue.entry(after: $0, isSkip: true) }) ?? first else {
-            throw Failure(.conflict, "This is the last entry in its queue.", hint: "Add more with `hearthcast queue add`.")
+            throw Failure(
+                .conflict, "This is the last entry in its queue.", hint: "Add more with `hearthcast queue add`.")
         }
         try await begin(id)
     }
 
     func previous() async throws {
         guard let current = state.progress.current ?? state.queue.first else { throw Failure.nothingQueued }
-        let isUnderWay = watch.map { [.audio, .video].contains($0.current.track.kind) && $0.estimate(at: now()) > Self.restartAfter }
+        let isUnderWay = watch.map {
+            [.audio, .video].contains($0.current.track.kind) && $0.estimate(at: now()) > Self.restartAfter
+        }
         try await begin(isUnderWay == true ? current : state.queue.entry(before: current) ?? current, from: 0)
     }
 

@@ -25,16 +25,16 @@ struct PlaybackStore: Sendable {
         area: "playback",
         migrations: [
             "create": """
-                CREATE TABLE queues (player TEXT PRIMARY KEY, revision INTEGER NOT NULL, progress BLOB NOT NULL,
-                    is_playing INTEGER NOT NULL);
-                CREATE TABLE queue_orders (player TEXT PRIMARY KEY, contents BLOB NOT NULL);
-                CREATE TABLE queue_entries (player TEXT NOT NULL, id INTEGER NOT NULL, item BLOB NOT NULL,
-                    PRIMARY KEY (player, id));
-                CREATE TABLE resume_points (origin TEXT PRIMARY KEY, seconds REAL NOT NULL);
-                CREATE TABLE stations (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, url TEXT NOT NULL);
-                CREATE TABLE streams (id TEXT PRIMARY KEY, contents BLOB NOT NULL UNIQUE, used INTEGER NOT NULL);
-                CREATE INDEX streams_by_use ON streams (used);
-                """
+            CREATE TABLE queues (player TEXT PRIMARY KEY, revision INTEGER NOT NULL, progress BLOB NOT NULL,
+                is_playing INTEGER NOT NULL);
+            CREATE TABLE queue_orders (player TEXT PRIMARY KEY, contents BLOB NOT NULL);
+            CREATE TABLE queue_entries (player TEXT NOT NULL, id INTEGER NOT NULL, item BLOB NOT NULL,
+                PRIMARY KEY (player, id));
+            CREATE TABLE resume_points (origin TEXT PRIMARY KEY, seconds REAL NOT NULL);
+            CREATE TABLE stations (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, url TEXT NOT NULL);
+            CREATE TABLE streams (id TEXT PRIMARY KEY, contents BLOB NOT NULL UNIQUE, used INTEGER NOT NULL);
+            CREATE INDEX streams_by_use ON streams (used);
+            """
         ])
 
     let store: Store
@@ -53,14 +53,17 @@ struct PlaybackStore: Sendable {
     func load(_ player: String, unlessAt known: Int) throws -> (saved: SavedQueue, revision: Int)? {
         try store.read { db in
             let sql = "SELECT revision, progress FROM queues WHERE player = ? AND revision != ?"
-            guard let (revision, progress) = try db.row(sql, player, known, decode: { ($0.int(0), $0.blob(1)) }) else { return nil }
+            guard let (revision, progress) = try db.row(sql, player, known, decode: { ($0.int(0), $0.blob(1)) }) else {
+                return nil
+            }
             let queue: PlayQueue? = try db.row("SELECT contents FROM queue_orders WHERE player = ?", player) {
                 try JSON.decode(from: $0.blob(0))
             }
             let items: [(Int, MediaItem)] = try db.rows("SELECT id, item FROM queue_entries WHERE player = ?", player) {
                 ($0.int(0), try JSON.decode(from: $0.blob(1)))
             }
-            let saved = SavedQueue(queue: queue ?? PlayQueue(), items: Dictionary(items) { $1 }, progress: try JSON.decode(from: progress))
+            let saved = SavedQueue(
+                queue: queue ?? PlayQueue(), items: Dictionary(items) { $1 }, progress: try JSON.decode(from: progress))
             return (saved, revision)
         }
     }
@@ -79,7 +82,8 @@ struct PlaybackStore: Sendable {
                 }
             }
             let isPlaying = new.progress.watch?.isResting == false
-            try db.run("REPLACE INTO queues VALUES (?, ?, ?, ?)", player, revision, JSON.encode(new.progress), isPlaying)
+            try db.run(
+                "REPLACE INTO queues VALUES (?, ?, ?, ?)", player, revision, JSON.encode(new.progress), isPlaying)
         }
         return revision
     }
@@ -87,7 +91,9 @@ struct PlaybackStore: Sendable {
     /// Where a video was left; 0 for anything else.
     func resumePoint(of item: MediaItem) throws -> Double {
         guard item.track.kind == .video else { return 0 }
-        return try store.read { try $0.row("SELECT seconds FROM resume_points WHERE origin = ?", item.origin) { $0.double(0) } } ?? 0
+        return try store.read {
+            try $0.row("SELECT seconds FROM resume_points WHERE origin = ?", item.origin) { $0.double(0) }
+        } ?? 0
     }
 
     /// Remembers a video's position. The first seconds change nothing, since a player may show them while it winds,

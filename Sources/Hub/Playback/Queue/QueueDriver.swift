@@ -51,7 +51,8 @@ protocol QueueDriver: Sendable {
 }
 
 extension Failure {
-    static let nothingQueued = Failure(.conflict, "Its queue is empty.", hint: "Start something with `hearthcast play`.")
+    static let nothingQueued = Failure(
+        .conflict, "Its queue is empty.", hint: "Start something with `hearthcast play`.")
 
     /// Whether the device is out of reach, so that trying another track is pointless.
     var isAboutConnection: Bool { [.unreachable, .disconnected, .timeout].contains(kind) }

@@ -58,7 +58,9 @@ struct TrackWatch: Codable, Equatable, Sendable {
     }
 
     /// Where in the media the player probably is.
-    func estimate(at now: Double) -> Double { (current.offset ?? 0) + position + (isRunning ? max(0, now - positionAt) : 0) }
+    func estimate(at now: Double) -> Double {
+        (current.offset ?? 0) + position + (isRunning ? max(0, now - positionAt) : 0)
+    }
 
     /// How long until the track should end, if it is playing and that is known.
     func remaining(at now: Double) -> Double? { isRunning ? length.map { $0 - estimate(at: now) } : nil }

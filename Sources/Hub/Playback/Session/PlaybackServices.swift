@@ -18,10 +18,16 @@ struct PlaybackServices: Sendable {
     var isServing: Bool { core.options.isServing }
 
     func link(to player: any Facet & Player) -> PlayerLink {
-        let origin: @Sendable () async throws -> String = { try core.mediaPort.origin(for: await IPv4Address.resolve(player.record.address)) }
+        let origin: @Sendable () async throws -> String = {
+            try core.mediaPort.origin(for: await IPv4Address.resolve(player.record.address))
+        }
         return PlayerLink(
             player: player,
-            fitter: { Fitter(formats: await player.formats(), hubOrigin: origin, streams: streams, files: files, needsByteSeek: player is any QueueKeeper) },
+            fitter: {
+                Fitter(
+                    formats: await player.formats(), hubOrigin: origin, streams: streams, files: files,
+                    needsByteSeek: player is any QueueKeeper)
+            },
             original: original)
     }
 
@@ -29,14 +35,20 @@ struct PlaybackServices: Sendable {
     private func original(of reported: Track) throws -> MediaItem {
         func source(of url: String?) throws -> (url: String, order: Streams.Order?)? {
             guard let url else { return nil }
-            guard let address = WebAddress(url), address.address.map(core.network.owns) == true else { return (url, nil) }
+            guard let address = WebAddress(url), address.address.map(core.network.owns) == true else {
+                return (url, nil)
+            }
             if let order = try streams.order(at: address.path) { return (order.source, order) }
             return (try files.offer(behind: address.path) == nil ? url : address.path, nil)
         }
         var track = reported
         guard let (url, order) = try source(of: track.url) else { return MediaItem(track) }
-        (track.url, track.artwork, track.subtitles) = (url, try source(of: track.artwork)?.url, try source(of: track.subtitles)?.url)
-        if let order, order.conversion != nil { (track.mimeType, track.size, track.dlnaFeatures) = (order.mimeType, nil, nil) }
+        (track.url, track.artwork, track.subtitles) = (
+            url, try source(of: track.artwork)?.url, try source(of: track.subtitles)?.url
+        )
+        if let order, order.conversion != nil {
+            (track.mimeType, track.size, track.dlnaFeatures) = (order.mimeType, nil, nil)
+        }
         let offer = try files.offer(behind: url)
         track.mimeType = track.mimeType ?? offer?.mimeType
         return MediaItem(track, path: offer?.file.path)

@@ -93,7 +93,8 @@ actor PlayerSession {
     }
 
     /// Runs a command between two looks at the player.
-    func perform(_ command: @Sendable (any QueueDriver, PlayerReport) async throws -> Void) async throws -> PlayerStatus {
+    func perform(_ command: @Sendable (any QueueDriver, PlayerReport) async throws -> Void) async throws -> PlayerStatus
+    {
         defer { wakes.send(()) }
         return try await turns.withLock {
             isBusy = true
@@ -121,9 +122,13 @@ actor PlayerSession {
     private func look(inFull: Bool) async throws -> PlayerStatus {
         try await hubQueue.refresh()
         let told = try await facet.report()
-        if exchange(&group, with: told.group) != told.group { services.core.events.send("rooms", ["device": device.id]) }
+        if exchange(&group, with: told.group) != told.group {
+            services.core.events.send("rooms", ["device": device.id])
+        }
         report = try await driver.observe(told, isServing: services.isServing)
-        if let deviceQueue, await !hubQueue.isInCharge { report = try await deviceQueue.observe(told, isServing: services.isServing) }
+        if let deviceQueue, await !hubQueue.isInCharge {
+            report = try await deviceQueue.observe(told, isServing: services.isServing)
+        }
         guard inFull else { return makeStatus(loudness: nil) }
         await addStationTitle()
         let status = makeStatus(loudness: try? await device.capability((any VolumeControl).self)?.loudness())
@@ -140,7 +145,9 @@ actor PlayerSession {
     private func makeStatus(loudness: (level: Int?, isMuted: Bool?)?) -> PlayerStatus {
         var shown = report
         // Anyone can give a player a picture's address, so only the hub's own paths may lead to this machine.
-        let isFarLoopback = shown.track?.artwork.flatMap { WebAddress($0) }?.isLoopback == true && WebAddress(facet.record.location)?.isLoopback != true
+        let isFarLoopback =
+            shown.track?.artwork.flatMap { WebAddress($0) }?.isLoopback == true
+            && WebAddress(facet.record.location)?.isLoopback != true
         if isFarLoopback { shown.track?.artwork = nil }
         return PlayerStatus(shown, of: device, loudness: loudness, artwork: services.artwork)
     }
@@ -148,7 +155,9 @@ actor PlayerSession {
     private func addStationTitle() async {
         guard report.state == .playing, let url = await hubQueue.stationURL else { return }
         if station?.url != url || station.map({ $0.at.duration(to: .now) > Self.titleLifetime }) == true {
-            let playing = try? await withDeadline(.milliseconds(1500), waitingFor: "The station") { try await IcyTitle.read(from: url) }
+            let playing = try? await withDeadline(.milliseconds(1500), waitingFor: "The station") {
+                try await IcyTitle.read(from: url)
+            }
             station = (url, playing ?? (station?.url == url ? station?.playing : nil), .now)
         }
         if let playing = station?.playing { report.track?.show(playing) }
@@ -165,7 +174,9 @@ actor PlayerSession {
             } catch {
                 guard !Task.isCancelled else { return }
                 Log.detail("\(device.name): \(Failure(fromDevice: error))")
-                if exchange(&isAnswering, with: false), services.isServing { services.core.devices.discovery.doubt(device) }
+                if exchange(&isAnswering, with: false), services.isServing {
+                    services.core.devices.discovery.doubt(device)
+                }
             }
             let pause = await pauseBeforeLooking(isAnswering: isAnswering)
             try? await race({ for await _ in wake { return } }, { try await Task.sleep(for: .seconds(pause)) })

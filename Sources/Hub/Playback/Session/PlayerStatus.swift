@@ -28,12 +28,17 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
     /// Why something was not played.
     @Nullable package var problem: String?
 
-    init(_ report: PlayerReport, of device: Device, loudness: (level: Int?, isMuted: Bool?)?, artwork pictures: Artwork) {
+    init(_ report: PlayerReport, of device: Device, loudness: (level: Int?, isMuted: Bool?)?, artwork pictures: Artwork)
+    {
         (self.device, deviceName, state) = (device.id, device.name, report.state)
         let track = report.track
-        (title, artist, album, uri, kind) = (track?.title, track?.artist, track?.album, track?.url.nonEmpty, track?.kind)
+        (title, artist, album, uri, kind) = (
+            track?.title, track?.artist, track?.album, track?.url.nonEmpty, track?.kind
+        )
         (artwork, position, duration) = (pictures.path(for: track?.artwork), report.position, track?.duration)
-        (volume, muted, shuffle, repeats) = (loudness?.level, loudness?.isMuted, report.mode?.shuffle, report.mode?.repeats)
+        (volume, muted, shuffle, repeats) = (
+            loudness?.level, loudness?.isMuted, report.mode?.shuffle, report.mode?.repeats
+        )
         next = report.next.map { QueueEntry($0, artwork: pictures) }
         (queueIndex, queueLength, queueVersion) = (report.queueIndex, report.queueLength, report.queueVersion)
         problem = report.problem

@@ -26,7 +26,9 @@ package struct LocalEntry: Codable, Sendable {
     }
 
     package init(_ saved: PlaylistItem) {
-        var track = Track(url: saved.location, title: saved.title, mimeType: saved.mimeType ?? MediaType(path: saved.location)?.mimeType)
+        var track = Track(
+            url: saved.location, title: saved.title,
+            mimeType: saved.mimeType ?? MediaType(path: saved.location)?.mimeType)
         track.kind = track.mimeType.flatMap(MediaKind.init(mimeType:)) ?? .audio
         (track.artist, track.album, track.duration) = (saved.artist, saved.album, saved.duration)
         (self.track, isFile) = (track, saved.location.hasPrefix("/"))
@@ -57,7 +59,9 @@ final class CastLibrary: Sendable {
     private let revivals = Mutex<[String: MediaItem]>([:])
 
     init(_ core: Core) {
-        (casts, thumbnails) = (core.casts, Thumbnails(folder: core.options.folders.cache + "/covers", capacity: 32 << 20))
+        (casts, thumbnails) = (
+            core.casts, Thumbnails(folder: core.options.folders.cache + "/covers", capacity: 32 << 20)
+        )
         core.mediaPort.mount(Self.coverPrefix) { [self] in try await cover(at: $0.path) }
         core.mediaPort.mount(Self.subtitlesPrefix) { [self] in try await subtitles(at: $0.path) }
     }
@@ -68,8 +72,10 @@ final class CastLibrary: Sendable {
     ///   - files: Each path's file.
     ///   - fitter: The player that they are for. Its spelling of each type goes into the headers, as some sets need.
     func share(_ tracks: [Track], files: [String: LocalFile], fitter: Fitter?) async throws -> [MediaItem] {
-        let extras = Set(tracks.flatMap { [$0.artwork == $0.url ? nil : $0.artwork, $0.subtitles] }.compactMap(\.self)).compactMap { files[$0] }
-        let extraPaths = try casts.share(extras.map { .init($0, mimeType: MediaType(path: $0.path)?.mimeType ?? Streams.subtitleType) })
+        let extras = Set(tracks.flatMap { [$0.artwork == $0.url ? nil : $0.artwork, $0.subtitles] }.compactMap(\.self))
+            .compactMap { files[$0] }
+        let extraPaths = try casts.share(
+            extras.map { .init($0, mimeType: MediaType(path: $0.path)?.mimeType ?? Streams.subtitleType) })
         let ids = Dictionary(zip(extras.map(\.path), extraPaths.map(Self.id))) { $1 }
         let origin = tracks.contains { $0.subtitles != nil } ? try await fitter?.hubOrigin() : nil
         var shared: [(item: MediaItem, offer: CastFiles.Offer)] = []
@@ -78,9 +84,15 @@ final class CastLibrary: Sendable {
             let features = DLNAFeatures.file(mimeType: type)
             (track.dlnaFeatures, track.size) = (features.description, (try? file.open().size).map(Int64.init))
             track.subtitles = track.subtitles.flatMap { ids[$0] }.map { "\(Self.subtitlesPrefix)\($0).srt" }
-            var headers = ["contentFeatures.dlna.org": features.description, "transferMode.dlna.org": features.transferMode]
+            var headers = [
+                "contentFeatures.dlna.org": features.description, "transferMode.dlna.org": features.transferMode,
+            ]
             if let origin, let subtitles = track.subtitles { headers["CaptionInfo.sec"] = origin + subtitles }
-            shared.append((MediaItem(track, path: file.path), .init(file, mimeType: fitter?.formats.accepted.spelling(of: type) ?? type, headers: headers)))
+            shared.append(
+                (
+                    MediaItem(track, path: file.path),
+                    .init(file, mimeType: fitter?.formats.accepted.spelling(of: type) ?? type, headers: headers)
+                ))
         }
         return zip(shared.map(\.item), try casts.share(shared.map(\.offer))).map { item, path in
             var item = item
@@ -102,7 +114,9 @@ final class CastLibrary: Sendable {
             guard let own = item.path else { continue }
             var track = item.track
             files[own] = files[own] ?? LocalFile(path: own)
-            (track.url, track.artwork, track.subtitles) = (try path(behind: track.url) ?? own, try path(behind: track.artwork), try path(behind: track.subtitles))
+            (track.url, track.artwork, track.subtitles) = (
+                try path(behind: track.url) ?? own, try path(behind: track.artwork), try path(behind: track.subtitles)
+            )
             tracks.append(track)
         }
         var shared = try await share(tracks, files: files, fitter: fitter)[...]
@@ -123,7 +137,9 @@ final class CastLibrary: Sendable {
     func release(_ items: [MediaItem], keeping kept: [MediaItem]) throws {
         let gone = Set(items.flatMap(Self.castPaths)).subtracting(kept.flatMap(Self.castPaths))
         let revived = revivals.withLock { revivals in
-            revivals.keys.filter { gone.contains(CastFiles.prefix + Self.id(in: $0)) }.compactMap { revivals.removeValue(forKey: $0) }
+            revivals.keys.filter { gone.contains(CastFiles.prefix + Self.id(in: $0)) }.compactMap {
+                revivals.removeValue(forKey: $0)
+            }
         }
         if !gone.isEmpty { try casts.release(gone.union(revived.flatMap(Self.castPaths))) }
     }
@@ -133,12 +149,15 @@ final class CastLibrary: Sendable {
 
     private func cover(at path: String) async throws -> HTTPResponse {
         guard let file = try offer(behind: path)?.file else { return .notFound }
-        return HTTPResponse(type: "image/jpeg", bytes: try await thumbnails.jpeg(of: file.open(), name: file.path, size: .medium))
+        return HTTPResponse(
+            type: "image/jpeg", bytes: try await thumbnails.jpeg(of: file.open(), name: file.path, size: .medium))
     }
 
     private func subtitles(at path: String) async throws -> HTTPResponse {
         guard let offer = try offer(behind: path), offer.mimeType == Streams.subtitleType else { return .notFound }
-        return HTTPResponse(type: "text/srt; charset=utf-8", bytes: try await offload { try Subtitles.utf8(of: offer.file.open(), named: offer.file.path) })
+        return HTTPResponse(
+            type: "text/srt; charset=utf-8",
+            bytes: try await offload { try Subtitles.utf8(of: offer.file.open(), named: offer.file.path) })
     }
 
     private static func castPaths(of item: MediaItem) -> [String] {
@@ -146,7 +165,8 @@ final class CastLibrary: Sendable {
     }
 
     private static func castPath(_ path: String) -> String? {
-        [CastFiles.prefix, coverPrefix, subtitlesPrefix].contains(where: path.hasPrefix) ? CastFiles.prefix + id(in: path) : nil
+        [CastFiles.prefix, coverPrefix, subtitlesPrefix].contains(where: path.hasPrefix)
+            ? CastFiles.prefix + id(in: path) : nil
     }
 
     private static func id(in path: String) -> String { String(path.fileName.prefix { $0 != "." }) }

@@ -11,12 +11,14 @@ enum IcyTitle {
     /// Nil if the station sends no titles.
     static func read(from url: String) async throws -> StreamTitle? {
         let reply = try await Relay.call(url, headers: ["Icy-MetaData": "1"]).stream()
-        guard let interval = reply.head.headers["icy-metaint"].flatMap({ Int($0.trimmed) }), (1...longestInterval).contains(interval)
+        guard let interval = reply.head.headers["icy-metaint"].flatMap({ Int($0.trimmed) }),
+            (1...longestInterval).contains(interval)
         else { return nil }
         var bytes: [UInt8] = []
         while let chunk = try await reply.read() {
             bytes += chunk
-            guard bytes.count > interval, case let length = Int(bytes[interval]) * 16, bytes.count > interval + length else { continue }
+            guard bytes.count > interval, case let length = Int(bytes[interval]) * 16, bytes.count > interval + length
+            else { continue }
             return title(in: Array(bytes[(interval + 1)...].prefix(length)))
         }
         return nil
@@ -27,7 +29,9 @@ enum IcyTitle {
         let text = String(guessingEncodingOf: block.filter { $0 != 0 })
         guard let start = text.firstRange(of: "StreamTitle='")?.upperBound else { return nil }
         let rest = text[start...]
-        let end = rest.firstRange(of: "';Stream")?.lowerBound ?? rest.ranges(of: "';").last?.lowerBound ?? rest.lastIndex(of: "'")
+        let end =
+            rest.firstRange(of: "';Stream")?.lowerBound ?? rest.ranges(of: "';").last?.lowerBound
+            ?? rest.lastIndex(of: "'")
         return StreamTitle(parsing: String(rest[..<(end ?? rest.endIndex)]))
     }
 }

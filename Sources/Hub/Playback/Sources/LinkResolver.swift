@@ -21,13 +21,18 @@ struct LinkResolver: Sendable {
         let reply = try await Relay.call(address.description, headers: ["Icy-MetaData": "1"]).stream()
         let (head, type) = (reply.head, reply.head.headers.contentType ?? "")
         guard head.isSuccess else {
-            throw Failure(head.status == 404 ? .notFound : .refused, "\(address) answered with HTTP status \(head.status).", hint: "Check the address.")
+            throw Failure(
+                head.status == 404 ? .notFound : .refused, "\(address) answered with HTTP status \(head.status).",
+                hint: "Check the address.")
         }
         let isLive = head.headers.fields.contains { $0.name.lowercased().hasPrefix("icy-") }
         if Self.playlistTypes.contains(type) || PlaylistFile.isPlaylist(path: address.path) && !isLive {
-            return try await playlist(await Self.body(of: reply), at: WebAddress(head.url) ?? address, title: title, depth: depth)
+            return try await playlist(
+                await Self.body(of: reply), at: WebAddress(head.url) ?? address, title: title, depth: depth)
         }
-        if type == "text/html" || type == "application/xhtml+xml" { return try await WebPage.items(at: address, wantsVideo: wantsVideo).map(checked) }
+        if type == "text/html" || type == "application/xhtml+xml" {
+            return try await WebPage.items(at: address, wantsVideo: wantsVideo).map(checked)
+        }
 
         var track = Self.guess(address, title: title ?? head.headers["icy-name"]?.trimmed.nonEmpty)
         if MediaKind(mimeType: type) != nil { track.mimeType = ProtocolInfo.canonical(type) }
@@ -36,7 +41,8 @@ struct LinkResolver: Sendable {
         }
         track.size = isLive ? nil : head.headers["Content-Length"].flatMap { Int64($0) }
         // A file that is sent in chunks still has a name that ends like a file's.
-        track.kind = kind == .audio && (isLive || track.size == nil && MediaType(path: address.path) == nil) ? .radio : kind
+        track.kind =
+            kind == .audio && (isLive || track.size == nil && MediaType(path: address.path) == nil) ? .radio : kind
         var features = DLNAFeatures.file(mimeType: track.mimeType ?? "")
         features.seeksByBytes = track.size != nil && head.headers["Accept-Ranges"] == "bytes"
         track.dlnaFeatures = features.description
@@ -50,9 +56,16 @@ struct LinkResolver: Sendable {
             do {
                 let address = try checked(entry.url)
                 let isPlain = place >= Self.lookLimit
-                var items = isPlain ? [MediaItem(Self.guess(address, title: entry.title))] : try await items(at: entry.url, title: entry.title, depth: depth)
-                if items.count == 1, items[0].track.kind != .radio { items[0].track.duration = entry.duration ?? items[0].track.duration }
-                if items.count == 1 { (items[0].track.artist, items[0].track.album) = (entry.artist ?? items[0].track.artist, entry.album) }
+                var items =
+                    isPlain
+                    ? [MediaItem(Self.guess(address, title: entry.title))]
+                    : try await items(at: entry.url, title: entry.title, depth: depth)
+                if items.count == 1, items[0].track.kind != .radio {
+                    items[0].track.duration = entry.duration ?? items[0].track.duration
+                }
+                if items.count == 1 {
+                    (items[0].track.artist, items[0].track.album) = (entry.artist ?? items[0].track.artist, entry.album)
+                }
                 found.append(items)
                 // The entries of a station's playlist are mirrors of one stream.
                 if depth > 0, found.joined().count == 1, items.first?.track.kind == .radio { return found }
@@ -69,7 +82,9 @@ struct LinkResolver: Sendable {
 
     func checked(_ text: String) throws(Failure) -> WebAddress {
         guard let address = WebAddress(text) else {
-            throw Failure(.invalid, "\"\(text)\" is not an address that can be played.", hint: "Give one that begins with http:// or https://.")
+            throw Failure(
+                .invalid, "\"\(text)\" is not an address that can be played.",
+                hint: "Give one that begins with http:// or https://.")
         }
         guard allowsLoopback || !address.isLoopback else {
             throw Failure(.forbidden, "Only the command line can name an address on the hub's own loopback interface.")
@@ -82,20 +97,29 @@ struct LinkResolver: Sendable {
         return item
     }
 
-    private func playlist(_ bytes: [UInt8], at address: WebAddress, title: String?, depth: Int) async throws -> [MediaItem] {
+    private func playlist(_ bytes: [UInt8], at address: WebAddress, title: String?, depth: Int) async throws
+        -> [MediaItem]
+    {
         if bytes.contains(Array("#EXT-X-".utf8)) {
             var track = Self.guess(address, title: title)
             track.mimeType = "application/vnd.apple.mpegurl"
             return [MediaItem(try await probed(track))]
         }
-        guard depth < 3 else { throw Failure(.limit, "Playlists may lead to playlists at most 3 deep.", hint: "Give the stream's own address.") }
+        guard depth < 3 else {
+            throw Failure(
+                .limit, "Playlists may lead to playlists at most 3 deep.", hint: "Give the stream's own address.")
+        }
         // A playlist from elsewhere names no files here, and no loopback address unless it came from one.
         let entries = try PlaylistFile.parse(bytes).compactMap { entry -> Track? in
-            guard let target = WebAddress(entry.location, relativeTo: address), address.isLoopback || !target.isLoopback else { return nil }
+            guard let target = WebAddress(entry.location, relativeTo: address), address.isLoopback || !target.isLoopback
+            else { return nil }
             return LocalEntry(address: target.description, title: entry.title, duration: entry.duration).track
         }
         var items = Array(try await items(of: entries, depth: depth + 1).joined())
-        guard !items.isEmpty else { throw Failure(.notFound, "The playlist at \(address) holds nothing that can be played.", hint: "Check the address.") }
+        guard !items.isEmpty else {
+            throw Failure(
+                .notFound, "The playlist at \(address) holds nothing that can be played.", hint: "Check the address.")
+        }
         if items.count == 1, let title { items[0].track.title = title }
         return items
     }
@@ -103,11 +127,17 @@ struct LinkResolver: Sendable {
     /// For media whose name and headers do not tell its kind.
     private func probed(_ track: Track) async throws -> Track {
         guard let probe = try? await MediaProbe.of(track.url), probe.audioCodec != nil || probe.videoCodec != nil else {
-            if track.mimeType != nil { return Track(url: track.url, kind: .video, title: track.title, mimeType: track.mimeType) }
-            throw Failure(.unsupported, "\(track.url) is not sound, video or a picture.", hint: "Give the address of the media itself.")
+            if track.mimeType != nil {
+                return Track(url: track.url, kind: .video, title: track.title, mimeType: track.mimeType)
+            }
+            throw Failure(
+                .unsupported, "\(track.url) is not sound, video or a picture.",
+                hint: "Give the address of the media itself.")
         }
         var track = track
-        (track.kind, track.duration) = (probe.videoCodec != nil ? .video : probe.duration == nil ? .radio : .audio, probe.duration)
+        (track.kind, track.duration) = (
+            probe.videoCodec != nil ? .video : probe.duration == nil ? .radio : .audio, probe.duration
+        )
         return track
     }
 

@@ -53,7 +53,9 @@ extension MediaItem {
         (best.artwork, best.subtitles) = (allowed(best.artwork), allowed(best.subtitles))
         self.init(best)
         alternatives = forms.dropFirst().map {
-            Form(url: $0.url, mimeType: $0.mimeType, size: $0.size, sampleRate: $0.sampleRate, dlnaFeatures: $0.dlnaFeatures)
+            Form(
+                url: $0.url, mimeType: $0.mimeType, size: $0.size, sampleRate: $0.sampleRate,
+                dlnaFeatures: $0.dlnaFeatures)
         }
     }
 }

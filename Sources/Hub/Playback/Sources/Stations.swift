@@ -23,7 +23,9 @@ package final class Stations: Sendable {
 
     package func all() throws -> [Station] {
         try store.read { db in
-            try db.rows("SELECT id, name, url FROM stations ORDER BY id") { Station(id: $0.int(0), name: $0.text(1), url: $0.text(2)) }
+            try db.rows("SELECT id, name, url FROM stations ORDER BY id") {
+                Station(id: $0.int(0), name: $0.text(1), url: $0.text(2))
+            }
         }
     }
 
@@ -43,9 +45,12 @@ package final class Stations: Sendable {
         let id = try store.write { db in
             let names = try db.rows("SELECT name FROM stations") { $0.text(0).folded }
             guard !names.contains(name.folded) else {
-                throw Failure(.conflict, "A station is already called \(name).", hint: "Remove it first, or choose another name.")
+                throw Failure(
+                    .conflict, "A station is already called \(name).", hint: "Remove it first, or choose another name.")
             }
-            guard names.count < Self.limit else { throw Failure(.limit, "At most \(Self.limit) stations are kept.", hint: "Remove one first.") }
+            guard names.count < Self.limit else {
+                throw Failure(.limit, "At most \(Self.limit) stations are kept.", hint: "Remove one first.")
+            }
             try db.run("INSERT INTO stations (name, url) VALUES (?, ?)", name, url)
             return db.lastInsertedID
         }
@@ -86,9 +91,12 @@ extension Array {
         let partial = filter { name($0).folded.contains(wanted.folded) }
         if partial.count == 1 { return partial[0] }
         guard partial.isEmpty else {
-            throw Failure(.conflict, "More than one \(what) fits: \(partial.prefix(8).map(name).joined(separator: ", ")).", hint: "Give more of its name.")
+            throw Failure(
+                .conflict, "More than one \(what) fits: \(partial.prefix(8).map(name).joined(separator: ", ")).",
+                hint: "Give more of its name.")
         }
         let guess = wanted.closest(among: map(name)).map { "Did you mean \($0)?" }
-        throw Failure(.notFound, "No \(what) is called \"\(wanted)\".", hint: guess ?? "`hearthcast \(command)` lists them.")
+        throw Failure(
+            .notFound, "No \(what) is called \"\(wanted)\".", hint: guess ?? "`hearthcast \(command)` lists them.")
     }
 }

@@ -33,7 +33,9 @@ package final class Uploads: Sendable {
             var rest = bytes[...]
             while !rest.isEmpty {
                 let count = Glibc.write(descriptor, UnsafeRawBufferPointer(rebasing: rest).baseAddress, rest.count)
-                guard count >= 0 || errno == EINTR else { throw Failure(errno: errno, doing: "keep the upload", hint: "Free some space on the hub's disk.") }
+                guard count >= 0 || errno == EINTR else {
+                    throw Failure(errno: errno, doing: "keep the upload", hint: "Free some space on the hub's disk.")
+                }
                 rest = rest.dropFirst(max(count, 0))
             }
         }
@@ -49,9 +51,13 @@ package final class Uploads: Sendable {
     /// - Parameter name: The file's name on the sender's side, which gives its type and its title.
     package func begin(name: String) throws -> Incoming {
         guard let type = MediaType(path: name) else {
-            throw Failure(.unsupported, "\(name) is not a kind of file that can be played.", hint: "Choose a photo, a video or a song.")
+            throw Failure(
+                .unsupported, "\(name) is not a kind of file that can be played.",
+                hint: "Choose a photo, a video or a song.")
         }
-        let stem = String(decoding: name.fileStem.printable.utf8.prefix(120), as: UTF8.self).drop { $0 == "." }.nonEmpty ?? "upload"
+        let stem =
+            String(decoding: name.fileStem.printable.utf8.prefix(120), as: UTF8.self).drop { $0 == "." }.nonEmpty
+            ?? "upload"
         let own = "\(folder)/\([UInt8].random(count: 8).hex)"
         state.withLock { _ = $0.arriving.insert(own) }
         do {
@@ -78,7 +84,9 @@ package final class Uploads: Sendable {
     private func reserve(_ count: Int) throws {
         try state.withLock { state in
             guard state.used + count <= Self.capacity else {
-                throw Failure(.limit, "The hub keeps at most \(Limits.describe(bytes: Self.capacity)) of uploads.", hint: "Clear the queues that hold earlier ones.")
+                throw Failure(
+                    .limit, "The hub keeps at most \(Limits.describe(bytes: Self.capacity)) of uploads.",
+                    hint: "Clear the queues that hold earlier ones.")
             }
             state.used += count
         }
@@ -93,9 +101,15 @@ package final class Uploads: Sendable {
         var used = 0
         for name in names {
             let own = "\(folder)/\(name)"
-            let file = (try? files.contentsOfDirectory(atPath: own).first).flatMap { try? OpenFile(path: "\(own)/\($0)") }
+            let file = (try? files.contentsOfDirectory(atPath: own).first).flatMap {
+                try? OpenFile(path: "\(own)/\($0)")
+            }
             let isFresh = Date.now.timeIntervalSince1970 - Double(file?.modified ?? 0) < Self.lifetime
-            if arriving.contains(own) || queued.contains(name) && isFresh { used += file?.size ?? 0 } else { try? files.removeItem(atPath: own) }
+            if arriving.contains(own) || queued.contains(name) && isFresh {
+                used += file?.size ?? 0
+            } else {
+                try? files.removeItem(atPath: own)
+            }
         }
         state.withLock { $0.used = used }
     }

@@ -26,21 +26,29 @@ enum WebPage {
         do {
             printed = try await ChildProcess.run(command, timeout: .seconds(90))
         } catch let failure as Failure {
-            let hint = failure.kind == .unsupported ? "Install yt-dlp to play the media on web pages." : "A newer yt-dlp may know the site."
+            let hint =
+                failure.kind == .unsupported
+                ? "Install yt-dlp to play the media on web pages." : "A newer yt-dlp may know the site."
             throw Failure(.unsupported, "\(page) is a web page, and \(failure.message)", hint: hint)
         }
         let items = printed.split(separator: 10).compactMap { line -> MediaItem? in
-            guard let entry = try? JSON.decode(Entry.self, from: line), let address = WebAddress(entry.url) else { return nil }
+            guard let entry = try? JSON.decode(Entry.self, from: line), let address = WebAddress(entry.url) else {
+                return nil
+            }
             var track = LinkResolver.guess(address, title: entry.title)
             if let type = entry.ext.flatMap({ MediaType(path: "media." + $0) }) {
-                (track.mimeType, track.kind) = (type.mimeType, type.kind == .video && entry.vcodec != "none" ? .video : .audio)
+                (track.mimeType, track.kind) = (
+                    type.mimeType, type.kind == .video && entry.vcodec != "none" ? .video : .audio
+                )
             }
             if track.kind == .audio { track.mimeType = track.mimeType?.replacing("video/", with: "audio/") }
             if address.path.fileExtension == "m3u8" { track.mimeType = "application/vnd.apple.mpegurl" }
             (track.artist, track.artwork, track.duration) = (entry.uploader, entry.thumbnail, entry.duration)
             return MediaItem(track)
         }
-        guard !items.isEmpty else { throw Failure(.notFound, "yt-dlp found no media on \(page).", hint: "Give the address of the media itself.") }
+        guard !items.isEmpty else {
+            throw Failure(.notFound, "yt-dlp found no media on \(page).", hint: "Give the address of the media itself.")
+        }
         return items
     }
 }

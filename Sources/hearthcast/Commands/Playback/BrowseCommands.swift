@@ -8,7 +8,9 @@ extension Command {
         examples: ["browse -d nas", "browse Music/Albums --start 200 --count 100"]
     ) { invocation in
         let (start, count) = try stretch(of: invocation, usualCount: Limits.queueEntries)
-        let page = try await invocation.call(API.browse, API.Browsing(device: invocation.device, path: invocation.arguments.first, start: start, count: count))
+        let page = try await invocation.call(
+            API.browse,
+            API.Browsing(device: invocation.device, path: invocation.arguments.first, start: start, count: count))
         if page.entries.isEmpty { Log.note("There is nothing here.") }
         noteRest(of: page, from: start)
         try invocation.show(page.entries, or: table(page.entries.map(row)))
@@ -20,18 +22,22 @@ extension Command {
     ) { invocation in
         let (start, count) = try stretch(of: invocation, usualCount: 100)
         let text = invocation.arguments.joined(separator: " ")
-        let pages = try await invocation.call(API.searchLibraries, API.LibrarySearch(text: text, library: invocation.device, start: start, count: count))
+        let pages = try await invocation.call(
+            API.searchLibraries, API.LibrarySearch(text: text, library: invocation.device, start: start, count: count))
         let problems = pages.compactMap(\.problem)
         guard problems.count < pages.count else { throw Failure(.refused, problems.joined(separator: " ")) }
         for problem in problems { Log.note(problem) }
         for page in pages { noteRest(of: page, from: start) }
         let rows = pages.flatMap { page in page.entries.map { row($0) + [page.libraryName] } }
-        if !invocation.wantsJSON { Log.note(rows.isEmpty ? "Nothing was found." : "Play one with `hearthcast play --from LIBRARY ID`.") }
+        if !invocation.wantsJSON {
+            Log.note(rows.isEmpty ? "Nothing was found." : "Play one with `hearthcast play --from LIBRARY ID`.")
+        }
         try invocation.show(pages.flatMap(\.entries), or: table(rows))
     }
 
     private static let paging = [
-        Option("start", "N", help: "Leave out the first N entries"), Option("count", "N", help: "List at most N entries"),
+        Option("start", "N", help: "Leave out the first N entries"),
+        Option("count", "N", help: "List at most N entries"),
     ]
 
     private static func stretch(of invocation: Invocation, usualCount: Int) throws -> (start: Int, count: Int) {
@@ -42,7 +48,9 @@ extension Command {
     }
 
     private static func noteRest(of page: LibraryPage, from start: Int) {
-        guard let total = page.total, case let end = start + page.entries.count, total > end, end > start else { return }
+        guard let total = page.total, case let end = start + page.entries.count, total > end, end > start else {
+            return
+        }
         Log.note("\(page.libraryName) has \(total - end) more; go on with --start \(end).")
     }
 

@@ -5,7 +5,8 @@ import WebAPI
 
 extension Command {
     static let play = Command(
-        "play", "FILE|FOLDER|PLAYLIST|URL...", summary: "Play files, folders, playlists, addresses or a library's entries",
+        "play", "FILE|FOLDER|PLAYLIST|URL...",
+        summary: "Play files, folders, playlists, addresses or a library's entries",
         options: [
             .fromLibrary,
             Option("now", help: "Play it at once, and keep the rest of the queue"),
@@ -51,7 +52,9 @@ extension Invocation {
         var rest = arguments[...]
         while let first = rest.first {
             let paths = rest.prefix { !$0.contains("://") || $0.realPath != nil }
-            entries += paths.isEmpty ? [LocalEntry(address: first)] : try await LocalMedia.expand(Array(paths)).map(LocalEntry.init)
+            entries +=
+                paths.isEmpty
+                ? [LocalEntry(address: first)] : try await LocalMedia.expand(Array(paths)).map(LocalEntry.init)
             rest = rest.dropFirst(max(paths.count, 1))
         }
         try await showAndAttend(call(API.playLocal, API.PlayingLocal(how, entries: entries)))

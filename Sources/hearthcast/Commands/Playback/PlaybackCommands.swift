@@ -20,7 +20,8 @@ extension Invocation {
         try show(status)
         guard try await !hasHub() else { return }
         try await follow(API.stayWhileNeeded, OnDevice(status.device)) { latest in
-            Log.note(latest.title == status.title ? "No hub is running, so this serves it. Ctrl-C stops." : latest.headline)
+            Log.note(
+                latest.title == status.title ? "No hub is running, so this serves it. Ctrl-C stops." : latest.headline)
         }
     }
 }
@@ -30,7 +31,8 @@ extension PlayerStatus {
     var headline: String {
         let name = title.map { " \"\($0)\"" + (artist.map { " by \($0)" } ?? "") } ?? uri.map { " \($0)" } ?? ""
         let times = state == .stopped ? [] : [position, duration].compactMap { $0.map(clockTime) }
-        return "\(deviceName): \(state.rawValue)\(name)" + (times.isEmpty ? "" : " (\(times.joined(separator: " of ")))")
+        return "\(deviceName): \(state.rawValue)\(name)"
+            + (times.isEmpty ? "" : " (\(times.joined(separator: " of ")))")
     }
 }
 

@@ -10,7 +10,11 @@ extension Command {
     ) { invocation in
         if invocation.has("follow") {
             return try await invocation.follow(API.followStatus, OnDevice(invocation.device)) { status in
-                try invocation.show(status, or: [([status.headline] + status.details.map { $0.joined(separator: ": ") }).joined(separator: "; ")])
+                try invocation.show(
+                    status,
+                    or: [
+                        ([status.headline] + status.details.map { $0.joined(separator: ": ") }).joined(separator: "; ")
+                    ])
             }
         }
         let status = try await invocation.call(API.status, OnDevice(invocation.device))

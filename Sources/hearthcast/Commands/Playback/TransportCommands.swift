@@ -12,7 +12,8 @@ extension Command {
     ]
 
     static let seek = Command(
-        "seek", "TIME", summary: "Go to a time, or with + or - that far from here", examples: ["seek 1:30", "seek +30", "seek -10"]
+        "seek", "TIME", summary: "Go to a time, or with + or - that far from here",
+        examples: ["seek 1:30", "seek +30", "seek -10"]
     ) { invocation in
         let text = invocation.arguments[0]
         var seeking = API.Seeking(device: invocation.device)
@@ -32,7 +33,9 @@ extension Command {
         try await invocation.showAndAttend(invocation.call(API.movePlayback, moving))
     }
 
-    private static func sending(_ name: String, _ operation: Operation<OnDevice, PlayerStatus>, summary: String) -> Command {
+    private static func sending(_ name: String, _ operation: Operation<OnDevice, PlayerStatus>, summary: String)
+        -> Command
+    {
         Command(name, summary: summary, examples: ["\(name) -d kitchen"]) { invocation in
             try await invocation.showAndAttend(invocation.call(operation, OnDevice(invocation.device)))
         }

@@ -6,7 +6,8 @@ extension Command {
     static let loudness = [volume, mute]
 
     private static let volume = Command(
-        "volume", "[N|+N|-N]", summary: "Show the volume, set it (0 to 100) or change it", examples: ["volume", "volume 25", "volume -5"]
+        "volume", "[N|+N|-N]", summary: "Show the volume, set it (0 to 100) or change it",
+        examples: ["volume", "volume 25", "volume -5"]
     ) { invocation in
         let loudness = try await invocation.call(API.volume, invocation.volumeChange())
         try invocation.show(loudness, or: loudness.lines)
@@ -27,7 +28,9 @@ extension Invocation {
         var change = API.VolumeChange(device: device)
         guard let text = arguments.first else { return change }
         guard let number = Int(text), number.magnitude <= 100 else {
-            throw Failure(.invalid, "\"\(text)\" is not a volume.", hint: "Give a level from 0 to 100, or a change such as +5 or -5.")
+            throw Failure(
+                .invalid, "\"\(text)\" is not a volume.",
+                hint: "Give a level from 0 to 100, or a change such as +5 or -5.")
         }
         if text.first?.isNumber == true { change.level = number } else { change.change = number }
         return change
