@@ -66,6 +66,8 @@ package final class AppSink: MediaElement, @unchecked Sendable {
         package let buffer: MediaBuffer
         fileprivate let caps: UnsafeMutablePointer<GstCaps>?
         package var format: MediaFormat? { MediaFormat(caps) }
+        /// The format as text, from which it can be made again.
+        package var capsText: String { caps.flatMap { String(taking: gst_caps_to_string($0)) } ?? "" }
     }
 
     private typealias Handler = @Sendable (Sample) -> Void

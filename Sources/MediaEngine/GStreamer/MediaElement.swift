@@ -47,10 +47,12 @@ package class MediaElement: MediaObject, @unchecked Sendable {
     package var position: Duration? { query(gst_element_query_position) }
     package var duration: Duration? { query(gst_element_query_duration) }
 
-    /// A flushing seek to exactly `time`; false if the stream cannot seek.
+    /// A flushing seek to `time`; false if the stream cannot seek.
+    ///
+    /// - Parameter exactly: If false, a file without an index is entered at an estimated place.
     @discardableResult
-    package func seek(to time: Duration) -> Bool {
-        let flags = GstSeekFlags(GST_SEEK_FLAG_FLUSH.rawValue | GST_SEEK_FLAG_ACCURATE.rawValue)
+    package func seek(to time: Duration, exactly: Bool = true) -> Bool {
+        let flags = GstSeekFlags(GST_SEEK_FLAG_FLUSH.rawValue | (exactly ? GST_SEEK_FLAG_ACCURATE.rawValue : 0))
         return gst_element_seek_simple(pointer(), GST_FORMAT_TIME, flags, gint64(time.clockTime)) != 0
     }
 
@@ -89,6 +91,27 @@ package final class MediaPad: MediaObject, @unchecked Sendable {
     package func probeBuffers(_ handler: @escaping @Sendable (MediaBuffer) -> Bool) {
         probe(GST_PAD_PROBE_TYPE_BUFFER) { info in
             gst_pad_probe_info_get_buffer(info).map { handler(MediaBuffer(raw: $0)) } ?? true
+        }
+    }
+
+    /// Lets `change` rewrite each passing buffer. While `isWanted` says no, nothing is copied.
+    ///
+    /// It lasts only as long as this wrapper does.
+    package func probeWritableBuffers(
+        if isWanted: @escaping @Sendable () -> Bool,
+        _ change: @escaping @Sendable (UnsafeMutableRawBufferPointer, MediaFormat?) -> Void
+    ) {
+        probe(GST_PAD_PROBE_TYPE_BUFFER) { [weak self] info in
+            guard isWanted(), let self, let info,
+                let buffer = gst_mini_object_make_writable(
+                    info.pointee.data?.assumingMemoryBound(to: GstMiniObject.self))
+            else { return true }
+            info.pointee.data = UnsafeMutableRawPointer(buffer)
+            var map = GstMapInfo()
+            guard gst_buffer_map(gst_pad_probe_info_get_buffer(info), &map, GST_MAP_WRITE) != 0 else { return true }
+            defer { gst_buffer_unmap(gst_pad_probe_info_get_buffer(info), &map) }
+            change(.init(start: map.data, count: Int(map.size)), format)
+            return true
         }
     }
 

@@ -11,7 +11,8 @@ package final class MediaPipeline: Sendable {
     /// Builds a pipeline from `gst-launch` syntax: `playbin`, or a chain of two elements or more.
     ///
     /// Never put outside text in a description: name the element and `set` the property.
-    package init(_ description: String) throws(GStreamer.Failure) {
+    /// - Parameter listener: Gets the messages in place of `messages`, on whichever thread posts them.
+    package init(_ description: String, listener: (@Sendable (BusMessage) -> Void)? = nil) throws(GStreamer.Failure) {
         element = try MediaElement.parse { gst_parse_launch_full(description, nil, GST_PARSE_FLAG_FATAL_ERRORS, $0) }
         guard let bus = gst_element_get_bus(element.pointer()) else { throw .init("\"\(description)\" is no pipeline") }
         defer { gst_object_unref(bus) }
@@ -20,14 +21,14 @@ package final class MediaPipeline: Sendable {
         self.continuation = continuation
 
         // A synchronous handler needs no GLib main loop. It owns each message that it drops.
-        typealias Box = CallbackBox<AsyncStream<BusMessage>.Continuation>
+        typealias Box = CallbackBox<@Sendable (BusMessage) -> Void>
         gst_bus_set_sync_handler(
             bus,
             { _, message, box in
-                if let message, let read = BusMessage(message) { Box.handler(at: box)?.yield(read) }
+                if let message, let read = BusMessage(message) { Box.handler(at: box)?(read) }
                 gst_message_unref(message)
                 return GST_BUS_DROP
-            }, Box.retain(continuation), { releaseCallbackBox($0) })
+            }, Box.retain(listener ?? { continuation.yield($0) }), { releaseCallbackBox($0) })
     }
 
     deinit {

@@ -1,3 +1,25 @@
+import HearthNet
+import MediaEngine
+
 extension CommandGroup {
-    static let renderer = CommandGroup(title: "This machine", commands: [])
+    /// This machine is played to like any other device, so it has no commands of its own.
+    static let renderer = CommandGroup(
+        title: "This machine", commands: [],
+        serveOptions: [
+            Option("no-player", help: "Do not offer this machine as a player"),
+            Option("audio-device", "NAME", help: "Play to this PulseAudio or PipeWire sink, or to alsa:DEVICE"),
+            Option("volume-limit", "N", help: "Let no controller set this machine louder than N of 100"),
+            Option("replay-gain", "off|track|album", help: "Even out loudness by the files' ReplayGain tags"),
+            Option("fullscreen", help: "Show videos and photos on the whole screen"),
+        ]
+    ) { invocation, options in
+        guard let gain = PlayerOptions.ReplayGain(rawValue: invocation.value(of: "replay-gain") ?? "off") else {
+            throw Failure(.invalid, "--replay-gain takes off, track or album.")
+        }
+        options.renderer.isEnabled = !invocation.has("no-player")
+        if let limit = try invocation.number(of: "volume-limit", in: 0...100) { options.renderer.volumeLimit = limit }
+        options.renderer.player.audioDevice = invocation.value(of: "audio-device")
+        options.renderer.player.replayGain = gain
+        options.renderer.player.isFullScreen = invocation.has("fullscreen")
+    }
 }

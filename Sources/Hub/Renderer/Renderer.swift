@@ -1,0 +1,65 @@
+import HearthNet
+import MediaEngine
+
+/// This machine's player. Every face goes through it, so a change made through one shows at once in the others.
+actor Renderer {
+    private(set) var state: RendererState
+    private let engine: any PlaybackEngine
+    private let store: RendererStore
+    private var saved: RendererStore.Snapshot
+    private var observers: [@Sendable (RendererState) -> Void] = []
+
+    init(engine: any PlaybackEngine, store: RendererStore) throws {
+        let state = try store.load()
+        (self.engine, self.store, self.state, saved) = (engine, store, state, .init(state))
+    }
+
+    /// Follows the engine until cancelled, and then saves the exact position and falls silent.
+    func run() async {
+        for await event in engine.events {
+            if case .failed(let failure) = event.news, event.ticket == state.loadedTicket {
+                Log.note("Cannot play \(state.track?.uri ?? "the track"). \(failure)")
+            }
+            change { $0.hear(event) }
+        }
+        change { $0.pause() }
+        await engine.shutDown()
+    }
+
+    /// Shows `observer` the state now and after each change. It must not keep the state, or each edit would copy it.
+    func observe(_ observer: @escaping @Sendable (RendererState) -> Void) {
+        observers.append(observer)
+        observer(state)
+    }
+
+    func change<Result, Refusal>(_ body: (inout RendererState) throws(Refusal) -> Result) throws(Refusal) -> Result {
+        defer { settle() }
+        return try body(&state)
+    }
+
+    /// Edits the playlist, on disk first: an edit that was acknowledged survives a kill.
+    func edit(_ edit: RendererPlaylist.Edit) throws {
+        try store.save(edit)
+        change { $0.apply(edit) }
+    }
+
+    func insert(_ track: RendererTrack, after previous: UInt32) throws -> UInt32 {
+        try edit(state.playlist.inserting(track, after: previous))
+        return state.playlist.lastID
+    }
+
+    /// Finds out which formats are installed. That starts GStreamer, so it waits until a controller asks.
+    func learnFormats() async {
+        guard state.mimeTypes == nil else { return }
+        let types = await engine.mimeTypes()
+        change { $0.mimeTypes = types }
+    }
+
+    private func settle() {
+        for command in state.takeCommands() { engine.send(command) }
+        for observer in observers { observer(state) }
+        let snapshot = RendererStore.Snapshot(state)
+        guard exchange(&saved, with: snapshot) != snapshot else { return }
+        do { try store.save(snapshot) } catch { Log.note("The player's settings were not saved. \(error)") }
+    }
+}

@@ -1,0 +1,144 @@
+/// What controllers ask of the player, whichever face they use.
+extension RendererState {
+    // MARK: Transport
+
+    mutating func play() throws(RendererRefusal) {
+        guard track != nil else { throw .nothingToPlay }
+        guard !isActive else { return }
+        if loadedTicket == nil { return start() }
+        commands.append(.resume)
+        phase = .buffering
+    }
+
+    /// Plays the current track from its beginning.
+    mutating func restart() {
+        beginTrack()
+        start()
+    }
+
+    /// A live stream cannot wait, so it stops.
+    mutating func pause() {
+        guard isActive else { return }
+        guard canPause else { return halt() }
+        commands.append(.pause)
+        phase = .paused
+    }
+
+    /// Moves one track on or back, and plays if `playing`.
+    mutating func skip(_ step: Int, playing: Bool) throws(RendererRefusal) {
+        guard let target = step > 0 ? following : preceding else {
+            throw .noSuchTrack
+        }
+        move(to: target)
+        if playing { start() } else { halt() }
+    }
+
+    /// OpenHome's Next and Previous: they start playback, and past either end of the list they stop.
+    mutating func skipOrStop(_ step: Int) {
+        if (try? skip(step, playing: true)) == nil { finish() }
+    }
+
+    /// Keeps the phase: a stopped player starts from there at the next Play.
+    mutating func seek(to seconds: Double) throws(RendererRefusal) {
+        guard track != nil else { throw .nothingToPlay }
+        guard canSeek else { throw .cannotSeek }
+        guard seconds <= duration?.rounded(.up) ?? .infinity else { throw .pastTheEnd }
+        progress.position = max(0, seconds)
+        if loadedTicket != nil { load(paused: phase == .paused) }
+    }
+
+    /// Stops at the end of everything. The playlist goes back to its top, ready to be played again.
+    mutating func finish() {
+        halt()
+        (progress.parts, progress.part, progress.listsOpened) = ([], 0, 0)
+        guard source == .playlist, let first = playlist.playOrder.first, first != settings.currentID else { return }
+        settings.currentID = first
+        beginTrack()
+    }
+
+    private mutating func start() {
+        (failure, failuresInARow, progress.hasPlayed, progress.reconnections) = (nil, 0, false, 0)
+        load()
+    }
+
+    // MARK: Sources
+
+    mutating func select(_ source: Source) {
+        settings.isInStandby = false
+        guard source != self.source else { return }
+        halt()
+        (settings.source, failure) = (source, nil)
+        beginTrack()
+    }
+
+    mutating func setStandby(_ isOn: Bool) {
+        if isOn { halt() }
+        settings.isInStandby = isOn
+    }
+
+    /// Takes a track from a UPnP AV controller. A player that was playing goes on playing.
+    mutating func setCast(_ track: RendererTrack?) {
+        let wasActive = isActive
+        select(.cast)
+        (cast, nextCast, failure) = (track, nil, nil)
+        beginTrack()
+        if wasActive { start() } else { halt() }
+    }
+
+    mutating func tune(to channel: RendererTrack?, presetID: UInt32 = 0) {
+        select(.radio)
+        halt()
+        (settings.channel, settings.presetID, failure) = (channel, presetID, nil)
+        beginTrack()
+    }
+
+    func preset(_ id: UInt32) -> RendererTrack? { presets.first { $0.id == id }?.track }
+
+    mutating func setPresets(_ stations: [(id: UInt32, track: RendererTrack)]) {
+        guard !stations.elementsEqual(presets, by: ==) else { return }
+        presets = stations
+        presetsToken &+= 1
+        if preset(settings.presetID) == nil { settings.presetID = 0 }
+    }
+
+    // MARK: The playlist
+
+    mutating func play(id: UInt32) throws(RendererRefusal) {
+        guard playlist[id] != nil else { throw .unknownID }
+        select(.playlist)
+        settings.currentID = id
+        if settings.playlistMode.shuffle { playlist.shuffle(from: id) }
+        restart()
+    }
+
+    mutating func play(index: Int) throws(RendererRefusal) {
+        guard playlist.ids.indices.contains(index) else { throw .badIndex }
+        try play(id: playlist.ids[index])
+    }
+
+    /// Changes the playlist's mode, and that of casts if one is current or `ofCasts` is set.
+    mutating func changeMode(ofCasts: Bool = false, _ change: (inout PlayMode) -> Void) {
+        let wasShuffling = settings.playlistMode.shuffle
+        change(&settings.playlistMode)
+        if ofCasts || source == .cast { change(&settings.castMode) }
+        guard settings.playlistMode.shuffle != wasShuffling else { return }
+        if wasShuffling { playlist.unshuffle() } else { playlist.shuffle(from: settings.currentID) }
+    }
+
+    mutating func apply(_ edit: RendererPlaylist.Edit) {
+        let current = settings.currentID
+        var heir: UInt32?
+        if case .delete(current, _, _) = edit {
+            heir = playlist.neighbour(of: current, step: 1, wrapping: settings.playlistMode.repeats != .off)
+        }
+        playlist.apply(edit, current: current)
+        guard playlist[current] == nil else { return }
+
+        // The current track has gone, or there was none.
+        heir = heir == current ? nil : heir
+        settings.currentID = heir ?? playlist.playOrder.first ?? 0
+        guard source == .playlist, settings.currentID != current else { return }
+        beginTrack()
+        if isActive, heir != nil { start() } else { halt() }
+    }
+}

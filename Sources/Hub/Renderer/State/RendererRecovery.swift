@@ -1,0 +1,107 @@
+import HearthNet
+import MediaEngine
+import MediaLibrary
+
+/// How the player answers the engine's news: moving on, skipping what is broken, and reconnecting.
+extension RendererState {
+    /// With waits that double up to half a minute, this covers about seven minutes without a connection.
+    static let reconnectionLimit = 20
+    /// Lists may name lists, and so themselves.
+    static let nestedListLimit = 4
+    /// After this many seconds, a stream counts as sound and earlier trouble is forgotten.
+    private static let provenAfter = 5.0
+
+    mutating func hear(_ event: PlayerEvent) {
+        if event.news == .followed { return followed(by: event.ticket) }
+        guard event.ticket == loadedTicket else { return }
+        switch event.news {
+        case .buffering:
+            if isActive { phase = .buffering }
+        case .playing:
+            if isActive { phase = .playing }
+            (failure, progress.hasPlayed) = (nil, true)
+        case .details(let details):
+            if details != progress.details { progress.detailsCount &+= 1 }
+            progress.details = details
+        case .position(let seconds):
+            progress.position = seconds
+            if seconds >= Self.provenAfter { (failuresInARow, progress.reconnections) = (0, 0) }
+        case .streamTitle(let title):
+            if title != progress.streamTitle { progress.titleCount &+= 1 }
+            progress.streamTitle = title
+        case .ended: ended()
+        case .failed(let failure): failed(failure)
+        case .text(let bytes, let url): open(list: Self.addresses(in: bytes, from: url))
+        case .dismissed: halt()
+        case .followed: break
+        }
+    }
+
+    private mutating func followed(by ticket: Int) {
+        guard let loaded = loadedTicket, ticket > loaded else { return }
+        // The list may have been edited after the engine had joined the tracks.
+        guard let upcoming, upcoming.ticket == ticket else { return advance(to: successor) }
+        move(to: upcoming.successor)
+        (loadedTicket, self.upcoming, failuresInARow, progress.hasPlayed) = (ticket, nil, 0, true)
+    }
+
+    private mutating func ended() {
+        if isLive { return failed(Failure(.disconnected, "The station ended the stream.")) }
+        failuresInARow = 0
+        if hasMoreParts { loadNextPart() } else { advance(to: successor) }
+    }
+
+    private mutating func failed(_ cause: Failure) {
+        failure = cause
+        guard cause.kind != .system else { return halt() }
+        if isLive, progress.hasPlayed, progress.reconnections < Self.reconnectionLimit {
+            progress.position = 0
+            load(delay: min(30, 0.25 * Double(1 << progress.reconnections)))
+            progress.reconnections += 1
+            return
+        }
+        if hasMoreParts { return loadNextPart(delay: 0.1) }
+
+        // Each entry gets one try, ever more slowly, so that a list of bad ones ends.
+        failuresInARow += 1
+        let entries = source == .playlist ? playlist.ids.count : nextCast == nil ? 0 : Int.max
+        guard failuresInARow < entries, let following else {
+            (progress.parts, progress.part, progress.listsOpened) = ([], 0, 0)
+            return halt()
+        }
+        advance(to: following, delay: min(1, 0.1 * Double(failuresInARow - 1)))
+    }
+
+    private mutating func advance(to successor: Successor?, delay: Double = 0) {
+        guard let successor else { return finish() }
+        move(to: successor)
+        load(paused: phase == .paused, delay: delay)
+    }
+
+    private mutating func loadNextPart(delay: Double = 0) {
+        progress.part += 1
+        (progress.position, progress.details) = (0, nil)
+        load(paused: phase == .paused, delay: delay)
+    }
+
+    /// The web addresses in an M3U or PLS file. Whatever else it names, such as a file, is left out.
+    private static func addresses(in text: [UInt8], from url: String) -> [String] {
+        let entries = (try? PlaylistFile.parse(text)) ?? []
+        guard !entries.contains(where: { $0.location.hasPrefix("<") }) else { return [] }
+        return entries.compactMap { WebAddress($0.location, relativeTo: WebAddress(url))?.description }
+    }
+
+    /// Puts a list's entries in the place of the address that held it.
+    private mutating func open(list addresses: [String]) {
+        guard !addresses.isEmpty else {
+            return failed(Failure(.unsupported, "It is a web page, or a playlist with no web address in it."))
+        }
+        guard progress.listsOpened < Self.nestedListLimit else {
+            return failed(Failure(.limit, "The address leads through more than \(Self.nestedListLimit) playlists."))
+        }
+        progress.listsOpened += 1
+        let rest = progress.parts.dropFirst(progress.part + 1)
+        (progress.parts, progress.part) = (Array((addresses + rest).prefix(Limits.queueEntries)), 0)
+        load(paused: phase == .paused)
+    }
+}

@@ -1,0 +1,181 @@
+import Glibc
+import HearthNet
+import MediaEngine
+import UPnPKit
+
+/// Everything about this machine's player, as one value that all its faces read and change.
+///
+/// It does nothing itself: what the engine should do collects in `commands`.
+struct RendererState: Sendable {
+    /// In the order of OpenHome's source list.
+    enum Source: String, CaseIterable, Codable, Sendable {
+        case playlist = "Playlist"
+        case radio = "Radio"
+        case cast = "UpnpAv"
+    }
+
+    enum Phase: Sendable { case stopped, buffering, playing, paused }
+
+    /// What outlives the process, besides the playlist's tracks.
+    struct Settings: Equatable, Codable, Sendable {
+        var source = Source.playlist
+        var isInStandby = false
+        var loudness = Loudness()
+        var currentID: UInt32 = 0
+        var playlistMode = PlayMode()
+        /// Apart from the playlist's, or a repeat left on there would trap a controller that waits for its track to end.
+        var castMode = PlayMode()
+        var channel: RendererTrack?
+        var presetID: UInt32 = 0
+    }
+
+    /// The track in hand, from when it is chosen until another is.
+    struct Progress: Sendable {
+        var position = 0.0
+        var details: StreamDetails?
+        var streamTitle: String?
+        var detailsCount: UInt32 = 0
+        var titleCount: UInt32 = 0
+        /// If the track's address turned out to be an M3U or PLS file: its entries, and which is playing.
+        var parts: [String] = []
+        var part = 0
+        var listsOpened = 0
+        var hasPlayed = false
+        var reconnections = 0
+    }
+
+    var settings = Settings()
+    var playlist = RendererPlaylist()
+    var presets: [(id: UInt32, track: RendererTrack)] = []
+    var presetsToken: UInt32 = 0
+    var cast: RendererTrack?
+    var nextCast: RendererTrack?
+    /// What can be played, once a controller has asked.
+    var mimeTypes: [String]?
+
+    var phase = Phase.stopped
+    var progress = Progress()
+    var trackCount: UInt32 = 0
+    /// Why the last track could not be played. It stays until something plays or is chosen.
+    var failure: Failure?
+    var failuresInARow = 0
+
+    var commands: [PlayerCommand] = []
+    /// What the engine has been given, by ticket.
+    var loadedTicket: Int?
+    var upcoming: (ticket: Int, successor: Successor)?
+    private var lastTicket = 0
+    private var sentLevels = SoundLevels()
+
+    /// The track that follows the current one by itself.
+    struct Successor: Equatable, Sendable {
+        let track: RendererTrack
+        /// Its place in the playlist, if it has one.
+        var id: UInt32?
+    }
+
+    var source: Source { settings.source }
+    var isActive: Bool { phase == .playing || phase == .buffering }
+
+    var track: RendererTrack? {
+        switch source {
+        case .playlist: playlist[settings.currentID]
+        case .radio: settings.channel
+        case .cast: cast
+        }
+    }
+
+    var mode: PlayMode { source == .cast ? settings.castMode : settings.playlistMode }
+
+    var duration: Double? { isLive ? nil : progress.details?.duration }
+
+    /// Whether the stream has no end, so that an end means a lost connection.
+    var isLive: Bool {
+        guard let details = progress.details, details.isOpenEnded else { return false }
+        return details.isBroadcast || source == .radio
+    }
+
+    var canPause: Bool { track != nil && !isLive }
+    var canSeek: Bool { track != nil && !isLive && progress.details?.canSeek ?? (source != .radio) }
+
+    var successor: Successor? {
+        if mode.repeats == .one, source != .radio { return track.map { Successor(track: $0) } }
+        return following
+    }
+
+    /// Where "next" leads.
+    var following: Successor? {
+        switch source {
+        case .playlist: neighbour(step: 1)
+        case .radio: nil
+        case .cast: (nextCast ?? (mode.repeats == .all ? cast : nil)).map { Successor(track: $0) }
+        }
+    }
+
+    var preceding: Successor? { source == .playlist ? neighbour(step: -1) : nil }
+
+    private func neighbour(step: Int) -> Successor? {
+        let id = playlist.neighbour(of: settings.currentID, step: step, wrapping: mode.repeats != .off)
+        return id.flatMap { id in playlist[id].map { Successor(track: $0, id: id) } }
+    }
+
+    /// Hands over what the engine must do to match the state.
+    mutating func takeCommands() -> [PlayerCommand] {
+        let loudness = settings.loudness
+        let decibels = Double(loudness.volume - Loudness.maximum) * Loudness.decibelsPerStep
+        let levels = SoundLevels(
+            gain: loudness.isMuted || loudness.volume == 0 ? 0 : pow(10, decibels / 20),
+            balance: Double(loudness.balance) / Double(Loudness.widestBalance))
+        if exchange(&sentLevels, with: levels) != levels { commands.insert(.setLevels(levels), at: 0) }
+
+        let wanted = loadedTicket != nil && !isLive && !hasMoreParts ? successor : nil
+        if wanted != upcoming?.successor {
+            let next = wanted.map { item(for: $0.track) }
+            upcoming = wanted.map { (lastTicket, $0) }
+            commands.append(.setNext(next))
+        }
+        return exchange(&commands, with: [])
+    }
+
+    var hasMoreParts: Bool { progress.part + 1 < progress.parts.count }
+
+    /// Has the engine open the current track at the current position.
+    mutating func load(paused: Bool = false, delay: Double = 0) {
+        guard var track else { return halt() }
+        if progress.parts.indices.contains(progress.part) {
+            // A list's author is not the caller, so its entries get none of the caller's rights.
+            track = RendererTrack(uri: progress.parts[progress.part])
+        }
+        let current = item(for: track)
+        commands.append(.load(current, from: progress.position, paused: paused, delay: delay))
+        (loadedTicket, upcoming, phase) = (current.ticket, nil, paused ? .paused : .buffering)
+        settings.isInStandby = false
+    }
+
+    mutating func halt() {
+        if loadedTicket != nil { commands.append(.stop) }
+        (loadedTicket, upcoming, phase, progress.position) = (nil, nil, .stopped, 0)
+    }
+
+    /// Notes that the current track is now another one.
+    mutating func beginTrack() {
+        trackCount &+= 1
+        progress = Progress()
+    }
+
+    mutating func move(to successor: Successor) {
+        if let id = successor.id { settings.currentID = id }
+        if source == .cast, successor.track == nextCast { (cast, nextCast) = (nextCast, nil) }
+        beginTrack()
+    }
+
+    private mutating func item(for track: RendererTrack) -> PlayerItem {
+        lastTicket += 1
+        var item = PlayerItem(ticket: lastTicket, url: track.uri.trimmed)
+        let described = DIDL.first(in: track.metadata)
+        item.subtitleURL = described?.subtitleURL
+        item.expectsPicture = [DIDLClass.video, DIDLClass.image].contains { described?.upnpClass.hasPrefix($0) == true }
+        item.mayUseLoopback = track.isFromThisMachine
+        return item
+    }
+}

@@ -1,0 +1,117 @@
+import HearthNet
+import MediaEngine
+import MediaLibrary
+import Synchronization
+
+/// A browser tab as a player. The hub keeps its queue, and converts what it cannot play.
+///
+/// A command is taken to have worked until the tab says otherwise, and a report from before the latest command is
+/// ignored, so the end of one track is never mistaken for the end of the next.
+final class TabPlayer: Facet, Player, VolumeControl {
+    let record: FacetRecord
+    let commands: AsyncStream<TabCommand>
+    private let outbox: AsyncStream<TabCommand>.Continuation
+    private let playable: PlayerFormats
+    private let latest: Mutex<TabReport>
+    private let changes = Broadcast<Void>()
+
+    init(_ offer: TabOffer, at address: IPv4Address) throws {
+        guard (1...64).contains(offer.tab.utf8.count),
+            offer.tab.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber) })
+        else { throw Failure(.invalid, "A tab's id must be 1 to 64 letters or digits.") }
+        guard let name = offer.name.printable.trimmed.nonEmpty, name.count <= 100 else {
+            throw Failure(.invalid, "A device's name must have 1 to 100 characters.")
+        }
+        var record = FacetRecord(
+            id: "tab:" + offer.tab, adapter: "tab", name: name, address: "\(address)", location: "", roles: [.player])
+        (record.isTransient, record.model) = (true, "Browser")
+        self.record = record
+
+        var formats = PlayerFormats(mimeTypes: Array(offer.types.prefix(100)), fetchesHTTPS: true)
+        formats.refusedCodecs = Set(offer.refusedCodecs?.prefix(100) ?? [])
+        playable = formats
+        (commands, outbox) = AsyncStream.makeStream(bufferingPolicy: .bufferingNewest(64))
+        latest = Mutex(TabReport(tab: offer.tab, serial: 0, state: .stopped, volume: 100, muted: false))
+    }
+
+    func disconnect() { outbox.finish() }
+
+    func hear(_ report: TabReport) {
+        let isNews = latest.withLock { latest in
+            guard report.serial == latest.serial else { return false }
+            latest.position = report.position
+            return exchange(&latest, with: report) != report
+        }
+        if isNews { changes.send(()) }
+    }
+
+    // MARK: Player
+
+    func formats() -> PlayerFormats { playable }
+
+    func report() -> PlayerReport {
+        let tab = latest.withLock { $0 }
+        var report = PlayerReport(state: tab.state, track: tab.track, position: tab.position)
+        (report.problem, report.reachedEnd, report.isFollowed) = (tab.problem, tab.ended ?? false, true)
+        return report
+    }
+
+    func follow(changed: @escaping @Sendable () -> Void) async {
+        for await _ in changes.subscribe(keeping: 1, startingWith: ()) { changed() }
+    }
+
+    func play(_ track: Track) async {
+        send(TabCommand(action: .play, track: track, subtitles: await subtitles(of: track))) { tab in
+            (tab.state, tab.track, tab.position, tab.ended, tab.problem) = (.buffering, track, 0, false, nil)
+        }
+    }
+
+    func pause() { send(TabCommand(action: .pause)) { if $0.state != .stopped { $0.state = .paused } } }
+
+    func resume() {
+        send(TabCommand(action: .resume)) { if $0.track != nil { ($0.state, $0.ended) = (.buffering, false) } }
+    }
+
+    func stop() { send(TabCommand(action: .stop)) { ($0.state, $0.position, $0.ended) = (.stopped, 0, false) } }
+
+    func seek(to seconds: Double) { send(TabCommand(action: .seek, position: seconds)) { $0.position = seconds } }
+
+    // MARK: VolumeControl
+
+    func loudness() -> (level: Int?, isMuted: Bool?) { latest.withLock { (Self.clamped($0.volume), $0.muted) } }
+
+    func setVolume(_ level: Int) {
+        send(TabCommand(action: .volume, volume: Self.clamped(level))) { $0.volume = Self.clamped(level) }
+    }
+
+    func changeVolume(by steps: Int) { setVolume((loudness().level ?? 0) + max(-100, min(steps, 100))) }
+
+    func setMuted(_ isMuted: Bool?) {
+        let wanted = isMuted ?? (loudness().isMuted != true)
+        send(TabCommand(action: .volume, muted: wanted)) { $0.muted = wanted }
+    }
+
+    private static func clamped(_ level: Int) -> Int { max(0, min(level, 100)) }
+
+    private func send(_ command: TabCommand, expecting effect: (inout TabReport) -> Void) {
+        latest.withLock { latest in
+            var command = command
+            latest.serial += 1
+            command.serial = latest.serial
+            effect(&latest)
+            outbox.yield(command)
+        }
+        changes.send(())
+    }
+
+    /// A video plays without its subtitles if they cannot be had.
+    private func subtitles(of track: Track) async -> String? {
+        let isLocal = IPv4Address(record.address)?.isLoopback == true
+        guard let url = track.subtitles, var call = try? MediaAccess.call(to: url, mayUseLoopback: isLocal) else {
+            return nil
+        }
+        (call.sizeLimit, call.timeout) = (Limits.requestBodyBytes, .seconds(3))
+        guard let reply = try? await call.send(), reply.isSuccess else { return nil }
+        return String(decoding: Subtitles.utf8(reply.body, named: url), as: UTF8.self)
+    }
+}

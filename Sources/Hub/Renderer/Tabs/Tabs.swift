@@ -1,0 +1,38 @@
+import HearthNet
+import Synchronization
+
+/// The browsers that are players just now. Each is a device for as long as it stays connected.
+package final class Tabs: Sendable {
+    private let devices: Devices
+    private let connected = Mutex<[String: TabPlayer]>([:])
+
+    init(devices: Devices) { self.devices = devices }
+
+    /// Makes a browser a device and sends it commands, until cancelled or until another of its tabs takes over.
+    package func serve(_ offer: TabOffer, at address: IPv4Address, send: (TabCommand) async throws -> Void) async throws
+    {
+        let player = try TabPlayer(offer, at: address)
+        let (device, replaced) = try connected.withLock { connected in
+            (try devices.found(player, hasRestarted: true), connected.updateValue(player, forKey: offer.tab))
+        }
+        replaced?.disconnect()
+        defer {
+            connected.withLock { connected in
+                guard connected[offer.tab] === player else { return }
+                connected[offer.tab] = nil
+                devices.lost(player.record.id)
+            }
+        }
+        try await send(TabCommand(action: .hello, device: device.id))
+        for await command in player.commands { try await send(command) }
+        try Task.checkCancellation()
+        throw Failure(.conflict, "Another tab of this browser is now the player.")
+    }
+
+    package func hear(_ report: TabReport) throws {
+        guard let player = connected.withLock({ $0[report.tab] }) else {
+            throw Failure(.notFound, "This tab is not a player.", hint: "Choose \"Play here\" again.")
+        }
+        player.hear(report)
+    }
+}

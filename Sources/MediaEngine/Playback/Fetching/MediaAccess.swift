@@ -1,0 +1,25 @@
+import HearthNet
+
+/// What the player may open. Anyone on the network can give it an address, and must not reach this machine's files
+/// or its private services that way.
+package enum MediaAccess {
+    /// Why an address is refused on sight, if it is. Names and redirects are checked when they are connected to.
+    package static func refusal(of url: String, mayUseLoopback: Bool) -> Failure? {
+        guard let address = WebAddress(url) else {
+            return Failure(.forbidden, "The player opens only http and https addresses.")
+        }
+        guard address.address?.isLoopback == true, !mayUseLoopback else { return nil }
+        return Failure(.forbidden, "The player opens no loopback address for another machine.")
+    }
+
+    /// A GET that keeps to the rule wherever it is sent.
+    package static func call(to url: String, mayUseLoopback: Bool) throws -> HTTPCall {
+        if let refusal = refusal(of: url, mayUseLoopback: mayUseLoopback) { throw refusal }
+        var call = HTTPCall("GET", url)
+        call.followsRedirects = true
+        // Even a local caller's leave covers only the address that it named, not one that it is sent on to.
+        let isLoopback = WebAddress(url).map { $0.address?.isLoopback ?? ($0.host == "localhost") } == true
+        call.allowsAddress = { !$0.isLoopback || mayUseLoopback && isLoopback }
+        return call
+    }
+}

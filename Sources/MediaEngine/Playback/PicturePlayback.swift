@@ -1,0 +1,103 @@
+import HearthNet
+import Synchronization
+
+/// Plays a video with its sound and subtitles, or shows a photo. `playbin` keeps them in step.
+final class PicturePlayback: Playback {
+    /// How long a photo stays when something follows it. The last one stays until it is stopped.
+    private static let slideTime = Duration.seconds(8)
+
+    private final class Source: Sendable {
+        let reader = Mutex<WebReader?>(nil)
+    }
+
+    private(set) var status: PlaybackStatus
+    var next: PlayerItem?
+    var isPaused: Bool
+
+    private let pipeline: WatchedPipeline
+    private let window: PictureWindow
+    private let speaker: Speaker?
+    private let source = Source()
+    private var details = StreamDetails()
+    /// Opening and seeking both end with a frame in hand, and until then the position means nothing.
+    private var isSettled = false
+    private var target: Double?
+    private var isBuffering = false
+    private var isRunning = false
+    private var photoDue: ContinuousClock.Instant?
+
+    init(_ item: PlayerItem, from start: Double, paused: Bool, window: PictureWindow, context: PlaybackContext) throws {
+        status = PlaybackStatus(item: item, isFlowing: false, position: start)
+        (isPaused, self.window, target) = (paused, window, start > 0 ? start : nil)
+        pipeline = try WatchedPipeline("playbin", wake: context.wake)
+        speaker = try? Speaker(device: context.options.audioDevice, levels: context.levels)
+        if speaker == nil { Log.detail("The picture is shown without sound. \(Speaker.missing)") }
+
+        let playbin = pipeline.element
+        playbin.set("flags", "video+text+deinterlace" + (speaker == nil ? "" : "+audio"))
+        playbin.set("video-sink", object: try window.makeSink())
+        playbin.set("audio-sink", object: speaker?.element)
+        // Cameras store a photo as the sensor saw it, with a tag that says which way is up.
+        playbin.set("video-filter", object: try MediaElement.bin("videoconvert ! videoflip video-direction=auto"))
+        playbin.set("uri", WebAddress(item.url)?.description ?? item.url)
+        if let subtitles = item.subtitleURL.flatMap({ WebAddress($0) }) { playbin.set("suburi", subtitles.description) }
+        playbin.set("subtitle-font-desc", "Sans 18")
+        playbin.connect("source-setup") { [source] arguments in
+            guard let reader = arguments.first?.object(as: MediaElement.self).flatMap(WebSource.reader) else { return }
+            if item.mayUseLoopback { reader.allowLoopback() }
+            if reader.url == WebAddress(item.url)?.description { source.reader.withLock { $0 = reader } }
+        }
+        playbin.setState(.paused)
+    }
+
+    deinit { pipeline.element.setState(.null) }
+
+    func set(_ levels: SoundLevels) { speaker?.set(levels) }
+
+    /// Seeks without opening the video again. False if `item` is something else.
+    func jump(to time: Double, in item: PlayerItem) -> Bool {
+        guard item.url == status.item.url, item.subtitleURL == status.item.subtitleURL, details.canSeek else {
+            return false
+        }
+        (status.item, status.position, target, next) = (item, time, time, nil)
+        return true
+    }
+
+    func step() throws -> PlaybackOutcome? {
+        guard window.poll() else { return .dismissed }
+        for message in pipeline.takeMessages() {
+            switch message {
+            case .asyncDone: isSettled = true
+            case .buffering(let percent): isBuffering = percent < 100
+            case .tags(let tags): details.note(tags: tags)
+            case .error(let error, let element, let detail):
+                throw element == "speaker" ? Failure(speaker: error) : Failure(playing: error, detail: detail)
+            case .endOfStream where target == nil:
+                guard isPhoto else { return .ended }
+                photoDue = .now + Self.slideTime
+            default: break
+            }
+        }
+        if isSettled { follow() }
+        let shouldRun = isSettled && !isPaused && !isBuffering
+        if exchange(&isRunning, with: shouldRun) != shouldRun {
+            pipeline.element.setState(shouldRun ? .playing : .paused)
+        }
+        status.isFlowing = isSettled && !isBuffering
+        return photoDue.map { $0 <= .now && next != nil && !isPaused } == true ? .ended : nil
+    }
+
+    private var isPhoto: Bool {
+        details.duration == nil && status.position < 0.5 && pipeline.element.get("n-audio") == 0
+    }
+
+    private func follow() {
+        pipeline.update(&details, from: source.reader.withLock { $0?.resource })
+        status.details = details
+        if let time = target.take(), details.canSeek, pipeline.element.seek(to: .seconds(time)) {
+            isSettled = false
+        } else if let position = pipeline.element.position {
+            status.position = position.inSeconds
+        }
+    }
+}

@@ -1,0 +1,189 @@
+// What a tab plays with: one video element, which also plays sound, and one image.
+
+/**
+ * @typedef {object} Track
+ * @property {string} url
+ * @property {"audio" | "video" | "image" | "radio"} kind
+ * @property {string} [title]
+ * @property {string} [artist]
+ * @property {string} [album]
+ * @property {string} [artwork]
+ * @property {number} [duration]
+ */
+
+/**
+ * @typedef {object} MediaStatus
+ * @property {"playing" | "paused" | "stopped" | "buffering"} state
+ * @property {Track} [track]
+ * @property {number} position
+ * @property {number} volume
+ * @property {boolean} muted
+ * @property {boolean} ended
+ * @property {string} [problem]
+ */
+
+const TYPES = `audio/mpeg audio/mp4 audio/aac audio/flac audio/ogg audio/wav audio/webm
+  video/mp4 video/webm video/ogg application/vnd.apple.mpegurl`.split(/\s+/);
+
+/** Codecs by ffmpeg's names, each with a type to ask the browser about. */
+const CODECS = {
+  aac: 'audio/mp4; codecs="mp4a.40.2"',
+  alac: 'audio/mp4; codecs="alac"',
+  ac3: 'audio/mp4; codecs="ac-3"',
+  eac3: 'audio/mp4; codecs="ec-3"',
+  dts: 'audio/mp4; codecs="dtsc"',
+  h264: 'video/mp4; codecs="avc1.640028"',
+  hevc: 'video/mp4; codecs="hvc1.1.6.L120.90"',
+  mpeg4: 'video/mp4; codecs="mp4v.20.8"',
+  av1: 'video/mp4; codecs="av01.0.08M.08"',
+};
+
+/**
+ * Reads SRT subtitles, skipping any block without times.
+ * @param {string} text
+ * @returns {VTTCue[]}
+ */
+function cuesOf(text) {
+  /** @param {string} time */
+  const seconds = (time) => time.replace(",", ".").split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
+  return text.split(/\r?\n\s*\n/).flatMap((block) => {
+    const found = /(\d+:\d+:\d+[,.]\d+) *--> *(\d+:\d+:\d+[,.]\d+).*\r?\n([^]*)/.exec(block);
+    return found ? [new VTTCue(seconds(found[1]), seconds(found[2]), found[3].trim())] : [];
+  });
+}
+
+export class TabMedia {
+  // Phones let only an element that a tap has started play by itself, so every track uses this one.
+  #video = document.createElement("video");
+  #image = document.createElement("img");
+  #captions = this.#video.addTextTrack("subtitles", "Subtitles");
+  /** @type {Track | undefined} */
+  #track;
+  #isStopped = true;
+  #hasEnded = false;
+  /** @type {string | undefined} */
+  #problem;
+  #changed;
+
+  /**
+   * @param {HTMLElement} stage Gets the two elements, each hidden while it has nothing to show.
+   * @param {() => void} changed Called when `status` may have changed.
+   */
+  constructor(stage, changed) {
+    this.#changed = changed;
+    const video = this.#video;
+    video.playsInline = video.controls = video.hidden = this.#image.hidden = true;
+    this.#captions.mode = "showing";
+    stage.append(video, this.#image);
+    for (const name of ["playing", "pause", "waiting", "seeked", "timeupdate", "durationchange", "volumechange"]) {
+      video.addEventListener(name, changed);
+    }
+    video.addEventListener("ended", () => this.#finish({ ended: true }));
+    video.addEventListener("error", () => this.#finish({ problem: "The browser could not fetch or decode it." }));
+    this.#image.addEventListener("error", () => this.#finish({ problem: "The browser could not show the photo." }));
+    this.#image.addEventListener("load", changed);
+    // A first load within the user's tap is what unlocks the element.
+    video.load();
+  }
+
+  /** What this browser can and cannot play. */
+  get formats() {
+    const plays = (/** @type {string} */ type) => this.#video.canPlayType(type) !== "";
+    return {
+      types: [...TYPES.filter(plays), "image/jpeg", "image/png", "image/webp"],
+      refusedCodecs: Object.entries(CODECS).flatMap(([name, type]) => (plays(type) ? [] : [name])),
+    };
+  }
+
+  /** @returns {MediaStatus} */
+  get status() {
+    const { currentTime, duration, volume, muted } = this.#video;
+    const isTimed = Number.isFinite(duration) && this.#track?.duration === undefined;
+    return {
+      state: this.#state,
+      track: this.#track && (isTimed ? { ...this.#track, duration } : this.#track),
+      position: currentTime,
+      volume: Math.round(volume * 100),
+      muted,
+      ended: this.#hasEnded,
+      problem: this.#problem,
+    };
+  }
+
+  /** @returns {MediaStatus["state"]} */
+  get #state() {
+    if (this.#isStopped) return "stopped";
+    if (this.#track?.kind === "image") return this.#image.complete ? "playing" : "buffering";
+    if (this.#video.paused && !this.#video.ended) return "paused";
+    return this.#video.readyState >= HTMLMediaElement.HAVE_FUTURE_DATA || this.#video.ended ? "playing" : "buffering";
+  }
+
+  /**
+   * @param {Track} track
+   * @param {string} [subtitles] SRT.
+   */
+  play(track, subtitles = "") {
+    this.#track = track;
+    for (const cue of Array.from(this.#captions.cues ?? [])) this.#captions.removeCue(cue);
+    for (const cue of cuesOf(subtitles)) this.#captions.addCue(cue);
+    if ("mediaSession" in navigator) {
+      const { title, artist, album, artwork } = track;
+      navigator.mediaSession.metadata = new MediaMetadata({ title, artist, album, artwork: artwork ? [{ src: artwork }] : [] });
+    }
+    this.stop();
+    this.resume();
+  }
+
+  resume() {
+    const track = this.#track;
+    if (!track) return;
+    const element = track.kind === "image" ? this.#image : this.#video;
+    if (this.#isStopped) element.src = track.url;
+    [this.#isStopped, this.#hasEnded, this.#problem] = [false, false, undefined];
+    element.hidden = track.kind !== "image" && track.kind !== "video";
+    this.#image.alt = track.title ?? "";
+    if (element !== this.#video) return;
+    // Any other failure comes as an error event too.
+    this.#video.play().catch((error) => {
+      if (error.name === "NotAllowedError") this.#finish({ problem: "The browser wants a tap on its page first." });
+    });
+  }
+
+  pause() {
+    this.#video.pause();
+  }
+
+  /** @param {number} seconds */
+  seek(seconds) {
+    this.#video.currentTime = seconds;
+  }
+
+  /** @param {{volume?: number, muted?: boolean}} levels */
+  setLevels({ volume, muted }) {
+    if (volume !== undefined) this.#video.volume = volume / 100;
+    if (muted !== undefined) this.#video.muted = muted;
+  }
+
+  /** Also lets go of the connection, which may be holding a conversion open. */
+  stop() {
+    this.#isStopped = this.#video.hidden = this.#image.hidden = true;
+    this.#hasEnded = false;
+    this.#image.removeAttribute("src");
+    this.#video.removeAttribute("src");
+    this.#video.load();
+  }
+
+  remove() {
+    this.stop();
+    this.#video.remove();
+    this.#image.remove();
+  }
+
+  /** @param {{ended?: boolean, problem?: string}} outcome */
+  #finish({ ended = false, problem }) {
+    if (this.#isStopped) return;
+    this.stop();
+    [this.#hasEnded, this.#problem] = [ended, problem];
+    this.#changed();
+  }
+}
