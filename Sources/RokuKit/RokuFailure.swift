@@ -2,7 +2,7 @@ import HearthNet
 
 /// The ways in which a Roku says no, worded for its owner.
 package enum RokuFailure {
-    private static let changeSetting =
+    package static let changeSetting =
         "On the TV, set Settings > System > Advanced system settings > Control by mobile apps > Network access "
         + "to Enabled."
 

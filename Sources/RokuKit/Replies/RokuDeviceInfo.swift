@@ -26,8 +26,8 @@ public struct RokuDeviceInfo: Equatable, Sendable {
     package let power: PowerMode
     /// The card in use comes first.
     package let macAddresses: [MACAddress]
-    /// Whether the owner has set "Control by mobile apps" to Disabled.
-    package let isControlDisabled: Bool
+    /// The owner's choice under "Control by mobile apps": `enabled`, `limited`, `disabled` or `permissive`.
+    package let controlMode: String?
     package let canFindRemote: Bool
     package let supportsListening: Bool
 
@@ -44,11 +44,13 @@ public struct RokuDeviceInfo: Equatable, Sendable {
         power = info.text(of: "power-mode").map(PowerMode.init) ?? .on
         let cards = ["wifi-mac", "ethernet-mac"].compactMap { info.text(of: $0).flatMap(MACAddress.init) }
         macAddresses = info.text(of: "network-type") == "ethernet" ? cards.reversed() : cards
-        isControlDisabled = info.text(of: "ecp-setting-mode")?.lowercased() == "disabled"
+        controlMode = info.text(of: "ecp-setting-mode")?.lowercased()
         canFindRemote = info.flag("supports-find-remote") == true && info.flag("find-remote-is-possible") != false
         supportsListening =
             info.flag("supports-private-listening") == true && info.flag("private-listening-blocked") != true
     }
+
+    var isControlDisabled: Bool { controlMode == "disabled" }
 
     /// False when the version is not known.
     package func isOlder(than version: [Int]) -> Bool {
