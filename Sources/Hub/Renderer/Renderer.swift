@@ -3,11 +3,11 @@ import MediaEngine
 
 /// This machine's player. Every face goes through it, so a change made through one shows at once in the others.
 actor Renderer {
-    private(set) var state: RendererState
+    private(set) var state: PlayerState
     private let engine: any PlaybackEngine
     private let store: RendererStore
     private var saved: RendererStore.Snapshot
-    private var observers: [@Sendable (RendererState) -> Void] = []
+    private var observers: [@Sendable (PlayerState) -> Void] = []
 
     init(engine: any PlaybackEngine, store: RendererStore) throws {
         let state = try store.load()
@@ -27,12 +27,12 @@ actor Renderer {
     }
 
     /// Shows `observer` the state now and after each change. It must not keep the state, or each edit would copy it.
-    func observe(_ observer: @escaping @Sendable (RendererState) -> Void) {
+    func observe(_ observer: @escaping @Sendable (PlayerState) -> Void) {
         observers.append(observer)
         observer(state)
     }
 
-    func change<Result, Refusal>(_ body: (inout RendererState) throws(Refusal) -> Result) throws(Refusal) -> Result {
+    func change<Result, Refusal>(_ body: (inout PlayerState) throws(Refusal) -> Result) throws(Refusal) -> Result {
         defer { settle() }
         return try body(&state)
     }

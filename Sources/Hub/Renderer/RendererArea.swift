@@ -7,7 +7,7 @@ package final class RendererArea: Area {
     /// What `serve` was told.
     package struct Options: Sendable {
         package var isEnabled = true
-        package var volumeLimit = Loudness.maximum
+        package var volumeLimit = VolumeSettings.maximum
         package var player = PlayerOptions()
     }
 
@@ -36,6 +36,13 @@ package final class RendererArea: Area {
     }
 
     private func offerStations(to renderer: Renderer) async {
-        await untilCancelled()
+        for await _ in playback.stations.changes() {
+            guard let stations = try? playback.stations.all() else { continue }
+            let presets = stations.map { station in
+                let item = Track(url: station.url, kind: .radio, title: station.name, mimeType: "audio/mpeg").didl
+                return (UInt32(clamping: station.id), RendererTrack(uri: station.url, metadata: DIDL.document([item])))
+            }
+            await renderer.change { $0.setPresets(presets) }
+        }
     }
 }

@@ -5,11 +5,11 @@ import HearthStore
 struct RendererStore: Sendable {
     /// What is saved besides the tracks.
     struct Snapshot: Equatable, Codable {
-        var settings = RendererState.Settings()
+        var settings = PlayerState.Settings()
         /// Where a playlist track had got to, to the last ten seconds while it plays.
         var position: Double?
 
-        init(_ state: RendererState) {
+        init(_ state: PlayerState) {
             settings = state.settings
             guard state.source == .playlist, state.phase != .stopped, state.canSeek else { return }
             position = state.isActive ? (state.progress.position / 10).rounded(.down) * 10 : state.progress.position
@@ -35,8 +35,8 @@ struct RendererStore: Sendable {
     }
 
     /// The saved state. A track that was playing comes back paused: a machine that starts should not make a noise.
-    func load() throws -> RendererState {
-        var state = RendererState()
+    func load() throws -> PlayerState {
+        var state = PlayerState()
         state.playlist = try loadPlaylist()
         let json = try store.read { try $0.row("SELECT json FROM renderer_state") { $0.text(0) } }
         let snapshot = json.flatMap { try? JSON.decode(Snapshot.self, from: Array($0.utf8)) }

@@ -37,15 +37,24 @@ final class PicturePlayback: Playback {
         playbin.set("flags", "video+text+deinterlace" + (speaker == nil ? "" : "+audio"))
         playbin.set("video-sink", object: try window.makeSink())
         playbin.set("audio-sink", object: speaker?.element)
-        // Cameras store a photo as the sensor saw it, with a tag that says which way is up.
-        playbin.set("video-filter", object: try MediaElement.bin("videoconvert ! videoflip video-direction=auto"))
+        let filter = try MediaElement.bin("videoconvert ! videoflip name=flip video-direction=auto")
+        let flip = try filter.child("flip")
+        playbin.set("video-filter", object: filter)
         playbin.set("uri", WebAddress(item.url)?.description ?? item.url)
         if let subtitles = item.subtitleURL.flatMap({ WebAddress($0) }) { playbin.set("suburi", subtitles.description) }
         playbin.set("subtitle-font-desc", "Sans 18")
         playbin.connect("source-setup") { [source] arguments in
-            guard let reader = arguments.first?.object(as: MediaElement.self).flatMap(WebSource.reader) else { return }
+            guard let element = arguments.first?.object(as: MediaElement.self),
+                let reader = WebSource.reader(of: element)
+            else { return }
             if item.mayUseLoopback { reader.allowLoopback() }
-            if reader.url == WebAddress(item.url)?.description { source.reader.withLock { $0 = reader } }
+            guard reader.url == WebAddress(item.url)?.description else { return }
+            source.reader.withLock { $0 = reader }
+            element.pad("src")?.probeBuffers { buffer in
+                guard buffer.raw.pointee.offset == 0 else { return true }
+                PhotoOrientation.direction(ofJPEG: buffer.bytes).map { flip.set("video-direction", $0) }
+                return true
+            }
         }
         playbin.setState(.paused)
     }

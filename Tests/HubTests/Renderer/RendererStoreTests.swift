@@ -8,7 +8,7 @@ import Testing
     @Test func anyRunOfEditsIsReadBack() throws {
         let folder = try TemporaryFolder()
         let store = try RendererStore(Store(path: folder.path + "/state.db"))
-        var (state, random) = (RendererState(), SeededGenerator(seed: 6))
+        var (state, random) = (PlayerState(), SeededGenerator(seed: 6))
         for step in 0..<400 {
             let victim = (state.playlist.ids + [0]).randomElement(using: &random) ?? 0
             let edit: RendererPlaylist.Edit =
@@ -34,7 +34,7 @@ import Testing
     @Test func whatWasPlayingComesBackPaused() throws {
         let folder = try TemporaryFolder()
         let store = try RendererStore(Store(path: folder.path + "/state.db"))
-        var state = RendererState()
+        var state = PlayerState()
         for previous: UInt32 in [0, 1] {
             let edit = try state.playlist.inserting(RendererTrack(uri: "http://h/"), after: previous)
             try store.save(edit)

@@ -4,7 +4,7 @@ import UPnPKit
 
 /// AVTransport. It shows and controls whichever source is current, and a new URI makes its own source current.
 struct AVTransportFace: RendererFace {
-    func variables(of state: RendererState) -> [String: any UPnPValue] {
+    func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let (track, next) = (state.track, state.source == .cast ? state.nextCast : state.following?.track)
         let isList = state.source == .playlist
         let duration = UPnPTime.format(state.duration ?? 0)
@@ -71,7 +71,7 @@ struct AVTransportFace: RendererFace {
 
     private static func name(of mode: PlayMode) -> String { modes.first { $0.value == mode }?.key ?? "SHUFFLE" }
 
-    private static func transportState(of state: RendererState) -> String {
+    private static func transportState(of state: PlayerState) -> String {
         switch state.phase {
         case .stopped: state.track == nil ? "NO_MEDIA_PRESENT" : "STOPPED"
         case .buffering: "TRANSITIONING"
@@ -80,7 +80,7 @@ struct AVTransportFace: RendererFace {
         }
     }
 
-    private static func actions(of state: RendererState) -> String {
+    private static func actions(of state: PlayerState) -> String {
         let offers = [
             ("Play", state.track != nil && !state.isActive), ("Stop", state.phase != .stopped),
             ("Pause", state.isActive && state.canPause), ("Seek", state.canSeek), ("Next", state.following != nil),
@@ -98,7 +98,7 @@ struct AVTransportFace: RendererFace {
         throw UPnPFault(716, refusal.message)
     }
 
-    private static func seek(_ state: inout RendererState, unit: String, target: String) throws {
+    private static func seek(_ state: inout PlayerState, unit: String, target: String) throws {
         guard unit == "TRACK_NR" else {
             guard let seconds = UPnPTime.parse(target) else { throw UPnPFault(711, "The target is not a time") }
             return try state.seek(to: seconds)
@@ -112,7 +112,7 @@ struct AVTransportFace: RendererFace {
     }
 }
 
-extension RendererState {
+extension PlayerState {
     /// The station's item, titled with what it is playing now.
     var liveMetadata: String? {
         progress.streamTitle.map { title in

@@ -21,13 +21,13 @@ extension Renderer {
     }
 }
 
-extension RendererState {
+extension PlayerState {
     private static let loops: [RepeatMode: MPRIS.Loop] = [.off: .off, .one: .track, .all: .playlist]
 
     var desktopStatus: MPRIS.Status {
         var status = MPRIS.Status()
         status.phase = isActive ? .playing : phase == .paused ? .paused : .stopped
-        status.volume = Double(settings.loudness.volume) / Double(Loudness.maximum)
+        status.volume = Double(settings.loudness.volume) / Double(VolumeSettings.maximum)
         (status.loop, status.shuffles) = (Self.loops[mode.repeats] ?? .off, mode.shuffle)
         guard let track else { return status }
 
@@ -57,7 +57,7 @@ extension RendererState {
         case .open(let url):
             setCast(RendererTrack(uri: url, isFromThisMachine: true))
             try play()
-        case .setVolume(let level): settings.loudness.set(volume: Int(clamping: level * Double(Loudness.maximum)))
+        case .setVolume(let level): settings.loudness.set(volume: Int(clamping: level * Double(VolumeSettings.maximum)))
         case .setLoop(let loop): changeMode { $0.repeats = Self.loops.first { $0.value == loop }?.key ?? .off }
         case .setShuffle(let isOn): changeMode { $0.shuffle = isOn }
         }

@@ -2,7 +2,7 @@ import HearthNet
 import UPnPKit
 
 struct PlaylistFace: RendererFace {
-    func variables(of state: RendererState) -> [String: any UPnPValue] {
+    func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let mode = state.settings.playlistMode
         return [
             "TransportState": state.transportState(of: .playlist), "Repeat": mode.repeats != .off,
@@ -42,7 +42,7 @@ struct PlaylistFace: RendererFace {
     }
 
     /// Unlike any other Play, this one starts the track again if it is playing.
-    private static func play(_ state: inout RendererState) throws {
+    private static func play(_ state: inout PlayerState) throws {
         guard !state.playlist.ids.isEmpty else { return }
         state.select(.playlist)
         if state.phase == .playing { state.restart() } else { try state.play() }
@@ -51,7 +51,7 @@ struct PlaylistFace: RendererFace {
 
 extension Renderer {
     /// For a source's own controls, which do nothing while another source is current.
-    func change(whileCurrent source: RendererState.Source, _ body: (inout RendererState) -> Void) {
+    func change(whileCurrent source: PlayerState.Source, _ body: (inout PlayerState) -> Void) {
         if state.source == source { change(body) }
     }
 }

@@ -5,7 +5,7 @@ struct ProductFace: RendererFace {
     /// OpenHome apps label a player by its room.
     let room: String
 
-    private static let sources = RendererState.Source.allCases
+    private static let sources = PlayerState.Source.allCases
     private static let sourceXML = {
         var writer = XMLWriter(declaration: false)
         writer.element("SourceList") { writer in
@@ -21,7 +21,7 @@ struct ProductFace: RendererFace {
         return writer.string
     }()
 
-    func variables(of state: RendererState) -> [String: any UPnPValue] {
+    func variables(of state: PlayerState) -> [String: any UPnPValue] {
         var values: [String: any UPnPValue] = [
             "ProductRoom": room, "Attributes": "Info Time Volume Transport", "Standby": state.settings.isInStandby,
             "SourceIndex": Self.sources.firstIndex(of: state.source) ?? 0, "SourceCount": Self.sources.count,
@@ -53,12 +53,12 @@ struct ProductFace: RendererFace {
         return nil
     }
 
-    private static func source(at index: Int?) throws -> RendererState.Source {
+    private static func source(at index: Int?) throws -> PlayerState.Source {
         guard let index, sources.indices.contains(index) else { throw UPnPFault(801, "Source not found") }
         return sources[index]
     }
 }
 
-extension RendererState.Source {
+extension PlayerState.Source {
     fileprivate var label: String { self == .cast ? "UPnP AV" : rawValue }
 }

@@ -6,7 +6,7 @@ struct RadioFace: RendererFace {
     /// Linn's players have this many slots, and apps expect the empty ones to be listed.
     private static let usualSlots = 100
 
-    func variables(of state: RendererState) -> [String: any UPnPValue] {
+    func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let slots = Self.slots(of: state)
         return [
             "Uri": state.settings.channel?.uri ?? "", "Metadata": state.settings.channel?.metadata ?? "",
@@ -47,7 +47,7 @@ struct RadioFace: RendererFace {
         return nil
     }
 
-    private static func slots(of state: RendererState) -> OpenHome.IdArray {
+    private static func slots(of state: PlayerState) -> OpenHome.IdArray {
         OpenHome.IdArray(state.presets.map(\.id) + repeatElement(0, count: max(0, usualSlots - state.presets.count)))
     }
 }

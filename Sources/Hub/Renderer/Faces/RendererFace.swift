@@ -6,7 +6,7 @@ protocol RendererFace: Sendable {
     associatedtype Action: UPnPService
 
     /// The service's state variables. They feed both its events and the actions that only report them.
-    func variables(of state: RendererState) -> [String: any UPnPValue]
+    func variables(of state: PlayerState) -> [String: any UPnPValue]
 
     /// Carries an action out. Nil means that its outputs, if any, are the variables that they are declared with.
     func perform(_ action: Action, _ call: ActionCall, on renderer: isolated Renderer) throws -> [any UPnPValue]?
@@ -66,9 +66,9 @@ extension ActionCall {
     }
 }
 
-extension RendererState {
+extension PlayerState {
     /// ConnectionManager's Sink, which OpenHome calls ProtocolInfo.
-    var sink: some UPnPValue { SinkList(types: mimeTypes ?? []) }
+    var sink: some UPnPValue { ProtocolList(types: mimeTypes ?? []) }
 
     /// The state in OpenHome's words, for a service that speaks of one source or, with nil, of any.
     func transportState(of source: Source? = nil) -> String {
@@ -88,7 +88,7 @@ extension RendererState {
 }
 
 /// Written out only when it is sent.
-private struct SinkList: UPnPValue {
+private struct ProtocolList: UPnPValue {
     let types: [String]
     var upnpText: String { types.map { "http-get:*:\($0):*" }.joined(separator: ",") }
 }

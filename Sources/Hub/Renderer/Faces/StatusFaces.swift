@@ -2,7 +2,7 @@ import HearthNet
 import UPnPKit
 
 struct ConnectionManagerFace: RendererFace {
-    func variables(of state: RendererState) -> [String: any UPnPValue] {
+    func variables(of state: PlayerState) -> [String: any UPnPValue] {
         ["SourceProtocolInfo": "", "SinkProtocolInfo": state.sink, "CurrentConnectionIDs": "0"]
     }
 
@@ -19,7 +19,7 @@ struct ConnectionManagerFace: RendererFace {
 }
 
 struct InfoFace: RendererFace {
-    func variables(of state: RendererState) -> [String: any UPnPValue] {
+    func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let details = state.progress.details ?? .init()
         // OpenHome has no error state, so the reason goes where apps show a line of text.
         let trouble = state.failure.map {
@@ -43,7 +43,7 @@ struct InfoFace: RendererFace {
 }
 
 struct TimeFace: RendererFace {
-    func variables(of state: RendererState) -> [String: any UPnPValue] {
+    func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let seconds = UInt32(clamping: Int(clamping: state.progress.position.rounded(.down)))
         return ["TrackCount": state.trackCount, "Duration": state.wholeDuration, "Seconds": seconds]
     }
@@ -55,6 +55,6 @@ struct TimeFace: RendererFace {
     }
 }
 
-extension RendererState {
+extension PlayerState {
     fileprivate var wholeDuration: UInt32 { UInt32(clamping: Int(clamping: duration ?? 0)) }
 }

@@ -5,7 +5,7 @@ import UPnPKit
 struct TransportFace: RendererFace {
     private static let notInThisMode = UPnPFault(801, "Action not supported in the current mode")
 
-    func variables(of state: RendererState) -> [String: any UPnPValue] {
+    func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let isList = state.source == .playlist
         return [
             "Modes": #"["Playlist","Radio","UpnpAv"]"#, "TransportState": state.transportState(),
@@ -41,9 +41,9 @@ struct TransportFace: RendererFace {
     }
 
     /// 0 means no stream.
-    private static func streamID(of state: RendererState) -> UInt32 { state.track == nil ? 0 : state.trackCount &+ 1 }
+    private static func streamID(of state: PlayerState) -> UInt32 { state.track == nil ? 0 : state.trackCount &+ 1 }
 
-    private static func canSkip(_ step: Int, in state: RendererState) -> Bool {
+    private static func canSkip(_ step: Int, in state: PlayerState) -> Bool {
         switch state.source {
         case .playlist: true
         case .radio: !state.presets.isEmpty
@@ -52,7 +52,7 @@ struct TransportFace: RendererFace {
     }
 
     /// On the radio, skipping steps through the presets.
-    private static func skip(_ step: Int, in state: inout RendererState) throws {
+    private static func skip(_ step: Int, in state: inout PlayerState) throws {
         guard canSkip(step, in: state) else { throw notInThisMode }
         guard state.source == .radio else { return state.skipOrStop(step) }
         let count = state.presets.count
@@ -60,8 +60,8 @@ struct TransportFace: RendererFace {
         try play(&state, as: "Radio", command: "index=\(index ?? 0)")
     }
 
-    private static func play(_ state: inout RendererState, as mode: String, command: String) throws {
-        guard let source = RendererState.Source(rawValue: mode) else { throw notInThisMode }
+    private static func play(_ state: inout PlayerState, as mode: String, command: String) throws {
+        guard let source = PlayerState.Source(rawValue: mode) else { throw notInThisMode }
         let (key, value) = command.split(once: "=") ?? (command[...], "")
         switch (source, key, UInt32(value)) {
         case (_, "", _): state.select(source)

@@ -3,7 +3,7 @@ import UPnPKit
 struct RenderingControlFace: RendererFace {
     private static let onlyPreset = "FactoryDefaults"
 
-    func variables(of state: RendererState) -> [String: any UPnPValue] {
+    func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let loudness = state.settings.loudness
         return ["Volume": loudness.volume, "Mute": loudness.isMuted, "PresetNameList": Self.onlyPreset]
     }
@@ -27,13 +27,14 @@ struct RenderingControlFace: RendererFace {
 
 /// OpenHome's Volume. The player is stereo, so it has a balance but no fade.
 struct VolumeFace: RendererFace {
-    func variables(of state: RendererState) -> [String: any UPnPValue] {
+    func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let loudness = state.settings.loudness
         return [
             "Volume": loudness.volume, "Mute": loudness.isMuted, "VolumeLimit": loudness.limit,
-            "VolumeMax": Loudness.maximum, "VolumeUnity": Loudness.maximum, "VolumeSteps": Loudness.maximum,
-            "VolumeMilliDbPerStep": Int(Loudness.decibelsPerStep * 1024),
-            "Balance": loudness.balance, "BalanceMax": Loudness.widestBalance, "Fade": 0, "FadeMax": 0,
+            "VolumeMax": VolumeSettings.maximum, "VolumeUnity": VolumeSettings.maximum,
+            "VolumeSteps": VolumeSettings.maximum,
+            "VolumeMilliDbPerStep": Int(VolumeSettings.decibelsPerStep * 1024),
+            "Balance": loudness.balance, "BalanceMax": VolumeSettings.widestBalance, "Fade": 0, "FadeMax": 0,
         ]
     }
 
@@ -43,7 +44,7 @@ struct VolumeFace: RendererFace {
         try renderer.changeLoudness { loudness in
             switch action {
             case .setVolume: try loudness.setAndUnmute(call.int("Value"))
-            case .volumeInc: try loudness.setAndUnmute(min(loudness.volume + 1, Loudness.maximum))
+            case .volumeInc: try loudness.setAndUnmute(min(loudness.volume + 1, VolumeSettings.maximum))
             case .volumeDec: try loudness.setAndUnmute(loudness.volume - 1)
             case .setMute: loudness.isMuted = call.bool("Value")
             case .setBalance: try loudness.set(balance: call.int("Value"))
@@ -59,14 +60,14 @@ struct VolumeFace: RendererFace {
 }
 
 extension Renderer {
-    func changeLoudness(_ body: (inout Loudness) throws -> Void) rethrows {
+    func changeLoudness(_ body: (inout VolumeSettings) throws -> Void) rethrows {
         var loudness = state.settings.loudness
         try body(&loudness)
         change { $0.settings.loudness = loudness }
     }
 }
 
-extension Loudness {
+extension VolumeSettings {
     /// As Linn's players do: too much is held to the limit, and is an error only when there is nowhere higher to go.
     fileprivate mutating func setAndUnmute(_ wanted: Int) throws {
         guard wanted <= Self.maximum || volume < limit else { throw UPnPFault(811, "The volume ends at \(limit)") }

@@ -29,7 +29,7 @@ enum RendererRefusal: Error, Equatable, CustomStringConvertible {
 }
 
 /// Volume, mute and balance, within the owner's limit.
-struct Loudness: Equatable, Codable, Sendable {
+struct VolumeSettings: Equatable, Codable, Sendable {
     static let maximum = 100
     static let decibelsPerStep = 0.5
     static let widestBalance = 10

@@ -4,7 +4,7 @@ import Testing
 
 @testable import Hub
 
-extension RendererState {
+extension PlayerState {
     /// A player whose playlist holds `http://h/1` and so on, with ids from 1.
     fileprivate init(tracks count: Int, mode: PlayMode = PlayMode()) throws {
         self.init()
@@ -31,11 +31,11 @@ extension RendererState {
     }
 }
 
-@Suite struct RendererStateTests {
+@Suite struct PlayerStateTests {
     static let dead = Failure(.unreachable, "Nothing answers.")
 
     @Test func joinsTracksAndReturnsToTheTop() throws {
-        var state = try RendererState(tracks: 3)
+        var state = try PlayerState(tracks: 3)
         try state.play()
         #expect(state.tell() == ["load http://h/1", "next http://h/2"])
         #expect(state.tell(.playing, .followed) == ["next http://h/3"])
@@ -45,13 +45,13 @@ extension RendererState {
 
     @Test(arguments: [(RepeatMode.off, "stop"), (.all, "load http://h/1"), (.one, "load http://h/2")])
     func repeats(mode: RepeatMode, afterTheLast: String) throws {
-        var state = try RendererState(tracks: 2, mode: PlayMode(repeats: mode))
+        var state = try PlayerState(tracks: 2, mode: PlayMode(repeats: mode))
         try state.play(id: 2)
         #expect(state.tell(.ended).first == afterTheLast)
     }
 
     @Test func shufflePlaysEachOnceAndKeepsTheList() throws {
-        var state = try RendererState(tracks: 50, mode: PlayMode(shuffle: true))
+        var state = try PlayerState(tracks: 50, mode: PlayMode(shuffle: true))
         try state.play(id: 7)
         state.apply(try state.playlist.inserting(RendererTrack(uri: "http://h/late"), after: 50))
         var heard: [UInt32] = []
@@ -65,7 +65,7 @@ extension RendererState {
 
     @Test(arguments: RepeatMode.allCases)
     func triesEachBadEntryOnce(mode: RepeatMode) throws {
-        var state = try RendererState(tracks: 3, mode: PlayMode(repeats: mode))
+        var state = try PlayerState(tracks: 3, mode: PlayMode(repeats: mode))
         try state.play()
         let steps = (1...3).map { _ in state.tell(.failed(Self.dead)).first }
         #expect(steps == ["load http://h/2", "load http://h/3 later", "stop"])
@@ -73,14 +73,14 @@ extension RendererState {
     }
 
     @Test func aBrokenSoundDeviceSkipsNothing() throws {
-        var state = try RendererState(tracks: 3)
+        var state = try PlayerState(tracks: 3)
         try state.play()
         #expect(state.tell(.failed(Speaker.missing)) == ["stop"])
         #expect(state.settings.currentID == 1)
     }
 
     @Test func aTrackDeletedAfterItWasJoinedIsNotPlayed() throws {
-        var state = try RendererState(tracks: 3)
+        var state = try PlayerState(tracks: 3)
         try state.play()
         state.tell(.playing)
         let joined = try #require(state.upcoming?.ticket)
@@ -92,7 +92,7 @@ extension RendererState {
 
     @Test(arguments: [(1, 2, "load http://h/2"), (2, 1, "stop")] as [(UInt32, UInt32, String)])
     func deletingTheCurrentTrackMovesOn(playing: UInt32, current: UInt32, command: String) throws {
-        var state = try RendererState(tracks: 2)
+        var state = try PlayerState(tracks: 2)
         try state.play(id: playing)
         state.tell(.playing)
         state.apply(try state.playlist.deleting(playing))
@@ -101,25 +101,25 @@ extension RendererState {
     }
 
     @Test func thePlaylistsRepeatDoesNotTrapACast() throws {
-        var state = try RendererState(tracks: 1, mode: PlayMode(repeats: .all))
+        var state = try PlayerState(tracks: 1, mode: PlayMode(repeats: .all))
         state.setCast(RendererTrack(uri: "http://h/cast"))
         try state.play()
         #expect(state.tell(.playing, .ended) == ["stop"])
     }
 
     @Test func radioReconnectsAndInTheEndGivesUp() throws {
-        var (state, live) = (RendererState(), StreamDetails())
+        var (state, live) = (PlayerState(), StreamDetails())
         live.isOpenEnded = true
         state.tune(to: RendererTrack(uri: "http://h/radio"))
         try state.play()
         #expect(state.tell(.details(live), .playing, .ended) == ["load http://h/radio later"])
-        for _ in 1..<RendererState.reconnectionLimit { state.tell(.failed(Self.dead)) }
+        for _ in 1..<PlayerState.reconnectionLimit { state.tell(.failed(Self.dead)) }
         #expect(state.phase == .buffering)
         #expect(state.tell(.failed(Self.dead)) == ["stop"])
     }
 
     @Test func aListsEntriesPlayInTurnWithNoneOfTheCallersRights() throws {
-        var state = RendererState()
+        var state = PlayerState()
         state.setCast(RendererTrack(uri: "http://h/dir/list.m3u", isFromThisMachine: true))
         try state.play()
         _ = state.takeCommands()
@@ -130,10 +130,10 @@ extension RendererState {
     }
 
     @Test func aListThatNamesItselfEnds() throws {
-        var state = RendererState()
+        var state = PlayerState()
         state.setCast(RendererTrack(uri: "http://h/a.m3u"))
         try state.play()
-        for _ in 0...RendererState.nestedListLimit { state.tell(.text(Array("a.m3u".utf8), url: "http://h/a.m3u")) }
+        for _ in 0...PlayerState.nestedListLimit { state.tell(.text(Array("a.m3u".utf8), url: "http://h/a.m3u")) }
         #expect(state.phase == .stopped && state.failure?.kind == .limit)
     }
 
@@ -149,7 +149,7 @@ extension RendererState {
 
     @Test(arguments: [(100, 100, 1.0), (100, 60, 0.1), (0, 100, 0)])
     func volumeIsHalfADecibelAStepUpToTheLimit(volume: Int, limit: Int, gain: Double) {
-        var state = RendererState()
+        var state = PlayerState()
         state.settings.loudness.limit = limit
         state.settings.loudness.set(volume: volume)
         #expect(state.takeCommands() == (gain == 1 ? [] : [.setLevels(SoundLevels(gain: gain))]))

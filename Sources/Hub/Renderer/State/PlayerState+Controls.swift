@@ -1,5 +1,5 @@
 /// What controllers ask of the player, whichever face they use.
-extension RendererState {
+extension PlayerState {
     // MARK: Transport
 
     mutating func play() throws(RendererRefusal) {

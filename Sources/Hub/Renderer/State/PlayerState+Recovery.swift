@@ -3,7 +3,7 @@ import MediaEngine
 import MediaLibrary
 
 /// How the player answers the engine's news: moving on, skipping what is broken, and reconnecting.
-extension RendererState {
+extension PlayerState {
     /// With waits that double up to half a minute, this covers about seven minutes without a connection.
     static let reconnectionLimit = 20
     /// Lists may name lists, and so themselves.

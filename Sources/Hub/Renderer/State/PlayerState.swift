@@ -6,7 +6,7 @@ import UPnPKit
 /// Everything about this machine's player, as one value that all its faces read and change.
 ///
 /// It does nothing itself: what the engine should do collects in `commands`.
-struct RendererState: Sendable {
+struct PlayerState: Sendable {
     /// In the order of OpenHome's source list.
     enum Source: String, CaseIterable, Codable, Sendable {
         case playlist = "Playlist"
@@ -20,7 +20,7 @@ struct RendererState: Sendable {
     struct Settings: Equatable, Codable, Sendable {
         var source = Source.playlist
         var isInStandby = false
-        var loudness = Loudness()
+        var loudness = VolumeSettings()
         var currentID: UInt32 = 0
         var playlistMode = PlayMode()
         /// Apart from the playlist's, or a repeat left on there would trap a controller that waits for its track to end.
@@ -122,10 +122,10 @@ struct RendererState: Sendable {
     /// Hands over what the engine must do to match the state.
     mutating func takeCommands() -> [PlayerCommand] {
         let loudness = settings.loudness
-        let decibels = Double(loudness.volume - Loudness.maximum) * Loudness.decibelsPerStep
+        let decibels = Double(loudness.volume - VolumeSettings.maximum) * VolumeSettings.decibelsPerStep
         let levels = SoundLevels(
             gain: loudness.isMuted || loudness.volume == 0 ? 0 : pow(10, decibels / 20),
-            balance: Double(loudness.balance) / Double(Loudness.widestBalance))
+            balance: Double(loudness.balance) / Double(VolumeSettings.widestBalance))
         if exchange(&sentLevels, with: levels) != levels { commands.insert(.setLevels(levels), at: 0) }
 
         let wanted = loadedTicket != nil && !isLive && !hasMoreParts ? successor : nil
