@@ -5,7 +5,7 @@
 #include <algorithm>
 
 /// A file as TagLib sees it. TagLib's own stream opens media for writing, and seeks and reads a few bytes at a time;
-/// this one cannot write, and serves most files with two system calls.
+/// this one cannot write, and serves most files with a few system calls.
 class ReadOnlyStream : public TagLib::IOStream {
   public:
     ReadOnlyStream(int descriptor, long size) : descriptor(descriptor), size(size) {}
@@ -37,7 +37,7 @@ class ReadOnlyStream : public TagLib::IOStream {
     const int descriptor;
     const long size;
     long position = 0, windowStart = 0, windowSize = 0;
-    char window[16384];
+    char window[4096];
 
     TagLib::ByteVector readDirectly(long count) {
         TagLib::ByteVector block(static_cast<unsigned>(count));

@@ -131,6 +131,7 @@ int readFormat(File *file, Tags &tags) {
         return mp4->audioProperties()->codec() == MP4::Properties::ALAC ? mp4->audioProperties()->bitsPerSample() : 0;
     } else if (auto *wav = dynamic_cast<RIFF::WAV::File *>(file)) {
         tags.read(wav->ID3v2Tag());
+        tags.readBasics(wav->InfoTag());
         return wav->audioProperties()->bitsPerSample();
     } else if (auto *aiff = dynamic_cast<RIFF::AIFF::File *>(file)) {
         tags.read(aiff->tag());

@@ -9,6 +9,8 @@ package final class Database: @unchecked Sendable {
     private let path: String
     private let handle: OpaquePointer
     private var statements: [String: OpaquePointer] = [:]
+    /// Kept apart from the others, so that a statement that runs in a loop is found without hashing its text.
+    private var latest: (sql: String, statement: OpaquePointer)?
 
     /// The rowid of the last row that this connection inserted.
     package var lastInsertedID: Int { Int(truncatingIfNeeded: sqlite3_last_insert_rowid(handle)) }
@@ -27,6 +29,7 @@ package final class Database: @unchecked Sendable {
 
     deinit {
         for statement in statements.values { sqlite3_finalize(statement) }
+        sqlite3_finalize(latest?.statement)
         sqlite3_close(handle)
     }
 
@@ -59,7 +62,8 @@ package final class Database: @unchecked Sendable {
     /// Visits each row of a query whose arguments are put together at run time.
     package func forEach(_ sql: String, _ arguments: [SQLValue], visit: (Row) throws -> Void) throws {
         // Out of the cache while it runs, so that `visit` may run any statement, this one included.
-        let statement = try statements.removeValue(forKey: sql) ?? prepare(sql)
+        let cached = latest?.sql == sql ? latest.take()?.statement : statements.removeValue(forKey: sql)
+        let statement = try cached ?? prepare(sql)
         defer { keep(statement, as: sql) }
         for (position, argument) in zip(Int32(1)..., arguments) {
             try check(bind(argument, to: statement, at: position))
@@ -100,8 +104,9 @@ package final class Database: @unchecked Sendable {
     private func keep(_ statement: OpaquePointer, as sql: String) {
         sqlite3_reset(statement)
         sqlite3_clear_bindings(statement)
+        guard let former = exchange(&latest, with: (sql, statement)) else { return }
         if statements.count >= Self.cachedStatements { sqlite3_finalize(statements.popFirst()?.value) }
-        sqlite3_finalize(statements.updateValue(statement, forKey: sql))
+        sqlite3_finalize(statements.updateValue(former.statement, forKey: former.sql))
     }
 
     private func bind(_ value: SQLValue, to statement: OpaquePointer, at position: Int32) -> Int32 {

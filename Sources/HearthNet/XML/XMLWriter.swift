@@ -6,15 +6,19 @@ package struct XMLWriter: Sendable {
     /// Attributes in order. One whose value is nil is left out.
     package typealias Attributes = KeyValuePairs<String, String?>
 
-    package private(set) var bytes: [UInt8] = []
+    /// Filled up to `length`. Bytes go in through a pointer, since a page of a library passes through here twice.
+    private var storage: [UInt8]
+    private var length = 0
     private var unclosed: [String] = []
 
     package init(declaration: Bool = true, capacity: Int = 512) {
-        bytes.reserveCapacity(capacity)
-        if declaration { append(#"<?xml version="1.0" encoding="utf-8"?>"#) }
+        storage = [UInt8](repeating: 0, count: capacity)
+        if declaration { append("<?", #"xml version="1.0" encoding="utf-8""#, "?>") }
     }
 
-    package var string: String { String(decoding: bytes, as: UTF8.self) }
+    package var bytes: [UInt8] { Array(storage[..<length]) }
+    /// Only whole characters of strings are ever written, so there is nothing to validate.
+    package var string: String { String(copying: UTF8Span(unchecked: storage.span.extracting(first: length))) }
 
     package mutating func open(_ name: String, _ attributes: Attributes = [:]) {
         startTag(name, attributes, ending: ">")
@@ -44,7 +48,14 @@ package struct XMLWriter: Sendable {
     package mutating func element(_ name: String, _ attributes: Attributes = [:], text: String?) {
         guard let text else { return }
         startTag(name, attributes, ending: ">")
-        escape(text, inAttribute: false)
+        escape(text, marks: Self.textMarks)
+        endTag(name)
+    }
+
+    /// Writes an element whose text is itself a document. Its many quotes are left as they are, which text allows.
+    package mutating func element(_ name: String, document: String) {
+        append("<", name, ">")
+        escape(document, marks: Self.documentMarks)
         endTag(name)
     }
 
@@ -53,58 +64,99 @@ package struct XMLWriter: Sendable {
         startTag(name, attributes, ending: "/>")
     }
 
-    package mutating func text(_ text: String) { escape(text, inAttribute: false) }
+    package mutating func text(_ text: String) { escape(text, marks: Self.textMarks) }
 
     private mutating func startTag(
-        _ name: String, _ attributes: some Sequence<(key: String, value: String?)>, ending: String
+        _ name: String, _ attributes: some Sequence<(key: String, value: String?)>, ending: StaticString
     ) {
-        bytes.append(UInt8(ascii: "<"))
-        append(name)
+        append("<", name, "")
         for case (let key, let value?) in attributes {
-            bytes.append(UInt8(ascii: " "))
-            append(key)
-            append("=\"")
-            escape(value, inAttribute: true)
-            bytes.append(UInt8(ascii: "\""))
+            append(" ", key, "=\"")
+            escape(value, marks: Self.attributeMarks)
+            append("\"", "", "")
         }
-        append(ending)
+        append(ending, "", "")
     }
 
-    private mutating func endTag(_ name: String) {
-        append("</")
-        append(name)
-        bytes.append(UInt8(ascii: ">"))
+    private mutating func endTag(_ name: String) { append("</", name, ">") }
+
+    @inline(__always)
+    private mutating func append(_ before: StaticString, _ name: String, _ after: StaticString) {
+        var name = name
+        name.withUTF8 { name in
+            write(atMost: before.utf8CodeUnitCount + name.count + after.utf8CodeUnitCount) { output in
+                output.put(before)
+                if let start = name.baseAddress { output.put(start, count: name.count) }
+                output.put(after)
+            }
+        }
     }
 
-    private mutating func append(_ text: String) {
-        var text = text
-        text.withUTF8 { bytes.append(contentsOf: $0) }
-    }
-
-    /// Copies plain runs whole, since a page of a library passes through here twice.
-    private mutating func escape(_ text: String, inAttribute: Bool) {
+    private mutating func escape(_ text: String, marks: [Bool]) {
         var text = text
         text.withUTF8 { source in
-            var plain = 0
             var index = 0
+            // A piece at a time, so that the room kept for the worst case stays small.
             while index < source.count {
-                let byte = source[index]
-                index += 1
-                guard byte <= UInt8(ascii: ">") || byte == 0xEF else { continue }
-                let isNonCharacter = byte == 0xEF && source[index] == 0xBF && source[index + 1] >= 0xBE
-                guard let reference = isNonCharacter ? "" : Self.reference(for: byte, inAttribute) else { continue }
-                bytes.append(contentsOf: UnsafeBufferPointer(rebasing: source[plain..<index - 1]))
-                bytes.append(
-                    contentsOf: UnsafeBufferPointer(start: reference.utf8Start, count: reference.utf8CodeUnitCount))
-                if isNonCharacter { index += 2 }
-                plain = index
+                let end = min(index + 4096, source.count)
+                write(atMost: (end - index) * "&quot;".utf8.count) { output in
+                    index = Self.escape(source, index..<end, to: &output, marks: marks)
+                }
             }
-            bytes.append(contentsOf: UnsafeBufferPointer(rebasing: source[plain...]))
         }
     }
 
-    /// What stands for a byte, or nil if it stands for itself. Readers turn raw white space in attributes into spaces.
-    private static func reference(for byte: UInt8, _ inAttribute: Bool) -> StaticString? {
+    /// Returns where it stopped, which is past `range` if that ends inside a character that is left out.
+    private static func escape(
+        _ source: UnsafeBufferPointer<UInt8>, _ range: Range<Int>, to output: inout UnsafeMutablePointer<UInt8>,
+        marks: [Bool]
+    ) -> Int {
+        var (index, cursor) = (range.lowerBound, output)
+        defer { output = cursor }
+        return marks.withUnsafeBufferPointer { marks in
+            while index < range.upperBound {
+                let byte = source[index]
+                index &+= 1
+                if marks[Int(byte)] {
+                    if let reference = reference(for: byte) {
+                        cursor.put(reference)
+                        continue
+                    } else if byte == 0xEF, source[index] == 0xBF, source[index + 1] >= 0xBE {
+                        index += 2  // U+FFFE and U+FFFF
+                        continue
+                    }
+                }
+                cursor.pointee = byte
+                cursor += 1
+            }
+            return index
+        }
+    }
+
+    /// Makes room, and lets `body` write from the end and move the pointer past what it wrote.
+    @inline(__always)
+    private mutating func write(atMost count: Int, _ body: (inout UnsafeMutablePointer<UInt8>) -> Void) {
+        if length + count > storage.count { storage += repeatElement(0, count: max(count, storage.count / 2)) }
+        let offset = length
+        length = storage.withUnsafeMutableBufferPointer { buffer in
+            guard let start = buffer.baseAddress else { return offset }
+            var output = start + offset
+            body(&output)
+            return output - start
+        }
+    }
+
+    /// Which bytes may need escaping. Readers turn raw white space in attributes into spaces.
+    private static let attributeMarks = marks(except: "")
+    private static let textMarks = marks(except: "\n\t")
+    private static let documentMarks = marks(except: "\n\t\"")
+
+    private static func marks(except plain: String) -> [Bool] {
+        (UInt8.min ... .max).map { $0 == 0xEF || reference(for: $0) != nil && !plain.utf8.contains($0) }
+    }
+
+    /// What stands for a byte, or nil if it stands for itself.
+    private static func reference(for byte: UInt8) -> StaticString? {
         switch byte {
         case UInt8(ascii: "&"): "&amp;"
         case UInt8(ascii: "<"): "&lt;"
@@ -112,10 +164,24 @@ package struct XMLWriter: Sendable {
         case UInt8(ascii: "\""): "&quot;"
         case UInt8(ascii: "'"): "&apos;"
         case UInt8(ascii: "\r"): "&#13;"
-        case UInt8(ascii: "\n"): inAttribute ? "&#10;" : nil
-        case UInt8(ascii: "\t"): inAttribute ? "&#9;" : nil
+        case UInt8(ascii: "\n"): "&#10;"
+        case UInt8(ascii: "\t"): "&#9;"
         case ..<0x20: ""
         default: nil
         }
+    }
+}
+
+extension UnsafeMutablePointer<UInt8> {
+    fileprivate mutating func put(_ source: UnsafePointer<UInt8>, count: Int) {
+        update(from: source, count: count)
+        self += count
+    }
+
+    /// Markup is a few bytes, which a loop copies sooner than a call does.
+    @inline(__always)
+    fileprivate mutating func put(_ markup: StaticString) {
+        for offset in 0..<markup.utf8CodeUnitCount { self[offset] = markup.utf8Start[offset] }
+        self += markup.utf8CodeUnitCount
     }
 }

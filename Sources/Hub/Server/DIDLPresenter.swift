@@ -8,7 +8,7 @@ struct DIDLPresenter {
     private let origin: String
     private let settings: LibrarySettings
     /// Few differ within a page, and each is costly to spell out.
-    private var protocols: [[String?]: ProtocolInfo] = [:]
+    private var protocols: [(mimeType: String, profile: String?, info: ProtocolInfo)] = []
 
     init(for request: HTTPRequest, settings: LibrarySettings) {
         (quirks, origin, self.settings) = (ClientQuirks(for: request), "http://\(request.local)", settings)
@@ -91,7 +91,7 @@ struct DIDLPresenter {
     /// The first is offered in every vendor's form; the others only as resources.
     private func addSubtitles(of file: LibraryFile, to didl: inout DIDLObject) {
         guard !file.subtitles.isEmpty else { return }
-        let addresses = file.subtitles.indices.map { origin + LibraryRoute.subtitles(file.id, number: $0).path }
+        let addresses = file.subtitles.indices.map { LibraryRoute.subtitles(file.id, number: $0).url(at: origin) }
         didl.subtitleURL = addresses.first
         if addresses.count > 1 {
             didl.resources += addresses.map { DIDLResource(url: $0, protocolInfo: ProtocolInfo(mimeType: "text/srt")) }
@@ -102,16 +102,17 @@ struct DIDLPresenter {
     private func artwork(_ id: Int?) -> [DIDLObject.Artwork] {
         guard let id else { return [] }
         return Thumbnails.Size.allCases.map {
-            .init(origin + LibraryRoute.thumbnail(id, $0).path, profile: $0.dlnaProfile)
+            .init(LibraryRoute.thumbnail(id, $0).url(at: origin), profile: $0.dlnaProfile)
         }
     }
 
     private mutating func resource(_ route: LibraryRoute, _ mimeType: String, profile: String?) -> DIDLResource {
+        let known = protocols.first { $0.mimeType == mimeType && $0.profile == profile }?.info
         let info =
-            protocols[[mimeType, profile]]
+            known
             ?? ProtocolInfo(mimeType: quirks.mimeType(mimeType), features: .file(mimeType: mimeType, profile: profile))
-        protocols[[mimeType, profile]] = info
-        return DIDLResource(url: origin + route.path, protocolInfo: info)
+        if known == nil { protocols.append((mimeType, profile, info)) }
+        return DIDLResource(url: route.url(at: origin), protocolInfo: info)
     }
 }
 

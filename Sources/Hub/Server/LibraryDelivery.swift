@@ -50,7 +50,8 @@ struct LibraryDelivery: Sendable {
         response.describe(features)
         if isBackground { response.headers["transferMode.dlna.org"] = "Background" }
         if !entry.subtitles.isEmpty {
-            response.headers["CaptionInfo.sec"] = "http://\(request.local)\(LibraryRoute.subtitles(id, number: 0).path)"
+            response.headers["CaptionInfo.sec"] = LibraryRoute.subtitles(id, number: 0).url(
+                at: "http://\(request.local)")
         }
         if request.headers["getMediaInfo.sec"] != nil, let milliseconds = entry.details.milliseconds {
             response.headers["MediaInfo.sec"] = "SEC_Duration=\(milliseconds);"

@@ -26,11 +26,12 @@ package enum LibraryRoute: Equatable, Sendable {
         }
     }
 
-    package var path: String {
+    /// - Parameter origin: Such as `http://192.168.1.2:8721`.
+    package func url(at origin: String) -> String {
         switch self {
-        case .media(let id, let fileExtension): "\(Self.prefix)media/\(String(id, radix: 16)).\(fileExtension)"
-        case .thumbnail(let id, let size): "\(Self.prefix)\(size.rawValue)/\(String(id, radix: 16)).jpg"
-        case .subtitles(let id, let number): "\(Self.prefix)subtitles/\(String(id, radix: 16))/\(number).srt"
+        case .media(let id, let fileExtension): "\(origin)/library/media/\(String(id, radix: 16)).\(fileExtension)"
+        case .thumbnail(let id, let size): "\(origin)/library/\(size.rawValue)/\(String(id, radix: 16)).jpg"
+        case .subtitles(let id, let number): "\(origin)/library/subtitles/\(String(id, radix: 16))/\(number).srt"
         }
     }
 }

@@ -21,10 +21,17 @@ extension ServerArea {
     }
 
     /// Makes a playlist. A name that is taken is refused, or with `replacing` has its entries replaced.
-    package func savePlaylist(_ name: String, items: [PlaylistItem], replacing: Bool = false) throws
+    ///
+    /// This library's own addresses are saved as paths, which outlive a change of the hub's address.
+    package func savePlaylist(_ name: String, items: [PlaylistItem], replacing: Bool = false) async throws
         -> SavedPlaylists.Playlist
     {
         let name = try Self.tidy(name)
+        var items = items
+        for (index, item) in items.enumerated() where item.isRemote {
+            guard let address = WebAddress(item.location) else { continue }
+            items[index] = try await library.item(servedAt: address) ?? item
+        }
         guard let old = try namesake(of: name) else {
             return try library.playlists.playlist(library.playlists.create(name, items: items))
         }

@@ -21,7 +21,7 @@ extension String {
     /// In lower case, without the dot; empty if there is none.
     package var fileExtension: String {
         guard let mark = utf8.lastIndex(where: { $0 == .dot || $0 == .slash }), utf8[mark] == .dot else { return "" }
-        return text(utf8[mark...].dropFirst()).lowercased()
+        return text(utf8[mark...].dropFirst()).lowercasedASCII
     }
 
     /// The absolute path with every link followed, or nil if nothing is there.

@@ -4,7 +4,7 @@ import Glibc
 extension String {
     /// The form in which text is compared: without case, accents, or differences of width and normalisation.
     package var folded: String {
-        guard utf8.contains(where: { $0 >= 0x80 }) else { return lowercased() }
+        guard utf8.contains(where: { $0 >= 0x80 }) else { return lowercasedASCII }
         var mapped: UnsafeMutablePointer<UInt8>?
         let options = [UTF8PROC_DECOMPOSE, UTF8PROC_COMPAT, UTF8PROC_CASEFOLD, UTF8PROC_IGNORE].reduce(0) {
             $0 | $1.rawValue
@@ -43,6 +43,17 @@ extension String {
             key += digits
         }
         return String(decoding: key, as: UTF8.self)
+    }
+
+    /// Several times faster than `lowercased()`, which a scan would call a dozen times for each file.
+    var lowercasedASCII: String {
+        var text = self
+        return text.withUTF8 { source in
+            String(unsafeUninitializedCapacity: source.count) { lower in
+                for (index, byte) in source.enumerated() { lower[index] = byte &- 0x41 < 26 ? byte | 0x20 : byte }
+                return source.count
+            }
+        }
     }
 
     /// Accents go, but not the marks that Indic scripts, Thai and kana spell with. Letters that Unicode does not

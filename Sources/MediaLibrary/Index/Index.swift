@@ -33,9 +33,9 @@ final class Index: Sendable {
         try writer.withLock { try store(in: &$0, cacheMegabytes: 32).write(body) }
     }
 
-    /// Gives back the memory that a scan used.
+    /// Empties the log and gives back the memory that a scan used.
     func rest() {
-        try? inspect { try $0.execute("PRAGMA shrink_memory") }
+        try? inspect { try $0.execute("PRAGMA wal_checkpoint(PASSIVE); PRAGMA shrink_memory") }
         malloc_trim(0)
     }
 
@@ -55,7 +55,9 @@ final class Index: Sendable {
         if let notice = store.recoveryNotice { Log.note(notice) }
         // Copying the log into the file waits for the disk, so a scan does it seldom.
         try store.read {
-            try $0.execute("PRAGMA cache_size = -\(cacheMegabytes << 10); PRAGMA wal_autocheckpoint = 16000")
+            try $0.execute(
+                "PRAGMA cache_size = -\(cacheMegabytes << 10); PRAGMA wal_autocheckpoint = 32000; PRAGMA temp_store = MEMORY"
+            )
         }
         slot = store
         return store

@@ -96,7 +96,8 @@ struct IndexWriter {
         try database.forEach(Self.insertion, values) { _ in }
     }
 
-    private static let insertion = "INSERT OR REPLACE INTO file VALUES (?\(String(repeating: ", ?", count: 40)))"
+    /// With IGNORE a statement cannot fail halfway, so SQLite keeps no journal for it.
+    private static let insertion = "INSERT OR IGNORE INTO file VALUES (?\(String(repeating: ", ?", count: 40)))"
 
     private static func localTime(_ seconds: Int) -> String {
         var (time, fields) = (min(max(seconds, 0), 1 << 37), tm())

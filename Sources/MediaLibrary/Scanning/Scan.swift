@@ -53,7 +53,7 @@ struct Scan {
                     pending.files += files
                     progress.done += files.count
                 }
-                let size = min(max(committed / 8, Self.commitSizes.lowerBound), Self.commitSizes.upperBound)
+                let size = min(max(committed / 2, Self.commitSizes.lowerBound), Self.commitSizes.upperBound)
                 if pending.count >= size || lastCommit.duration(to: .now) > Self.longestWait { try await commit() }
             }
         }

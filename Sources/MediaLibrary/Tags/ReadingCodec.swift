@@ -4,15 +4,8 @@ import HearthNet
 ///
 /// A request is paths and then an empty field. The reply has the same number of fields for each path.
 enum ReadingCodec {
-    private static let texts: [any WritableKeyPath<MediaDetails, String?> & Sendable] = [
-        \.title, \.artist, \.album, \.albumArtist, \.genre, \.composer, \.conductor, \.date,
-    ]
-    private static let numbers: [any WritableKeyPath<MediaDetails, Int?> & Sendable] = [
-        \.track, \.disc, \.milliseconds, \.bitsPerSecond, \.sampleRate, \.channels, \.bitsPerSample, \.width, \.height,
-    ]
-    private static let flags: [any WritableKeyPath<MediaDetails, Bool> & Sendable] = [\.isCompilation, \.hasPicture]
-
-    static let fieldsPerReading = 1 + texts.count + numbers.count + flags.count
+    /// The reason for a failure, and then what `MediaDetails.visitFields` goes through.
+    static let fieldsPerReading = 20
 
     static func request(for paths: some Sequence<String>) -> [UInt8] {
         var bytes: [UInt8] = []
@@ -25,11 +18,12 @@ enum ReadingCodec {
         case .failure(let failure):
             append(failure.message, to: &bytes)
             bytes += repeatElement(0, count: fieldsPerReading - 1)
-        case .success(let details):
+        case .success(var details):
             append(nil, to: &bytes)
-            for field in texts { append(details[keyPath: field], to: &bytes) }
-            for field in numbers { append(details[keyPath: field].map { String($0) }, to: &bytes) }
-            for field in flags { append(details[keyPath: field] ? "1" : nil, to: &bytes) }
+            details.visitFields { field in
+                append(field, to: &bytes)
+                return field
+            }
         }
     }
 
@@ -45,9 +39,7 @@ enum ReadingCodec {
             return (0..<count).map { _ in
                 var details = MediaDetails()
                 let problem = next()
-                for field in texts { details[keyPath: field] = next() }
-                for field in numbers { details[keyPath: field] = next().flatMap { Int($0) } }
-                for field in flags { details[keyPath: field] = next() != nil }
+                details.visitFields { _ in next() }
                 return problem.map { .failure(Failure(.invalid, $0)) } ?? .success(details)
             }
         }
@@ -56,5 +48,21 @@ enum ReadingCodec {
     private static func append(_ field: String?, to bytes: inout [UInt8]) {
         if let field { bytes.append(contentsOf: field.utf8) }
         bytes.append(0)
+    }
+}
+
+extension MediaDetails {
+    /// Shows each field as text, always in the same order, and sets it to what `exchange` returns.
+    fileprivate mutating func visitFields(_ exchange: (String?) -> String?) {
+        func number(_ value: Int?) -> Int? { exchange(value.map { String($0) }).flatMap { Int($0) } }
+        func flag(_ value: Bool) -> Bool { exchange(value ? "1" : nil) != nil }
+        (title, artist, album, albumArtist) = (
+            exchange(title), exchange(artist), exchange(album), exchange(albumArtist)
+        )
+        (genre, composer, conductor, date) = (exchange(genre), exchange(composer), exchange(conductor), exchange(date))
+        (track, disc, milliseconds) = (number(track), number(disc), number(milliseconds))
+        (bitsPerSecond, sampleRate, channels) = (number(bitsPerSecond), number(sampleRate), number(channels))
+        (bitsPerSample, width, height) = (number(bitsPerSample), number(width), number(height))
+        (isCompilation, hasPicture) = (flag(isCompilation), flag(hasPicture))
     }
 }

@@ -21,13 +21,13 @@ package enum TagReaderProcess {
         guard let input = fdopen(STDIN_FILENO, "r") else { exit(1) }
         while getdelim(&line, &capacity, 0, input) > 0, let path = line.map({ String(cString: $0) }) {
             if path.isEmpty {
+                alarm(0)
                 guard writeAll(String(decoding: reply, as: UTF8.self), to: STDOUT_FILENO) else { break }
                 reply.removeAll(keepingCapacity: true)
             } else {
                 // Ends a reader that is stuck in a file after its hub was killed.
-                alarm(60)
+                if reply.isEmpty { alarm(60) }
                 ReadingCodec.append(MediaParser.read(path: path), to: &reply)
-                alarm(0)
             }
         }
         exit(0)

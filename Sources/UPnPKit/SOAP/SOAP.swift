@@ -16,7 +16,13 @@ package enum SOAP {
         let size = arguments.all.reduce(512) { $0 + $1.value.utf8.count * 3 / 2 }
         return envelope(capacity: size) { writer in
             writer.open("u:\(action)", ["xmlns:u": serviceType])
-            for argument in arguments.all { writer.element(argument.name, text: argument.value) }
+            for argument in arguments.all {
+                if argument.name == "Result" {
+                    writer.element(argument.name, document: argument.value)
+                } else {
+                    writer.element(argument.name, text: argument.value)
+                }
+            }
             writer.close()
         }
     }

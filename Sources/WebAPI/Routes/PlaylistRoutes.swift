@@ -105,7 +105,7 @@ extension API {
     package static let createPlaylist = Operation<NewPlaylist, PlaylistSummary>("POST /playlists", "Make a playlist") {
         input, call in
         PlaylistSummary(
-            try call.hub.server.savePlaylist(input.name, items: await call.playlistItems(input.items ?? [])))
+            try await call.hub.server.savePlaylist(input.name, items: await call.playlistItems(input.items ?? [])))
     }
 
     package static let showPlaylist = Operation<PlaylistRange, PlaylistPage>(
