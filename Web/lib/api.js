@@ -1,0 +1,49 @@
+// Calls to the hub. The pairing token travels in a cookie that scripts cannot read.
+
+export const ROOT = "/api/v1";
+
+/** Long enough for a TV to wake from deep sleep. */
+const DEADLINE = 60_000;
+
+/** What the hub said went wrong, or that it could not be reached. */
+export class ApiError extends Error {
+  /** @param {{kind?: string, message?: string, hint?: string}} failure With no kind, the hub gave no answer. */
+  constructor({ kind = "away", message = "The hub did not answer.", hint }) {
+    super(message);
+    this.kind = kind;
+    this.hint = hint;
+  }
+}
+
+/**
+ * A template tag for paths, which escapes each value put into it.
+ * @param {TemplateStringsArray} parts
+ * @param {...(string | number)} values
+ */
+export function path(parts, ...values) {
+  return String.raw({ raw: parts }, ...values.map(encodeURIComponent));
+}
+
+/**
+ * @param {string} method
+ * @param {string} route Under `/api/v1`.
+ * @param {object} [body]
+ * @returns {Promise<any>} The reply's JSON. Throws `ApiError`.
+ */
+export async function api(method, route, body) {
+  let response;
+  let reply;
+  try {
+    response = await fetch(ROOT + route, {
+      method,
+      headers: body && { "Content-Type": "application/json" },
+      body: body && JSON.stringify(body),
+      signal: AbortSignal.timeout(DEADLINE),
+    });
+    reply = await response.json();
+  } catch {
+    throw new ApiError({ hint: "Check that it is running, and that this device is on the home network." });
+  }
+  if (!response.ok) throw new ApiError(reply.error ?? {});
+  return reply;
+}
