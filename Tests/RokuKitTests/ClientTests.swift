@@ -64,6 +64,14 @@ extension SimulatedRoku {
         }
     }
 
+    @Test func sendsNothingToAnotherRokuAtTheAddress() async throws {
+        try await withRoku { tv, _ throws in
+            let client = RokuClient(tv.endpoint, serialNumber: "ANOTHER")
+            await #expect(throws: Failure.self) { try await client.press([.powerOn]) }
+            #expect(await tv.journal.isEmpty)
+        }
+    }
+
     @Test func limitedModeNamesTheSetting() async throws {
         try await withRoku("mode limited", "ecp2 false") { _, client throws in
             await #expect(throws: RokuFailure.limited) { try await client.press([.home]) }

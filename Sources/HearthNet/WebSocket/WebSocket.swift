@@ -13,6 +13,7 @@ package actor WebSocket {
     }
 
     package func send(_ text: String) async throws {
+        try Task.checkCancellation()
         try framer.queue(text)
         try await flush()
     }

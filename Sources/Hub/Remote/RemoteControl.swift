@@ -13,6 +13,8 @@ package struct RemoteChannel: Codable, Equatable, Sendable {
     package var name: String?
     /// What is on air; told only for the tuned channel.
     package var program: String?
+    /// In dBm.
+    package var signalStrength: Int?
 }
 
 /// What a remote shows. Whatever the device does not tell is left out.

@@ -5,7 +5,7 @@ import Synchronization
 package final class ECP2Session: Sendable {
     private struct State {
         var lastID = 0
-        var waiting: [String: Promise<ECPReply>] = [:]
+        var waiting: [String: (reply: Promise<ECPReply>, timeout: Duration)] = [:]
         var isOpen = true
     }
 
@@ -48,16 +48,17 @@ package final class ECP2Session: Sendable {
     /// A request that goes unanswered closes the session, so that a late reply cannot follow a newer command.
     func send(_ request: ECPRequest, timeout: Duration) async throws -> ECPReply {
         let reply = Promise<ECPReply>()
-        let id = try state.withLock { state in
+        let (id, limit) = try state.withLock { state in
             guard state.isOpen else { throw Failure(.unreachable, Self.lost.message, hint: Self.lost.hint) }
             state.lastID += 1
-            state.waiting[String(state.lastID)] = reply
-            return String(state.lastID)
+            state.waiting[String(state.lastID)] = (reply, timeout)
+            // A device that is busy with a slow request, such as a launch, may keep this one waiting as long.
+            return (String(state.lastID), state.waiting.values.map(\.timeout).max() ?? timeout)
         }
         defer { state.withLock { $0.waiting[id] = nil } }
         let text = try request.message(id: id).encoded()
         do {
-            return try await withDeadline(timeout, waitingFor: "The Roku") { [socket] in
+            return try await withDeadline(limit, waitingFor: "The Roku") { [socket] in
                 try await socket.send(text)
                 return try await reply.value
             }
@@ -79,7 +80,7 @@ package final class ECP2Session: Sendable {
         }
         guard wasOpen else { return }
         socket.stream.close()
-        for reply in waiting.values { reply.fail(Self.lost) }
+        for request in waiting.values { request.reply.fail(Self.lost) }
         onEvent(.stale)
     }
 
@@ -87,7 +88,7 @@ package final class ECP2Session: Sendable {
         while let text = try? await socket.receive() {
             guard let message = try? ECP2Message(parsing: text) else { continue }
             if let id = message["response-id"] {
-                state.withLock { $0.waiting.removeValue(forKey: id) }?.resolve(Result { try ECPReply(message) })
+                state.withLock { $0.waiting.removeValue(forKey: id) }?.reply.resolve(Result { try ECPReply(message) })
             } else if let event = RokuEvent(message) {
                 onEvent(event)
             }

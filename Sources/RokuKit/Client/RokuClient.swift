@@ -20,7 +20,10 @@ public final class RokuClient: Sendable {
     /// Held for the whole of a sequence, so that two people's words do not interleave.
     let turn = AsyncLock()
 
-    package init(_ endpoint: Endpoint) { link = RokuLink(endpoint) }
+    /// - Parameter serialNumber: If given, nothing is sent to another device that has taken over the address.
+    package init(_ endpoint: Endpoint, serialNumber: String? = nil) {
+        link = RokuLink(endpoint, serialNumber: serialNumber)
+    }
 
     /// Looks up the host. Nothing is sent to it until the first call.
     public convenience init(host: String, port: UInt16 = defaultPort) async throws {

@@ -10,6 +10,7 @@ actor RokuLink {
 
     nonisolated let endpoint: Endpoint
     nonisolated let events = Broadcast<RokuEvent>()
+    private let serialNumber: String?
     private let http: ECPOverHTTP
     private let connecting = AsyncLock()
     private var session: ECP2Session?
@@ -17,8 +18,8 @@ actor RokuLink {
     private var fellBackAt: ContinuousClock.Instant?
     private var info: RokuDeviceInfo?
 
-    init(_ endpoint: Endpoint) {
-        self.endpoint = endpoint
+    init(_ endpoint: Endpoint, serialNumber: String?) {
+        (self.endpoint, self.serialNumber) = (endpoint, serialNumber)
         http = ECPOverHTTP(endpoint: endpoint)
     }
 
@@ -32,17 +33,11 @@ actor RokuLink {
         try await prepare()
         do {
             return try await transmit(request)
-        } catch let failure as Failure where failure.isSilence {
-            checkedAt = nil
-            guard request.isRepeatable || failure.kind == .unreachable else { throw RokuFailure.unconfirmed }
-            guard failure.kind != .timeout else { throw failure }
-        }
-        try await prepare()
-        do {
-            return try await transmit(request)
-        } catch let failure as Failure where failure.isSilence && failure.kind != .unreachable && !request.isRepeatable
+        } catch let failure as Failure
+            where failure.kind == .unreachable || (failure.kind == .disconnected && request.isRepeatable)
         {
-            throw RokuFailure.unconfirmed
+            try await prepare()
+            return try await transmit(request)
         }
     }
 
@@ -60,14 +55,17 @@ actor RokuLink {
     }
 
     private func transmit(_ request: ECPRequest) async throws -> ECPReply {
-        let reply: ECPReply
-        if let session {
-            reply = try await session.send(request, timeout: request.timeout)
-        } else {
-            reply = try await http.send(request)
+        do {
+            var reply = try await session?.send(request, timeout: request.timeout)
+            // Sources disagree on what ECP-2 calls a launch's app. One that was not understood did nothing.
+            if case .launch = request, reply?.status == 400 { reply = nil }
+            let answer = if let reply { reply } else { try await http.send(request) }
+            try RokuFailure.check(answer.status)
+            return answer
+        } catch let failure as Failure where failure.isSilence {
+            checkedAt = nil
+            throw request.isRepeatable || failure.kind == .unreachable ? failure : RokuFailure.unconfirmed
         }
-        try RokuFailure.check(reply.status)
-        return reply
     }
 
     private var isFresh: Bool {
@@ -102,6 +100,10 @@ actor RokuLink {
     /// A device that refuses to describe itself may still take commands.
     private func learn(from reply: ECPReply) async throws {
         info = reply.status == 200 ? try RokuDeviceInfo(parsing: reply.body) : nil
+        if let serialNumber, let found = info?.serialNumber, found != serialNumber {
+            await close()
+            throw Failure(.unreachable, "Another Roku now answers at \(endpoint.address).", hint: "Search again.")
+        }
         guard reply.status == 401 || info?.isControlDisabled == true else { return }
         await close()
         throw RokuFailure.disabled
