@@ -23,8 +23,8 @@ extension API {
 
     package struct ListenerLatency: Message {
         package var id: String
-        /// The milliseconds from a packet's arrival to its sound.
-        package var latency: Int
+        /// The milliseconds from a packet's arrival to its sound; left out until that is known.
+        package var latency: Int?
 
         package init(_ latency: Int, of id: String) { (self.id, self.latency) = (id, latency) }
     }
@@ -55,7 +55,7 @@ extension API {
         "POST /devices/{device}/listeners", "Listen to a TV's sound through WebRTC"
     ) { input, call in
         let (id, answer) = try await call.hub.remotes.listening.addBrowser(
-            offer: input.offer, at: call.request?.local.address ?? .loopback, to: input.device)
+            offer: input.offer, from: call.request, to: input.device)
         return ListeningAnswer(id: id, answer: answer)
     }
 

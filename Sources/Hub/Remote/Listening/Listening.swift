@@ -36,11 +36,10 @@ package final class Listening: Sendable {
     }
 
     /// Answers a browser's WebRTC offer once there is sound to send, so that a failure is the answer to its request.
-    ///
-    /// - Parameter address: This machine's, as the browser reaches it.
-    package func addBrowser(offer: String, at address: IPv4Address, to device: String?) async throws -> (
+    package func addBrowser(offer: String, from request: HTTPRequest?, to device: String?) async throws -> (
         id: String, answer: String
     ) {
+        let address = request.map(core.network.mediaAddress) ?? .loopback
         let sender = try WebRTCSender(offer: offer, address: address, video: false)
         let (id, started) = ([UInt8].random(count: 8).hex, Promise<Void>())
         browsers.withLock {
@@ -64,8 +63,8 @@ package final class Listening: Sendable {
     }
 
     /// Takes the milliseconds between a packet's arrival at a listener and its sound.
-    package func report(latency: Int, of id: String) throws -> ListeningStatus {
-        let latency = min(max(latency, 0), LipSync.longestDelay)
+    package func report(latency: Int?, of id: String) throws -> ListeningStatus {
+        let latency = latency.map { min(max($0, 0), LipSync.longestDelay) }
         let all = sessions.withLock { Array($0.values) }
         guard let session = all.first(where: { $0.report(latency: latency, of: id) }) else {
             throw Failure(.notFound, "That listener has left.", hint: "Start listening again.")
@@ -94,12 +93,12 @@ package final class Listening: Sendable {
         async throws
     {
         defer { sender.close() }
-        let connected = Promise<Void>()
+        let (connected, forwarder) = (Promise<Void>(), OpusForwarder(to: sender))
         try await race(
             {
                 try await self.listen(to: device, as: id) { packet in
                     started.succeed(())
-                    sender.forwardOpus(packet.opus, number: packet.number)
+                    forwarder.forward(packet.opus, number: packet.number)
                 }
             },
             { for await event in sender.events where event == .connected { connected.succeed(()) } },

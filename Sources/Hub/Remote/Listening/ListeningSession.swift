@@ -61,7 +61,7 @@ final class ListeningSession: Sendable {
     }
 
     /// Takes a listener's measurement of itself. False if there is no such listener.
-    func report(latency: Int, of id: String) -> Bool {
+    func report(latency: Int?, of id: String) -> Bool {
         adjust { state in
             guard state.sinks[id] != nil else { return false }
             state.latencies[id] = latency
