@@ -8,7 +8,11 @@ extension RemoteApp {
 }
 
 extension RemoteChannel {
-    init(_ channel: TVChannel) { self.init(number: channel.number, name: channel.name, program: channel.program, signalStrength: channel.signalStrength) }
+    init(_ channel: TVChannel) {
+        self.init(
+            number: channel.number, name: channel.name, program: channel.program, signalStrength: channel.signalStrength
+        )
+    }
 }
 
 extension PlaybackState {
