@@ -63,6 +63,8 @@ final class CurlTransfer: @unchecked Sendable {
         hc_curl_set_text(easy, CURLOPT_URL, address.description)
         hc_curl_set_text(easy, CURLOPT_PROTOCOLS_STR, "http,https")
         hc_curl_set_text(easy, CURLOPT_USERAGENT, Product.signature)
+        // As curl's own command does, for a server at home that has a private authority.
+        if let authorities = getenv("SSL_CERT_FILE") { hc_curl_set_text(easy, CURLOPT_CAINFO, authorities) }
         hc_curl_set_number(easy, CURLOPT_NOSIGNAL, 1)
         hc_curl_set_number(easy, CURLOPT_FOLLOWLOCATION, call.followsRedirects ? 1 : 0)
         hc_curl_set_number(easy, CURLOPT_MAXREDIRS, 8)
