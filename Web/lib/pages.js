@@ -1,0 +1,91 @@
+// A list too long to fetch at once. Only the pages around what is on screen are asked for and kept.
+
+import { ApiError } from "./api.js";
+import { coalesced, onConnect } from "./live.js";
+import { onCleanup, Signal } from "./signals.js";
+
+const PAGE = 100;
+const PAGES_KEPT = 20;
+
+/** @template Item */
+export class Pages {
+  /** @type {Signal<number | undefined>} */
+  #total = new Signal(undefined);
+  /** @type {Signal<ApiError | undefined>} */
+  #error = new Signal(undefined);
+  #arrivals = new Signal(0);
+  /** @type {Map<number, {items: Item[], edition: number}>} */
+  #pages = new Map();
+  #edition = 0;
+  #wanted = [0];
+  #fetch;
+  #load = coalesced(() => this.#loadWanted());
+
+  /** @param {(start: number, count: number) => Promise<{total: number, items: Item[]}>} fetch */
+  constructor(fetch) {
+    this.#fetch = fetch;
+    onConnect(() => this.refresh());
+    onCleanup(() => {
+      this.#wanted = [];
+    });
+  }
+
+  /** Undefined until the first page is here. */
+  get total() {
+    return this.#total.value;
+  }
+
+  get error() {
+    return this.#error.value;
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Item | undefined} Undefined until its page is here.
+   */
+  at(index) {
+    void this.#arrivals.value;
+    return this.#pages.get(Math.floor(index / PAGE))?.items[index % PAGE];
+  }
+
+  /**
+   * Says which entries are on screen.
+   * @param {number} first
+   * @param {number} last
+   */
+  want(first, last) {
+    const [from, to] = [Math.floor(first / PAGE), Math.floor(Math.max(first, last) / PAGE)];
+    this.#wanted = Array.from({ length: to - from + 1 }, (_, offset) => from + offset);
+    if (this.#missing() !== undefined) this.#load();
+  }
+
+  /** Reads the list again. What is on screen stays until its replacement is here. */
+  refresh() {
+    this.#edition += 1;
+    return this.#load();
+  }
+
+  #missing() {
+    return this.#wanted.find((page) => this.#pages.get(page)?.edition !== this.#edition);
+  }
+
+  // One request at a time: in a fast scroll, the pages that flew past are never asked for.
+  async #loadWanted() {
+    for (let page = this.#missing(); page !== undefined; page = this.#missing()) {
+      const edition = this.#edition;
+      try {
+        const { total, items } = await this.#fetch(page * PAGE, PAGE);
+        this.#pages.delete(page);
+        this.#pages.set(page, { items, edition });
+        if (this.#pages.size > PAGES_KEPT) this.#pages.delete([...this.#pages.keys()][0]);
+        this.#error.value = undefined;
+        this.#total.value = total;
+        this.#arrivals.value += 1;
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+        this.#error.value = error;
+        return;
+      }
+    }
+  }
+}

@@ -1,0 +1,58 @@
+// The address after `#` names the page, so that Back, bookmarks and reloading work.
+
+import { Signal } from "./signals.js";
+
+/** `at` tells one visit from the next, since `amend` may have changed the page in between. */
+function read() {
+  const [page, query] = location.hash.startsWith("#/") ? location.hash.slice(2).split("?") : [];
+  return { page: page || "home", query: Object.fromEntries(new URLSearchParams(query)), at: performance.now() };
+}
+
+export const route = new Signal(read());
+addEventListener("hashchange", () => {
+  route.value = read();
+});
+
+/**
+ * @param {string} page
+ * @param {Record<string, string | undefined>} [query]
+ */
+export function link(page, query = {}) {
+  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  return `#/${page}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
+}
+
+/** @param {string} address From `link`. */
+export function go(address) {
+  location.hash = address;
+}
+
+/**
+ * Notes a change within the page, such as a search, with no step for Back and without building the page again.
+ * @param {string} address
+ */
+export function amend(address) {
+  history.replaceState(history.state, "", address);
+}
+
+/** @type {Map<number, number>} */
+const offsets = new Map();
+
+/**
+ * Brings a page back to where it was left when Back leads to it.
+ * @param {HTMLElement} scroller
+ */
+export function keepScroll(scroller) {
+  /** @type {number} */
+  const visit = history.state?.visit ?? Math.random();
+  history.replaceState({ visit }, "");
+  const wanted = offsets.get(visit) ?? 0;
+  const deadline = performance.now() + 5000;
+  // The page is too short until its contents have arrived.
+  const restore = () => {
+    if (scroller.scrollHeight - scroller.clientHeight >= wanted - 1) scroller.scrollTop = wanted;
+    else if (performance.now() < deadline) requestAnimationFrame(restore);
+  };
+  if (wanted > 0) requestAnimationFrame(restore);
+  scroller.addEventListener("scroll", () => offsets.set(visit, scroller.scrollTop), { passive: true });
+}

@@ -1,0 +1,36 @@
+// The remote for a watch: twelve keys and nothing else.
+
+import { h, show } from "../lib/dom.js";
+import { currentTV, remoteState, togglePower } from "../state/remotes.js";
+import { iconButton } from "../ui/controls.js";
+import { note } from "../ui/parts.js";
+import { start } from "../views/pairing.js";
+import { Keys, keyButton } from "../views/remote/keys.js";
+import { tvPicker } from "../views/remote/tv-picker.js";
+
+const LAYOUT = /** @type {const} */ ([
+  ["back", "up", "home"],
+  ["left", "select", "right"],
+  ["play", "down", "mute"],
+  ["volume-down", "power", "volume-up"],
+]);
+
+/** @param {string} device */
+function keypad(device) {
+  const keys = new Keys(device);
+  const label = () => (remoteState(device)?.power === "on" ? "Switch off" : "Switch on");
+  const power = iconButton("power", label, () => togglePower(device), { class: "key" });
+  const buttons = LAYOUT.flat().map((name) => (name === "power" ? power : keyButton(keys, name)));
+  return [h("h1", {}, tvPicker()), h("div.keypad", {}, buttons)];
+}
+
+start(() =>
+  h(
+    "main.mini",
+    {},
+    show(
+      () => currentTV()?.id,
+      (device) => (device ? keypad(device) : note("No TV has been found. Switch it on, or add it in Settings.")),
+    ),
+  ),
+);

@@ -1,0 +1,111 @@
+// The devices that the hub knows, kept up to date.
+
+import { api } from "../lib/api.js";
+import { onEvent, session } from "../lib/connection.js";
+import { Live } from "../lib/live.js";
+import { preference } from "../lib/preferences.js";
+import { derived, effect, Signal, untracked } from "../lib/signals.js";
+
+/** @typedef {"remote" | "player" | "library" | "screen"} Role */
+
+/**
+ * @typedef {object} Device
+ * @property {string} id
+ * @property {string} name
+ * @property {string} address
+ * @property {boolean} online
+ * @property {Role[]} roles
+ * @property {string} [model]
+ * @property {boolean} simulated
+ * @property {boolean} isDefault
+ * @property {string} lastSeen
+ */
+
+/** @type {Live<Device[]>} */
+const list = new Live("/devices", ["device", "device-removed"]);
+
+export const devicesAreKnown = () => list.value !== undefined;
+
+/** Those that are online come first, then by name. */
+export const devices = derived(() =>
+  [...(list.value ?? [])].sort((a, b) => Number(b.online) - Number(a.online) || a.name.localeCompare(b.name)),
+);
+
+/** @param {...Role} roles */
+export const devicesAs = (...roles) => devices().filter((device) => roles.some((role) => device.roles.includes(role)));
+
+/** @param {string | undefined} id */
+export const deviceWith = (id) => devices().find((device) => device.id === id);
+
+/**
+ * The device of one role that this browser is using: the one last chosen, or else the likeliest.
+ * @param {Role} role
+ * @param {(device: Device) => boolean} [isLikely] Decides between devices when there is no default.
+ */
+export function chosenDevice(role, isLikely = () => false) {
+  const choice = preference(role, "");
+  const current = derived(() => {
+    const all = devicesAs(role);
+    const chosen = all.find((device) => device.id === choice.value);
+    return chosen ?? all.find((device) => device.isDefault) ?? all.find(isLikely) ?? all.at(0);
+  });
+  /** @param {string} id */
+  const choose = (id) => {
+    choice.value = id;
+  };
+  return { current, choose };
+}
+
+/**
+ * One value for each device of a role, read as the device comes online and then kept up to date by an event.
+ * @template Value
+ * @param {Role} role
+ * @param {(id: string) => Promise<Value>} read
+ * @param {string} event Its data has `device`, and the value under `key`.
+ * @param {string} key
+ * @param {(value: Value) => Value} [adapt]
+ */
+export function stateOfEach(role, read, event, key, adapt = (value) => value) {
+  /** @type {Map<string, Signal<Value | undefined>>} */
+  const signals = new Map();
+  /** @param {string} id */
+  const signalOf = (id) => {
+    const signal = signals.get(id) ?? new Signal(/** @type {Value | undefined} */ (undefined));
+    signals.set(id, signal);
+    return signal;
+  };
+  /** @param {string} id */
+  const refresh = async (id) => {
+    const signal = signalOf(id);
+    const before = untracked(() => signal.value);
+    const value = await read(id).catch(() => undefined);
+    // An event that came meanwhile is newer.
+    if (value && signal.value === before) signal.value = adapt(value);
+  };
+  onEvent(event, (news) => {
+    signalOf(news.device).value = adapt(news[key]);
+  });
+  let seen = new Set();
+  effect(() => {
+    const online = devicesAs(role).filter((device) => device.online);
+    const before = seen;
+    seen = new Set(online.map(({ id }) => session.value + id));
+    for (const { id } of online) if (!before.has(session.value + id)) refresh(id);
+  });
+  return (/** @type {string} */ id) => (deviceWith(id)?.online ? signalOf(id).value : undefined);
+}
+
+/**
+ * @param {Device} device
+ * @returns {import("../ui/icons.js").IconName}
+ */
+export function deviceIcon({ roles }) {
+  if (roles.includes("remote")) return "tv";
+  if (roles.includes("player")) return "speaker";
+  return roles.includes("screen") ? "screen" : "library";
+}
+
+/** Asks the network again, trying every address too. What answers appears by itself. */
+export function searchForDevices() {
+  return api("POST", "/search-devices", { scan: true });
+}

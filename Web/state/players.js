@@ -1,0 +1,104 @@
+// What each room is playing, which rooms play together, and which one this browser controls.
+
+import { api, path } from "../lib/api.js";
+import { dotted } from "../lib/format.js";
+import { Live } from "../lib/live.js";
+import { Signal } from "../lib/signals.js";
+import { chosenDevice, deviceWith, stateOfEach } from "./devices.js";
+
+/** @typedef {"audio" | "video" | "image" | "radio"} MediaKind */
+/** @typedef {{title: string, artist?: string, album?: string, kind: MediaKind, duration?: number, artwork?: string}} Track */
+
+/**
+ * @typedef {object} Status What the device does not tell is null.
+ * @property {"playing" | "paused" | "stopped" | "buffering"} state
+ * @property {string?} title
+ * @property {string?} artist
+ * @property {string?} album
+ * @property {string?} uri
+ * @property {MediaKind?} kind
+ * @property {string?} artwork
+ * @property {number?} position
+ * @property {number?} duration
+ * @property {number?} volume
+ * @property {boolean?} muted
+ * @property {boolean?} shuffle
+ * @property {"off" | "all" | "one" | null} repeats
+ * @property {Track?} next
+ * @property {number?} queueIndex
+ * @property {number?} queueLength
+ * @property {string?} problem
+ * @property {number} heardAt By this browser's clock.
+ */
+
+/** @type {(id: string) => Promise<Status>} */
+const read = (id) => api("GET", path`/devices/${id}/status`);
+
+export const statusOf = stateOfEach("player", read, "playback", "status", (status) => ({
+  ...status,
+  heardAt: Date.now(),
+}));
+
+/** @param {string} id */
+export const isPlaying = (id) => ["playing", "buffering"].includes(statusOf(id)?.state ?? "");
+
+export const { current: currentRoom, choose: chooseRoom } = chosenDevice("player", ({ id }) => isPlaying(id));
+
+/** @type {Live<{family: string, members: {id: string, name: string}[]}[]>} The leader is the first member. */
+export const groups = new Live("/rooms", ["rooms", "device", "device-removed"]);
+
+/** @param {string} id */
+export const groupOf = (id) => groups.value?.find((group) => group.members.some((member) => member.id === id));
+
+/**
+ * A room's name, with the number of rooms that play along.
+ * @param {string} id
+ */
+export function roomName(id) {
+  const others = (groupOf(id)?.members.length ?? 1) - 1;
+  return `${deviceWith(id)?.name ?? ""}${others > 0 ? ` + ${others}` : ""}`;
+}
+
+/**
+ * What a room is playing, as a heading and a line below it.
+ * @param {string} id
+ */
+export function headline(id) {
+  if (!deviceWith(id)?.online) return { title: "Away", detail: "Switched off, or not on the network" };
+  const status = statusOf(id);
+  const title = status?.title ?? (status && status.state !== "stopped" ? "Playing from elsewhere" : "Nothing playing");
+  return { title, detail: dotted(status?.artist, status?.album) };
+}
+
+/** The hub tells a position only when it jumps, so this clock moves it on in between. */
+const now = new Signal(Date.now());
+setInterval(() => {
+  if (!document.hidden) now.value = Date.now();
+}, 500);
+
+/**
+ * In seconds.
+ * @param {string} id
+ */
+export function positionOf(id) {
+  const status = statusOf(id);
+  if (status?.position == null) return 0;
+  const elapsed = status.state === "playing" ? Math.max(0, now.value - status.heardAt) / 1000 : 0;
+  return Math.min(status.position + elapsed, status.duration || Number.POSITIVE_INFINITY);
+}
+
+/** Whether this page has controlled a player. Until then it leaves the phone's own sound alone. */
+export const hasControlled = new Signal(false);
+
+/**
+ * Sends a player a command. Its effect comes back as an event.
+ * @param {string} id
+ * @param {string} name The end of its route, such as `pause` or `queue/clear`.
+ * @param {object} [body]
+ */
+export function command(id, name, body) {
+  hasControlled.value = true;
+  // The likeliest room would otherwise change under the user as soon as this one paused.
+  if (currentRoom()?.id === id) chooseRoom(id);
+  return api("POST", `${path`/devices/${id}`}/${name}`, body);
+}

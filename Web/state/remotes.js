@@ -1,0 +1,54 @@
+// What each TV is doing, and which one the remote points at.
+
+import { api, path } from "../lib/api.js";
+import { dotted } from "../lib/format.js";
+import { chosenDevice, deviceWith, stateOfEach } from "./devices.js";
+
+/** @typedef {{id: string, name: string, isInput: boolean}} App */
+
+/**
+ * @typedef {object} RemoteState
+ * @property {"on" | "standby" | "unknown"} power
+ * @property {App} [app] Left out on the home screen.
+ * @property {string} [screensaver]
+ * @property {{number: string, name?: string, program?: string}} [channel]
+ * @property {{state: string, position?: number, duration?: number}} [playback]
+ * @property {number} [volume]
+ * @property {boolean} [muted]
+ * @property {{text: string, maximumLength?: number, masked: boolean}} [textField]
+ * @property {boolean} isTV
+ * @property {boolean} canFindRemote
+ * @property {boolean} canListen
+ * @property {string} [problem]
+ */
+
+/** @type {(id: string) => Promise<RemoteState>} */
+const read = (id) => api("GET", path`/devices/${id}/remote`);
+
+export const remoteState = stateOfEach("remote", read, "remote", "state");
+export const { current: currentTV, choose: chooseTV } = chosenDevice("remote");
+
+/** @param {string} id */
+export function togglePower(id) {
+  return api("POST", path`/devices/${id}/power`, { on: remoteState(id)?.power !== "on" });
+}
+
+/**
+ * What a TV is showing, in a few words.
+ * @param {string} id
+ */
+export function showing(id) {
+  if (!deviceWith(id)?.online) return "Away";
+  const state = remoteState(id);
+  if (state?.power === "standby") return "Standby";
+  if (state?.power !== "on") return "Connected";
+  if (state.screensaver) return "Screen saver";
+  const { channel, app } = state;
+  return channel ? dotted(channel.name ?? channel.number, channel.program) : (app?.name ?? "Home screen");
+}
+
+/**
+ * @param {string} id
+ * @param {App} app
+ */
+export const appIconPath = (id, app) => path`/api/v1/devices/${id}/apps/${app.id}/icon`;

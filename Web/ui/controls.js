@@ -1,0 +1,109 @@
+// Buttons, switches and sliders.
+
+import { h, show } from "../lib/dom.js";
+import { coalesced } from "../lib/live.js";
+import { effect, Signal } from "../lib/signals.js";
+import { icon } from "./icons.js";
+import { attempt } from "./toast.js";
+
+/** @import { Attributes } from "../lib/dom.js" */
+/** @import { IconName } from "./icons.js" */
+
+/**
+ * A click handler that shows its button as busy until `action` ends, and reports a failure.
+ * @param {() => unknown} action
+ */
+export function acting(action) {
+  return async (/** @type {Event} */ event) => {
+    const target = /** @type {HTMLElement} */ (event.currentTarget);
+    target.classList.add("busy");
+    await attempt(action);
+    target.classList.remove("busy");
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} action
+ * @param {{icon?: IconName, primary?: boolean}} [look]
+ */
+export function button(label, action, look = {}) {
+  const attributes = { onclick: acting(action), "data-primary": look.primary };
+  return h("button.button", attributes, look.icon && icon(look.icon), label);
+}
+
+/**
+ * @param {IconName | (() => IconName)} name
+ * @param {string | (() => string)} label
+ * @param {() => unknown} action
+ * @param {Attributes} [attributes]
+ */
+export function iconButton(name, label, action, attributes = {}) {
+  const drawing = typeof name === "function" ? show(name, icon) : icon(name);
+  return h("button.round", { "aria-label": label, title: label, onclick: acting(action), ...attributes }, drawing);
+}
+
+/**
+ * @param {string} label
+ * @param {() => boolean} isOn
+ * @param {(on: boolean) => unknown} set
+ */
+export function toggle(label, isOn, set) {
+  const onclick = acting(() => set(!isOn()));
+  return h("button.switch", { role: "switch", "aria-label": label, "aria-checked": isOn, onclick });
+}
+
+/** How long a slider keeps the user's value, so that a device's late reports do not pull it back. */
+const SETTLING = 1200;
+
+/**
+ * @typedef {object} SliderOptions
+ * @property {string | (() => string)} label
+ * @property {() => number} value
+ * @property {(value: number) => Promise<unknown>} set
+ * @property {() => number} [max] 100 if it is left out.
+ * @property {number} [min]
+ * @property {number} [step]
+ * @property {() => boolean} [isDisabled]
+ * @property {boolean} [onRelease] Set it only when the thumb is let go.
+ * @property {(value: number) => string} [describe] The value in words.
+ */
+
+/**
+ * @param {SliderOptions} options
+ * @returns {{input: HTMLInputElement, shown: () => number}} `shown` is where the thumb is, also during a drag.
+ */
+export function slider({ label, value, set, max = () => 100, min = 0, step = 1, isDisabled, onRelease, describe }) {
+  /** @type {Signal<number | undefined>} */
+  const held = new Signal(undefined);
+  const shown = () => held.value ?? value();
+  let timer = 0;
+  const send = coalesced(() => attempt(() => set(shown())));
+  const input = h("input.slider", {
+    type: "range",
+    min,
+    max,
+    step,
+    disabled: isDisabled,
+    "aria-label": label,
+    "aria-valuetext": describe && (() => describe(shown())),
+    "--filled": () => Math.min(1, (shown() - min) / (max() - min || 1)),
+    oninput: () => {
+      clearTimeout(timer);
+      held.value = input.valueAsNumber;
+      if (!onRelease) send();
+    },
+    onchange: async () => {
+      if (onRelease) await send();
+      clearTimeout(timer);
+      timer = setTimeout(() => {
+        held.value = undefined;
+      }, SETTLING);
+    },
+  });
+  effect(() => {
+    max();
+    input.value = String(shown());
+  });
+  return { input, shown };
+}

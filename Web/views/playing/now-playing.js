@@ -1,0 +1,98 @@
+// Now Playing: a page on a phone, and the second pane on larger screens.
+
+import { h, show } from "../../lib/dom.js";
+import { link } from "../../lib/router.js";
+import { deviceWith } from "../../state/devices.js";
+import { currentRoom, headline, roomName, statusOf } from "../../state/players.js";
+import { button, iconButton } from "../../ui/controls.js";
+import { icon } from "../../ui/icons.js";
+import { artwork, caption, emptyState, linkButton, notice, row } from "../../ui/parts.js";
+import { playHere } from "./here.js";
+import { moveElsewhere, roomMenu, roomPicker } from "./rooms.js";
+import { cover, glow, hasMedia, playButton, scrubber, skipButton, transport, volumeControl } from "./transport.js";
+
+/**
+ * Builds a view of the room being controlled, and again when another is chosen.
+ * @param {(id: string) => Node | Node[]} build
+ */
+export function inCurrentRoom(build) {
+  const advice = "Switch on a TV or a speaker, or make this browser a player.";
+  return show(
+    () => currentRoom()?.id,
+    (id) => (id ? build(id) : emptyState("speaker", "No player yet", advice, button("Play here", playHere))),
+  );
+}
+
+/** @param {{isPage: boolean}} place */
+export function nowPlaying({ isPage }) {
+  const name = isPage && h("h1.unseen", {}, "Now Playing");
+  const view = inCurrentRoom((id) => {
+    const more = iconButton("more", "More for this room", () => roomMenu(id), {
+      disabled: () => !deviceWith(id)?.online,
+    });
+    const body = show(
+      () => hasMedia(id),
+      (has) => (has ? details(id) : silence(id)),
+    );
+    return [glow(id), h("header", {}, roomPicker(), more), notice(() => statusOf(id)?.problem), body];
+  });
+  return h("div.now-playing", {}, name, view);
+}
+
+/** @param {string} id */
+function silence(id) {
+  const words = show(
+    () => deviceWith(id)?.online,
+    (isOnline) =>
+      isOnline
+        ? emptyState("audio", "All quiet", "Pick something to play here.", linkButton("Open the library", "library"))
+        : emptyState("speaker", "This room is away", "Switch it on, or choose another room."),
+  );
+  return [words, volumeControl(id)];
+}
+
+/** @param {string} id */
+function details(id) {
+  const next = show(
+    () => statusOf(id)?.next,
+    (track) =>
+      track &&
+      row({
+        lead: artwork(track.artwork, track.kind, track.title),
+        title: track.title,
+        detail: "Up next",
+        href: link("queue"),
+      }),
+  );
+  const words = h(
+    "div.words",
+    {},
+    h("h2", {}, () => headline(id).title),
+    h("p.detail", {}, () => headline(id).detail),
+  );
+  const footer = h(
+    "div.actions",
+    {},
+    button("Move", () => moveElsewhere(id), { icon: "move" }),
+    linkButton("Queue", "queue", "queue"),
+  );
+  return [
+    h("div.cover", { "data-state": () => statusOf(id)?.state }, cover(id)),
+    h("div.deck", {}, words, scrubber(id), transport(id), volumeControl(id), footer, h("div.up-next", {}, next)),
+  ];
+}
+
+/** The strip above the tabs on a phone, which opens Now Playing. */
+export function playerBar() {
+  return show(
+    () => currentRoom()?.id,
+    (id) => {
+      if (!id) return;
+      const room = [icon("speaker"), () => roomName(id)];
+      const words = caption(() => headline(id).title, h("span.room", {}, room));
+      const open = h("a.row-main", { href: link("playing") }, cover(id), words);
+      const attributes = { "aria-label": "Now Playing" };
+      return h("section.player-bar", attributes, glow(id), open, playButton(id), skipButton(id, "next"));
+    },
+  );
+}

@@ -1,0 +1,147 @@
+// Choosing a room, starting something in it, and moving or sharing what it plays.
+
+import { api, path } from "../../lib/api.js";
+import { each, h, show } from "../../lib/dom.js";
+import { Signal } from "../../lib/signals.js";
+import { deviceIcon, devicesAs, deviceWith } from "../../state/devices.js";
+import { chooseRoom, command, currentRoom, groupOf, groups, headline, roomName } from "../../state/players.js";
+import { slider, toggle } from "../../ui/controls.js";
+import { icon } from "../../ui/icons.js";
+import { note, row } from "../../ui/parts.js";
+import { menu, sheet } from "../../ui/sheet.js";
+import { toast } from "../../ui/toast.js";
+import { hereDevice, playHere } from "./here.js";
+
+/**
+ * Asks for a room. This browser is one of them.
+ * @param {string} title
+ * @param {(id: string) => unknown} use
+ * @param {{except?: string, marked?: string}} [options]
+ */
+export function pickRoom(title, use, { except, marked } = {}) {
+  const rooms = devicesAs("player").filter(({ id, online }) => id !== except && (online || id === marked));
+  return menu(title, [
+    ...rooms.map((room) => ({
+      label: roomName(room.id),
+      detail: headline(room.id).title,
+      icon: room.id === hereDevice() ? /** @type {const} */ ("phone") : deviceIcon(room),
+      isChosen: room.id === marked,
+      run: () => use(room.id),
+    })),
+    !hereDevice() && {
+      label: "Play here",
+      detail: "Make this browser a player",
+      icon: "phone",
+      run: async () => use(await playHere()),
+    },
+  ]);
+}
+
+/** The name of the room being controlled, which opens a list of the others. */
+export function roomPicker() {
+  const name = () => roomName(currentRoom()?.id ?? "") || "Choose a room";
+  const onclick = () => pickRoom("Choose a room", chooseRoom, { marked: currentRoom()?.id });
+  const attributes = { "aria-haspopup": "dialog", "aria-label": () => `Room: ${name()}`, onclick };
+  return h("button.picker.room-picker", attributes, icon("speaker"), h("span.title", {}, name), icon("down"));
+}
+
+/** @typedef {{when?: "replace" | "now" | "next" | "last"} & Record<string, unknown>} Selection As the play route takes it. */
+
+/**
+ * Plays or queues something in a room, which then is the one being controlled.
+ * @param {string} id
+ * @param {Selection} selection
+ */
+export async function playIn(id, selection) {
+  chooseRoom(id);
+  await command(id, "play", selection);
+  const verb = { next: "Plays next", last: "Queued", now: "Playing", replace: "Playing" }[selection.when ?? "now"];
+  toast(`${verb} on ${roomName(id)}`);
+}
+
+/**
+ * The same in the room being controlled, asking for one if that is not there.
+ * @param {Selection} selection
+ */
+export function play(selection) {
+  const room = currentRoom();
+  return room?.online ? playIn(room.id, selection) : pickRoom("Play on", (id) => playIn(id, selection));
+}
+
+/** @param {string} from */
+export function moveElsewhere(from) {
+  /** @param {string} to */
+  const move = async (to) => {
+    await command(from, "move", { to });
+    chooseRoom(to);
+  };
+  return pickRoom("Move to", move, { except: from });
+}
+
+/** @param {string} id */
+export function groupRooms(id) {
+  return sheet(`Play along with ${deviceWith(id)?.name}`, () => {
+    const members = () => groupOf(id)?.members ?? [];
+    const others = () =>
+      (groups.value ?? [])
+        .filter((group) => group.family === groupOf(id)?.family)
+        .flatMap((group) => group.members.filter((member) => member.id !== id))
+        .sort((a, b) => a.name.localeCompare(b.name));
+    const list = each(h("div.choices"), others, (room) => {
+      const isIn = () => members().some((member) => member.id === room().id);
+      /** @param {boolean} joins */
+      const set = (joins) => command(room().id, joins ? "group/join" : "group/leave", { leader: members()[0].id });
+      return row({ lead: icon("speaker"), title: () => room().name, controls: toggle(room().name, isIn, set) });
+    });
+    const volume = show(
+      () => members().length,
+      (count) => count > 1 && groupVolume(id),
+    );
+    return h("div.form", {}, list, volume, note("Sonos rooms play with Sonos, and OpenHome players with OpenHome."));
+  });
+}
+
+/** @param {string} id */
+function groupVolume(id) {
+  const level = new Signal(0);
+  /** @param {number} [wanted] */
+  const exchange = async (wanted) => {
+    level.value = (await command(id, "group/volume", { level: wanted })).volume ?? 0;
+  };
+  exchange().catch(() => {});
+  return h(
+    "label",
+    {},
+    "Group volume",
+    slider({ label: "Group volume", value: () => level.value, set: exchange }).input,
+  );
+}
+
+/**
+ * Everything else that can be done with a room.
+ * @param {string} id
+ */
+export async function roomMenu(id) {
+  /** @type {{names: string[], current?: string, standby: boolean} | undefined} Only OpenHome players have these. */
+  const sources = await api("GET", path`/devices/${id}/source`).catch(() => undefined);
+  const chooseSource = () =>
+    menu(
+      "Source",
+      (sources?.names ?? []).map((name) => ({
+        label: name,
+        icon: "input",
+        isChosen: name === sources?.current,
+        run: () => command(id, "source", { name }),
+      })),
+    );
+  return menu(roomName(id), [
+    { label: "Stop", icon: "stop", run: () => command(id, "stop") },
+    groupOf(id) && { label: "Group rooms", icon: "group", run: () => groupRooms(id) },
+    sources && { label: "Source", detail: sources.current, icon: "input", run: chooseSource },
+    sources && {
+      label: sources.standby ? "Wake" : "Standby",
+      icon: "power",
+      run: () => command(id, "source", { standby: !sources.standby }),
+    },
+  ]);
+}

@@ -1,0 +1,116 @@
+// The controls of one player, which Home, the bar and Now Playing share.
+
+import { h, show } from "../../lib/dom.js";
+import { clock } from "../../lib/format.js";
+import { deviceWith } from "../../state/devices.js";
+import { command, isPlaying, positionOf, statusOf } from "../../state/players.js";
+import { iconButton, slider } from "../../ui/controls.js";
+import { artwork, picture } from "../../ui/parts.js";
+
+/** @param {string} id */
+export function hasMedia(id) {
+  const status = statusOf(id);
+  return Boolean(status && (status.state !== "stopped" || status.uri || status.queueLength));
+}
+
+/** @param {string} id */
+export function cover(id) {
+  return show(
+    () => ({ url: statusOf(id)?.artwork, kind: statusOf(id)?.kind, title: statusOf(id)?.title }),
+    ({ url, kind, title }) => artwork(url, kind ?? "audio", title ?? ""),
+  );
+}
+
+/**
+ * The cover's colours as light behind whatever holds this.
+ * @param {string} id
+ */
+export function glow(id) {
+  const light = show(
+    () => statusOf(id)?.artwork,
+    (url) => url && picture(url),
+  );
+  return h("div.glow", { "data-on": () => isPlaying(id) }, light);
+}
+
+/**
+ * @param {string} id
+ * @param {{primary?: boolean}} [look]
+ */
+export function playButton(id, { primary } = {}) {
+  return iconButton(
+    () => (isPlaying(id) ? "pause" : "play"),
+    () => (isPlaying(id) ? "Pause" : "Play"),
+    () => command(id, isPlaying(id) ? "pause" : "resume"),
+    { "data-primary": primary, disabled: () => !hasMedia(id), "data-state": () => statusOf(id)?.state },
+  );
+}
+
+/**
+ * @param {string} id
+ * @param {"next" | "previous"} way
+ */
+export function skipButton(id, way) {
+  return iconButton(way, way === "next" ? "Next" : "Previous", () => command(id, way), {
+    disabled: () => !statusOf(id)?.queueLength,
+  });
+}
+
+/** @param {string} id */
+export function transport(id) {
+  const shuffles = () => Boolean(statusOf(id)?.shuffle);
+  const repeats = () => statusOf(id)?.repeats ?? "off";
+  const following = () => ({ off: "all", all: "one", one: "off" })[repeats()];
+  const disabled = () => !statusOf(id)?.queueLength;
+  return h(
+    "div.transport",
+    {},
+    iconButton("shuffle", "Shuffle", () => command(id, "mode", { shuffle: !shuffles() }), {
+      "aria-pressed": shuffles,
+      disabled,
+    }),
+    skipButton(id, "previous"),
+    playButton(id, { primary: true }),
+    skipButton(id, "next"),
+    iconButton(
+      () => (repeats() === "one" ? "repeatOne" : "repeat"),
+      () => `Repeat: ${repeats()}`,
+      () => command(id, "mode", { repeats: following() }),
+      { "aria-pressed": () => repeats() !== "off", disabled },
+    ),
+  );
+}
+
+/** @param {string} id */
+export function scrubber(id) {
+  const duration = () => Math.floor(statusOf(id)?.duration ?? 0);
+  const { input, shown } = slider({
+    label: "Position",
+    max: duration,
+    value: () => (duration() ? Math.floor(positionOf(id)) : 0),
+    set: (position) => command(id, "seek", { position }),
+    isDisabled: () => !duration() || statusOf(id)?.state === "stopped",
+    onRelease: true,
+    describe: (position) => `${clock(position)} of ${clock(duration())}`,
+  });
+  const elapsed = () => clock(duration() ? shown() : positionOf(id));
+  const left = () => (duration() ? `−${clock(duration() - shown())}` : statusOf(id)?.kind === "radio" && "Live");
+  return h("div.scrubber", {}, input, h("span.detail", {}, elapsed), h("span.detail", {}, left));
+}
+
+/** @param {string} id */
+export function volumeControl(id) {
+  const isMuted = () => Boolean(statusOf(id)?.muted);
+  const { input, shown } = slider({
+    label: () => `Volume of ${deviceWith(id)?.name}`,
+    value: () => statusOf(id)?.volume ?? 0,
+    set: (level) => command(id, "volume", { level }),
+  });
+  const mute = iconButton(
+    () => (isMuted() ? "muted" : "volume"),
+    "Mute",
+    () => command(id, "mute", { muted: !isMuted() }),
+    { "aria-pressed": isMuted },
+  );
+  return h("div.volume", { hidden: () => statusOf(id)?.volume == null }, mute, input, h("span.detail", {}, shown));
+}

@@ -1,0 +1,103 @@
+// Shows this device's photos and videos on a TV. They go one at a time, and the first plays while the rest follow.
+
+import { ApiError, path, ROOT } from "../../lib/api.js";
+import { h, show } from "../../lib/dom.js";
+import { counted } from "../../lib/format.js";
+import { Signal } from "../../lib/signals.js";
+import { chooseRoom, command, roomName } from "../../state/players.js";
+import { iconButton } from "../../ui/controls.js";
+import { report, toast } from "../../ui/toast.js";
+import { pickRoom } from "./rooms.js";
+
+/** @import { Status } from "../../state/players.js" */
+
+/** The hub's limit. A browser that is refused in the middle of sending hears only that the connection broke. */
+const LARGEST_FILE = 8 * 2 ** 30;
+
+/** @type {Signal<{words: string, fraction: number} | undefined>} */
+const progress = new Signal(undefined);
+let sending = new AbortController();
+
+const picker = h("input", { type: "file", multiple: true, accept: "image/*,video/*,audio/*", hidden: true });
+picker.addEventListener("change", () => {
+  const files = [...(picker.files ?? [])];
+  picker.value = "";
+  if (files.length > 0) pickRoom(`Show ${counted(files.length, "file")} on`, (id) => sendAll(files, id));
+});
+document.body.append(picker);
+
+export const chooseFiles = () => picker.click();
+
+/**
+ * A file that fails is reported and the rest go on.
+ * @param {File[]} files
+ * @param {string} id
+ */
+async function sendAll(files, id) {
+  sending.abort();
+  sending = new AbortController();
+  const { signal } = sending;
+  const total = files.reduce((sum, file) => sum + file.size, 0) || 1;
+  let [bytesDone, arrived] = [0, 0];
+  chooseRoom(id);
+  for (const [index, file] of files.entries()) {
+    const words = `Sending ${index + 1} of ${files.length} to ${roomName(id)}`;
+    /** @param {number} bytes */
+    const advance = (bytes) => {
+      progress.value = { words, fraction: (bytesDone + bytes) / total };
+    };
+    advance(0);
+    try {
+      const route = path`/devices/${id}/upload?name=${file.name}&when=${arrived ? "last" : "replace"}`;
+      const { state, queueLength } = await upload(route, file, advance, signal);
+      // The queue ran out while this one was on its way.
+      if (arrived && state === "stopped" && queueLength) await command(id, "queue/jump", { index: queueLength - 1 });
+      arrived += 1;
+    } catch (error) {
+      if (signal.aborted) return;
+      report(error);
+    }
+    if (signal.aborted) return;
+    bytesDone += file.size;
+  }
+  progress.value = undefined;
+  if (arrived === files.length) toast(`Sent ${counted(arrived, "file")} to ${roomName(id)}`);
+}
+
+/**
+ * `fetch` does not tell how much it has sent.
+ * @param {string} route
+ * @param {File} file
+ * @param {(bytes: number) => void} advance
+ * @param {AbortSignal} signal
+ * @returns {Promise<Status>}
+ */
+function upload(route, file, advance, signal) {
+  return new Promise((resolve, reject) => {
+    if (file.size > LARGEST_FILE) throw new Error(`${file.name} is over the limit of 8 GB.`);
+    const request = new XMLHttpRequest();
+    const lost = { message: `${file.name} did not reach the hub.`, hint: "Keep this page open while it is sent." };
+    request.open("POST", ROOT + route);
+    request.setRequestHeader("Content-Type", "application/octet-stream");
+    request.responseType = "json";
+    request.upload.onprogress = (event) => advance(event.loaded);
+    request.onloadend = () =>
+      request.status === 200 ? resolve(request.response) : reject(new ApiError(request.response?.error ?? lost));
+    signal.addEventListener("abort", () => request.abort());
+    request.send(file);
+  });
+}
+
+export function uploadBar() {
+  const cancel = () => {
+    sending.abort();
+    progress.value = undefined;
+  };
+  const bar = () =>
+    h("label.progress", {}, () => progress.value?.words, h("progress", { value: () => progress.value?.fraction }));
+  return show(
+    () => progress.value !== undefined,
+    (isSending) =>
+      isSending && h("section.upload-bar", { "aria-label": "Sending" }, bar(), iconButton("close", "Cancel", cancel)),
+  );
+}

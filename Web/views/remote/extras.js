@@ -1,0 +1,39 @@
+// What a remote needs only now and then.
+
+import { api, path } from "../../lib/api.js";
+import { remoteState } from "../../state/remotes.js";
+import { menu } from "../../ui/sheet.js";
+import { toast } from "../../ui/toast.js";
+import { listShortcuts } from "./shortcuts.js";
+
+/** @import { Keys } from "./keys.js" */
+
+/** @param {Keys} keys */
+export function moreKeys(keys) {
+  const state = remoteState(keys.device);
+  return menu("More", [
+    { label: "Search on the TV", icon: "search", run: () => keys.press("search") },
+    state?.isTV && { label: "Channels", icon: "tv", run: () => channels(keys.device) },
+    state?.isTV && { label: "Channel up", icon: "up", run: () => keys.press("channel-up") },
+    state?.isTV && { label: "Channel down", icon: "down", run: () => keys.press("channel-down") },
+    state?.canFindRemote && { label: "Find the TV's remote", icon: "remote", run: () => keys.press("find-remote") },
+    { label: "Keyboard shortcuts", icon: "keyboard", run: listShortcuts },
+  ]);
+}
+
+/** @param {string} device */
+async function channels(device) {
+  /** @type {{number: string, name?: string}[]} */
+  const found = await api("GET", path`/devices/${device}/channels`);
+  if (found.length === 0) return toast("The TV has no channels", { hint: "Scan for them in the TV's own settings." });
+  return menu(
+    "Channels",
+    found.map(({ number, name }) => ({
+      label: name ?? number,
+      detail: name && number,
+      icon: "tv",
+      isChosen: number === remoteState(device)?.channel?.number,
+      run: () => api("POST", path`/devices/${device}/tune`, { number }),
+    })),
+  );
+}

@@ -1,0 +1,85 @@
+// The remote. It fills the page and never scrolls.
+
+import { h, show } from "../../lib/dom.js";
+import { clock, dotted } from "../../lib/format.js";
+import { deviceWith } from "../../state/devices.js";
+import { currentTV, remoteState, showing, togglePower } from "../../state/remotes.js";
+import { iconButton } from "../../ui/controls.js";
+import { notice, pageHeader } from "../../ui/parts.js";
+import { nothingFound } from "../settings/devices.js";
+import { appRow } from "./apps.js";
+import { moreKeys } from "./extras.js";
+import { headphones, isListeningTo } from "./headphones.js";
+import { Keys, keyButton } from "./keys.js";
+import { pad } from "./pad.js";
+import { useShortcuts } from "./shortcuts.js";
+import { tvPicker } from "./tv-picker.js";
+import { typeOnTV } from "./typing.js";
+
+export function remotePage() {
+  const advice = "Switch on your Roku, and check that it is on the same network as the hub.";
+  return show(
+    () => currentTV()?.id,
+    (device) => (device ? remote(device) : [pageHeader("Remote"), nothingFound("tv", "No TV yet", advice)]),
+  );
+}
+
+/** @param {string} device */
+function remote(device) {
+  const keys = new Keys(device);
+  const state = () => remoteState(device);
+  const isOn = () => state()?.power === "on";
+  useShortcuts(keys, () => typeOnTV(keys));
+
+  const summary = () => {
+    const { playback, muted, volume } = (isOn() && state()) || {};
+    const paused =
+      playback?.state === "paused" && `Paused${playback.position ? ` at ${clock(playback.position)}` : ""}`;
+    return dotted(showing(device), paused, muted ? "Muted" : volume !== undefined && `Volume ${volume}`);
+  };
+  const problem = () =>
+    deviceWith(device)?.online ? state()?.problem : "This TV is away. Press the power button to wake it.";
+  const header = h(
+    "header.page-header",
+    {},
+    h("div.caption", {}, h("h1", {}, tvPicker()), h("p.detail", { role: "status" }, summary)),
+    h(
+      "div.actions",
+      {},
+      iconButton("more", "More keys", () => moreKeys(keys)),
+      iconButton(
+        "power",
+        () => (isOn() ? "Switch off" : "Switch on"),
+        () => togglePower(device),
+        { class: "round power", "data-on": isOn },
+      ),
+    ),
+  );
+
+  const type = iconButton("keyboard", "Type on the TV", () => typeOnTV(keys), {
+    class: "key",
+    "data-on": () => Boolean(state()?.textField),
+  });
+  const listen = iconButton("headphones", "Headphones", () => headphones(device), {
+    class: "key",
+    "aria-pressed": () => isListeningTo(device),
+    hidden: () => !state()?.canListen && !isListeningTo(device),
+  });
+  /** @param {...Parameters<typeof keyButton>[1]} names */
+  const group = (...names) => names.map((name) => keyButton(keys, name));
+  return h(
+    "div.remote",
+    {},
+    header,
+    notice(problem),
+    appRow(device),
+    h(
+      "div.handset",
+      {},
+      h("div.key-row", {}, group("back", "home", "info"), type),
+      h("div.pad-space", {}, pad(keys)),
+      h("div.key-row", {}, group("replay"), h("div.rocker", {}, group("rewind", "play", "forward"))),
+      h("div.key-row", {}, listen, h("div.rocker", {}, group("volume-down", "mute", "volume-up"))),
+    ),
+  );
+}

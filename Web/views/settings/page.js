@@ -1,0 +1,58 @@
+// Settings: devices, shared folders, paired browsers, and this browser's own choices.
+
+import { hub } from "../../lib/connection.js";
+import { h } from "../../lib/dom.js";
+import { toggle } from "../../ui/controls.js";
+import { icon } from "../../ui/icons.js";
+import { pageHeader, row, section } from "../../ui/parts.js";
+import { ask } from "../../ui/sheet.js";
+import { hereName } from "../playing/here.js";
+import { usesLockScreen } from "../playing/lock-screen.js";
+import { browserSettings } from "./browsers.js";
+import { deviceSettings } from "./devices.js";
+import { folderSettings } from "./folders.js";
+
+/** @import { IconName } from "../../ui/icons.js" */
+
+function ownSettings() {
+  const badge = (/** @type {IconName} */ name) => h("span.badge", {}, icon(name));
+  const rename = () =>
+    ask({
+      title: "Name as a player",
+      note: "What others see the next time that you choose Play here.",
+      fields: [{ label: "Name", value: hereName.value }],
+      verb: "Save",
+      run: (name) => {
+        hereName.value = name || hereName.value;
+      },
+    });
+  const lockScreen = toggle(
+    "Lock-screen controls",
+    () => usesLockScreen.value,
+    (isOn) => {
+      usesLockScreen.value = isOn;
+    },
+  );
+  const rows = [
+    row({
+      lead: badge("playPause"),
+      title: "Lock-screen controls",
+      detail: "Pauses other sound",
+      controls: lockScreen,
+    }),
+    row({ lead: badge("edit"), title: "Name as a player", detail: () => hereName.value, action: rename }),
+    row({ lead: badge("remote"), title: "Tiny remote", detail: "For a watch", href: "/mini/", trail: icon("right") }),
+  ];
+  return section("This browser", h("div.card", {}, rows));
+}
+
+export function settingsPage() {
+  return [
+    pageHeader("Settings"),
+    deviceSettings(),
+    folderSettings(),
+    browserSettings(),
+    ownSettings(),
+    h("p.note", {}, () => `Hearthcast ${hub.value.version} on ${hub.value.name}`),
+  ];
+}
