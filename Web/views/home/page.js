@@ -4,6 +4,8 @@ import { each, h, show } from "../../lib/dom.js";
 import { link } from "../../lib/router.js";
 import { devicesAs } from "../../state/devices.js";
 import { chooseRoom, groupOf, isPlaying } from "../../state/players.js";
+import { ownLibrary } from "../../state/media.js";
+import { shelf } from "../library/front.js";
 import { acting } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { caption, pageHeader, section } from "../../ui/parts.js";
@@ -74,5 +76,6 @@ export function homePage() {
         shortcut("phone", "Play here", () => (isPlayer() ? "is on" : "in this tab"), toggleHere, isPlayer),
       ),
     ),
+    show(ownLibrary, (library) => library && shelf({ library, id: "albums", title: "Albums" })),
   ];
 }

@@ -73,13 +73,23 @@ export function containerPage(library, id) {
 }
 
 /**
+ * What to call the things in a container.
+ * @param {Entry} entry
+ * @param {Pages<Entry>} pages
+ */
+function nounFor(entry, pages) {
+  if (entry.kind === "artist") return "album";
+  return entry.kind === "album" && pages.at(0)?.kind === "audio" ? "track" : "item";
+}
+
+/**
  * @param {Entry} entry
  * @param {Pages<Entry>} pages
  */
 function hero(entry, pages) {
   const selection = { library: entry.library, ids: [entry.id] };
   const hasCover = ["album", "artist"].includes(entry.kind);
-  const count = () => pages.total !== undefined && counted(pages.total, entry.kind === "artist" ? "album" : "item");
+  const count = () => pages.total !== undefined && counted(pages.total, nounFor(entry, pages));
   return h(
     "header.hero",
     {},

@@ -87,14 +87,14 @@ export function suitGrid(entries) {
   return entries.filter(({ kind }) => ["album", "artist", "video", "image"].includes(kind)).length * 2 > entries.length;
 }
 
-/** @param {Entry} entry */
+/** @param {Pick<Entry, "library" | "id">} entry */
 export const linkTo = ({ library, id }) => link("library", { library, id });
 
 /** @param {Entry} entry */
 export const iconOf = ({ kind }) => (kind === "genre" ? "audio" : kind);
 
 /** @param {Entry} entry */
-export const selectionOf = ({ library, id }) => ({ library, ids: [id] });
+const selectionOf = ({ library, id }) => ({ library, ids: [id] });
 
 /** @param {Entry} entry */
 function describe({ kind, title, artist, childCount, duration }) {

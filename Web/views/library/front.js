@@ -51,10 +51,10 @@ function savedPlaylists() {
 }
 
 /**
- * @param {Entry} container
- * @returns {HTMLElement}
+ * The first few of a container's entries in a row. It is hidden while there are none.
+ * @param {Pick<Entry, "library" | "id" | "title">} container
  */
-function shelf(container) {
+export function shelf(container) {
   const pages = childrenOf(container.library, container.id);
   const isSaved = container.library === ownLibrary() && container.id === "playlists";
   const body = show(
@@ -64,10 +64,10 @@ function shelf(container) {
         return tiles(entries);
       }
       const chips = entries.map((entry) => h("a.button", { href: linkTo(entry) }, entry.title));
-      // Covers are what a music library is known by, and every server keeps them one level further down.
-      const albums = entries.find((entry) => /^(all )?albums?$/i.test(entry.title));
-      const albumPages = albums && childrenOf(albums.library, albums.id);
-      return [h("div.chips", {}, chips), albumPages && show(() => firstOf(albumPages, SHELF_LENGTH), tiles)];
+      // Pictures are what a library is known by, and servers keep them one level further down.
+      const pictured = entries.find((entry) => /^(albums?|all (albums|photos|pictures|videos?))$/i.test(entry.title));
+      const inner = pictured && childrenOf(pictured.library, pictured.id);
+      return [h("div.chips", {}, chips), inner && show(() => firstOf(inner, SHELF_LENGTH), tiles)];
     },
   );
   const attributes = { "aria-label": container.title, hidden: () => !pages.total && !pages.error && !isSaved };

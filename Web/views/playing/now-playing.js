@@ -77,7 +77,7 @@ function details(id) {
     linkButton("Queue", "queue", "queue"),
   );
   return [
-    h("div.cover", { "data-state": () => statusOf(id)?.state }, cover(id)),
+    h("div.cover", { "data-state": () => statusOf(id)?.state }, h("div", {}, cover(id))),
     h("div.deck", {}, words, scrubber(id), transport(id), volumeControl(id), footer, h("div.up-next", {}, next)),
   ];
 }
