@@ -53,7 +53,13 @@ export function chosenDevice(role, isLikely = () => false) {
   const choose = (id) => {
     choice.value = id;
   };
-  return { current, choose };
+  /** Whether `current` is only a guess among several. */
+  const isGuess = () => {
+    const device = current();
+    const isMeant = device && (device.id === choice.value || device.isDefault || isLikely(device));
+    return !isMeant && devicesAs(role).filter(({ online }) => online).length > 1;
+  };
+  return { current, choose, isGuess };
 }
 
 /**

@@ -42,7 +42,8 @@ export const statusOf = stateOfEach("player", read, "playback", "status", (statu
 /** @param {string} id */
 export const isPlaying = (id) => ["playing", "buffering"].includes(statusOf(id)?.state ?? "");
 
-export const { current: currentRoom, choose: chooseRoom } = chosenDevice("player", ({ id }) => isPlaying(id));
+const room = chosenDevice("player", ({ id }) => isPlaying(id));
+export const { current: currentRoom, choose: chooseRoom, isGuess: roomIsGuess } = room;
 
 /** @type {Live<{family: string, members: {id: string, name: string}[]}[]>} The leader is the first member. */
 export const groups = new Live("/rooms", ["rooms", "device", "device-removed"]);

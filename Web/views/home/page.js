@@ -3,13 +3,13 @@
 import { each, h, show } from "../../lib/dom.js";
 import { link } from "../../lib/router.js";
 import { devicesAs } from "../../state/devices.js";
-import { chooseRoom, groupOf, isPlaying } from "../../state/players.js";
 import { ownLibrary } from "../../state/media.js";
-import { shelf } from "../library/front.js";
+import { chooseRoom, groupOf, isPlaying } from "../../state/players.js";
 import { acting } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { caption, pageHeader, section } from "../../ui/parts.js";
 import { ask, closeSheet } from "../../ui/sheet.js";
+import { shelf } from "../library/front.js";
 import { isPlayer, playHere, stopPlayingHere } from "../playing/here.js";
 import { pickRoom, playIn } from "../playing/rooms.js";
 import { hasMedia } from "../playing/transport.js";

@@ -2,7 +2,7 @@
 
 import { api, path } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { derived, effect } from "../../lib/signals.js";
+import { derived, effect, Signal } from "../../lib/signals.js";
 import { remoteState } from "../../state/remotes.js";
 import { closeSheet, sheet } from "../../ui/sheet.js";
 import { keyButton } from "./keys.js";
@@ -19,12 +19,12 @@ export function typeOnTV(keys) {
     /** @param {object} body */
     const post = (body) => api("POST", path`/devices/${keys.device}/text`, body);
     let sent = "";
-    let [unanswered, answeredAt] = [0, -ECHO];
+    const unsettled = new Signal(0);
 
     const oninput = async () => {
       const [before, after] = [[...sent], [...input.value]];
       sent = input.value;
-      unanswered += 1;
+      unsettled.value += 1;
       if (field()) {
         await keys.inOrder(() => post({ text: after.join(""), replace: true }));
       } else {
@@ -33,7 +33,9 @@ export function typeOnTV(keys) {
         if (kept < before.length) keys.press(...before.slice(kept).map(() => "backspace"));
         if (kept < after.length) await keys.inOrder(() => post({ text: after.slice(kept).join("") }));
       }
-      [unanswered, answeredAt] = [unanswered - 1, performance.now()];
+      setTimeout(() => {
+        unsettled.value -= 1;
+      }, ECHO);
     };
     /** @type {HTMLInputElement} */
     const input = h("input.field", {
@@ -50,7 +52,7 @@ export function typeOnTV(keys) {
     });
     effect(() => {
       const shared = field();
-      if (!shared || shared.masked || unanswered > 0 || performance.now() - answeredAt < ECHO) return;
+      if (!shared || shared.masked || unsettled.value > 0) return;
       sent = shared.text;
       input.value = sent;
     });
