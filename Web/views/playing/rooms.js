@@ -4,7 +4,16 @@ import { api, path } from "../../lib/api.js";
 import { each, h, show } from "../../lib/dom.js";
 import { Signal } from "../../lib/signals.js";
 import { deviceIcon, devicesAs, deviceWith } from "../../state/devices.js";
-import { chooseRoom, command, currentRoom, groupOf, groups, headline, roomIsGuess, roomName } from "../../state/players.js";
+import {
+  chooseRoom,
+  command,
+  currentRoom,
+  groupOf,
+  groups,
+  headline,
+  roomIsGuess,
+  roomName,
+} from "../../state/players.js";
 import { slider, toggle } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { note, row } from "../../ui/parts.js";
@@ -65,7 +74,9 @@ export async function playIn(id, selection) {
  */
 export function play(selection) {
   const room = currentRoom();
-  return room?.online && !roomIsGuess() ? playIn(room.id, selection) : pickRoom("Play on", (id) => playIn(id, selection));
+  return room?.online && !roomIsGuess()
+    ? playIn(room.id, selection)
+    : pickRoom("Play on", (id) => playIn(id, selection));
 }
 
 /** @param {string} from */
