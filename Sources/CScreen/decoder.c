@@ -10,7 +10,7 @@ struct hc_decoder {
 };
 
 hc_decoder *hc_decoder_new(int threads) {
-    if (!load("libavcodec.so." TEXT(LIBAVCODEC_VERSION_MAJOR))) return NULL;
+    if (!load(LIB_AVCODEC)) return NULL;
     const AVCodec *codec = DL(avcodec_find_decoder)(AV_CODEC_ID_H264);
     hc_decoder *decoder = codec ? malloc(sizeof *decoder) : NULL;
     if (!decoder) return NULL;

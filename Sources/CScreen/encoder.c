@@ -15,7 +15,7 @@ struct hc_encoder {
 
 hc_encoder *hc_encoder_new(int width, int height, int threads) {
     x264_param_t settings;
-    if (!load("libx264.so." TEXT(X264_BUILD)) || DL(x264_param_default_preset)(&settings, "ultrafast", "zerolatency"))
+    if (!load(LIB_X264) || DL(x264_param_default_preset)(&settings, "ultrafast", "zerolatency"))
         return NULL;
     settings.i_log_level = X264_LOG_NONE;
     settings.i_width = width;

@@ -3,6 +3,21 @@
 #include <dlfcn.h>
 #include <stdbool.h>
 
+/* Where a version comes from a header, the library must be the one that the program was built against. */
+#define LIB_AVCODEC "libavcodec.so." TEXT(LIBAVCODEC_VERSION_MAJOR)
+#define LIB_GIO "libgio-2.0.so.0"
+#define LIB_PULSE "libpulse-simple.so.0"
+#define LIB_SRTP "libsrtp2.so.1"
+#define LIB_SSL "libssl.so." TEXT(OPENSSL_SHLIB_VERSION)
+#define LIB_X11 "libX11.so.6"
+#define LIB_X264 "libx264.so." TEXT(X264_BUILD)
+#define LIB_XCOMPOSITE "libXcomposite.so.1"
+#define LIB_XDAMAGE "libXdamage.so.1"
+#define LIB_XEXT "libXext.so.6"
+#define LIB_XFIXES "libXfixes.so.3"
+#define LIB_XRANDR "libXrandr.so.2"
+#define LIB_YUV "libyuv.so.0"
+
 /* Makes a library's functions available to DL. False if it is not installed. */
 static inline bool load(const char *soname) { return dlopen(soname, RTLD_LAZY | RTLD_GLOBAL) != NULL; }
 

@@ -11,7 +11,7 @@
     (picture)->planes[0], (picture)->strides[0], (picture)->planes[1], (picture)->strides[1], \
         (picture)->planes[2], (picture)->strides[2]
 
-bool hc_picture_start(void) { return load("libyuv.so.0"); }
+bool hc_picture_start(void) { return load(LIB_YUV); }
 
 size_t hc_picture_size(const hc_picture *picture) {
     return (size_t)picture->height * (picture->strides[0] + picture->strides[1]);

@@ -54,7 +54,7 @@ static bool negotiate(hc_portal *portal, bool wants_window, bool shows_pointer) 
 }
 
 hc_portal *hc_portal_new(const char *bus_address, bool wants_window, bool shows_pointer, char *reason, size_t capacity) {
-    if (!load("libgio-2.0.so.0")) return g_strlcpy(reason, "GIO is not installed", capacity), NULL;
+    if (!load(LIB_GIO)) return g_strlcpy(reason, "GIO is not installed", capacity), NULL;
     hc_portal *portal = g_new0(hc_portal, 1);
     portal->context = g_main_context_new();
     g_main_context_push_thread_default(portal->context);

@@ -5,7 +5,7 @@
 #include "lazy.h"
 
 hc_pulse *hc_pulse_new(bool records, int buffer_ms) {
-    if (!load("libpulse-simple.so.0")) return NULL;
+    if (!load(LIB_PULSE)) return NULL;
     pa_sample_spec format = {PA_SAMPLE_FLOAT32NE, 48000, 2};
     uint32_t size = buffer_ms * 48 * 2 * sizeof(float), any = -1;
     /* A recording that is not read loses sound, and so never runs late. */

@@ -36,7 +36,7 @@ static X509 *make_certificate(EVP_PKEY *key) {
 }
 
 bool hc_secure_start(uint8_t fingerprint[32]) {
-    if (!load("libssl.so." TEXT(OPENSSL_SHLIB_VERSION)) || !load("libsrtp2.so.1")) return false;
+    if (!load(LIB_SSL) || !load(LIB_SRTP)) return false;
     /* A second user of libsrtp in this process, such as a GStreamer plugin, may have started it already. */
     (void)DL(srtp_init)();
     EVP_PKEY *key = DL(EVP_PKEY_Q_keygen)(NULL, NULL, "EC", "P-256");

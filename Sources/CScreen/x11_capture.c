@@ -37,7 +37,7 @@ static hc_rect intersection(hc_rect a, hc_rect b) {
 static hc_rect find_monitor(x11_connection *x11, const char *wanted, char *names, size_t capacity) {
     hc_rect found = {0};
     int count = 0;
-    XRRMonitorInfo *all = load("libXrandr.so.2") ? DL(XRRGetMonitors)(x11->display, x11->root, True, &count) : NULL;
+    XRRMonitorInfo *all = load(LIB_XRANDR) ? DL(XRRGetMonitors)(x11->display, x11->root, True, &count) : NULL;
     for (int i = 0; i < count; i++) {
         char number[12], *name = DL(XGetAtomName)(x11->display, all[i].name);
         if (!name) continue;
@@ -75,7 +75,7 @@ static bool lay_out(hc_capture *capture) {
 static hc_x11_status start(hc_capture *capture, Window window) {
     hc_x11_status status = x11_open(&capture->x11);
     if (status != HC_X11_OK) return status;
-    if (!load("libXdamage.so.1") || !load("libXfixes.so.3") || !load("libXcomposite.so.1")) return HC_X11_NO_LIBRARY;
+    if (!load(LIB_XDAMAGE) || !load(LIB_XFIXES) || !load(LIB_XCOMPOSITE)) return HC_X11_NO_LIBRARY;
     Display *display = capture->x11.display;
     int unused;
     if (!DL(XDamageQueryExtension)(display, &capture->damage_event, &unused) ||

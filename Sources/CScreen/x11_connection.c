@@ -9,7 +9,7 @@ static int ignore_loss(Display *display) { return 0; }
 static void note_loss(Display *display, void *connection) { ((x11_connection *)connection)->is_lost = true; }
 
 hc_x11_status x11_open(x11_connection *x11) {
-    if (!load("libX11.so.6") || !load("libXext.so.6") || !hc_picture_start()) return HC_X11_NO_LIBRARY;
+    if (!load(LIB_X11) || !load(LIB_XEXT) || !hc_picture_start()) return HC_X11_NO_LIBRARY;
     DL(XSetErrorHandler)(note_error);
     DL(XSetIOErrorHandler)(ignore_loss);
     Display *display = x11->display = DL(XOpenDisplay)(NULL);

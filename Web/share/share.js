@@ -38,6 +38,12 @@ async function waitForApproval() {
 async function watch() {
   const connection = await connect({ video: true, audio: true, exchange });
   video.srcObject = connection.stream;
+  // Most browsers allow sound only after a click on the page.
+  video.play().catch((error) => {
+    if (error.name !== "NotAllowedError") return;
+    video.muted = true;
+    video.play().catch(() => {});
+  });
   element("sound").hidden = connection.stream.getAudioTracks().length === 0;
   let received = 0;
   // Even a still screen sends twice a second.

@@ -47,7 +47,9 @@ struct MDNSClaim {
         let questions = unique.filter { $0.type != DNSRecord.Kind.text }.map {
             DNSMessage.Question(name: $0.name, type: DNSRecord.Kind.any)
         }
-        return DNSMessage(questions: questions, authorities: unique)
+        // Some responders, Python's zeroconf among them, give their address only when asked for that type.
+        let address = DNSMessage.Question(name: DNSName(host), type: DNSRecord.Kind.address)
+        return DNSMessage(questions: questions + [address], authorities: unique)
     }
 
     func announcement(at address: IPv4Address, isGoodbye: Bool = false) -> DNSMessage {

@@ -15,7 +15,8 @@ package final class WebRTCReceiver: Sendable {
     }
 
     package struct Status: Sendable {
-        package var lastHeard = ContinuousClock.now
+        /// When video last came, or the receiver was made.
+        package var lastVideo = ContinuousClock.now
         package var lostPackets = 0
     }
 
@@ -92,7 +93,7 @@ package final class WebRTCReceiver: Sendable {
             // Requests go first, so that repairs travel while the frames are decoded.
             if link.isOpen { report(&assembler, source: videoSource ?? 0, next: &nextReport, on: link) }
             if !frames.isEmpty, !handlers.video(frames) { assembler.awaitKeyframe() }
-            latest.withLock { $0 = Status(lastHeard: link.lastHeard, lostPackets: assembler.lostPackets) }
+            if !frames.isEmpty { latest.withLock { $0 = Status(lastVideo: .now, lostPackets: assembler.lostPackets) } }
         }
     }
 

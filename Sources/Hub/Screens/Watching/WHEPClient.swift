@@ -76,7 +76,7 @@ final class WHEPClient: Sendable {
             {
                 // Even a still screen sends twice a second.
                 while true {
-                    let isSilent = .now - receiver.status.lastHeard > .milliseconds(1_500)
+                    let isSilent = .now - receiver.status.lastVideo > .milliseconds(1_500)
                     report(isSilent ? .interrupted : .connected)
                     if isSilent, await self.isOver(token: token) { return }
                     try await Task.sleep(for: .milliseconds(250))
