@@ -9,12 +9,15 @@ import Simulators
 
 /// The simulators by kind, each made from this host's interface and the remaining arguments.
 let kinds: [String: (NetworkInterface, [String]) throws -> any Simulator] = [
+    "tv": { try SimulatedTV(habits: $1, on: $0) },
+    "sonos": { try SimulatedSonos(rooms: $1) },
+    "songcast": { try SimulatedSongcast(name: $1.first ?? "Linn", on: $0) },
     "roku": { interface, arguments in
         var model = RokuModel()
         model.name = arguments.first ?? model.name
         model.serial = "SIMULATED\(interface.address.bits & 255)"
         return try SimulatedRoku(model, on: interface)
-    }
+    },
 ]
 
 func say(_ value: JSON) throws {

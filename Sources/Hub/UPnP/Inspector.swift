@@ -81,10 +81,9 @@ package struct Inspector: Sendable {
         -> (action: String, arguments: SOAPArguments)
     {
         let values = SOAPArguments(given.map { ($0.name, $0.value) })
-        for word in [name] + given.map(\.name) {
-            guard word.first?.isLetter == true,
-                word.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || "_-.".contains($0)) })
-            else { throw Failure(.invalid, "\"\(word)\" cannot be the name of an action or argument.") }
+        func fitsName(_ character: Character) -> Bool { character.isASCII && (character.isLetter || character.isNumber || "_-.".contains(character)) }
+        for word in [name] + given.map(\.name) where word.first?.isLetter != true || !word.allSatisfy(fitsName) {
+            throw Failure(.invalid, "\"\(word)\" cannot be the name of an action or argument.")
         }
         guard let description else { return (name, values) }
         guard let action = description.action(named: name) else {

@@ -5,6 +5,8 @@ import Synchronization
 package final class TransportClient: Sendable {
     private static let wrongState = 701
     private static let locked = 705
+    /// Renderers built on libupnp give this code for every refusal.
+    private static let failed = 501
     private static let retryPause = Duration.milliseconds(250)
 
     package let service: RemoteService
@@ -111,13 +113,13 @@ package final class TransportClient: Sendable {
             do {
                 _ = try await action()
                 return
-            } catch let refusal as Refusal where [Self.wrongState, Self.locked].contains(refusal.code) {
+            } catch let refusal as Refusal where [Self.wrongState, Self.locked, Self.failed].contains(refusal.code) {
                 var now = RendererState(location: "")
                 now.merge(
                     reply: try await unlessRefused { try await service.call(AVTransport.getTransportInfo, 0) } ?? [:])
                 if let goal, now.transport == goal { return }
                 // A transition may have ended just after the refusal, so the first refusal is never the last.
-                if now.transport == .transitioning { waitsLeft -= 1 } else { attemptsLeft -= 1 }
+                if now.transport == .transitioning { waitsLeft -= 1 } else { attemptsLeft -= refusal.code == Self.failed ? 10 : 1 }
                 guard attemptsLeft >= 0, waitsLeft > 0, !now.hasFailed else { throw refusal }
                 try await Task.sleep(for: Self.retryPause)
             }

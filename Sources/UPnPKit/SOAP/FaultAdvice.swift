@@ -5,7 +5,9 @@ extension UPnPFault {
 
     /// The fault in words, with what to do about it. The same number means different things in different services.
     package func explained(service: ServiceType, action: String) -> Failure {
-        let known = Self.advice[service.name]?[code] ?? Self.general[code]
+        // Renderers built on libupnp have one code for everything, and say the rest in words.
+        let meant = code == 501 && reason.hasPrefix("Transition") ? 701 : code
+        let known = Self.advice[service.name]?[meant] ?? Self.general[code]
         let cause = known?.cause ?? "It refused \(action)"
         let detail = ["UPnP error \(code)", reason.printable.trimmed.nonEmpty].compactMap(\.self).joined(
             separator: ": ")

@@ -57,7 +57,7 @@ class Player(ControlPoint):
 class Site:
     """Serves the test's folder with ranges. `routes` maps other paths to functions of the request handler."""
 
-    def __init__(self, home, host=None):
+    def __init__(self, home, host=None, tls=None):
         site = self
         self.routes, self.requests = {}, []
 
@@ -88,9 +88,11 @@ class Site:
 
         server = socketserver.ThreadingTCPServer((host or address(1), 0), Handler)
         server.daemon_threads = True
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         home.undo.append(server.shutdown)
-        self.url = "http://{}:{}".format(*server.server_address)
+        self.url = "{}://{}:{}".format("https" if tls else "http", *server.server_address)
 
     def __truediv__(self, file):
         return f"{self.url}/{getattr(file, 'name', file)}"

@@ -1,0 +1,132 @@
+import HearthNet
+import Synchronization
+import UPnPKit
+
+/// A household of Sonos speakers, each on port 1400 of an address of its own.
+package final class SimulatedSonos: Simulator {
+    private struct Speaker {
+        let server: HTTPServer
+        let amplifier = Amplifier()
+        let transportEvents = EventPublisher(lastChange: .transport)
+        let queueEvents = EventPublisher()
+    }
+
+    /// Sonos has more play modes than the standard.
+    private enum PlayModes: String, UPnPService {
+        case setPlayMode = "SetPlayMode(InstanceID: ui4, NewPlayMode)"
+
+        static let declaration = ServiceDeclaration(.upnp, "AVTransport", Self.self)
+    }
+
+    private let speakers: [Speaker]
+    private let zones: Mutex<[SonosZone]>
+    private let topologyEvents = EventPublisher()
+
+    /// - Parameter rooms: Each as `NAME=ADDRESS`, with an address of this machine.
+    package init(rooms: [String]) throws {
+        let zones = try rooms.map { room in
+            guard let (name, text) = room.split(once: "="), let address = IPv4Address(String(text)) else {
+                throw Failure(.invalid, "\(room) is not of the form NAME=ADDRESS.")
+            }
+            return SonosZone(name: String(name), address: address)
+        }
+        speakers = try zones.map { Speaker(server: try HTTPServer(address: $0.address, port: 1400)) }
+        self.zones = Mutex(zones)
+    }
+
+    package func run() async throws {
+        try await withThrowingDiscardingTaskGroup { group in
+            for (index, zone) in zones.withLock({ $0 }).enumerated() {
+                group.addTask { try await self.device(index, zone).serve(on: self.speakers[index].server, at: zone.address) }
+            }
+            try await keepTicking { change { zones in for index in zones.indices { zones[index].advance() } } }
+        }
+    }
+
+    package func obey(_ verb: String, _ room: String) throws -> JSON {
+        guard verb == "state", let zone = zones.withLock({ $0.first { $0.name == room } }) else {
+            throw Failure(.invalid, "The only verb is `state ROOM`.")
+        }
+        return .object(zone.deck.summary)
+    }
+
+    private func change<Value: Sendable>(_ body: (inout [SonosZone]) throws -> Value) rethrows -> Value {
+        try zones.withLock { zones in
+            defer {
+                for (zone, speaker) in zip(zones, speakers) {
+                    speaker.transportEvents.publish(zone.variables)
+                    speaker.queueEvents.publish(["ContainerUpdateIDs": "Q:0,\(zone.updateID)"])
+                }
+                topologyEvents.publish(["ZoneGroupState": Self.topology(of: zones)])
+            }
+            return try body(&zones)
+        }
+    }
+
+    private func device(_ index: Int, _ zone: SonosZone) -> HostedDevice {
+        let speaker = speakers[index]
+        var transport = HostedService(AVTransport.self, events: speaker.transportEvents) { [self] action, call in
+            try change { try $0[index].perform(action, call) }
+        }
+        transport.add(SonosService.Transport.self) { [self] action, call in try change { try $0[index].perform(action, call) } }
+        transport.add(PlayModes.self) { [self] _, call in try change { try $0[index].perform(AVTransport.setPlayMode, call) } }
+        let directory = HostedService(ContentDirectory.self, events: speaker.queueEvents) { [self] action, call in
+            guard action == .browse, call["ObjectID"] == "Q:0" else { throw UPnPFault(701) }
+            return change { $0[index].browseQueue(from: call.int("StartingIndex"), count: call.int("RequestedCount")) }
+        }
+        let topology = HostedService(SonosService.ZoneGroupTopology.self, events: topologyEvents) { [self] _, _ in [change { Self.topology(of: $0) }] }
+        let rendering: [(String, HostedService)] = [
+            ("AVTransport", transport), ("RenderingControl", speaker.amplifier.service), ("GroupRenderingControl", groupRendering(index)),
+            ("ConnectionManager", .sink(["audio/mpeg", "audio/flac", "audio/wav"])),
+        ]
+
+        func device(_ kind: String, at path: String, suffix: String, folder: String, _ services: [(String, HostedService)]) -> HostedDevice {
+            let placed = services.map { name, service in
+                var service = service
+                service.paths = .init(scpd: "/xml/\(name)1.xml", control: "\(folder)/\(name)/Control", events: "\(folder)/\(name)/Event")
+                return service
+            }
+            var device = HostedDevice(
+                path: path, type: "urn:schemas-upnp-org:device:\(kind):1", udn: "uuid:\(zone.uid)\(suffix)",
+                name: "\(zone.address) - Sonos One", services: placed)
+            (device.details.manufacturer, device.details.modelName) = ("Sonos, Inc.", "Sonos One (simulated)")
+            device.details.extras = [("roomName", zone.name)]
+            return device
+        }
+        var root = device("ZonePlayer", at: "/xml/device_description.xml", suffix: "", folder: "", [("ZoneGroupTopology", topology)])
+        root.embedded = [
+            device("MediaServer", at: "/server", suffix: "_MS", folder: "/MediaServer", [("ContentDirectory", directory)]),
+            device("MediaRenderer", at: "/renderer", suffix: "_MR", folder: "/MediaRenderer", rendering),
+        ]
+        return root
+    }
+
+    private func groupRendering(_ index: Int) -> HostedService {
+        HostedService(SonosService.GroupRenderingControl.self) { [self] action, call in
+            let zones = zones.withLock { $0 }
+            guard zones[index].leader == nil else { throw UPnPFault(701) }
+            let members = zones.indices.filter { $0 == index || zones[$0].leader == zones[index].uid }.map { speakers[$0].amplifier }
+            let level = members.map(\.volume).reduce(0, +) / members.count
+            guard action == .setGroupVolume else { return [level] }
+            for member in members { member.adjust(volume: min(max(member.volume + call.int("DesiredVolume") - level, 0), 100)) }
+            return []
+        }
+    }
+
+    private static func topology(of zones: [SonosZone]) -> String {
+        var writer = XMLWriter(declaration: false)
+        writer.open("ZoneGroupState")
+        writer.element("ZoneGroups") { writer in
+            for leader in zones where leader.leader == nil {
+                writer.element("ZoneGroup", ["Coordinator": leader.uid, "ID": "\(leader.uid):1"]) { writer in
+                    for zone in zones where zone.leader ?? zone.uid == leader.uid {
+                        let location = "http://\(zone.address):1400/xml/device_description.xml"
+                        writer.empty("ZoneGroupMember", ["UUID": zone.uid, "Location": location, "ZoneName": zone.name, "BootSeq": "1"])
+                    }
+                }
+            }
+        }
+        writer.close()
+        return writer.string
+    }
+}

@@ -1,0 +1,118 @@
+import HearthNet
+import Synchronization
+import UPnPKit
+
+/// A plain DLNA renderer with the bad habits of real ones, chosen by name.
+package final class SimulatedTV: Simulator {
+    private enum Habit: String {
+        /// Answers 705 to a new URI unless it was sent Stop since the last one, as Panasonic's sets do.
+        case locks
+        /// Is `LG_TRANSITIONING` for a second after each new URI, and answers 701 meanwhile.
+        case dawdles
+        /// Accepts SetNextAVTransportURI, and stops at the end of the track all the same.
+        case ignoresNext = "ignores-next"
+        /// Refuses subscriptions.
+        case silent
+        /// Has no SCPDs, and refuses every query but GetTransportInfo.
+        case secretive
+        /// Lists FLAC, and answers 714 to it.
+        case boasts
+    }
+
+    private struct State {
+        var deck = Deck()
+        var next: Deck.Disc?
+        var isLocked = false
+        var readyAt = ContinuousClock.now
+    }
+
+    private static let types = ["audio/mpeg", "audio/flac", "audio/wav", "video/mpeg", "image/jpeg"]
+
+    private let habits: Set<Habit>
+    private let address: IPv4Address
+    private let server: HTTPServer
+    private let state = Mutex(State())
+    private let events = EventPublisher(lastChange: .transport)
+
+    package init(habits names: [String], on interface: NetworkInterface) throws {
+        habits = Set(names.compactMap(Habit.init))
+        guard habits.count == names.count else { throw Failure(.invalid, "Not all of \(names) are habits.") }
+        (address, server) = (interface.address, try HTTPServer(port: 9197))
+    }
+
+    package func run() async throws {
+        let transport = HostedService(AVTransport.self, events: events) { [self] action, call in
+            if action == .setAVTransportURI { try await fetch(call["CurrentURI"], metadata: call["CurrentURIMetaData"]) }
+            return try change { try perform(action, call, on: &$0) }
+        }
+        var device = HostedDevice(
+            path: "/dmr", type: "urn:schemas-upnp-org:device:MediaRenderer:1", udn: HostedDevice.udn(from: "tv \(address)"),
+            name: "Simulated TV", services: [transport, Amplifier().service, .sink(Self.types)])
+        (device.details.manufacturer, device.details.modelName) = (habits.contains(.dawdles) ? "LG Electronics" : "Acme", "TV")
+        try await race(
+            { [device] in try await device.serve(on: self.server, at: self.address, intercept: self.refuse) },
+            { try await keepTicking { try? self.change(self.advance) } })
+    }
+
+    package func obey(_ verb: String, _ argument: String) throws -> JSON {
+        try change { state in
+            switch verb {
+            case "state": break
+            case "remote-stop": state.deck.stop()
+            default: throw Failure(.invalid, "There is no verb \(verb).")
+            }
+            return .object(state.deck.summary.merging(["next": state.next.map { .string($0.uri) } ?? .null]) { $1 })
+        }
+    }
+
+    private func refuse(_ request: HTTPRequest) -> HTTPResponse? {
+        if habits.contains(.silent), request.method == "SUBSCRIBE" { return HTTPResponse(500) }
+        return habits.contains(.secretive) && request.method == "GET" && request.path != "/dmr" ? .notFound : nil
+    }
+
+    private func change<Value: Sendable>(_ body: (inout State) throws -> Value) throws -> Value {
+        try state.withLock { state in
+            defer { events.publish(state.deck.variables) }
+            return try body(&state)
+        }
+    }
+
+    /// Like a real set, it reads the start of the media before it answers.
+    private func fetch(_ uri: String, metadata: String) async throws {
+        let type = DIDL.first(in: metadata)?.resources.first?.protocolInfo.mimeType ?? ""
+        guard Self.types.contains(type), !habits.contains(.boasts) || type != "audio/flac" else { throw UPnPFault(714) }
+        guard uri.hasPrefix("http:"), let reply = try? await HTTPCall("GET", uri).stream(), reply.head.isSuccess else { throw UPnPFault(716) }
+        var count = 0
+        while count < 65_536, let bytes = try await reply.read() { count += bytes.count }
+    }
+
+    private func advance(_ state: inout State) throws {
+        guard state.deck.hasRunOut else { return }
+        guard let next = state.next.take(), !habits.contains(.ignoresNext) else { return state.deck.stop() }
+        state.deck.load(next)
+        try state.deck.play()
+    }
+
+    private func perform(_ action: AVTransport, _ call: ActionCall, on state: inout State) throws -> [any UPnPValue] {
+        let isDawdling = ContinuousClock.now < state.readyAt
+        if action == .getTransportInfo { return [isDawdling ? "LG_TRANSITIONING" : state.deck.state, "OK", "1"] }
+        if habits.contains(.secretive), action.name.hasPrefix("Get") { throw UPnPFault.actionFailed }
+        if isDawdling, !action.name.hasPrefix("Get") { throw UPnPFault(701) }
+        switch action {
+        case .setAVTransportURI:
+            guard !exchange(&state.isLocked, with: habits.contains(.locks)) else { throw UPnPFault(705) }
+            state.deck.load(.init(uri: call["CurrentURI"], metadata: call["CurrentURIMetaData"]))
+            if habits.contains(.dawdles) { state.readyAt = .now + .seconds(1) }
+        case .setNextAVTransportURI: state.next = call["NextURI"].nonEmpty.map { .init(uri: $0, metadata: call["NextURIMetaData"]) }
+        case .play: try state.deck.play()
+        case .pause: try state.deck.pause()
+        case .seek: state.deck.seek(to: UPnPTime.parse(call["Target"]) ?? 0)
+        case .getPositionInfo: return state.deck.positionInfo(track: 1)
+        case .stop:
+            state.deck.stop()
+            state.isLocked = false
+        default: throw UPnPFault.invalidAction
+        }
+        return []
+    }
+}

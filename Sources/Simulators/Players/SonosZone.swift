@@ -1,0 +1,140 @@
+import HearthNet
+import UPnPKit
+
+/// One simulated Sonos room: its queue and its transport, with the refusals of the real thing.
+struct SonosZone {
+    let name: String
+    let address: IPv4Address
+    /// The UID of the room that it follows.
+    var leader: String?
+    private(set) var deck = Deck()
+    private(set) var queue: [Deck.Disc] = []
+    private(set) var updateID = 1
+    private var source = Deck.Disc()
+    /// From 0.
+    private var place = 0
+    private var playMode = "NORMAL"
+
+    init(name: String, address: IPv4Address) { (self.name, self.address) = (name, address) }
+
+    var uid: String { "RINCON_0200\(address.octets.hex.uppercased())01400" }
+    private var isOnQueue: Bool { SonosURI.isQueue(source.uri) }
+
+    var variables: [String: any UPnPValue] {
+        let next = isOnQueue ? queue.dropFirst(place + 1).first : nil
+        let more: [String: any UPnPValue] = [
+            "AVTransportURI": source.uri, "AVTransportURIMetaData": source.metadata, "CurrentPlayMode": playMode,
+            "NumberOfTracks": queue.count, "NextAVTransportURI": next?.uri ?? "", "NextAVTransportURIMetaData": next?.metadata ?? "",
+        ]
+        return deck.variables.merging(more) { $1 }
+    }
+
+    mutating func advance() {
+        guard deck.hasRunOut else { return }
+        guard isOnQueue, place + 1 < queue.count else { return deck.stop() }
+        try? select(place + 1)
+    }
+
+    mutating func perform(_ action: AVTransport, _ call: ActionCall) throws -> [any UPnPValue] {
+        if let leader, action != .setAVTransportURI { return try Self.answerAsMember(action, of: leader) }
+        switch action {
+        case .setAVTransportURI: try load(Deck.Disc(uri: call["CurrentURI"], metadata: call["CurrentURIMetaData"]))
+        case .play: try deck.play()
+        case .pause: try deck.pause()
+        case .stop: deck.stop()
+        case .next: try select(place + 1)
+        case .previous: try select(place - 1)
+        case .seek where call["Unit"] == "TRACK_NR": try select((Int(call["Target"]) ?? 0) - 1)
+        case .seek: deck.seek(to: UPnPTime.parse(call["Target"]) ?? 0)
+        case .setPlayMode:
+            guard isOnQueue else { throw UPnPFault(712) }
+            playMode = call["NewPlayMode"]
+        case .getTransportInfo: return [deck.state, "OK", "1"]
+        case .getTransportSettings: return [playMode, "NOT_IMPLEMENTED"]
+        case .getPositionInfo: return deck.positionInfo(track: isOnQueue && queue.isEmpty ? 0 : place + 1)
+        case .getMediaInfo:
+            let next = isOnQueue ? queue.dropFirst(place + 1).first : nil
+            return [queue.count, "NOT_IMPLEMENTED", source.uri, source.metadata, next?.uri ?? "", next?.metadata ?? "", "NETWORK", "", ""]
+        default: throw UPnPFault.invalidAction
+        }
+        return []
+    }
+
+    mutating func perform(_ action: SonosService.Transport, _ call: ActionCall) throws -> [any UPnPValue] {
+        guard leader == nil || action == .becomeCoordinatorOfStandaloneGroup else { throw UPnPFault(800) }
+        updateID += 1
+        switch action {
+        case .becomeCoordinatorOfStandaloneGroup:
+            leader = nil
+        case .addURIToQueue:
+            let disc = try Self.checked(Deck.Disc(uri: call["EnqueuedURI"], metadata: call["EnqueuedURIMetaData"]))
+            let wanted = call.int("DesiredFirstTrackNumberEnqueued")
+            let index = wanted == 0 ? queue.count : min(wanted - 1, queue.count)
+            if index <= place, !queue.isEmpty { place += 1 }
+            queue.insert(disc, at: index)
+            return [index + 1, 1, queue.count]
+        case .removeTrackFromQueue:
+            guard let number = Int(call["ObjectID"].trimmingPrefix("Q:0/")), number > 0, number <= queue.count else { throw UPnPFault(701) }
+            queue.remove(at: number - 1)
+            if number - 1 < place { place -= 1 } else if number - 1 == place, isOnQueue, (try? select(place)) == nil { rewind() }
+        case .reorderTracksInQueue:
+            let (from, before) = (call.int("StartingIndex") - 1, call.int("InsertBefore") - 1)
+            guard queue.indices.contains(from), (0...queue.count).contains(before) else { throw UPnPFault.invalidArguments }
+            var order = Array(queue.indices)
+            order.insert(order.remove(at: from), at: before > from ? before - 1 : before)
+            (queue, place) = (order.map { queue[$0] }, order.firstIndex(of: place) ?? 0)
+        case .removeAllTracksFromQueue:
+            guard !queue.isEmpty else { throw UPnPFault(804) }
+            queue = []
+            if isOnQueue { rewind() }
+        }
+        return []
+    }
+
+    /// The outputs of Browse for `Q:0`.
+    func browseQueue(from start: Int, count: Int) -> [any UPnPValue] {
+        let objects = queue.enumerated().dropFirst(start).prefix(min(count == 0 ? .max : count, 100)).map { index, disc in
+            var object = DIDL.first(in: disc.metadata) ?? DIDLObject(id: "", parentID: "", title: disc.uri, upnpClass: DIDLClass.track)
+            (object.id, object.parentID) = ("Q:0/\(index + 1)", "Q:0")
+            if object.resources.isEmpty { object.resources = [DIDLResource(url: disc.uri, protocolInfo: ProtocolInfo(mimeType: "*"))] }
+            return object
+        }
+        return [DIDL.document(objects), objects.count, queue.count, updateID]
+    }
+
+    private mutating func load(_ disc: Deck.Disc) throws {
+        let joined = disc.uri.hasPrefix("x-rincon:") ? String(disc.uri.dropFirst("x-rincon:".count)) : nil
+        (source, leader) = (try Self.checked(disc), joined)
+        if isOnQueue { rewind() } else { deck.load(joined == nil ? disc : Deck.Disc()) }
+    }
+
+    private mutating func rewind() {
+        place = 0
+        deck.load(queue.first ?? Deck.Disc())
+    }
+
+    private mutating func select(_ index: Int) throws {
+        guard isOnQueue, queue.indices.contains(index) else { throw UPnPFault(isOnQueue ? 711 : 701) }
+        let wasPlaying = deck.state == "PLAYING"
+        place = index
+        deck.load(queue[index])
+        if wasPlaying { try deck.play() }
+    }
+
+    /// A file's address must end in an extension.
+    private static func checked(_ disc: Deck.Disc) throws -> Deck.Disc {
+        if let address = WebAddress(disc.uri), !address.path.reversed().prefix(while: { $0 != "/" }).contains(".") { throw UPnPFault(714) }
+        return disc
+    }
+
+    /// A member always claims to be playing its coordinator, and takes no commands.
+    private static func answerAsMember(_ action: AVTransport, of leader: String) throws -> [any UPnPValue] {
+        var deck = Deck()
+        deck.load(Deck.Disc(uri: SonosURI.group(of: leader)))
+        switch action {
+        case .getTransportInfo: return ["PLAYING", "OK", "1"]
+        case .getPositionInfo: return deck.positionInfo(track: 1)
+        default: throw UPnPFault(800)
+        }
+    }
+}
