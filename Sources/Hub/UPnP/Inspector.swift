@@ -81,7 +81,9 @@ package struct Inspector: Sendable {
         -> (action: String, arguments: SOAPArguments)
     {
         let values = SOAPArguments(given.map { ($0.name, $0.value) })
-        func fitsName(_ character: Character) -> Bool { character.isASCII && (character.isLetter || character.isNumber || "_-.".contains(character)) }
+        func fitsName(_ character: Character) -> Bool {
+            character.isASCII && (character.isLetter || character.isNumber || "_-.".contains(character))
+        }
         for word in [name] + given.map(\.name) where word.first?.isLetter != true || !word.allSatisfy(fitsName) {
             throw Failure(.invalid, "\"\(word)\" cannot be the name of an action or argument.")
         }
@@ -92,8 +94,7 @@ package struct Inspector: Sendable {
         let usage =
             "\(action.name) takes \(action.inputs.map(\.name).joined(separator: ", ").nonEmpty ?? "no arguments")."
         if let stray = given.first(where: { value in !action.inputs.contains { $0.name.equalsIgnoringCase(value.name) }
-            })
-        {
+        }) {
             throw Failure(.invalid, "There is no argument \(stray.name).", hint: usage)
         }
         let ordered = try action.inputs.map { input in

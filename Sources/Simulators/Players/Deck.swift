@@ -37,10 +37,15 @@ struct Deck {
 
     /// The outputs of GetPositionInfo.
     func positionInfo(track: Int) -> [any UPnPValue] {
-        [track, UPnPTime.format(disc.duration ?? 0), disc.metadata, disc.uri, UPnPTime.format(position), "NOT_IMPLEMENTED", Int(Int32.max), Int(Int32.max)]
+        [
+            track, UPnPTime.format(disc.duration ?? 0), disc.metadata, disc.uri, UPnPTime.format(position),
+            "NOT_IMPLEMENTED", Int(Int32.max), Int(Int32.max),
+        ]
     }
 
-    var variables: [String: any UPnPValue] { ["TransportState": state, "CurrentTrackURI": disc.uri, "CurrentTrackMetaData": disc.metadata] }
+    var variables: [String: any UPnPValue] {
+        ["TransportState": state, "CurrentTrackURI": disc.uri, "CurrentTrackMetaData": disc.metadata]
+    }
 
     /// What a test may ask about.
     var summary: [String: JSON] {

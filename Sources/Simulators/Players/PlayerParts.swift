@@ -46,12 +46,17 @@ extension HostedDevice {
     ///
     /// - Parameter intercept: May answer a request in the device's place.
     func serve(
-        on server: HTTPServer, at address: IPv4Address, intercept: @escaping @Sendable (HTTPRequest) -> HTTPResponse? = { _ in nil }
+        on server: HTTPServer, at address: IPv4Address,
+        intercept: @escaping @Sendable (HTTPRequest) -> HTTPResponse? = { _ in nil }
     ) async throws {
         let host = DeviceHost(network: Network(only: [address.description]), port: server.port)
         try await race(
             host.run, { try await host.offer([self]) },
-            { try await server.run { if let early = intercept($0) { early } else { await host.respond(to: $0) ?? .notFound } } })
+            {
+                try await server.run {
+                    if let early = intercept($0) { early } else { await host.respond(to: $0) ?? .notFound }
+                }
+            })
     }
 }
 

@@ -17,14 +17,18 @@ package final class SimulatedSongcast: Simulator {
     package func run() async throws {
         let product = HostedService(OpenHome.Product.self) { [self] action, _ in
             switch action {
-            case .sourceXml: ["<SourceList><Source><Type>Analog</Type></Source><Source><Type>Receiver</Type></Source></SourceList>"]
+            case .sourceXml:
+                ["<SourceList><Source><Type>Analog</Type></Source><Source><Type>Receiver</Type></Source></SourceList>"]
             case .sourceIndex: [state.withLock { $0.sender.isEmpty ? 0 : 1 }]
             default: throw UPnPFault.invalidAction
             }
         }
         let sender = HostedService(OpenHome.Sender.self) { [name] _, _ in
             var channel = DIDLObject(id: "0", parentID: "", title: name, upnpClass: DIDLClass.audio)
-            channel.resources = [DIDLResource(url: "ohz://239.255.255.250:51972/\(name)", protocolInfo: ProtocolInfo(parsing: "ohz:*:*:u"))]
+            channel.resources = [
+                DIDLResource(
+                    url: "ohz://239.255.255.250:51972/\(name)", protocolInfo: ProtocolInfo(parsing: "ohz:*:*:u"))
+            ]
             return [DIDL.document([channel])]
         }
         let receiver = HostedService(OpenHome.Receiver.self) { [self] action, call in
@@ -54,6 +58,8 @@ package final class SimulatedSongcast: Simulator {
     }
 
     package func obey(_ verb: String, _ argument: String) -> JSON {
-        state.withLock { ["sender": .string($0.sender), "following": .bool($0.isFollowing), "volume": .number(Double($0.volume))] }
+        state.withLock {
+            ["sender": .string($0.sender), "following": .bool($0.isFollowing), "volume": .number(Double($0.volume))]
+        }
     }
 }

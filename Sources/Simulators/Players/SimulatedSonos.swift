@@ -37,7 +37,9 @@ package final class SimulatedSonos: Simulator {
     package func run() async throws {
         try await withThrowingDiscardingTaskGroup { group in
             for (index, zone) in zones.withLock({ $0 }).enumerated() {
-                group.addTask { try await self.device(index, zone).serve(on: self.speakers[index].server, at: zone.address) }
+                group.addTask {
+                    try await self.device(index, zone).serve(on: self.speakers[index].server, at: zone.address)
+                }
             }
             try await keepTicking { change { zones in for index in zones.indices { zones[index].advance() } } }
         }
@@ -68,22 +70,32 @@ package final class SimulatedSonos: Simulator {
         var transport = HostedService(AVTransport.self, events: speaker.transportEvents) { [self] action, call in
             try change { try $0[index].perform(action, call) }
         }
-        transport.add(SonosService.Transport.self) { [self] action, call in try change { try $0[index].perform(action, call) } }
-        transport.add(PlayModes.self) { [self] _, call in try change { try $0[index].perform(AVTransport.setPlayMode, call) } }
+        transport.add(SonosService.Transport.self) { [self] action, call in
+            try change { try $0[index].perform(action, call) }
+        }
+        transport.add(PlayModes.self) { [self] _, call in
+            try change { try $0[index].perform(AVTransport.setPlayMode, call) }
+        }
         let directory = HostedService(ContentDirectory.self, events: speaker.queueEvents) { [self] action, call in
             guard action == .browse, call["ObjectID"] == "Q:0" else { throw UPnPFault(701) }
             return change { $0[index].browseQueue(from: call.int("StartingIndex"), count: call.int("RequestedCount")) }
         }
-        let topology = HostedService(SonosService.ZoneGroupTopology.self, events: topologyEvents) { [self] _, _ in [change { Self.topology(of: $0) }] }
+        let topology = HostedService(SonosService.ZoneGroupTopology.self, events: topologyEvents) { [self] _, _ in
+            [change { Self.topology(of: $0) }]
+        }
         let rendering: [(String, HostedService)] = [
-            ("AVTransport", transport), ("RenderingControl", speaker.amplifier.service), ("GroupRenderingControl", groupRendering(index)),
+            ("AVTransport", transport), ("RenderingControl", speaker.amplifier.service),
+            ("GroupRenderingControl", groupRendering(index)),
             ("ConnectionManager", .sink(["audio/mpeg", "audio/flac", "audio/wav"])),
         ]
 
-        func device(_ kind: String, at path: String, suffix: String, folder: String, _ services: [(String, HostedService)]) -> HostedDevice {
+        func device(
+            _ kind: String, at path: String, suffix: String, folder: String, _ services: [(String, HostedService)]
+        ) -> HostedDevice {
             let placed = services.map { name, service in
                 var service = service
-                service.paths = .init(scpd: "/xml/\(name)1.xml", control: "\(folder)/\(name)/Control", events: "\(folder)/\(name)/Event")
+                service.paths = .init(
+                    scpd: "/xml/\(name)1.xml", control: "\(folder)/\(name)/Control", events: "\(folder)/\(name)/Event")
                 return service
             }
             var device = HostedDevice(
@@ -93,9 +105,11 @@ package final class SimulatedSonos: Simulator {
             device.details.extras = [("roomName", zone.name)]
             return device
         }
-        var root = device("ZonePlayer", at: "/xml/device_description.xml", suffix: "", folder: "", [("ZoneGroupTopology", topology)])
+        var root = device(
+            "ZonePlayer", at: "/xml/device_description.xml", suffix: "", folder: "", [("ZoneGroupTopology", topology)])
         root.embedded = [
-            device("MediaServer", at: "/server", suffix: "_MS", folder: "/MediaServer", [("ContentDirectory", directory)]),
+            device(
+                "MediaServer", at: "/server", suffix: "_MS", folder: "/MediaServer", [("ContentDirectory", directory)]),
             device("MediaRenderer", at: "/renderer", suffix: "_MR", folder: "/MediaRenderer", rendering),
         ]
         return root
@@ -105,10 +119,14 @@ package final class SimulatedSonos: Simulator {
         HostedService(SonosService.GroupRenderingControl.self) { [self] action, call in
             let zones = zones.withLock { $0 }
             guard zones[index].leader == nil else { throw UPnPFault(701) }
-            let members = zones.indices.filter { $0 == index || zones[$0].leader == zones[index].uid }.map { speakers[$0].amplifier }
+            let members = zones.indices.filter { $0 == index || zones[$0].leader == zones[index].uid }.map {
+                speakers[$0].amplifier
+            }
             let level = members.map(\.volume).reduce(0, +) / members.count
             guard action == .setGroupVolume else { return [level] }
-            for member in members { member.adjust(volume: min(max(member.volume + call.int("DesiredVolume") - level, 0), 100)) }
+            for member in members {
+                member.adjust(volume: min(max(member.volume + call.int("DesiredVolume") - level, 0), 100))
+            }
             return []
         }
     }
@@ -121,7 +139,9 @@ package final class SimulatedSonos: Simulator {
                 writer.element("ZoneGroup", ["Coordinator": leader.uid, "ID": "\(leader.uid):1"]) { writer in
                     for zone in zones where zone.leader ?? zone.uid == leader.uid {
                         let location = "http://\(zone.address):1400/xml/device_description.xml"
-                        writer.empty("ZoneGroupMember", ["UUID": zone.uid, "Location": location, "ZoneName": zone.name, "BootSeq": "1"])
+                        writer.empty(
+                            "ZoneGroupMember",
+                            ["UUID": zone.uid, "Location": location, "ZoneName": zone.name, "BootSeq": "1"])
                     }
                 }
             }

@@ -42,13 +42,18 @@ package final class SimulatedTV: Simulator {
 
     package func run() async throws {
         let transport = HostedService(AVTransport.self, events: events) { [self] action, call in
-            if action == .setAVTransportURI { try await fetch(call["CurrentURI"], metadata: call["CurrentURIMetaData"]) }
+            if action == .setAVTransportURI {
+                try await fetch(call["CurrentURI"], metadata: call["CurrentURIMetaData"])
+            }
             return try change { try perform(action, call, on: &$0) }
         }
         var device = HostedDevice(
-            path: "/dmr", type: "urn:schemas-upnp-org:device:MediaRenderer:1", udn: HostedDevice.udn(from: "tv \(address)"),
+            path: "/dmr", type: "urn:schemas-upnp-org:device:MediaRenderer:1",
+            udn: HostedDevice.udn(from: "tv \(address)"),
             name: "Simulated TV", services: [transport, Amplifier().service, .sink(Self.types)])
-        (device.details.manufacturer, device.details.modelName) = (habits.contains(.dawdles) ? "LG Electronics" : "Acme", "TV")
+        (device.details.manufacturer, device.details.modelName) = (
+            habits.contains(.dawdles) ? "LG Electronics" : "Acme", "TV"
+        )
         try await race(
             { [device] in try await device.serve(on: self.server, at: self.address, intercept: self.refuse) },
             { try await keepTicking { try? self.change(self.advance) } })
@@ -81,7 +86,9 @@ package final class SimulatedTV: Simulator {
     private func fetch(_ uri: String, metadata: String) async throws {
         let type = DIDL.first(in: metadata)?.resources.first?.protocolInfo.mimeType ?? ""
         guard Self.types.contains(type), !habits.contains(.boasts) || type != "audio/flac" else { throw UPnPFault(714) }
-        guard uri.hasPrefix("http:"), let reply = try? await HTTPCall("GET", uri).stream(), reply.head.isSuccess else { throw UPnPFault(716) }
+        guard uri.hasPrefix("http:"), let reply = try? await HTTPCall("GET", uri).stream(), reply.head.isSuccess else {
+            throw UPnPFault(716)
+        }
         var count = 0
         while count < 65_536, let bytes = try await reply.read() { count += bytes.count }
     }
@@ -103,7 +110,8 @@ package final class SimulatedTV: Simulator {
             guard !exchange(&state.isLocked, with: habits.contains(.locks)) else { throw UPnPFault(705) }
             state.deck.load(.init(uri: call["CurrentURI"], metadata: call["CurrentURIMetaData"]))
             if habits.contains(.dawdles) { state.readyAt = .now + .seconds(1) }
-        case .setNextAVTransportURI: state.next = call["NextURI"].nonEmpty.map { .init(uri: $0, metadata: call["NextURIMetaData"]) }
+        case .setNextAVTransportURI:
+            state.next = call["NextURI"].nonEmpty.map { .init(uri: $0, metadata: call["NextURIMetaData"]) }
         case .play: try state.deck.play()
         case .pause: try state.deck.pause()
         case .seek: state.deck.seek(to: UPnPTime.parse(call["Target"]) ?? 0)

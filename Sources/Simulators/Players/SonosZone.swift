@@ -24,7 +24,8 @@ struct SonosZone {
         let next = isOnQueue ? queue.dropFirst(place + 1).first : nil
         let more: [String: any UPnPValue] = [
             "AVTransportURI": source.uri, "AVTransportURIMetaData": source.metadata, "CurrentPlayMode": playMode,
-            "NumberOfTracks": queue.count, "NextAVTransportURI": next?.uri ?? "", "NextAVTransportURIMetaData": next?.metadata ?? "",
+            "NumberOfTracks": queue.count, "NextAVTransportURI": next?.uri ?? "",
+            "NextAVTransportURIMetaData": next?.metadata ?? "",
         ]
         return deck.variables.merging(more) { $1 }
     }
@@ -54,7 +55,10 @@ struct SonosZone {
         case .getPositionInfo: return deck.positionInfo(track: isOnQueue && queue.isEmpty ? 0 : place + 1)
         case .getMediaInfo:
             let next = isOnQueue ? queue.dropFirst(place + 1).first : nil
-            return [queue.count, "NOT_IMPLEMENTED", source.uri, source.metadata, next?.uri ?? "", next?.metadata ?? "", "NETWORK", "", ""]
+            return [
+                queue.count, "NOT_IMPLEMENTED", source.uri, source.metadata, next?.uri ?? "", next?.metadata ?? "",
+                "NETWORK", "", "",
+            ]
         default: throw UPnPFault.invalidAction
         }
         return []
@@ -74,12 +78,20 @@ struct SonosZone {
             queue.insert(disc, at: index)
             return [index + 1, 1, queue.count]
         case .removeTrackFromQueue:
-            guard let number = Int(call["ObjectID"].trimmingPrefix("Q:0/")), number > 0, number <= queue.count else { throw UPnPFault(701) }
+            guard let number = Int(call["ObjectID"].trimmingPrefix("Q:0/")), number > 0, number <= queue.count else {
+                throw UPnPFault(701)
+            }
             queue.remove(at: number - 1)
-            if number - 1 < place { place -= 1 } else if number - 1 == place, isOnQueue, (try? select(place)) == nil { rewind() }
+            if number - 1 < place {
+                place -= 1
+            } else if number - 1 == place, isOnQueue, (try? select(place)) == nil {
+                rewind()
+            }
         case .reorderTracksInQueue:
             let (from, before) = (call.int("StartingIndex") - 1, call.int("InsertBefore") - 1)
-            guard queue.indices.contains(from), (0...queue.count).contains(before) else { throw UPnPFault.invalidArguments }
+            guard queue.indices.contains(from), (0...queue.count).contains(before) else {
+                throw UPnPFault.invalidArguments
+            }
             var order = Array(queue.indices)
             order.insert(order.remove(at: from), at: before > from ? before - 1 : before)
             (queue, place) = (order.map { queue[$0] }, order.firstIndex(of: place) ?? 0)
@@ -93,10 +105,15 @@ struct SonosZone {
 
     /// The outputs of Browse for `Q:0`.
     func browseQueue(from start: Int, count: Int) -> [any UPnPValue] {
-        let objects = queue.enumerated().dropFirst(start).prefix(min(count == 0 ? .max : count, 100)).map { index, disc in
-            var object = DIDL.first(in: disc.metadata) ?? DIDLObject(id: "", parentID: "", title: disc.uri, upnpClass: DIDLClass.track)
+        let objects = queue.enumerated().dropFirst(start).prefix(min(count == 0 ? .max : count, 100)).map {
+            index, disc in
+            var object =
+                DIDL.first(in: disc.metadata)
+                ?? DIDLObject(id: "", parentID: "", title: disc.uri, upnpClass: DIDLClass.track)
             (object.id, object.parentID) = ("Q:0/\(index + 1)", "Q:0")
-            if object.resources.isEmpty { object.resources = [DIDLResource(url: disc.uri, protocolInfo: ProtocolInfo(mimeType: "*"))] }
+            if object.resources.isEmpty {
+                object.resources = [DIDLResource(url: disc.uri, protocolInfo: ProtocolInfo(mimeType: "*"))]
+            }
             return object
         }
         return [DIDL.document(objects), objects.count, queue.count, updateID]
@@ -123,7 +140,9 @@ struct SonosZone {
 
     /// A file's address must end in an extension.
     private static func checked(_ disc: Deck.Disc) throws -> Deck.Disc {
-        if let address = WebAddress(disc.uri), !address.path.reversed().prefix(while: { $0 != "/" }).contains(".") { throw UPnPFault(714) }
+        if let address = WebAddress(disc.uri), !address.path.reversed().prefix(while: { $0 != "/" }).contains(".") {
+            throw UPnPFault(714)
+        }
         return disc
     }
 

@@ -14,9 +14,9 @@ extension SimulatedRoku {
         case "journal": return .array(exchange(&journal, with: []).map { .object($0.fields.mapValues(JSON.string)) })
         case "mode": try set(\.mode, value(RokuModel.Mode.init))
         case "version": set(\.version, argument)
-        case "ecp2": try set(\.offersECP2, value(Bool.init))
-        case "tv": try set(\.isTV, value(Bool.init))
-        case "listening": try set(\.supportsListening, value(Bool.init))
+        case "ecp2": try set(\.offersECP2, value(Bool.init(_:)))
+        case "tv": try set(\.isTV, value(Bool.init(_:)))
+        case "listening": try set(\.supportsListening, value(Bool.init(_:)))
         case "uninstall": set(\.apps, model.apps.filter { $0.id != argument })
         case "launch": _ = change { $0.launch(argument) }
         case "press":

@@ -119,7 +119,11 @@ package final class TransportClient: Sendable {
                     reply: try await unlessRefused { try await service.call(AVTransport.getTransportInfo, 0) } ?? [:])
                 if let goal, now.transport == goal { return }
                 // A transition may have ended just after the refusal, so the first refusal is never the last.
-                if now.transport == .transitioning { waitsLeft -= 1 } else { attemptsLeft -= refusal.code == Self.failed ? 10 : 1 }
+                if now.transport == .transitioning {
+                    waitsLeft -= 1
+                } else {
+                    attemptsLeft -= refusal.code == Self.failed ? 10 : 1
+                }
                 guard attemptsLeft >= 0, waitsLeft > 0, !now.hasFailed else { throw refusal }
                 try await Task.sleep(for: Self.retryPause)
             }
