@@ -78,6 +78,10 @@ package final class Store: Sendable {
         try file.ensureUsable()
         let database = try Database(path: file.path)
         // Every check comes before the first change.
+        // `user_version` stays 0 until a version changes the file in a way that no area's steps would show.
+        if let format = try database.row("PRAGMA user_version", decode: { $0.int(0) }), format > 0 {
+            throw StoreError(cause: .newer, path: file.path, detail: "its format is \(format)")
+        }
         for schema in schemas { _ = try schema.appliedSteps(in: database, path: file.path) }
         if contents == .userState { try database.checkIntegrity() }
         try database.execute("PRAGMA synchronous = NORMAL; PRAGMA journal_mode = WAL")

@@ -12,7 +12,7 @@ package final class Library: Sendable {
     let scanner: Scanner
     private let updates = Updates()
     /// Queries share one connection, so those that wait for it do so without holding a thread.
-    private let turns = Turns(count: 2)
+    private let turns = Turns(count: 1)
 
     /// - Parameter cacheFolder: Holds the index and thumbnails, which can be made again.
     package init(state: Store, cacheFolder: String) throws {

@@ -6,6 +6,7 @@ import struct
 import xml.etree.ElementTree as ET
 
 from harness.library import Service, share, tracks
+from harness.processes import wait_for
 
 FILES = {f"album/{name}.flac": {"album": "A", "tracknumber": str(n)} for n, name in enumerate("cab", 1)}
 RADIO = "http://192.168.77.2/live.mp3?a=1&b=2"
@@ -46,6 +47,8 @@ def test_commands_work_without_a_hub_and_then_show_over_upnp(home, hearthcast):
 def test_a_browser_edits_by_id_and_never_sees_or_names_a_path(home, hearthcast):
     media = tracks(home, FILES)
     [album] = share(hearthcast, media).browse("albums")
+    own = wait_for(lambda: hearthcast.api("GET", "/media").get("library"), "the hub to find its own library")
+    assert [entry["id"] for entry in hearthcast.json("browse", "Music/Albums", "-d", own)] == [album.id]
     made = hearthcast.api("POST", "/playlists", {"name": "Mix", "items": [album.id]})
     path = f"/playlists/{made['id']}"
     assert hearthcast.request("POST", path + "/entries", {"items": [str(media)]}).status == 403

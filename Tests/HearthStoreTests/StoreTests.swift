@@ -50,8 +50,10 @@ struct StoreTests {
         #expect(try store.read { try $0.rows("SELECT stars FROM note") { $0.int(0) } } == [3])
     }
 
-    @Test func newerFileIsRefusedUnchanged() throws {
-        try fill(laterNotes)
+    @Test(arguments: [(laterNotes, 0), (notes, 1)]) func newerFileIsRefusedUnchanged(schema: Schema, format: Int) throws
+    {
+        try fill(schema)
+        try Store(path: path, contents: .rebuildable).write { try $0.execute("PRAGMA user_version = \(format)") }
         let before = try bytes(path)
         let other = Schema(area: "other", migrations: ["create": "CREATE TABLE other (x)"])
         #expect(#expect(throws: StoreError.self) { try Store(path: path, schemas: [other, notes]) }?.cause == .newer)

@@ -158,6 +158,8 @@ struct ViewTests {
                 try await library.search(.kinds([.audio]), in: scope, sort: [SortKey(.artist)]).objects.titles == [
                     "B", "A",
                 ])
+            #expect(try await library.search(.child(of: scope)).objects.titles == ["deep", "A", "p"])
+            #expect(try await library.search(.everything, in: .view(.recent)).total == 4)
             let page = try await library.search(
                 .kinds([.audio, .photo]), sort: [SortKey(.title, isAscending: false)], from: 1, count: 2)
             #expect(page.objects.titles == ["C", "B"] && page.total == 4)

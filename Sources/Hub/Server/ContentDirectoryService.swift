@@ -67,16 +67,14 @@ struct ContentDirectoryService: Sendable {
             let sort = try [SortKey](criteria: call["SortCriteria"])
             let page = try await library.browse(
                 path.object, sort: sort, from: call.int("StartingIndex"), count: Self.count(call))
-            let container = path.text
-            let objects = try page.objects.map { try presenter.describe($0, in: container) }
-            return [DIDL.document(objects), objects.count, page.total, updateID]
+            return try await Self.reply(with: page, in: path.text, by: presenter) + [updateID]
         } catch let failure as Failure where failure.kind == .notFound || failure.kind == .invalid {
             throw try await library.objects([path.object]).isEmpty ? UPnPFault.noObject : .noContainer
         }
     }
 
     private func search(_ call: ActionCall) async throws -> [any UPnPValue] {
-        var presenter = DIDLPresenter(for: call.request, settings: library.settings)
+        let presenter = DIDLPresenter(for: call.request, settings: library.settings)
         guard let scope = presenter.quirks.path(of: call["ContainerID"].trimmed)?.object else {
             throw UPnPFault.noContainer
         }
@@ -87,11 +85,21 @@ struct ContentDirectoryService: Sendable {
         do {
             let page = try await library.search(
                 filter, in: scope, sort: sort, from: call.int("StartingIndex"), count: Self.count(call))
-            let objects = try page.objects.map { try presenter.describe($0) }
-            return [DIDL.document(objects), objects.count, page.total, updateID]
+            return try await Self.reply(with: page, in: nil, by: presenter) + [updateID]
         } catch let failure as Failure where failure.kind == .notFound || failure.kind == .invalid {
             throw UPnPFault.noContainer
         }
+    }
+
+    private static func reply(
+        with page: MediaLibrary.LibraryPage, in container: String?, by presenter: DIDLPresenter
+    ) async throws -> [any UPnPValue] {
+        @Sendable func write() throws -> String {
+            var presenter = presenter
+            return DIDL.document(try page.objects.map { try presenter.describe($0, in: container) })
+        }
+        // A long page would keep a thread from everything else that the hub does.
+        return [try await page.objects.count > 1_000 ? offload(write) : write(), page.objects.count, page.total]
     }
 
     /// A count of 0 asks for everything.

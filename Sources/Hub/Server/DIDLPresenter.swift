@@ -59,6 +59,7 @@ struct DIDLPresenter {
         (didl.creator, didl.album, didl.genre) = (
             tags.artist.map(quirks.text), tags.album.map(quirks.text), tags.genre.map(quirks.text)
         )
+        didl.artists.reserveCapacity(2)
         if let artist = didl.creator { didl.artists.append(.init(artist)) }
         if let name = tags.albumArtist { didl.artists.append(.init(quirks.text(name), role: "AlbumArtist")) }
         if let name = tags.composer { didl.artists.append(.init(quirks.text(name), role: "Composer")) }

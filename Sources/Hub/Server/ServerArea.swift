@@ -29,9 +29,14 @@ package final class ServerArea: Area {
     /// A lone command does not scan.
     package var scanStatus: ScanStatus { core.options.isServing ? library.scanStatus : ScanStatus() }
 
+    /// The id under which the hub lists its own library among the devices, once it has found it.
+    package var deviceID: String? {
+        guard let udn = try? core.settings.value(for: ServerDevices.identityKey) else { return nil }
+        return core.devices.all.first { $0.records.contains { $0.id.hasPrefix("uuid:\(udn)#") } }?.id
+    }
+
     func run() async throws {
-        let seed = try core.settings.lastingUUID(for: "server")
-        let devices = ServerDevices(library: library, settings: core.settings, name: core.options.name, seed: seed)
+        let devices = try ServerDevices(library: library, settings: core.settings, name: core.options.name)
         try await race(library.run, { try await devices.run(on: self.hosting) }, reportProgress, reportChanges)
     }
 

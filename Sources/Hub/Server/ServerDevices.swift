@@ -4,22 +4,24 @@ import UPnPKit
 
 /// The library as UPnP devices: a MediaServer, and OpenHome's PlaylistManager beside it.
 struct ServerDevices: Sendable {
+    /// The setting that holds the media server's UUID, so that it is the same after a restart.
+    static let identityKey = "server"
+
     private let directory: ContentDirectoryService
     private let playlists: PlaylistManagerService
     private let devices: [HostedDevice]
 
-    /// - Parameter seed: Makes the devices' UDNs, which must be the same after a restart.
-    init(library: Library, settings: Settings, name: String, seed: String) {
+    init(library: Library, settings: Settings, name: String) throws {
         directory = ContentDirectoryService(library: library)
         playlists = PlaylistManagerService(library: library, settings: settings, name: name)
         var server = HostedDevice(
             path: "/server.xml", type: "urn:schemas-upnp-org:device:MediaServer:1",
-            udn: HostedDevice.udn(from: seed + "/server"),
+            udn: "uuid:" + (try settings.lastingUUID(for: Self.identityKey)),
             name: name, dlnaClass: "DMS-1.50", services: [directory.hosted, Self.connectionManager, Self.registrar])
         server.tailor = { request, details in ClientQuirks(for: request).tailor?(&details) }
         let manager = HostedDevice(
             path: "/playlists.xml", type: "urn:av-openhome-org:device:PlaylistManager:1",
-            udn: HostedDevice.udn(from: seed + "/playlists"), name: name, services: [playlists.hosted])
+            udn: HostedDevice.udn(from: server.udn + "/playlists"), name: name, services: [playlists.hosted])
         devices = [server, manager]
     }
 

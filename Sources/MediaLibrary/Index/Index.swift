@@ -35,7 +35,7 @@ final class Index: Sendable {
 
     /// Empties the log and gives back the memory that a scan used.
     func rest() {
-        try? inspect { try $0.execute("PRAGMA wal_checkpoint(PASSIVE); PRAGMA shrink_memory") }
+        try? inspect { try $0.execute("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory") }
         malloc_trim(0)
     }
 

@@ -28,13 +28,13 @@ extension Catalog {
             return .any(FieldSQL.places(of: field, in: kind).map { $0.compare(comparison, to: value) })
         case .extensions(let names): return kind.isPlayable ? .any(names.map { "extension = \($0)" }) : .never
         case .object(let id): return Self.isAmong([id], kind: kind)
-        case .child(let parent): return Self.isAmong((try? children(of: parent)) ?? [], kind: kind)
+        case .child(let parent): return (try? isChild(of: parent, kind: kind)) ?? .never
         }
     }
 
     private func condition(below scope: ObjectID, for kind: ObjectKind) throws -> SQL {
         switch scope {
-        case .view(.recent), .savedPlaylist: return Self.isAmong(try children(of: scope), kind: kind)
+        case .view(.recent), .savedPlaylist: return try isChild(of: scope, kind: kind)
         case .view(let view): return Self.kinds(below: view).contains(kind) ? .always : .never
         case .collection(let id):
             let collection = try collection(id)
@@ -44,10 +44,17 @@ extension Catalog {
                 return "folder IN (SELECT id FROM collection WHERE \(SQL.pathIsUnder(collection.path)))"
             case (.person, .audio): return .any([Selection.tracks(by: id), "ownerID = \(id)"])
             case (.genre, .audio): return "genreID = \(id)"
-            default: return Self.isAmong(try children(of: scope), kind: kind)
+            default: return try isChild(of: scope, kind: kind)
             }
         default: throw Failure.noContainer
         }
+    }
+
+    private func isChild(of parent: ObjectID, kind: ObjectKind) throws -> SQL {
+        let listed = try selections(in: parent)
+        guard !listed.isEmpty else { return Self.isAmong(try children(of: parent), kind: kind) }
+        return .any(
+            listed.filter { $0.kind.isPlayable == kind.isPlayable }.map { "id IN (SELECT id FROM \($0.source))" })
     }
 
     private static func kinds(below view: LibraryView) -> [ObjectKind] {

@@ -73,6 +73,10 @@ struct FolderSurvey {
     }
 
     private mutating func list() -> [FolderListing.Entry] {
+        if rules.roots.contains(job.path), let target = job.path.realPath, target != job.path {
+            skip("", because: "It has become a link. To share \(target), add it with --media.")
+            return []
+        }
         do {
             let listing = try FolderListing(path: job.path)
             for (name, reason) in listing.skipped { skip(name, because: reason) }

@@ -37,8 +37,10 @@ struct Scan {
     }
 
     mutating func run(readers: TagReaders) async throws {
-        try await withThrowingTaskGroup(of: [FileRecord].self) { group in
+        try await withThrowingTaskGroup(of: [FileRecord]?.self) { group in
+            defer { group.cancelAll() }
             var inFlight = 0
+            group.addTask(operation: Self.tick)
             while !walk.isFinished || !unread.isEmpty || inFlight > 0 {
                 try Task.checkCancellation()
                 if !walk.isFinished, unread.count < TagReaders.batchSize {
@@ -48,10 +50,12 @@ struct Scan {
                     unread = unread.dropFirst(batch.count)
                     inFlight += 1
                     group.addTask { try await Self.read(batch, with: readers) }
-                } else if let files = try await group.next() {
+                } else if let files = try await group.next() ?? nil {
                     inFlight -= 1
                     pending.files += files
                     progress.done += files.count
+                } else {
+                    group.addTask(operation: Self.tick)
                 }
                 let size = min(max(committed / 2, Self.commitSizes.lowerBound), Self.commitSizes.upperBound)
                 if pending.count >= size || lastCommit.duration(to: .now) > Self.longestWait { try await commit() }
@@ -61,6 +65,12 @@ struct Scan {
         if progress.skipped > Self.mostComplaints {
             Log.note("\(progress.skipped - Self.mostComplaints) more were skipped. `hearthcast media` lists them.")
         }
+    }
+
+    /// Wakes the loop, so that what is ready gets committed while a slow file holds up the rest.
+    @Sendable private static func tick() async throws -> [FileRecord]? {
+        try await Task.sleep(for: longestWait)
+        return nil
     }
 
     private mutating func step() async throws {

@@ -6,6 +6,8 @@ extension API {
     static let server: [any AnyOperation] = [showMedia, shareFolder, unshareFolder, rescanMedia] + playlists
 
     package struct MediaStatus: Message {
+        /// The id of the device that is this hub's own library.
+        package let library: String?
         package let folders: [String]
         /// The event `scan` carries each change of this.
         package let scan: ScanStatus
@@ -50,6 +52,8 @@ extension API.MediaStatus {
     fileprivate init(of server: ServerArea) async throws {
         // The status comes first, so that the totals of a scan that is said to be over are complete.
         let scan = server.scanStatus
-        self.init(folders: try server.library.settings.folders(), scan: scan, totals: try await server.library.totals())
+        self.init(
+            library: server.deviceID, folders: try server.library.settings.folders(), scan: scan,
+            totals: try await server.library.totals())
     }
 }
