@@ -6,7 +6,7 @@ from harness.peers import gmediarender, minidlna
 from harness.players import queued, wait_for_status
 from harness.processes import wait_for
 from harness.upnp_peers import gerbera, rygel, wait_until_listed
-from mutagen.flac import FLAC
+from mutagen.flac import FLAC, Picture
 
 TITLES = ['Rock & "Roll"', "AC/DC <live>", "Zéro"]
 
@@ -14,12 +14,15 @@ TITLES = ['Rock & "Roll"', "AC/DC <live>", "Zéro"]
 def make_library(home):
     """One album with a cover, in a folder called Blue."""
     first = home.tone("music/Blue/0.flac", 20)
+    red = ["-f", "lavfi", "-i", "color=red:300x300", "-frames", 1, "-f", "mjpeg", "-"]
+    cover = Picture()
+    cover.mime, cover.data = "image/jpeg", home.run("ffmpeg", "-v", "error", *red, text=False).stdout
     for number, title in enumerate(TITLES, 1):
         tags = FLAC(shutil.copy(first, first.with_name(f"{number}.flac")))
         tags.update(title=title, artist="Joni", album="Blue", tracknumber=str(number))
+        tags.add_picture(cover)
         tags.save()
     first.unlink()
-    home.run("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=red:300x300", "-frames", 1, first.with_name("cover.jpg"))
     return home.folder / "music"
 
 

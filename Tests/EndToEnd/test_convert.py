@@ -50,7 +50,7 @@ def read(path):
 
 def test_a_file_that_gmediarender_refuses_is_converted_played_and_sought(home, hearthcast):
     home.sound_server()
-    fussy_gmediarender(home, "audio,-audio/x-flac,-audio/flac", ["--gstout-audiosink=pulsesink"])
+    fussy_gmediarender(home, "audio,-audio/*,-audio/x-flac,-audio/flac", ["--gstout-audiosink=pulsesink"])
     ears = Ears(home)
     song = home.folder / "Rising.flac"
     tones = "aevalsrc='0.3*sin(2*PI*t*if(lt(t,100),400,1000))':d=200"

@@ -6,7 +6,7 @@ import wave
 import numpy as np
 import pytest
 from harness.peers import gmediarender
-from harness.player import RATE, Ears
+from harness.player import RATE, Ears, Site
 from harness.players import queued, wait_for_status
 from harness.processes import wait_for
 from harness.upnp_peers import rygel
@@ -77,7 +77,7 @@ def test_editing_saving_and_moving(home, hearthcast):
     assert hearthcast.json("next")["title"] == "Track 4"
 
     assert "No such file" in hearthcast.fails("play", "missing.flac")
-    assert "Cannot" in hearthcast.fails("play", "http://192.168.77.3:1/missing.flac")
+    assert "Nothing answers" in hearthcast.fails("play", "http://192.168.77.3:1/missing.flac")
     hearthcast("queue", "save", "Evening")
     hearthcast("next")
     wait_for_status(hearthcast, lambda s: s["position"] >= 1)
@@ -135,6 +135,18 @@ def test_events_come_again_after_the_renderer_restarts(home, hearthcast):
     wait_for(lambda: '"volume":31' in follower.output)
 
 
+def test_an_entry_that_fails_is_skipped_and_named(home, hearthcast):
+    tv = home.simulate("tv", host=2)
+    album = write_tones(home.folder / "album", 3, seconds=1)
+    hearthcast.serve("--no-player")
+    hearthcast("queue", "add", album)
+    hearthcast("queue", "gapless", "off")
+    (album / "Track 2.wav").unlink()
+    hearthcast("resume")
+    wait_for(lambda: tv("state")["played"] == ["Track 1", "Track 3"])
+    assert "Track 2 was not played. It could not fetch the media" in hearthcast.json("status")["problem"]
+
+
 def test_photos_make_a_slide_show(home, hearthcast):
     tv = home.simulate("tv", host=2)
     (home.folder / "holiday").mkdir()
@@ -142,3 +154,14 @@ def test_photos_make_a_slide_show(home, hearthcast):
         home.run("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc", "-frames", 1, home.folder / "holiday" / name)
     hearthcast("play", home.folder / "holiday", "--slide", "1")
     assert tv("state")["played"] == ["9", "10", "11"]
+
+
+def test_a_queue_holds_100000_entries(home, hearthcast):
+    home.simulate("tv", host=2)
+    site = Site(home)
+    playlist = home.folder / "long.m3u"
+    playlist.write_text(f"{site / home.tone('Good.mp3', 1)}\n" * 10 + f"{site / 'gone.mp3'}\n" * 99_990)
+    hearthcast.serve("--no-player")
+    assert hearthcast.json("play", playlist)["queueLength"] == 100_000
+    assert "at most 100000" in hearthcast.fails("queue", "add", site / "Good.mp3")
+    assert len(hearthcast.api("GET", "/devices/default/queue?start=99998")["entries"]) == 2

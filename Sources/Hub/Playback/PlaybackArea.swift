@@ -11,12 +11,13 @@ package final class PlaybackArea: Area {
     package let uploads: Uploads
     let services: PlaybackServices
     let server: ServerArea
+    private let adapter: UPnPAdapter
     private let sessions = Mutex<[String: PlayerSession]>([:])
 
     init(_ core: Core, server: ServerArea) throws {
         let inbox = EventInbox { try core.mediaPort.open() }
         core.mediaPort.mount("/\(EventInbox.prefix)/") { inbox.receive($0) }
-        let adapter = UPnPAdapter(inbox: inbox)
+        adapter = UPnPAdapter(inbox: inbox)
         core.devices.discovery.register(adapter)
         (services, self.server) = (try PlaybackServices(core), server)
         libraries = Libraries(core: core, artwork: services.artwork)
@@ -62,6 +63,9 @@ package final class PlaybackArea: Area {
             try await Task.sleep(for: .seconds(1))
         }
     }
+
+    /// Whether a device's events reach this machine. Nil if it offers none, or grants no subscription.
+    func hearsEvents(from device: Device) async -> Bool? { await adapter.hearsEvents(from: device) }
 
     func session(for device: Device) async throws -> PlayerSession {
         let facet = try device.require((any Facet & Player).self, to: "play")

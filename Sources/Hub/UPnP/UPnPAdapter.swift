@@ -48,6 +48,13 @@ final class UPnPAdapter: DeviceAdapter {
         }
     }
 
+    func hearsEvents(from device: Device) async -> Bool? {
+        let locations = device.facets.map(\.record.location)
+        let root = descriptions.first { locations.contains($0.location) }
+        let service = root?.service(RenderingControl.self) ?? root?.service(OpenHome.Product.self) ?? root?.service(ContentDirectory.self)
+        return await Subscription(to: service.map(RemoteService.init)).trial(inbox: inbox, waiting: .seconds(2))
+    }
+
     private func facets(at location: WebAddress) async throws -> [any Facet] {
         let root = try await DeviceDescription.fetch(from: location)
         seen.withLock { if $0.count < Limits.devices || $0[root.udn] != nil { $0[root.udn] = root } }

@@ -44,15 +44,33 @@ package final class Subscription: Sendable {
         } while (try? await clock.sleep(for: pause)) != nil
     }
 
+    /// Subscribes once, to learn whether an event comes within `limit`. Nil if no subscription is granted.
+    package func trial(inbox: EventInbox, waiting limit: Duration) async -> Bool? {
+        guard let address = url.flatMap({ WebAddress($0) }) else { return nil }
+        let (heard, granted) = (Promise<Void>(), Promise<Void>())
+        do {
+            try await race(
+                { try await self.subscribe(at: address, inbox: inbox, clock: ContinuousClock(), granted: granted) { _ in heard.succeed(()) } },
+                {
+                    try await granted.value
+                    try? await withDeadline(limit, waitingFor: "It") { try await heard.value }
+                })
+        } catch {
+            return nil
+        }
+        return isLive
+    }
+
     /// One subscription, from its start until it must be replaced.
     private func subscribe(
-        at url: WebAddress, inbox: EventInbox, clock: some Clock<Duration>,
+        at url: WebAddress, inbox: EventInbox, clock: some Clock<Duration>, granted: Promise<Void>? = nil,
         deliver: @escaping @Sendable ([String: String]) -> Void
     ) async throws {
         let origin = try await "http://\(IPv4Address.resolve(url.host).localAddress()):\(inbox.port())"
         let restarts = restarts.subscribe(keeping: 1)
         try await inbox.withSlot { path, events in
             let first = try await Self.ask(url, ["CALLBACK": "<\(origin)\(path)>", "NT": "upnp:event"])
+            granted?.succeed(())
             let lastID = Promise<String>()
             try? await withThrowingTaskGroup(of: Void.self) { group in
                 group.addTask { await self.pass(events, to: deliver) }

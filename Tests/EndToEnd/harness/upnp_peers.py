@@ -15,7 +15,7 @@ def gerbera(home, folder, name="Gerbera", host=2):
       <import hidden-files="no">
         <scripting script-charset="UTF-8"><virtual-layout type="builtin"/></scripting>
         <autoscan use-inotify="no">
-          <directory location="{folder}" mode="timed" interval="1000" recursive="yes" hidden-files="no"/>
+          <directory location="{folder}" mode="timed" level="full" interval="1000" recursive="yes" hidden-files="no"/>
         </autoscan>
       </import>
     </config>""")
@@ -30,9 +30,10 @@ def rygel(home, folder=None, name="Rygel", host=3):
         f"[{plugin}]\nenabled={str(plugin == enabled).lower()}\ntitle={name}\nuris={folder}\nvirtual-folders=false\n"
         for plugin in ("MediaExport", "Playbin", "Tracker", "Tracker3", "MPRIS", "External")
     )
-    config = home.folder / "rygel.conf"
+    config = home.folder / ".config/rygel.conf"
+    config.parent.mkdir(exist_ok=True)
     config.write_text(f"[general]\nipv6=false\ninterface=eth0\nport=49200\nenable-transcoding=false\n{plugins}")
-    return home.start("dbus-run-session", "rygel", "-c", config, host=host).wait_for_port(host, 49200)
+    return home.start("dbus-run-session", "rygel", host=host).wait_for_port(host, 49200)
 
 
 def sonos(home, *rooms, host=2):

@@ -121,7 +121,7 @@ final class Converter: Sendable {
     }
 
     /// The start of `npt=90.5-` or `npt=0:01:30.5-0:02:00`.
-    private static func startOfTimeRange(_ header: String) -> Double? {
+    static func startOfTimeRange(_ header: String) -> Double? {
         header.split(once: "=").flatMap { UPnPTime.parse(String($0.after.prefix { $0 != "-" })) }
     }
 }

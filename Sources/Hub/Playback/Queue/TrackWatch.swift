@@ -42,6 +42,8 @@ struct TrackWatch: Codable, Equatable, Sendable {
     private(set) var isResting = false
     private var slideSeconds: Double
     private var formerURL: String?
+    /// The address under which the player reports the track, if that is not the one it was given.
+    private var alias: String?
     private var hasStarted = false
     private var isRunning = false
     private var wasAway = false
@@ -52,7 +54,7 @@ struct TrackWatch: Codable, Equatable, Sendable {
     private var seenAt: Double
 
     init(_ cue: Cue, at now: Double, slideSeconds: Double, following former: TrackWatch?) {
-        (current, self.slideSeconds, formerURL) = (cue, slideSeconds, former?.current.track.url)
+        (current, self.slideSeconds, formerURL) = (cue, slideSeconds, former?.alias ?? former?.current.track.url)
         (loadedAt, positionAt, seenAt, positionMoves) = (now, now, now, former?.positionMoves ?? false)
         isRunning = cue.track.kind == .image
     }
@@ -86,16 +88,20 @@ struct TrackWatch: Codable, Equatable, Sendable {
     mutating func observe(_ report: PlayerReport, at now: Double) -> Verdict {
         let (absence, isBack) = (now - seenAt, exchange(&wasAway, with: false))
         seenAt = now
-        if let track = report.track, !track.url.isEmpty, !Self.matches(track, current) {
-            if let next, Self.matches(track, next) {
+        if report.track.map({ Self.matches($0, current) }) == true { alias = nil }
+        if let track = report.track, !track.url.isEmpty, !Self.matches(track, current), track.url != alias {
+            if let next, Self.matches(track, next) || alias != nil && isNearEnd(at: now) {
                 // The old track's end is the best guess at this one's start.
                 let start = min(now, now + max(remaining(at: now) ?? 0, -absence))
                 self = TrackWatch(next, at: start, slideSeconds: slideSeconds, following: self)
                 (hasStarted, isRunning, wasAway, seenAt) = (true, true, isBack, isBack ? now - absence : now)
+                alias = Self.matches(track, next) ? nil : track.url
                 return .movedOn
             }
-            // Some players report the old address for a moment.
-            return !hasStarted && track.url == formerURL && now - loadedAt < Self.patience ? .carryOn : .takenOver
+            guard !hasStarted, !isResting, now - loadedAt < Self.patience else { return .takenOver }
+            // Some players report the old address for a moment, and some the one that they were redirected to.
+            guard track.url != formerURL else { return .carryOn }
+            alias = track.url
         }
         if current.track.kind == .image { return observeSlide(report, at: now, isStale: absence > Self.longestAbsence) }
         if report.state != .stopped { return observeActive(report, at: now) }

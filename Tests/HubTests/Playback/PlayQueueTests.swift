@@ -1,0 +1,31 @@
+import TestSupport
+import Testing
+
+@testable import Hub
+
+struct PlayQueueTests {
+    private func order(of queue: PlayQueue) -> [Int] {
+        Array(sequence(first: queue.first) { $0.flatMap { queue.entry(after: $0, isSkip: false) } }.prefix(100).compactMap(\.self))
+    }
+
+    @Test func aShufflePlaysEachEntryOnceAndHonoursNext() throws {
+        var (queue, random) = (PlayQueue(), SeededGenerator(seed: 7))
+        _ = try queue.add(20, next: false, current: nil, using: &random)
+        queue.setShuffle(true, current: 5, using: &random)
+        _ = try queue.add(5, next: false, current: 5, using: &random)
+        let next = try queue.add(2, next: true, current: 5, using: &random)
+        queue.remove([9])
+        #expect(order(of: queue).prefix(3) == [5] + next)
+        #expect(order(of: queue).sorted() == queue.ids.sorted() && order(of: queue) != queue.ids)
+        queue.setShuffle(false, current: 5, using: &random)
+        #expect(order(of: queue) == [1, 2, 3, 4, 5, 26, 27, 6, 7, 8] + Array(10...25))
+    }
+
+    @Test(arguments: [(RepeatMode.off, [nil, nil, nil]), (.all, [1, 1, 3]), (.one, [3, 1, 3])] as [(RepeatMode, [Int?])])
+    func repeats(mode: RepeatMode, expected: [Int?]) throws {
+        var (queue, random) = (PlayQueue(), SeededGenerator(seed: 1))
+        _ = try queue.add(3, next: false, current: nil, using: &random)
+        queue.repeats = mode
+        #expect([queue.entry(after: 3, isSkip: false), queue.entry(after: 3, isSkip: true), queue.entry(before: 1)] == expected)
+    }
+}
