@@ -37,9 +37,13 @@ public struct MediaRenderer: Sendable {
 
     /// The renderer whose UPnP description is at that address.
     public init(descriptionURL: String) async throws {
-        guard let location = WebAddress(descriptionURL) else { throw Failure(.invalid, "\(descriptionURL) is not an HTTP address.") }
+        guard let location = WebAddress(descriptionURL) else {
+            throw Failure(.invalid, "\(descriptionURL) is not an HTTP address.")
+        }
         let device = try await DeviceDescription.fetch(from: location)
-        guard let service = RemoteService(AVTransport.self, of: device) else { throw Failure(.unsupported, "\(device.name) is not a renderer.") }
+        guard let service = RemoteService(AVTransport.self, of: device) else {
+            throw Failure(.unsupported, "\(device.name) is not a renderer.")
+        }
         (name, transport) = (device.name, TransportClient(service))
         volume = RemoteService(RenderingControl.self, of: device).map(VolumeClient.init)
     }
@@ -47,7 +51,8 @@ public struct MediaRenderer: Sendable {
     /// Replaces whatever is playing. The renderer fetches `url` itself, and many refuse it without its `mimeType`.
     public func play(_ url: String, title: String, mimeType: String? = nil) async throws {
         let classes: [Substring?: String] = ["video": DIDLClass.video, "image": DIDLClass.photo]
-        var object = DIDLObject(id: "1", parentID: "0", title: title, upnpClass: classes[mimeType?.prefix(5)] ?? DIDLClass.track)
+        var object = DIDLObject(
+            id: "1", parentID: "0", title: title, upnpClass: classes[mimeType?.prefix(5)] ?? DIDLClass.track)
         object.resources = [DIDLResource(url: url, protocolInfo: ProtocolInfo(mimeType: mimeType ?? "*"))]
         try await transport.play(uri: url, metadata: DIDL.document([object]))
     }
@@ -73,6 +78,8 @@ public struct MediaRenderer: Sendable {
     /// Asks what it is doing.
     public func status() async throws -> Status {
         let state = try await transport.read()
-        return Status(isPlaying: state.transport == .playing, title: state.track?.displayTitle, position: state.position, duration: state.duration)
+        return Status(
+            isPlaying: state.transport == .playing, title: state.track?.displayTitle, position: state.position,
+            duration: state.duration)
     }
 }

@@ -39,7 +39,9 @@ def test_three_servers_are_browsed_and_searched_at_once(home, hearthcast):
         assert {(entry["artist"], round(entry["duration"])) for entry in tracks} == {("Joni", 20)}, name
         second = hearthcast.json("browse", path, "-d", name, "--start", "1", "--count", "1")
         assert [entry["id"] for entry in second] == [hearthcast.json("browse", path, "-d", name)[1]["id"]], name
-        assert [entry["title"] for entry in hearthcast.json("browse", f"{path}/AC/DC <live>", "-d", name)] == [TITLES[1]]
+        assert [entry["title"] for entry in hearthcast.json("browse", f"{path}/AC/DC <live>", "-d", name)] == [
+            TITLES[1]
+        ]
         assert "holds nothing called" in hearthcast.fails("browse", "no/such/place", "-d", name)
 
     pages = hearthcast.api("GET", "/search?text=%22roll%22+joni")

@@ -153,7 +153,9 @@ def test_a_station_behind_a_playlist_shows_its_titles(home, hearthcast):
 
     def broadcast(handler):
         wants_titles = handler.headers["Icy-MetaData"] == "1"
-        handler.begin(200, {"Content-Type": "audio/mpeg", "icy-name": "FM"} | ({"icy-metaint": 8192} if wants_titles else {}))
+        handler.begin(
+            200, {"Content-Type": "audio/mpeg", "icy-name": "FM"} | ({"icy-metaint": 8192} if wants_titles else {})
+        )
         for start in range(0, len(sound) - 8192, 8192):
             title = f"StreamTitle='{playing[0]}';".encode().ljust(64, b"\0")
             handler.wfile.write(sound[start : start + 8192] + (b"\4" + title) * wants_titles)

@@ -106,7 +106,13 @@ def test_follow_shows_what_another_controller_does(home, hearthcast):
 
     def latest():
         status = json.loads(follower.output.splitlines()[-1])
-        return status["state"], status["title"], (status["next"] or {}).get("title"), status["volume"], status["repeats"]
+        return (
+            status["state"],
+            status["title"],
+            (status["next"] or {}).get("title"),
+            status["volume"],
+            status["repeats"],
+        )
 
     wait_for(lambda: latest() == ("playing", "one", "two", 17, "off"))
 

@@ -92,7 +92,9 @@ def test_editing_saving_and_moving(home, hearthcast):
     hearthcast("next", "-d", "bedroom")
     wait_for_status(hearthcast, lambda s: s["title"] == "Track 3" and 1 <= s["position"] < 40, "bedroom")
     hearthcast("play", "evening", "-d", "kitchen")
-    assert queued(hearthcast, "-d", "kitchen") == queued(hearthcast, "-d", "bedroom") == ["Track 4", "Track 2", "Track 3"]
+    assert (
+        queued(hearthcast, "-d", "kitchen") == queued(hearthcast, "-d", "bedroom") == ["Track 4", "Track 2", "Track 3"]
+    )
 
 
 @pytest.mark.parametrize("habits", [["locks", "dawdles"], ["ignores-next", "silent"], ["secretive", "ignores-next"]])

@@ -55,7 +55,10 @@ def test_sonos_gets_extensions_and_its_radio_form_and_plays_on_alone(home, heart
     site, sound = Site(home), home.tone("sound.mp3").read_bytes()
 
     def serve(headers):
-        return lambda handler: (handler.begin(200, {"Content-Type": "audio/mpeg"} | headers), handler.wfile.write(sound))
+        return lambda handler: (
+            handler.begin(200, {"Content-Type": "audio/mpeg"} | headers),
+            handler.wfile.write(sound),
+        )
 
     site.routes = {"/track": serve({"Content-Length": len(sound)}), "/live": serve({"icy-name": "FM"})}
     hearthcast.serve("--no-player")

@@ -51,7 +51,9 @@ final class UPnPAdapter: DeviceAdapter {
     func hearsEvents(from device: Device) async -> Bool? {
         let locations = device.facets.map(\.record.location)
         let root = descriptions.first { locations.contains($0.location) }
-        let service = root?.service(RenderingControl.self) ?? root?.service(OpenHome.Product.self) ?? root?.service(ContentDirectory.self)
+        let service =
+            root?.service(RenderingControl.self) ?? root?.service(OpenHome.Product.self)
+            ?? root?.service(ContentDirectory.self)
         return await Subscription(to: service.map(RemoteService.init)).trial(inbox: inbox, waiting: .seconds(2))
     }
 

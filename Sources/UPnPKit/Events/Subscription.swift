@@ -50,7 +50,11 @@ package final class Subscription: Sendable {
         let (heard, granted) = (Promise<Void>(), Promise<Void>())
         do {
             try await race(
-                { try await self.subscribe(at: address, inbox: inbox, clock: ContinuousClock(), granted: granted) { _ in heard.succeed(()) } },
+                {
+                    try await self.subscribe(at: address, inbox: inbox, clock: ContinuousClock(), granted: granted) {
+                        _ in heard.succeed(())
+                    }
+                },
                 {
                     try await granted.value
                     try? await withDeadline(limit, waitingFor: "It") { try await heard.value }

@@ -79,7 +79,10 @@ final class Announcer: Sendable {
         return { [self] in
             defer { waitingSearches.subtract(1, ordering: .relaxed) }
             guard (try? await Task.sleep(for: .milliseconds(wait))) != nil else { return }
-            for reply in replies { try? socket.send(reply, to: datagram.source, via: network.owns(datagram.source.address) ? nil : interface) }
+            for reply in replies {
+                try? socket.send(
+                    reply, to: datagram.source, via: network.owns(datagram.source.address) ? nil : interface)
+            }
         }
     }
 

@@ -5,7 +5,9 @@ import Testing
 
 struct PlayQueueTests {
     private func order(of queue: PlayQueue) -> [Int] {
-        Array(sequence(first: queue.first) { $0.flatMap { queue.entry(after: $0, isSkip: false) } }.prefix(100).compactMap(\.self))
+        Array(
+            sequence(first: queue.first) { $0.flatMap { queue.entry(after: $0, isSkip: false) } }.prefix(100)
+                .compactMap(\.self))
     }
 
     @Test func aShufflePlaysEachEntryOnceAndHonoursNext() throws {
@@ -21,11 +23,14 @@ struct PlayQueueTests {
         #expect(order(of: queue) == [1, 2, 3, 4, 5, 26, 27, 6, 7, 8] + Array(10...25))
     }
 
-    @Test(arguments: [(RepeatMode.off, [nil, nil, nil]), (.all, [1, 1, 3]), (.one, [3, 1, 3])] as [(RepeatMode, [Int?])])
+    @Test(
+        arguments: [(RepeatMode.off, [nil, nil, nil]), (.all, [1, 1, 3]), (.one, [3, 1, 3])] as [(RepeatMode, [Int?])])
     func repeats(mode: RepeatMode, expected: [Int?]) throws {
         var (queue, random) = (PlayQueue(), SeededGenerator(seed: 1))
         _ = try queue.add(3, next: false, current: nil, using: &random)
         queue.repeats = mode
-        #expect([queue.entry(after: 3, isSkip: false), queue.entry(after: 3, isSkip: true), queue.entry(before: 1)] == expected)
+        #expect(
+            [queue.entry(after: 3, isSkip: false), queue.entry(after: 3, isSkip: true), queue.entry(before: 1)]
+                == expected)
     }
 }

@@ -22,7 +22,8 @@ struct TrackWatchTests {
     private func follow(_ steps: [Step], with watch: inout TrackWatch, _ story: Comment? = nil) {
         for step in steps {
             let report = PlayerReport(state: step.state, track: Track(url: step.url), position: step.position)
-            #expect(watch.observe(report, at: step.second) == step.verdict, "\(story?.rawValue ?? "") at \(step.second)")
+            #expect(
+                watch.observe(report, at: step.second) == step.verdict, "\(story?.rawValue ?? "") at \(step.second)")
         }
     }
 
@@ -31,20 +32,28 @@ struct TrackWatchTests {
         let stories: KeyValuePairs<Comment, [Step]> = [
             "it runs out": [start, (98, .playing, "a a", 98, .carryOn), (100, .stopped, "", 0, .ended)],
             "the remote stops it": [start, (50, .stopped, "a a", 0, .stopped), (200, .stopped, "a a", 0, .carryOn)],
-            "it is stopped after a long pause": [start, (2, .paused, "a a", 2, .carryOn), (300, .stopped, "a a", 0, .stopped)],
+            "it is stopped after a long pause": [
+                start, (2, .paused, "a a", 2, .carryOn), (300, .stopped, "a a", 0, .stopped),
+            ],
             "the remote plays it again": [
-                start, (50, .stopped, "a a", 0, .stopped), (60, .playing, "a a", 0, .carryOn), (159, .stopped, "", 0, .ended),
+                start, (50, .stopped, "a a", 0, .stopped), (60, .playing, "a a", 0, .carryOn),
+                (159, .stopped, "", 0, .ended),
             ],
             "it goes on without a gap": [start, (100, .playing, "b", 0, .movedOn), (101, .playing, "b", 1, .carryOn)],
             "another controller takes over": [start, (5, .playing, "theirs", 0, .takenOver)],
             "the old address lingers": [(0.1, .playing, "old", 70, .carryOn), start],
             "it reports where it was redirected": [
-                (1, .playing, "cdn/a", 1, .carryOn), (99, .playing, "cdn/a", 99, .carryOn), (101, .playing, "cdn/b", 0, .movedOn),
+                (1, .playing, "cdn/a", 1, .carryOn), (99, .playing, "cdn/a", 99, .carryOn),
+                (101, .playing, "cdn/b", 0, .movedOn),
                 (102, .playing, "cdn/b", 1, .carryOn), (110, .playing, "theirs", 0, .takenOver),
             ],
-            "it never starts": [(1, .stopped, "a a", 0, .carryOn), (13, .stopped, "a a", 0, .failed("It did not start to play."))],
+            "it never starts": [
+                (1, .stopped, "a a", 0, .carryOn), (13, .stopped, "a a", 0, .failed("It did not start to play.")),
+            ],
             "it hangs": [start, (2, .playing, "a a", 2, .carryOn), (20, .playing, "a a", 2, .interrupted(at: 2))],
-            "it never counts": [(0, .playing, "a a", 0, .carryOn), (60, .playing, "a a", 0, .carryOn), (100, .stopped, "", 0, .ended)],
+            "it never counts": [
+                (0, .playing, "a a", 0, .carryOn), (60, .playing, "a a", 0, .carryOn), (100, .stopped, "", 0, .ended),
+            ],
             "it tells no position": [(0, .playing, "", nil, .carryOn), (99, .stopped, "", nil, .ended)],
         ]
         for (story, steps) in stories {
