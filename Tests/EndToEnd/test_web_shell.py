@@ -14,17 +14,19 @@ def test_pairing_by_a_typed_code_and_removal_from_another_browser(hearthcast, br
     hearthcast.serve("--no-player")
     owner = App(browsers, hearthcast, DESKTOP)
     assert "pair=" not in owner.page.url
+    owner.page.goto(hearthcast.json("pair")["link"])
     owner.tab("Settings")
+    expect(owner.main.get_by_role("button", name="Remove")).to_have_count(1)
     owner.press("Pair another")
     expect(owner.sheet.get_by_role("img", name="QR code")).to_be_visible()
     assert owner.axe_findings() == []
 
     guest = browsers.page(**PHONE, user_agent="Mozilla/5.0 (iPhone) Safari/605")
     guest.goto(hearthcast.url)
-    guest.get_by_label("Pairing code").fill("WRONG1")
+    guest.get_by_label("Pairing code").fill("0000")
     guest.keyboard.press("Enter")
     expect(guest.locator(".notice")).to_contain_text("code")
-    guest.get_by_label("Pairing code").fill(owner.sheet.locator("output").inner_text().lower())
+    guest.get_by_label("Pairing code").fill(owner.sheet.locator("output").inner_text())
     guest.keyboard.press("Enter")
     expect(guest.get_by_role("heading", name="No rooms yet")).to_be_visible()
 

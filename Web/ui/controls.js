@@ -79,6 +79,12 @@ export function slider({ label, value, set, max = () => 100, min = 0, step = 1, 
   const shown = () => held.value ?? value();
   let timer = 0;
   const send = coalesced(() => attempt(() => set(shown())));
+  const settle = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      held.value = undefined;
+    }, SETTLING);
+  };
   const input = h("input.slider", {
     type: "range",
     min,
@@ -95,11 +101,11 @@ export function slider({ label, value, set, max = () => 100, min = 0, step = 1, 
     },
     onchange: async () => {
       if (onRelease) await send();
-      clearTimeout(timer);
-      timer = setTimeout(() => {
-        held.value = undefined;
-      }, SETTLING);
+      settle();
     },
+    // A drag that ends where it began is no change.
+    onpointerup: settle,
+    onpointercancel: settle,
   });
   effect(() => {
     max();

@@ -25,7 +25,8 @@ async function enter() {
   const secret = /^#pair=(.+)/.exec(location.hash)?.[1];
   if (secret) {
     history.replaceState(null, "", location.pathname);
-    await pair(secret);
+    // A browser that is paired already leaves the link for another, and is not listed twice.
+    await api("GET", "/hub").catch(() => pair(secret));
   }
   await connect();
 }
@@ -40,8 +41,7 @@ function pairingForm() {
     "aria-label": "Pairing code",
     placeholder: "Pairing code",
     autocomplete: "one-time-code",
-    autocapitalize: "characters",
-    spellcheck: "false",
+    inputmode: "numeric",
     required: true,
   });
   /** @param {Event} event */
@@ -52,9 +52,7 @@ function pairingForm() {
   };
   return doorway(
     h("h1", {}, "Welcome home"),
-    note(
-      "Run `hearthcast pair` on the hub's machine, or open Settings in a paired browser. Scan the code, or type it.",
-    ),
+    note("For a code, run `hearthcast pair` on the hub's machine, or open Settings in a paired browser."),
     h("form.form", { onsubmit }, code, h("button.button", { type: "submit", "data-primary": true }, "Pair")),
     notice(() => problem.value),
   );

@@ -136,7 +136,7 @@ export const playAlone = (entry) => play({ ...selectionOf(entry), when: entry.ki
  * @param {Partial<import("../../ui/parts.js").Row>} [look]
  */
 export function entryRow(entry, start, look) {
-  const kind = entry.kind === "folder" ? "" : entry.kind[0].toUpperCase() + entry.kind.slice(1);
+  const kind = entry.kind[0].toUpperCase() + entry.kind.slice(1);
   const use = entry.container
     ? { href: linkTo(entry), detail: dotted(kind, describe(entry)) }
     : { action: () => start(entry) };

@@ -96,6 +96,7 @@ function playlistPage(id) {
       pages,
       build: (entry, index) =>
         trackRow(entry, {
+          lead: h("span.detail.number", {}, index + 1),
           ...(entry.id
             ? { action: () => play({ ...selection(), startID: `${id}.${entry.id}` }) }
             : { detail: "Not in the shared folders" }),

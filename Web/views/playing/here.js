@@ -29,6 +29,7 @@ const showsPicture = derived(
 const stage = h("div.stage-media");
 const stop = iconButton("close", "Stop", () => command(hereDevice() ?? "", "stop"));
 document.body.append(h("section.stage", { "aria-label": "Playing here", hidden: () => !showsPicture() }, stage, stop));
+effect(() => showsPicture() && stop.focus({ preventScroll: true }));
 effect(() => isPlayer() && stayConnected());
 
 /**
