@@ -37,7 +37,7 @@ export async function sheet(title, build) {
   if (open || leaving) await closeSheet();
   const { value: dialog, dispose } = detached(() => {
     const heading = h("header", {}, h("h2", {}, title), iconButton("close", "Close", closeSheet));
-    return h("dialog.sheet", { "aria-label": title }, h("div.sheet-body", {}, heading, build()));
+    return h("dialog.sheet", { "aria-label": title }, h("div.sheet-body", { tabindex: -1 }, heading, build()));
   });
   dialog.addEventListener("close", () => dialog.isConnected && closeSheet());
   dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());

@@ -90,7 +90,7 @@ export function moveElsewhere(from) {
 }
 
 /** @param {string} id */
-export function groupRooms(id) {
+function groupRooms(id) {
   return sheet(`Play along with ${deviceWith(id)?.name}`, () => {
     const members = () => groupOf(id)?.members ?? [];
     const others = () =>
