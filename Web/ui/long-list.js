@@ -8,7 +8,8 @@ import { detached, effect, onCleanup, untracked } from "../lib/signals.js";
 /** In pixels. These match `.row` and `.tile` in the style sheets. */
 export const ROW_HEIGHT = 60;
 const TILE = { leastWidth: 156, captionHeight: 52 };
-const MARGIN = 400;
+/** Entries come and go in steps of this many pixels, so that most frames of a scroll have nothing to draw. */
+const STEP = 240;
 
 /** @template Item */
 export class LongList {
@@ -16,6 +17,7 @@ export class LongList {
   #cells = new Map();
   #columns = 1;
   #height = ROW_HEIGHT;
+  #layout = "";
   #options;
 
   /**
@@ -77,9 +79,13 @@ export class LongList {
     const opensAt = (this.#options.opensAt ?? 0) * height;
     this.#options.opensAt = undefined;
     if (opensAt > scroller.clientHeight / 2) scroller.scrollTop = opensAt;
-    const top = scroller.getBoundingClientRect().top - element.getBoundingClientRect().top;
-    const first = Math.max(0, Math.floor((top - MARGIN) / height) * columns);
-    const last = Math.min(total, Math.ceil((top + scroller.clientHeight + MARGIN) / height) * columns) - 1;
+    const scrolled = scroller.getBoundingClientRect().top - element.getBoundingClientRect().top;
+    const top = Math.floor(scrolled / STEP) * STEP;
+    const first = Math.max(0, Math.floor((top - STEP) / height) * columns);
+    const last = Math.min(total, Math.ceil((top + scroller.clientHeight + 3 * STEP) / height) * columns) - 1;
+    const layout = [first, last, columns, height].join();
+    if (layout === this.#layout) return;
+    this.#layout = layout;
 
     for (const [index, cell] of this.#cells) {
       const isInUse = cell.value.matches(":focus-within, .dragged") && index < total;
