@@ -21,7 +21,7 @@
 /* Makes a library's functions available to DL. False if it is not installed. */
 static inline bool load(const char *soname) { return dlopen(soname, RTLD_LAZY | RTLD_GLOBAL) != NULL; }
 
-/* A function of a loaded library, with the type that its header declares: DL(XOpenDisplay)(name). */
+/* A function or constant of a loaded library, with the type that its header declares: DL(XOpenDisplay)(name). */
 #define DL(function)                                                                   \
     ({                                                                                 \
         static __typeof__(&function) _Atomic found;                                    \

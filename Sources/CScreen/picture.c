@@ -4,6 +4,7 @@
 #include <libyuv/convert_argb.h>
 #include <libyuv/scale.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "lazy.h"
 
@@ -22,11 +23,13 @@ bool hc_picture_resize(hc_picture *picture, int width, int height) {
     free(picture->planes[0]);
     int luma = (width + 3) & ~3, chroma = (width / 2 + 3) & ~3;
     *picture = (hc_picture){width, height, .strides = {luma, chroma, chroma}};
-    uint8_t *bytes = width > 0 && height > 0 ? calloc(hc_picture_size(picture), 1) : NULL;
+    uint8_t *bytes = width > 0 && height > 0 ? malloc(hc_picture_size(picture)) : NULL;
     if (!bytes) return *picture = (hc_picture){0}, false;
     picture->planes[0] = bytes;
     picture->planes[1] = bytes + (size_t)luma * height;
     picture->planes[2] = picture->planes[1] + (size_t)chroma * height / 2;
+    memset(picture->planes[0], 16, (size_t)luma * height); /* black */
+    memset(picture->planes[1], 128, (size_t)chroma * height);
     return true;
 }
 
@@ -40,12 +43,13 @@ void hc_picture_fill(hc_picture *picture, hc_rect area, const uint8_t *pixels, i
 }
 
 void hc_picture_draw(const hc_picture *picture, hc_picture *scratch, uint8_t *pixels, int stride, int width, int height) {
-    __typeof__(&I420ToARGB) convert = DL(I420ToARGB);
-    if (picture->is_bt709 || picture->is_full_range) convert = picture->is_full_range ? DL(J420ToARGB) : DL(H420ToARGB);
+    const struct YuvConstants *matrix =
+        picture->is_bt709 ? (picture->is_full_range ? DL(kYuvF709Constants) : DL(kYuvH709Constants))
+                          : (picture->is_full_range ? DL(kYuvJPEGConstants) : DL(kYuvI601Constants));
     if (width != picture->width || height != picture->height) {
         if (!hc_picture_resize(scratch, width, height)) return;
         DL(I420Scale)(PLANES(picture), picture->width, picture->height, PLANES(scratch), width, height, kFilterBox);
         picture = scratch;
     }
-    convert(PLANES(picture), pixels, stride, width, height);
+    DL(I420ToARGBMatrix)(PLANES(picture), pixels, stride, matrix, width, height);
 }

@@ -132,8 +132,8 @@ RELAY = """async (id) => {
     const {connect} = await import("/lib/whep.js");
     let code;
     window.connection = await connect({video: true, exchange: async (offer) => {
-        const headers = {"Content-Type": "application/json"};
-        const reply = await fetch(`/api/v1/screens/${id}/watch`, {method: "POST", headers, body: JSON.stringify({offer})});
+        const [headers, body] = [{"Content-Type": "application/json"}, JSON.stringify({offer})];
+        const reply = await fetch(`/api/v1/screens/${id}/watch`, {method: "POST", headers, body});
         const relayed = await reply.json();
         code = relayed.code;
         return relayed.answer;
@@ -162,5 +162,6 @@ def test_a_dlna_renderer_shows_the_screen_and_nobody_else_can(home, hearthcast, 
     assert home.run("curl", "-si", url, host=2).stdout.startswith("HTTP/1.1 403")
     probe = home.run("ffprobe", "-v", "error", "-analyzeduration", "500000", "-show_streams", url, host=3).stdout
     assert "codec_name=h264" in probe and ("codec_name=aac" in probe) == has_sound
+    wait_for_picture(screen.paint("#c0e080").picture, tv.picture, tolerance=16)
     assert share.process.stop() == 0
     wait_for(lambda: hearthcast.json("status", "-d", "tv")["state"] == "stopped", "the TV to stop")

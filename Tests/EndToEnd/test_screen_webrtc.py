@@ -1,13 +1,15 @@
 """Sharing a screen by WebRTC, with `watch` and with Chromium: real pixels, consent and recovery."""
 
 import json
+import os
 import re
 
 import numpy as np
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from harness.hearthcast import request
 from harness.processes import wait_for
-from harness.screens import Desktop, Share, Watch, video_picture, wait_for_picture
+from harness.screens import Desktop, Share, Watch, difference, video_picture, wait_for_picture
 from playwright.sync_api import expect
 
 OFFER = "\r\n".join(
@@ -44,6 +46,34 @@ def test_watch_finds_the_screen_and_sees_it_only_while_the_owner_allows(home, he
     assert watch.process.wait(30) == 1 and "owner said no" in watch.process.output
     wait_for(lambda: not share.is_capturing, "capture to stop")
     assert share.process.stop() == 0
+
+
+def test_the_owner_reads_plain_words_and_the_window_takes_keys(home, hearthcast, screen):
+    keyboard, terminal = os.openpty()
+    hearthcast.start("share", env=screen.env, stdin=terminal, stdout=terminal)
+    shown = bytearray()
+
+    def read_until(text):
+        while text.encode() not in shown:
+            shown.extend(os.read(keyboard, 4096))
+
+    read_until("open http://192.168.77.1:8722/")
+    assert "█▀▀▀▀▀█".encode() in shown
+    desktop = Desktop(home, (800, 600))
+    watch = home.hearthcast(2).start("watch", "http://192.168.77.1:8722/", env=desktop.env)
+    read_until("type y 1")
+    os.write(keyboard, b"y 1\n")
+    read_until("at 192.168.77.2, is watching.")
+
+    def window():
+        return desktop.picture().crop((0, 0, 640, 360))
+
+    wait_for_picture(screen.picture, window)
+    desktop("xdotool", "mousemove", 50, 50, "key", "s")
+    wait_for(lambda: difference(screen.picture(), window()) > 50, "the figures")
+    desktop("xdotool", "key", "q")
+    assert watch.wait(30) == 0
+    read_until("has left.")
 
 
 def test_an_unapproved_viewer_gets_nothing(home, hearthcast, screen):
@@ -92,10 +122,13 @@ def test_chromium_on_another_machine_sees_and_hears(home, hearthcast, screen, br
     expect(page.get_by_role("heading")).to_have_text("<b>Desk</b>")
     expect(page.locator("#code")).to_have_text(share.wait_for_viewer(state="waiting", address="192.168.77.4")["code"])
     assert video_picture(page).size == (1, 1)
+    assert Axe().run(page).response["violations"] == []
 
     share.type("y")
     wait_for_picture(screen.picture, lambda: video_picture(page))
     expect(page.locator("#notice")).to_be_hidden()
+    page.get_by_role("button", name="Turn sound off").click()
+    expect(page.get_by_role("button", name="Turn sound on")).to_be_visible()
     page.evaluate("""() => {
         const context = new AudioContext({sampleRate: 48000});
         window.analyser = new AnalyserNode(context);

@@ -45,8 +45,8 @@ export async function checkAdmission() {
 
 /** @returns {Promise<Admission>} */
 export async function requestAdmission() {
-  const system = /iPhone|iPad|Android|Windows|Mac|Linux/g;
-  const name = `A browser on ${navigator.userAgent.match(/Android/)?.[0] ?? navigator.userAgent.match(system)?.[0] ?? "some device"}`;
+  const systems = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"];
+  const name = `A browser on ${systems.find((system) => navigator.userAgent.includes(system)) ?? "some device"}`;
   const response = await call("/admission", { type: "application/json", body: JSON.stringify({ name }) });
   const admission = await response.json();
   sessionStorage.setItem("token", admission.token);

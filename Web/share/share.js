@@ -27,7 +27,8 @@ async function waitForApproval() {
     const { state, code, screen } = (await checkAdmission()) ?? (await requestAdmission());
     document.title = screen;
     element("name").textContent = screen;
-    if (state === "refused") throw new Refusal({ kind: "forbidden", message: "The screen's owner has not let you in." });
+    if (state === "refused")
+      throw new Refusal({ kind: "forbidden", message: "The screen's owner has not let you in." });
     if (state !== "waiting") return;
     say("Waiting for the screen's owner, who should see this code:", code);
     await sleep(250);
@@ -54,19 +55,20 @@ async function watch() {
     });
     if (received > before) continue;
     interrupt();
-    const state = await checkAdmission().then((admission) => admission?.state, () => "watching");
+    const state = await checkAdmission().then(
+      (admission) => admission?.state,
+      () => "watching",
+    );
     if (state !== "watching") connection.close();
   }
 }
 
 function interrupt() {
   say("The picture has stopped. Trying again…");
-  video.addEventListener("timeupdate", showPicture);
+  video.requestVideoFrameCallback(showPicture);
 }
 
 function showPicture() {
-  if (video.videoWidth === 0) return;
-  video.removeEventListener("timeupdate", showPicture);
   say(null);
   wakeControls();
 }
@@ -112,6 +114,6 @@ element("fullscreen").addEventListener("click", () => {
   if (document.fullscreenElement) document.exitFullscreen();
   else if (document.fullscreenEnabled) document.documentElement.requestFullscreen();
   // An iPhone lets only a video fill its screen.
-  else /** @type {{webkitEnterFullscreen?: () => void}} */ (video).webkitEnterFullscreen?.();
+  /** @type {{webkitEnterFullscreen?: () => void}} */ else video.webkitEnterFullscreen?.();
 });
 keepWatching();

@@ -15,7 +15,7 @@ struct PeerLink {
     /// How long a peer may be silent before the connection ends (RFC 7675).
     static let patience = Duration.seconds(30)
 
-    private var lastHeard: Instant
+    private(set) var lastHeard: Instant
     private let socket: RealtimeSocket
     private let ours: SessionDescription.Credentials
     private let theirs: SessionDescription.Credentials

@@ -120,9 +120,10 @@ package final class WebRTCSender: Sendable {
         continuation.finish()
     }
 
-    /// Returns whether the peer asked for a keyframe. It reads only so many, since senders wait for the lock.
+    /// Returns whether the peer needs a keyframe. It reads only so many, since senders wait for the lock.
     private func readDatagrams(_ state: inout State) -> Bool {
         var wantsKeyframe = false
+        let lastHeard = state.link.lastHeard
         for _ in 0..<32 {
             guard let (bytes, source) = socket.receive() else { break }
             let now = Instant.now
@@ -144,7 +145,8 @@ package final class WebRTCSender: Sendable {
                 }
             }
         }
-        return wantsKeyframe
+        // A peer reports about every second. After an outage it needs a keyframe, and a browser is slow to ask.
+        return wantsKeyframe || (state.video != nil && state.link.lastHeard - lastHeard > .seconds(2))
     }
 
     /// Does what is due, and returns how long to wait for the next datagram, or nil at the end.

@@ -49,7 +49,7 @@ def units_of(data, length_size):
 
 
 def datagrams_of(picture):
-    """Ten frames of a picture in the Main profile, with flags 3 and the parameter sets on every one, as the app sends."""
+    """Ten frames of a picture as the app sends them: Main profile, with flags 3 and parameter sets on every one."""
     source = ("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "{}x{}".format(*picture.size), "-i", "-")
     encoding = ("-pix_fmt", "yuv420p", "-profile:v", "main", "-bf", "0", "-qp", "20", "-f", "h264")
     units = [

@@ -11,7 +11,8 @@ MUTTER = "org.gnome.Mutter.ScreenCast"
 
 def method(name, inputs):
     arguments = "".join(f'<arg type="{kind}"/>' for kind in inputs.split())
-    return f'<method name="{name}">{arguments}<arg type="u" direction="out"/><arg type="a{{sv}}" direction="out"/></method>'
+    results = '<arg type="u" direction="out"/><arg type="a{sv}" direction="out"/>'
+    return f'<method name="{name}">{arguments}{results}</method>'
 
 
 INTERFACE = f"""<node><interface name="org.freedesktop.impl.portal.ScreenCast">

@@ -16,6 +16,8 @@ struct GuestList {
         var lastSign: Instant
         /// Settled to end its stream. Set for as long as it takes up a place.
         var seat: Promise<Void>?
+        /// How many streams use the seat. Only a TV has more than one, since some probe a stream while they play it.
+        var streams = 0
     }
 
     static let mostViewers = 16
@@ -94,15 +96,21 @@ struct GuestList {
         guest.seat?.succeed(())
     }
 
-    /// Gives an approved viewer a place, and ends the stream that it had before.
+    /// Gives an approved viewer a place. Unless it is a TV, that ends the stream that it had before.
     mutating func seat(_ key: Key, now: Instant) throws -> Promise<Void> {
         guard [.approved, .watching].contains(try check(key, now: now).state) else {
             throw Failure(.forbidden, "The screen's owner has not let this viewer in.")
         }
         try checkRoom(for: key)
+        if let guest = guests[key], guest.viewer.transport == .dlna, let seat = guest.seat {
+            guard guest.streams < 4 else { throw Failure(.limit, "A TV can have at most 4 streams at once.") }
+            guests[key]?.streams += 1
+            return seat
+        }
         let seat = Promise<Void>()
         guests[key]?.seat?.succeed(())
         guests[key]?.seat = seat
+        guests[key]?.streams = 1
         return seat
     }
 
@@ -114,9 +122,11 @@ struct GuestList {
 
     mutating func release(_ seat: Promise<Void>, of key: Key, now: Instant) {
         guard var guest = guests[key], guest.seat === seat else { return }
+        defer { guests[key] = guest }
+        guest.streams -= 1
+        guard guest.streams == 0 else { return }
         if guest.viewer.state == .watching { guest.viewer.state = .approved }
         (guest.seat, guest.lastSign, guest.viewer.isLight) = (nil, now, false)
-        guests[key] = guest
     }
 
     /// Forgets a request after 15 s of silence, and a decision after 10 minutes. An invited TV is never forgotten.

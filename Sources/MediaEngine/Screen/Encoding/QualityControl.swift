@@ -7,8 +7,8 @@ import HearthNet
 struct QualityControl {
     typealias Instant = ContinuousClock.Instant
 
-    /// At 22, small text cannot be told from the original.
-    static let quantisers = 22...51
+    /// At 16, scrolling text is as faithful as in VNC's JPEG.
+    static let quantisers = 16...51
     /// Seconds of backlog that cost no quality, so that a keyframe passes unnoticed, and at which frames are left out.
     private static let backlogs = 0.15...0.5
 
@@ -32,8 +32,8 @@ struct QualityControl {
         // A finer quantiser makes the whole picture worth sending again, so it comes in steps.
         var wanted = max(quantiser - 2, best + Int(clamping: max(0, pressure) * Double(worst - best)))
         if isKeyframe {
-            // A keyframe of text takes about a bit for each pixel, and half as much for every six steps.
-            wanted = max(wanted, best + Int(clamping: max(0, 6 * log2(Double(pixels) / (rate / 2)))))
+            // A keyframe of text takes about 1.5 bits for each pixel, and half as much for every six steps.
+            wanted = max(wanted, best + Int(clamping: max(0, 6 * log2(1.5 * Double(pixels) / (rate / 2)))))
         }
         quantiser = min(max(wanted, best), worst)
         return quantiser
