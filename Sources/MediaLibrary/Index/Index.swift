@@ -3,13 +3,14 @@ import HearthNet
 import HearthStore
 import Synchronization
 
-/// The index's file, with one connection for the scanner and one for queries, so that neither waits for the other.
+/// The index's file, with a connection each for queries, the scanner's reading and its writing, so that none waits.
 final class Index: Sendable {
     /// Fires when a query meets damage. The scanner answers by calling `rebuild`.
     let damage = Broadcast<Void>()
 
     private let path: String
     private let reader = Mutex<Store?>(nil)
+    private let inspector = Mutex<Store?>(nil)
     private let writer = Mutex<Store?>(nil)
 
     init(path: String) { self.path = path }
@@ -24,9 +25,9 @@ final class Index: Sendable {
         }
     }
 
-    /// Reads on the scanner's connection.
+    /// Reads for the scanner, which deals with damage itself.
     func inspect<Value: Sendable>(_ body: (Database) throws -> Value) throws -> Value {
-        try writer.withLock { try store(in: &$0, cacheMegabytes: 32).read(body) }
+        try inspector.withLock { try store(in: &$0, cacheMegabytes: 2).read(body) }
     }
 
     func write<Value: Sendable>(_ body: (Database) throws -> Value) throws -> Value {
@@ -35,16 +36,21 @@ final class Index: Sendable {
 
     /// Empties the log and gives back the memory that a scan used.
     func rest() {
-        try? inspect { try $0.execute("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory") }
+        try? inspect { try $0.execute("PRAGMA shrink_memory") }
+        try? writer.withLock {
+            try $0?.read { try $0.execute("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory") }
+        }
         malloc_trim(0)
     }
 
     /// Starts again from an empty file.
     func rebuild() throws {
         try writer.withLock { writer in
-            try reader.withLock { reader in
-                (writer, reader) = (nil, nil)
-                try Store.discard(at: path)
+            try inspector.withLock { inspector in
+                try reader.withLock { reader in
+                    (writer, inspector, reader) = (nil, nil, nil)
+                    try Store.discard(at: path)
+                }
             }
         }
     }

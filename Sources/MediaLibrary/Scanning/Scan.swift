@@ -1,89 +1,127 @@
 import Glibc
 import HearthNet
 
-/// One pass over some folders: it lists them, has changed files read in parallel, and commits in batches.
+/// One pass over some folders. Listing them, reading changed files and committing all go on at once.
 struct Scan {
     struct Progress: Sendable {
         /// Media files seen so far, and how many of those are dealt with.
         var found = 0
         var done = 0
-        var skipped = 0
-        /// Nil if nothing was written since the last report.
+        /// What was committed since the last report, if anything was.
         var touched: Set<Int>?
     }
 
-    /// Enough work for the readers to stay busy through a commit.
-    private static let batchesInFlight = 32
+    private enum Outcome {
+        case walked(Walk, Walk.Findings)
+        case read([FileRecord])
+        case committed(touched: Set<Int>)
+        /// Lets what is ready be committed while a slow file holds up the rest.
+        case tick
+    }
+
+    private typealias Group = ThrowingTaskGroup<Outcome, any Error>
+
+    /// Enough to keep every reader busy.
+    private static let batchesInFlight = 16
     /// The first results show quickly. Later commits are larger, as each one rewrites much of the title index.
-    private static let commitSizes = 1_024...8_192
-    private static let longestWait = Duration.milliseconds(500)
+    private static let commitSizes = 1_024...16_384
     private static let mostComplaints = 20
 
     private let index: Index
+    private let readers = TagReaders()
     private let report: @Sendable (Progress) -> Void
-    private var walk: Walk
+    /// Nil while a step of it is under way.
+    private var walk: Walk?
     private var unread: ArraySlice<FileRecord> = []
+    private var reading = 0
     private var pending = IndexChanges()
-    private var progress = Progress()
-    private var lastCommit = ContinuousClock.now
+    private var isCommitting = false
+    private var ticksSinceCommit = 0
     private var committed = 0
+    private var skipped = 0
+    private var progress = Progress()
 
-    init(
-        _ jobs: [ScanJob], rules: ScanRules, index: Index, watcher: FolderWatcher,
-        report: @escaping @Sendable (Progress) -> Void
-    ) {
-        (self.index, self.report) = (index, report)
-        walk = Walk(jobs, rules: rules, index: index, watcher: watcher)
+    init(_ walk: Walk, index: Index, report: @escaping @Sendable (Progress) -> Void) {
+        (self.walk, self.index, self.report) = (walk, index, report)
     }
 
-    mutating func run(readers: TagReaders) async throws {
-        try await withThrowingTaskGroup(of: [FileRecord]?.self) { group in
+    private var hasReadAll: Bool { walk?.isFinished == true && unread.isEmpty && reading == 0 }
+
+    mutating func run() async throws {
+        try await withThrowingTaskGroup(of: Outcome.self) { group in
             defer { group.cancelAll() }
-            var inFlight = 0
-            group.addTask(operation: Self.tick)
-            while !walk.isFinished || !unread.isEmpty || inFlight > 0 {
+            take(.tick, in: &group)
+            while !hasReadAll || isCommitting || pending.count > 0 {
                 try Task.checkCancellation()
-                if !walk.isFinished, unread.count < TagReaders.batchSize {
-                    try await step()
-                } else if !unread.isEmpty, inFlight < Self.batchesInFlight {
-                    let batch = Array(unread.prefix(TagReaders.batchSize))
-                    unread = unread.dropFirst(batch.count)
-                    inFlight += 1
-                    group.addTask { try await Self.read(batch, with: readers) }
-                } else if let files = try await group.next() ?? nil {
-                    inFlight -= 1
-                    pending.files += files
-                    progress.done += files.count
-                } else {
-                    group.addTask(operation: Self.tick)
-                }
-                let size = min(max(committed / 2, Self.commitSizes.lowerBound), Self.commitSizes.upperBound)
-                if pending.count >= size || lastCommit.duration(to: .now) > Self.longestWait { try await commit() }
+                startReading(in: &group)
+                startCommit(in: &group)
+                if let outcome = try await group.next() { take(outcome, in: &group) }
             }
         }
-        try await commit()
-        if progress.skipped > Self.mostComplaints {
-            Log.note("\(progress.skipped - Self.mostComplaints) more were skipped. `hearthcast media` lists them.")
+        report(progress)
+        if skipped > Self.mostComplaints {
+            Log.note("\(skipped - Self.mostComplaints) more were skipped. `hearthcast media` lists them.")
         }
     }
 
-    /// Wakes the loop, so that what is ready gets committed while a slow file holds up the rest.
-    @Sendable private static func tick() async throws -> [FileRecord]? {
-        try await Task.sleep(for: longestWait)
-        return nil
+    private mutating func startReading(in group: inout Group) {
+        // Whatever gets too far ahead of the commits only fills memory.
+        guard pending.count < Self.commitSizes.upperBound else { return }
+        while !unread.isEmpty, reading < Self.batchesInFlight {
+            let batch = Array(unread.prefix(TagReaders.batchSize))
+            (unread, reading) = (unread.dropFirst(batch.count), reading + 1)
+            group.addTask { [readers] in .read(try await Self.read(batch, with: readers)) }
+        }
+        guard unread.isEmpty, walk?.isFinished == false, let current = walk.take() else { return }
+        group.addTask {
+            try await offload {
+                var walk = current
+                let findings = try walk.advance(untilUnread: TagReaders.batchSize * 2)
+                return .walked(walk, findings)
+            }
+        }
     }
 
-    private mutating func step() async throws {
-        let findings: Walk.Findings
-        (walk, findings) = try await offload { [walk] in
-            var walk = walk
-            let findings = try walk.advance(untilUnread: TagReaders.batchSize)
-            return (walk, findings)
+    private mutating func startCommit(in group: inout Group) {
+        let size = min(max(committed / 2, Self.commitSizes.lowerBound), Self.commitSizes.upperBound)
+        guard !isCommitting, pending.count > 0, pending.count >= size || ticksSinceCommit >= 3 || hasReadAll else {
+            return
         }
-        pending.add(findings.changes)
-        unread = ArraySlice(Array(unread) + findings.unread)
-        progress.found += findings.unread.count + findings.unchanged
-        progress.done += findings.unchanged
+        let changes = exchange(&pending, with: IndexChanges())
+        (isCommitting, ticksSinceCommit, committed) = (true, 0, committed + changes.count)
+        let bad = changes.files.filter { $0.kind == .skipped }
+        let told = bad.prefix(Log.isVerbose ? .max : max(Self.mostComplaints - skipped, 0))
+        if !Log.isVerbose { skipped += bad.count }
+        group.addTask { [index] in
+            try await offload {
+                for file in told { file.complain() }
+                return .committed(touched: try index.apply(changes))
+            }
+        }
+    }
+
+    private mutating func take(_ outcome: Outcome, in group: inout Group) {
+        switch outcome {
+        case .walked(let advanced, let findings):
+            (walk, unread) = (advanced, findings.unread[...])
+            pending.add(findings.changes)
+            progress.found += findings.unread.count + findings.unchanged
+            progress.done += findings.unchanged
+        case .read(let files):
+            reading -= 1
+            pending.files += files
+            progress.done += files.count
+        case .committed(let touched):
+            isCommitting = false
+            report(Progress(found: progress.found, done: progress.done, touched: touched))
+        case .tick:
+            ticksSinceCommit += 1
+            report(progress)
+            group.addTask {
+                try await Task.sleep(for: .milliseconds(400))
+                return .tick
+            }
+        }
     }
 
     private static func read(_ files: [FileRecord], with readers: TagReaders) async throws -> [FileRecord] {
@@ -95,18 +133,6 @@ struct Scan {
             }
         }
         return files
-    }
-
-    private mutating func commit() async throws {
-        let changes = exchange(&pending, with: IndexChanges())
-        for file in changes.files where file.kind == .skipped {
-            progress.skipped += 1
-            if progress.skipped <= Self.mostComplaints || Log.isVerbose { file.complain() }
-        }
-        progress.touched = try await changes.count == 0 ? nil : offload { [index] in try index.apply(changes) }
-        committed += changes.count
-        lastCommit = .now
-        report(progress)
     }
 }
 

@@ -73,16 +73,7 @@ final class Scanner: Sendable {
         do {
             if isFull { try await prepare(rules, watcher: watcher, rebuilds: agenda.rebuilds, checks: checksIndex) }
             let jobs = isFull ? rules.roots.map { ScanJob(path: $0, isDeep: true) } : Array(agenda.jobs)
-            var scan = Scan(jobs, rules: rules, index: index, watcher: watcher) { progress in
-                if let touched = progress.touched { self.changed(touched) }
-                // A scan that is over in a moment, or finds nothing new, is not worth showing.
-                let isLong = progress.touched != nil && progress.done < progress.found
-                self.update { status in
-                    guard status.isScanning || isLong else { return }
-                    (status.isScanning, status.found, status.done) = (true, progress.found, progress.done)
-                }
-            }
-            try await scan.run(readers: TagReaders())
+            try await scan(Walk(jobs, rules: rules, index: index, watcher: watcher))
         } catch let error as StoreError where error.cause == .damaged {
             return plan { $0.rebuilds = true }
         } catch {
@@ -91,6 +82,19 @@ final class Scanner: Sendable {
         }
         try? await offload(index.rest)
         finish(trouble: trouble ?? watcher.shortfall, fullScanTook: isFull ? started.duration(to: .now) : nil)
+    }
+
+    private func scan(_ walk: Walk) async throws {
+        var scan = Scan(walk, index: index) { progress in
+            if let touched = progress.touched { self.changed(touched) }
+            // A scan that is over in a moment, or finds nothing new, is not worth showing.
+            let isLong = progress.touched != nil && progress.done < progress.found
+            self.update { status in
+                guard status.isScanning || isLong else { return }
+                (status.isScanning, status.found, status.done) = (true, progress.found, progress.done)
+            }
+        }
+        try await scan.run()
     }
 
     /// Mends the index and drops the folders that are no longer shared.
