@@ -16,12 +16,7 @@ actor Renderer {
 
     /// Follows the engine until cancelled, and then saves the exact position and falls silent.
     func run() async {
-        for await event in engine.events {
-            if case .failed(let failure) = event.news, event.ticket == state.loadedTicket {
-                Log.note("Cannot play \(state.track?.uri ?? "the track"). \(failure)")
-            }
-            change { $0.hear(event) }
-        }
+        for await event in engine.events { change { $0.hear(event) } }
         change { $0.pause() }
         await engine.shutDown()
     }
@@ -57,6 +52,7 @@ actor Renderer {
 
     private func settle() {
         for command in state.takeCommands() { engine.send(command) }
+        if let complaint = state.complaint.take() { Log.note(complaint) }
         for observer in observers { observer(state) }
         let snapshot = RendererStore.Snapshot(state)
         guard exchange(&saved, with: snapshot) != snapshot else { return }

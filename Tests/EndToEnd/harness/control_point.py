@@ -12,7 +12,14 @@ from async_upnp_client.profiles.dlna import dlna_handle_notify_last_change
 from .processes import address, wait_for
 
 # What nearly every call to these services repeats.
-USUAL = {"InstanceID": 0, "Channel": "Master", "Speed": "1", "CurrentURIMetaData": "", "NextURIMetaData": "", "Metadata": ""}
+USUAL = {
+    "InstanceID": 0,
+    "Channel": "Master",
+    "Speed": "1",
+    "CurrentURIMetaData": "",
+    "NextURIMetaData": "",
+    "Metadata": "",
+}
 
 
 class ControlPoint:

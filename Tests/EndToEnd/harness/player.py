@@ -74,7 +74,9 @@ class Site:
                 data, asked = path.read_bytes(), re.match(r"bytes=(\d+)-", self.headers.get("Range", ""))
                 start = int(asked[1]) if asked else 0
                 headers = {"Content-Range": f"bytes {start}-{len(data) - 1}/{len(data)}"} if asked else {}
-                self.begin(206 if asked else 200, headers | {"Accept-Ranges": "bytes", "Content-Length": len(data) - start})
+                self.begin(
+                    206 if asked else 200, headers | {"Accept-Ranges": "bytes", "Content-Length": len(data) - start}
+                )
                 self.wfile.write(data[start:])
 
             def begin(self, status, headers=None):
@@ -105,7 +107,7 @@ def signal(frames):
 
 
 def encode(home, name, frames, *options):
-    raw = home.folder / f"{name}.raw"
+    raw = home.folder / "music.raw"
     raw.write_bytes(frames.tobytes())
     home.run("ffmpeg", "-v", "error", "-f", "s16le", "-ar", RATE, "-ac", 2, "-i", raw, *options, home.folder / name)
     return name
@@ -128,6 +130,10 @@ class Ears:
             data = self.path.read_bytes()
             frames = np.frombuffer(data[: len(data) // 4 * 4], "<i2").reshape(-1, 2)
             loud = np.flatnonzero(frames.any(axis=1))
-            return [frames[loud[0] : loud[-1] + 1]] if len(loud) and len(frames) - loud[-1] > RATE // 4 else time.sleep(0.1)
+            return (
+                [frames[loud[0] : loud[-1] + 1]]
+                if len(loud) and len(frames) - loud[-1] > RATE // 4
+                else time.sleep(0.1)
+            )
 
         return wait_for(finished, "sound and then silence")[0]

@@ -52,7 +52,7 @@ extension PlayerState {
     }
 
     private mutating func failed(_ cause: Failure) {
-        failure = cause
+        (failure, complaint) = (cause, "Cannot play \(track?.uri.prefix(200) ?? ""). \(cause)")
         guard cause.kind != .system else { return halt() }
         if isLive, progress.hasPlayed, progress.reconnections < Self.reconnectionLimit {
             progress.position = 0

@@ -59,6 +59,8 @@ struct PlayerState: Sendable {
     /// Why the last track could not be played. It stays until something plays or is chosen.
     var failure: Failure?
     var failuresInARow = 0
+    /// A line for the log, until it has been written.
+    var complaint: String?
 
     var commands: [PlayerCommand] = []
     /// What the engine has been given, by ticket.
