@@ -111,6 +111,8 @@ final class PlayerLoop {
         (playback, reported) = (nil, nil)
         switch outcome {
         case .ended: report(PlayerEvent(item.ticket, .ended))
+        case .failed(let failure) where failure.kind == .unsupported && item.expectsPicture && !context.showsPictures:
+            report(PlayerEvent(item.ticket, .failed(Failure(.unsupported, "This machine has no display."))))
         case .failed(let failure): report(PlayerEvent(item.ticket, .failed(failure)))
         case .dismissed: report(PlayerEvent(item.ticket, .dismissed))
         case .isText: fetchText(of: item)

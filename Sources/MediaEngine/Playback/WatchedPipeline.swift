@@ -43,7 +43,9 @@ final class WatchedPipeline {
         if let kilobits = resource?.headers["icy-br"].flatMap({ UInt16($0) }) {
             details.bitRate = Int(kilobits) * 1000
         } else if let length = resource?.length, let duration = details.duration {
-            details.bitRate = min(Int(clamping: Double(length) * 8 / duration), Int(Int32.max))
+            // The length of an HLS or DASH manifest says nothing.
+            let rate = Int(clamping: Double(length) * 8 / duration)
+            details.bitRate = (8_000...Int(Int32.max)).contains(rate) ? rate : 0
         }
     }
 }
