@@ -10,6 +10,15 @@ from harness.processes import wait_for
 
 CUT = RATE + 37
 MUSIC = signal(2 * CUT)
+LISTS = {
+    ".m3u": "#EXTM3U\n{}\n",
+    ".pls": "[playlist]\nFile1={}\n",
+    ".m3u8": "#EXTM3U\n#EXT-X-TARGETDURATION:20\n#EXTINF:20,\n{}\n#EXT-X-ENDLIST\n",
+    ".mpd": '<?xml version="1.0"?><MPD xmlns="urn:mpeg:dash:schema:mpd:2011" mediaPresentationDuration="PT20S"><Period>'
+    '<AdaptationSet mimeType="audio/mpeg"><Representation id="1" bandwidth="1"><BaseURL>{}</BaseURL>'
+    "</Representation></AdaptationSet></Period></MPD>",
+    "-variants.m3u8": "#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=1\n{}\n",
+}
 
 
 @pytest.fixture
@@ -137,16 +146,9 @@ def test_no_address_leads_to_a_file_or_to_loopback(home, site, player):
         assert player.fault("AVTransport.SetAVTransportURI", CurrentURI=url) == 716
     for n, target in enumerate(targets):
         site.routes[f"/moved{n}"] = lambda request, target=target: request.begin(302, {"Location": target})
-        (home.folder / f"{n}.m3u").write_text(f"#EXTM3U\n{target}\n")
-        (home.folder / f"{n}.pls").write_text(f"[playlist]\nFile1={site.url}/moved{n}\n")
-        (home.folder / f"{n}.m3u8").write_text(
-            f"#EXTM3U\n#EXT-X-TARGETDURATION:20\n#EXTINF:20,\n{target}\n#EXT-X-ENDLIST\n"
-        )
-        (home.folder / f"{n}-top.m3u8").write_text(f"#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=1\n{target}\n")
-        for url in [
-            target,
-            *(site / name for name in (f"moved{n}", f"{n}.m3u", f"{n}.pls", f"{n}.m3u8", f"{n}-top.m3u8")),
-        ]:
+        for name, text in LISTS.items():
+            (home.folder / f"{n}{name}").write_text(text.format(target))
+        for url in [target, site / f"moved{n}", *(site / f"{n}{name}" for name in LISTS)]:
             player("Radio.SetChannel", Uri=url)
             player("Radio.Play")
             assert player.failure(), url
@@ -154,7 +156,7 @@ def test_no_address_leads_to_a_file_or_to_loopback(home, site, player):
     assert private.requests == []
 
     # The same lists do play when they name something public.
-    for name in ("0.m3u", "0.m3u8"):
+    for name in ("0.m3u", "0.pls", "0.m3u8", "0.mpd"):
         path = home.folder / name
         path.write_text(path.read_text().replace(private.url, site.url))
         player.cast(site / name)

@@ -44,10 +44,6 @@ final class PlaybackContext {
         (self.options, self.showsPictures, self.wake) = (options, showsPictures, wake)
     }
 
-    func decoder(for item: PlayerItem, from start: Double) throws -> AudioDecoder {
-        try AudioDecoder(item, from: start, options: options, showsPictures: showsPictures, wake: wake)
-    }
-
     func audioOutput() throws -> AudioOutput {
         try AudioOutput(device: options.audioDevice, levels: levels, wake: wake)
     }

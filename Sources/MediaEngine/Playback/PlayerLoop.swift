@@ -86,7 +86,7 @@ final class PlayerLoop {
             playback = try PicturePlayback(
                 item, from: request.start, paused: isPaused, window: window, context: context)
         } else {
-            playback = try AudioPlayback(item, from: request.start, paused: isPaused, context: context)
+            playback = AudioPlayback(item, from: request.start, paused: isPaused, context: context)
         }
         playback?.next = next
     }

@@ -1,13 +1,12 @@
-import CGStreamer
 import HearthNet
-import Synchronization
 
 /// Fetches and decodes one track, as fast as it is read, without the encoder's padding.
 final class AudioDecoder {
-    private enum Stage { case connecting, opening, seeking, flowing }
+    private enum Stage { case opening, seeking, flowing }
 
     /// An exact seek reads a file without an index from its start, which is too slow above this size.
     private static let exactSeekLimit = 64 << 20
+    private static let silent = Failure(.unsupported, "It holds no sound that can be played.")
 
     let item: PlayerItem
     private(set) var details = StreamDetails()
@@ -17,157 +16,100 @@ final class AudioDecoder {
     /// Where the next sound begins, in seconds.
     private(set) var time: Double
 
-    private let pipeline: WatchedPipeline
-    private let sink: AppSink
+    private let context: PlaybackContext
     private let reader = WebReader()
     private let connecting: Task<Void, Never>
-    private let inspector: StreamInspector
-    private let signals = Signals()
-    private var stage = Stage.connecting
+    /// Nil until the server has answered.
+    private var decoding: DecodingPipeline?
+    private var stage = Stage.opening
+    /// What `outcome` will be when the sound that is still queued has been read.
     private var ending: PlaybackOutcome?
-    private var padding: EncoderPadding?
-    private var knowsExactTime = true
-    private var hasGivenSound = false
     private var ahead: Sound?
 
-    private final class Signals: Sendable {
-        let isConnected = Atomic(false)
-        /// Set while the player waits for sound, so that only then a new buffer wakes it.
-        let isWaiting = Atomic(true)
-    }
-
-    init(_ item: PlayerItem, from start: Double, options: PlayerOptions, showsPictures: Bool, wake: @escaping Wake)
-        throws
-    {
-        (self.item, time) = (item, start)
+    init(_ item: PlayerItem, from start: Double, context: PlaybackContext) {
+        (self.item, time, self.context) = (item, start, context)
         reader.url = item.url
         if item.mayUseLoopback { reader.allowLoopback() }
-        // The request travels while the pipeline is built, which the first time includes starting GStreamer.
-        connecting = Task { [reader, signals] in
+        connecting = Task { [reader, wake = context.wake] in
             await reader.open()
-            signals.isConnected.store(true, ordering: .sequentiallyConsistent)
             wake()
         }
-        let convert = "audioconvert dithering=none"
-        let gain =
-            options.replayGain == .off ? "" : "! rgvolume album-mode=\(options.replayGain == .album) ! \(convert)"
-        let only = showsPictures ? "" : "caps=audio/x-raw expose-all-streams=false"
-        pipeline = try WatchedPipeline(
-            """
-            \(WebSource.factory) name=source ! decodebin name=decoder \(only)
-            \(convert) name=input \(gain) ! \(Speaker.caps)
-            ! appsink name=sink sync=false max-buffers=16 emit-signals=true enable-last-sample=false
-            """, wake: wake)
-        let source = try pipeline.element.child("source")
-        guard let input = try pipeline.element.child("input").pad("sink") else { throw GStreamer.Failure("no input") }
-        inspector = StreamInspector(
-            source: source, decoder: try pipeline.element.child("decoder"), input: input, wake: wake)
-        sink = try pipeline.element.child("sink", as: AppSink.self)
-        sink.connect("new-sample") { [signals] _ in
-            if signals.isWaiting.exchange(false, ordering: .sequentiallyConsistent) { wake() }
-        }
-        WebSource.attach(reader, to: source.raw)
     }
 
     deinit { connecting.cancel() }
 
-    /// Takes in the pipeline's news.
+    /// Takes in the news of the server and the pipeline.
     func poll() {
-        if stage == .connecting, signals.isConnected.load(ordering: .sequentiallyConsistent) {
-            stage = .opening
-            pipeline.element.setState(.paused)
+        guard ending == nil else { return }
+        do {
+            if decoding == nil, try reader.isOpen() { decoding = try DecodingPipeline(reader, context: context) }
+        } catch {
+            ending = .failed(Failure(error))
         }
-        for message in pipeline.takeMessages() where ending == nil {
-            switch message {
-            case .asyncDone where stage != .flowing && !inspector.hasPicture: prerolled()
-            case .endOfStream: ending = .ended
-            case .error(let error, _, let detail): ending = outcome(of: Failure(playing: error, detail: detail))
-            case .tags(let tags):
-                details.note(tags: tags)
-                if reader.resource?.isBroadcast == true, let title = tags["title"]?.trimmed.nonEmpty {
-                    streamTitle = tags["artist"].map { "\($0) - \(title)" } ?? title
-                }
-            default: break
-            }
+        guard let decoding else { return }
+        for message in decoding.pipeline.takeMessages() where ending == nil { hear(message, from: decoding) }
+        switch (stage, decoding.inspector.content) {
+        case (.opening, .picture): ending = .hasPicture
+        case (.opening, .neither): ending = decoding.isText ? .isText : .failed(Self.silent)
+        case (.flowing, _):
+            decoding.pipeline.update(&details, from: reader.resource)
+            decoding.format.map { details.note(format: $0) }
+        default: break
         }
-        if stage == .opening, inspector.hasAllStreams {
-            if inspector.hasPicture {
-                ending = .hasPicture
-            } else if !inspector.hasSound {
-                ending = .failed(Self.silent)
-            }
-        }
-        guard stage == .flowing, ending == nil else { return }
-        pipeline.update(&details, from: reader.resource)
-        inspector.format.map { details.note(format: $0) }
     }
 
     /// The next sound, if any is ready, without taking it.
     func peek() -> Sound? {
-        if ahead == nil, outcome == nil {
-            signals.isWaiting.store(true, ordering: .sequentiallyConsistent)
-            while stage == .flowing, ahead == nil, let sound = sink.pull(timeout: .zero, trim) { ahead = sound }
-            if ahead != nil { signals.isWaiting.store(false, ordering: .sequentiallyConsistent) }
-            if ahead == nil {
-                outcome = ending == .ended && !hasGivenSound && time == 0 ? .failed(Self.silent) : ending
-            }
-        }
+        guard ahead == nil, outcome == nil else { return ahead }
+        if stage == .flowing { ahead = decoding?.pull(at: time) }
+        if ahead == nil { outcome = ending == .ended && time == 0 ? .failed(Self.silent) : ending }
         return ahead
     }
 
     func advance() {
-        guard let sound = ahead.take() else { return }
-        time += Double(sound.frames) / Double(sound.shape.rate)
-        hasGivenSound = true
+        if let sound = ahead.take() { time += Double(sound.frames) / Double(sound.shape.rate) }
     }
 
-    private static let silent = Failure(.unsupported, "It holds no sound that can be played.")
-
-    private func prerolled() {
-        pipeline.update(&details, from: reader.resource)
-        if stage == .opening {
-            padding = inspector.takePadding()
-            if time > 0 {
-                knowsExactTime = reader.resource?.length ?? 0 < Self.exactSeekLimit
-                stage = .seeking
-                let lead = Double(padding?.leading ?? 0) / Double(max(1, inspector.format?.integer("rate") ?? 1))
-                if details.canSeek, pipeline.element.seek(to: .seconds(time + lead), exactly: knowsExactTime) { return }
-                (time, knowsExactTime) = (0, true)
-            }
+    private func hear(_ message: BusMessage, from decoding: DecodingPipeline) {
+        switch message {
+        case .asyncDone where stage != .flowing && decoding.inspector.content != .picture:
+            stage = stage == .opening && seekToStart(of: decoding) ? .seeking : .flowing
+            if stage == .flowing { decoding.pipeline.element.setState(.playing) }
+        case .endOfStream: ending = .ended
+        case .error(let error, _, let detail):
+            ending = decoding.isText ? .isText : .failed(Failure(playing: error, detail: detail))
+        case .tags(let tags):
+            details.note(tags: tags)
+            guard reader.resource?.isBroadcast == true, let title = tags["title"]?.trimmed.nonEmpty else { return }
+            streamTitle = tags["artist"].map { "\($0) - \(title)" } ?? title
+        default: break
         }
-        stage = .flowing
-        pipeline.element.setState(.playing)
     }
 
-    private func outcome(of failure: Failure) -> PlaybackOutcome {
+    /// False if the track plays from its beginning.
+    private func seekToStart(of decoding: DecodingPipeline) -> Bool {
+        let rate = max(1, decoding.format?.integer("rate") ?? 1)
+        decoding.padding = decoding.inspector.takePadding(atRate: rate)
+        guard time > 0 else { return false }
+
+        let isExact = reader.resource?.length ?? 0 < Self.exactSeekLimit
+        let target = time + Double(decoding.padding?.leading ?? 0) / Double(rate)
+        decoding.pipeline.update(&details, from: reader.resource)
+        guard details.canSeek, decoding.pipeline.element.seek(to: .seconds(target), exactly: isExact) else {
+            time = 0
+            return false
+        }
+        decoding.knowsExactTime = isExact
+        return true
+    }
+}
+
+extension DecodingPipeline {
+    /// For one that has failed: whether it was given text that GStreamer has no use for.
+    fileprivate var isText: Bool {
         let head = inspector.takeHead().prefix(1024)
-        let isText = !head.isEmpty && (head.starts(with: [0xFF, 0xFE]) || !head.contains { $0 < 0x09 })
+        let isUTF16 = head.starts(with: [0xFF, 0xFE]) || head.starts(with: [0xFE, 0xFF])
         let isManifest = ["#EXT-X-", "<MPD"].contains { head.firstRange(of: Array($0.utf8)) != nil }
-        return isText && !isManifest ? .isText : .failed(failure)
-    }
-
-    /// Nil if nothing is left of the buffer.
-    private func trim(_ sample: AppSink.Sample) -> Sound? {
-        guard let format = sample.format, let rate = format.integer("rate"), rate > 0,
-            let channels = format.integer("channels"), channels > 0
-        else { return nil }
-        let frameBytes = channels * (format.fields["format"] == "S16LE" ? 2 : 4)
-        func frame(at time: Duration) -> Int { Int(clamping: time.inSeconds * Double(rate)) }
-
-        return sample.buffer.withBytes { bytes in
-            let first = sample.buffer.timestamp.map(frame) ?? 0
-            var kept = first..<first + bytes.count / frameBytes
-            if sample.buffer.timestamp != nil {
-                let packetEnd = inspector.lastPacketEnd.map(frame)
-                kept = padding?.kept(of: kept, trimmingEnd: knowsExactTime || packetEnd != nil) ?? kept
-                if let packetEnd, kept.contains(packetEnd), kept.upperBound - packetEnd > 1 {
-                    kept = kept.lowerBound..<packetEnd
-                }
-            }
-            guard !kept.isEmpty else { return nil }
-            let part = bytes[(kept.lowerBound - first) * frameBytes..<(kept.upperBound - first) * frameBytes]
-            return Sound(
-                shape: .init(caps: sample.capsText, rate: rate, frameBytes: frameBytes), bytes: Array(part), time: time)
-        }
+        return !head.isEmpty && !isManifest && (isUTF16 || !head.contains { $0 < 0x09 })
     }
 }

@@ -50,11 +50,12 @@ final class AudioOutput {
     func accepts(_ sound: Sound) -> Bool { !isEnding && sound.shape == shape ?? sound.shape }
 
     func write(_ sound: Sound) {
-        if shape == nil { source.set("caps", sound.shape.caps) }
-        shape = sound.shape
-        let start = Duration.seconds(frames) / sound.shape.rate
-        frames += sound.frames
-        source.push(sound.bytes, timestamp: start, duration: .seconds(frames) / sound.shape.rate - start)
+        if exchange(&shape, with: sound.shape) == nil {
+            source.set("caps", sound.shape.caps)
+            // The sound server sometimes swallows the first frames of a new stream.
+            pushSilence(milliseconds: 2)
+        }
+        push(sound.bytes)
     }
 
     func setPlaying(_ isPlaying: Bool) {
@@ -65,10 +66,7 @@ final class AudioOutput {
     func end() {
         guard !exchange(&isEnding, with: true) else { return }
         // The sound server's clock may run a little ahead, and what has not been heard by the end is thrown away.
-        if let shape {
-            let silence = [UInt8](repeating: 0, count: shape.rate / 20 * shape.frameBytes)
-            source.push(silence, timestamp: .seconds(frames) / shape.rate, duration: .milliseconds(50))
-        }
+        pushSilence(milliseconds: 50)
         source.endStream()
     }
 
@@ -79,5 +77,16 @@ final class AudioOutput {
         }
         guard isStarted else { return }
         played = isFinished ? written : min(written, max(played, pipeline.element.position?.inSeconds ?? 0))
+    }
+
+    private func pushSilence(milliseconds: Int) {
+        if let shape { push([UInt8](repeating: 0, count: max(1, shape.rate * milliseconds / 1000) * shape.frameBytes)) }
+    }
+
+    private func push(_ bytes: [UInt8]) {
+        guard let shape else { return }
+        let start = Duration.seconds(frames) / shape.rate
+        frames += bytes.count / shape.frameBytes
+        source.push(bytes, timestamp: start, duration: .seconds(frames) / shape.rate - start)
     }
 }

@@ -37,10 +37,11 @@ final class AudioPlayback: Playback {
         didSet { if output?.isStarted == true { output?.setPlaying(!isPaused) } }
     }
 
-    init(_ item: PlayerItem, from start: Double, paused: Bool, context: PlaybackContext) throws {
+    init(_ item: PlayerItem, from start: Double, paused: Bool, context: PlaybackContext) {
         (self.context, isPaused) = (context, paused)
-        heard = try context.decoder(for: item, from: start)
+        heard = AudioDecoder(item, from: start, context: context)
         reading = heard
+        Speaker.loadLibraries()
         // Connects to the device while the first bytes are on their way. A video needs none, so trouble can wait.
         output = try? context.audioOutput()
     }
@@ -78,9 +79,9 @@ final class AudioPlayback: Playback {
     private func prepareNext() {
         let remaining = reading.details.duration.map { $0 - reading.time } ?? .infinity
         if nextDecoder == nil, let next, !next.expectsPicture,
-            reading.time > 1 && remaining < Self.lead || reading.outcome == .ended
+            output?.played ?? 0 > 0 && remaining < Self.lead || reading.outcome == .ended
         {
-            nextDecoder = try? context.decoder(for: next, from: 0)
+            nextDecoder = AudioDecoder(next, from: 0, context: context)
         }
         nextDecoder?.poll()
     }

@@ -16,7 +16,7 @@ struct EditList: Equatable {
     /// long as it is without the edit.
     init?(takingFrom bytes: UnsafeMutableRawBufferPointer) {
         func box(_ name: String, after start: Int = 0) -> Int? {
-            bytes[start...].firstRange(of: Array(name.utf8))?.upperBound
+            UnsafeRawBufferPointer(rebasing: bytes[start...]).offset(after: name).map { start + $0 }
         }
         func number(at start: Int, size: Int = 4) -> Double {
             bytes.dropFirst(start).prefix(size).reduce(0) { $0 * 256 + Double($1) }

@@ -1,3 +1,5 @@
+import Glibc
+
 /// The silence that an MP3 or AAC encoder put around the music, which must go for tracks to join.
 struct EncoderPadding: Equatable {
     /// In frames of decoded sound.
@@ -54,13 +56,28 @@ struct EncoderPadding: Equatable {
 
     /// The comment is a row of hexadecimal numbers: zero, the delay, the padding and the music's length.
     private static func iTunes(_ head: [UInt8]) -> EncoderPadding? {
-        guard let name = head.firstRange(of: Array("iTunSMPB".utf8)) else { return nil }
-        let words = head[name.upperBound...].prefix(128).split { $0 <= 0x20 }.map {
+        guard let name = head.withUnsafeBytes({ $0.offset(after: "iTunSMPB") }) else { return nil }
+        let words = head[name...].prefix(128).split { $0 <= 0x20 }.map {
             String(decoding: $0, as: UTF8.self)
         }
         let numbers = words.drop { $0.count != 8 }.prefix(4).compactMap { UInt32($0, radix: 16).map(Int.init) }
         guard numbers.count == 4, numbers[1] < 1 << 14, numbers[2] < 1 << 14 else { return nil }
         let lag = head.starts(with: "ID3".utf8) ? mp3DecoderDelay : 0
         return EncoderPadding(leading: numbers[1] + lag, music: numbers[3], trailing: numbers[2])
+    }
+}
+
+extension UnsafeRawBufferPointer {
+    /// Where the first `marker` ends. Swift's own search takes 0.1 s for a megabyte, which would delay each track.
+    func offset(after marker: String) -> Int? {
+        guard let base = baseAddress else { return nil }
+        let length = marker.utf8.count
+        var start = 0
+        while let found = memchr(base + start, Int32(marker.utf8.first ?? 0), count - start) {
+            start = UnsafeRawPointer(found) - base
+            if count - start >= length, memcmp(found, marker, length) == 0 { return start + length }
+            start += 1
+        }
+        return nil
     }
 }

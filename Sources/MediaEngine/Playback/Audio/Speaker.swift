@@ -1,5 +1,6 @@
 import CGStreamer
 import FoundationEssentials
+import Glibc
 import HearthNet
 import Synchronization
 
@@ -20,6 +21,13 @@ package final class Speaker: Sendable {
         let cards = (try? FileManager.default.contentsOfDirectory(atPath: "/dev/snd")) ?? []
         return environment["PULSE_SERVER"] != nil || places.contains(where: FileManager.default.fileExists)
             || cards.contains { $0.hasPrefix("pcm") && $0.hasSuffix("p") }
+    }
+
+    /// Loads the sound plugins' libraries on another thread, which takes about as long as starting GStreamer does.
+    static func loadLibraries() { librariesAreLoading }
+
+    private static let librariesAreLoading: Void = startThread(named: "libraries") {
+        for name in ["libgstpbutils-1.0.so.0", "libpulse.so.0"] { _ = dlopen(name, RTLD_LAZY) }
     }
 
     /// An audio sink, already connected to the device.

@@ -4,14 +4,14 @@ import Synchronization
 
 /// Watches a decoder's pipeline from its streaming threads, for what GStreamer does not report.
 final class StreamInspector: Sendable {
+    enum Content { case sound, picture, neither }
+
     private struct State {
         /// Nil once it has been taken.
         var head: [UInt8]? = []
         var edit: EditList?
-        var hasPicture = false
-        var hasSound = false
+        var found = Content.neither
         var hasAllStreams = false
-        var format: MediaFormat?
         var lastPacketEnd: Duration?
     }
 
@@ -21,18 +21,12 @@ final class StreamInspector: Sendable {
     private let state = Mutex(State())
     private let fetched: MediaPad?
 
-    var hasPicture: Bool { state.withLock { $0.hasPicture } }
-    /// Whether it is known what the file holds.
-    var hasAllStreams: Bool { state.withLock { $0.hasAllStreams } }
-    var hasSound: Bool { state.withLock { $0.hasSound } }
-    /// The decoded sound, before any conversion.
-    var format: MediaFormat? { state.withLock { $0.format } }
+    /// What the file holds, once `decodebin` knows.
+    var content: Content? { state.withLock { $0.hasAllStreams ? $0.found : nil } }
     /// How far an MP4 file's packets have reached. Its last one is stated to be shorter than it decodes.
     var lastPacketEnd: Duration? { state.withLock { $0.lastPacketEnd } }
 
-    /// Also links the first sound that `decoder` finds to `input`, and again whenever a stream such as Ogg radio
-    /// starts afresh.
-    init(source: MediaElement, decoder: MediaElement, input: MediaPad, wake: @escaping Wake) {
+    init(source: MediaElement) {
         fetched = source.pad("src")
         fetched?.probeWritableBuffers(if: { [weak self] in self?.wantsHead == true }) { [weak self] bytes, _ in
             let isMovie = bytes.dropFirst(4).starts(with: "moov".utf8)
@@ -42,13 +36,17 @@ final class StreamInspector: Sendable {
                 state.edit = edit ?? state.edit
             }
         }
+    }
+
+    /// Links the first sound that a `decodebin` finds to `input`, and again whenever a stream such as Ogg radio
+    /// starts afresh.
+    func follow(_ decoder: MediaElement, linkingTo input: MediaPad, wake: @escaping Wake) {
         decoder.connect("pad-added") { [weak self] arguments in
-            guard let pad = arguments.first?.object(as: MediaPad.self), let format = pad.format else { return }
-            let isLinked =
-                format.name == "audio/x-raw" && gst_pad_link(pad.pointer(), input.pointer()) == GST_PAD_LINK_OK
+            guard let pad = arguments.first?.object(as: MediaPad.self), let kind = pad.format?.name else { return }
+            let isLinked = kind == "audio/x-raw" && gst_pad_link(pad.pointer(), input.pointer()) == GST_PAD_LINK_OK
             self?.state.withLock { state in
-                if isLinked { (state.hasSound, state.format) = (true, format) }
-                if format.name.hasPrefix("video/") { state.hasPicture = true }
+                if isLinked, state.found == .neither { state.found = .sound }
+                if kind.hasPrefix("video/") { state.found = .picture }
             }
         }
         decoder.connect("no-more-pads") { [weak self] _ in
@@ -56,15 +54,8 @@ final class StreamInspector: Sendable {
             wake()
         }
         decoder.connect("element-added") { [weak self] arguments in
-            guard let element = arguments.first?.object(as: MediaElement.self), element.typeName == "GstQTDemux" else {
-                return
-            }
-            element.connect("pad-added") { [weak self] arguments in
-                guard let pad = arguments.first?.object(as: MediaPad.self), pad.format?.name == "audio/mpeg" else {
-                    return
-                }
-                self?.followPackets(on: pad)
-            }
+            guard let element = arguments.first?.object(as: MediaElement.self) else { return }
+            if element.typeName == "GstQTDemux" { self?.followPackets(of: element) }
         }
     }
 
@@ -72,19 +63,20 @@ final class StreamInspector: Sendable {
     func takeHead() -> [UInt8] { state.withLock { $0.head.take() ?? [] } }
 
     /// What the encoder added, if the file says. It takes the head.
-    func takePadding() -> EncoderPadding? {
-        let head = takeHead()
-        let (edit, rate) = state.withLock { ($0.edit, $0.format?.integer("rate")) }
-        return EncoderPadding(head: head) ?? rate.flatMap { edit?.padding(atRate: $0) }
+    func takePadding(atRate rate: Int) -> EncoderPadding? {
+        EncoderPadding(head: takeHead()) ?? state.withLock { $0.edit }?.padding(atRate: rate)
     }
 
     private var wantsHead: Bool { state.withLock { $0.head?.count ?? .max < Self.headLimit } }
 
-    private func followPackets(on pad: MediaPad) {
-        pad.probeBuffers { [weak self] packet in
-            guard let start = packet.timestamp, let duration = packet.duration else { return true }
-            self?.state.withLock { $0.lastPacketEnd = start + duration }
-            return true
+    private func followPackets(of demuxer: MediaElement) {
+        demuxer.connect("pad-added") { [weak self] arguments in
+            guard let pad = arguments.first?.object(as: MediaPad.self), pad.format?.name == "audio/mpeg" else { return }
+            pad.probeBuffers { [weak self] packet in
+                guard let start = packet.timestamp, let duration = packet.duration else { return true }
+                self?.state.withLock { $0.lastPacketEnd = start + duration }
+                return true
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ final class WebReader: Sendable {
         var resource: WebResource?
         var connection: WebConnection?
         var wantsRandomAccess = false
-        var failure: (any Error)?
+        var opening: Result<[UInt8], Failure>?
         var isInterrupted = false
         var wait: Task<Void, Never>?
     }
@@ -44,7 +44,13 @@ final class WebReader: Sendable {
         }
     }
 
-    /// Connects ahead of the first read, so that `wantsRandomAccess` is known. A failure is kept for that read.
+    /// Whether `open` has finished. If it failed, this throws why.
+    func isOpen() throws -> Bool { try state.withLock { $0.opening }?.get() != nil }
+
+    /// The first few bytes, once it is open.
+    var beginning: [UInt8] { (try? state.withLock { $0.opening }?.get()) ?? [] }
+
+    /// Connects ahead of the first read, so that the pipeline can be built to suit the content.
     func open() async {
         do {
             var connection = try await connect(at: 0)
@@ -53,17 +59,16 @@ final class WebReader: Sendable {
             let isIndexed = start.starts(with: "OggS".utf8) || start.dropFirst(4).starts(with: "ftyp".utf8)
             let resource = connection.resource
             state.withLock { [connection] state in
-                state.connection = connection
+                (state.connection, state.opening) = (connection, .success(start))
                 state.wantsRandomAccess = isIndexed && resource.canSeek && (resource.honoursRanges || resource.isSmall)
             }
         } catch {
-            state.withLock { $0.failure = error }
+            state.withLock { $0.opening = .failure(Failure(error)) }
         }
     }
 
     /// Up to `count` bytes, and with random access all of them. Empty at the end.
     func read(at offset: Int, count: Int) throws -> [UInt8] {
-        if let failure = state.withLock({ $0.failure.take() }) { throw failure }
         if let length = resource?.length, offset >= length { return [] }
         let open = state.withLock { $0.connection.take() }
         let needed = offset + (wantsRandomAccess ? count : 1)
