@@ -2,6 +2,7 @@
 
 import base64
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ LISTS = {
     ".m3u8": "#EXTM3U\n#EXT-X-TARGETDURATION:20\n#EXTINF:20,\n{}\n#EXT-X-ENDLIST\n",
     ".mpd": '<?xml version="1.0"?><MPD xmlns="urn:mpeg:dash:schema:mpd:2011" mediaPresentationDuration="PT20S"><Period>'
     '<AdaptationSet mimeType="audio/mpeg"><Representation id="1" bandwidth="1"><BaseURL>{}</BaseURL>'
-    "</Representation></AdaptationSet></Period></MPD>",
+    "</Representation></AdaptationSet></Period></MPD>" + "\n" * 2048,
     "-variants.m3u8": "#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=1\n{}\n",
 }
 
@@ -194,3 +195,12 @@ def test_without_a_sound_device_it_says_so_and_the_hub_goes_on(home, hearthcast,
     player.cast(site / home.tone("a.flac", 1))
     assert "no sound device" in player.failure()
     hearthcast.wait_for_device("Study")
+
+
+def test_common_music_does_not_load_libav(home, site, player):
+    """It would take the hub past 60 MB."""
+    bare = ("-id3v2_version", 0, "-write_xing", 0)
+    for name, *options in [("a.mp3",), ("bare.mp3", *bare), ("a.m4a",), ("a.aac",), ("a.ogg",), ("a.opus",), ("a.wav",)]:
+        player.cast(site / home.tone(name, 20, 440, *options))
+        player.wait_until("PLAYING")
+        assert "libgstlibav" not in Path(f"/proc/{player.hub.pid}/maps").read_text(), name

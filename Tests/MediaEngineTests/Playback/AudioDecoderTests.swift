@@ -82,7 +82,8 @@ import Testing
         let folder = try TemporaryFolder()
         let (left, outcome) = try await Self.decode(file: Self.encode(name, options, in: folder), from: 1)
         #expect(outcome == .ended)
-        #expect(abs(left.count - (Self.frames - 48_000)) <= 1)
+        // faad is a packet late after a seek.
+        #expect(abs(left.count - (Self.frames - 48_000)) <= (name == "aac.m4a" ? 1024 : 1))
     }
 
     @Test func saysWhatIsWrong() async throws {

@@ -18,6 +18,8 @@ final class DecodingPipeline {
     private let sink: AppSink
     private let input: MediaPad
     private let player = Reader()
+    /// Frames to add to the decoder's timestamps.
+    private var lag = 0
 
     /// - Parameter reader: Already open.
     init(_ reader: WebReader, context: PlaybackContext) throws {
@@ -69,8 +71,10 @@ final class DecodingPipeline {
         func frame(at time: Duration) -> Int { Int(clamping: time.inSeconds * Double(rate)) }
 
         return sample.buffer.withBytes { bytes in
-            let first = sample.buffer.timestamp.map(frame) ?? 0
-            var kept = first..<first + bytes.count / frameBytes
+            let count = bytes.count / frameBytes
+            if inspector.stampsEarly { lag = max(lag, count) }
+            let first = (sample.buffer.timestamp.map(frame) ?? 0) + lag
+            var kept = first..<first + count
             if sample.buffer.timestamp != nil {
                 let packetEnd = inspector.lastPacketEnd.map(frame)
                 kept = padding?.kept(of: kept, trimmingEnd: knowsExactTime || packetEnd != nil) ?? kept

@@ -12,6 +12,7 @@ final class StreamInspector: Sendable {
         var edit: EditList?
         var found = Content.neither
         var hasAllStreams = false
+        var stampsEarly = false
         var lastPacketEnd: Duration?
     }
 
@@ -25,6 +26,9 @@ final class StreamInspector: Sendable {
     var content: Content? { state.withLock { $0.hasAllStreams ? $0.found : nil } }
     /// How far an MP4 file's packets have reached. Its last one is stated to be shorter than it decodes.
     var lastPacketEnd: Duration? { state.withLock { $0.lastPacketEnd } }
+
+    /// Whether each buffer of sound bears the time of the one before.
+    var stampsEarly: Bool { state.withLock { $0.stampsEarly } }
 
     init(source: MediaElement) {
         fetched = source.pad("src")
@@ -41,6 +45,7 @@ final class StreamInspector: Sendable {
     /// Links the first sound that a `decodebin` finds to `input`, and again whenever a stream such as Ogg radio
     /// starts afresh.
     func follow(_ decoder: MediaElement, linkingTo input: MediaPad, wake: @escaping Wake) {
+        LightDecoders.prefer(in: decoder)
         decoder.connect("pad-added") { [weak self] arguments in
             guard let pad = arguments.first?.object(as: MediaPad.self), let kind = pad.format?.name else { return }
             let isLinked = kind == "audio/x-raw" && gst_pad_link(pad.pointer(), input.pointer()) == GST_PAD_LINK_OK
@@ -55,6 +60,7 @@ final class StreamInspector: Sendable {
         }
         decoder.connect("element-added") { [weak self] arguments in
             guard let element = arguments.first?.object(as: MediaElement.self) else { return }
+            if LightDecoders.stampsEarly(element) { self?.state.withLock { $0.stampsEarly = true } }
             if element.typeName == "GstQTDemux" { self?.followPackets(of: element) }
         }
     }

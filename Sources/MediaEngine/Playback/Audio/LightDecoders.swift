@@ -1,0 +1,20 @@
+import CGStreamer
+
+/// Keeps libav out of MP3 and AAC music where smaller decoders are installed. Loading it takes over 30 MB.
+enum LightDecoders {
+    /// Has a `decodebin` pass over libav's decoders for them.
+    static func prefer(in decoder: MediaElement) {
+        typealias Choice = @convention(c) (gpointer?, gpointer?, gpointer?, gpointer?) -> Int32
+        let choose: Choice = { _, _, _, factory in
+            let (use, skip) = (Int32(0), Int32(2))
+            let name = String(taking: gst_object_get_name(factory?.assumingMemoryBound(to: GstObject.self))) ?? ""
+            let lighter = name.hasPrefix("avdec_mp3") ? "mpg123audiodec" : name == "avdec_aac" ? "faad" : nil
+            return lighter.map(GStreamer.hasElement) == true ? skip : use
+        }
+        let callback = unsafeBitCast(choose, to: GCallback.self)
+        g_signal_connect_data(decoder.raw, "autoplug-select", callback, nil, nil, GConnectFlags(0))
+    }
+
+    /// faad gives nothing for the first packet, and then stamps each buffer with the time of the packet before.
+    static func stampsEarly(_ element: MediaElement) -> Bool { element.typeName == "GstFaad" }
+}
