@@ -16,7 +16,7 @@ LISTS = {
     ".pls": "[playlist]\nFile1={}\n",
     ".m3u8": "#EXTM3U\n#EXT-X-TARGETDURATION:20\n#EXTINF:20,\n{}\n#EXT-X-ENDLIST\n",
     ".mpd": '<?xml version="1.0"?><MPD xmlns="urn:mpeg:dash:schema:mpd:2011" mediaPresentationDuration="PT20S"><Period>'
-    '<AdaptationSet mimeType="audio/mpeg"><Representation id="1" bandwidth="1"><BaseURL>{}</BaseURL>'
+    '<AdaptationSet mimeType="audio/mp4"><Representation id="1" bandwidth="1"><BaseURL>{}</BaseURL>'
     "</Representation></AdaptationSet></Period></MPD>" + "\n" * 2048,
     "-variants.m3u8": "#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=1\n{}\n",
 }
@@ -141,7 +141,7 @@ def test_a_playlist_skips_bad_entries_and_stops_if_all_are(home, site, player):
 
 def test_no_address_leads_to_a_file_or_to_loopback(home, site, player):
     private = Site(home, "127.0.0.1")
-    secret = home.tone("secret.mp3", 20)
+    secret = home.tone("secret.m4a", 20, 440, "-movflags", "empty_moov", "-frag_duration", 1000000)
     targets = [private / secret, (private / secret).replace("127.0.0.1", "localhost"), secret.as_uri()]
     for url in (targets[0], targets[2]):
         assert player.fault("AVTransport.SetAVTransportURI", CurrentURI=url) == 716
@@ -200,7 +200,15 @@ def test_without_a_sound_device_it_says_so_and_the_hub_goes_on(home, hearthcast,
 def test_common_music_does_not_load_libav(home, site, player):
     """It would take the hub past 60 MB."""
     bare = ("-id3v2_version", 0, "-write_xing", 0)
-    for name, *options in [("a.mp3",), ("bare.mp3", *bare), ("a.m4a",), ("a.aac",), ("a.ogg",), ("a.opus",), ("a.wav",)]:
+    for name, *options in [
+        ("a.mp3",),
+        ("bare.mp3", *bare),
+        ("a.m4a",),
+        ("a.aac",),
+        ("a.ogg",),
+        ("a.opus",),
+        ("a.wav",),
+    ]:
         player.cast(site / home.tone(name, 20, 440, *options))
         player.wait_until("PLAYING")
         assert "libgstlibav" not in Path(f"/proc/{player.hub.pid}/maps").read_text(), name

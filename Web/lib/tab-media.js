@@ -45,9 +45,13 @@ const CODECS = {
  */
 function cuesOf(text) {
   /** @param {string} time */
-  const seconds = (time) => time.replace(",", ".").split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
+  const seconds = (time) =>
+    time
+      .replace(",", ".")
+      .split(":")
+      .reduce((sum, part) => sum * 60 + Number(part), 0);
   return text.split(/\r?\n\s*\n/).flatMap((block) => {
-    const found = /(\d+:\d+:\d+[,.]\d+) *--> *(\d+:\d+:\d+[,.]\d+).*\r?\n([^]*)/.exec(block);
+    const found = /(\d+:\d+:\d+[,.]\d+) *--> *(\d+:\d+:\d+[,.]\d+).*\r?\n([\s\S]*)/.exec(block);
     return found ? [new VTTCue(seconds(found[1]), seconds(found[2]), found[3].trim())] : [];
   });
 }
@@ -128,7 +132,12 @@ export class TabMedia {
     for (const cue of cuesOf(subtitles)) this.#captions.addCue(cue);
     if ("mediaSession" in navigator) {
       const { title, artist, album, artwork } = track;
-      navigator.mediaSession.metadata = new MediaMetadata({ title, artist, album, artwork: artwork ? [{ src: artwork }] : [] });
+      navigator.mediaSession.metadata = new MediaMetadata({
+        title,
+        artist,
+        album,
+        artwork: artwork ? [{ src: artwork }] : [],
+      });
     }
     this.stop();
     this.resume();

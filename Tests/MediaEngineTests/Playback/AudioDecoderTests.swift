@@ -27,7 +27,8 @@ import Testing
         try await offload {
             var item = PlayerItem(ticket: 1, url: url)
             item.mayUseLoopback = local
-            let decoder = AudioDecoder(item, from: start, context: PlaybackContext(options: .init(), showsPictures: false) {})
+            let decoder = AudioDecoder(
+                item, from: start, context: PlaybackContext(options: .init(), showsPictures: false) {})
             var left: [Double] = []
             let deadline = ContinuousClock.now + .seconds(30)
             while decoder.outcome == nil, ContinuousClock.now < deadline {

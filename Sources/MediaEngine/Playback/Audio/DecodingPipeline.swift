@@ -24,7 +24,8 @@ final class DecodingPipeline {
     /// - Parameter reader: Already open.
     init(_ reader: WebReader, context: PlaybackContext) throws {
         // FLAC names itself and needs no choices made. Sparing it `decodebin` starts the first track 25 ms sooner.
-        let isFLAC = reader.beginning.starts(with: "fLaC".utf8) && ["flacparse", "flacdec"].allSatisfy(GStreamer.hasElement)
+        let isFLAC =
+            reader.beginning.starts(with: "fLaC".utf8) && ["flacparse", "flacdec"].allSatisfy(GStreamer.hasElement)
         let only = context.showsPictures ? "" : "caps=audio/x-raw expose-all-streams=false"
         let convert = "audioconvert dithering=none"
         let replayGain = context.options.replayGain
