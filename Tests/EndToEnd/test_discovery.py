@@ -51,14 +51,25 @@ def test_three_peers_are_listed_with_their_roles(home, hearthcast, with_hub):
     assert [found[address(host)]["roles"] for host in (2, 3, 4)] == [["remote", "player"], ["player"], ["library"]]
     assert [found[address(host)]["name"] for host in (3, 4)] == ["Kitchen", "Shelf"]
     assert all(device["online"] and device["id"] for device in found.values())
-    assert any(line.split()[:3] == ["Kitchen", address(3), "player"] for line in hearthcast("devices").stdout.split("\n"))
+    assert any(
+        line.split()[:3] == ["Kitchen", address(3), "player"] for line in hearthcast("devices").stdout.split("\n")
+    )
 
 
-def test_devices_come_and_go_as_they_announce(home, hearthcast):
+def test_a_goodbye_takes_a_device_offline(home, hearthcast):
+    server = minidlna(home, home.tone("shelf/a.mp3", 1).parent)
+    hearthcast.serve()
+    hearthcast.wait_for_device("Shelf")
+    server.stop()
+    hearthcast.wait_for_device("Shelf", online=False)
+
+
+def test_a_device_that_vanishes_and_returns_keeps_its_id(home, hearthcast):
     hearthcast.serve()
     renderer = gmediarender(home)
     first = hearthcast.wait_for_device("Kitchen")
-    renderer.stop()
+    renderer.stop(signal.SIGKILL)
+    hearthcast("devices")
     hearthcast.wait_for_device("Kitchen", online=False)
     gmediarender(home)
     assert hearthcast.wait_for_device("Kitchen")["id"] == first["id"]
@@ -184,12 +195,14 @@ def test_the_hub_follows_its_own_change_of_address(home, readdress):
     assert address(22) in hearthcast.json("status", "-d", "Kitchen")["uri"]
 
 
-def test_each_of_two_interfaces_gets_its_own_address(home, hearthcast):
+def test_each_of_two_interfaces_gets_its_own_address(home, hearthcast, readdress):
+    readdress(3, None)
     home.run("ip", "link", "add", "lan1", "type", "veth", "peer", "name", "eth1", "netns", "h3")
     home.undo.append(lambda: home.run("ip", "link", "del", "lan1"))
     for host, link in [(1, "lan1"), (3, "eth1")]:
         home.run("ip", "addr", "add", f"10.9.0.{host}/24", "broadcast", "+", "dev", link, host=host)
         home.run("ip", "link", "set", link, "up", host=host)
+    home.run("ip", "route", "add", "default", "dev", "eth1", host=3)
     hearthcast.serve()
     gmediarender(home, "Near", host=2)
     command = "gmediarender -I eth1 -p 49494 -f Far -u far".split()

@@ -7,6 +7,7 @@ package final class Discovery: Sendable {
     /// Devices may take a second to answer a search, and the search is repeated within a moment.
     private static let answerTime = Duration.milliseconds(1300)
     private static let probeTime = Duration.seconds(10)
+    private static let doubtTime = Duration.seconds(4)
     private static let checkInterval = Duration.seconds(20)
     private static let scanInterval = Duration.seconds(3600)
 
@@ -18,7 +19,7 @@ package final class Discovery: Sendable {
         /// The facets behind each UDN that is being announced.
         var announced: [String: [String]] = [:]
         /// Probes under way, by location, so that a device's many announcements cause one.
-        var probes: [String: Promise<[String]>] = [:]
+        var probes: [String: Promise<[String]?>] = [:]
     }
     private let state = Mutex(State())
     private let network: Network
@@ -63,6 +64,9 @@ package final class Discovery: Sendable {
     /// Looks for every device, saved or not, and returns when those that answer promptly have.
     package func survey(scanning: Bool = false) async {
         start()
+        // Devices vanish without saying goodbye.
+        let online = devices?.all.filter(\.isOnline) ?? []
+        tasks.spawn { await self.confirm(online, within: Self.doubtTime) }
         await withDiscardingTaskGroup { group in
             group.addTask {
                 await self.confirm(self.devices?.all.filter { !$0.isOnline } ?? [], within: Self.answerTime)
@@ -131,7 +135,7 @@ package final class Discovery: Sendable {
     /// Checks on a device that failed to answer, and searches in case it has moved.
     package func doubt(_ device: Device) {
         start()
-        tasks.spawn { await self.confirm([device], within: .seconds(4)) }
+        tasks.spawn { await self.confirm([device], within: Self.doubtTime) }
     }
 
     private func scan() async {
@@ -163,12 +167,12 @@ package final class Discovery: Sendable {
 
     private func heard(_ sighting: SSDPSighting) {
         tasks.spawn { [self] in
-            let known = state.withLock { $0.announced[sighting.udn] } ?? []
+            let known = state.withLock { $0.announced[sighting.udn] }
             switch sighting.change {
             case .gone:
                 state.withLock { $0.announced[sighting.udn] = nil }
-                for id in known { devices?.lost(id) }
-            case .repeated where !known.isEmpty && known.allSatisfy(isOnline):
+                for id in known ?? [] { devices?.lost(id) }
+            case .repeated where known?.allSatisfy(isOnline) == true:
                 break
             default:
                 let ids = try await probe(sighting).value
@@ -181,7 +185,8 @@ package final class Discovery: Sendable {
         devices?.device(owning: facetID)?.facets.contains { $0.record.id == facetID } ?? false
     }
 
-    private func probe(_ sighting: SSDPSighting) -> Promise<[String]> {
+    /// The facets behind an announcement, or nil if they could not be read and it is worth asking again.
+    private func probe(_ sighting: SSDPSighting) -> Promise<[String]?> {
         let (probe, isNew) = state.withLock { state in
             let probe = state.probes[sighting.location] ?? Promise()
             return (probe, state.probes.updateValue(probe, forKey: sighting.location) == nil)
@@ -192,7 +197,7 @@ package final class Discovery: Sendable {
                 .sighting(sighting), with: adapters, within: Self.probeTime, hasRestarted: sighting.change == .restarted
             )
             state.withLock { $0.probes[sighting.location] = nil }
-            probe.succeed(found.ids)
+            probe.succeed(found.ids.isEmpty && found.failure != nil ? nil : found.ids)
         }
         return probe
     }
