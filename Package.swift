@@ -15,7 +15,8 @@ let cLibraries: [Target] = [
     system("CCurl", apt: "libcurl4-openssl-dev"),
     system("CExpat", apt: "libexpat1-dev"),
     system("CGIO", pkgConfig: "gio-2.0", apt: "libglib2.0-dev"),
-    system("CGStreamer", pkgConfig: "gstreamer-1.0", apt: "libgstreamer-plugins-bad1.0-dev"),
+    system("CGStreamer", pkgConfig: "gstreamer-1.0", apt: "libgstreamer-plugins-base1.0-dev"),
+    system("CMalloc", apt: "libc6-dev"),
     system("CMicroHTTPD", apt: "libmicrohttpd-dev"),
     system("COpus", apt: "libopus-dev"),
     system("CQREncode", apt: "libqrencode-dev"),
@@ -28,7 +29,7 @@ let cLibraries: [Target] = [
 
 // Imports point down only: docs/architecture.md explains each layer.
 let modules: [Target] = [
-    .executableTarget(name: "hearthcast", dependencies: ["WebAPI", "Hub", "Simulators"]),
+    .executableTarget(name: "hearthcast", dependencies: ["WebAPI", "Hub", "Simulators", "CMalloc"]),
     .target(name: "WebAPI", dependencies: ["Hub", "CQREncode"], plugins: ["EmbedWeb"]),
     .plugin(name: "EmbedWeb", capability: .buildTool()),
     .target(
@@ -56,6 +57,7 @@ let testing: [Target] = [
     tests(of: "Hub", with: "Simulators"),
     tests(of: "WebAPI"),
     tests(of: "hearthcast"),
+    .testTarget(name: "FuzzTests", dependencies: ["Hub", "TestSupport"]),
 ]
 
 let package = Package(

@@ -1,3 +1,4 @@
+import CMalloc
 import Glibc
 import HearthNet
 import MediaLibrary
@@ -5,10 +6,18 @@ import MediaLibrary
 @main
 enum Hearthcast {
     static func main() async {
+        tuneAllocator()
         TagReaderProcess.runIfRequested()
         signal(SIGPIPE, SIG_IGN)
         // Nothing is buffered, and libraries' exit handlers would only race their own threads.
         _exit(await run(Array(CommandLine.arguments.dropFirst())))
+    }
+
+    /// By default each thread that ever ran keeps a heap of its own, and every large reply maps fresh pages.
+    private static func tuneAllocator() {
+        mallopt(M_ARENA_MAX, 2)
+        mallopt(M_MMAP_THRESHOLD, 1 << 20)
+        mallopt(M_TRIM_THRESHOLD, 4 << 20)
     }
 
     /// The exit code: 0, 1 on failure, 2 on wrong usage.

@@ -4,6 +4,8 @@ import Synchronization
 /// The port that other devices call: UPnP, their events, and media. It has no logins, so mount only what anyone in
 /// the home may have.
 package final class MediaPort: Sendable {
+    package static let usual: UInt16 = 8721
+
     private let wanted: UInt16
     private let network: Network
     private let tasks: TaskPool

@@ -2,7 +2,7 @@ import HearthNet
 import Hub
 
 extension API {
-    static let core: [any AnyOperation] = [describeHub, events, openAPI]
+    static let core: [any AnyOperation] = [describeHub, diagnose, events, openAPI]
 
     package struct HubDescription: Message {
         package let name: String
@@ -15,6 +15,10 @@ extension API {
         let core = call.hub.core
         return HubDescription(
             name: core.options.name, version: Product.version, addresses: core.network.lan.map { "\($0.address)" })
+    }
+
+    package static let diagnose = Operation<Nothing, [Finding]>("POST /diagnosis", "Look for reasons why nothing is found or heard") { _, call in
+        await call.hub.diagnose()
     }
 
     static let events = RawOperation<Nothing>(

@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 
-from .processes import BUILD, address, wait_for
+from .processes import address, wait_for
 
 
 @dataclass
@@ -30,14 +30,14 @@ def request(host, port, method, path, body=None, headers=None):
 
 
 class Hearthcast:
-    def __init__(self, home, host, state):
-        self.home, self.host, self.state = home, host, state
+    def __init__(self, home, host, state, program):
+        self.home, self.host, self.state, self.program = home, host, state, program
         self.address = address(host)
         self.url = f"http://{self.address}:8720"
         self.hub = None
 
     def command(self, *words):
-        return [BUILD / "hearthcast", "--state-dir", self.state, *words]
+        return [self.program, "--state-dir", self.state, *words]
 
     def __call__(self, *words, **options):
         """Runs a command to its end. Unless `check=False`, it must succeed."""

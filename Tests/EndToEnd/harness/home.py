@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from .hearthcast import Hearthcast
-from .processes import BUILD, Process, address, on_host, wait_for
+from .processes import BUILD, PROGRAM, Process, address, on_host, wait_for
 
 # Shared between tests, so that GStreamer's plugins are examined once.
 REGISTRY = BUILD / "gstreamer-registry.bin"
@@ -37,9 +37,9 @@ class Home:
         assert not check or done.returncode == 0, f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}"
         return done
 
-    def hearthcast(self, host=1):
+    def hearthcast(self, host=1, program=PROGRAM):
         """The product on a machine, with a state folder of its own."""
-        return Hearthcast(self, host, Path(tempfile.mkdtemp(prefix="state-", dir=self.folder)))
+        return Hearthcast(self, host, Path(tempfile.mkdtemp(prefix="state-", dir=self.folder)), program)
 
     def simulate(self, kind, *arguments, host):
         return Simulator(self, kind, arguments, host)

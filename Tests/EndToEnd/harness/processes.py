@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ.get("HEARTHCAST_BUILD", ROOT / ".build/debug")).resolve()
+PROGRAM = Path(os.environ.get("HEARTHCAST_PROGRAM", BUILD / "hearthcast")).resolve()
 
 
 def address(host):

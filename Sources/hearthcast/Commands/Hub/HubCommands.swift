@@ -1,4 +1,4 @@
 extension CommandGroup {
     static let hub = CommandGroup(title: "The hub and its devices", commands: [.serve] + Command.devices + Command.pair)
-    static let help = CommandGroup(title: "Help", commands: [.help, .version] + Command.completions)
+    static let help = CommandGroup(title: "Help", commands: [.doctor, .help, .version] + Command.completions)
 }

@@ -9,7 +9,7 @@ extension Command {
         options: [
             Option("name", "NAME", help: "What other devices call this one"),
             Option("port", "N", help: "The web app's port (\(WebServer.usualPort))"),
-            Option("upnp-port", "N", help: "The port for UPnP and media (\(usualMediaPort))"),
+            Option("upnp-port", "N", help: "The port for UPnP and media (\(MediaPort.usual))"),
             Option(
                 "system", help: "Take commands from every member of this process's group, as the system service does"),
         ] + CommandGroup.areas.flatMap(\.serveOptions),
@@ -18,7 +18,7 @@ extension Command {
         var options = invocation.hubOptions
         options.core.isServing = true
         options.core.name = invocation.value(of: "name")?.printable.trimmed.nonEmpty ?? options.core.name
-        options.core.mediaPort = try invocation.number(of: "upnp-port", in: 1...65535) ?? usualMediaPort
+        options.core.mediaPort = try invocation.number(of: "upnp-port", in: 1...65535) ?? MediaPort.usual
         for area in CommandGroup.areas { try area.configure(invocation, &options) }
         let webPort = try invocation.number(of: "port", in: 1...65535) ?? WebServer.usualPort
         try checkPorts(web: webPort, media: options.core.mediaPort)
@@ -30,8 +30,6 @@ extension Command {
             if !Task.isCancelled { throw error }
         }
     }
-
-    private static let usualMediaPort: UInt16 = 8721
 
     private static func run(_ service: Service, on port: UInt16, _ invocation: Invocation) async throws {
         let core = service.hub.core

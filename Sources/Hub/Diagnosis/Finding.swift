@@ -1,0 +1,27 @@
+/// One thing that `hearthcast doctor` looked at.
+package struct Finding: Codable, Sendable {
+    package enum Verdict: String, Codable, CaseIterable, Sendable {
+        case ok
+        /// It may be meant, or only costs a feature.
+        case note
+        case problem
+    }
+
+    package let topic: String
+    package let verdict: Verdict
+    package let message: String
+    package let advice: String?
+
+    package init(_ topic: String, _ verdict: Verdict, _ message: String, advice: String? = nil) {
+        (self.topic, self.verdict, self.message, self.advice) = (topic, verdict, message, advice)
+    }
+}
+
+extension Hub {
+    /// Looks for the reasons why nothing is found or heard.
+    package func diagnose() async -> [Finding] {
+        async let software = SoftwareChecks.run()
+        let network = NetworkChecks(hub: self)
+        return await network.interfaces() + [network.multicast()] + network.devices() + software
+    }
+}

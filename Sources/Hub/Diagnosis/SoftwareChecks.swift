@@ -1,0 +1,25 @@
+import HearthNet
+import MediaEngine
+
+/// What the hub needs of this machine but loads only on use, so that its lack shows late.
+enum SoftwareChecks {
+    /// One element from each Debian package of plugins.
+    private static let plugins = [
+        ("playbin", "gstreamer1.0-plugins-base", "playing anything on this machine"),
+        ("flacdec", "gstreamer1.0-plugins-good", "FLAC, MP3, MP4 and PulseAudio"),
+        ("h264parse", "gstreamer1.0-plugins-bad", "most video"),
+        ("avdec_aac", "gstreamer1.0-libav", "AAC and H.264"),
+        ("ximagesink", "gstreamer1.0-x", "showing video under X11"),
+    ]
+
+    static func run() async -> [Finding] {
+        let absent = (try? await offload { plugins.filter { !GStreamer.hasElement($0.0) } }) ?? []
+        var missing = absent.map { (package: $0.1, use: $0.2) }
+        if (try? await ChildProcess.run(["ffmpeg", "-version"], timeout: .seconds(20))) == nil {
+            missing.append(("ffmpeg", "conversion and thumbnails"))
+        }
+        missing += ScreenLibraries.missingLibraries().map { ($0, "screen sharing") }
+        guard !missing.isEmpty else { return [Finding("software", .ok, "GStreamer's plugins, ffmpeg and the screen's libraries are installed.")] }
+        return missing.map { Finding("software", .problem, "\($0.package) is missing; it is needed for \($0.use).", advice: "Install it.") }
+    }
+}
