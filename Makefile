@@ -22,6 +22,7 @@ run: build ## Build and start the hub; ARGS="--demo" passes options
 test: deps ## Run every test on sealed networks; ONLY=roku picks end-to-end files by name
 	@scripts/deps test python
 	swift build --build-tests $(STRICT)
+	scripts/build-examples
 	scripts/test $(ONLY)
 
 lint: deps ## Check format, warnings and types

@@ -9,25 +9,35 @@ import TestSupport
 @testable import UPnPKit
 
 extension FuzzTarget {
-    static let all = [ssdp, mdns, xml, didl, search, headers, rtp, sdp, ecp2, beamroom, playlists, subtitles, fileHeaders]
+    static let all = [
+        ssdp, mdns, xml, didl, search, headers, rtp, sdp, ecp2, beamroom, playlists, subtitles, fileHeaders,
+    ]
 
     private static let ssdp = FuzzTarget(
         "ssdp",
-        texts: "NOTIFY * HTTP/1.1\r\nNTS: ssdp:alive\r\nUSN: uuid:a::upnp:rootdevice\r\nLOCATION: http://127.0.0.1:80/d\r\nCACHE-CONTROL: max-age = 1800\r\nBOOTID.UPNP.ORG: 7\r\n\r\n"
+        texts:
+            "NOTIFY * HTTP/1.1\r\nNTS: ssdp:alive\r\nUSN: uuid:a::upnp:rootdevice\r\nLOCATION: http://127.0.0.1:80/d\r\nCACHE-CONTROL: max-age = 1800\r\nBOOTID.UPNP.ORG: 7\r\n\r\n"
     ) { bytes, _ in
         var presence = SSDPPresence()
-        guard let sighting = SSDPMessage(bytes).flatMap({ presence.heard($0, from: .loopback, on: 1, at: .zero) }) else { return }
+        guard let sighting = SSDPMessage(bytes).flatMap({ presence.heard($0, from: .loopback, on: 1, at: .zero) })
+        else { return }
         precondition([nil, "127.0.0.1"].contains(WebAddress(sighting.location)?.host), "it points at another host")
     }
 
     private static let mdns = FuzzTarget(
         "mdns",
-        seeds: [[UInt8](hex: "0000 8400 0001 0002 0000 0000 0161 056c6f63616c 00 00ff 0001 c00c 0001 8001 00000078 0004 0a000001 c00c 0021 8001 00000078 0008 0000 0000 2210 c00c")]
+        seeds: [
+            [UInt8](
+                hex:
+                    "0000 8400 0001 0002 0000 0000 0161 056c6f63616c 00 00ff 0001 c00c 0001 8001 00000078 0004 0a000001 c00c 0021 8001 00000078 0008 0000 0000 2210 c00c"
+            )
+        ]
     ) { _ = try DNSMessage.parse($0).bytes }
 
     private static let xml = FuzzTarget(
         "xml",
-        texts: "<?xml version='1.0' encoding='ISO-8859-1'?><root><device><friendlyName>R&N &#233;</friendlyName><x:y a=\"&lt;\"/><![CDATA[<]]><!-- c --></device></root>junk",
+        texts:
+            "<?xml version='1.0' encoding='ISO-8859-1'?><root><device><friendlyName>R&N &#233;</friendlyName><x:y a=\"&lt;\"/><![CDATA[<]]><!-- c --></device></root>junk",
         "<e:propertyset><e:property><LastChange>&lt;Event&gt;&lt;InstanceID val=\"0\"&gt;&lt;CurrentTrackDuration val=\"0:01:02\"/&gt;&lt;/InstanceID&gt;&lt;/Event&gt;</LastChange></e:property></e:propertyset>",
         "<s:Envelope><s:Body><s:Fault><detail><UPnPError><errorCode>701</errorCode></UPnPError></detail></s:Fault></s:Body></s:Envelope>"
     ) { bytes, text in
@@ -39,7 +49,8 @@ extension FuzzTarget {
 
     private static let didl = FuzzTarget(
         "didl",
-        texts: "<DIDL-Lite><item id=\"1\" parentID=\"0\"><dc:title>A &amp; B</dc:title><upnp:class>object.item.audioItem</upnp:class><upnp:originalTrackNumber>2</upnp:originalTrackNumber><res size=\"9\" duration=\"0:03:01.5\" bitrate=\"40000\" protocolInfo=\"http-get:*:audio/mpeg:DLNA.ORG_OP=01;DLNA.ORG_FLAGS=01700000\">http://h/a?x=1&y=2</res></item><container id=\"2\" childCount=\"3\"/></DIDL-Lite>"
+        texts:
+            "<DIDL-Lite><item id=\"1\" parentID=\"0\"><dc:title>A &amp; B</dc:title><upnp:class>object.item.audioItem</upnp:class><upnp:originalTrackNumber>2</upnp:originalTrackNumber><res size=\"9\" duration=\"0:03:01.5\" bitrate=\"40000\" protocolInfo=\"http-get:*:audio/mpeg:DLNA.ORG_OP=01;DLNA.ORG_FLAGS=01700000\">http://h/a?x=1&y=2</res></item><container id=\"2\" childCount=\"3\"/></DIDL-Lite>"
     ) { _, text in
         let written = DIDL.document(try DIDL.parse(text))
         precondition((try? XMLElement.parse(written, repairing: false)) != nil, "what we write is ill-formed")
@@ -47,7 +58,8 @@ extension FuzzTarget {
 
     private static let search = FuzzTarget(
         "search",
-        texts: #"upnp:class derivedfrom "object.item" and (upnp:artist[@role="Composer"] contains "a\"b" or res@duration > "0:01:00" or @refID exists false)"#
+        texts:
+            #"upnp:class derivedfrom "object.item" and (upnp:artist[@role="Composer"] contains "a\"b" or res@duration > "0:01:00" or @refID exists false)"#
     ) { _ = try SearchCriteria.parse($1) }
 
     private static let headers = FuzzTarget(
@@ -57,14 +69,22 @@ extension FuzzTarget {
             precondition(parts.allSatisfy { !$0.isEmpty && $0.lowerBound >= 0 && $0.upperBound <= 25 })
         }
         _ = UPnPTime.parse(text).map { UPnPTime.format($0) }
-        _ = (DeviceAddress(text), YouTubeLink(text), HTTPRequest("GET", text).query, ObjectID(text), ProtocolInfo.list(text))
+        _ = (
+            DeviceAddress(text), YouTubeLink(text), HTTPRequest("GET", text).query, ObjectID(text),
+            ProtocolInfo.list(text)
+        )
     }
 
     private static let rtp = FuzzTarget(
         "rtp",
-        seeds: ["90e00001 00000002 00000003 bede0001 52001028 18 0002 6701 0002 6501", "80cc0003 00000000 58444c59 00124f80", "81cd0004 00000001 00000007 ffff8001 00100000"].map { [UInt8](hex: $0) }
+        seeds: [
+            "90e00001 00000002 00000003 bede0001 52001028 18 0002 6701 0002 6501",
+            "80cc0003 00000000 58444c59 00124f80", "81cd0004 00000001 00000007 ffff8001 00100000",
+        ].map { [UInt8](hex: $0) }
     ) { bytes in
-        _ = (RTPPacket(bytes), RTCPPacket(bytes), ControlPacket.parse(bytes), STUNMessage.parse(bytes, signedWith: "key"))
+        _ = (
+            RTPPacket(bytes), RTCPPacket(bytes), ControlPacket.parse(bytes), STUNMessage.parse(bytes, signedWith: "key")
+        )
         var assembler = FrameAssembler(now: .now)
         for packet in bytes.split(separator: 0xAA).compactMap({ try? MediaPacket.parse(Array($0)) }) {
             _ = (assembler.add(packet, now: .now), assembler.requests(source: 1, now: .now))
@@ -73,7 +93,8 @@ extension FuzzTarget {
 
     private static let sdp = FuzzTarget(
         "sdp",
-        texts: "v=0\r\na=ice-ufrag:abcd\r\na=ice-pwd:abcdefghijklmnopqrstuv\r\na=fingerprint:sha-256 \(Array(repeating: "AB", count: 32).joined(separator: ":"))\r\nm=video 9 UDP/TLS/RTP/SAVPF 96\r\na=mid:0\r\na=rtpmap:96 H264/90000\r\na=fmtp:96 packetization-mode=1;profile-level-id=42e01f\r\nm=audio 9 UDP/TLS/RTP/SAVPF 111\r\na=mid:1\r\na=rtpmap:111 opus/48000/2\r\n"
+        texts:
+            "v=0\r\na=ice-ufrag:abcd\r\na=ice-pwd:abcdefghijklmnopqrstuv\r\na=fingerprint:sha-256 \(Array(repeating: "AB", count: 32).joined(separator: ":"))\r\nm=video 9 UDP/TLS/RTP/SAVPF 96\r\na=mid:0\r\na=rtpmap:96 H264/90000\r\na=fmtp:96 packetization-mode=1;profile-level-id=42e01f\r\nm=audio 9 UDP/TLS/RTP/SAVPF 111\r\na=mid:1\r\na=rtpmap:111 opus/48000/2\r\n"
     ) { _, text in
         _ = try SessionAnswer(
             to: SessionDescription(text), credentials: .init(fingerprint: .random(count: 32)),
@@ -83,7 +104,8 @@ extension FuzzTarget {
 
     private static let ecp2 = FuzzTarget(
         "ecp2",
-        texts: #"{"notify":"media-player-state-changed","param-media-player-state":"play","param-media-player-position":"123 ms","param-volume":"7"}"#,
+        texts:
+            #"{"notify":"media-player-state-changed","param-media-player-state":"play","param-media-player-position":"123 ms","param-volume":"7"}"#,
         #"{"notify":"textedit-opened","param-textedit-id":"3","param-text":"é","param-selection-end":"1","param-max-length":"75"}"#,
         "<player state=\"play\"><position>31820 ms</position><duration>9 ms</duration></player>"
     ) { bytes, text in
@@ -94,7 +116,10 @@ extension FuzzTarget {
     private static let beamroom = FuzzTarget(
         "beamroom",
         seeds: [
-            [UInt8](hex: "424d5256 00000000 0000 0001 0003 0010 0010 000a 01 01 0002 6742 0002 68cb 00000002 6588 aa 424d5256 00000001 0000 0001 0000 0010 0010 0000 00000002 419a"),
+            [UInt8](
+                hex:
+                    "424d5256 00000000 0000 0001 0003 0010 0010 000a 01 01 0002 6742 0002 68cb 00000002 6588 aa 424d5256 00000001 0000 0001 0000 0010 0010 0000 00000002 419a"
+            ),
             Array(#"{"ok":true,"sessionID":"00000000-0000-0000-0000-000000000000","udpPort":52346}"#.utf8),
         ]
     ) { bytes in
@@ -104,13 +129,15 @@ extension FuzzTarget {
     }
 
     private static let playlists = FuzzTarget(
-        "playlists", texts: "\u{FEFF}#EXTM3U\r\n#EXTINF:12,A - B\r\n..\\a b.mp3\r\nfile:///c%20d.mp3\n", "[playlist]\nFile1=http://h/a\nTitle1=T\nLength1=-1\n"
+        "playlists", texts: "\u{FEFF}#EXTM3U\r\n#EXTINF:12,A - B\r\n..\\a b.mp3\r\nfile:///c%20d.mp3\n",
+        "[playlist]\nFile1=http://h/a\nTitle1=T\nLength1=-1\n"
     ) { bytes, _ in
         let entries = try PlaylistFile.parse(bytes)
         precondition(entries.allSatisfy { !$0.location.isEmpty })
     }
 
-    private static let subtitles = FuzzTarget("subtitles", texts: "1\r\n00:00:01,000 --> 00:00:02,500\r\nCafé\r\n\r\n") { bytes, _ in
+    private static let subtitles = FuzzTarget("subtitles", texts: "1\r\n00:00:01,000 --> 00:00:02,500\r\nCafé\r\n\r\n")
+    { bytes, _ in
         precondition(String(validating: Subtitles.utf8(bytes, named: "a.fr.srt"), as: UTF8.self) != nil)
     }
 

@@ -12,12 +12,18 @@ struct NetworkChecks {
             let name = "\(interface.name) (\(interface.address))"
             if used.contains(interface) { return Finding("interfaces", .ok, "\(name) is used.") }
             let reason =
-                if !hub.core.options.interfaces.isEmpty { "--interface names another" }
-                else if interface.address.isPrivate { "it looks like a container bridge or a VPN" }
-                else { "its address is not a private one" }
-            return Finding("interfaces", .note, "\(name) is not used: \(reason).", advice: "If your devices are on it, pass --interface \(interface.name).")
+                if !hub.core.options.interfaces.isEmpty {
+                    "--interface names another"
+                } else if interface.address.isPrivate { "it looks like a container bridge or a VPN" } else {
+                    "its address is not a private one"
+                }
+            return Finding(
+                "interfaces", .note, "\(name) is not used: \(reason).",
+                advice: "If your devices are on it, pass --interface \(interface.name).")
         }
-        let none = Finding("interfaces", .problem, "No interface leads to a home network.", advice: "Connect to your Wi-Fi or Ethernet.")
+        let none = Finding(
+            "interfaces", .problem, "No interface leads to a home network.",
+            advice: "Connect to your Wi-Fi or Ethernet.")
         return each + (used.isEmpty ? [none] : [])
     }
 
@@ -29,20 +35,30 @@ struct NetworkChecks {
         heard.finish()
         let others = await sightings.reduce(into: Set<IPv4Address>()) { $0.insert($1) }.count { !network.owns($0) }
         if others == 0, neighbours.isEmpty { await hub.devices.discovery.survey(scanning: true) }
-        if others > 0 { return Finding("multicast", .ok, "\(others) other \(others == 1 ? "machine answers" : "machines answer") searches.") }
-        let firewall = "Let this machine's firewall accept UDP from the home network, and switch off client isolation on the Wi-Fi."
+        if others > 0 {
+            return Finding(
+                "multicast", .ok, "\(others) other \(others == 1 ? "machine answers" : "machines answer") searches.")
+        }
+        let firewall =
+            "Let this machine's firewall accept UDP from the home network, and switch off client isolation on the Wi-Fi."
         guard let reached = neighbours.first else {
-            return Finding("multicast", .problem, "Nothing answers searches, and a scan found no Roku.", advice: "Check that the devices are on and on this network, not a guest one. " + firewall)
+            return Finding(
+                "multicast", .problem, "Nothing answers searches, and a scan found no Roku.",
+                advice: "Check that the devices are on and on this network, not a guest one. " + firewall)
         }
         return Finding(
-            "multicast", .problem, "\(reached.name) answers directly but nothing answers searches, so multicast is being lost.",
+            "multicast", .problem,
+            "\(reached.name) answers directly but nothing answers searches, so multicast is being lost.",
             advice: firewall + " Meanwhile `hearthcast devices add ADDRESS` works.")
     }
 
     func devices() async -> [Finding] {
-        let away = hub.devices.all.filter { !$0.isOnline && IPv4Address($0.summary.address).map(network.owns) != true }.map {
-            Finding("devices", .note, "\($0.name) does not answer at \($0.summary.address).", advice: "If it is gone for good, use `hearthcast devices forget`.")
-        }
+        let away = hub.devices.all.filter { !$0.isOnline && IPv4Address($0.summary.address).map(network.owns) != true }
+            .map {
+                Finding(
+                    "devices", .note, "\($0.name) does not answer at \($0.summary.address).",
+                    advice: "If it is gone for good, use `hearthcast devices forget`.")
+            }
         let findings = await withTaskGroup { group in
             for device in neighbours.prefix(32) {
                 group.addTask { await rokuMode(of: device) }
@@ -62,7 +78,8 @@ struct NetworkChecks {
         guard !arrives else { return Finding("events", .ok, "\(device.name) can call this machine.") }
         let port = hub.core.options.isServing ? "TCP port \(hub.core.options.mediaPort)" : "TCP connections"
         return Finding(
-            "events", .problem, "\(device.name) cannot call this machine, so it can neither report changes nor fetch files from here.",
+            "events", .problem,
+            "\(device.name) cannot call this machine, so it can neither report changes nor fetch files from here.",
             advice: "Let the firewall accept \(port) from the home network.")
     }
 

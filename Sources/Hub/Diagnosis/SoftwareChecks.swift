@@ -19,7 +19,12 @@ enum SoftwareChecks {
             missing.append(("ffmpeg", "conversion and thumbnails"))
         }
         missing += ScreenLibraries.missingLibraries().map { ($0, "screen sharing") }
-        guard !missing.isEmpty else { return [Finding("software", .ok, "GStreamer's plugins, ffmpeg and the screen's libraries are installed.")] }
-        return missing.map { Finding("software", .problem, "\($0.package) is missing; it is needed for \($0.use).", advice: "Install it.") }
+        guard !missing.isEmpty else {
+            return [Finding("software", .ok, "GStreamer's plugins, ffmpeg and the screen's libraries are installed.")]
+        }
+        return missing.map {
+            Finding(
+                "software", .problem, "\($0.package) is missing; it is needed for \($0.use).", advice: "Install it.")
+        }
     }
 }

@@ -17,7 +17,9 @@ extension API {
             name: core.options.name, version: Product.version, addresses: core.network.lan.map { "\($0.address)" })
     }
 
-    package static let diagnose = Operation<Nothing, [Finding]>("POST /diagnosis", "Look for reasons why nothing is found or heard") { _, call in
+    package static let diagnose = Operation<Nothing, [Finding]>(
+        "POST /diagnosis", "Look for reasons why nothing is found or heard"
+    ) { _, call in
         await call.hub.diagnose()
     }
 
