@@ -178,7 +178,7 @@ def test_a_phones_files_show_in_a_tab_that_plays_here(home, hearthcast, browsers
     notes.write_text("not a picture")
     files = [photo, notes, shutil.copy(photo, home.folder / "Second.jpg")]
     held = []
-    phone.page.route(re.compile("upload.*Second"), lambda route: held.append(route))
+    phone.page.route(re.compile("name=Second"), lambda route: held.append(route))
     with phone.page.expect_file_chooser() as chooser:
         phone.main.get_by_role("button", name="Photos").click()
     chooser.value.set_files(files)
@@ -189,7 +189,10 @@ def test_a_phones_files_show_in_a_tab_that_plays_here(home, hearthcast, browsers
     expect(stage.get_by_role("img", name="Été & co")).to_have_js_property("naturalWidth", 640)
     expect(phone.page.get_by_role("progressbar", name="Sending 3 of 3 to Wall")).to_be_visible()
     expect(phone.page.locator(".toast[data-error]")).to_contain_text("notes.txt")
-    wait_for(lambda: phone.page.title() and held)[0].continue_()
+    # It arrives only after the first slide's 8 s are over, and must still be shown.
+    phone.page.wait_for_timeout(9000)
+    held[0].continue_()
+    expect(stage.get_by_role("img", name="Second")).to_be_visible()
     expect(phone.page.get_by_role("progressbar")).to_be_hidden()
     assert queue_of(hearthcast, "Wall") == ["Été & co", "Second"]
 

@@ -32,6 +32,11 @@ def received(roku, keys):
 def test_taps_swipes_and_holds_at_each_size(hearthcast, browsers, roku):
     for size in (PHONE, TABLET, DESKTOP):
         app = open_remote(browsers, hearthcast, size)
+        # With the page's clock stopped, a busy machine cannot turn a tap into a hold.
+        app.page.clock.install(time=0)
+        app.page.reload()
+        expect(app.button("Switch off")).to_be_visible()
+        app.page.clock.pause_at(app.page.evaluate("Date.now() / 1000") + 4)
         app.press("Up", "OK", "Back", "Home", "Replay", "Volume up")
         received(roku, ["Up", "Select", "Back", "Home", "InstantReplay", "VolumeUp"])
         expect(app.main.get_by_role("status")).to_contain_text(f"Volume {roku['volume']}")
@@ -42,6 +47,7 @@ def test_taps_swipes_and_holds_at_each_size(hearthcast, browsers, roku):
         app.press("Options")
         received(roku, ["Right", "Down", "Left", "Up", "Info"])
 
+        app.page.clock.resume()
         app.page.mouse.move(*centre(app.button("Fast forward")))
         app.page.mouse.down()
         wait_for(lambda: roku["held"] == ["Fwd"])

@@ -13,6 +13,7 @@ import { pickRoom } from "./rooms.js";
 
 /** The hub's limit. A browser that is refused in the middle of sending hears only that the connection broke. */
 const LARGEST_FILE = 8 * 2 ** 30;
+const SLIDE_SECONDS = 8;
 
 /** @type {Signal<{words: string, fraction: number} | undefined>} */
 const progress = new Signal(undefined);
@@ -49,9 +50,10 @@ async function sendAll(files, id) {
     advance(0);
     try {
       const route = path`/devices/${id}/upload?name=${file.name}&when=${arrived ? "last" : "replace"}`;
-      const { state, queueLength } = await upload(route, file, advance, signal);
-      // The queue ran out while this one was on its way.
-      if (arrived && state === "stopped" && queueLength) await command(id, "queue/jump", { index: queueLength - 1 });
+      const began = performance.now();
+      const status = await upload(`${route}&slideSeconds=${SLIDE_SECONDS}`, file, advance, signal);
+      const index = (status.queueLength ?? 0) - 1;
+      if (arrived && ranOut(status, (performance.now() - began) / 1000)) await command(id, "queue/jump", { index });
       arrived += 1;
     } catch (error) {
       if (signal.aborted) return;
@@ -62,6 +64,16 @@ async function sendAll(files, id) {
   }
   progress.value = undefined;
   if (arrived === files.length) toast(`Sent ${counted(arrived, "file")} to ${roomName(id)}`);
+}
+
+/**
+ * Whether the queue ended while its newest entry was on the way. A last slide stays up, and does not say so.
+ * @param {Status} status
+ * @param {number} seconds How long that entry took to arrive.
+ */
+function ranOut({ state, kind, queueIndex, queueLength }, seconds) {
+  if (!queueLength) return false;
+  return state === "stopped" || (kind === "image" && queueIndex === queueLength - 2 && seconds >= SLIDE_SECONDS - 1);
 }
 
 /**
