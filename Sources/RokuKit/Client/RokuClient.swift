@@ -66,11 +66,7 @@ public final class RokuClient: Sendable {
     }
 
     /// Asks over HTTP alone, as discovery does. Nil if the owner's setting or the device refuses to tell.
-    package func identify() async throws -> RokuDeviceInfo? {
-        let reply = try await ECPOverHTTP(endpoint: endpoint).send(.query(.deviceInfo))
-        guard reply.status != 401, reply.status != 403 else { return nil }
-        return try RokuDeviceInfo(parsing: reply.body)
-    }
+    package func identify() async throws -> RokuDeviceInfo? { try await link.identify() }
 
     package func perform(_ request: ECPRequest) async throws {
         try await turn.withLock { _ = try await link.send(request) }

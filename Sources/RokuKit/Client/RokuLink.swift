@@ -10,10 +10,11 @@ actor RokuLink {
 
     nonisolated let endpoint: Endpoint
     nonisolated let events = Broadcast<RokuEvent>()
-    private let serialNumber: String?
     private let http: ECPOverHTTP
     private let connecting = AsyncLock()
+    private var serialNumber: String?
     private var session: ECP2Session?
+    private var identifiedAt: ContinuousClock.Instant?
     private var checkedAt: ContinuousClock.Instant?
     private var fellBackAt: ContinuousClock.Instant?
     private var info: RokuDeviceInfo?
@@ -49,6 +50,15 @@ actor RokuLink {
         return info
     }
 
+    /// Asks over HTTP alone, and from then on speaks only to the device that answered.
+    func identify() async throws -> RokuDeviceInfo? {
+        let reply = try await http.send(.query(.deviceInfo))
+        guard reply.status != 401, reply.status != 403 else { return nil }
+        let info = try RokuDeviceInfo(parsing: reply.body)
+        (self.info, serialNumber, identifiedAt) = (info, info.serialNumber, info.isControlDisabled ? nil : .now)
+        return info
+    }
+
     func close() async {
         checkedAt = nil
         await exchange(&session, with: nil)?.close()
@@ -68,8 +78,10 @@ actor RokuLink {
         }
     }
 
-    private var isFresh: Bool {
-        session?.isOpen != false && checkedAt.map { .now - $0 < Self.freshness } ?? false
+    private var isFresh: Bool { session?.isOpen != false && Self.isRecent(checkedAt) }
+
+    private static func isRecent(_ time: ContinuousClock.Instant?) -> Bool {
+        time.map { .now - $0 < freshness } ?? false
     }
 
     private func prepare() async throws {
@@ -80,7 +92,7 @@ actor RokuLink {
                 try await learn(from: reply)
             } else {
                 // ECP-2 would obey even a device set to Disabled, so HTTP, which honours the setting, is asked first.
-                try await learn(from: http.send(.query(.deviceInfo)))
+                if !Self.isRecent(identifiedAt.take()) { try await learn(from: http.send(.query(.deviceInfo))) }
                 try await openSession()
             }
             checkedAt = .now

@@ -16,24 +16,22 @@ struct RokuAdapter: DeviceAdapter {
     }
 
     func restore(_ record: FacetRecord) -> (any Facet)? {
-        WebAddress(record.location).flatMap(Self.endpoint(of:)).map { facet(record, at: $0) }
+        guard let endpoint = WebAddress(record.location).flatMap(Self.endpoint(of:)) else { return nil }
+        let serial = record.id.split(once: ":").map { String($0.after) }
+        return RokuFacet(record: record, client: RokuClient(endpoint, serialNumber: serial), network: network)
     }
 
     func facet(at endpoint: Endpoint, isSimulated: Bool = false) async throws -> RokuFacet {
+        let client = RokuClient(endpoint)
         var record: FacetRecord
-        if let info = try await RokuClient(endpoint).identify() {
+        if let info = try await client.identify() {
             record = self.record(info.name, serial: info.serialNumber ?? info.udn, model: info.model, at: endpoint)
             record.macAddresses = info.macAddresses.map(\.description)
         } else {
             record = try await recordFromDescription(at: endpoint)
         }
         record.isSimulated = isSimulated
-        return facet(record, at: endpoint)
-    }
-
-    private func facet(_ record: FacetRecord, at endpoint: Endpoint) -> RokuFacet {
-        let serial = record.id.split(once: ":").map { String($0.after) }
-        return RokuFacet(record: record, client: RokuClient(endpoint, serialNumber: serial), network: network)
+        return RokuFacet(record: record, client: client, network: network)
     }
 
     /// A Roku with control disabled still serves its UPnP description, so it can be listed and the setting named.
