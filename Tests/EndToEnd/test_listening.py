@@ -4,7 +4,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness.listening import TONES, Ear, listening_page, longest_silence, pitches
+from harness.listening import AUDIBLE, TONES, Ear, listening_page, longest_silence, pitches
 from harness.processes import wait_for
 from harness.roku import known_roku
 
@@ -18,12 +18,14 @@ def roku(home, hearthcast):
 
 def hears_unbroken_tones(ear):
     """Four seconds hold about 20 losses. A busy machine can itself stall the sound, so that much is tried thrice."""
-    silences = []
-    while len(silences) < 3 and min(silences, default=1000) > 40:
+    for _ in range(3):
         sound = ear.record(4)
         assert pitches(sound) == pytest.approx(TONES, abs=5)
-        silences.append(longest_silence(sound))
-    assert min(silences) <= 40
+        # Without concealment, the gaps would be short but add up to 5%.
+        silent_share = (abs(sound).reshape(-1, 480).max(axis=1) < AUDIBLE).mean()
+        if longest_silence(sound) <= 40 and silent_share < 0.02:
+            return
+    pytest.fail(f"a silence of {longest_silence(sound)} ms, and {silent_share:.1%} in all")
 
 
 def has_its_sound_back(roku):

@@ -2,11 +2,13 @@
 
 import asyncio
 import http.client
+import http.server
 import io
 import json
 import random
 import signal
 import sys
+import threading
 import time
 import urllib.request
 from pathlib import Path
@@ -77,6 +79,27 @@ def test_ten_thousand_keys_arrive_in_order(hearthcast, roku, transport):
         hearthcast.api("POST", f"{TV}/keys", {"keys": keys[start : start + 500]})
     assert roku.keys() == keys
     assert {entry["via"] for entry in roku.requests("key-press")} == {transport}
+
+
+def test_a_key_whose_connection_dies_is_not_sent_again(hearthcast):
+    """libcurl repeats a request by itself when a connection that it reused closes without an answer."""
+    arrived = []
+
+    class HangsUp(http.server.BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
+        def do_GET(self):
+            self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 14\r\n\r\n<device-info/>")
+
+        def do_POST(self):
+            arrived.append(self.path)
+            self.close_connection = True
+
+    with http.server.ThreadingHTTPServer((address(1), 0), HangsUp) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        said = hearthcast.fails("key", "select", "up", "-d", f"{address(1)}:{server.server_port}")
+        server.shutdown()
+    assert arrived == ["/keypress/Select"] and "not sent again" in said
 
 
 def test_a_mistyped_key_sends_none(hearthcast, roku):
@@ -192,6 +215,9 @@ def test_plays_through_whichever_app_there_is(home, hearthcast, roku):
     for command, state in [("pause", "pause"), ("pause", "pause"), ("resume", "play"), ("stop", "close")]:
         hearthcast(command)
         assert roku["player"] == state
+
+    hearthcast("play", home.tone("old.aiff", 2))
+    assert roku.launches()[-1][1]["songFormat"] in ("flac", "wav", "mp3")
 
     roku("uninstall", "782875")
     assert "Media Assistant" in hearthcast.fails("play", song)
