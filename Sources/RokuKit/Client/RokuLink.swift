@@ -5,6 +5,8 @@ actor RokuLink {
     /// How old the device's last word may be when a command is sent. Asking first finds a dead connection while the
     /// command is still safe to send on another, and notices that the owner has disabled control.
     private static let freshness = Duration.seconds(1)
+    /// For how long after a command the device is asked ahead of time, so that the next key need not wait for that.
+    private static let warmPeriod = Duration.seconds(30)
     /// How long to use HTTP before trying ECP-2 again, which an update or a restart may bring.
     private static let fallbackPeriod = Duration.seconds(30)
 
@@ -18,6 +20,8 @@ actor RokuLink {
     private var checkedAt: ContinuousClock.Instant?
     private var fellBackAt: ContinuousClock.Instant?
     private var info: RokuDeviceInfo?
+    private var warmUntil = ContinuousClock.now
+    private var warming: Task<Void, Never>?
 
     init(_ endpoint: Endpoint, serialNumber: String?) {
         (self.endpoint, self.serialNumber) = (endpoint, serialNumber)
@@ -32,6 +36,7 @@ actor RokuLink {
     /// Sends a request, a second time only if the first cannot have arrived or does no harm twice.
     func send(_ request: ECPRequest) async throws -> ECPReply {
         try await prepare()
+        if !request.isRepeatable { keepWarm() }
         do {
             return try await transmit(request)
         } catch let failure as Failure
@@ -60,7 +65,7 @@ actor RokuLink {
     }
 
     func close() async {
-        checkedAt = nil
+        (checkedAt, warmUntil) = (nil, .now)
         await exchange(&session, with: nil)?.close()
     }
 
@@ -86,17 +91,34 @@ actor RokuLink {
 
     private func prepare() async throws {
         guard !isFresh else { return }
-        try await connecting.withLock {
-            guard !isFresh else { return }
-            if let reply = try await askOverSession() {
-                try await learn(from: reply)
-            } else {
-                // ECP-2 would obey even a device set to Disabled, so HTTP, which honours the setting, is asked first.
-                if !Self.isRecent(identifiedAt.take()) { try await learn(from: http.send(.query(.deviceInfo))) }
-                try await openSession()
-            }
-            checkedAt = .now
+        try await connecting.withLock { if !isFresh { try await check() } }
+    }
+
+    /// Hears from the device, connecting if need be. The caller holds `connecting`.
+    private func check() async throws {
+        if let reply = try await askOverSession() {
+            try await learn(from: reply)
+        } else {
+            // ECP-2 would obey even a device set to Disabled, so HTTP, which honours the setting, is asked first.
+            if !Self.isRecent(identifiedAt.take()) { try await learn(from: http.send(.query(.deviceInfo))) }
+            try await openSession()
         }
+        checkedAt = .now
+    }
+
+    private func keepWarm() {
+        warmUntil = .now + Self.warmPeriod
+        guard warming == nil else { return }
+        warming = Task { [weak self] in
+            repeat { try? await Task.sleep(for: Self.freshness * 0.8) } while await self?.checkAhead() == true
+        }
+    }
+
+    /// False once the period is over, or the device has stopped answering.
+    private func checkAhead() async -> Bool {
+        if .now < warmUntil, (try? await connecting.withLock { try await check() }) != nil { return true }
+        warming = nil
+        return false
     }
 
     /// Nil when there is no session, or it has died.
