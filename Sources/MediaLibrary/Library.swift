@@ -12,7 +12,7 @@ package final class Library: Sendable {
     let scanner: Scanner
     private let updates = Updates()
     /// Queries share one connection, so those that wait for it do so without holding a thread.
-    private let turns = Turns(count: 1)
+    private let queries = AsyncLock()
 
     /// - Parameter cacheFolder: Holds the index and thumbnails, which can be made again.
     package init(state: Store, cacheFolder: String) throws {
@@ -89,7 +89,7 @@ package final class Library: Sendable {
     }
 
     func query<Value: Sendable>(_ body: @escaping @Sendable (Catalog) throws -> Value) async throws -> Value {
-        try await turns.take {
+        try await queries.withLock {
             try await offload { [self] in
                 let cache = updates.cache.view
                 return try index.read { try body(Catalog(database: $0, saved: playlists, cache: cache)) }

@@ -91,9 +91,6 @@ extension Library {
         }
     }
 
-    /// The path of a playable file or a cover.
-    package func path(of id: Int) async throws -> String { try await locate(id).path }
-
     private func locate(_ id: Int) async throws -> (path: String, entry: LibraryFile?) {
         let (path, entry) = try await query { (try Self.path(of: id, in: $0.database), try $0.file(id)) }
         // A folder stops being served the moment it is unshared, before the index has caught up.

@@ -5,7 +5,7 @@ struct FileRecord: Sendable {
     let name: String
     var kind: ObjectKind
     var size = 0
-    /// In seconds since 1970. It dates a photo that has no date of its own.
+    /// In seconds since 1970; 0 for what is not a file. It dates a photo that has no date of its own.
     var modified = 0
     /// Differs whenever the file does.
     var stamp = 0

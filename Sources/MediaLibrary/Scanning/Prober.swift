@@ -57,6 +57,7 @@ final class Prober: Sendable {
         do {
             file.details = try await StreamProbe.complete(file.details, of: opened, type: type)
         } catch let failure as Failure where failure.kind == .refused {
+            file.modified = opened.modified
             file.skip(because: Failure.damaged(type).message)
             file.complain()
         } catch let failure as Failure where failure.kind == .timeout || failure.kind == .limit {

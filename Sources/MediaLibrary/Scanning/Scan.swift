@@ -94,8 +94,9 @@ struct Scan {
         if !Log.isVerbose { skipped += bad.count }
         group.addTask { [index] in
             try await offload {
+                let touched = try index.apply(changes)
                 for file in told { file.complain() }
-                return .committed(touched: try index.apply(changes))
+                return .committed(touched: touched)
             }
         }
     }
@@ -140,7 +141,7 @@ extension FileRecord {
     /// Tells the owner why the file was skipped, unless it has grown since: then it is still being copied.
     func complain() {
         var status = stat()
-        guard let problem, size == 0 || lstat(path, &status) == 0 && status.st_size == size else { return }
+        guard let problem, modified == 0 || lstat(path, &status) == 0 && status.st_size == size else { return }
         Log.note("Skipped \(path): \(problem)")
     }
 }

@@ -11,7 +11,7 @@ final class Scanner: Sendable {
         var rebuilds = false
     }
 
-    /// Lets a burst of events, such as an album being copied, become one scan.
+    /// Lets a burst of events, such as a file being created and written, become one scan.
     private static let settlingTime = Duration.milliseconds(250)
     private static let shortestPeriod = Duration.seconds(15)
 
@@ -56,9 +56,9 @@ final class Scanner: Sendable {
             }
             var isFirst = true
             for await _ in wakeUps {
+                if !isFirst { try? await Task.sleep(for: Self.settlingTime) }
                 await work(watcher: watcher, checksIndex: exchange(&isFirst, with: false))
                 prober.wake()
-                try? await Task.sleep(for: Self.settlingTime)
             }
         }
     }
