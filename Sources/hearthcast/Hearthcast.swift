@@ -31,6 +31,7 @@ enum Hearthcast {
             }
             let invocation = Invocation(line)
             Log.isVerbose = invocation.has("verbose")
+            invocation.noteAbsentInterfaces()
             let task = Task.detached { try await command.run(invocation) }
             Signals.cancel(task)
             let result = await task.result

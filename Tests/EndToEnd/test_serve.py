@@ -71,8 +71,9 @@ def test_damaged_state_is_set_aside_with_a_message(hearthcast):
 
 
 def test_with_no_home_network_it_says_so_and_stays_on_loopback(hearthcast):
-    hub = hearthcast.start("serve", "--interface", "lo")
+    hub = hearthcast.start("serve", "--interface", "wlan9")
     wait_for(lambda: "#pair=" in hub.output)
+    assert "No interface wlan9 is up" in hub.output
     assert "No home network" in hub.output and "http://127.0.0.1:8720/#pair=" in hub.output
     assert request("127.0.0.1", 8720, "GET", "/").status == 200
     for port in (8720, 8721):

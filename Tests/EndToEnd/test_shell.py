@@ -46,6 +46,8 @@ def test_tab_completes_commands_devices_and_files(home, hearthcast, shell):
         wait_for(lambda: expected in home.run(*tmux, "capture-pane", "-p").stdout, expected)
 
     type_until([f"{load}; echo loa''ded", "Enter"], "loaded")
+    type_until(["hearthcast devices", "Enter"], "Found Living room")
+    type_until([], "gmediarender")
     type_until(["hearthcast devices ren", "Tab"], "hearthcast devices rename")
     type_until(["C-u", "hearthcast play -d Liv", "Tab"], r"hearthcast play -d Living\ room")
     type_until(["so", "Tab"], r"hearthcast play -d Living\ room song.flac")

@@ -31,6 +31,8 @@ package enum Samples {
 
     /// The names of the captures in a subfolder.
     package static func names(in subfolder: String) throws -> [String] {
-        try FileManager.default.contentsOfDirectory(atPath: "\(folder ?? ".")/\(subfolder)").filter { $0 != "SOURCES.md" }
+        try FileManager.default.contentsOfDirectory(atPath: "\(folder ?? ".")/\(subfolder)").filter {
+            $0 != "SOURCES.md"
+        }
     }
 }

@@ -3,7 +3,7 @@ import Hub
 
 extension API {
     static let devices: [any AnyOperation] = [
-        listDevices, findDevices, addDevice, showDevice, renameDevice, forgetDevice, chooseDefaultDevice,
+        listDevices, findDevices, followArrivals, addDevice, showDevice, renameDevice, forgetDevice, chooseDefaultDevice,
     ]
 
     package struct Search: Message {
@@ -36,6 +36,13 @@ extension API {
     ) { input, call in
         await call.hub.devices.discovery.survey(scanning: input.scan ?? false)
         return call.hub.devices.all.map(\.summary)
+    }
+
+    package static let followArrivals = Feed<Nothing, DeviceSummary>("GET /arrivals", "Tell of each device once, as it answers", access: .commandLine) { _, call, emit in
+        var told: Set<String> = []
+        for await _ in call.hub.devices.changes() {
+            for device in call.hub.devices.all where device.isOnline && told.insert(device.id).inserted { try await emit(device.summary) }
+        }
     }
 
     package static let addDevice = Operation<NewDevice, [DeviceSummary]>(

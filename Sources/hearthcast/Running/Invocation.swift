@@ -41,6 +41,15 @@ final class Invocation: Sendable {
         return options
     }
 
+    /// Not an error, since an interface may come up later.
+    func noteAbsentInterfaces() {
+        for name in values(of: "interface") {
+            let all = NetworkInterface.all()
+            guard !all.contains(where: { [$0.name, "\($0.address)"].contains(name) }) else { continue }
+            Log.note("No interface \(name) is up. These are: \(all.map(\.name).joined(separator: ", ")).")
+        }
+    }
+
     // MARK: The hub
 
     func call<Input, Output>(_ operation: Operation<Input, Output>, _ input: Input) async throws -> Output {

@@ -1,3 +1,4 @@
+import Glibc
 import HearthNet
 import Hub
 import WebAPI
@@ -12,7 +13,13 @@ extension Command {
     ) { invocation in
         let scan = invocation.has("scan")
         if scan { Log.note("Trying every address of the subnet…") }
-        let devices = try await invocation.call(API.findDevices, API.Search(scan: scan))
+        let devices = try await withThrowingTaskGroup(of: Void.self) { group in
+            if isatty(STDERR_FILENO) == 1 {
+                group.addTask { try await invocation.follow(API.followArrivals, Nothing()) { Log.note("Found \($0.name)") } }
+            }
+            defer { group.cancelAll() }
+            return try await invocation.call(API.findDevices, API.Search(scan: scan))
+        }
         if devices.isEmpty {
             Log.note(
                 "No device answered. Try `hearthcast devices \(scan ? "add ADDRESS" : "--scan")`; `hearthcast doctor` looks for the cause."
