@@ -2,6 +2,7 @@
 
 import json
 import re
+import resource
 import socket
 
 import pytest
@@ -85,8 +86,6 @@ def test_a_token_outlives_a_restart(hearthcast):
 
 
 def test_idle_and_trickling_connections_do_not_starve_a_real_one(hearthcast, ask):
-    import resource
-
     resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
     idlers = [socket.create_connection((hearthcast.address, 8720)) for _ in range(1000)]
     for _ in range(2000):
@@ -97,3 +96,34 @@ def test_idle_and_trickling_connections_do_not_starve_a_real_one(hearthcast, ask
     assert idlers[0].recv(1) == b""
     for idler in idlers:
         idler.close()
+
+
+def test_the_unpaired_may_send_only_small_bodies(ask):
+    reply = ask("POST", "/api/v1/pair", json.dumps({"code": "1", "padding": [0] * 5000}))
+    assert (reply.status, reply.body) == (413, b"This request's body may be at most 4 KB.\n")
+
+
+def test_unfinished_bodies_share_one_budget(hearthcast, ask):
+    senders = [socket.create_connection((hearthcast.address, 8721), timeout=30) for _ in range(12)]
+    for sender in senders:
+        sender.sendall(
+            b"POST /nothing HTTP/1.1\r\nHost: localhost\r\nContent-Length: 8000000\r\n\r\n" + bytes(7_999_999)
+        )
+    assert request(hearthcast.address, 8721, "POST", "/nothing", "small").status == 404
+    answers = []
+    for sender in senders:
+        with sender:
+            sender.sendall(b"0")
+            answers.append(sender.recv(12)[9:])
+    assert set(answers) == {b"404", b"503"}
+    assert request(hearthcast.address, 8721, "POST", "/nothing", bytes(8_000_000)).status == 404
+
+
+def test_a_browser_cannot_point_the_hub_at_its_own_loopback(hearthcast, ask):
+    with socket.create_server(("127.0.0.1", 9911)) as private:
+        for address in ["http://127.0.0.1:9911/any", "localhost:9911"]:
+            assert hearthcast.request("POST", "/devices", {"address": address}).status == 403
+        assert hearthcast.request("POST", "/devices/127.0.0.1:9911/keys?keys=up").status == 404
+        private.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            private.accept()

@@ -7,6 +7,7 @@ import sqlite3
 import pytest
 from harness.hearthcast import request
 from harness.processes import is_listening, wait_for
+from zeroconf import AddressResolverIPv4, Zeroconf
 
 
 def contents(folder):
@@ -83,11 +84,17 @@ def test_with_no_home_network_it_says_so_and_stays_on_loopback(hearthcast):
 
 
 def test_it_answers_to_hearthcast_local(hearthcast):
-    from zeroconf import AddressResolverIPv4, Zeroconf
-
     hearthcast.home.hearthcast(host=2).serve()
     with Zeroconf(interfaces=[hearthcast.address]) as zeroconf:
         resolver = AddressResolverIPv4("hearthcast.local.")
         assert resolver.request(zeroconf, 20_000)
     assert resolver.parsed_addresses() == ["192.168.77.2"]
     assert request("192.168.77.2", 8720, "GET", "/", headers={"Host": "hearthcast.local:8720"}).status == 200
+
+
+def test_a_command_gives_up_on_a_frozen_hub(hearthcast):
+    hub = hearthcast.serve()
+    hub.send_signal(signal.SIGSTOP)
+    said = hearthcast.fails("pair", "list")
+    hub.send_signal(signal.SIGCONT)
+    assert "The running hub did not answer within 10 s" in said

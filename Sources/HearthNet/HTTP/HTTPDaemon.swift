@@ -5,6 +5,8 @@ import Synchronization
 /// The owner of a running libmicrohttpd daemon: its callbacks, and the table of its connections.
 final class HTTPDaemon: Sendable {
     static let idleSeconds: UInt32 = 30
+    /// For the large request bodies of all connections together.
+    static let bodyBudget = 8 * Limits.requestBodyBytes
 
     let admit: @Sendable (HTTPRequest) -> HTTPServer.Admission
     let handler: HTTPServer.Handler
@@ -16,14 +18,8 @@ final class HTTPDaemon: Sendable {
         var handle: UInt = 0
         /// Each open socket's request, from its first line to its last byte.
         var exchanges: [Int32: HTTPExchange] = [:]
-        /// The order in which sockets last did something useful.
-        var turns: [Int32: Int] = [:]
-        var lastTurn = 0
-
-        mutating func touch(_ socket: Int32) {
-            lastTurn += 1
-            turns[socket] = lastTurn
-        }
+        var connections = ConnectionTable()
+        var heldBytes = 0
     }
     private let state = Mutex(State())
 
@@ -34,7 +30,19 @@ final class HTTPDaemon: Sendable {
         (self.network, self.admit, self.handler, self.queue) = (network, admit, handler, queue)
     }
 
-    var isOverfull: Bool { state.withLock { $0.turns.count > Limits.connections } }
+    var isOverfull: Bool { state.withLock { $0.connections.count > Limits.connections } }
+
+    func reserve(_ bytes: Int) -> Bool {
+        state.withLock { state in
+            guard state.heldBytes + bytes <= Self.bodyBudget else { return false }
+            state.heldBytes += bytes
+            return true
+        }
+    }
+
+    func release(_ bytes: Int) {
+        if bytes > 0 { state.withLock { $0.heldBytes -= bytes } }
+    }
 
     func start(on listener: Int32, threads: Int) throws {
         // The library's own bounds are wider than ours, so that our refusals can name the limit.
@@ -79,27 +87,22 @@ final class HTTPDaemon: Sendable {
     private func forget(_ exchange: HTTPExchange) {
         state.withLock { state in
             state.exchanges[exchange.socket] = nil
-            if state.turns[exchange.socket] != nil { state.touch(exchange.socket) }
+            state.connections.touch(exchange.socket)
         }
     }
 
     private func noticed(_ socket: Int32, isOpen: Bool) {
-        guard isOpen else { return state.withLock { $0.turns[socket] = nil } }
+        guard isOpen else { return state.withLock { $0.connections.remove(socket) } }
         guard network?.owns(Endpoint(of: socket, asking: { getsockname($0, $1, $2) }).address) ?? true else {
             shutdown(socket, Int32(SHUT_RDWR))
             return
         }
         _ = SocketStream.tune(socket)
+        let peer = Endpoint(of: socket) { getpeername($0, $1, $2) }.address
         state.withLock { state in
-            // When full, the connection that has idled or trickled longest makes room.
-            if state.turns.count >= Limits.connections {
-                let waiting = state.turns.filter { state.exchanges[$0.key]?.isBeingAnswered != true }
-                if let oldest = waiting.min(by: { $0.value < $1.value })?.key {
-                    shutdown(oldest, Int32(SHUT_RDWR))
-                    state.turns[oldest] = nil
-                }
-            }
-            state.touch(socket)
+            let exchanges = state.exchanges
+            let evicted = state.connections.add(socket, from: peer) { exchanges[$0]?.isBeingAnswered == true }
+            if let evicted { shutdown(evicted, Int32(SHUT_RDWR)) }
         }
     }
 }

@@ -18,6 +18,7 @@ final class HTTPExchange: @unchecked Sendable {
     private var request: HTTPRequest
     private var admission: HTTPServer.Admission?
     private var received = 0
+    private var reserved = 0
     private var response: HTTPResponse?
     private var streamed: StreamedBody?
     private var upgrade: UpgradedConnection?
@@ -46,6 +47,7 @@ final class HTTPExchange: @unchecked Sendable {
     func end() {
         // For an upgraded connection the library calls back holding the lock that this call takes.
         if upgrade == nil { hc_mhd_set_idle_timeout(connection, HTTPDaemon.idleSeconds) }
+        daemon.release(exchange(&reserved, with: 0))
         response?.afterSending?()
         ended.succeed(())
     }
@@ -83,7 +85,15 @@ final class HTTPExchange: @unchecked Sendable {
         switch admission {
         case .refuse: return received <= 4 * Limits.requestBodyBytes
         case _ where received > admission.limit: refuse(admission.tooLarge)
-        case .accept: request.body += chunk
+        case .hold:
+            // Small bodies are always taken, so that a few large ones cannot shut out ordinary requests.
+            guard received <= 64 << 10 || daemon.reserve(chunk.count) else {
+                let limit = Limits.describe(bytes: HTTPDaemon.bodyBudget)
+                refuse(HTTPResponse(503, text: "At most \(limit) of request bodies are held at once."))
+                break
+            }
+            if received > 64 << 10 { reserved += chunk.count }
+            request.body += chunk
         case .upload(_, let write, _):
             answering.store(true, ordering: .relaxed)
             do { try write(chunk) } catch { refuse(HTTPResponse(failure: Failure(error))) }
@@ -91,7 +101,10 @@ final class HTTPExchange: @unchecked Sendable {
         return true
     }
 
-    private func refuse(_ refusal: HTTPResponse) { (admission, received, request.body) = (.refuse(refusal), 0, []) }
+    private func refuse(_ refusal: HTTPResponse) {
+        (admission, received, request.body) = (.refuse(refusal), 0, [])
+        daemon.release(exchange(&reserved, with: 0))
+    }
 
     private func send(_ response: HTTPResponse) -> Bool {
         guard let native = makeNative(response.body) else { return false }
@@ -167,7 +180,12 @@ final class HTTPExchange: @unchecked Sendable {
 }
 
 extension HTTPServer.Admission {
-    fileprivate var limit: Int { if case .upload(let limit, _, _) = self { limit } else { Limits.requestBodyBytes } }
+    fileprivate var limit: Int {
+        switch self {
+        case .hold(let limit), .upload(let limit, _, _): limit
+        case .refuse: 0
+        }
+    }
 
     fileprivate var tooLarge: HTTPResponse {
         HTTPResponse(413, text: "This request's body may be at most \(Limits.describe(bytes: limit)).")

@@ -9,12 +9,14 @@ package final class HTTPServer: Sendable {
 
     /// What to do with a request, decided from its head before any of its body is read.
     package enum Admission: Sendable {
-        /// Hold the body in memory, up to `Limits.requestBodyBytes`.
-        case accept
+        /// Hold the body in memory, up to `limit` bytes.
+        case hold(limit: Int)
         case refuse(HTTPResponse)
         /// Pass the body on as it comes, up to `limit` bytes, and answer with `finish`.
         /// Both closures are dropped when the request ends, however it ends.
         case upload(limit: Int, write: @Sendable (UnsafeRawBufferPointer) throws -> Void, finish: Handler)
+
+        package static let accept = hold(limit: Limits.requestBodyBytes)
     }
 
     package var port: UInt16 { listener.port }

@@ -28,7 +28,7 @@ package final class MediaPort: Sendable {
             if let opened { return opened }
             let server = try HTTPServer(port: wanted, network: network)
             // Two threads, so that a slow disk behind one stream does not hold up everything else.
-            tasks.spawn { try await server.run(threads: 2) { try await self.respond(to: $0) } }
+            tasks.spawn { try await server.run(threads: 2, admit: Self.admit) { try await self.respond(to: $0) } }
             opened = server.port
             return server.port
         }
@@ -39,13 +39,17 @@ package final class MediaPort: Sendable {
         "http://\(try network.interface(containing: peer)?.address ?? peer.localAddress()):\(try open())"
     }
 
-    private func respond(to request: HTTPRequest) async throws -> HTTPResponse {
+    @Sendable private static func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
         // A web page could otherwise read the library through a name of its own that it points at this machine.
         if let host = request.headers["Host"]?.prefix(while: { $0 != ":" }).lowercased(), IPv4Address(host) == nil,
             !host.hasSuffix(".local"), host.contains(".")
         {
-            throw Failure(.forbidden, "This port answers to its address, not to the name \(host).")
+            return .refuse(HTTPResponse(403, text: "This port answers to its address, not to the name \(host)."))
         }
+        return .accept
+    }
+
+    private func respond(to request: HTTPRequest) async throws -> HTTPResponse {
         let mount = mounts.withLock { $0.first { request.target.utf8.starts(with: $0.prefix.utf8) } }
         return try await mount?.handler(request) ?? .notFound
     }

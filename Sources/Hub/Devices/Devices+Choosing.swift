@@ -69,7 +69,9 @@ extension Devices {
         try? await race(
             {
                 await self.discovery.confirm(saved)
-                if let address = choice.address, saved.isEmpty { _ = try? await self.discovery.add(address) }
+                if let address = choice.address, saved.isEmpty {
+                    _ = try? await self.discovery.add(address, allowsLoopback: !self.isServing)
+                }
                 if !choice.candidates(among: self.all).contains(where: \.isOnline) { await untilCancelled() }
             },
             {

@@ -7,6 +7,7 @@ package final class Discovery: Sendable {
     /// Devices may take a second to answer a search, and the search is repeated within a moment.
     private static let answerTime = Duration.milliseconds(1300)
     private static let probeTime = Duration.seconds(10)
+    private static let probesPerHost = 256
     private static let doubtTime = Duration.seconds(4)
     private static let checkInterval = Duration.seconds(20)
     private static let scanInterval = Duration.seconds(3600)
@@ -20,6 +21,7 @@ package final class Discovery: Sendable {
         var announced: [String: [String]] = [:]
         /// Probes under way, by location, so that a device's many announcements cause one.
         var probes: [String: Promise<[String]?>] = [:]
+        var probesByHost: [IPv4Address: Int] = [:]
     }
     private let state = Mutex(State())
     private let network: Network
@@ -87,16 +89,20 @@ package final class Discovery: Sendable {
     // MARK: Addresses
 
     /// Adds whatever answers at an address or description URL.
-    package func add(_ text: String) async throws -> [Device] {
+    package func add(_ text: String, allowsLoopback: Bool) async throws -> [Device] {
         guard let address = DeviceAddress(text) else {
             throw Failure(
                 .invalid, "\"\(text)\" is not an address.", hint: "Give one like 192.168.1.20, or a description's URL.")
         }
-        return try await add(address)
+        return try await add(address, allowsLoopback: allowsLoopback)
     }
 
-    func add(_ address: DeviceAddress) async throws -> [Device] {
+    func add(_ address: DeviceAddress, allowsLoopback: Bool) async throws -> [Device] {
         let host = try await IPv4Address.resolve(address.host)
+        guard allowsLoopback || !host.isLoopback else {
+            throw Failure(
+                .forbidden, "A device on the hub's own loopback can be added only by `hearthcast devices add`.")
+        }
         let location = address.url.flatMap { url in
             WebAddress(
                 "\(url.scheme)://\(host):\(url.port)/"
@@ -188,15 +194,28 @@ package final class Discovery: Sendable {
     /// The facets behind an announcement, or nil if they could not be read and it is worth asking again.
     private func probe(_ sighting: SSDPSighting) -> Promise<[String]?> {
         let (probe, isNew) = state.withLock { state in
-            let probe = state.probes[sighting.location] ?? Promise()
-            return (probe, state.probes.updateValue(probe, forKey: sighting.location) == nil)
+            if let probe = state.probes[sighting.location] { return (probe, false) }
+            let probe = Promise<[String]?>()
+            // One machine that keeps announcing new locations must not keep the hub fetching them all.
+            guard state.probesByHost[sighting.address, default: 0] < Self.probesPerHost else {
+                probe.succeed(nil)
+                return (probe, false)
+            }
+            state.probesByHost[sighting.address, default: 0] += 1
+            state.probes[sighting.location] = probe
+            return (probe, true)
         }
         guard isNew else { return probe }
         tasks.spawn { [self] in
             let found = await follow(
                 .sighting(sighting), with: adapters, within: Self.probeTime, hasRestarted: sighting.change == .restarted
             )
-            state.withLock { $0.probes[sighting.location] = nil }
+            state.withLock { state in
+                state.probes[sighting.location] = nil
+                state.probesByHost[sighting.address] = state.probesByHost[sighting.address].flatMap {
+                    $0 > 1 ? $0 - 1 : nil
+                }
+            }
             probe.succeed(found.ids.isEmpty && found.failure != nil ? nil : found.ids)
         }
         return probe

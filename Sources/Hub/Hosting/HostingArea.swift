@@ -24,7 +24,8 @@ package final class HostingArea: Area {
         for await interfaces in core.network.changes() where interfaces.isEmpty {
             try await Task.sleep(for: .milliseconds(200))
             for device in devices {
-                _ = try? await core.devices.discovery.add("http://127.0.0.1:\(core.options.mediaPort)\(device.path)")
+                _ = try? await core.devices.discovery.add(
+                    "http://127.0.0.1:\(core.options.mediaPort)\(device.path)", allowsLoopback: true)
             }
         }
     }

@@ -39,9 +39,11 @@ package final class WebServer: Sendable {
     /// Turns away what is not allowed before any of its body is read, and starts uploads.
     private func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
         do {
+            // Decoding a large body takes long enough to hold up others, so only the paired may send one.
             guard case .operation(let entry, let path, let call) = try destination(of: request),
-                case .upload(_, let begin) = entry.operation.behaviour
-            else { return .accept }
+                entry.operation.route.access != .open
+            else { return .hold(limit: 4 << 10) }
+            guard case .upload(_, let begin) = entry.operation.behaviour else { return .accept }
             return try begin(RequestInput.gather(from: request, path: path, shape: entry.input), call)
         } catch {
             return .refuse(.problem(error))

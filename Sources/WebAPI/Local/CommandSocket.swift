@@ -44,6 +44,7 @@ private final class Conversation: Sendable {
     init(stream: SocketStream) { self.stream = stream }
 
     func answer(for service: Service) async throws {
+        try await send(Frame(.heard, json: []))
         let key = try await JSON.decode(String.self, from: Frame(readFrom: stream).json)
         let input = try await Frame(readFrom: stream).json
         let call = service.call(by: .commandLine { try await self.open($0) })

@@ -9,6 +9,7 @@ struct Frame {
         case files = "d"
         // From the hub
         case item = "t", result = "r"
+        case heard = "h"
         case filesWanted = "w"
         // From either
         case failure = "f"

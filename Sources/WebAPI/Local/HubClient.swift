@@ -46,6 +46,8 @@ package enum HubClient: Sendable {
     {
         let stream = try await SocketStream.connect(toPath: path)
         defer { stream.close() }
+        // The kernel accepts connections for a hub that is frozen, too. One that is starting may need a moment.
+        _ = try await withDeadline(.seconds(10), waitingFor: "The running hub") { try await Frame(readFrom: stream) }
         try await stream.write(Frame(.operation, route.key).bytes + Frame(.input, input).bytes)
         while true {
             let frame = try await Frame(readFrom: stream)

@@ -3,7 +3,8 @@ import Hub
 
 extension API {
     static let devices: [any AnyOperation] = [
-        listDevices, findDevices, followArrivals, addDevice, showDevice, renameDevice, forgetDevice, chooseDefaultDevice,
+        listDevices, findDevices, followArrivals, addDevice, showDevice, renameDevice, forgetDevice,
+        chooseDefaultDevice,
     ]
 
     package struct Search: Message {
@@ -38,17 +39,21 @@ extension API {
         return call.hub.devices.all.map(\.summary)
     }
 
-    package static let followArrivals = Feed<Nothing, DeviceSummary>("GET /arrivals", "Tell of each device once, as it answers", access: .commandLine) { _, call, emit in
+    package static let followArrivals = Feed<Nothing, DeviceSummary>(
+        "GET /arrivals", "Tell of each device once, as it answers", access: .commandLine
+    ) { _, call, emit in
         var told: Set<String> = []
         for await _ in call.hub.devices.changes() {
-            for device in call.hub.devices.all where device.isOnline && told.insert(device.id).inserted { try await emit(device.summary) }
+            for device in call.hub.devices.all where device.isOnline && told.insert(device.id).inserted {
+                try await emit(device.summary)
+            }
         }
     }
 
     package static let addDevice = Operation<NewDevice, [DeviceSummary]>(
         "POST /devices", "Add a device by address or description URL"
     ) { input, call in
-        try await call.hub.devices.discovery.add(input.address).map(\.summary)
+        try await call.hub.devices.discovery.add(input.address, allowsLoopback: call.isCommandLine).map(\.summary)
     }
 
     static let showDevice = Operation<OnDevice, DeviceSummary>("GET /devices/{device}", "Describe a device") {

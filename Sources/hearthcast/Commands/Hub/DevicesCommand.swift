@@ -15,7 +15,9 @@ extension Command {
         if scan { Log.note("Trying every address of the subnet…") }
         let devices = try await withThrowingTaskGroup(of: Void.self) { group in
             if isatty(STDERR_FILENO) == 1 {
-                group.addTask { try await invocation.follow(API.followArrivals, Nothing()) { Log.note("Found \($0.name)") } }
+                group.addTask {
+                    try await invocation.follow(API.followArrivals, Nothing()) { Log.note("Found \($0.name)") }
+                }
             }
             defer { group.cancelAll() }
             return try await invocation.call(API.findDevices, API.Search(scan: scan))
