@@ -91,7 +91,8 @@ def test_a_browser_tab_is_a_player_with_a_queue(home, hearthcast, browsers):
     hearthcast("play", home.folder / "film.webm", "-d", "Tablet")
     page.wait_for_function("""() => {
         const video = document.querySelector("#test-stage video");
-        return !video.hidden && video.videoWidth === 64 && video.textTracks[0].activeCues[0]?.text === "Voilà, déjà l'été";
+        const subtitle = video.textTracks[0].activeCues[0]?.text;
+        return !video.hidden && video.videoWidth === 64 && subtitle === "Voilà, déjà l'été";
     }""")
 
     page.close()
