@@ -6,7 +6,7 @@ import wave
 import numpy as np
 import pytest
 from harness.peers import gmediarender
-from harness.player import RATE, Ears, Site
+from harness.player import RATE, Ears
 from harness.players import queued, wait_for_status
 from harness.processes import wait_for
 from harness.upnp_peers import rygel
@@ -156,14 +156,3 @@ def test_photos_make_a_slide_show(home, hearthcast):
         home.run("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc", "-frames", 1, home.folder / "holiday" / name)
     hearthcast("play", home.folder / "holiday", "--slide", "1")
     assert tv("state")["played"] == ["9", "10", "11"]
-
-
-def test_a_queue_holds_100000_entries(home, hearthcast):
-    home.simulate("tv", host=2)
-    site = Site(home)
-    playlist = home.folder / "long.m3u"
-    playlist.write_text(f"{site / home.tone('Good.mp3', 1)}\n" * 10 + f"{site / 'gone.mp3'}\n" * 99_990)
-    hearthcast.serve("--no-player")
-    assert hearthcast.json("play", playlist)["queueLength"] == 100_000
-    assert "at most 100000" in hearthcast.fails("queue", "add", site / "Good.mp3")
-    assert len(hearthcast.api("GET", "/devices/default/queue?start=99998")["entries"]) == 2

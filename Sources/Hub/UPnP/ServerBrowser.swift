@@ -4,7 +4,7 @@ import UPnPKit
 
 /// A UPnP media server.
 final class ServerBrowser: Facet, MediaBrowser {
-    private static let pollInterval = Duration.seconds(10)
+    private static let pollInterval = Duration.seconds(5)
 
     let record: FacetRecord
     private let client: DirectoryClient
@@ -26,11 +26,12 @@ final class ServerBrowser: Facet, MediaBrowser {
         try await client.search(text, from: start, limit: limit)
     }
 
-    func follow(changed: @escaping @Sendable () -> Void) async {
+    func follow(isWatched: @Sendable () -> Bool, changed: @escaping @Sendable () -> Void) async {
         let subscription = Subscription(to: client.service)
         async let events: Void = subscription.run(inbox: inbox) { if self.isNews($0["SystemUpdateID"]) { changed() } }
+        // Also while events arrive: MiniDLNA notices its own changes only when someone calls it.
         while (try? await Task.sleep(for: Self.pollInterval)) != nil {
-            if !subscription.isLive, isNews(try? await client.version()) { changed() }
+            if isWatched(), isNews(try? await client.version()) { changed() }
         }
         await events
     }

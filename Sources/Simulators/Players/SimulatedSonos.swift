@@ -18,6 +18,12 @@ package final class SimulatedSonos: Simulator {
         static let declaration = ServiceDeclaration(.upnp, "AVTransport", Self.self)
     }
 
+    private enum DeviceProperties: String, UPnPService {
+        case getHouseholdID = "GetHouseholdID() -> CurrentHouseholdID"
+
+        static let declaration = ServiceDeclaration(.upnp, "DeviceProperties", Self.self)
+    }
+
     private let speakers: [Speaker]
     private let zones: Mutex<[SonosZone]>
     private let topologyEvents = EventPublisher()
@@ -106,7 +112,7 @@ package final class SimulatedSonos: Simulator {
             return device
         }
         var root = device(
-            "ZonePlayer", at: "/xml/device_description.xml", suffix: "", folder: "", [("ZoneGroupTopology", topology)])
+            "ZonePlayer", at: "/xml/device_description.xml", suffix: "", folder: "", [("ZoneGroupTopology", topology), ("DeviceProperties", HostedService(DeviceProperties.self) { _, _ in ["Sonos_Simulated"] })])
         root.embedded = [
             device(
                 "MediaServer", at: "/server", suffix: "_MS", folder: "/MediaServer", [("ContentDirectory", directory)]),

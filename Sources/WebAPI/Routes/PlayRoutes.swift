@@ -81,9 +81,8 @@ extension API {
     ) { input, call in
         var entries = input.entries
         if let name = input.playlist {
-            let saved = try await call.hub.server.playlistItems(
-                for: [call.hub.server.playlist(named: name).objectID], allowsPaths: false)
-            entries = saved.map(LocalEntry.init).filter { !$0.isFile || $0.track.url.realPath != nil }
+            let saved = try call.hub.server.library.playlists.entries(of: call.hub.server.playlist(named: name).id)
+            entries = saved.map { LocalEntry($0.item) }.filter { !$0.isFile || $0.track.url.realPath != nil }
         }
         let files = try await call.files(at: Array(Set(entries.flatMap(\.paths))))
         return try await call.hub.playback.play(

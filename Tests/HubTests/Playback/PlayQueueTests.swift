@@ -1,3 +1,4 @@
+import HearthNet
 import TestSupport
 import Testing
 
@@ -23,8 +24,14 @@ struct PlayQueueTests {
         #expect(order(of: queue) == [1, 2, 3, 4, 5, 26, 27, 6, 7, 8] + Array(10...25))
     }
 
-    @Test(
-        arguments: [(RepeatMode.off, [nil, nil, nil]), (.all, [1, 1, 3]), (.one, [3, 1, 3])] as [(RepeatMode, [Int?])])
+    @Test func refusesTheEntryPastItsLimitAndKeepsTheRest() throws {
+        var (queue, random) = (PlayQueue(), SeededGenerator(seed: 1))
+        _ = try queue.add(100_000, next: false, current: nil, using: &random)
+        let failure = #expect(throws: Failure.self) { try queue.add(1, next: true, current: 1, using: &random) }
+        #expect(failure?.kind == .limit && queue.ids.count == 100_000)
+    }
+
+    @Test(arguments: [(RepeatMode.off, [nil, nil, nil]), (.all, [1, 1, 3]), (.one, [3, 1, 3])] as [(RepeatMode, [Int?])])
     func repeats(mode: RepeatMode, expected: [Int?]) throws {
         var (queue, random) = (PlayQueue(), SeededGenerator(seed: 1))
         _ = try queue.add(3, next: false, current: nil, using: &random)

@@ -146,7 +146,7 @@ package final class Libraries: Sendable {
         followed.withLock { followed in
             guard followed[id]?.facet != facet else { return }
             let task = core.tasks.spawn { [events = core.events] in
-                await browser.follow { events.send("library-changed", ["device": id]) }
+                await browser.follow(isWatched: { events.hasListeners }, changed: { events.send("library-changed", ["device": id]) })
             }
             followed.updateValue((facet, task), forKey: id)?.task.cancel()
         }
@@ -169,15 +169,5 @@ package final class Libraries: Sendable {
             kind: object.isContainer ? containerKind : MediaKind(object).rawValue, artist: object.artist,
             album: object.album,
             duration: object.duration, childCount: object.childCount, artwork: artwork.path(for: picture))
-    }
-}
-
-extension Array where Element: Sendable {
-    /// `map`, with all elements at work at once.
-    func concurrentMap<Value: Sendable>(_ transform: @escaping @Sendable (Element) async -> Value) async -> [Value] {
-        await withTaskGroup(of: (Int, Value).self) { group in
-            for (index, element) in enumerated() { group.addTask { (index, await transform(element)) } }
-            return await group.reduce(into: []) { $0.append($1) }.sorted { $0.0 < $1.0 }.map(\.1)
-        }
     }
 }

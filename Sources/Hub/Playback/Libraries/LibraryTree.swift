@@ -29,7 +29,8 @@ struct LibraryTree: Sendable {
             guard let length = (1...min(rest.count, 8)).last(where: { titles[rest.prefix($0).map(\.folded)] != nil }),
                 let child = titles[rest.prefix(length).map(\.folded)]
             else {
-                if let byID = try await unlessRefused({ try await browser.object(path) }) { return byID }
+                // Gerbera answers with its root for an id that it does not know.
+                if let byID = try await unlessRefused({ try await browser.object(path) }), byID.id == path { return byID }
                 let guess = first.closest(among: children.prefix(2_000).map(\.title)).map { "Did you mean \($0)?" }
                 throw Failure(
                     .notFound, "\(object.title) holds nothing called \"\(first)\".",

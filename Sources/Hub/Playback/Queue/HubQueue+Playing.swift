@@ -92,8 +92,8 @@ extension HubQueue {
         case .ended:
             failures = 0
             try await advance(to: expected)
-        case .interrupted(let position) where failures == 0:
-            failures += 1
+        case .interrupted(let position) where lastRestart.map { $0.entry != cue.entry || position > $0.position + 30 } ?? true:
+            lastRestart = (cue.entry, position)
             try await advance(to: cue.entry, from: position)
         case .interrupted:
             try await link.player.stop()

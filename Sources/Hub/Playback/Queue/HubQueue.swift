@@ -22,6 +22,8 @@ actor HubQueue: QueueDriver {
     var isNextStale = true
     /// Entries that failed in a row, so that a queue of bad ones does not spin.
     var failures = 0
+    /// Where a track was last started again, so that one which stalls at the same place is given up.
+    var lastRestart: (entry: Int, position: Double)?
     var problem: String?
     /// Changes with the entries or their order.
     var version = Int.random(in: 0..<1 << 30)
@@ -176,7 +178,7 @@ actor HubQueue: QueueDriver {
 
     /// Starts an entry at the user's wish.
     private func begin(_ id: Int, from position: Double? = nil) async throws {
-        (failures, problem) = (0, nil)
+        (failures, problem, lastRestart) = (0, nil, nil)
         try await start(id, from: position)
     }
 

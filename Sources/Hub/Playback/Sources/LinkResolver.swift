@@ -51,7 +51,7 @@ struct LinkResolver: Sendable {
 
     /// The items of a playlist's addresses, in order. One that cannot be used is left out, unless it is the only one.
     func items(of entries: [Track], depth: Int = 0) async throws -> [[MediaItem]] {
-        var (found, firstFailure) = ([[MediaItem]](), Failure?.none)
+        var (found, count, firstFailure) = ([[MediaItem]](), 0, Failure?.none)
         for (place, entry) in entries.enumerated() {
             do {
                 let address = try checked(entry.url)
@@ -67,16 +67,17 @@ struct LinkResolver: Sendable {
                     (items[0].track.artist, items[0].track.album) = (entry.artist ?? items[0].track.artist, entry.album)
                 }
                 found.append(items)
+                count += items.count
                 // The entries of a station's playlist are mirrors of one stream.
-                if depth > 0, found.joined().count == 1, items.first?.track.kind == .radio { return found }
+                if depth > 0, count == 1, items.first?.track.kind == .radio { return found }
             } catch let failure as Failure {
                 if entries.count > 1 { Log.note("\(entry.url) is left out. \(failure.message)") }
                 firstFailure = firstFailure ?? failure
                 found.append([])
             }
-            try PlayQueue.checkRoom(for: found.count + (found.last?.count ?? 0) - 1, limit: Limits.queueEntries)
+            try PlayQueue.checkRoom(for: count, limit: Limits.queueEntries)
         }
-        if let firstFailure, found.allSatisfy(\.isEmpty) { throw firstFailure }
+        if let firstFailure, count == 0 { throw firstFailure }
         return found
     }
 
