@@ -32,7 +32,7 @@ def test_sonos_is_grouped_and_queued_as_soco_sees_it(home, hearthcast):
     hearthcast("queue", "remove", "1", "-d", "hall")
     hearthcast("queue", "shuffle", "on", "-d", "hall")
     assert [track.title for track in den.get_queue()] == queued(hearthcast, "-d", "loft") == ["C", "A", "D & E"]
-    assert (den.get_current_track_info()["title"], den.play_mode) == ("A", "SHUFFLE_NOREPEAT")
+    assert (den.get_current_track_info()["uri"], den.play_mode) == (songs[0], "SHUFFLE_NOREPEAT")
     hearthcast("pause", "-d", "loft")
     assert den.get_current_transport_info()["current_transport_state"] == "PAUSED_PLAYBACK"
 

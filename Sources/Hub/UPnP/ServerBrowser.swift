@@ -29,6 +29,7 @@ final class ServerBrowser: Facet, MediaBrowser {
     func follow(isWatched: @Sendable () -> Bool, changed: @escaping @Sendable () -> Void) async {
         let subscription = Subscription(to: client.service)
         async let events: Void = subscription.run(inbox: inbox) { if self.isNews($0["SystemUpdateID"]) { changed() } }
+        _ = isNews(try? await client.version())
         // Also while events arrive: MiniDLNA notices its own changes only when someone calls it.
         while (try? await Task.sleep(for: Self.pollInterval)) != nil {
             if isWatched(), isNews(try? await client.version()) { changed() }

@@ -108,7 +108,7 @@ package final class SimulatedSonos: Simulator {
                 path: path, type: "urn:schemas-upnp-org:device:\(kind):1", udn: "uuid:\(zone.uid)\(suffix)",
                 name: "\(zone.address) - Sonos One", services: placed)
             (device.details.manufacturer, device.details.modelName) = ("Sonos, Inc.", "Sonos One (simulated)")
-            device.details.extras = [("roomName", zone.name)]
+            device.details.extras = [("roomName", zone.name), ("serialNum", "\(zone.uid.dropFirst(7).prefix(12)):0")]
             return device
         }
         var root = device(

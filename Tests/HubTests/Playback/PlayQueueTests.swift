@@ -18,7 +18,7 @@ struct PlayQueueTests {
         _ = try queue.add(5, next: false, current: 5, using: &random)
         let next = try queue.add(2, next: true, current: 5, using: &random)
         queue.remove([9])
-        #expect(order(of: queue).prefix(3) == [5] + next)
+        #expect(Array(order(of: queue).prefix(3)) == [5] + next)
         #expect(order(of: queue).sorted() == queue.ids.sorted() && order(of: queue) != queue.ids)
         queue.setShuffle(false, current: 5, using: &random)
         #expect(order(of: queue) == [1, 2, 3, 4, 5, 26, 27, 6, 7, 8] + Array(10...25))

@@ -53,7 +53,7 @@ final class Streams: Sendable {
         }
         guard let found else { return nil }
         if found.used != Self.today {
-            _ = try store.write { try $0.run("UPDATE streams SET used = ? WHERE id = ?", Self.today, id) }
+            _ = try? store.write { try $0.run("UPDATE streams SET used = ? WHERE id = ?", Self.today, id) }
         }
         return try JSON.decode(Order.self, from: found.contents)
     }

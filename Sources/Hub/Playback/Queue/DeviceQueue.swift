@@ -23,11 +23,11 @@ actor DeviceQueue: QueueDriver {
         return last.queueIndex != nil || last.track.map { served.contains($0.url) } ?? true
     }
 
-    func observe(_ report: PlayerReport, isServing: Bool) throws -> PlayerReport {
+    func observe(_ report: PlayerReport, isServing: Bool) -> PlayerReport {
         last = report
         if report.state != .stopped { lastActive = .now }
         if let track = report.track, let video = videos[track.url], let position = report.position {
-            try store.noteProgress(of: video, at: position, duration: track.duration)
+            try? store.noteProgress(of: video, at: position, duration: track.duration)
         }
         return report
     }

@@ -37,14 +37,14 @@ extension HubQueue {
         let isNews =
             state.progress.current != stored.state.progress.current
             || watch?.isResting != stored.state.progress.watch?.isResting
-        if mayAct, isNews || watch?.isResting == false && now() - stored.at > Self.saveInterval { try save() }
+        if mayAct, isNews || watch?.isResting == false && now() - stored.at > Self.saveInterval { checkpoint() }
         return shown(last)
     }
 
     /// Gives the player an entry. With no `position`, a video starts where it was left.
     func start(_ id: Int, from position: Double?) async throws {
         guard let item = state.items[id] else { throw Failure.nothingQueued }
-        try noteProgress()
+        noteProgress()
         let (fitter, position) = (await link.fitter(), try position ?? store.resumePoint(of: item))
         var cue = try await fitter.fit(item, entry: id, from: position)
         do {
@@ -63,18 +63,28 @@ extension HubQueue {
         // The player may still hold the track that was to follow the old one.
         watch?.next = former?.next
         (state.progress.current, state.progress.owner, isNextStale) = (id, token, true)
-        try save()
+        checkpoint()
         if position > 0, cue.offset == nil { try await link.wind(to: position) }
     }
 
+    /// Saves how far the playing has come. A full disk must not stop the music, so a failure is only told, once.
+    func checkpoint() {
+        noteProgress()
+        do {
+            try save()
+            couldSave = true
+        } catch {
+            if exchange(&couldSave, with: false) { Log.note("A queue's progress is not being saved: \(Failure(error))") }
+        }
+    }
+
     func save() throws {
-        try noteProgress()
         stored = (state, try store.save(state, over: stored.state, for: playerID), now())
     }
 
-    private func noteProgress() throws {
+    private func noteProgress() {
         guard let watch, let item = state.items[watch.current.entry] else { return }
-        try store.noteProgress(of: item, at: watch.estimate(at: now()), duration: watch.current.track.duration)
+        try? store.noteProgress(of: item, at: watch.estimate(at: now()), duration: watch.current.track.duration)
     }
 
     /// Returns whether the player was told anything.
@@ -120,10 +130,10 @@ extension HubQueue {
         if watch?.current.track.kind == .image, problem == nil {
             watch?.rest(at: now())
         } else {
-            try noteProgress()
+            noteProgress()
             (watch, state.progress.current) = (nil, nil)
         }
-        try save()
+        checkpoint()
     }
 
     private func skip(_ id: Int, because reason: String) -> Int? {
@@ -149,7 +159,7 @@ extension HubQueue {
         if cue?.track.url == watch.current.track.url { cue = nil }
         guard cue != watch.next else { return }
         if try await link.player.preload(cue?.track) { self.watch?.next = cue }
-        try save()
+        checkpoint()
     }
 
     private func shown(_ report: PlayerReport) -> PlayerReport {

@@ -25,6 +25,7 @@ actor HubQueue: QueueDriver {
     /// Where a track was last started again, so that one which stalls at the same place is given up.
     var lastRestart: (entry: Int, position: Double)?
     var problem: String?
+    var couldSave = true
     /// Changes with the entries or their order.
     var version = Int.random(in: 0..<1 << 30)
 
@@ -49,9 +50,10 @@ actor HubQueue: QueueDriver {
     func reconnect(_ link: PlayerLink) { (self.link, isNextStale) = (link, true) }
 
     func configure(slideSeconds: Double? = nil, isGapless: Bool? = nil) throws {
-        state.progress.slideSeconds = slideSeconds ?? state.progress.slideSeconds
-        state.progress.isGapless = isGapless ?? state.progress.isGapless
-        try edited()
+        try edit {
+            state.progress.slideSeconds = slideSeconds ?? state.progress.slideSeconds
+            state.progress.isGapless = isGapless ?? state.progress.isGapless
+        }
     }
 
     func items() -> [MediaItem] { state.queue.ids.compactMap { state.items[$0] } }
@@ -76,8 +78,7 @@ actor HubQueue: QueueDriver {
     }
 
     func add(_ items: [MediaItem], next: Bool) throws -> Int {
-        let ids = try append(items, next: next)
-        try edited()
+        let ids = try edit { try append(items, next: next) }
         return ids.first.flatMap(state.queue.ids.firstIndex) ?? 0
     }
 
@@ -88,14 +89,14 @@ actor HubQueue: QueueDriver {
             if let following, watch?.isResting == false { try await begin(following) } else { try await release() }
             state.progress.current = following
         }
-        state.queue.remove([id])
-        state.items[id] = nil
-        try edited()
+        try edit {
+            state.queue.remove([id])
+            state.items[id] = nil
+        }
     }
 
     func move(from index: Int, to destination: Int) throws {
-        state.queue.move(from: index, to: destination)
-        try edited()
+        try edit { state.queue.move(from: index, to: destination) }
     }
 
     func clear() async throws {
@@ -105,18 +106,21 @@ actor HubQueue: QueueDriver {
 
     /// Empties the queue and leaves the player alone.
     func forget() throws {
-        state.queue.remove(Set(state.queue.ids))
-        (state.items, state.progress.current, watch) = ([:], nil, nil)
-        try edited()
+        guard !state.items.isEmpty else { return }
+        try edit {
+            state.queue.remove(Set(state.queue.ids))
+            (state.items, state.progress.current, watch) = ([:], nil, nil)
+        }
     }
 
     func setMode(_ mode: PlayMode) throws {
         var random = SystemRandomNumberGenerator()
-        if mode.shuffle != state.queue.mode.shuffle {
-            state.queue.setShuffle(mode.shuffle, current: state.progress.current, using: &random)
+        try edit {
+            if mode.shuffle != state.queue.mode.shuffle {
+                state.queue.setShuffle(mode.shuffle, current: state.progress.current, using: &random)
+            }
+            state.queue.repeats = mode.repeats
         }
-        state.queue.repeats = mode.repeats
-        try edited()
     }
 
     func jump(to index: Int) async throws { try await begin(state.queue.ids[index]) }
@@ -141,13 +145,13 @@ actor HubQueue: QueueDriver {
     func pause() async throws {
         if watch?.current.track.kind != .image { try await link.player.pause() }
         watch?.hold(at: now())
-        try save()
+        checkpoint()
     }
 
     func resume() async throws {
         if let watch, !watch.isResting, watch.current.track.kind == .image {
             self.watch?.hold(false, at: now())
-            return try save()
+            return checkpoint()
         }
         guard last.state == .stopped, let id = state.progress.current ?? state.queue.first else {
             return try await link.player.resume()
@@ -158,14 +162,14 @@ actor HubQueue: QueueDriver {
     func stop() async throws {
         try await link.player.stop()
         watch?.rest(at: now())
-        try save()
+        checkpoint()
     }
 
     func seek(to seconds: Double) async throws {
         if let cue = watch?.current, cue.offset != nil { return try await begin(cue.entry, from: seconds) }
         try await link.player.seek(to: seconds)
         watch?.sought(to: seconds, at: now())
-        try save()
+        checkpoint()
     }
 
     private func append(_ items: [MediaItem], next: Bool) throws -> [Int] {
@@ -188,8 +192,17 @@ actor HubQueue: QueueDriver {
         watch = nil
     }
 
-    private func edited() throws {
-        (isNextStale, version) = (true, version + 1)
-        try save()
+    /// Makes a change and saves it, or does neither.
+    private func edit<Value>(_ change: () throws -> Value) throws -> Value {
+        let before = state
+        do {
+            let result = try change()
+            try save()
+            (isNextStale, version) = (true, version + 1)
+            return result
+        } catch {
+            state = before
+            throw error
+        }
     }
 }

@@ -112,7 +112,7 @@ actor PlayerSession {
     /// Saves how far the player has come.
     func close() async {
         detach()
-        if services.isServing, await hubQueue.isInCharge { try? await hubQueue.save() }
+        if services.isServing, await hubQueue.isInCharge { await hubQueue.checkpoint() }
     }
 
     private var isWatched: Bool { statuses.hasSubscribers || services.core.events.hasListeners }
@@ -127,7 +127,7 @@ actor PlayerSession {
         }
         report = try await driver.observe(told, isServing: services.isServing)
         if let deviceQueue, await !hubQueue.isInCharge {
-            report = try await deviceQueue.observe(told, isServing: services.isServing)
+            report = await deviceQueue.observe(told, isServing: services.isServing)
         }
         guard inFull else { return makeStatus(loudness: nil) }
         await addStationTitle()
