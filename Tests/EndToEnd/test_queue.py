@@ -147,6 +147,9 @@ def test_an_entry_that_fails_is_skipped_and_named(home, hearthcast):
     hearthcast("resume")
     wait_for(lambda: tv("state")["played"] == ["Track 1", "Track 3"])
     assert "Track 2 was not played. It could not fetch the media" in hearthcast.json("status")["problem"]
+    wait_for_status(hearthcast, lambda s: s["state"] == "stopped")
+    hearthcast("queue", "add", home.tone("Encore.mp3"))
+    assert hearthcast.json("resume")["title"] == "Encore"
 
 
 def test_photos_make_a_slide_show(home, hearthcast):
@@ -156,3 +159,5 @@ def test_photos_make_a_slide_show(home, hearthcast):
         home.run("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc", "-frames", 1, home.folder / "holiday" / name)
     hearthcast("play", home.folder / "holiday", "--slide", "1")
     assert tv("state")["played"] == ["9", "10", "11"]
+    hearthcast("queue", "add", home.folder / "holiday/10.jpg")
+    assert tv("state")["played"] == ["9", "10", "11", "10"]

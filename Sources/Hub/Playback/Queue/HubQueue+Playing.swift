@@ -63,6 +63,7 @@ extension HubQueue {
         // The player may still hold the track that was to follow the old one.
         watch?.next = former?.next
         (state.progress.current, state.progress.owner, isNextStale) = (id, token, true)
+        state.progress.hasRunOut = false
         checkpoint()
         if position > 0, cue.offset == nil { try await link.wind(to: position) }
     }
@@ -126,6 +127,7 @@ extension HubQueue {
                 candidate = skip(id, because: failure.description)
             }
         }
+        state.progress.hasRunOut = true
         // The last slide stays up; anything else is ready to be played again from the top.
         if watch?.current.track.kind == .image, problem == nil {
             watch?.rest(at: now())

@@ -77,8 +77,15 @@ actor HubQueue: QueueDriver {
         }
     }
 
-    func add(_ items: [MediaItem], next: Bool) throws -> Int {
-        let ids = try edit { try append(items, next: next) }
+    func add(_ items: [MediaItem], next: Bool) async throws -> Int {
+        let hadRunOut = state.progress.hasRunOut
+        let ids = try edit {
+            let ids = try append(items, next: next && !hadRunOut)
+            if hadRunOut { (state.progress.current, state.progress.hasRunOut) = (ids.first, false) }
+            return ids
+        }
+        // A slide show whose last photo is still up goes on, since a phone sends its photos one by one.
+        if hadRunOut, watch != nil, let first = ids.first { try await begin(first) }
         return ids.first.flatMap(state.queue.ids.firstIndex) ?? 0
     }
 
@@ -161,6 +168,7 @@ actor HubQueue: QueueDriver {
 
     func stop() async throws {
         try await link.player.stop()
+        if state.progress.hasRunOut { watch = nil }
         watch?.rest(at: now())
         checkpoint()
     }

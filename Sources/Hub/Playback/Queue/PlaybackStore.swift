@@ -10,6 +10,8 @@ struct SavedQueue: Sendable {
         var watch: TrackWatch?
         /// The process that last gave the player a track. With no hub running, it alone may give the next.
         var owner: Int?
+        /// Whether the last entry has been played, so that one added now is what comes next.
+        var hasRunOut = false
         var slideSeconds = 8.0
         var isGapless = true
     }
