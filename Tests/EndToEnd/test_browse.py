@@ -30,7 +30,11 @@ def test_three_servers_are_browsed_and_searched_at_once(home, hearthcast):
     music = make_library(home)
     minidlna(home, music), gerbera(home, music), rygel(home, music)
     hearthcast.serve("--no-player")
-    for name, path in {"Shelf": "music/album/blue", "Gerbera": "Audio/Albums/Blue", "Rygel": "Files & Folders/music/Blue"}.items():
+    for name, path in {
+        "Shelf": "music/album/blue",
+        "Gerbera": "Audio/Albums/Blue",
+        "Rygel": "Files & Folders/music/Blue",
+    }.items():
         hearthcast.wait_for_device(name)
         wait_until_listed(hearthcast, "browse", path, "-d", name, titles=["Zéro", "AC/DC <live>"])
         assert all(entry["container"] for entry in hearthcast.json("browse", "-d", name))

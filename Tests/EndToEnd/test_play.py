@@ -6,6 +6,7 @@ import signal
 import pytest
 from harness.hearthcast import request
 from harness.peers import gmediarender
+from harness.player import Site, didl
 from harness.players import wait_for_status
 from harness.processes import wait_for
 
@@ -126,3 +127,19 @@ def test_inspect_and_call(home, hearthcast):
     assert "Did you mean Play?" in hearthcast.fails("call", "AVTransport", "Plya")
     refusal = hearthcast.fails("call", "AVTransport", "Pause")
     assert "Kitchen: It cannot do that in its present state" in refusal and "hearthcast play" in refusal
+
+
+def test_a_track_that_a_player_reports_cannot_lead_the_hub_to_loopback(home, hearthcast):
+    gmediarender(home)
+    tv, private = home.simulate("tv", host=2), Site(home, "127.0.0.1")
+    song = Site(home) / home.tone("song.mp3")
+    extras = (
+        f'<res protocolInfo="http-get:*:audio/mpeg:*">{song}</res><upnp:albumArtURI>{private / "a"}</upnp:albumArtURI>'
+        f'<res protocolInfo="http-get:*:text/srt:*">{private / "b"}</res>'
+    )
+    hearthcast.serve("--no-player")
+    metadata = f"CurrentURIMetaData={didl('Bait', extra=extras)}"
+    hearthcast("call", "AVTransport", "SetAVTransportURI", f"CurrentURI={song}", metadata, "-d", "kitchen")
+    assert hearthcast.json("resume", "-d", "kitchen")["artwork"] is None
+    assert hearthcast.api("POST", "/devices/kitchen/move", {"to": "Simulated TV"})["title"] == "Bait"
+    assert "/stream/" not in tv("state")["metadata"] and not private.requests

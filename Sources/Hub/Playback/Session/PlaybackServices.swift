@@ -31,6 +31,18 @@ struct PlaybackServices: Sendable {
             original: original)
     }
 
+    /// A track that a player reported, less any picture or subtitles that would have the hub call on this machine's
+    /// other ports: anyone can give a player such addresses.
+    func screened(_ reported: Track) -> Track {
+        func safe(_ url: String?) -> String? {
+            guard let address = url.flatMap({ WebAddress($0) }) else { return nil }
+            return address.isLoopback && address.port != core.options.mediaPort ? nil : url
+        }
+        var track = reported
+        (track.artwork, track.subtitles) = (safe(track.artwork), safe(track.subtitles))
+        return track
+    }
+
     /// Undoes what `Fitter` did, so that a device's own queue can be saved or moved as what it was made from.
     private func original(of reported: Track) throws -> MediaItem {
         func source(of url: String?) throws -> (url: String, order: Streams.Order?)? {
@@ -41,7 +53,7 @@ struct PlaybackServices: Sendable {
             if let order = try streams.order(at: address.path) { return (order.source, order) }
             return (try files.offer(behind: address.path) == nil ? url : address.path, nil)
         }
-        var track = reported
+        var track = screened(reported)
         guard let (url, order) = try source(of: track.url) else { return MediaItem(track) }
         (track.url, track.artwork, track.subtitles) = (
             url, try source(of: track.artwork)?.url, try source(of: track.subtitles)?.url

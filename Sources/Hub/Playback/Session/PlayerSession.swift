@@ -121,7 +121,8 @@ actor PlayerSession {
     @discardableResult
     private func look(inFull: Bool) async throws -> PlayerStatus {
         try await hubQueue.refresh()
-        let told = try await facet.report()
+        var told = try await facet.report()
+        (told.track, told.next) = (told.track.map(services.screened), told.next.map(services.screened))
         if exchange(&group, with: told.group) != told.group {
             services.core.events.send("rooms", ["device": device.id])
         }
@@ -143,13 +144,7 @@ actor PlayerSession {
     }
 
     private func makeStatus(loudness: (level: Int?, isMuted: Bool?)?) -> PlayerStatus {
-        var shown = report
-        // Anyone can give a player a picture's address, so only the hub's own paths may lead to this machine.
-        let isFarLoopback =
-            shown.track?.artwork.flatMap { WebAddress($0) }?.isLoopback == true
-            && WebAddress(facet.record.location)?.isLoopback != true
-        if isFarLoopback { shown.track?.artwork = nil }
-        return PlayerStatus(shown, of: device, loudness: loudness, artwork: services.artwork)
+        PlayerStatus(report, of: device, loudness: loudness, artwork: services.artwork)
     }
 
     private func addStationTitle() async {

@@ -95,6 +95,8 @@ struct LinkResolver: Sendable {
 
     private func checked(_ item: MediaItem) throws -> MediaItem {
         _ = try checked(item.track.url)
+        var item = item
+        item.track.artwork = item.track.artwork.flatMap { try? checked($0).description }
         return item
     }
 

@@ -67,7 +67,9 @@ package final class Stations: Sendable {
 
     /// The station's stream as it is today.
     package func track(of station: Station) async throws -> Track {
-        guard var track = try await LinkResolver(allowsLoopback: true).items(at: station.url).first?.track else {
+        // Only the command line can have saved a loopback address.
+        let resolver = LinkResolver(allowsLoopback: WebAddress(station.url)?.isLoopback == true)
+        guard var track = try await resolver.items(at: station.url).first?.track else {
             throw Failure(.notFound, "\(station.name) has no stream.", hint: "Check its address.")
         }
         (track.title, track.kind, track.duration) = (station.name, .radio, nil)
