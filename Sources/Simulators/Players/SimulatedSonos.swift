@@ -112,7 +112,11 @@ package final class SimulatedSonos: Simulator {
             return device
         }
         var root = device(
-            "ZonePlayer", at: "/xml/device_description.xml", suffix: "", folder: "", [("ZoneGroupTopology", topology), ("DeviceProperties", HostedService(DeviceProperties.self) { _, _ in ["Sonos_Simulated"] })])
+            "ZonePlayer", at: "/xml/device_description.xml", suffix: "", folder: "",
+            [
+                ("ZoneGroupTopology", topology),
+                ("DeviceProperties", HostedService(DeviceProperties.self) { _, _ in ["Sonos_Simulated"] }),
+            ])
         root.embedded = [
             device(
                 "MediaServer", at: "/server", suffix: "_MS", folder: "/MediaServer", [("ContentDirectory", directory)]),

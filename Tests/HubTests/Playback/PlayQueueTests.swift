@@ -31,7 +31,8 @@ struct PlayQueueTests {
         #expect(failure?.kind == .limit && queue.ids.count == 100_000)
     }
 
-    @Test(arguments: [(RepeatMode.off, [nil, nil, nil]), (.all, [1, 1, 3]), (.one, [3, 1, 3])] as [(RepeatMode, [Int?])])
+    @Test(
+        arguments: [(RepeatMode.off, [nil, nil, nil]), (.all, [1, 1, 3]), (.one, [3, 1, 3])] as [(RepeatMode, [Int?])])
     func repeats(mode: RepeatMode, expected: [Int?]) throws {
         var (queue, random) = (PlayQueue(), SeededGenerator(seed: 1))
         _ = try queue.add(3, next: false, current: nil, using: &random)

@@ -146,7 +146,8 @@ package final class Libraries: Sendable {
         followed.withLock { followed in
             guard followed[id]?.facet != facet else { return }
             let task = core.tasks.spawn { [events = core.events] in
-                await browser.follow(isWatched: { events.hasListeners }, changed: { events.send("library-changed", ["device": id]) })
+                await browser.follow(
+                    isWatched: { events.hasListeners }, changed: { events.send("library-changed", ["device": id]) })
             }
             followed.updateValue((facet, task), forKey: id)?.task.cancel()
         }

@@ -30,7 +30,9 @@ struct LibraryTree: Sendable {
                 let child = titles[rest.prefix(length).map(\.folded)]
             else {
                 // Gerbera answers with its root for an id that it does not know.
-                if let byID = try await unlessRefused({ try await browser.object(path) }), byID.id == path { return byID }
+                if let byID = try await unlessRefused({ try await browser.object(path) }), byID.id == path {
+                    return byID
+                }
                 let guess = first.closest(among: children.prefix(2_000).map(\.title)).map { "Did you mean \($0)?" }
                 throw Failure(
                     .notFound, "\(object.title) holds nothing called \"\(first)\".",

@@ -75,7 +75,9 @@ extension HubQueue {
             try save()
             couldSave = true
         } catch {
-            if exchange(&couldSave, with: false) { Log.note("A queue's progress is not being saved: \(Failure(error))") }
+            if exchange(&couldSave, with: false) {
+                Log.note("A queue's progress is not being saved: \(Failure(error))")
+            }
         }
     }
 
@@ -103,7 +105,8 @@ extension HubQueue {
         case .ended:
             failures = 0
             try await advance(to: expected)
-        case .interrupted(let position) where lastRestart.map { $0.entry != cue.entry || position > $0.position + 30 } ?? true:
+        case .interrupted(let position)
+        where lastRestart.map { $0.entry != cue.entry || position > $0.position + 30 } ?? true:
             lastRestart = (cue.entry, position)
             try await advance(to: cue.entry, from: position)
         case .interrupted:
