@@ -51,7 +51,9 @@ def test_a_browser_edits_by_id_and_never_sees_or_names_a_path(home, hearthcast):
     assert [entry["id"] for entry in hearthcast.json("browse", "Music/Albums", "-d", own)] == [album.id]
     made = hearthcast.api("POST", "/playlists", {"name": "Mix", "items": [album.id]})
     path = f"/playlists/{made['id']}"
-    assert hearthcast.request("POST", path + "/entries", {"items": [str(media)]}).status == 403
+    for local in (str(media), "http://127.0.0.1:8720/a.mp3", "http://localhost:8720/a.mp3"):
+        assert hearthcast.request("POST", path + "/entries", {"items": [local]}).status == 403
+        assert hearthcast.request("POST", "/playlists", {"name": "Local", "items": [local]}).status == 403
     hearthcast.api("POST", path + "/move", {"from": 0, "to": 2})
     hearthcast.api("DELETE", path + "/entries", {"positions": [0]})
     assert str(media).encode() not in hearthcast.request("GET", path).body
@@ -80,7 +82,7 @@ def test_playlist_manager_reads_and_edits_only_when_allowed(home, hearthcast):
     manager("Insert", Id=new, AfterTrackId=0, Metadata=own.text)
     assert manager("Read", Id=new, TrackId=last) == {"Metadata": other}
     assert hearthcast.json("playlist", "show", "theirs")["entries"][0]["location"].endswith("album/a.flac")
-    for address in ("file:///music/a.flac", "http://127.0.0.1:8720/"):
+    for address in ("file:///music/a.flac", "http://127.0.0.1:8720/", "http://localhost:8720/"):
         refused = own.text.replace(own[0].res[0].uri, address)
         assert manager.fault("Insert", Id=new, AfterTrackId=0, Metadata=refused) == 600
     manager("DeleteId", Id=mine, TrackId=entries[1])

@@ -142,8 +142,7 @@ struct PlaylistManagerService: Sendable {
             let address = WebAddress(resource.url)
         else { throw UPnPFault(600, "Metadata must be a DIDL item whose res is an HTTP address") }
         if let own = try await library.item(servedAt: address) { return own }
-        let isLoopback = (try? await IPv4Address.resolve(address.host))?.isLoopback ?? address.host.hasPrefix("[")
-        guard !isLoopback else { throw UPnPFault(600, "A loopback address cannot be saved from the network") }
+        guard !address.isLoopback else { throw UPnPFault(600, "A loopback address cannot be saved from the network") }
         var item = PlaylistItem(
             location: resource.url, title: didl.title, artist: didl.artist, album: didl.album, duration: didl.duration,
             mimeType: resource.protocolInfo.mimeType, artwork: didl.artwork.first?.url)

@@ -53,9 +53,13 @@ extension ServerArea {
             if let id = ObjectPath(source)?.object {
                 items += try await library.items(in: id)
             } else if let address = WebAddress(source) {
+                let own = try await library.item(servedAt: address)
+                guard own != nil || allowsPaths || !address.isLoopback else {
+                    throw Failure(
+                        .forbidden, "Only the command line can name an address on the hub's own loopback interface.")
+                }
                 let title = address.path.fileName.percentDecoded.fileStem.nonEmpty ?? address.host
-                items.append(
-                    try await library.item(servedAt: address) ?? PlaylistItem(location: source.trimmed, title: title))
+                items.append(own ?? PlaylistItem(location: source.trimmed, title: title))
             } else if !source.hasPrefix("/") {
                 throw Failure(.notFound, "\"\(source)\" is not a file, a folder, an address or a library id.")
             } else if allowsPaths {
