@@ -6,18 +6,21 @@ import HearthNet
 struct FrameAssembler {
     typealias Instant = ContinuousClock.Instant
 
-    /// Past either limit a keyframe is quicker than repairs.
+    /// After this long without a repair, or past a gap this wide, a keyframe is quicker.
     private static let longestWait = Duration.milliseconds(700)
     private static let widestGap = 1_500
 
     private(set) var highest: UInt16?
     private(set) var lostPackets = 0
+    /// Those that no repair has brought.
+    private(set) var absentPackets = 0
     /// The packet to be taken next, or nil while a keyframe is awaited.
     private var expected: UInt16?
     private var early: [UInt16: MediaPacket] = [:]
     private var missing: [UInt16: (since: Instant, nextRequest: Instant)] = [:]
     private var units: [[UInt8]] = []
     private var byteCount = 0
+    private var lastRepair: Instant?
     private var nextKeyframeRequest: Instant
 
     /// A sender starts with a keyframe, so none is asked for at first.
@@ -28,7 +31,7 @@ struct FrameAssembler {
     mutating func add(_ packet: MediaPacket, now: Instant) -> [VideoFrame] {
         let previous = highest ?? packet.sequence &- 1
         let advance = packet.sequence.steps(after: previous)
-        if advance > 0 { highest = packet.sequence }
+        if advance > 0 { (highest, absentPackets) = (packet.sequence, absentPackets + advance - 1) }
         if let expected, packet.sequence.steps(after: expected) > Self.widestGap { awaitKeyframe() }
         if advance > 0, H264Payload.startsKeyframe(packet.payload) {
             // Nothing before a keyframe is needed any more.
@@ -39,7 +42,7 @@ struct FrameAssembler {
             lostPackets += advance - 1
         }
         guard let expected, packet.sequence.steps(after: expected) >= 0 else { return [] }
-        missing[packet.sequence] = nil
+        if missing.removeValue(forKey: packet.sequence) != nil { (absentPackets, lastRepair) = (absentPackets - 1, now) }
         early[packet.sequence] = packet
         return takeFrames()
     }
@@ -51,7 +54,7 @@ struct FrameAssembler {
 
     /// What to ask of the sender now.
     mutating func requests(source: UInt32, now: Instant) -> [ControlPacket] {
-        if missing.values.contains(where: { now - $0.since > Self.longestWait }) { awaitKeyframe() }
+        if missing.values.contains(where: { now - max($0.since, lastRepair ?? $0.since) > Self.longestWait }) { awaitKeyframe() }
         guard let expected else {
             guard now >= nextKeyframeRequest else { return [] }
             nextKeyframeRequest = now + .milliseconds(300)
@@ -62,7 +65,7 @@ struct FrameAssembler {
         for sequence in due {
             // Waiting twice as long each time keeps a slow link from filling with copies.
             let since = missing[sequence]?.since ?? now
-            missing[sequence] = (since, now + max(.milliseconds(4), now - since))
+            missing[sequence] = (since, now + min(max(.milliseconds(4), now - since), .milliseconds(200)))
         }
         return due.isEmpty ? [] : [.missing(source: source, sequences: Array(due))]
     }

@@ -9,7 +9,7 @@ struct LinkEstimate {
     struct Report {
         let interval: Duration
         let packets: Int
-        let bytes: Int
+        let bytesArrived: Int
         let lostPackets: Int
         /// How long the oldest packet that has not arrived has been on its way.
         let queueDelay: Duration
@@ -18,6 +18,8 @@ struct LinkEstimate {
     static let range = 200_000...40_000_000
 
     private(set) var bitsPerSecond = range.upperBound
+    /// What got through when the link was last full.
+    private var capacity = 0.0
     private var previousDelay = Duration.zero
     /// A lower rate needs time to show, since the queue has to empty first.
     private var settling = Duration.zero
@@ -34,10 +36,12 @@ struct LinkEstimate {
         if settling > .zero {
             settling -= report.interval
         } else if isQueueing || (loss > 0.2 && report.lostPackets > 10) {
-            rate = min(rate, 0.8 * Double(report.bytes) * 8 * (1 - loss) / seconds)
+            capacity = Double(report.bytesArrived) * 8 / seconds
+            rate = min(rate, 0.85 * capacity)
             settling = .milliseconds(1_500)
         } else if report.queueDelay < .milliseconds(40) {
-            rate *= 1 + 0.1 * seconds
+            // Slowly near the rate that was too much before, and quickly once that has proved wrong.
+            rate *= 1 + (rate < 1.2 * capacity ? 0.1 : 0.4) * seconds
         }
         bitsPerSecond = min(max(Int(clamping: rate), Self.range.lowerBound), Self.range.upperBound)
     }

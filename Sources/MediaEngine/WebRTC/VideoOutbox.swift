@@ -10,12 +10,10 @@ struct VideoOutbox {
         let bytes: [UInt8]
         let endsFrame: Bool
         var sentAt: Instant?
-        var resentAt: Instant?
+        var repair: (roundTrip: Duration, notBefore: Instant)?
     }
 
-    /// An ordinary frame leaves at once. A keyframe is spread out, so that it overflows no queue on the way.
-    private static let burstBytes = 48_000.0
-    private static let pacingFactor = 2.5
+    private static let pacingFactor = 1.5
     private static let historyLength = 2048
 
     private(set) var estimate = LinkEstimate()
@@ -24,20 +22,22 @@ struct VideoOutbox {
     private var packets: [Packet] = []
     private var waitingCount = 0
     private var waitingBytes = 0
-    private var budget = burstBytes
+    private var budget = Double.infinity
     private var budgetTime: Instant
     private var lastLoss: Instant?
     private var probeTime: Instant?
-    private var reported: (sequence: UInt16, time: Instant)
+    private var reported: (sequence: UInt16, absent: Int, time: Instant)
     private var lostSinceReport = 0
 
     init(firstSequence: UInt16, now: Instant) {
-        (nextSequence, budgetTime, reported) = (firstSequence, now, (firstSequence &- 1, now))
+        (nextSequence, budgetTime, reported) = (firstSequence, now, (firstSequence &- 1, 0, now))
     }
 
     var isWaiting: Bool { waitingCount > 0 }
     /// Whether the waiting packets need over half a second, so that new frames are better left out.
     var isBacklogged: Bool { Double(waitingBytes) > bytesPerSecond / 2 }
+    /// An ordinary frame leaves at once. A keyframe is spread out, so that it overflows no queue on the way.
+    private var burstBytes: Double { min(48_000, bytesPerSecond / 30) }
     private var bytesPerSecond: Double { Double(estimate.bitsPerSecond) / 8 * Self.pacingFactor }
 
     /// Queues the packet numbered `nextSequence`.
@@ -81,29 +81,29 @@ struct VideoOutbox {
         var repairs: [[UInt8]] = []
         for index in sequences.compactMap(index(of:)) {
             let packet = packets[index]
-            if packet.resentAt == nil { lostSinceReport += 1 }
-            lastLoss = now
-            packets[index].resentAt = packet.resentAt ?? packet.sentAt
-            guard budget > -Self.burstBytes, packet.resentAt.map({ now - $0 > .milliseconds(2) }) ?? true else {
-                continue
-            }
-            packets[index].resentAt = now
+            guard let sentAt = packet.sentAt else { continue }
+            // The first request tells the round trip. One that follows a repair sooner than that has crossed it.
+            let repair = packet.repair ?? (roundTrip: now - sentAt, notBefore: now)
+            if packet.repair == nil { lostSinceReport += 1 }
+            (packets[index].repair, lastLoss) = (repair, now)
+            guard budget > -burstBytes, now >= repair.notBefore else { continue }
+            packets[index].repair?.notBefore = now + min(repair.roundTrip, .milliseconds(400))
             budget -= Double(packet.bytes.count)
             repairs.append(packet.bytes)
         }
         return repairs
     }
 
-    /// Takes a receiver's report of the newest packet that it has.
-    mutating func acknowledge(upTo sequence: UInt16, now: Instant) {
+    /// Takes a receiver's report of the newest packet that it has, and of how many before that it lacks.
+    mutating func acknowledge(upTo sequence: UInt16, less absent: Int, now: Instant) {
         guard now - reported.time >= .milliseconds(200), let newest = index(of: sequence) else { return }
         let covered = packets[...newest].suffix(max(0, sequence.steps(after: reported.sequence)))
         let oldestUnderway = packets[newest...].dropFirst().first?.sentAt ?? now
-        estimate.update(
-            with: .init(
-                interval: now - reported.time, packets: covered.count, bytes: covered.reduce(0) { $0 + $1.bytes.count },
+        let meanSize = covered.reduce(0) { $0 + $1.bytes.count } / max(1, covered.count)
+        estimate.update(with: .init(
+                interval: now - reported.time, packets: covered.count, bytesArrived: (covered.count - (absent - reported.absent)) * meanSize,
                 lostPackets: lostSinceReport, queueDelay: now - oldestUnderway))
-        (reported, lostSinceReport) = ((sequence, now), 0)
+        (reported, lostSinceReport) = ((sequence, absent, now), 0)
     }
 
     /// Where a packet that has been sent is kept.
@@ -113,7 +113,7 @@ struct VideoOutbox {
     }
 
     private mutating func refill(now: Instant) {
-        budget = min(Self.burstBytes, budget + max(0, (now - budgetTime).inSeconds) * bytesPerSecond)
+        budget = min(burstBytes, budget + max(0, (now - budgetTime).inSeconds) * bytesPerSecond)
         budgetTime = now
     }
 }

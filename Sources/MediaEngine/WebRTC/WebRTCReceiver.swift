@@ -76,12 +76,12 @@ package final class WebRTCReceiver: Sendable {
         while !link.isClosed, !isCancelled.load(ordering: .relaxed) {
             link.tick(now: .now)
             socket.wait(.milliseconds(assembler.isRepairing ? 2 : link.isOpen ? 100 : 20))
-            var frames: [VideoFrame] = []
+            var (frames, hasVideo) = ([VideoFrame](), false)
             for _ in 0..<512 {
                 guard let (bytes, source) = socket.receive() else { break }
                 guard case .media(let packet) = link.accept(bytes, from: source, now: .now) else { continue }
                 if packet.payloadType == Self.videoType {
-                    videoSource = packet.source
+                    (videoSource, hasVideo) = (packet.source, true)
                     frames += assembler.add(packet, now: .now)
                 } else if packet.payloadType == Self.audioType,
                     lastAudio.map({ packet.sequence.steps(after: $0) > 0 }) ?? true
@@ -93,7 +93,7 @@ package final class WebRTCReceiver: Sendable {
             // Requests go first, so that repairs travel while the frames are decoded.
             if link.isOpen { report(&assembler, source: videoSource ?? 0, next: &nextReport, on: link) }
             if !frames.isEmpty, !handlers.video(frames) { assembler.awaitKeyframe() }
-            if !frames.isEmpty { latest.withLock { $0 = Status(lastVideo: .now, lostPackets: assembler.lostPackets) } }
+            if hasVideo { latest.withLock { $0 = Status(lastVideo: .now, lostPackets: assembler.lostPackets) } }
         }
     }
 
@@ -104,6 +104,7 @@ package final class WebRTCReceiver: Sendable {
         let requests = assembler.requests(source: source, now: now)
         guard !requests.isEmpty || now >= next else { return }
         next = now + .milliseconds(250)
-        link.send([.receiverReport(source: source, highestSequence: assembler.highest ?? 0)] + requests, from: 1)
+        let report = ControlPacket.receiverReport(source: source, highestSequence: assembler.highest ?? 0, lost: assembler.absentPackets)
+        link.send([report] + requests, from: 1)
     }
 }

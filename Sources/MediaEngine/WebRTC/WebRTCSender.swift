@@ -132,8 +132,8 @@ package final class WebRTCSender: Sendable {
             for packet in packets {
                 switch packet {
                 case .keyframeRequest: wantsKeyframe = true
-                case .receiverReport(video.agreed.source, let sequence):
-                    state.outbox.acknowledge(upTo: sequence, now: now)
+                case .receiverReport(video.agreed.source, let sequence, let lost):
+                    state.outbox.acknowledge(upTo: sequence, less: lost, now: now)
                 case .missing(video.agreed.source, let sequences):
                     for repair in state.outbox.repairs(for: sequences, now: now) { state.link.transmit(repair) }
                 case .receiverClock(let reporter, let clock):

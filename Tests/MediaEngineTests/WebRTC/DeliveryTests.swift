@@ -46,7 +46,7 @@ private struct SimulatedLink {
                 }
             }
             if millisecond % 250 == 0, loss < 1, let highest = assembler.highest {
-                outbox.acknowledge(upTo: highest, now: now)
+                outbox.acknowledge(upTo: highest, less: assembler.absentPackets, now: now)
             }
         }
     }

@@ -47,8 +47,8 @@ import Testing
         (.keyframeRequest(source: 7), "81ce0002 00000001 00000007"),
         (.missing(source: 7, sequences: [65535, 0, 15, 16]), "81cd0004 00000001 00000007 ffff8001 00100000"),
         (
-            .receiverReport(source: 7, highestSequence: 9),
-            "81c90007 00000001 00000007 00000000 00000009 00000000 00000000 00000000"
+            .receiverReport(source: 7, highestSequence: 9, lost: -2),
+            "81c90007 00000001 00000007 00fffffe 00000009 00000000 00000000 00000000"
         ),
         (
             .senderReport(source: 7, clock: 1 << 32 | 2, timestamp: 3, packets: 4, bytes: 5),

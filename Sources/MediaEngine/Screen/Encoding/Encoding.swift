@@ -40,7 +40,7 @@ final class Encoding {
             (encoder, last, size) = (nil, nil, (picture.width, picture.height))
         }
         // Eight bits a second for each pixel is enough for film, so a fast link is not filled for nothing.
-        let rate = min(demand.bitsPerSecond * 4 / 5, max(8 * size.width * size.height, 2_000_000))
+        let rate = min(demand.bitsPerSecond / 10 * 9, max(8 * size.width * size.height, 2_000_000))
         quality.advance(to: now, bitsPerSecond: rate)
 
         let (pause, sinceKeyframe) = last.map { (now - $0.frame, now - $0.keyframe) } ?? (.seconds(60), .seconds(60))
@@ -50,7 +50,7 @@ final class Encoding {
                 >= (demand.wantsKeyframe ? Self.keyframeSpacing : demand.keyframeInterval ?? .seconds(Int32.max))
         let isWorthSending =
             isKeyframe || changes?.isEmpty != true || (quality.canSharpen && pause >= .milliseconds(100))
-        guard pause >= demand.idleInterval || (isWorthSending && pause >= frameInterval && !quality.isOverloaded) else {
+        guard !quality.isOverloaded, pause >= (isWorthSending ? frameInterval : demand.idleInterval) else {
             return nil
         }
 

@@ -7,8 +7,8 @@ import HearthNet
 struct QualityControl {
     typealias Instant = ContinuousClock.Instant
 
-    /// At 16, scrolling text is as faithful as in VNC's JPEG.
-    static let quantisers = 16...51
+    /// At 16, scrolling text is as faithful as in VNC's JPEG. Past 34 it smears, so frames are left out instead.
+    static let quantisers = 16...34
     /// Seconds of backlog that cost no quality, so that a keyframe passes unnoticed, and at which frames are left out.
     private static let backlogs = 0.15...0.5
 

@@ -4,7 +4,8 @@ import HearthNet
 enum ControlPacket: Equatable {
     /// Ties a stream's timestamps to a clock that all of the sender's streams share, for lip sync.
     case senderReport(source: UInt32, clock: UInt64, timestamp: UInt32, packets: UInt32, bytes: UInt32)
-    case receiverReport(source: UInt32, highestSequence: UInt16)
+    /// `lost` counts, from the start, the packets up to the highest that have never arrived.
+    case receiverReport(source: UInt32, highestSequence: UInt16, lost: Int)
     case missing(source: UInt32, sequences: [UInt16])
     case keyframeRequest(source: UInt32)
     /// A receiver's clock. Echoing it tells the receiver the round trip, so that it asks again sooner for a loss.
@@ -27,7 +28,7 @@ enum ControlPacket: Equatable {
         switch self {
         case .senderReport(let source, let clock, let timestamp, let packets, let bytes):
             (0, 200, [source, UInt32(clock >> 32), UInt32(truncatingIfNeeded: clock), timestamp, packets, bytes])
-        case .receiverReport(let source, let highest): (1, 201, [sender, source, 0, UInt32(highest), 0, 0, 0])
+        case .receiverReport(let source, let highest, let lost): (1, 201, [sender, source, UInt32(truncatingIfNeeded: lost) & 0xFF_FFFF, UInt32(highest), 0, 0, 0])
         case .missing(let source, let sequences): (1, 205, [sender, source] + Self.pack(sequences))
         case .keyframeRequest(let source): (1, 206, [sender, source])
         case .receiverClock(let reporter, let clock): (0, 207, [reporter, 0x0400_0002, clock >> 16, clock << 16])
@@ -68,7 +69,7 @@ enum ControlPacket: Equatable {
     private static func parse(count: Int, type: UInt32, words: [UInt32]) -> [ControlPacket] {
         func reports(from start: Int) -> [ControlPacket] {
             stride(from: start, through: words.count - 6, by: 6).prefix(count).map {
-                .receiverReport(source: words[$0], highestSequence: UInt16(truncatingIfNeeded: words[$0 + 2]))
+                .receiverReport(source: words[$0], highestSequence: UInt16(truncatingIfNeeded: words[$0 + 2]), lost: Int(Int32(bitPattern: words[$0 + 1] << 8) >> 8))
             }
         }
         switch (type, count, words.count) {
