@@ -42,7 +42,9 @@ struct FrameAssembler {
             lostPackets += advance - 1
         }
         guard let expected, packet.sequence.steps(after: expected) >= 0 else { return [] }
-        if missing.removeValue(forKey: packet.sequence) != nil { (absentPackets, lastRepair) = (absentPackets - 1, now) }
+        if missing.removeValue(forKey: packet.sequence) != nil {
+            (absentPackets, lastRepair) = (absentPackets - 1, now)
+        }
         early[packet.sequence] = packet
         return takeFrames()
     }
@@ -54,7 +56,9 @@ struct FrameAssembler {
 
     /// What to ask of the sender now.
     mutating func requests(source: UInt32, now: Instant) -> [ControlPacket] {
-        if missing.values.contains(where: { now - max($0.since, lastRepair ?? $0.since) > Self.longestWait }) { awaitKeyframe() }
+        if missing.values.contains(where: { now - max($0.since, lastRepair ?? $0.since) > Self.longestWait }) {
+            awaitKeyframe()
+        }
         guard let expected else {
             guard now >= nextKeyframeRequest else { return [] }
             nextKeyframeRequest = now + .milliseconds(300)

@@ -100,8 +100,10 @@ struct VideoOutbox {
         let covered = packets[...newest].suffix(max(0, sequence.steps(after: reported.sequence)))
         let oldestUnderway = packets[newest...].dropFirst().first?.sentAt ?? now
         let meanSize = covered.reduce(0) { $0 + $1.bytes.count } / max(1, covered.count)
-        estimate.update(with: .init(
-                interval: now - reported.time, packets: covered.count, bytesArrived: (covered.count - (absent - reported.absent)) * meanSize,
+        estimate.update(
+            with: .init(
+                interval: now - reported.time, packets: covered.count,
+                bytesArrived: (covered.count - (absent - reported.absent)) * meanSize,
                 lostPackets: lostSinceReport, queueDelay: now - oldestUnderway))
         (reported, lostSinceReport) = ((sequence, absent, now), 0)
     }

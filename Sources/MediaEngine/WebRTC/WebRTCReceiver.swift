@@ -104,7 +104,8 @@ package final class WebRTCReceiver: Sendable {
         let requests = assembler.requests(source: source, now: now)
         guard !requests.isEmpty || now >= next else { return }
         next = now + .milliseconds(250)
-        let report = ControlPacket.receiverReport(source: source, highestSequence: assembler.highest ?? 0, lost: assembler.absentPackets)
+        let report = ControlPacket.receiverReport(
+            source: source, highestSequence: assembler.highest ?? 0, lost: assembler.absentPackets)
         link.send([report] + requests, from: 1)
     }
 }

@@ -28,7 +28,8 @@ enum ControlPacket: Equatable {
         switch self {
         case .senderReport(let source, let clock, let timestamp, let packets, let bytes):
             (0, 200, [source, UInt32(clock >> 32), UInt32(truncatingIfNeeded: clock), timestamp, packets, bytes])
-        case .receiverReport(let source, let highest, let lost): (1, 201, [sender, source, UInt32(truncatingIfNeeded: lost) & 0xFF_FFFF, UInt32(highest), 0, 0, 0])
+        case .receiverReport(let source, let highest, let lost):
+            (1, 201, [sender, source, UInt32(truncatingIfNeeded: lost) & 0xFF_FFFF, UInt32(highest), 0, 0, 0])
         case .missing(let source, let sequences): (1, 205, [sender, source] + Self.pack(sequences))
         case .keyframeRequest(let source): (1, 206, [sender, source])
         case .receiverClock(let reporter, let clock): (0, 207, [reporter, 0x0400_0002, clock >> 16, clock << 16])
@@ -69,7 +70,9 @@ enum ControlPacket: Equatable {
     private static func parse(count: Int, type: UInt32, words: [UInt32]) -> [ControlPacket] {
         func reports(from start: Int) -> [ControlPacket] {
             stride(from: start, through: words.count - 6, by: 6).prefix(count).map {
-                .receiverReport(source: words[$0], highestSequence: UInt16(truncatingIfNeeded: words[$0 + 2]), lost: Int(Int32(bitPattern: words[$0 + 1] << 8) >> 8))
+                .receiverReport(
+                    source: words[$0], highestSequence: UInt16(truncatingIfNeeded: words[$0 + 2]),
+                    lost: Int(Int32(bitPattern: words[$0 + 1] << 8) >> 8))
             }
         }
         switch (type, count, words.count) {
