@@ -114,6 +114,6 @@ element("fullscreen").addEventListener("click", () => {
   if (document.fullscreenElement) document.exitFullscreen();
   else if (document.fullscreenEnabled) document.documentElement.requestFullscreen();
   // An iPhone lets only a video fill its screen.
-  /** @type {HTMLVideoElement & {webkitEnterFullscreen?: () => void}} */ else video.webkitEnterFullscreen?.();
+  Reflect.get(video, "webkitEnterFullscreen")?.call(video);
 });
 keepWatching();
