@@ -28,7 +28,7 @@ package final class Hub: Sendable {
         server = try ServerArea(core, options: options.server, hosting: hosting)
         playback = try PlaybackArea(core, server: server)
         renderer = try RendererArea(core, options: options.renderer, hosting: hosting, playback: playback)
-        screens = try ScreenArea(core, playback: playback)
+        screens = try ScreenArea(core)
     }
 
     /// Runs the background work of `serve` until cancelled. An area that fails is reported, and the rest go on.

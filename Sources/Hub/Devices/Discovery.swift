@@ -121,7 +121,7 @@ package final class Discovery: Sendable {
     /// Asks saved devices directly whether they are where they were. Another device at the address does not count.
     func confirm(_ known: [Device], within limit: Duration = .seconds(2)) async {
         await withDiscardingTaskGroup { group in
-            for record in known.flatMap(\.records) where !record.isTransient {
+            for record in known.flatMap(\.records) where record.isSaved {
                 guard let adapter = adapter(named: record.adapter), let location = WebAddress(record.location) else {
                     continue
                 }

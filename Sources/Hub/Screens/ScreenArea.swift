@@ -32,7 +32,7 @@ package final class ScreenArea: Area {
     private let core: Core
     private let relays = Mutex<[String: ScreenRelay]>([:])
 
-    init(_ core: Core, playback: PlaybackArea) throws {
+    init(_ core: Core) throws {
         self.core = core
         core.devices.discovery.register(ScreenAdapter(network: core.network))
     }
