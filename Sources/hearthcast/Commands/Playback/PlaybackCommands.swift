@@ -1,6 +1,5 @@
 import HearthNet
 import Hub
-import UPnPKit
 import WebAPI
 
 extension CommandGroup {
@@ -34,18 +33,4 @@ extension PlayerStatus {
         return "\(deviceName): \(state.rawValue)\(name)"
             + (times.isEmpty ? "" : " (\(times.joined(separator: " of ")))")
     }
-}
-
-/// `3:05`, or `1:03:05`.
-func clockTime(_ seconds: Double) -> String {
-    let full = UPnPTime.format(seconds)
-    return seconds >= 3600 ? full : String(full.dropFirst(seconds >= 600 ? 2 : 3))
-}
-
-/// Reads `90`, `1:30` or `1:02:03`.
-func seconds(in text: some StringProtocol) throws -> Double {
-    guard let seconds = UPnPTime.parse(String(text)) else {
-        throw Failure(.invalid, "\"\(text)\" is not a time.", hint: "Give seconds, M:SS or H:MM:SS.")
-    }
-    return seconds
 }
