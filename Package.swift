@@ -1,4 +1,4 @@
-// swift-tools-version: 6.0
+// swift-tools-version: 6.2
 import PackageDescription
 
 /// A C library from the system, found through pkg-config.
@@ -29,11 +29,18 @@ let cLibraries: [Target] = [
 
 // Imports point down only: docs/architecture.md explains each layer.
 let modules: [Target] = [
-    .executableTarget(name: "hearthcast", dependencies: ["WebAPI", "Hub", "Simulators", "CMalloc"]),
-    .target(name: "WebAPI", dependencies: ["Hub", "CQREncode"], plugins: ["EmbedWeb"]),
+    .executableTarget(
+        name: "hearthcast",
+        dependencies: [
+            "WebAPI", "Hub", "Simulators", "MediaEngine", "MediaLibrary", "RokuKit", "UPnPKit", "HearthNet", "CMalloc",
+        ]),
+    .target(
+        name: "WebAPI", dependencies: ["Hub", "MediaLibrary", "HearthNet", "HearthStore", "CQREncode"],
+        plugins: ["EmbedWeb"]),
     .plugin(name: "EmbedWeb", capability: .buildTool()),
     .target(
-        name: "Hub", dependencies: ["MediaEngine", "MediaLibrary", "RokuKit", "UPnPKit", "BeamKit", "HearthStore"]),
+        name: "Hub",
+        dependencies: ["MediaEngine", "MediaLibrary", "RokuKit", "UPnPKit", "BeamKit", "HearthNet", "HearthStore"]),
     .target(name: "MediaEngine", dependencies: ["HearthNet", "CGStreamer", "CGIO", "COpus", "CScreen"]),
     .target(name: "MediaLibrary", dependencies: ["HearthNet", "HearthStore", "CTags"]),
     .target(name: "RokuKit", dependencies: ["HearthNet"]),
@@ -41,7 +48,7 @@ let modules: [Target] = [
     .target(name: "BeamKit", dependencies: ["HearthNet"]),
     .target(name: "HearthNet", dependencies: ["CCrypto", "CCurl", "CExpat", "CMicroHTTPD", "CSystem", "CWslay"]),
     .target(name: "HearthStore", dependencies: ["CSQLite"]),
-    .target(name: "Simulators", dependencies: ["RokuKit", "UPnPKit", "COpus"]),
+    .target(name: "Simulators", dependencies: ["RokuKit", "UPnPKit", "HearthNet", "COpus"]),
 ]
 
 let testing: [Target] = [

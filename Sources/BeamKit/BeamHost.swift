@@ -38,10 +38,12 @@ package final class BeamHost: Sendable {
             {
                 await self.listener.serve { stream in
                     defer { connections.subtract(1, ordering: .relaxed) }
-                    guard connections.add(1, ordering: .relaxed).newValue <= Limits.connections,
-                        self.network.owns(stream.local.address)
-                    else { return }
-                    try await self.serve(BeamConnection(stream: stream), delegate: delegate)
+                    let (count, connection) = (connections.add(1, ordering: .relaxed), BeamConnection(stream: stream))
+                    guard self.network.owns(stream.local.address) else { return }
+                    guard count.newValue <= Limits.connections else {
+                        return try await connection.send(.refused(message: Limits.tooManyConnections))
+                    }
+                    try await self.serve(connection, delegate: delegate)
                 }
             },
             { try await self.answerGreetings(delegate: delegate) },
@@ -56,9 +58,22 @@ package final class BeamHost: Sendable {
     private func serve(_ connection: BeamConnection, delegate: some BeamHostDelegate) async throws {
         // Reading goes on while the owner decides, so that a viewer's leaving is noticed.
         let (messages, inbox) = AsyncStream<BeamMessage>.makeStream(bufferingPolicy: .bufferingOldest(8))
-        let paired = Promise<BeamIdentity>()
+        let (asked, paired) = (Promise<Void>(), Promise<BeamIdentity>())
         try await race(
-            { while let message = try await connection.receive() { inbox.yield(message) } },
+            {
+                do {
+                    while let message = try await connection.receive() {
+                        if case .request = message { asked.succeed(()) }
+                        inbox.yield(message)
+                    }
+                } catch let failure as Failure where failure.kind == .limit {
+                    try await connection.send(.refused(message: failure.message))
+                }
+            },
+            { [timing] in
+                try await withDeadline(timing.reply, waitingFor: "The viewer") { try await asked.value }
+                await untilCancelled()
+            },
             { [timing] in try await connection.sendHeartbeats(after: timing.firstHeartbeat, every: timing.heartbeat) },
             { try await self.answer(messages, on: connection, paired: paired, delegate: delegate) },
             {

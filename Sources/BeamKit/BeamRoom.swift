@@ -1,7 +1,7 @@
 /// The fixed facts of BeamRoom, a protocol that shares one screen on a local network, unencrypted.
 public enum BeamRoom {
     /// The Bonjour type under which hosts announce their control port.
-    public static let serviceType = "_beamctl._tcp"
+    package static let serviceType = "_beamctl._tcp"
     /// The usual TCP port for pairing.
     public static let controlPort: UInt16 = 52345
 

@@ -1,6 +1,11 @@
 import HearthNet
 import Synchronization
 
+/// What every call throws, unless it is cancelled.
+public typealias Failure = HearthNet.Failure
+/// One picture, as H.264.
+public typealias VideoFrame = HearthNet.VideoFrame
+
 /// Watches a BeamRoom host, such as an iPhone.
 ///
 ///     let viewer = try BeamViewer(address: "192.168.1.20")
@@ -11,6 +16,7 @@ import Synchronization
 ///
 /// It pairs again and greets again by itself, and video goes on while the control connection is down.
 public final class BeamViewer: Sendable {
+    /// What `run` reports. These three are all that there will be.
     public enum Event: Sendable, Equatable {
         /// The host has accepted, at first or after a reconnection.
         case paired
@@ -30,6 +36,8 @@ public final class BeamViewer: Sendable {
     private let mediaPorts = Broadcast<UInt16?>()
     private let media = Mutex<(socket: UDPSocket, target: Endpoint)?>(nil)
 
+    /// A viewer of one host. Nothing is sent until `run`.
+    ///
     /// - Parameters:
     ///   - address: The host's IPv4 address.
     ///   - name: Who is watching, for hosts that show it.

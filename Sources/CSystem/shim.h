@@ -22,7 +22,6 @@ extern int posix_spawn_file_actions_addclosefrom_np(posix_spawn_file_actions_t *
 
 static inline int hc_accept(int listener) { return (int)syscall(SYS_accept4, listener, 0, 0, SOCK_CLOEXEC); }
 static inline int hc_pipe(int ends[2], int flags) { return (int)syscall(SYS_pipe2, ends, flags); }
-static inline char *const *hc_environment(void) { return __environ; }
 
 /// Receives a datagram, with the interface that it came in on and the address that it was sent to.
 static inline ssize_t hc_receive_datagram(int fd, void *bytes, size_t size, struct sockaddr_in *source,

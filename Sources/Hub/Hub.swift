@@ -35,7 +35,7 @@ package final class Hub: Sendable {
     package func run() async throws {
         try core.mediaPort.open()
         devices.discovery.start()
-        let areas: [any Area] = [server, renderer, hosting, remotes, playback, screens]
+        let areas: [any Area] = [server, renderer, hosting, remotes, playback]
         await withDiscardingTaskGroup { group in
             for area in areas {
                 group.addTask {

@@ -52,7 +52,9 @@ extension Library {
                 switch try catalog.objects([next]).first {
                 case nil: if next == id { throw Failure.noObject }
                 case .link(_, _, let item): items.append(item)
-                case .container:
+                case .container(let container):
+                    // An album's folder often holds a playlist of the same tracks.
+                    if container.kind == .playlist, next != id, id != .view(.playlists) { continue }
                     // These views list every file several times over.
                     let repeated: [ObjectID: LibraryView] = [
                         .view(.root): .folders, .view(.music): .tracks, .view(.photos): .allPhotos,

@@ -1,5 +1,8 @@
 import HearthNet
 
+/// What every call throws, unless it is cancelled.
+public typealias Failure = HearthNet.Failure
+
 /// The ways in which a Roku says no, worded for its owner.
 package enum RokuFailure {
     package static let changeSetting =
@@ -32,9 +35,4 @@ package enum RokuFailure {
         default: throw Failure(.refused, "The Roku answered with status \(status).", hint: "Try again in a moment.")
         }
     }
-}
-
-extension Failure {
-    /// Whether the device was not heard from, as opposed to having refused.
-    package var isSilence: Bool { [.unreachable, .disconnected, .timeout].contains(kind) }
 }

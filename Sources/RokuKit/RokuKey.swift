@@ -1,9 +1,11 @@
 /// A button of a Roku remote, or one character of text.
 public struct RokuKey: Hashable, Sendable {
     /// The key as the device spells it: `Home`, or `Lit_` and a character that is not escaped.
-    public let wireName: String
+    package let wireName: String
 
+    /// Goes to the home screen.
     public static let home = RokuKey(wireName: "Home")
+    /// The OK button.
     public static let select = RokuKey(wireName: "Select")
     /// Toggles between playing and paused.
     public static let play = RokuKey(wireName: "Play")

@@ -1,5 +1,8 @@
 import HearthNet
 
+/// What every call throws, unless it is cancelled.
+public typealias Failure = HearthNet.Failure
+
 /// A TV, speaker or other UPnP renderer on the home network.
 ///
 ///     for renderer in await MediaRenderer.discover() where renderer.name == "Kitchen" {
@@ -10,9 +13,13 @@ import HearthNet
 public struct MediaRenderer: Sendable {
     /// What a renderer is doing. Times are in seconds, and whatever it does not tell is nil.
     public struct Status: Equatable, Sendable {
+        /// False when it is paused, stopped or still loading.
         public let isPlaying: Bool
+        /// The title of the current track.
         public let title: String?
+        /// How far into the track it is.
         public let position: Double?
+        /// How long the track lasts.
         public let duration: Double?
     }
 

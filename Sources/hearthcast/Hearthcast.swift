@@ -8,6 +8,7 @@ enum Hearthcast {
     static func main() async {
         tuneAllocator()
         TagReaderProcess.runIfRequested()
+        allowManyOpenFiles()
         signal(SIGPIPE, SIG_IGN)
         // Nothing is buffered, and libraries' exit handlers would only race their own threads.
         _exit(await run(Array(CommandLine.arguments.dropFirst())))
@@ -18,6 +19,14 @@ enum Hearthcast {
         mallopt(M_ARENA_MAX, 2)
         mallopt(M_MMAP_THRESHOLD, 1 << 20)
         mallopt(M_TRIM_THRESHOLD, 4 << 20)
+    }
+
+    /// The usual soft limit of 1,024 is less than the connections that a port allows.
+    private static func allowManyOpenFiles() {
+        var limit = rlimit()
+        getrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
+        limit.rlim_cur = max(limit.rlim_cur, min(limit.rlim_max, 1 << 18))
+        setrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
     }
 
     /// The exit code: 0, 1 on failure, 2 on wrong usage.

@@ -50,6 +50,11 @@ enum Vectors {
         #expect(frames(from: parts(large, 0)) == [large])
     }
 
+    @Test func aNewBroadcastIsShownThoughItsFirstFrameWasLost() {
+        let datagrams = parts(Vectors.keyframe, 200_000) + parts(Vectors.nextFrame, 1) + parts(Vectors.keyframe, 2)
+        #expect(frames(from: datagrams) == [Vectors.keyframe, Vectors.keyframe])
+    }
+
     @Test func afterALossNothingIsShownUntilAKeyframe() {
         let datagrams =
             parts(Vectors.keyframe, 7) + parts(Vectors.nextFrame, 9) + parts(Vectors.keyframe, 10)
@@ -74,6 +79,9 @@ enum Vectors {
     }
 
     @Test func aFrameOverTheLimitIsDropped() {
+        let large = VideoFrame(
+            units: Vectors.keyframe.units + [.init(repeating: 6, count: VideoFrame.maximumBytes - 9000)])
+        #expect(frames(from: parts(large, 0, size: 60_000)).map(\.byteCount) == [large.byteCount])
         let huge = VideoFrame(units: [[UInt8](repeating: 0x65, count: VideoFrame.maximumBytes + 1)])
         #expect(frames(from: parts(huge, 0, size: 60_000) + parts(Vectors.keyframe, 1)) == [Vectors.keyframe])
     }

@@ -63,12 +63,13 @@ extension FuzzTarget {
     ) { _ = try SearchCriteria.parse($1) }
 
     private static let headers = FuzzTarget(
-        "headers", texts: "bytes=0-10,-5,20-", "1:02:03.5", "1m30s", "http://10.0.0.1:8060/a%20b?c=d"
+        "headers", texts: "bytes=0-10,-5,20-", "1:02:03.5", "npt=90.5-0:02:00", "1m30s",
+        "http://10.0.0.1:8060/a%20b?c=d"
     ) { _, text in
         if case .parts(let parts) = ByteRanges(header: text, size: 25) {
             precondition(parts.allSatisfy { !$0.isEmpty && $0.lowerBound >= 0 && $0.upperBound <= 25 })
         }
-        _ = UPnPTime.parse(text).map { UPnPTime.format($0) }
+        _ = (UPnPTime.parse(text) ?? Converter.startOfTimeRange(text)).map { UPnPTime.format($0, milliseconds: true) }
         _ = (
             DeviceAddress(text), YouTubeLink(text), HTTPRequest("GET", text).query, ObjectID(text),
             ProtocolInfo.list(text)
@@ -137,8 +138,9 @@ extension FuzzTarget {
     }
 
     private static let subtitles = FuzzTarget("subtitles", texts: "1\r\n00:00:01,000 --> 00:00:02,500\r\nCafé\r\n\r\n")
-    { bytes, _ in
+    { bytes, text in
         precondition(String(validating: Subtitles.utf8(bytes, named: "a.fr.srt"), as: UTF8.self) != nil)
+        _ = Relay.advance(text, by: 1.5)
     }
 
     private static let fileHeaders = FuzzTarget(

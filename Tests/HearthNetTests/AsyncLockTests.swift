@@ -19,6 +19,18 @@ import Testing
         }
     }
 
+    @Test func aWideLockLetsInItsWidthAndNoMore() async throws {
+        let lock = AsyncLock(width: 2)
+        let third = try await lock.withLock {
+            try await lock.withLock {
+                let third = Task { try await lock.withLock { ContinuousClock.now } }
+                try await Task.sleep(for: .milliseconds(20))
+                return (task: third, notBefore: ContinuousClock.now)
+            }
+        }
+        #expect(try await third.task.value >= third.notBefore)
+    }
+
     @Test func aCancelledWaiterNeverRunsAndBlocksNobody() async throws {
         let lock = AsyncLock()
         try await lock.withLock {

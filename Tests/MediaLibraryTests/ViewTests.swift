@@ -183,4 +183,13 @@ struct ViewTests {
     @Test func idsNeverChange() {
         #expect(ObjectID.file(StableID.file(at: "/music/a.mp3")).description == "f3f44b98268c1c709")
     }
+
+    @Test func aFolderWithItsOwnPlaylistComesToEachTrackOnce() async throws {
+        let shelf = try Shelf(["a/1.mp3": track("One"), "a/2.mp3": track("Two"), "a/a.m3u": Array("1.mp3\n2.mp3".utf8)])
+        try await shelf.open { library throws in
+            for view in [LibraryView.folders, .playlists] {
+                #expect(try await library.items(in: .view(view)).map(\.title) == ["One", "Two"])
+            }
+        }
+    }
 }

@@ -22,8 +22,11 @@ struct BeamAssembler {
     var isStuck: Bool { pending.values.count { $0.whole != nil } >= 2 }
 
     mutating func add(_ bytes: [UInt8], now: Instant) -> [VideoFrame] {
-        guard let part = BeamDatagram.parse(bytes), isAhead(part.frameNumber) else { return [] }
+        guard let part = BeamDatagram.parse(bytes) else { return [] }
         let number = part.frameNumber
+        // Far behind is a new broadcast whose first frame was lost.
+        if let last = newest, Int32(truncatingIfNeeded: last &- number) > Self.mostPending { self = BeamAssembler() }
+        guard isAhead(number) else { return [] }
         var frame = pending.removeValue(forKey: number) ?? Pending(count: part.count, since: now)
         // After a failed send a host uses the number again, for another frame.
         if frame.count != part.count || now - frame.since > Self.patience {

@@ -1,11 +1,12 @@
 import Synchronization
 
-/// Runs jobs one at a time, in the order in which they asked, even though they suspend.
+/// Runs jobs one at a time, or a fixed number at once, in the order in which they asked, even though they suspend.
 package final class AsyncLock: Sendable {
-    /// The first is the job that is running.
+    private let width: Int
+    /// The first `width` are the jobs that are running.
     private let line = Mutex<[Promise<Void>]>([])
 
-    package init() {}
+    package init(width: Int = 1) { self.width = width }
 
     /// A job that is cancelled while it waits never runs.
     package func withLock<Value>(
@@ -14,12 +15,12 @@ package final class AsyncLock: Sendable {
         let turn = Promise<Void>()
         let mustWait = line.withLock { line in
             line.append(turn)
-            return line.count > 1
+            return line.count > width
         }
         defer {
             line.withLock { line in
                 line.removeAll { $0 === turn }
-                return line.first
+                return line.prefix(width).last
             }?.succeed(())
         }
         if mustWait { try await turn.value }

@@ -22,9 +22,3 @@ package struct ByteReader {
         Field(bigEndian: try bytes(MemoryLayout<Field>.size).withUnsafeBytes { $0.loadUnaligned(as: Field.self) })
     }
 }
-
-extension [UInt8] {
-    package mutating func append(bigEndian field: some FixedWidthInteger) {
-        Swift.withUnsafeBytes(of: field.bigEndian) { append(contentsOf: $0) }
-    }
-}

@@ -1,4 +1,5 @@
 import CSystem
+import FoundationEssentials
 import Glibc
 import Synchronization
 
@@ -20,14 +21,15 @@ package final class ChildProcess: Sendable {
     }
 
     /// Starts `arguments[0]`, looked up in `PATH`. It gets `files` as descriptors 3, 4 and so on, and no others.
-    package init(_ arguments: [String], passing files: [OpenFile] = []) throws {
+    /// Without an `environment` it gets this process's.
+    package init(_ arguments: [String], passing files: [OpenFile] = [], environment: [String: String]? = nil) throws {
         let (input, output, errors) = (try Self.pipe(), try Self.pipe(), try Self.pipe())
         defer { for end in [input.read, output.write, errors.write] { close(end) } }
         self.input = Descriptor(taking: input.write)
         self.output = Descriptor(taking: output.read)
         do {
             let descriptors = [input.read, output.write, errors.write] + files.map(\.descriptor)
-            life = Life(id: try Self.spawn(arguments, descriptors: descriptors))
+            life = Life(id: try Self.spawn(arguments, descriptors: descriptors, environment: environment))
         } catch {
             close(errors.read)
             throw error
@@ -49,9 +51,9 @@ package final class ChildProcess: Sendable {
 
     /// Runs a program to its end and returns what it printed, or throws its last complaint.
     package static func run(
-        _ arguments: [String], passing files: [OpenFile] = [], timeout: Duration
+        _ arguments: [String], passing files: [OpenFile] = [], environment: [String: String]? = nil, timeout: Duration
     ) async throws -> [UInt8] {
-        let child = try ChildProcess(arguments, passing: files)
+        let child = try ChildProcess(arguments, passing: files, environment: environment)
         let name = arguments.first ?? ""
         child.input.close()
         return try await withDeadline(timeout, waitingFor: name) {
@@ -75,18 +77,21 @@ package final class ChildProcess: Sendable {
         return (ends[0], ends[1])
     }
 
-    private static func spawn(_ arguments: [String], descriptors: [Int32]) throws -> pid_t {
+    private static func spawn(_ arguments: [String], descriptors: [Int32], environment: [String: String]?) throws
+        -> pid_t
+    {
         var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
         posix_spawn_file_actions_init(&actions)
         posix_spawnattr_init(&attributes)
         // Copies above the target range, so that placing one descriptor cannot overwrite another.
         let copies = descriptors.map { fcntl($0, F_DUPFD_CLOEXEC, Int32(descriptors.count)) }
         let words = arguments.map { strdup($0) }
+        let variables = (environment ?? ProcessInfo.processInfo.environment).map { strdup("\($0)=\($1)") }
         defer {
             posix_spawn_file_actions_destroy(&actions)
             posix_spawnattr_destroy(&attributes)
             for copy in copies { close(copy) }
-            for word in words { free(word) }
+            for word in words + variables { free(word) }
         }
         for (target, copy) in copies.enumerated() { posix_spawn_file_actions_adddup2(&actions, copy, Int32(target)) }
         posix_spawn_file_actions_addclosefrom_np(&actions, Int32(copies.count))
@@ -98,7 +103,7 @@ package final class ChildProcess: Sendable {
 
         var id: pid_t = 0
         let name = arguments.first ?? ""
-        let code = posix_spawnp(&id, name, &actions, &attributes, words + [nil], hc_environment())
+        let code = posix_spawnp(&id, name, &actions, &attributes, words + [nil], variables + [nil])
         if code == ENOENT {
             throw Failure(.unsupported, "\(name) is not installed.", hint: "Install it and try again.")
         }

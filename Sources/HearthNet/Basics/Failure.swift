@@ -30,9 +30,16 @@ public struct Failure: Error, Codable, Equatable, Sendable, CustomStringConverti
     public let message: String
     /// The next step, where there is one.
     public let hint: String?
+    /// A device's own number for its refusal, for deciding what to try next. It stays within this process.
+    package private(set) var code: Int?
 
-    package init(_ kind: Kind, _ message: String, hint: String? = nil) {
-        (self.kind, self.message, self.hint) = (kind, message, hint)
+    private enum CodingKeys: CodingKey { case kind, message, hint }
+
+    /// Whether the device was out of reach, as opposed to having answered no.
+    public var isAboutConnection: Bool { [.unreachable, .disconnected, .timeout].contains(kind) }
+
+    package init(_ kind: Kind, _ message: String, hint: String? = nil, code: Int? = nil) {
+        (self.kind, self.message, self.hint, self.code) = (kind, message, hint, code)
     }
 
     /// Any error as a `Failure`.
@@ -55,10 +62,12 @@ public struct Failure: Error, Codable, Equatable, Sendable, CustomStringConverti
         self.init(kind, "Cannot \(action): \(String(cString: strerror(code))).", hint: hint)
     }
 
+    /// The cause and the next step together.
     public var description: String { hint.map { "\(message) \($0)" } ?? message }
 
     /// The same failure, saying which device or file it concerns.
     package func concerning(_ subject: String, hint fallback: String? = nil) -> Failure {
-        Failure(kind, message.contains(subject) ? message : "\(subject): \(message)", hint: hint ?? fallback)
+        Failure(
+            kind, message.contains(subject) ? message : "\(subject): \(message)", hint: hint ?? fallback, code: code)
     }
 }

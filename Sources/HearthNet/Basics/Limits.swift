@@ -9,6 +9,8 @@ package enum Limits {
     package static let connections = 1_024
     package static let queueEntries = 100_000
 
+    package static let tooManyConnections = "At most \(connections) connections are served at once."
+
     /// A limit in bytes as people write it: "8 MB".
     package static func describe(bytes: Int) -> String {
         for (shift, unit) in [(30, "GB"), (20, "MB"), (10, "KB")] where bytes >= 1 << shift {

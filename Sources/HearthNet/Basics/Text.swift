@@ -15,15 +15,7 @@ extension StringProtocol {
     }
 
     /// One line that a terminal or a header shows as it is: controls and direction overrides become spaces.
-    package var printable: String {
-        let safe = unicodeScalars.map { scalar -> Unicode.Scalar in
-            switch scalar.value {
-            case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069: " "
-            default: scalar
-            }
-        }
-        return String(String.UnicodeScalarView(safe))
-    }
+    package var printable: String { String(String.UnicodeScalarView(unicodeScalars.map { $0.isPrintable ? $0 : " " })) }
 
     /// Escaped for use as one path segment or query value.
     package var percentEncoded: String {
@@ -48,5 +40,15 @@ extension StringProtocol {
             bytes.append(digits.count == 2 ? UInt8(digits[0] << 4 | digits[1]) : byte)
         }
         return String(decoding: bytes, as: UTF8.self)
+    }
+}
+
+extension Unicode.Scalar {
+    /// False for controls, line separators and direction overrides.
+    package var isPrintable: Bool {
+        switch value {
+        case 0..<0x20, 0x7F...0x9F, 0x2028...0x202E, 0x2066...0x2069: false
+        default: true
+        }
     }
 }

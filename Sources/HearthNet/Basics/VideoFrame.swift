@@ -12,9 +12,9 @@ public struct VideoFrame: Sendable, Equatable {
     package static let maximumBytes = 16 << 20
 
     /// Bare NAL units. Those of a keyframe begin with its parameter sets.
-    public var units: [[UInt8]]
+    public package(set) var units: [[UInt8]]
 
-    public init(units: [[UInt8]]) { self.units = units }
+    package init(units: [[UInt8]]) { self.units = units }
 
     /// Splits a byte stream at its start codes, and leaves out access unit delimiters.
     package init(byteStream: [UInt8]) {
@@ -42,6 +42,7 @@ public struct VideoFrame: Sendable, Equatable {
     }
 
     package var byteCount: Int { units.reduce(0) { $0 + $1.count } }
+    /// Whether a decoder can start from it.
     public var isKeyframe: Bool { !units(ofType: UnitType.keyframe).isEmpty }
 
     package func units(ofType type: UInt8) -> [[UInt8]] { units.filter { ($0.first ?? 0) & 0x1F == type } }

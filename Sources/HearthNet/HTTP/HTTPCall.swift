@@ -22,6 +22,15 @@ package struct HTTPCall: Sendable {
         (self.method, self.url, self.headers, self.body, self.timeout) = (method, url, headers, body, timeout)
     }
 
+    /// A GET for media from the wider world. It follows redirects, and reaches loopback only if `url` names that
+    /// outright.
+    package static func media(_ url: String, headers: HTTPHeaders = [:], timeout: Duration = .seconds(20)) -> HTTPCall {
+        var call = HTTPCall("GET", url, headers: headers, timeout: timeout)
+        call.followsRedirects = true
+        if WebAddress(url)?.isLoopback != true { call.allowsAddress = { !$0.isLoopback } }
+        return call
+    }
+
     /// The whole reply, whatever its status. A failure of kind `unreachable` means that nothing was sent.
     package func send() async throws -> HTTPReply {
         let transfer = try CurlTransfer(self, isStreamed: false)

@@ -68,9 +68,7 @@ final class HTTPExchange: @unchecked Sendable {
             let limit = Limits.describe(bytes: Limits.requestHeaderBytes)
             return send(HTTPResponse(431, text: "A request's headers may be at most \(limit)."))
         }
-        if daemon.isOverfull {
-            return send(HTTPResponse(503, text: "At most \(Limits.connections) connections are served at once."))
-        }
+        if daemon.isOverfull { return send(HTTPResponse(503, text: Limits.tooManyConnections)) }
         let admission = daemon.admit(request)
         self.admission = admission
         let length = request.headers["Content-Length"].map { Int($0) ?? .max } ?? 0

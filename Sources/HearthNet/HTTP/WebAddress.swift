@@ -37,4 +37,13 @@ package struct WebAddress: Hashable, Sendable, CustomStringConvertible {
 
     /// The host, if it is a literal address.
     package var address: IPv4Address? { IPv4Address(host) }
+
+    /// Whether it names this machine's loopback interface outright. Every IPv6 literal counts, since none is checked.
+    /// Other names that lead there are caught when they are connected to.
+    package var isLoopback: Bool { address?.isLoopback ?? (host.lowercased() == "localhost" || host.hasPrefix("[")) }
+
+    /// What a request's first line asks for.
+    package var pathAndQuery: String {
+        path + (description.prefix { $0 != "#" }.split(once: "?").map { "?" + $0.after } ?? "")
+    }
 }

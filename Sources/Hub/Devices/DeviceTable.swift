@@ -38,7 +38,8 @@ struct DeviceTable {
         return Device(summary: summary, facets: facets, records: ranked)
     }
 
-    /// Puts a facet online in its device, and returns that device and any others that turned out to be part of it.
+    /// Puts a facet online in its device, and returns that device and those that are gone for it: any that turned out
+    /// to be part of it, or in a full table the one longest away that the user has neither named nor chosen.
     mutating func add(_ facet: any Facet, at now: Date) throws -> (entry: Entry, absorbed: [Entry]) {
         var record = facet.record
         let own = entry(owning: record.id)
@@ -48,7 +49,12 @@ struct DeviceTable {
             .sorted { ($0.customName == nil ? 1 : 0, $0.id) < ($1.customName == nil ? 1 : 0, $1.id) }
         // Once a facet has a device it stays there, unless a closed box claims everything at its address.
         let family = (own.map { [$0] } ?? []) + (record.ownsHost ? kin : Array(kin.prefix(own == nil ? 1 : 0)))
-        guard !family.isEmpty || entries.count < Limits.devices else {
+        let isFull = family.isEmpty && entries.count >= Limits.devices
+        let spare =
+            isFull ? entries.values.filter { $0.live.isEmpty && $0.customName == nil && $0.id != defaultID } : []
+        let evicted = spare.min { $0.lastSeen < $1.lastSeen }
+        if let evicted { remove(evicted.id) }
+        guard !isFull || evicted != nil else {
             throw Failure(
                 .limit, "At most \(Limits.devices) devices are kept.",
                 hint: "Remove old ones with `hearthcast devices forget`.")
@@ -66,7 +72,7 @@ struct DeviceTable {
         if record.macAddresses.isEmpty { record.macAddresses = entry.records[record.id]?.macAddresses ?? [] }
         (entry.records[record.id], entry.live[record.id], entry.lastSeen) = (record, facet, now)
         insert(entry)
-        return (entry, Array(family.dropFirst()))
+        return (entry, evicted.map { [$0] } ?? Array(family.dropFirst()))
     }
 
     /// Takes a facet offline, and returns its device if the facet was online.

@@ -12,7 +12,7 @@ extension Devices {
         do {
             return try await work(device)
         } catch let failure as Failure {
-            let isAway = [.unreachable, .timeout, .disconnected].contains(failure.kind)
+            let isAway = failure.isAboutConnection
             if isAway, isServing { discovery.doubt(device) }
             throw failure.concerning(device.name, hint: isAway ? "Check that it is on and on this network." : nil)
         }

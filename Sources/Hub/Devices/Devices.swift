@@ -1,5 +1,6 @@
 import FoundationEssentials
 import HearthNet
+import MediaLibrary
 import Synchronization
 
 /// Every device that is known, online or not.
@@ -11,18 +12,13 @@ package final class Devices: Sendable {
     let isServing: Bool
     private let saved: SavedDevices
     private let events: HubEvents
-    private let tasks: TaskPool
     private let table: Mutex<DeviceTable>
-    /// Each online facet's `run()`.
-    private let running = Mutex<[String: Task<Void, Never>]>([:])
     private let updates = Broadcast<Void>()
 
     init(saved: SavedDevices, settings: Settings, network: Network, events: HubEvents, tasks: TaskPool, isServing: Bool)
         throws
     {
-        (self.saved, self.settings, self.events, self.tasks, self.isServing) = (
-            saved, settings, events, tasks, isServing
-        )
+        (self.saved, self.settings, self.events, self.isServing) = (saved, settings, events, isServing)
         var table = DeviceTable(try saved.load())
         table.defaultID = try settings.value(for: Self.defaultKey)
         self.table = Mutex(table)
@@ -35,6 +31,11 @@ package final class Devices: Sendable {
         table.withLock { $0.entries.values.map($0.device) }.sorted {
             ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id)
         }
+    }
+
+    /// Those that are online on other machines.
+    func neighbours(in network: Network) -> [Device] {
+        all.filter { $0.isOnline && IPv4Address($0.summary.address).map(network.owns) == false }
     }
 
     package subscript(id: String) -> Device? { table.withLock { $0.entries[id].map($0.device) } }
@@ -65,9 +66,6 @@ package final class Devices: Sendable {
                 save(entry, replacing: absorbed)
             }
             if !absorbed.isEmpty { try? settings.set(table.defaultID, for: Self.defaultKey) }
-            if isServing {
-                running.withLock { $0.updateValue(tasks.spawn { await facet.run() }, forKey: id) }?.cancel()
-            }
             return (table.device(entry), absorbed, true)
         }
         for other in absorbed { announce(other.id) }
@@ -79,7 +77,6 @@ package final class Devices: Sendable {
     package func lost(_ facetID: String) {
         let entry = table.withLock { table -> DeviceTable.Entry? in
             guard let entry = table.takeOffline(facetID, at: .now) else { return nil }
-            running.withLock { $0.removeValue(forKey: facetID) }?.cancel()
             save(entry)
             return entry
         }
@@ -89,10 +86,8 @@ package final class Devices: Sendable {
     // MARK: What the user decides
 
     package func rename(_ device: Device, to name: String) throws -> Device {
-        guard let name = name.printable.trimmed.nonEmpty, name.count <= 100 else {
-            throw Failure(.invalid, "A device's name must have 1 to 100 characters.")
-        }
-        if all.contains(where: { $0.id != device.id && $0.name.lowercased() == name.lowercased() }) {
+        let name = try name.asName(of: "device")
+        if all.contains(where: { $0.id != device.id && $0.name.folded == name.folded }) {
             throw Failure(.conflict, "Another device is already called \(name).", hint: "Choose another name.")
         }
         try table.withLock { table in
@@ -115,7 +110,6 @@ package final class Devices: Sendable {
                 table.defaultID = nil
             }
             table.remove(device.id)
-            for record in device.records { running.withLock { $0.removeValue(forKey: record.id) }?.cancel() }
         }
         announce(device.id)
     }

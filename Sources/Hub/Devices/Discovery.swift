@@ -103,11 +103,7 @@ package final class Discovery: Sendable {
             throw Failure(
                 .forbidden, "A device on the hub's own loopback can be added only by `hearthcast devices add`.")
         }
-        let location = address.url.flatMap { url in
-            WebAddress(
-                "\(url.scheme)://\(host):\(url.port)/"
-                    + (url.description.split(separator: "/", maxSplits: 2).dropFirst(2).first ?? ""))
-        }
+        let location = address.url.flatMap { WebAddress("\($0.scheme)://\(host):\($0.port)\($0.pathAndQuery)") }
         let lead = location.map(Lead.location) ?? .host(host, port: address.port)
         let (ids, failure) = await follow(lead, with: adapters, within: .seconds(3))
         let found = devices?.all.filter { $0.records.contains { ids.contains($0.id) } } ?? []
@@ -158,10 +154,7 @@ package final class Discovery: Sendable {
             await confirm(
                 devices.all.filter { !$0.isOnline || !$0.records.contains { announced.contains($0.id) } },
                 within: Self.probeTime)
-            let othersAnswer = devices.all.contains {
-                $0.isOnline && IPv4Address($0.summary.address).map(network.owns) == false
-            }
-            if !othersAnswer, .now >= nextScan, !network.lan.isEmpty {
+            if devices.neighbours(in: network).isEmpty, .now >= nextScan, !network.lan.isEmpty {
                 nextScan = .now + Self.scanInterval
                 await scan()
             }

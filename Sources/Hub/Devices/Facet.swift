@@ -8,13 +8,6 @@ package enum Role: String, Codable, CaseIterable, Sendable {
 /// One protocol's view of a device. It offers capabilities by conforming to their protocols, such as `Player`.
 package protocol Facet: Sendable {
     var record: FacetRecord { get }
-
-    /// Its background work, such as hearing events. Under `serve` it runs for as long as the facet is online.
-    func run() async
-}
-
-extension Facet {
-    package func run() async {}
 }
 
 /// What is known and saved of a facet.

@@ -69,9 +69,7 @@ struct NetworkChecks {
         return findings.sorted { ($0.topic, $0.message) < ($1.topic, $1.message) } + away
     }
 
-    private var neighbours: [Device] {
-        hub.devices.all.filter { $0.isOnline && IPv4Address($0.summary.address).map(network.owns) == false }
-    }
+    private var neighbours: [Device] { hub.devices.neighbours(in: network) }
 
     private func callbacks(from device: Device) async -> Finding? {
         guard let arrives = await hub.playback.hearsEvents(from: device) else { return nil }

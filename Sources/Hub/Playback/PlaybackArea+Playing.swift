@@ -135,7 +135,10 @@ extension PlaybackArea {
                 let before = (try? await session.allItems()) ?? []
                 var failure: (any Error)?
                 do { try await command(queue, report) } catch { failure = error }
-                if let after = try? await session.allItems() { try files.release(before + added, keeping: after) }
+                if let after = try? await session.allItems() {
+                    let handed = (try? await session.noteHandedFiles()) ?? []
+                    try files.release(before + added + handed, keeping: after)
+                }
                 if let failure { throw failure }
             }
         } catch {

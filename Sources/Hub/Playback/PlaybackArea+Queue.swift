@@ -39,9 +39,9 @@ extension PlaybackArea {
                     try await check(places)
                     // The current entry goes last, so that the player does not start one that is about to go.
                     let others = Set(places).filter { $0 != report.queueIndex }.sorted(by: >)
-                    for place in others { try await queue.remove(at: place) }
+                    try await queue.remove(at: others)
                     if let current = report.queueIndex, places.contains(current) {
-                        try await queue.remove(at: current - others.count { $0 < current })
+                        try await queue.remove(at: [current - others.count { $0 < current }])
                     }
                 case .move(let place, let destination):
                     try await check([place, destination])

@@ -129,13 +129,9 @@ extension PlaybackArea {
     {
         try await devices.using(wanted, as: .player, .remote) { device in
             let control = try device.require((any VolumeControl).self, to: "set its volume")
-            do {
-                try await change(control)
-                let (level, isMuted) = try await control.loudness()
-                return Loudness(volume: level, muted: isMuted)
-            } catch let refusal as Refusal {
-                throw refusal.failure
-            }
+            try await change(control)
+            let (level, isMuted) = try await control.loudness()
+            return Loudness(volume: level, muted: isMuted)
         }
     }
 }

@@ -81,9 +81,7 @@ package final class PlaybackArea: Area {
     /// Runs `work` with the session of the player that the user means. Errors name the player.
     func using<Value>(_ wanted: String?, _ work: (PlayerSession, Device) async throws -> Value) async throws -> Value {
         try await devices.using(wanted, as: .player) { device in
-            do { return try await work(session(for: device), device) } catch let refusal as Refusal {
-                throw refusal.failure
-            }
+            try await work(session(for: device), device)
         }
     }
 }

@@ -52,7 +52,9 @@ package struct Rooms: Sendable {
     /// Sets or changes the level of a room's whole group, keeping the rooms' differences, and returns the level.
     package func volume(_ wanted: String?, level: Int?, change: Int?) async throws -> Int? {
         try await using(wanted, (any Room).self, to: "be grouped") { room, device in
-            func target(from now: Int) -> Int? { (level ?? change.map { now + $0 }).map { min(max($0, 0), 100) } }
+            func target(from now: Int) -> Int? {
+                (level ?? change.map { min(max(now, 0), 100) + $0 }).map { min(max($0, 0), 100) }
+            }
             if let now = try await room.groupVolume() {
                 guard let target = target(from: now) else { return now }
                 if try await room.setGroupVolume(target) { return try await room.groupVolume() }
@@ -96,9 +98,7 @@ package struct Rooms: Sendable {
         _ wanted: String?, _ type: Capability.Type, to deed: String, work: (Capability, Device) async throws -> Value
     ) async throws -> Value {
         try await core.devices.using(wanted, as: .player) { device in
-            do { return try await work(device.require(type, to: deed), device) } catch let refusal as Refusal {
-                throw refusal.failure
-            }
+            try await work(device.require(type, to: deed), device)
         }
     }
 }

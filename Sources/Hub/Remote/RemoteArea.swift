@@ -124,7 +124,7 @@ package final class RemoteArea: Area {
             if let app = state.app { memory.noteUse(of: app.id, on: device) }
             return state
         case .failure(let failure):
-            if failure.isSilence { core.devices.discovery.doubt(device) }
+            if failure.isAboutConnection { core.devices.discovery.doubt(device) }
             return RemoteState(unknownBecause: failure.concerning(device.name))
         }
     }

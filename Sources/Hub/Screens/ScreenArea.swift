@@ -15,7 +15,7 @@ package struct ScreenSummary: Codable, Equatable, Sendable {
 }
 
 /// Screens that are shared in the home.
-package final class ScreenArea: Area {
+package final class ScreenArea: Sendable {
     /// A relay's answer to a browser's offer.
     package struct Relayed: Codable, Sendable {
         package let answer: String
@@ -36,8 +36,6 @@ package final class ScreenArea: Area {
         self.core = core
         core.devices.discovery.register(ScreenAdapter(network: core.network))
     }
-
-    func run() async throws {}
 
     package var all: [ScreenSummary] {
         core.devices.all.compactMap { device in

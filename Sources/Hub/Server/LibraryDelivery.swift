@@ -59,10 +59,3 @@ struct LibraryDelivery: Sendable {
         return response
     }
 }
-
-extension HTTPResponse {
-    fileprivate mutating func describe(_ features: DLNAFeatures) {
-        headers["contentFeatures.dlna.org"] = features.description
-        headers["transferMode.dlna.org"] = features.transferMode
-    }
-}

@@ -9,15 +9,8 @@ extension ServerArea {
         let tests: [(SavedPlaylists.Playlist) -> Bool] = [
             { $0.objectID == name }, { $0.name.folded == key }, { !key.isEmpty && $0.name.folded.contains(key) },
         ]
-        let found = tests.lazy.map { all.filter($0) }.first { !$0.isEmpty } ?? []
-        guard let first = found.first else {
-            throw Failure(.notFound, "No playlist is called \"\(name)\".", hint: "`hearthcast playlist` lists them.")
-        }
-        guard found.count == 1 else {
-            let choices = found.prefix(10).map { "\($0.name) (\($0.objectID))" }.joined(separator: ", ")
-            throw Failure(.conflict, "\"\(name)\" fits several playlists: \(choices).", hint: "Give one of those ids.")
-        }
-        return first
+        return try all.one(
+            called: name, what: "playlist", listedBy: "playlist", name: \.name, id: \.objectID, rules: tests)
     }
 
     /// Makes a playlist. A name that is taken is refused, or with `replacing` has its entries replaced.

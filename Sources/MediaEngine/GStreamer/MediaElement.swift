@@ -89,7 +89,7 @@ package final class MediaPad: MediaObject, @unchecked Sendable {
 
     /// Shows each passing buffer to `handler` on the streaming thread; returning false drops it.
     package func probeBuffers(_ handler: @escaping @Sendable (MediaBuffer) -> Bool) {
-        probe(GST_PAD_PROBE_TYPE_BUFFER) { info in
+        probe { info in
             gst_pad_probe_info_get_buffer(info).map { handler(MediaBuffer(raw: $0)) } ?? true
         }
     }
@@ -101,7 +101,7 @@ package final class MediaPad: MediaObject, @unchecked Sendable {
         if isWanted: @escaping @Sendable () -> Bool,
         _ change: @escaping @Sendable (UnsafeMutableRawBufferPointer, MediaFormat?) -> Void
     ) {
-        probe(GST_PAD_PROBE_TYPE_BUFFER) { [weak self] info in
+        probe { [weak self] info in
             guard isWanted(), let self, let info,
                 let buffer = gst_mini_object_make_writable(
                     info.pointee.data?.assumingMemoryBound(to: GstMiniObject.self))
@@ -115,19 +115,11 @@ package final class MediaPad: MediaObject, @unchecked Sendable {
         }
     }
 
-    /// Tells `handler` the type of each event that passes downstream, such as `GST_EVENT_STREAM_START`.
-    package func probeEvents(_ handler: @escaping @Sendable (GstEventType) -> Void) {
-        probe(GST_PAD_PROBE_TYPE_EVENT_DOWNSTREAM) { info in
-            if let event = gst_pad_probe_info_get_event(info) { handler(event.pointee.type) }
-            return true
-        }
-    }
-
     private typealias Probe = @Sendable (UnsafeMutablePointer<GstPadProbeInfo>?) -> Bool
 
-    private func probe(_ type: GstPadProbeType, _ handler: @escaping Probe) {
+    private func probe(_ handler: @escaping Probe) {
         gst_pad_add_probe(
-            pointer(), type,
+            pointer(), GST_PAD_PROBE_TYPE_BUFFER,
             { _, info, box in
                 CallbackBox<Probe>.handler(at: box)?(info) == false ? GST_PAD_PROBE_DROP : GST_PAD_PROBE_OK
             },

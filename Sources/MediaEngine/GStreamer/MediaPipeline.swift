@@ -42,36 +42,21 @@ package enum BusMessage: Sendable, Equatable {
     case endOfStream
     /// `source` is the failing element's name, and `detail` its text for developers.
     case error(GStreamer.Failure, source: String, detail: String)
-    /// The state that the whole pipeline has reached.
-    case stateChanged(MediaElement.State)
     case buffering(percent: Int)
-    /// A new track has reached the sinks.
-    case streamStarted
-    case durationChanged
     /// A change of state or a seek has finished.
     case asyncDone
-    case clockLost
     /// Text tags by GStreamer's names, such as `title` and `artist`.
     case tags([String: String])
 
     fileprivate init?(_ message: UnsafeMutablePointer<GstMessage>) {
         switch message.pointee.type {
         case GST_MESSAGE_EOS: self = .endOfStream
-        case GST_MESSAGE_STREAM_START: self = .streamStarted
-        case GST_MESSAGE_DURATION_CHANGED: self = .durationChanged
         case GST_MESSAGE_ASYNC_DONE: self = .asyncDone
-        case GST_MESSAGE_CLOCK_LOST: self = .clockLost
         case GST_MESSAGE_TAG: self = .tags(Self.textTags(in: message))
         case GST_MESSAGE_BUFFERING:
             var percent: gint = 0
             gst_message_parse_buffering(message, &percent)
             self = .buffering(percent: Int(percent))
-        case GST_MESSAGE_STATE_CHANGED:
-            var reached = GST_STATE_VOID_PENDING
-            gst_message_parse_state_changed(message, nil, &reached, nil)
-            guard message.pointee.src?.pointee.parent == nil, let state = MediaElement.State(rawValue: reached.rawValue)
-            else { return nil }
-            self = .stateChanged(state)
         case GST_MESSAGE_ERROR:
             var error: UnsafeMutablePointer<GError>?
             var debug: UnsafeMutablePointer<CChar>?

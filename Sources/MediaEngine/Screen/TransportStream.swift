@@ -20,16 +20,17 @@ package final class TransportStream: ScreenSink {
             appsrc name=sound is-live=true format=time caps=audio/x-opus,channel-mapping-family=0,channels=2,rate=48000 \
             ! opusdec ! audioconvert ! avenc_aac ! aacparse ! queue ! mux.
             """
+        let (bytes, reader) = AsyncStream<[UInt8]>.makeStream(bufferingPolicy: .bufferingOldest(50_000))
+        self.bytes = bytes
         pipeline = try MediaPipeline(
             """
             mpegtsmux name=mux latency=100000000 ! appsink name=output sync=false async=false \
             appsrc name=video is-live=true format=time caps=video/x-h264,stream-format=byte-stream,alignment=au \
             ! h264parse ! mux. \(hasSound ? soundBranch : "")
-            """)
+            """
+        ) { if case .error = $0 { reader.finish() } }
         video = try pipeline.element.child("video", as: AppSource.self)
         sound = try? pipeline.element.child("sound", as: AppSource.self)
-        let (bytes, reader) = AsyncStream<[UInt8]>.makeStream(bufferingPolicy: .bufferingOldest(50_000))
-        self.bytes = bytes
         try pipeline.element.child("output", as: AppSink.self).onSample { sample in
             if case .dropped = reader.yield(sample.buffer.bytes) { reader.finish() }
         }

@@ -16,7 +16,7 @@ package final class Thumbnails: Sendable {
 
     private let folder: String
     private let capacity: Int
-    private let turns = Turns(count: 2)
+    private let turns = AsyncLock(width: 2)
     /// The bytes in the folder; nil until they have been counted.
     private let used = Mutex<Int?>(nil)
 
@@ -30,7 +30,7 @@ package final class Thumbnails: Sendable {
     package func jpeg(of file: OpenFile, name: String, size: Size, at seconds: Double = 0) async throws -> [UInt8] {
         let path = "\(folder)/\(name)-\(file.modified)-\(file.size)-\(size.rawValue).jpg"
         if let kept = try await offload({ Self.load(path) }) { return kept }
-        return try await turns.take {
+        return try await turns.withLock {
             // Someone ahead in the line may have asked for the same picture.
             if let kept = try await offload({ Self.load(path) }) { return kept }
             let jpeg = try await Self.make(from: file, size: size, at: seconds)

@@ -1,3 +1,5 @@
+import HearthNet
+
 /// The size of a JPEG, PNG or WebP picture and the time at which it was taken, read without decoding it.
 enum ImageHeader {
     /// Gives up to `count` bytes of the file from `offset`.
@@ -29,7 +31,7 @@ enum ImageHeader {
                 (details.height, details.width) = (segment.number(at: 5, size: 2), segment.number(at: 7, size: 2))
                 return
             case 0xE1 where segment.dropFirst(4).starts(with: "Exif".utf8):
-                details.date = try details.date ?? exifTime(in: Array(source(offset + 4, length).dropFirst(6)))
+                details.date = try details.date ?? time(in: Exif(source(offset + 4, length).dropFirst(6)))
             default: break
             }
             offset += segment[1] == 0xFF ? 1 : 2 + length
@@ -47,32 +49,13 @@ enum ImageHeader {
     }
 
     /// Exif's DateTimeOriginal, or else its DateTime, as `YYYY-MM-DDTHH:MM:SS`.
-    private static func exifTime(in tiff: [UInt8]) -> String? {
-        func number(_ offset: Int, _ size: Int) -> Int? {
-            tiff.number(at: offset, size: size, bigEndian: tiff.first == UInt8(ascii: "M"))
-        }
-        func value(of tag: Int, in directory: Int?) -> Int? {
-            guard let directory, let count = number(directory, 2) else { return nil }
-            let entry = (0..<count).lazy.map { directory + 2 + $0 * 12 }.first { number($0, 2) == tag }
-            return entry.flatMap { number($0 + 8, 4) }
-        }
-        let first = number(4, 4)
-        let places = [value(of: 0x9003, in: value(of: 0x8769, in: first)), value(of: 0x0132, in: first)]
-        for case let place? in places {
-            let text = tiff.dropFirst(place).prefix(19)
+    private static func time(in exif: Exif) -> String? {
+        for text in exif.times {
             guard let day = MediaDetails.day(from: String(decoding: text, as: UTF8.self)) else { continue }
             let time = text.dropFirst(11)
             let isTime = time.count == 8 && time.allSatisfy { $0.isDigit || $0 == UInt8(ascii: ":") }
             return day + "T" + (isTime ? String(decoding: time, as: UTF8.self) : "00:00:00")
         }
         return nil
-    }
-}
-
-extension [UInt8] {
-    /// An unsigned number of up to four bytes, or nil if it lies past the end.
-    fileprivate func number(at offset: Int, size: Int, bigEndian: Bool = true) -> Int? {
-        guard offset + size <= count else { return nil }
-        return (0..<size).reduce(0) { $0 << 8 | Int(self[offset + (bigEndian ? $1 : size - 1 - $1)]) }
     }
 }

@@ -24,7 +24,8 @@ package enum PlaylistFile {
 
     /// Reads either format, telling them apart by content.
     package static func parse(_ bytes: [UInt8]) throws(Failure) -> [Entry] {
-        let lines = TextFile.decode(bytes).utf8.split(separator: 0x0A).lazy
+        // Each line that is split off takes memory, and no playlist within the limit has more.
+        let lines = TextFile.decode(bytes).utf8.split(separator: 0x0A, maxSplits: 8 * Limits.queueEntries).lazy
             .compactMap { String(Substring($0)).trimmingPrefix("\u{FEFF}").trimmed.nonEmpty }
         let first = lines.first { !$0.hasPrefix("#") && !$0.hasPrefix(";") }?.lowercased() ?? ""
         let isPLS = first == "[playlist]" || first.hasPrefix("file1=")

@@ -52,6 +52,8 @@ struct CollectionWriter {
         try add(
             .folder, id: id, title: folder.path.fileName, path: folder.path, isRoot: folder.isRoot, art: folder.cover)
         folders.insert(id)
+        // A folder that was shared by itself brings its files to a parent that is shared later.
+        if !folder.isRoot { folders.insert(StableID.folder(at: folder.path.parentFolder)) }
     }
 
     func addPlaylist(_ file: FileRecord) throws {

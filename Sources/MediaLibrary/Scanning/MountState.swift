@@ -3,7 +3,8 @@ import Glibc
 
 /// What the shared folders are at present, as far as mounting and unmounting can change it.
 enum MountState {
-    /// Lines that differ whenever a shared folder comes, goes or is replaced, or a disk is mounted below one.
+    /// Lines that differ whenever a shared folder comes, goes or is replaced, or a disk below one is mounted,
+    /// stops answering or answers again.
     static func describe(_ roots: [String]) -> [String] {
         guard !roots.isEmpty else { return [] }
         var lines = roots.map { root in
@@ -16,7 +17,8 @@ enum MountState {
         withUnsafeTemporaryAllocation(of: CChar.self, capacity: 16_384) { buffer in
             while getmntent_r(table, &entry, buffer.baseAddress, Int32(buffer.count)) != nil {
                 let place = String(cString: entry.mnt_dir)
-                if roots.contains(where: place.isInside) { lines.append(place) }
+                var status = stat()
+                if roots.contains(where: place.isInside) { lines.append("\(place) \(stat(place, &status))") }
             }
         }
         return lines

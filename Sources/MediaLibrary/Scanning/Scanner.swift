@@ -110,6 +110,10 @@ final class Scanner: Sendable {
                 if checks { try database.checkIntegrity() }
                 return try database.rows("SELECT path FROM collection WHERE parent = 0") { $0.text(0) }
             }
+            if rules.retriesSkipped {
+                let sql = "UPDATE file SET needsProbe = 1 WHERE kind = ? AND milliseconds IS NULL"
+                _ = try index.write { try $0.run(sql, ObjectKind.video) }
+            }
             let unshared = indexed.filter { !rules.allows($0) }
             guard !unshared.isEmpty else { return }
             watcher.forget(under: unshared)
@@ -141,7 +145,10 @@ final class Scanner: Sendable {
                 state.nextPeriodic = nil
                 return true
             }
-            if isDue || last != nil && last != now { plan { $0.scansEverything = true } }
+            let hasChanged = last != nil && last != now
+            // Files may have been skipped only because their disk was going away.
+            if hasChanged { state.withLock { $0.rules.retriesSkipped = true } }
+            if isDue || hasChanged { plan { $0.scansEverything = true } }
             last = now
         } while (try? await Task.sleep(for: .seconds(1))) != nil
     }

@@ -11,7 +11,7 @@ final class TagReaders: Sendable {
 
     private let command: [String]?
     private let timeout: Duration
-    private let turns = Turns(count: min(max(sysconf(Int32(_SC_NPROCESSORS_ONLN)), 2), 8))
+    private let turns = AsyncLock(width: min(max(sysconf(Int32(_SC_NPROCESSORS_ONLN)), 2), 8))
     private let idle = Mutex<[ChildProcess]>([])
 
     /// - Parameter command: How to start a child. With nil, files are parsed in this process.
@@ -23,7 +23,7 @@ final class TagReaders: Sendable {
     func read(_ paths: [String]) async throws -> [Reading] {
         guard !paths.isEmpty else { return [] }
         guard let command else { return try await offload { paths.map(MediaParser.read) } }
-        return try await turns.take { try await read(paths[...], command: command) }
+        return try await turns.withLock { try await read(paths[...], command: command) }
     }
 
     private func read(_ paths: ArraySlice<String>, command: [String]) async throws -> [Reading] {

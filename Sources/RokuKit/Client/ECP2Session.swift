@@ -62,7 +62,7 @@ package final class ECP2Session: Sendable {
                 try await socket.send(text)
                 return try await reply.value
             }
-        } catch let failure as Failure where failure.isSilence {
+        } catch let failure as Failure where failure.isAboutConnection {
             drop()
             throw failure
         }

@@ -23,7 +23,7 @@ extension RokuClient {
         do {
             try await press([.powerOn])
             return try await deviceInfo().power == .on
-        } catch let failure as Failure where failure.isSilence {
+        } catch let failure as Failure where failure.isAboutConnection {
             return false
         } catch let failure as Failure where failure == RokuFailure.limited {
             guard try await deviceInfo().power == .on else { throw failure }

@@ -45,7 +45,7 @@ extension RokuClient {
 
     /// Reports the state, and then each change, until cancelled. It follows events, and polls where there are none.
     package func watch(_ report: @escaping @Sendable (Result<RokuState, Failure>) async -> Void) async throws {
-        let events = link.events.subscribe(startingWith: .stale)
+        let events = link.events.subscribe(keeping: 16, startingWith: .stale)
         try await race(
             { [link] in
                 while true {
@@ -61,6 +61,8 @@ extension RokuClient {
                     let next = await self.state(after: event, from: try? latest?.get())
                     if next != latest, !Task.isCancelled { await report(next) }
                     latest = next
+                    // A dropped connection is itself an event.
+                    if case .failure = next { try await Task.sleep(for: .seconds(1)) }
                 }
             })
     }

@@ -33,8 +33,9 @@ public final class RokuClient: Sendable {
     package var endpoint: Endpoint { link.endpoint }
 
     /// Ends the connection. A later call opens another.
-    public func close() async { await link.close() }
+    public func close() async { await link.end() }
 
+    /// What the device says about itself now.
     public func deviceInfo() async throws -> RokuDeviceInfo { try await link.deviceInfo() }
 
     /// The installed apps, and a TV's inputs, in the order of its home screen.
@@ -109,7 +110,7 @@ public final class RokuClient: Sendable {
 func unlessRefused<Value>(_ query: () async throws -> Value?) async throws -> Value? {
     do {
         return try await query()
-    } catch let failure as Failure where !failure.isSilence && failure != RokuFailure.disabled {
+    } catch let failure as Failure where !failure.isAboutConnection && failure != RokuFailure.disabled {
         return nil
     }
 }

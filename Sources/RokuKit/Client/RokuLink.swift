@@ -64,7 +64,14 @@ actor RokuLink {
         return info
     }
 
-    func close() async {
+    /// Closes, once no check is under way that would connect again.
+    func end() async {
+        warming?.cancel()
+        await warming?.value
+        await close()
+    }
+
+    private func close() async {
         (checkedAt, warmUntil) = (nil, .now)
         await exchange(&session, with: nil)?.close()
     }
@@ -77,7 +84,7 @@ actor RokuLink {
             let answer = if let reply { reply } else { try await http.send(request) }
             try RokuFailure.check(answer.status)
             return answer
-        } catch let failure as Failure where failure.isSilence {
+        } catch let failure as Failure where failure.isAboutConnection {
             checkedAt = nil
             throw request.isRepeatable || failure.kind == .unreachable ? failure : RokuFailure.unconfirmed
         }
@@ -116,7 +123,9 @@ actor RokuLink {
 
     /// False once the period is over, or the device has stopped answering.
     private func checkAhead() async -> Bool {
-        if .now < warmUntil, (try? await connecting.withLock { try await check() }) != nil { return true }
+        if .now < warmUntil, !Task.isCancelled, (try? await connecting.withLock { try await check() }) != nil {
+            return true
+        }
         warming = nil
         return false
     }

@@ -29,7 +29,7 @@ package final class RokuAudioStream: Sendable {
         while true {
             do {
                 try await stream(to: receiver)
-            } catch let failure as Failure where failure.isSilence && state.withLock(\.hasAudio) {
+            } catch let failure as Failure where failure.isAboutConnection && state.withLock(\.hasAudio) {
                 Log.detail("Listening again. \(failure.message)")
             }
             try Task.checkCancellation()

@@ -4,10 +4,12 @@ import HearthNet
 public struct RokuApp: Hashable, Sendable {
     /// A number such as `12`, or text such as `dev` or `tvinput.hdmi1`.
     public let id: String
+    /// As the home screen shows it.
     public let name: String
 
     package static let tunerID = "tvinput.dtv"
 
+    /// Whether it is one of a TV's inputs, such as HDMI 1 or the tuner.
     public var isInput: Bool { id.hasPrefix("tvinput.") }
 
     package init(id: String, name: String) {

@@ -18,7 +18,9 @@ public struct RokuDeviceInfo: Equatable, Sendable {
     public let name: String
     /// The identity that outlives a change of address.
     public let serialNumber: String?
+    /// The maker's name for this kind of device.
     public let model: String?
+    /// The version of Roku OS.
     public let softwareVersion: String?
     /// False for a stick or a box.
     public let isTV: Bool

@@ -20,7 +20,6 @@ package struct DeviceDescription: Equatable, Sendable, Codable {
     package let friendlyName: String
     package let manufacturer: String?
     package let model: String?
-    package let serialNumber: String?
     /// Sonos's name for the room, which is what people call the speaker.
     package let room: String?
     package let services: [Service]
@@ -48,7 +47,6 @@ package struct DeviceDescription: Equatable, Sendable, Codable {
         manufacturer = device.text(of: "manufacturer")
         model = device.text(of: "modelName")
         friendlyName = device.text(of: "friendlyName") ?? model ?? udn
-        serialNumber = device.text(of: "serialNumber")
         room = device.text(of: "roomName")
         services = device.children("serviceList").flatMap { $0.children("service") }.compactMap { service in
             guard let type = service.text(of: "serviceType"), let control = address(service.text(of: "controlURL"))

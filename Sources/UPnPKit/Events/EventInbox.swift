@@ -46,14 +46,17 @@ package final class EventInbox: Sendable {
 
 /// Follows the `SEQ` numbers of one subscription.
 struct EventSequence {
+    /// 0 is only for the first event.
+    static func number(after previous: UInt32) -> UInt32 { previous == .max ? 1 : previous + 1 }
+
     enum Order { case next, repeated, gap }
 
     private var last: UInt32?
 
     mutating func place(_ number: UInt32?) -> Order {
         guard let number else { return .next }
-        // Number 0 carries the whole state, so it is right at any time. After the largest number comes 1.
-        let expected = last.map { $0 == .max ? 1 : $0 + 1 } ?? 0
+        // Number 0 carries the whole state, so it is right at any time.
+        let expected = last.map(Self.number(after:)) ?? 0
         if number != 0, number == last { return .repeated }
         defer { last = number }
         return number == 0 || number == expected || number == 1 && last == nil ? .next : .gap

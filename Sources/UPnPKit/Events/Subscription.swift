@@ -25,7 +25,8 @@ package final class Subscription: Sendable {
         if live.exchange(false, ordering: .relaxed) { restarts.send(()) }
     }
 
-    /// Passes on each event's changes until cancelled. With no event address it returns at once.
+    /// Passes on each event's changes until cancelled, and no changes when a subscription is lost. With no event
+    /// address it returns at once.
     package func run(
         inbox: EventInbox, clock: some Clock<Duration> = ContinuousClock(),
         deliver: @escaping @Sendable ([String: String]) -> Void
@@ -70,7 +71,9 @@ package final class Subscription: Sendable {
         at url: WebAddress, inbox: EventInbox, clock: some Clock<Duration>, granted: Promise<Void>? = nil,
         deliver: @escaping @Sendable ([String: String]) -> Void
     ) async throws {
-        let origin = try await "http://\(IPv4Address.resolve(url.host).localAddress()):\(inbox.port())"
+        let device = try await IPv4Address.resolve(url.host)
+        let own = try device.localAddress()
+        let origin = try await "http://\(own):\(inbox.port())"
         let restarts = restarts.subscribe(keeping: 1)
         try await inbox.withSlot { path, events in
             let first = try await Self.ask(url, ["CALLBACK": "<\(origin)\(path)>", "NT": "upnp:event"])
@@ -84,6 +87,8 @@ package final class Subscription: Sendable {
                     defer { lastID.succeed(lease.id) }
                     while true {
                         try await clock.sleep(for: lease.duration / 2)
+                        // Renewing would keep the events going to an address that is no longer ours.
+                        guard try device.localAddress() == own else { return }
                         lease = try await Self.ask(url, ["SID": lease.id])
                     }
                 }

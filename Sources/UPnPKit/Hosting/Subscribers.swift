@@ -91,16 +91,13 @@ final class Subscribers: Sendable {
         for await _ in service.events.changes.subscribe(keeping: 1, startingWith: ()) {
             while let event = service.events.event(since: revision, variables: service.variables) {
                 let outcome = await notify(subscription, sequence: sequence, body: event.body)
-                if outcome != .unsent { sequence = Self.sequence(after: sequence) }
+                if outcome != .unsent { sequence = EventSequence.number(after: sequence) }
                 (revision, failures) = outcome == .delivered ? (event.revision, 0) : (revision, failures + 1)
                 guard failures < Self.patience else { return }
                 try await Task.sleep(for: Self.interval * (1 << (2 * failures)))
             }
         }
     }
-
-    /// 0 is only for the first event.
-    static func sequence(after previous: UInt32) -> UInt32 { previous == .max ? 1 : previous + 1 }
 
     private enum Outcome { case delivered, unsent, uncertain }
 

@@ -46,7 +46,12 @@ package final class OpenHomeClient: Sendable {
     package func follow(inbox: EventInbox, changed: @escaping @Sendable () -> Void) async {
         await withDiscardingTaskGroup { group in
             for subscription in subscriptions {
-                group.addTask { await subscription.run(inbox: inbox) { _ in changed() } }
+                group.addTask {
+                    await subscription.run(inbox: inbox) { changes in
+                        if changes.isEmpty { self.playlist?.forgetTracks() }
+                        changed()
+                    }
+                }
             }
         }
     }

@@ -9,10 +9,13 @@ package final class OpenHomePlaylist: Sendable {
     private static let batchSize = 50
 
     private let service: RemoteService
-    /// A player never reuses an id, so each track is read once.
+    /// A player reuses no id until it restarts, so each track is read once.
     private let known = Mutex<[UInt32: OpenHome.Entry]>([:])
 
     init(_ service: RemoteService) { self.service = service }
+
+    /// For when the player may have restarted.
+    func forgetTracks() { known.withLock { $0 = [:] } }
 
     package func ids() async throws -> [UInt32] {
         guard let array = OpenHome.IdArray(upnpText: try await service.call(Action.idArray)["Array"] ?? "") else {

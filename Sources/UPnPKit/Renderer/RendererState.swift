@@ -23,15 +23,20 @@ package struct RendererState: Equatable, Sendable {
 
     /// Events carry only what changed.
     package mutating func merge(event changes: [String: String]) {
-        for (name, value) in changes { variables[name.lowercased()] = value }
+        for (name, value) in changes { set(name.lowercased(), to: value) }
     }
 
     /// A reply's `NOT_IMPLEMENTED` leaves what an event told.
     package mutating func merge(reply: SOAPArguments) {
         for argument in reply.all where argument.value != "NOT_IMPLEMENTED" {
             let name = argument.name.lowercased()
-            variables[Self.variableOfOutput[name] ?? name] = argument.value
+            set(Self.variableOfOutput[name] ?? name, to: argument.value)
         }
+    }
+
+    /// No service has anything like this many variables, unless it keeps inventing names.
+    private mutating func set(_ name: String, to value: String) {
+        if variables.count < 256 || variables[name] != nil { variables[name] = value }
     }
 
     /// A variable's value. Nil if it is unknown, empty or `NOT_IMPLEMENTED`.
@@ -53,7 +58,6 @@ package struct RendererState: Equatable, Sendable {
     package var position: Double? { self["RelativeTimePosition"].flatMap(UPnPTime.parse) }
     package var volume: Int? { number("Volume") }
     package var isMuted: Bool? { self["Mute"].flatMap { Bool(upnpText: $0) } }
-    package var actions: [String] { self["CurrentTransportActions"]?.split(separator: ",").map(\.trimmed) ?? [] }
     package var playMode: UPnPPlayMode? { self["CurrentPlayMode"].flatMap(UPnPPlayMode.init(name:)) }
 
     /// What was given to SetAVTransportURI, which may be a playlist or a queue.

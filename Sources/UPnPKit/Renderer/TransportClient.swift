@@ -89,7 +89,7 @@ package final class TransportClient: Sendable {
         let time = UPnPTime.format(seconds)
         do {
             try await patiently { try await service.call(AVTransport.seek, 0, "REL_TIME", time) }
-        } catch let refusal as Refusal where refusal.code == 710 {
+        } catch let refusal as Failure where refusal.code == 710 {
             try await service.call(AVTransport.seek, 0, "ABS_TIME", time)
         }
     }
@@ -113,12 +113,12 @@ package final class TransportClient: Sendable {
             do {
                 _ = try await action()
                 return
-            } catch let refusal as Refusal where [Self.wrongState, Self.locked, Self.failed].contains(refusal.code) {
+            } catch let refusal as Failure where [Self.wrongState, Self.locked, Self.failed].contains(refusal.code) {
                 var now = RendererState(location: "")
                 now.merge(
                     reply: try await unlessRefused { try await service.call(AVTransport.getTransportInfo, 0) } ?? [:])
                 if let goal, now.transport == goal { return }
-                // A transition may have ended just after the refusal, so the first refusal is never the last.
+                // A transition may have ended just after the refusal, so a wrong state is always tried again.
                 if now.transport == .transitioning {
                     waitsLeft -= 1
                 } else {

@@ -26,7 +26,7 @@ package final class VolumeClient: Sendable {
             let reply = try await unlessRefused { try await service.call(query, 0, "Master") }
             state.withLock { $0.merge(reply: reply ?? [:]) }
         }
-        let (now, scale) = (state.withLock { $0 }, await scale())
+        let (now, scale) = (state.withLock { $0 }, try await scale())
         return (now.volume.map(scale.percent), now.isMuted)
     }
 
@@ -44,10 +44,12 @@ package final class VolumeClient: Sendable {
         try await service.call(RenderingControl.setMute, 0, "Master", isMuted)
     }
 
-    private func scale() async -> VolumeScale {
+    /// A renderer that did not answer is asked again: taking 0 to 30 for 0 to 100 would mean full volume.
+    private func scale() async throws -> VolumeScale {
         if let known = knownScale.withLock({ $0 }) { return known }
-        let scale = VolumeScale(maximum: try? await service.describe().variable(named: "Volume")?.maximum)
-        if !Task.isCancelled { knownScale.withLock { $0 = scale } }
+        let description = service.endpoint.scpdURL == nil ? nil : try await unlessRefused(service.describe)
+        let scale = VolumeScale(maximum: description?.variable(named: "Volume")?.maximum)
+        knownScale.withLock { $0 = scale }
         return scale
     }
 }

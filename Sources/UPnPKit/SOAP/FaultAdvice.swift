@@ -19,7 +19,7 @@ extension UPnPFault {
             }
         return Failure(
             kind, "\(cause) (\(detail)).",
-            hint: known?.hint ?? "Look at the device's own display or app for the reason.")
+            hint: known?.hint ?? "Look at the device's own display or app for the reason.", code: code)
     }
 
     private static let inspect = "`hearthcast inspect` shows what it offers."

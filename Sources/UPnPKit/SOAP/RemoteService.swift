@@ -1,13 +1,5 @@
 import HearthNet
 
-/// A fault together with its explanation. The code is for deciding what to try next, the failure for the user.
-package struct Refusal: Error, CustomStringConvertible {
-    package let code: Int
-    package let failure: Failure
-
-    package var description: String { failure.description }
-}
-
 /// One service of a device on the network.
 package struct RemoteService: Sendable {
     package let endpoint: DeviceDescription.Service
@@ -31,7 +23,7 @@ package struct RemoteService: Sendable {
 
     /// Calls any action.
     /// - Parameter mayRepeat: Whether it is harmless for the call to arrive twice, which allows a kept connection.
-    /// - Throws: `Refusal` for a fault, `Failure` for anything else.
+    /// - Throws: A `Failure`, which for a fault has its `code`.
     package func call(
         named action: String, _ arguments: SOAPArguments, timeout: Duration = .seconds(30), mayRepeat: Bool = false
     ) async throws -> SOAPArguments {
@@ -47,7 +39,7 @@ package struct RemoteService: Sendable {
             if reply.isSuccess, reply.body.isEmpty { return [:] }
             return try SOAP.parseResponse(reply.body)
         } catch let fault as UPnPFault {
-            throw Refusal(code: fault.code, failure: fault.explained(service: endpoint.type, action: action))
+            throw fault.explained(service: endpoint.type, action: action)
         } catch {
             throw Failure(
                 .refused, "It answered \(action) with \(reply.isSuccess ? "\(error)" : "HTTP status \(reply.status)").",
@@ -84,9 +76,7 @@ private func fetchDocument<Document>(at url: String, parse: ([UInt8]) throws -> 
 package func unlessRefused<Value>(_ ask: () async throws -> Value) async throws -> Value? {
     do {
         return try await ask()
-    } catch is Refusal {
-        return nil
-    } catch let failure as Failure where failure.kind == .refused {
+    } catch let failure as Failure where failure.code != nil || failure.kind == .refused {
         return nil
     }
 }

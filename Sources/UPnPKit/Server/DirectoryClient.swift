@@ -81,7 +81,8 @@ package struct DirectoryClient: Sendable {
     ) async throws -> Page {
         var all = try page(await request(start, min(limit, Self.pageSize)))
         var last = all
-        while last.returned > 0, all.returned < limit, start + all.returned < last.total ?? .max {
+        while last.returned > 0, max(all.returned, all.objects.count) < limit, start + all.returned < last.total ?? .max
+        {
             let reply = try await request(start + all.returned, min(limit - all.returned, Self.pageSize))
             let next = try page(reply)
             // A server that ignores the starting place would send its first page for ever.

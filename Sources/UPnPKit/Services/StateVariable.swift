@@ -1,7 +1,7 @@
 /// A typed piece of a service's state. Every argument takes its type from one.
 package struct StateVariable: Equatable, Sendable {
     package enum DataType: String, Sendable {
-        case string, boolean, ui2, ui4, i2, i4
+        case string, boolean, ui2, ui4, i4
         case base64 = "bin.base64"
 
         /// The numbers that the type holds, or nil if it is not a number.
@@ -9,7 +9,6 @@ package struct StateVariable: Equatable, Sendable {
             switch self {
             case .ui2: 0...Int(UInt16.max)
             case .ui4: 0...Int(UInt32.max)
-            case .i2: Int(Int16.min)...Int(Int16.max)
             case .i4: Int(Int32.min)...Int(Int32.max)
             case .string, .boolean, .base64: nil
             }

@@ -28,7 +28,12 @@ package final class SonosClient: Sendable {
 
     package func coordinator() async throws -> SonosSpeaker {
         let leader = try await topology()?.group(of: own.uid)?.coordinator
-        if let last = lastCoordinator.withLock({ $0 }), last.uid == leader?.uid ?? own.uid { return last }
+        if let last = lastCoordinator.withLock({ $0 }), last.uid == leader?.uid ?? own.uid {
+            let address = WebAddress(last.transport.service.endpoint.controlURL)
+            if last.uid == own.uid || address?.authority == WebAddress(leader?.location ?? "")?.authority {
+                return last
+            }
+        }
         let speaker = if let leader, leader.uid != own.uid { try await speaker(for: leader) } else { own }
         lastCoordinator.withLock { $0 = speaker }
         coordinatorChanges.send(())

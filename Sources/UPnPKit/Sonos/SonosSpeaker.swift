@@ -50,7 +50,7 @@ package struct SonosSpeaker: Sendable {
     package func clearQueue() async throws {
         do {
             try await transport.service.call(SonosService.Transport.removeAllTracksFromQueue, 0)
-        } catch let refusal as Refusal where refusal.code == Self.queueIsEmpty {}
+        } catch let refusal as Failure where refusal.code == Self.queueIsEmpty {}
     }
 
     /// Adding to the queue does not make it the source, and play modes are refused until it is.

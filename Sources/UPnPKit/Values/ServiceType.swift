@@ -6,7 +6,6 @@ package struct ServiceType: Hashable, Sendable, CustomStringConvertible {
     package let urn: String
     package let domain: String
     package let name: String
-    package let version: Int
 
     /// Never fails: a type that is not in the standard form has itself as its name.
     package init(_ urn: String) {
@@ -14,7 +13,6 @@ package struct ServiceType: Hashable, Sendable, CustomStringConvertible {
         let parts = self.urn.split(separator: ":", omittingEmptySubsequences: false)
         domain = parts.count >= 4 ? String(parts[1]) : ""
         name = parts.count >= 4 ? String(parts[3]) : self.urn
-        version = parts.count >= 5 ? Int(parts[4].prefix { $0.isNumber }) ?? 1 : 1
     }
 
     /// Whether both are the same service, of any version.

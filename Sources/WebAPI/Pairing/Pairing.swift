@@ -99,9 +99,7 @@ package final class Pairing: Sendable {
     }
 
     func issueToken(named name: String) throws -> IssuedToken {
-        guard let name = name.printable.trimmed.nonEmpty, name.count <= 100 else {
-            throw Failure(.invalid, "A token's name must have 1 to 100 characters.")
-        }
+        let name = try name.asName(of: "token")
         let issued = IssuedToken(id: [UInt8].random(count: 4).hex, name: name, token: [UInt8].random(count: 32).hex)
         let hash = Self.hash(issued.token)
         try store.write { try $0.run("INSERT INTO token VALUES (?, ?, ?, ?)", issued.id, hash, name, seconds) }

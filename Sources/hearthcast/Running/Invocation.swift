@@ -93,9 +93,10 @@ final class Invocation: Sendable {
         guard writeAll(lines.map { $0 + "\n" }.joined(), to: STDOUT_FILENO) else { throw CancellationError() }
     }
 
-    /// JSON may hold C1 controls as they are, but a terminal would act on them.
+    /// JSON may hold C1 controls and direction overrides as they are, but a terminal would act on them.
     private static func escapingControls(_ json: String) -> String {
-        json.unicodeScalars.map { (0x7F...0x9F).contains($0.value) ? "\\u00" + [UInt8($0.value)].hex : String($0) }
-            .joined()
+        json.unicodeScalars.map { scalar in
+            scalar.value < 0x20 || scalar.isPrintable ? String(scalar) : "\\u" + UInt16(scalar.value).bigEndianBytes.hex
+        }.joined()
     }
 }

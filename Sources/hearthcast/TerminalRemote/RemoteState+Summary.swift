@@ -1,6 +1,5 @@
 import HearthNet
 import Hub
-import UPnPKit
 
 extension RemoteState {
     /// A line for each thing that is known.
@@ -19,7 +18,7 @@ extension RemoteState {
 
     private static func describe(_ playback: Playback) -> String? {
         guard playback.state != .stopped else { return nil }
-        let times = [playback.position, playback.duration].compactMap { $0.map { UPnPTime.format($0.rounded(.down)) } }
+        let times = [playback.position, playback.duration].compactMap { $0.map { clockTime($0.rounded(.down)) } }
         return "\(playback.state.rawValue)  \(times.joined(separator: " / "))"
     }
 }

@@ -74,6 +74,14 @@ extension DeviceTable {
         #expect(try table.add(PlainFacet("7", "Renamed", at: 7), at: .now).entry.ranked[0].name == "Renamed")
     }
 
+    @Test func aFullTableGivesUpTheDeviceThatIsLongestAway() throws {
+        var table = try DeviceTable(finding: (0..<Limits.devices).map { PlainFacet("\($0)", "\($0)", at: $0) })
+        for number in 1...3 { _ = table.takeOffline("\(number)", at: .now + Double(number)) }
+        table.defaultID = table.entry(owning: "1")?.id
+        #expect(try table.add(PlainFacet("more", "More"), at: .now).absorbed.map(\.ranked[0].id) == ["2"])
+        #expect(table.entries.count == Limits.devices)
+    }
+
     @Test(arguments: [(24, 253), (22, 1021), (8, 1024), (30, 1), (31, 0), (32, 0)])
     func aScanIsBounded(prefix: Int, count: Int) {
         let lan = NetworkInterface(

@@ -44,10 +44,10 @@ import UPnPKit
         #expect(marantz.transport == .stopped && marantz.trackURI?.hasSuffix("&id=36894") == true)
         let philips = try state(after: "philips-sla5520")
         #expect((philips.transport, philips.duration, philips.track?.album) == (.playing, 162, "Sommer Hits"))
-        #expect(philips.actions == ["Pause", "Stop", "Next", "Previous"])
+        #expect(philips["CurrentTransportActions"]?.replacing(" ", with: "") == "Pause,Stop,Next,Previous")
         let denon = try state(after: "denon-avr4306")
         #expect((denon.transport, denon.trackNumber, denon.trackCount) == (.playing, 1, 1))
-        #expect(denon.actions == ["Stop", "Next", "Previous"])
+        #expect(denon["CurrentTransportActions"]?.replacing(" ", with: "") == "Stop,Next,Previous")
         #expect(try state(after: "bose-soundtouch") == RendererState(location: Self.speaker))
     }
 

@@ -50,7 +50,7 @@ import Testing
         #expect(statuses == repeatElement(200, count: Limits.subscriptions) + [503])
     }
 
-    @Test func theSequenceWrapsToOne() { #expect(Subscribers.sequence(after: .max) == 1) }
+    @Test func theSequenceWrapsToOne() { #expect(EventSequence.number(after: .max) == 1) }
 
     @Test(.sealedNetwork) func eventsComeInOrderBesideASubscriberThatHangs() async throws {
         let received = Mutex<[(sequence: String?, values: [String: String])]>([])

@@ -32,6 +32,7 @@ package struct PlayerReport: Equatable, Sendable {
     package var isFollowed = false
     /// For a `QueueKeeper`: anything that differs after each change of its queue.
     package var queueVersion: String?
+    var isGapless: Bool?
     /// For a `QueueKeeper`: the current entry's place, from 0.
     package var queueIndex: Int?
     package var queueLength: Int?

@@ -54,15 +54,17 @@ final class Converter: Sendable {
         let slot = request.method == "HEAD" && !isPicture ? nil : try await slot(encodesVideo: conversion.encodesVideo)
         if isPicture {
             // Sets want a picture's length beforehand.
-            response.body = .bytes(
-                try await ChildProcess.run(conversion.command(reading: source, from: 0), timeout: .seconds(30)))
+            let command = conversion.command(reading: source, from: 0)
+            response.body = try await GuardProxy.guarding(source) {
+                .bytes(try await ChildProcess.run(command, environment: $0, timeout: .seconds(30)))
+            }
             withExtendedLifetime(slot) {}
         } else {
             response.body = .stream(length: bytes?.count) { [start, bytes] write in
                 defer { withExtendedLifetime(slot) {} }
                 if let bytes { return try await Self.send(bytes, ofWave: conversion, source: source, write) }
                 if conversion.format == .wav { try await write(WaveHeader.bytes(for: conversion)) }
-                try await Self.run(conversion.command(reading: source, from: start)) { chunk in
+                try await Self.run(conversion, reading: source, from: start) { chunk in
                     try await write(chunk)
                     return true
                 }
@@ -96,8 +98,7 @@ final class Converter: Sendable {
             dividingBy: conversion.frameSize)
         var (toSkip, left) = (intoFrame, range.count - header.count)
         guard left > 0 else { return }
-        try await run(conversion.command(reading: source, from: Double(frame) / Double(conversion.sampleRate))) {
-            chunk in
+        try await run(conversion, reading: source, from: Double(frame) / Double(conversion.sampleRate)) { chunk in
             let part = chunk.dropFirst(toSkip).prefix(left)
             (toSkip, left) = (max(0, toSkip - chunk.count), left - part.count)
             if !part.isEmpty { try await write(Array(part)) }
@@ -108,16 +109,20 @@ final class Converter: Sendable {
         }
     }
 
-    /// Hands on what the command prints while `take` wants more. However this ends, the process ends too.
-    private static func run(_ command: [String], take: ([UInt8]) async throws -> Bool) async throws {
-        let ffmpeg = try ChildProcess(command)
-        defer { ffmpeg.stop() }
-        while let chunk = try await ffmpeg.output.read() {
-            guard try await take(chunk) else { return }
+    /// Hands on what ffmpeg prints while `take` wants more. However this ends, the process ends too.
+    private static func run(
+        _ conversion: Conversion, reading source: String, from start: Double, take: ([UInt8]) async throws -> Bool
+    ) async throws {
+        try await GuardProxy.guarding(source) { environment in
+            let ffmpeg = try ChildProcess(conversion.command(reading: source, from: start), environment: environment)
+            defer { ffmpeg.stop() }
+            while let chunk = try await ffmpeg.output.read() {
+                guard try await take(chunk) else { return }
+            }
+            guard try await ffmpeg.status != 0 else { return }
+            Log.note("A conversion failed: \(ffmpeg.errorText)")
+            throw Failure(.system, "ffmpeg failed.")
         }
-        guard try await ffmpeg.status != 0 else { return }
-        Log.note("A conversion failed: \(ffmpeg.errorText)")
-        throw Failure(.system, "ffmpeg failed.")
     }
 
     /// The start of `npt=90.5-` or `npt=0:01:30.5-0:02:00`.

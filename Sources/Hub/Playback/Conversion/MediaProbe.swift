@@ -4,7 +4,7 @@ import HearthNet
 struct MediaProbe: Equatable, Sendable {
     /// Keeps ffmpeg to the network and to real media formats, so that a playlist in disguise cannot open files.
     static let inputLimits = [
-        "-protocol_whitelist", "http,https,tcp,tls,crypto", "-format_whitelist",
+        "-protocol_whitelist", "http,https,httpproxy,tcp,tls,crypto", "-format_whitelist",
         "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,hls,mp3,aac,ac3,flac,ogg,wav,aiff,asf,ape,wv,dsf,jpeg_pipe,png_pipe,webp_pipe",
         "-rw_timeout", "20000000", "-analyzeduration", "2000000",
     ]
@@ -20,7 +20,9 @@ struct MediaProbe: Equatable, Sendable {
         let wanted =
             "format=duration:stream=codec_type,codec_name,pix_fmt,sample_rate,channels:stream_disposition=attached_pic"
         let command = ["ffprobe", "-v", "error"] + inputLimits + ["-show_entries", wanted, "-of", "json", "-i", url]
-        let report: Report = try JSON.decode(from: await ChildProcess.run(command, timeout: .seconds(20)))
+        let report: Report = try await GuardProxy.guarding(url) {
+            try JSON.decode(from: await ChildProcess.run(command, environment: $0, timeout: .seconds(20)))
+        }
         let video = report.streams.first { $0.type == "video" && $0.disposition?["attached_pic"] != 1 }
         let audio = report.streams.first { $0.type == "audio" }
         return MediaProbe(

@@ -4,18 +4,10 @@ import UPnPKit
 
 /// Passes media on unchanged, for a player that cannot reach it: one without HTTPS, for example.
 enum Relay {
-    /// A call for media from the wider world. Only an address that names this machine outright may lead to it.
-    static func call(_ url: String, headers: HTTPHeaders = [:]) -> HTTPCall {
-        var call = HTTPCall("GET", url, headers: headers, timeout: .seconds(20))
-        call.followsRedirects = true
-        if WebAddress(url)?.isLoopback != true { call.allowsAddress = { !$0.isLoopback } }
-        return call
-    }
-
     static func respond(to request: HTTPRequest, from url: String, mimeType: String?) async throws -> HTTPResponse {
         var headers: HTTPHeaders = [:]
         for name in ["Range", "Icy-MetaData"] { headers[name] = request.headers[name] }
-        let source = try await call(url, headers: headers).stream()
+        let source = try await HTTPCall.media(url, headers: headers).stream()
         let head = source.head
         let length = head.headers["Content-Length"].flatMap { Int($0) }.flatMap { $0 >= 0 ? $0 : nil }
         var response = HTTPResponse(
@@ -35,7 +27,7 @@ enum Relay {
 
     /// Subtitles for a stream that begins `seconds` into the video.
     static func subtitles(_ url: String, advancedBy seconds: Double) async throws -> HTTPResponse {
-        var call = call(url)
+        var call = HTTPCall.media(url)
         call.sizeLimit = Limits.requestBodyBytes
         let reply = try await call.send()
         guard reply.isSuccess else { return .notFound }
@@ -61,18 +53,20 @@ enum Relay {
     }
 }
 
+extension DLNAFeatures {
+    var headers: [String: String] { ["contentFeatures.dlna.org": description, "transferMode.dlna.org": transferMode] }
+}
+
 extension HTTPResponse {
+    mutating func describe(_ features: DLNAFeatures) {
+        for (name, value) in features.headers { headers[name] = value }
+    }
+
     /// Adds the headers that DLNA players look for. A body of unknown length ends with the connection, since many
     /// of them cannot read chunks.
     mutating func describeStream(type: String, features: DLNAFeatures) {
         headers["Content-Type"] = type
-        headers["contentFeatures.dlna.org"] = features.description
-        headers["transferMode.dlna.org"] = features.transferMode
+        describe(features)
         if case .stream(nil, _) = body { headers["Connection"] = "close" }
     }
-}
-
-extension WebAddress {
-    /// Whether it plainly names this machine's loopback interface.
-    var isLoopback: Bool { address?.isLoopback ?? (host.lowercased() == "localhost" || host.hasPrefix("[")) }
 }

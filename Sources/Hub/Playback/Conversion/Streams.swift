@@ -1,6 +1,7 @@
 import FoundationEssentials
 import HearthNet
 import HearthStore
+import Synchronization
 import UPnPKit
 
 /// Serves the media that a player cannot take straight from its source: relayed as it is, or converted.
@@ -21,25 +22,32 @@ final class Streams: Sendable {
 
     static let prefix = "stream"
     static let subtitleType = "text/srt"
-    /// An address that was neither handed out nor fetched for this many days is forgotten.
-    private static let keptDays = 90
+    /// An address that was neither handed out nor fetched for this many days is forgotten, unless it is among the
+    /// newest: the days may have come from a clock that was set wrong.
+    private static let (keptDays, keptNewest) = (90, 10_000)
 
     private let store: Store
     private let converter = Converter()
+    /// The latest orders that could not be saved: a full disk must not stop the music.
+    private let unsaved = Mutex<[(id: String, order: Order)]>([])
 
     init(store: Store) { self.store = store }
 
     /// The path at which `order` is served. It ends in the extension, which some players go by.
     func path(for order: Order, fileExtension: String?) throws -> String {
         let (text, today) = (try JSON.encode(order), Self.today)
-        let id = try store.write { db in
-            try db.run("DELETE FROM streams WHERE used < ?", today - Self.keptDays)
+        let fresh = [UInt8].random(count: 16).hex
+        let id = try? store.write { db in
+            try db.run(
+                "DELETE FROM streams WHERE used < ? AND rowid <= (SELECT max(rowid) FROM streams) - ?",
+                today - Self.keptDays, Self.keptNewest)
             return try db.row(
                 "INSERT INTO streams VALUES (?, ?, ?) ON CONFLICT (contents) DO UPDATE SET used = excluded.used RETURNING id",
-                [UInt8].random(count: 16).hex, text, today
+                fresh, text, today
             ) { $0.text(0) }
         }
-        return "/\(Self.prefix)/\(id ?? "")" + (fileExtension.map { ".\($0)" } ?? "")
+        if id == nil { unsaved.withLock { $0 = $0.suffix(999) + [(fresh, order)] } }
+        return "/\(Self.prefix)/\(id ?? fresh)" + (fileExtension.map { ".\($0)" } ?? "")
     }
 
     /// What is behind a path, if it is one of these.
@@ -51,7 +59,7 @@ final class Streams: Sendable {
                 (contents: $0.blob(0), used: $0.int(1))
             }
         }
-        guard let found else { return nil }
+        guard let found else { return unsaved.withLock { $0.last { $0.id == id }?.order } }
         if found.used != Self.today {
             _ = try? store.write { try $0.run("UPDATE streams SET used = ? WHERE id = ?", Self.today, id) }
         }

@@ -26,7 +26,7 @@ package final class Artwork: Sendable {
     package func picture(_ id: String) async throws -> HTTPResponse {
         let missing = Failure(.notFound, "There is no such picture.", hint: "Load the list again.")
         guard let url = addresses.withLock({ $0.recent[id] ?? $0.older[id] }) else { throw missing }
-        var call = Relay.call(url.hasPrefix("/") ? try mediaPort.origin(for: .loopback) + url : url)
+        var call = HTTPCall.media(url.hasPrefix("/") ? try mediaPort.origin(for: .loopback) + url : url)
         call.sizeLimit = Limits.requestBodyBytes
         let reply = try await call.send()
         // Only kinds of picture that cannot carry a script.

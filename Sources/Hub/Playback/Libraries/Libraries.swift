@@ -135,9 +135,7 @@ package final class Libraries: Sendable {
         try await core.devices.using(wanted, as: .library) { device in
             let browser = try device.require((any Facet & MediaBrowser).self, to: "be browsed")
             if core.options.isServing { follow(browser, of: device.id) }
-            do { return try await work(device, LibraryTree(browser: browser)) } catch let refusal as Refusal {
-                throw refusal.failure
-            }
+            return try await work(device, LibraryTree(browser: browser))
         }
     }
 

@@ -44,15 +44,15 @@ actor DeviceQueue: QueueDriver {
         guard items.indices.contains(index) else { throw Failure.nothingQueued }
         try PlayQueue.checkRoom(for: items.count, limit: await keeper.capacity())
         (videos, served) = ([:], [])
-        let first = try await fit(items[index...index])
+        let first = try await fit(items[index], by: link.fitter())
         // A station is not a queue entry on these players, so their queue stays as it is.
-        if items.count == 1, first[0].kind == .radio { return try await keeper.play(first[0]) }
+        if items.count == 1, first.kind == .radio { return try await keeper.play(first) }
         // The sound starts before the rest is handed over, which takes a call for each track.
         try await clear()
-        try await keeper.insert(first, at: nil)
+        try await keeper.insert([first], at: nil)
         try await keeper.jump(to: 0)
         let start = try position ?? store.resumePoint(of: items[index])
-        if start > 0 { try await link.wind(to: start) }
+        if start > 0 { await link.wind(to: start) }
         try await insert(items[(index + 1)...], at: nil)
         try await insert(items[..<index], at: 0)
     }
@@ -61,7 +61,9 @@ actor DeviceQueue: QueueDriver {
         let count = try await self.items().count
         try PlayQueue.checkRoom(for: count + items.count, limit: await keeper.capacity())
         let place = next ? min(last.queueIndex.map { $0 + 1 } ?? 0, count) : count
-        try await insert(items[...], at: place == count ? nil : place)
+        if let failure = try await insert(items[...], at: place == count ? nil : place), items.count == 1 {
+            throw failure
+        }
         return place
     }
 
@@ -70,9 +72,9 @@ actor DeviceQueue: QueueDriver {
         listed = nil
     }
 
-    func remove(at index: Int) async throws {
-        try await keeper.remove(at: index)
+    func remove(at places: [Int]) async throws {
         listed = nil
+        for place in places { try await keeper.remove(at: place) }
     }
 
     func move(from index: Int, to destination: Int) async throws { try await keeper.move(from: index, to: destination) }
@@ -90,24 +92,31 @@ actor DeviceQueue: QueueDriver {
         try await keeper.jump(to: last.queueIndex ?? 0)
     }
 
-    private func insert(_ items: ArraySlice<MediaItem>, at place: Int?) async throws {
-        let batchSize = 25
+    /// An item that cannot be made to fit is left out, with a note. Returns why the last such one was.
+    @discardableResult
+    private func insert(_ items: ArraySlice<MediaItem>, at place: Int?) async throws -> Failure? {
+        let (batchSize, fitter) = (25, await link.fitter())
+        var inserted = 0
+        var problem: Failure?
         for offset in stride(from: 0, to: items.count, by: batchSize) {
-            try await keeper.insert(fit(items.dropFirst(offset).prefix(batchSize)), at: place.map { $0 + offset })
-            listed = nil
+            var tracks: [Track] = []
+            for item in items.dropFirst(offset).prefix(batchSize) {
+                do { tracks.append(try await fit(item, by: fitter)) } catch let failure as Failure {
+                    Log.note("\(item.track.title ?? "An entry") was left out. \(failure)")
+                    problem = failure
+                }
+            }
+            if !tracks.isEmpty { try await keeper.insert(tracks, at: place.map { $0 + inserted }) }
+            (inserted, listed) = (inserted + tracks.count, nil)
         }
+        return problem
     }
 
-    private func fit(_ items: ArraySlice<MediaItem>) async throws -> [Track] {
-        let fitter = await link.fitter()
-        var tracks: [Track] = []
-        for item in items {
-            let cue = try await fitter.fit(item)
-            if cue.track.kind == .video { videos[cue.track.url] = item }
-            if cue.needsHub { served.insert(cue.track.url) }
-            tracks.append(cue.track)
-            lastActive = .now
-        }
-        return tracks
+    private func fit(_ item: MediaItem, by fitter: Fitter) async throws -> Track {
+        let cue = try await fitter.fit(item)
+        if cue.track.kind == .video { videos[cue.track.url] = item }
+        if cue.needsHub { served.insert(cue.track.url) }
+        lastActive = .now
+        return cue.track
     }
 }

@@ -49,7 +49,7 @@ extension HubQueue {
         var cue = try await fitter.fit(item, entry: id, from: position)
         do {
             try await link.player.play(cue.track)
-        } catch let refusal as Refusal where refusal.failure.kind == .unsupported {
+        } catch let refusal as Failure where refusal.code != nil && refusal.kind == .unsupported {
             // Its list of formats promised too much.
             guard
                 let other = try? await fitter.fit(
@@ -65,7 +65,7 @@ extension HubQueue {
         (state.progress.current, state.progress.owner, isNextStale) = (id, token, true)
         state.progress.hasRunOut = false
         checkpoint()
-        if position > 0, cue.offset == nil { try await link.wind(to: position) }
+        if position > 0, cue.offset == nil { await link.wind(to: position) }
     }
 
     /// Saves how far the playing has come. A full disk must not stop the music, so a failure is only told, once.
@@ -125,8 +125,10 @@ extension HubQueue {
             do {
                 return try await start(id, from: id == first ? position : nil)
             } catch {
-                let failure = Failure(fromDevice: error)
-                guard !failure.isAboutConnection, !Task.isCancelled else { throw error }
+                let failure = Failure(error)
+                // The silence may be the source's, and then the next entry can still be played.
+                let isAway = failure.isAboutConnection ? (try? await link.player.report()) == nil : false
+                guard !isAway, !Task.isCancelled else { throw error }
                 candidate = skip(id, because: failure.description)
             }
         }
@@ -170,6 +172,7 @@ extension HubQueue {
     private func shown(_ report: PlayerReport) -> PlayerReport {
         var shown = report
         (shown.queueVersion, shown.problem) = (String(version), problem ?? report.problem)
+        shown.isGapless = state.progress.isGapless
         shown.queueLength = state.items.count
         shown.queueIndex = state.progress.current.flatMap(state.queue.ids.firstIndex)
         guard let watch, let item = state.items[watch.current.entry] else {
@@ -190,9 +193,4 @@ extension HubQueue {
         }
         return shown
     }
-}
-
-extension Failure {
-    /// Any error from a device, with a UPnP fault put into words.
-    init(fromDevice error: any Error) { self = (error as? Refusal)?.failure ?? Failure(error) }
 }

@@ -89,16 +89,16 @@ actor HubQueue: QueueDriver {
         return ids.first.flatMap(state.queue.ids.firstIndex) ?? 0
     }
 
-    func remove(at index: Int) async throws {
-        let id = state.queue.ids[index]
-        if id == state.progress.current {
+    func remove(at places: [Int]) async throws {
+        let ids = Set(places.map { state.queue.ids[$0] })
+        if let id = state.progress.current, ids == [id] {
             let following = state.queue.entry(after: id, isSkip: true).flatMap { $0 == id ? nil : $0 }
             if let following, watch?.isResting == false { try await begin(following) } else { try await release() }
             state.progress.current = following
         }
         try edit {
-            state.queue.remove([id])
-            state.items[id] = nil
+            state.queue.remove(ids)
+            for id in ids { state.items[id] = nil }
         }
     }
 

@@ -8,17 +8,17 @@ struct PlayerLink: Sendable {
     let original: @Sendable (Track) throws -> MediaItem
 
     /// Winds a track that was just started. Players take a seek only once they play, and some drop an early one
-    /// without a word, so the result is checked.
-    func wind(to seconds: Double) async throws {
+    /// without a word, so the result is checked. If it fails, the track still plays.
+    func wind(to seconds: Double) async {
         var seeksLeft = 4
         for _ in 0..<100 where seeksLeft > 0 {
-            let report = try await player.report()
+            guard let report = try? await player.report() else { return }
             if report.problem != nil || seeksLeft < 4 && report.position ?? seconds >= seconds - 3 { return }
             if report.state == .playing {
                 seeksLeft -= 1
                 try? await player.seek(to: seconds)
             }
-            try await Task.sleep(for: .milliseconds(report.state == .playing ? 600 : 150))
+            try? await Task.sleep(for: .milliseconds(report.state == .playing ? 600 : 150))
         }
     }
 }
@@ -36,7 +36,8 @@ protocol QueueDriver: Sendable {
     func replace(with items: [MediaItem], playing index: Int?, from position: Double?) async throws
     /// Returns the place of the first.
     func add(_ items: [MediaItem], next: Bool) async throws -> Int
-    func remove(at index: Int) async throws
+    /// The places are in falling order, and the current entry is removed by itself.
+    func remove(at places: [Int]) async throws
     func move(from index: Int, to destination: Int) async throws
     func clear() async throws
     func setMode(_ mode: PlayMode) async throws
@@ -53,7 +54,4 @@ protocol QueueDriver: Sendable {
 extension Failure {
     static let nothingQueued = Failure(
         .conflict, "Its queue is empty.", hint: "Start something with `hearthcast play`.")
-
-    /// Whether the device is out of reach, so that trying another track is pointless.
-    var isAboutConnection: Bool { [.unreachable, .disconnected, .timeout].contains(kind) }
 }

@@ -38,7 +38,11 @@ actor PlayerSession {
         let link = services.link(to: facet)
         self.link = link
         deviceQueue = (facet as? any QueueKeeper).map { DeviceQueue($0, link: link, store: services.store) }
-        hubQueue = HubQueue(playerID: device.id, link: link, store: services.store) { Date.now.timeIntervalSince1970 }
+        // The calendar is read once, so that setting the clock neither ends nor freezes a slide.
+        let (epoch, start) = (Date.now.timeIntervalSince1970, ContinuousClock.now)
+        hubQueue = HubQueue(playerID: device.id, link: link, store: services.store) {
+            epoch + start.duration(to: .now).inSeconds
+        }
     }
 
     /// The hub's own queue serves a device that has one too while it shows slides, which the hub must time.
@@ -48,6 +52,17 @@ actor PlayerSession {
 
     /// What is in the hub's queue and in the device's own.
     func allItems() async throws -> [MediaItem] { try await hubQueue.items() + (deviceQueue?.items() ?? []) }
+
+    /// Saves which local files the device's own queue holds, and returns those that it held last time. Another
+    /// controller may have taken them out since, and they must not be served for ever.
+    func noteHandedFiles() async throws -> [MediaItem] {
+        guard let deviceQueue, services.isServing else { return [] }
+        let (key, settings) = ("handed.\(device.id)", services.core.settings)
+        let former: [MediaItem] = try settings.value(for: key).map { try JSON.decode(from: $0.utf8) } ?? []
+        let files = try await deviceQueue.items().filter { $0.path != nil }
+        if files != former { try settings.set(String(decoding: JSON.encode(files), as: UTF8.self), for: key) }
+        return former
+    }
 
     /// The driver for a new queue of these items.
     func driver(for items: [MediaItem]) -> any QueueDriver {
@@ -168,7 +183,7 @@ actor PlayerSession {
                 isAnswering = true
             } catch {
                 guard !Task.isCancelled else { return }
-                Log.detail("\(device.name): \(Failure(fromDevice: error))")
+                Log.detail("\(device.name): \(Failure(error))")
                 if exchange(&isAnswering, with: false), services.isServing {
                     services.core.devices.discovery.doubt(device)
                 }

@@ -19,6 +19,8 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
     @Nullable package var muted: Bool?
     @Nullable package var shuffle: Bool?
     @Nullable package var repeats: RepeatMode?
+    /// Whether a plain renderer is told its next track beforehand. Null while the device keeps the queue itself.
+    @Nullable package var gapless: Bool?
     @Nullable package var next: QueueEntry?
     /// The current entry's place in the queue, from 0.
     @Nullable package var queueIndex: Int?
@@ -41,7 +43,7 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
         )
         next = report.next.map { QueueEntry($0, artwork: pictures) }
         (queueIndex, queueLength, queueVersion) = (report.queueIndex, report.queueLength, report.queueVersion)
-        problem = report.problem
+        (gapless, problem) = (report.isGapless, report.problem)
     }
 
     /// Whether it is what `earlier` would have become by itself in `elapsed` seconds.

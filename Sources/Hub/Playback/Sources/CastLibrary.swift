@@ -84,9 +84,7 @@ final class CastLibrary: Sendable {
             let features = DLNAFeatures.file(mimeType: type)
             (track.dlnaFeatures, track.size) = (features.description, (try? file.open().size).map(Int64.init))
             track.subtitles = track.subtitles.flatMap { ids[$0] }.map { "\(Self.subtitlesPrefix)\($0).srt" }
-            var headers = [
-                "contentFeatures.dlna.org": features.description, "transferMode.dlna.org": features.transferMode,
-            ]
+            var headers = features.headers
             if let origin, let subtitles = track.subtitles { headers["CaptionInfo.sec"] = origin + subtitles }
             shared.append(
                 (

@@ -10,7 +10,7 @@ enum IcyTitle {
 
     /// Nil if the station sends no titles.
     static func read(from url: String) async throws -> StreamTitle? {
-        let reply = try await Relay.call(url, headers: ["Icy-MetaData": "1"]).stream()
+        let reply = try await HTTPCall.media(url, headers: ["Icy-MetaData": "1"]).stream()
         guard let interval = reply.head.headers["icy-metaint"].flatMap({ Int($0.trimmed) }),
             (1...longestInterval).contains(interval)
         else { return nil }

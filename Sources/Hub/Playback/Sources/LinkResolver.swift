@@ -18,7 +18,7 @@ struct LinkResolver: Sendable {
 
     func items(at text: String, title: String? = nil, depth: Int = 0) async throws -> [MediaItem] {
         let address = try checked(text)
-        let reply = try await Relay.call(address.description, headers: ["Icy-MetaData": "1"]).stream()
+        let reply = try await HTTPCall.media(address.description, headers: ["Icy-MetaData": "1"]).stream()
         let (head, type) = (reply.head, reply.head.headers.contentType ?? "")
         guard head.isSuccess else {
             throw Failure(
@@ -51,7 +51,8 @@ struct LinkResolver: Sendable {
 
     /// The items of a playlist's addresses, in order. One that cannot be used is left out, unless it is the only one.
     func items(of entries: [Track], depth: Int = 0) async throws -> [[MediaItem]] {
-        var (found, count, firstFailure) = ([[MediaItem]](), 0, Failure?.none)
+        var (found, count) = ([[MediaItem]](), 0)
+        var firstFailure: Failure?
         for (place, entry) in entries.enumerated() {
             do {
                 let address = try checked(entry.url)

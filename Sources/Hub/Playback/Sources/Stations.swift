@@ -38,8 +38,9 @@ package final class Stations: Sendable {
     }
 
     package func add(name: String, url: String, allowsLoopback: Bool) throws -> Station {
-        guard let name = name.printable.trimmed.nonEmpty, name.count <= 100, url.utf8.count <= 2048 else {
-            throw Failure(.invalid, "A station's name must have 1 to 100 characters, and its address at most 2,048.")
+        let name = try name.asName(of: "station")
+        guard url.utf8.count <= 2048 else {
+            throw Failure(.invalid, "A station's address may have at most 2,048 bytes.")
         }
         let url = try LinkResolver(allowsLoopback: allowsLoopback).checked(url).description
         let id = try store.write { db in

@@ -24,7 +24,9 @@ enum WebPage {
         ]
         let printed: [UInt8]
         do {
-            printed = try await ChildProcess.run(command, timeout: .seconds(90))
+            printed = try await GuardProxy.guarding(page.description) {
+                try await ChildProcess.run(command, environment: $0, timeout: .seconds(90))
+            }
         } catch let failure as Failure {
             let hint =
                 failure.kind == .unsupported

@@ -47,10 +47,10 @@ struct RokuAdapter: DeviceAdapter {
 
     private func record(_ title: String, serial: String?, model: String?, at endpoint: Endpoint) -> FacetRecord {
         var record = FacetRecord(
-            id: "\(name):\(serial ?? endpoint.description)", adapter: name, name: title,
+            id: "\(name):\(serial ?? endpoint.description)", adapter: name, name: title.prefix(100).printable,
             address: endpoint.address.description, location: "http://\(endpoint)/", roles: [.remote, .player],
             rank: Self.rank)
-        record.model = model
+        record.model = model?.prefix(100).printable
         // On any other port it is an emulator, on a computer that may run other devices too.
         record.ownsHost = endpoint.port == RokuClient.defaultPort
         return record

@@ -105,7 +105,7 @@ struct AVTransportFace: RendererFace {
         }
         guard state.track != nil else { throw RendererRefusal.nothingToPlay }
         let ids = state.source == .playlist ? state.playlist.ids : [state.settings.currentID]
-        guard let number = Int(target.trimmed), (1...ids.count).contains(number) else { throw RendererRefusal.badIndex }
+        guard let number = Int(target.trimmed), number >= 1, number <= ids.count else { throw RendererRefusal.badIndex }
         state.settings.currentID = ids[number - 1]
         state.beginTrack()
         if state.isActive { state.load() } else { state.halt() }

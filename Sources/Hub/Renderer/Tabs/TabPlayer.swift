@@ -19,9 +19,7 @@ final class TabPlayer: Facet, Player, VolumeControl {
         guard (1...64).contains(offer.tab.utf8.count),
             offer.tab.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber) })
         else { throw Failure(.invalid, "A tab's id must be 1 to 64 letters or digits.") }
-        guard let name = offer.name.printable.trimmed.nonEmpty, name.count <= 100 else {
-            throw Failure(.invalid, "A device's name must have 1 to 100 characters.")
-        }
+        let name = try offer.name.asName(of: "device")
         var record = FacetRecord(
             id: "tab:" + offer.tab, adapter: "tab", name: name, address: "\(address)", location: "", roles: [.player])
         (record.isTransient, record.model) = (true, "Browser")

@@ -80,8 +80,9 @@ struct GuestList {
     /// - Parameter who: A viewer's number or code. Nil stands for the only one that fits.
     mutating func decide(_ who: String?, among states: Set<ScreenViewer.State>, allows: Bool) throws {
         let matches = guests.filter { _, guest in
+            // A BeamRoom viewer chooses its own code, which must not pass for another's number.
             states.contains(guest.viewer.state)
-                && (who == nil || [guest.viewer.code, "\(guest.viewer.id)"].contains(who))
+                && (who == nil || who == "\(guest.viewer.id)" || who?.count == 6 && who == guest.viewer.code)
         }
         guard let (key, guest) = matches.first else {
             throw Failure(

@@ -1,5 +1,6 @@
 import BeamKit
 import HearthNet
+import MediaLibrary
 
 /// A machine that shares its screen, and the ways in which it does.
 package struct ScreenHost: Equatable, Sendable {
@@ -83,9 +84,9 @@ package struct ScreenHost: Equatable, Sendable {
     }
 
     static func matching(_ text: String?, among hosts: [ScreenHost]) -> [ScreenHost] {
-        guard let text = text?.lowercased() else { return hosts }
-        let exact = hosts.filter { [$0.name.lowercased(), "\($0.address)"].contains(text) }
-        return exact.isEmpty ? hosts.filter { $0.name.lowercased().firstRange(of: text) != nil } : exact
+        guard let text = text?.folded else { return hosts }
+        let exact = hosts.filter { [$0.name.folded, "\($0.address)"].contains(text) }
+        return exact.isEmpty ? hosts.filter { $0.name.folded.contains(text) } : exact
     }
 
     /// Tries the usual ports, the encrypted transport's first.

@@ -65,8 +65,8 @@ final class DecodingPipeline {
 
     /// Nil if nothing is left of the buffer.
     private func trim(_ sample: AppSink.Sample, at time: Double) -> Sound? {
-        guard let format = sample.format, let rate = format.integer("rate"), rate > 0,
-            let channels = format.integer("channels"), channels > 0
+        guard let format = sample.format, let rate = format.integer("rate"), (1...768_000).contains(rate),
+            let channels = format.integer("channels"), (1...64).contains(channels)
         else { return nil }
         let frameBytes = channels * (format.fields["format"] == "S16LE" ? 2 : 4)
         func frame(at time: Duration) -> Int { Int(clamping: time.inSeconds * Double(rate)) }

@@ -1,4 +1,5 @@
 import Glibc
+import HearthNet
 
 /// The silence that an MP3 or AAC encoder put around the music, which must go for tracks to join.
 struct EncoderPadding: Equatable {
@@ -34,9 +35,7 @@ struct EncoderPadding: Equatable {
             rest = rest.dropFirst(10 + rest.dropFirst(6).prefix(4).reduce(0) { $0 << 7 | Int($1 & 0x7F) })
         }
         let frame = Array(rest.drop { $0 == 0 }.prefix(256))
-        func number(at start: Int, bytes: Int) -> Int {
-            frame.dropFirst(start).prefix(bytes).reduce(0) { $0 << 8 | Int($1) }
-        }
+        func number(at start: Int, bytes: Int) -> Int { frame.number(at: start, size: bytes) ?? 0 }
         guard frame.count >= 200, frame[0] == 0xFF, frame[1] & 0xE6 == 0xE2 else { return nil }
 
         let (isMPEG1, isMono) = (frame[1] & 0x18 == 0x18, frame[3] >> 6 == 3)

@@ -8,18 +8,13 @@ package enum MediaAccess {
         guard let address = WebAddress(url) else {
             return Failure(.forbidden, "The player opens only http and https addresses.")
         }
-        guard address.address?.isLoopback == true, !mayUseLoopback else { return nil }
+        guard address.isLoopback, !mayUseLoopback else { return nil }
         return Failure(.forbidden, "The player opens no loopback address for another machine.")
     }
 
     /// A GET that keeps to the rule wherever it is sent.
     package static func call(to url: String, mayUseLoopback: Bool) throws -> HTTPCall {
         if let refusal = refusal(of: url, mayUseLoopback: mayUseLoopback) { throw refusal }
-        var call = HTTPCall("GET", url)
-        call.followsRedirects = true
-        // Even a local caller's leave covers only the address that it named, not one that it is sent on to.
-        let isLoopback = WebAddress(url).map { $0.address?.isLoopback ?? ($0.host == "localhost") } == true
-        call.allowsAddress = { !$0.isLoopback || mayUseLoopback && isLoopback }
-        return call
+        return .media(url, timeout: .seconds(10))
     }
 }

@@ -142,15 +142,20 @@ enum WebSource {
 
     private static func describe(_ resource: WebResource, to source: UnsafeMutablePointer<GstBaseSrc>) {
         if let length = resource.length { source.pointee.segment.duration = guint64(length) }
-        guard let caps = caps(for: resource.headers).flatMap({ gst_caps_from_string($0) }) else { return }
+        guard let caps = caps(for: resource).flatMap({ gst_caps_from_string($0) }) else { return }
         gst_base_src_set_caps(source, caps)
         gst_caps_unref(caps)
     }
 
-    /// For the two kinds of stream that cannot be recognised by their bytes.
-    static func caps(for headers: HTTPHeaders) -> String? {
+    /// For streams that cannot be recognised by their bytes, as an SRT file cannot if it is short.
+    private static func caps(for resource: WebResource) -> String? {
+        let headers = resource.headers
         if let interval = headers["icy-metaint"].flatMap({ Int32($0) }), interval > 0 {
             return "application/x-icy,metadata-interval=\(interval)"
+        }
+        let isSRT = WebAddress(resource.url)?.path.lowercased().hasSuffix(".srt") == true
+        if isSRT || ["text/srt", "application/x-subrip"].contains(headers.contentType) {
+            return "application/x-subtitle"
         }
         guard headers.contentType == "audio/l16" else { return nil }
         func parameter(_ name: String) -> Int32? {

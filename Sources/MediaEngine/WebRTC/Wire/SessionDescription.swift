@@ -66,7 +66,9 @@ struct SessionDescription {
         for line in text.split(whereSeparator: \.isNewline).map(\.printable) {
             if line.hasPrefix("m="), case let words = line.dropFirst(2).split(separator: " "), words.count > 3 {
                 all.append(
-                    Section(kind: "\(words[0])", transport: "\(words[2])", formats: words[3...].map(String.init)))
+                    Section(
+                        kind: "\(words[0])", transport: "\(words[2])", formats: words[3...].prefix(128).map(String.init)
+                    ))
             } else if line.hasPrefix("a=") {
                 let (name, value) = line.dropFirst(2).split(once: ":") ?? (line.dropFirst(2), "")
                 all[all.count - 1].attributes.append((String(name), value.trimmed))

@@ -1,4 +1,3 @@
-import Glibc
 import HearthNet
 import Hub
 import WebAPI
@@ -22,13 +21,10 @@ extension Command {
         for area in CommandGroup.areas { try area.configure(invocation, &options) }
         let webPort = try invocation.number(of: "port", in: 1...65535) ?? WebServer.usualPort
         try checkPorts(web: webPort, media: options.core.mediaPort)
-        allowManyOpenFiles()
 
         let service = try Service(options)
         invocation.adopt(service)
-        do { try await run(service, on: webPort, invocation) } catch {
-            if !Task.isCancelled { throw error }
-        }
+        do { try await run(service, on: webPort, invocation) } catch  where Task.isCancelled {}
     }
 
     private static func run(_ service: Service, on port: UInt16, _ invocation: Invocation) async throws {
@@ -62,13 +58,5 @@ extension Command {
                     hint: "Is a hub already running? If not, choose another port with \(option).")
             }
         }
-    }
-
-    /// The usual soft limit of 1,024 is less than the connections that the hub allows.
-    private static func allowManyOpenFiles() {
-        var limit = rlimit()
-        getrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
-        limit.rlim_cur = max(limit.rlim_cur, min(limit.rlim_max, 1 << 18))
-        setrlimit(Int32(RLIMIT_NOFILE.rawValue), &limit)
     }
 }

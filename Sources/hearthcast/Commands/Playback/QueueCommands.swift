@@ -100,15 +100,15 @@ extension Command {
         }
     }
 
-    /// People count from 1, the API from 0.
     private static func places(in invocation: Invocation) throws -> [Int] {
-        try invocation.arguments.map { text in
-            guard let number = Int(text), number >= 1 else {
-                throw Failure(
-                    .invalid, "\"\(text)\" is not a place in the queue.",
-                    hint: "`hearthcast queue` shows their numbers.")
-            }
-            return number - 1
+        try invocation.arguments.map(index(ofPlace:))
+    }
+
+    /// People count from 1, the API from 0.
+    static func index(ofPlace text: String) throws -> Int {
+        guard let place = Int(text), place >= 1 else {
+            throw Failure(.invalid, "\"\(text)\" is not a place in the list.", hint: "Entries are numbered from 1.")
         }
+        return place - 1
     }
 }

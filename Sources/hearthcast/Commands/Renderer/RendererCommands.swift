@@ -13,13 +13,11 @@ extension CommandGroup {
             Option("fullscreen", help: "Show videos and photos on the whole screen"),
         ]
     ) { invocation, options in
-        guard let gain = PlayerOptions.ReplayGain(rawValue: invocation.value(of: "replay-gain") ?? "off") else {
-            throw Failure(.invalid, "--replay-gain takes off, track or album.")
-        }
         options.renderer.isEnabled = !invocation.has("no-player")
         if let limit = try invocation.number(of: "volume-limit", in: 0...100) { options.renderer.volumeLimit = limit }
         options.renderer.player.audioDevice = invocation.value(of: "audio-device")
-        options.renderer.player.replayGain = gain
+        options.renderer.player.replayGain =
+            invocation.value(of: "replay-gain").flatMap(PlayerOptions.ReplayGain.init) ?? .off
         options.renderer.player.isFullScreen = invocation.has("fullscreen")
     }
 }

@@ -46,9 +46,7 @@ extension Command {
                         Log.note("\(tv.name) is starting to play. A TV buffers, so expect it to run seconds behind.")
                     }
                 })
-        } catch {
-            if !Task.isCancelled { throw error }
-        }
+        } catch  where Task.isCancelled {}
     }
 
     private static func shareOptions(_ invocation: Invocation) throws -> ScreenShare.Options {

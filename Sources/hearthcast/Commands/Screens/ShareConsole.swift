@@ -43,7 +43,7 @@ struct ShareConsole: Sendable {
         // In the background of a shell, reading would otherwise suspend the process.
         signal(SIGTTIN, SIG_IGN)
         startThread(named: "console") {
-            while let line = readLine() {
+            while let line = Self.nextLine() {
                 do { try obey(line) } catch { Log.note("\(Failure(error))") }
             }
         }
@@ -53,6 +53,24 @@ struct ShareConsole: Sendable {
                 viewer.state == .watching ? !watching.insert(viewer.id).inserted : watching.remove(viewer.id) != nil
             try invocation.show(viewer, or: Self.news(of: viewer, wasWatching: wasWatching).map { [$0] } ?? [])
         }
+    }
+
+    /// Nil at the end of the input. In the background of a shell a read fails, and it waits for the foreground.
+    private static func nextLine() -> String? {
+        var (line, byte) = ([UInt8](), UInt8(0))
+        while byte != 10 {
+            let count = read(STDIN_FILENO, &byte, 1)
+            if count > 0 {
+                line.append(byte)
+            } else if count < 0, errno == EINTR || errno == EIO && tcgetpgrp(STDIN_FILENO) > 0 {
+                usleep(200_000)
+            } else if line.isEmpty {
+                return nil
+            } else {
+                break
+            }
+        }
+        return String(decoding: line, as: UTF8.self)
     }
 
     private func obey(_ line: String) throws {

@@ -20,8 +20,6 @@ extension Command {
             usesBeamRoom: options.usesBeamRoom)
         do {
             try await ScreenWatch(host, options: options).run { try invocation.show($0, or: []) }
-        } catch {
-            if !Task.isCancelled { throw error }
-        }
+        } catch  where Task.isCancelled {}
     }
 }

@@ -46,7 +46,7 @@ extension Command {
         options: [Option("at", "N", help: "Insert at this position instead of at the end")],
         examples: ["playlist add dinner song.flac --at 1"]
     ) { invocation in
-        let position = try invocation.value(of: "at").map(index(ofPosition:))
+        let position = try invocation.value(of: "at").map(index(ofPlace:))
         let addition = API.PlaylistAddition(invocation.arguments[0], items: invocation.sources, position: position)
         try invocation.report(await invocation.call(API.addToPlaylist, addition))
     }
@@ -55,7 +55,7 @@ extension Command {
         "playlist remove", "PLAYLIST POSITION...", summary: "Remove entries from a playlist",
         examples: ["playlist remove dinner 2 5"]
     ) { invocation in
-        let positions = try invocation.arguments.dropFirst().map(index(ofPosition:))
+        let positions = try invocation.arguments.dropFirst().map(index(ofPlace:))
         try invocation.report(
             await invocation.call(
                 API.removeFromPlaylist, API.PlaylistRemoval(invocation.arguments[0], positions: positions)))
@@ -65,7 +65,7 @@ extension Command {
         "playlist move", "PLAYLIST FROM TO", summary: "Move an entry within a playlist",
         examples: ["playlist move dinner 5 1"]
     ) { invocation in
-        let positions = try invocation.arguments.dropFirst().map(index(ofPosition:))
+        let positions = try invocation.arguments.dropFirst().map(index(ofPlace:))
         let move = API.PlaylistMove(invocation.arguments[0], from: positions[0], to: positions[1])
         try invocation.report(await invocation.call(API.moveInPlaylist, move))
     }
@@ -103,13 +103,6 @@ extension Command {
         let edits = try await invocation.call(
             API.allowPlaylistEdits, API.PlaylistEdits(allowed: invocation.arguments[0] == "on"))
         try invocation.show(edits, or: ["Playlists are \(edits.allowed ? "editable" : "read-only") over UPnP."])
-    }
-
-    private static func index(ofPosition text: String) throws -> Int {
-        guard let position = Int(text), position >= 1 else {
-            throw Failure(.invalid, "A position counts from 1, so \"\(text)\" is not one.")
-        }
-        return position - 1
     }
 }
 
