@@ -5,7 +5,7 @@ import re
 import shutil
 
 from harness import demo_library
-from harness.browser import DESKTOP, PHONE, TABLET
+from harness.browser import DESKTOP, PHONE, TABLET, at_size
 from harness.peers import gmediarender, minidlna
 from harness.processes import wait_for
 from harness.web_app import App, drag, serve_demo_library
@@ -46,11 +46,12 @@ def test_browsing_and_searching_one_library_or_all(home, hearthcast, browsers):
     expect(app.titles("Contents")).to_have_count(5)
 
 
-def test_a_playlist_is_made_edited_played_and_deleted(home, hearthcast, browsers):
+@at_size(PHONE)
+def test_a_playlist_is_made_edited_played_and_deleted(home, hearthcast, browsers, size):
     gmediarender(home)
     serve_demo_library(home, hearthcast, "--no-player")
     hearthcast.wait_for_device("Kitchen")
-    app = App(browsers, hearthcast, PHONE)
+    app = App(browsers, hearthcast, size)
     app.tab("Library")
     app.main.get_by_role("searchbox").fill("kiln")
     app.main.get_by_role("listitem").filter(has_text="Album ·").get_by_role("button").click()
@@ -95,7 +96,8 @@ SCROLL = """async (page) => {
 }"""
 
 
-def test_a_hundred_thousand_tracks(home, hearthcast, browsers):
+@at_size(PHONE)
+def test_a_hundred_thousand_tracks(home, hearthcast, browsers, size):
     root = home.folder / "Many"
     short = home.tone("short.wav", 0.01)
     # A copy for each folder, since one file may have only so many names.
@@ -105,7 +107,7 @@ def test_a_hundred_thousand_tracks(home, hearthcast, browsers):
         for number in range(folder * 1000 + 1, folder * 1000 + 1000):
             os.link(source, root / f"{folder}/Song {number:05}.wav")
     hearthcast.serve("--name", "Study", "--no-player")
-    app = App(browsers, hearthcast, PHONE)
+    app = App(browsers, hearthcast, size)
     app.open("settings")
     hearthcast("media", "add", root)
     expect(app.main.get_by_role("progressbar", name="Scanning")).to_be_visible()

@@ -4,8 +4,8 @@ import re
 import shutil
 
 import pytest
-from harness import demo_library
-from harness.browser import DESKTOP, PHONE, TABLET
+from harness import demo_library, library
+from harness.browser import DESKTOP, PHONE, TABLET, at_size
 from harness.peers import gmediarender
 from harness.player import Site
 from harness.processes import wait_for
@@ -78,10 +78,11 @@ NOTE_HANDLERS = """{
 }"""
 
 
-def test_now_playing_is_live_everywhere_and_moves_rooms(home, hearthcast, browsers, albums):
+@at_size(PHONE)
+def test_now_playing_is_live_everywhere_and_moves_rooms(home, hearthcast, browsers, albums, size):
     gmediarender(home, "Attic", host=2)
     hearthcast.api("POST", "/devices/Kitchen/play", {"ids": [albums["Blue Ferry"]]})
-    app, other = App(browsers, hearthcast, PHONE), App(browsers, hearthcast, DESKTOP)
+    app, other = App(browsers, hearthcast, size), App(browsers, hearthcast, DESKTOP)
     app.page.add_init_script(NOTE_HANDLERS)
     app.page.reload()
     app.use_room("Kitchen")
@@ -94,8 +95,9 @@ def test_now_playing_is_live_everywhere_and_moves_rooms(home, hearthcast, browse
     expect(app.main.get_by_role("heading", name=SONGS[1])).to_be_visible()
     app.main.get_by_role("slider", name="Volume").fill("37")
     expect(other.room("Kitchen").get_by_role("slider")).to_have_value("37")
-    app.press("Mute", "Repeat: off")
-    wait_for_status(hearthcast, "Kitchen", muted=True, repeats="all", state="playing")
+    app.press("Mute", "Repeat: off", "More for this room")
+    app.choose("Gapless")
+    wait_for_status(hearthcast, "Kitchen", muted=True, repeats="all", gapless=False, state="playing")
 
     assert app.page.evaluate("navigator.mediaSession.metadata.title") == SONGS[1]
     wait_for(lambda: app.page.evaluate("!sound.paused && sound.duration > 5"), "the silence that earns the controls")
@@ -114,12 +116,13 @@ def test_now_playing_is_live_everywhere_and_moves_rooms(home, hearthcast, browse
     wait_for_status(hearthcast, "Kitchen", state="stopped")
 
 
-def test_rooms_are_grouped_and_play_a_station_and_a_link(home, hearthcast, browsers):
+@at_size(TABLET)
+def test_rooms_are_grouped_and_play_a_station_and_a_link(home, hearthcast, browsers, size):
     sonos(home, "Den", "Hall")
     site = Site(home)
     hearthcast.serve("--no-player")
     hearthcast.wait_for_device("Hall")
-    app = App(browsers, hearthcast, TABLET)
+    app = App(browsers, hearthcast, size)
     app.use_room("Den")
     app.press("More for this room")
     app.choose("Group rooms")
@@ -148,12 +151,13 @@ def test_rooms_are_grouped_and_play_a_station_and_a_link(home, hearthcast, brows
     expect(app.room("Hall")).to_be_hidden()
 
 
-def test_an_openhome_players_source_and_standby(home, hearthcast, browsers):
+@at_size(DESKTOP)
+def test_an_openhome_players_source_and_standby(home, hearthcast, browsers, size):
     home.sound_server()
     hearthcast.serve("--name", "Study")
     hearthcast.wait_for_device("Study")
     wait_for(lambda: hearthcast.request("GET", "/devices/Study/source").status == 200, "its OpenHome face")
-    app = App(browsers, hearthcast, DESKTOP)
+    app = App(browsers, hearthcast, size)
     app.use_room("Study")
     app.press("More for this room")
     app.choose("Source", "Radio")
@@ -163,15 +167,21 @@ def test_an_openhome_players_source_and_standby(home, hearthcast, browsers):
     wait_for(lambda: hearthcast.api("GET", "/devices/Study/source")["standby"])
 
 
-def test_a_phones_files_show_in_a_tab_that_plays_here(home, hearthcast, browsers):
+@at_size(PHONE)
+def test_a_phones_files_show_in_a_tab_that_plays_here(home, hearthcast, browsers, size):
     hearthcast.serve("--no-player")
-    tv, phone = App(browsers, hearthcast, DESKTOP), App(browsers, hearthcast, PHONE)
+    tv, phone = App(browsers, hearthcast, DESKTOP), App(browsers, hearthcast, size)
     tv.tab("Settings")
     tv.main.get_by_role("button", name="Name as a player").click()
     tv.answer("Save", "Wall")
     tv.tab("Home")
     tv.main.get_by_role("button", name="Play here").click()
     expect(phone.room("Wall")).to_be_visible()
+
+    phone.settings()
+    phone.main.get_by_role("button", name="Slide length").click()
+    phone.choose("3 seconds")
+    phone.tab("Home")
 
     photo, notes = home.folder / "Été & co.jpg", home.folder / "notes.txt"
     demo_library.draw(*demo_library.ALBUMS[0][2:], size=(640, 480)).save(photo)
@@ -189,12 +199,19 @@ def test_a_phones_files_show_in_a_tab_that_plays_here(home, hearthcast, browsers
     expect(stage.get_by_role("img", name="Été & co")).to_have_js_property("naturalWidth", 640)
     expect(phone.page.get_by_role("progressbar", name="Sending 3 of 3 to Wall")).to_be_visible()
     expect(phone.page.locator(".toast[data-error]")).to_contain_text("notes.txt")
-    # It arrives only after the first slide's 8 s are over, and must still be shown.
-    phone.page.wait_for_timeout(9000)
+    # It arrives only after the first slide's 3 s are over, and must still be shown.
+    phone.page.wait_for_timeout(4000)
     held[0].continue_()
     expect(stage.get_by_role("img", name="Second")).to_be_visible()
     expect(phone.page.get_by_role("progressbar")).to_be_hidden()
     assert queue_of(hearthcast, "Wall") == ["Été & co", "Second"]
+
+    film = library.film(home, "Clip.mp4", "-vf", "loop=30:10", "-pix_fmt", "yuv420p")
+    with phone.page.expect_file_chooser() as chooser:
+        phone.main.get_by_role("button", name="Photos").click()
+    chooser.value.set_files(film)
+    phone.choose("Wall")
+    expect(stage.locator("video")).to_have_js_property("videoWidth", 320)
 
     tv.press("Stop", within=stage)
     expect(stage).to_be_hidden()

@@ -1,7 +1,7 @@
 """The web remote against the simulated Roku: taps, keys, swipes, holds, typing, apps and headphones."""
 
 import pytest
-from harness.browser import DESKTOP, PHONE, TABLET
+from harness.browser import DESKTOP, PHONE, TABLET, at_size
 from harness.processes import wait_for
 from harness.roku import known_roku
 from harness.web_app import App, centre, drag
@@ -83,8 +83,9 @@ def test_the_remote_fits_without_scrolling(hearthcast, browsers, roku):
     assert app.axe_findings() == []
 
 
-def test_the_keyboard_and_typing(hearthcast, browsers, roku):
-    app = open_remote(browsers, hearthcast, DESKTOP)
+@at_size(DESKTOP)
+def test_the_keyboard_and_typing(hearthcast, browsers, roku, size):
+    app = open_remote(browsers, hearthcast, size)
     keyboard = app.page.keyboard
     for key in ["ArrowDown", "ArrowRight", "Enter", "Escape", "h", "Space", "m", "Control+h", "x", "."]:
         keyboard.press(key)
@@ -118,9 +119,12 @@ def test_the_keyboard_and_typing(hearthcast, browsers, roku):
     received(roku, ["Enter"])
 
 
-def test_apps_channels_power_and_headphones(home, hearthcast, browsers, roku):
+@at_size(DESKTOP)
+def test_apps_channels_power_and_headphones(home, hearthcast, browsers, roku, size):
     home.sound_server()
-    app = open_remote(browsers, hearthcast, DESKTOP | {"viewport": {"width": 1100, "height": 700}})
+    app = open_remote(
+        browsers, hearthcast, size | {"viewport": {"width": 1100, "height": 700}} if size is DESKTOP else size
+    )
     last = app.main.get_by_role("group", name="Apps and inputs").get_by_role("button").last
     expect(last).not_to_be_in_viewport()
     app.button("HDMI 1").hover()
@@ -129,6 +133,11 @@ def test_apps_channels_power_and_headphones(home, hearthcast, browsers, roku):
     app.press("Kids & Family")
     expect(app.button("Kids & Family")).to_have_attribute("aria-current", "true")
     assert roku["app"] == "606242"
+
+    app.press("More keys")
+    app.choose("Open an item")
+    app.answer("Open", "kids", "tt 12&3", "series")
+    wait_for(lambda: ("606242", {"contentId": "tt 12&3", "mediaType": "series"}) in roku.launches())
 
     app.press("More keys")
     app.choose("Channels", "Films")

@@ -1,17 +1,18 @@
 """The Screens page: a BeamRoom host relayed by the hub, and the way to a Hearthcast host's own page."""
 
 from harness.beamroom import StockHost, datagrams_of
-from harness.browser import TABLET
+from harness.browser import TABLET, at_size
 from harness.screens import Desktop, Share, video_picture, wait_for_picture
 from harness.web_app import App
 from playwright.sync_api import expect
 
 
-def test_shared_screens_are_listed_and_watched(home, browsers):
+@at_size(TABLET)
+def test_shared_screens_are_listed_and_watched(home, browsers, size):
     screen = Desktop(home).paint("#e0c080")
     hub = home.hearthcast(2)
     hub.serve("--no-player")
-    app = App(browsers, hub, TABLET)
+    app = App(browsers, hub, size)
     app.tab("Screens")
     expect(app.main).to_contain_text("hearthcast share")
 

@@ -3,19 +3,20 @@
 import re
 
 import pytest
-from harness.browser import DESKTOP, PHONE, TABLET
+from harness.browser import DESKTOP, PHONE, TABLET, at_size
 from harness.peers import gmediarender
 from harness.roku import Roku
 from harness.web_app import App, serve_demo_library
 from playwright.sync_api import expect
 
 
-def test_pairing_by_a_typed_code_and_removal_from_another_browser(hearthcast, browsers):
+@at_size(DESKTOP)
+def test_pairing_by_a_typed_code_and_removal_from_another_browser(hearthcast, browsers, size):
     hearthcast.serve("--no-player")
-    owner = App(browsers, hearthcast, DESKTOP)
+    owner = App(browsers, hearthcast, size)
     assert "pair=" not in owner.page.url
     owner.page.goto(hearthcast.json("pair")["link"])
-    owner.tab("Settings")
+    owner.settings()
     expect(owner.main.get_by_role("button", name="Remove")).to_have_count(1)
     owner.press("Pair another")
     expect(owner.sheet.get_by_role("img", name="QR code")).to_be_visible()
@@ -38,11 +39,12 @@ def test_pairing_by_a_typed_code_and_removal_from_another_browser(hearthcast, br
     expect(guest.get_by_role("heading", name="No rooms yet")).to_be_visible()
 
 
-def test_devices_are_managed_and_names_are_only_text(home, hearthcast, browsers):
+@at_size(PHONE)
+def test_devices_are_managed_and_names_are_only_text(home, hearthcast, browsers, size):
     roku = Roku(home)
     hearthcast.serve("--no-player")
-    app, other = App(browsers, hearthcast, PHONE), App(browsers, hearthcast, TABLET)
-    app.main.get_by_role("link", name="Settings").click()
+    app, other = App(browsers, hearthcast, size), App(browsers, hearthcast, TABLET)
+    app.settings()
     app.press("Add by address")
     app.answer("Add", "not an address")
     expect(app.sheet.locator(".toast")).to_be_visible()
@@ -74,10 +76,11 @@ def test_devices_are_managed_and_names_are_only_text(home, hearthcast, browsers)
     expect(app.room(name)).to_be_hidden()
 
 
-def test_the_app_says_what_is_away_and_catches_up(home, hearthcast, browsers):
+@at_size(PHONE)
+def test_the_app_says_what_is_away_and_catches_up(home, hearthcast, browsers, size):
     kitchen = gmediarender(home)
     hub = hearthcast.serve("--no-player")
-    app = App(browsers, hearthcast, PHONE)
+    app = App(browsers, hearthcast, size)
     away = app.page.get_by_text("The hub is away")
     expect(app.room("Kitchen")).to_contain_text("Nothing playing")
 

@@ -3,10 +3,10 @@
 import { detached, effect, Signal } from "./signals.js";
 
 /**
- * @template {string | boolean} T
+ * @template {string | number | boolean} T
  * @param {string} name
  * @param {T} initial
- * @returns {Signal<T extends string ? string : boolean>}
+ * @returns {Signal<T extends string ? string : T extends number ? number : boolean>}
  */
 export function preference(name, initial) {
   const signal = new Signal(/** @type {any} */ (initial));

@@ -24,6 +24,7 @@ import { chosenDevice, deviceWith, stateOfEach } from "./devices.js";
  * @property {boolean?} muted
  * @property {boolean?} shuffle
  * @property {"off" | "all" | "one" | null} repeats
+ * @property {boolean?} gapless
  * @property {Track?} next
  * @property {number?} queueIndex
  * @property {number?} queueLength

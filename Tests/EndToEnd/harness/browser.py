@@ -1,7 +1,9 @@
 """Debian's Chromium on another machine of the network, driven by Playwright."""
 
+import os
 import shlex
 
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from .processes import on_host
@@ -11,6 +13,13 @@ TABLET = {"viewport": {"width": 820, "height": 1100}, "has_touch": True}
 DESKTOP = {"viewport": {"width": 1360, "height": 860}}
 
 expect.set_options(timeout=20_000)
+
+
+def at_size(usual):
+    """Gives a test `size`: the usual one, or each of the three when HEARTHCAST_ALL_SIZES is set."""
+    sizes = {"phone": PHONE, "tablet": TABLET, "desktop": DESKTOP}
+    chosen = {name: size for name, size in sizes.items() if size is usual or "HEARTHCAST_ALL_SIZES" in os.environ}
+    return pytest.mark.parametrize("size", chosen.values(), ids=list(chosen))
 
 
 class Browsers:

@@ -22,6 +22,10 @@ class App:
     def open(self, address):
         self.page.goto(f"{self.hearthcast.url}/#/{address}")
 
+    def settings(self):
+        """A phone has no tab for them, but a link on Home."""
+        self.page.get_by_role("link", name="Settings").filter(visible=True).first.click()
+
     def tab(self, name):
         self.tabs.get_by_role("link", name=name).click()
 

@@ -13,6 +13,7 @@ import {
   headline,
   roomIsGuess,
   roomName,
+  statusOf,
 } from "../../state/players.js";
 import { slider, toggle } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
@@ -20,6 +21,7 @@ import { note, row } from "../../ui/parts.js";
 import { menu, sheet } from "../../ui/sheet.js";
 import { toast } from "../../ui/toast.js";
 import { hereDevice, playHere } from "./here.js";
+import { slideSeconds } from "./slides.js";
 
 /**
  * Asks for a room. This browser is one of them.
@@ -63,7 +65,7 @@ export function roomPicker() {
  */
 export async function playIn(id, selection) {
   chooseRoom(id);
-  await command(id, "play", selection);
+  await command(id, "play", { ...selection, slideSeconds: slideSeconds.value });
   const verb = { next: "Plays next", last: "Queued", now: "Playing", replace: "Playing" }[selection.when ?? "now"];
   toast(`${verb} on ${roomName(id)}`);
 }
@@ -145,8 +147,16 @@ export async function roomMenu(id) {
         run: () => command(id, "source", { name }),
       })),
     );
+  const gapless = statusOf(id)?.gapless;
   return menu(roomName(id), [
     { label: "Stop", icon: "stop", run: () => command(id, "stop") },
+    typeof gapless === "boolean" && {
+      label: "Gapless",
+      detail: "Switch it off if tracks are skipped or cut short",
+      icon: "queue",
+      isChosen: gapless,
+      run: () => command(id, "mode", { gapless: !gapless }),
+    },
     groupOf(id) && { label: "Group rooms", icon: "group", run: () => groupRooms(id) },
     sources && { label: "Source", detail: sources.current, icon: "input", run: chooseSource },
     sources && {

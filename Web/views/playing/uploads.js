@@ -8,12 +8,12 @@ import { chooseRoom, command, roomName } from "../../state/players.js";
 import { iconButton } from "../../ui/controls.js";
 import { report, toast } from "../../ui/toast.js";
 import { pickRoom } from "./rooms.js";
+import { slideSeconds } from "./slides.js";
 
 /** @import { Status } from "../../state/players.js" */
 
 /** The hub's limit. A browser that is refused in the middle of sending hears only that the connection broke. */
 const LARGEST_FILE = 8 * 2 ** 30;
-const SLIDE_SECONDS = 8;
 
 /** @type {Signal<{words: string, fraction: number} | undefined>} */
 const progress = new Signal(undefined);
@@ -51,7 +51,7 @@ async function sendAll(files, id) {
     try {
       const route = path`/devices/${id}/upload?name=${file.name}&when=${arrived ? "last" : "replace"}`;
       const began = performance.now();
-      const status = await upload(`${route}&slideSeconds=${SLIDE_SECONDS}`, file, advance, signal);
+      const status = await upload(`${route}&slideSeconds=${slideSeconds.value}`, file, advance, signal);
       const index = (status.queueLength ?? 0) - 1;
       if (arrived && ranOut(status, (performance.now() - began) / 1000)) await command(id, "queue/jump", { index });
       arrived += 1;
@@ -73,7 +73,9 @@ async function sendAll(files, id) {
  */
 function ranOut({ state, kind, queueIndex, queueLength }, seconds) {
   if (!queueLength) return false;
-  return state === "stopped" || (kind === "image" && queueIndex === queueLength - 2 && seconds >= SLIDE_SECONDS - 1);
+  return (
+    state === "stopped" || (kind === "image" && queueIndex === queueLength - 2 && seconds >= slideSeconds.value - 1)
+  );
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { api, path } from "../../lib/api.js";
 import { remoteState } from "../../state/remotes.js";
-import { menu } from "../../ui/sheet.js";
+import { ask, menu } from "../../ui/sheet.js";
 import { toast } from "../../ui/toast.js";
 import { listShortcuts } from "./shortcuts.js";
 
@@ -17,8 +17,24 @@ export function moreKeys(keys) {
     state?.isTV && { label: "Channel up", icon: "up", run: () => keys.press("channel-up") },
     state?.isTV && { label: "Channel down", icon: "down", run: () => keys.press("channel-down") },
     state?.canFindRemote && { label: "Find the TV's remote", icon: "remote", run: () => keys.press("find-remote") },
+    { label: "Open an item in an app", icon: "link", run: () => deepLink(keys.device) },
     { label: "Keyboard shortcuts", icon: "keyboard", run: listShortcuts },
   ]);
+}
+
+/** @param {string} device */
+function deepLink(device) {
+  return ask({
+    title: "Open an item in an app",
+    note: "An item's id is usually in its address on the app's web site.",
+    fields: [
+      { label: "App", value: remoteState(device)?.app?.name },
+      { label: "Item's id", isAddress: true },
+      { label: "Kind: movie, episode, series or live", value: "movie" },
+    ],
+    verb: "Open",
+    run: (app, contentId, mediaType) => api("POST", path`/devices/${device}/launch`, { app, contentId, mediaType }),
+  });
 }
 
 /** @param {string} device */

@@ -8,6 +8,7 @@ import { pageHeader, row, section } from "../../ui/parts.js";
 import { ask } from "../../ui/sheet.js";
 import { hereName } from "../playing/here.js";
 import { usesLockScreen } from "../playing/lock-screen.js";
+import { chooseSlideLength, slideSeconds } from "../playing/slides.js";
 import { browserSettings } from "./browsers.js";
 import { deviceSettings } from "./devices.js";
 import { folderSettings } from "./folders.js";
@@ -39,6 +40,12 @@ function ownSettings() {
       title: "Lock-screen controls",
       detail: "Pauses other sound",
       controls: lockScreen,
+    }),
+    row({
+      lead: badge("image"),
+      title: "Slide length",
+      detail: () => `${slideSeconds.value} seconds`,
+      action: chooseSlideLength,
     }),
     row({ lead: badge("edit"), title: "Name as a player", detail: () => hereName.value, action: rename }),
     row({ lead: badge("remote"), title: "Tiny remote", detail: "For a watch", href: "/mini/", trail: icon("right") }),
