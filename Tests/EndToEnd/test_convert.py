@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
+import pytest
 from harness.hearthcast import request
 from harness.player import RATE, Ears, Site
 from harness.players import wait_for_status
@@ -145,6 +146,32 @@ def test_https_is_relayed(home, hearthcast):
     hearthcast("play", site / song)
     part = fetch(tv("state")["uri"], {"Range": "bytes=1000-"})
     assert (part.status, part.body) == (206, song.read_bytes()[1000:])
+    hearthcast("play", site / home.tone("Converted.wv", 2))
+    assert len(fetch(tv("state")["uri"]).body) == 44 + 2 * 44100 * 4
+
+
+@pytest.mark.parametrize("way", ["redirect", "hls", "page", "name"])
+def test_ffmpeg_and_yt_dlp_cannot_be_led_to_loopback(home, hearthcast, way):
+    home.simulate("tv", host=2)
+    site, private = Site(home), Site(home, "127.0.0.1")
+    secret = private / home.tone("secret.mp3")
+
+    def bait(handler):
+        if way in ("redirect", "page"):
+            # The hub looks first, and finds nothing amiss.
+            if "Hearthcast" in handler.headers["User-Agent"]:
+                return handler.begin(200, {"Content-Type": "text/html"} if way == "page" else {})
+            return handler.begin(302, {"Location": secret})
+        segment = secret.replace("127.0.0.1", "0x7f.1") if way == "name" else secret
+        handler.begin(200)
+        handler.wfile.write(f"#EXTM3U\n#EXT-X-TARGETDURATION:30\n#EXTINF:30,\n{segment}\n#EXT-X-ENDLIST\n".encode())
+
+    name = "bait.m3u8" if way in ("hls", "name") else "bait"
+    site.routes[f"/{name}"] = bait
+    hearthcast.serve("--no-player", env={"PATH": f"{Path(sys.executable).parent}:{home.env['PATH']}", "no_proxy": "*"})
+    hearthcast.wait_for_device("Simulated TV")
+    hearthcast.request("POST", "/devices/simulated/play", {"urls": [site / name]})
+    assert len(site.requests) > 1 and not private.requests
 
 
 def test_a_station_behind_a_playlist_shows_its_titles(home, hearthcast):

@@ -3,11 +3,9 @@
 import json
 import signal
 import socket
-import sys
-from pathlib import Path
 
 import pytest
-from harness.peers import EmulatedRoku, gmediarender, minidlna
+from harness.peers import EmulatedRoku, gmediarender, minidlna, odd_device
 from harness.processes import address, wait_for
 
 NO_MULTICAST = "ip daddr 224.0.0.0/4 drop"
@@ -15,12 +13,6 @@ NO_MULTICAST = "ip daddr 224.0.0.0/4 drop"
 
 def others(devices):
     return {d["address"]: d for d in devices if d["address"] != address(1)}
-
-
-def odd_device(home, *arguments, host):
-    device = home.start(sys.executable, "-u", Path(__file__).parent / "peers/odd_device.py", *arguments, host=host)
-    wait_for(lambda: "ready" in device.output)
-    return device
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from pathlib import Path
 from harness.hearthcast import request
 from harness.peers import gmediarender
 from harness.processes import wait_for
+from PIL import Image
 
 KILLS = int(os.environ.get("HEARTHCAST_KILLS", 10))
 
@@ -107,11 +108,15 @@ def test_a_full_disk_gives_an_error_and_playback_goes_on(home, hearthcast):
     hearthcast.serve()
     assert hearthcast.token
     hearthcast("play", home.tone("1.flac", 4), home.tone("2.flac", 60), "-d", "Kitchen")
+    tv = home.simulate("tv", host=2)
+    hearthcast("queue", "gapless", "off", "-d", "simulated")
+    hearthcast("play", home.tone("Plain.mp3", 4), home.tone("Converted.m4a", 60), "-d", "simulated")
     home.run("dd", "if=/dev/zero", f"of={hearthcast.state}/filler", "bs=4k", check=False)
 
     refusals = (hearthcast("devices", "rename", "kitchen", f"Kitchen {n}", check=False).stderr for n in range(200))
     assert "full" in next(filter(None, refusals))
     wait_for(lambda: hearthcast.json("status", "-d", "kitchen")["title"] == "2" and position(hearthcast) >= 1)
+    wait_for(lambda: tv("state")["played"] == ["Plain", "Converted"], "a conversion that could not be saved")
     hearthcast("pause", "-d", "kitchen")
     (hearthcast.state / "filler").unlink()
     hearthcast("devices", "rename", "kitchen", "Scullery")
@@ -134,10 +139,17 @@ def test_the_clock_may_jump(home, hearthcast):
     clock = home.folder / "clock"
     clock.write_text("+0")
     gmediarender(home)
+    timers = home.folder / "true_timers.so"
+    home.run("cc", "-shared", "-fPIC", "-o", timers, Path(__file__).parent / "peers/true_timers.c")
     # Without FAKETIME, the library that faketime loads reads the offset from the file, at every call.
     faked = ["faketime", "-m", "--exclude-monotonic", "-f", "+0", "env", "-u", "FAKETIME"]
-    settings = {"FAKETIME_TIMESTAMP_FILE": str(clock), "FAKETIME_NO_CACHE": "1"}
+    settings = {"FAKETIME_TIMESTAMP_FILE": str(clock), "FAKETIME_NO_CACHE": "1", "LD_PRELOAD": str(timers)}
     home.start(*faked, *hearthcast.command("serve"), env=settings).wait_for_port(1, 8720)
+    tv = home.simulate("tv", host=2)
+    for number in range(8):
+        (home.folder / "photos").mkdir(exist_ok=True)
+        Image.new("RGB", (16, 16)).save(home.folder / f"photos/{number}.jpg")
+    hearthcast("play", home.folder / "photos", "--slide", 1, "-d", "simulated")
     hearthcast("play", *(home.tone(f"{n}.flac", 3) for n in (1, 2)), home.tone("3.flac", 60), "-d", "Kitchen")
     for offset, title in [("+400d", "2"), ("-400d", "3")]:
         Path(f"{clock}.new").write_text(offset)
@@ -146,3 +158,4 @@ def test_the_clock_may_jump(home, hearthcast):
         assert year != time.gmtime().tm_year
         wait_for(lambda title=title: hearthcast.json("status", "-d", "kitchen")["title"] == title)
         assert hearthcast.api("GET", "/devices/kitchen")["online"]
+    wait_for(lambda: tv("state")["played"] == list("01234567"), "every slide")

@@ -29,12 +29,14 @@ def wait_for_colours(display, places):
     wait_for(shown, places)
 
 
-def test_a_video_fills_the_screen_with_its_sound_and_subtitles(home, hearthcast, film):
+@pytest.mark.parametrize("cue_seconds", [1, 19])
+def test_a_video_fills_the_screen_with_its_sound_and_subtitles(home, hearthcast, film, cue_seconds):
     home.sound_server()
     display, site, ears = home.display("1280x720"), Site(home), Ears(home)
     player = Player(home, hearthcast, "--fullscreen", env={"DISPLAY": display})
     assert "http-get:*:video/mp4:*" in player("ConnectionManager.GetProtocolInfo")["Sink"]
-    cues = (f"{n + 1}\n00:00:{n:02},000 --> 00:00:{n + 1:02},000\nWORDS ON THE SCREEN\n\n" for n in range(19))
+    starts = range(0, 19, cue_seconds)
+    cues = (f"{n + 1}\n00:00:{n:02},000 --> 00:00:{n + cue_seconds:02},000\nWORDS ON THE SCREEN\n\n" for n in starts)
     (home.folder / "film.srt").write_text("".join(cues))
     player.cast(
         site / film, didl("Film", "videoItem", f'<res protocolInfo="http-get:*:text/srt:*">{site / "film.srt"}</res>')

@@ -1,12 +1,13 @@
 """The queue that the hub keeps for plain renderers."""
 
 import itertools
+import time
 import wave
 
 import numpy as np
 import pytest
 from harness.peers import gmediarender
-from harness.player import RATE, Ears
+from harness.player import RATE, Ears, Site
 from harness.players import queued, wait_for_status
 from harness.processes import wait_for
 from harness.upnp_peers import rygel
@@ -150,6 +151,17 @@ def test_an_entry_that_fails_is_skipped_and_named(home, hearthcast):
     wait_for_status(hearthcast, lambda s: s["state"] == "stopped")
     hearthcast("queue", "add", home.tone("Encore.mp3"))
     assert hearthcast.json("resume")["title"] == "Encore"
+
+
+def test_a_source_that_hangs_costs_only_its_own_entry(home, hearthcast):
+    tv, site = home.simulate("tv", host=2), Site(home)
+    hearthcast.serve("--no-player")
+    hearthcast("queue", "add", home.tone("One.mp3", 1), site / home.tone("Two.wv", 1), home.tone("Three.mp3", 60))
+    hearthcast("queue", "gapless", "off")
+    site.routes["/Two.wv"] = lambda _: time.sleep(60)
+    hearthcast("resume")
+    wait_for(lambda: tv("state")["played"] == ["One", "Three"], timeout=60)
+    assert hearthcast.json("stop")["state"] == "stopped"
 
 
 def test_photos_make_a_slide_show(home, hearthcast):

@@ -1,5 +1,6 @@
 """Players with queues of their own: our Sonos simulator, checked by SoCo, and OpenHome players."""
 
+from harness.library import fetch
 from harness.peers import gmediarender
 from harness.player import Site
 from harness.players import queued, wait_for_status
@@ -71,6 +72,25 @@ def test_sonos_gets_extensions_and_its_radio_form_and_plays_on_alone(home, heart
     hearthcast("play", home.tone("One.mp3", 3), home.tone("Two.mp3", 3))
     hearthcast.hub.stop()
     wait_for(lambda: household("state", "Den")["played"][-2:] == ["One", "Two"])
+
+
+def test_a_devices_own_queue_skips_a_bad_entry_and_gives_up_files_that_others_removed(home, hearthcast):
+    household, _ = sonos(home, "Den")
+    site, songs = Site(home), [home.tone("One.mp3"), home.tone("Three.mp3")]
+    site.routes["/Bad.wv"] = lambda handler: handler.begin(
+        200, {"Content-Type": "audio/x-wavpack", "Content-Length": 0}
+    )
+    hearthcast.serve("--no-player")
+    hearthcast("play", songs[0], site / "Bad.wv", songs[1])
+    assert queued(hearthcast) == ["One", "Three"]
+
+    first = household("state", "Den")["uri"]
+    hearthcast.hub.stop()
+    home.hearthcast(host=3)("queue", "clear", "-d", "Den")
+    hearthcast.serve("--no-player")
+    assert fetch(first).status == 200
+    hearthcast("play", songs[1])
+    assert fetch(first).status == 404
 
 
 def test_an_openhome_player_keeps_the_queue_itself(home, hearthcast):

@@ -1,4 +1,4 @@
-"""Programs that others wrote, each started on a machine of its own. A missing one fails the test."""
+"""Other programs, each started on a machine of its own. A missing one fails the test."""
 
 import sys
 from pathlib import Path
@@ -22,6 +22,13 @@ def minidlna(home, folder, name="Shelf", host=4):
     return home.start("minidlnad", "-S", "-f", state / "config", "-P", state / "pid", host=host).wait_for_port(
         host, 8200
     )
+
+
+def odd_device(home, *arguments, host):
+    """Our own least renderer, in numbers or with bad habits: see its options."""
+    device = home.start(sys.executable, "-u", Path(__file__).parents[1] / "peers/odd_device.py", *arguments, host=host)
+    wait_for(lambda: "ready" in device.output)
+    return device
 
 
 class EmulatedRoku:
