@@ -67,7 +67,7 @@ def test_a_playlist_is_made_edited_played_and_deleted(home, hearthcast, browsers
     app.press(f"Remove {SONGS[5]}")
     expect(app.titles("Playlist")).to_have_text([SONGS[index] for index in [1, 2, 0, 3, 4]])
     app.titles("Playlist").nth(2).click()
-    expect(app.page.get_by_role("region", name="Now Playing")).to_contain_text(SONGS[0])
+    expect(app.page.get_by_label("Now Playing", exact=True).first).to_contain_text(SONGS[0])
     assert hearthcast.api("GET", "/devices/Kitchen/status")["queueIndex"] == 2
 
     app.press("More for this playlist")

@@ -5,6 +5,7 @@ import re
 import pytest
 from harness.browser import DESKTOP, PHONE, TABLET, at_size
 from harness.peers import gmediarender
+from harness.processes import wait_for
 from harness.roku import Roku
 from harness.web_app import App, serve_demo_library
 from playwright.sync_api import expect
@@ -101,6 +102,23 @@ def test_the_app_says_what_is_away_and_catches_up(home, hearthcast, browsers, si
 
     kitchen.stop()
     expect(app.room("Kitchen")).to_contain_text("Away")
+
+
+def test_a_late_reply_from_before_a_sleep_does_not_hide_the_new_one(home, hearthcast, browsers):
+    gmediarender(home)
+    hearthcast.serve("--no-player")
+    hearthcast.wait_for_device("Kitchen")
+    app, held = App(browsers, hearthcast, PHONE), []
+    expect(app.room("Kitchen")).to_contain_text("Nothing playing")
+    stale = hearthcast.api("GET", "/devices/Kitchen/status")
+    app.page.route("**/status", lambda route: held.append(route))
+    for count in (1, 2):
+        app.page.evaluate("dispatchEvent(new Event('online'))")
+        wait_for(lambda count=count: app.page.evaluate("true") and len(held) == count)
+    held[0].fulfill(json=stale)
+    app.page.wait_for_timeout(200)
+    held[1].fulfill(json=stale | {"state": "paused", "title": "Newer"})
+    expect(app.room("Kitchen")).to_contain_text("Newer")
 
 
 def test_first_load_is_small_and_comes_only_from_the_hub(hearthcast, browsers):

@@ -4,7 +4,7 @@ import { api } from "../lib/api.js";
 import { onEvent, session } from "../lib/connection.js";
 import { Live } from "../lib/live.js";
 import { preference } from "../lib/preferences.js";
-import { derived, effect, Signal, untracked } from "../lib/signals.js";
+import { derived, effect, Signal } from "../lib/signals.js";
 
 /** @typedef {"remote" | "player" | "library" | "screen"} Role */
 
@@ -80,15 +80,17 @@ export function stateOfEach(role, read, event, key, adapt = (value) => value) {
     signals.set(id, signal);
     return signal;
   };
+  /** @type {Map<string, Promise<unknown>>} The reading that still counts. A later one, or an event, is newer. */
+  const readings = new Map();
   /** @param {string} id */
   const refresh = async (id) => {
-    const signal = signalOf(id);
-    const before = untracked(() => signal.value);
-    const value = await read(id).catch(() => undefined);
-    // An event that came meanwhile is newer.
-    if (value && signal.value === before) signal.value = adapt(value);
+    const reading = read(id).catch(() => undefined);
+    readings.set(id, reading);
+    const value = await reading;
+    if (value && readings.get(id) === reading) signalOf(id).value = adapt(value);
   };
   onEvent(event, (news) => {
+    readings.delete(news.device);
     signalOf(news.device).value = adapt(news[key]);
   });
   let seen = new Set();
