@@ -16,7 +16,7 @@ struct DeviceChoice {
     /// The devices that fit best. More than one means that the user has to say more.
     func candidates(among devices: [Device]) -> [Device] {
         let able = devices.filter { roles.isEmpty || !roles.isDisjoint(with: $0.summary.roles) }
-        let name = wanted?.folded ?? ""
+        let (name, address) = (wanted?.folded ?? "", address)
         let byName: [(Device) -> Bool] = [
             { $0.id == name || $0.records.contains { $0.id == wanted } },
             { $0.name.folded == name },

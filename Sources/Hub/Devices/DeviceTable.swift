@@ -15,16 +15,28 @@ struct DeviceTable {
         var isSaved: Bool { records.values.allSatisfy(\.isSaved) }
     }
 
-    private(set) var entries: [String: Entry] = [:]
+    private(set) var entries: [String: Entry] = [:] { didSet { listing = nil } }
     /// Each facet's device.
     private var owners: [String: String] = [:]
-    var defaultID: String?
+    var defaultID: String? { didSet { listing = nil } }
+    /// Kept until something changes, since every key press looks through it.
+    private var listing: [Device]?
 
     init(_ saved: [Entry] = []) {
         for entry in saved { insert(entry) }
     }
 
     func entry(owning facetID: String) -> Entry? { owners[facetID].flatMap { entries[$0] } }
+
+    /// In order of name.
+    mutating func all() -> [Device] {
+        let devices =
+            listing
+            ?? entries.values.map(device).map { (key: ($0.name.lowercased(), $0.id), device: $0) }
+            .sorted { $0.key < $1.key }.map(\.device)
+        listing = devices
+        return devices
+    }
 
     func device(_ entry: Entry) -> Device {
         let ranked = entry.ranked

@@ -27,11 +27,7 @@ package final class Devices: Sendable {
     }
 
     /// In order of name.
-    package var all: [Device] {
-        table.withLock { $0.entries.values.map($0.device) }.sorted {
-            ($0.name.lowercased(), $0.id) < ($1.name.lowercased(), $1.id)
-        }
-    }
+    package var all: [Device] { table.withLock { $0.all() } }
 
     /// Those that are online on other machines.
     func neighbours(in network: Network) -> [Device] {

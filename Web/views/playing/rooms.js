@@ -152,7 +152,7 @@ export async function roomMenu(id) {
     { label: "Stop", icon: "stop", run: () => command(id, "stop") },
     typeof gapless === "boolean" && {
       label: "Gapless",
-      detail: "Switch it off if tracks are skipped or cut short",
+      detail: "Switch off if tracks get cut short",
       icon: "queue",
       isChosen: gapless,
       run: () => command(id, "mode", { gapless: !gapless }),
