@@ -52,7 +52,10 @@ bool hc_decode(hc_decoder *decoder, const uint8_t *bytes, size_t size) {
 
 hc_picture hc_decoder_picture(const hc_decoder *decoder) {
     const AVFrame *frame = decoder->good;
-    return (hc_picture){frame->width, frame->height, {frame->data[0], frame->data[1], frame->data[2]},
+    return (hc_picture){frame->width,
+                        frame->height,
+                        {frame->data[0], frame->data[1], frame->data[2]},
                         {frame->linesize[0], frame->linesize[1], frame->linesize[2]},
-                        frame->colorspace == AVCOL_SPC_BT709, frame->color_range == AVCOL_RANGE_JPEG};
+                        frame->colorspace == AVCOL_SPC_BT709,
+                        frame->color_range == AVCOL_RANGE_JPEG};
 }

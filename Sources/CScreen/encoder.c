@@ -15,8 +15,7 @@ struct hc_encoder {
 
 hc_encoder *hc_encoder_new(int width, int height, int threads) {
     x264_param_t settings;
-    if (!load(LIB_X264) || DL(x264_param_default_preset)(&settings, "ultrafast", "zerolatency"))
-        return NULL;
+    if (!load(LIB_X264) || DL(x264_param_default_preset)(&settings, "ultrafast", "zerolatency")) return NULL;
     settings.i_log_level = X264_LOG_NONE;
     settings.i_width = width;
     settings.i_height = height;

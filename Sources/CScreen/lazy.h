@@ -22,11 +22,11 @@
 static inline bool load(const char *soname) { return dlopen(soname, RTLD_LAZY | RTLD_GLOBAL) != NULL; }
 
 /* A function or constant of a loaded library, with the type that its header declares: DL(XOpenDisplay)(name). */
-#define DL(function)                                                                   \
-    ({                                                                                 \
-        static __typeof__(&function) _Atomic found;                                    \
+#define DL(function) \
+    ({ \
+        static __typeof__(&function) _Atomic found; \
         if (!found) found = (__typeof__(&function))dlsym(RTLD_DEFAULT, TEXT(function)); \
-        (__typeof__(&function))found;                                                  \
+        (__typeof__(&function))found; \
     })
 
 /* A macro's value as a string. */

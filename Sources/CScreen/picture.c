@@ -8,9 +8,9 @@
 
 #include "lazy.h"
 
-#define PLANES(picture)                                                                       \
-    (picture)->planes[0], (picture)->strides[0], (picture)->planes[1], (picture)->strides[1], \
-        (picture)->planes[2], (picture)->strides[2]
+#define PLANES(picture) \
+    (picture)->planes[0], (picture)->strides[0], (picture)->planes[1], (picture)->strides[1], (picture)->planes[2], \
+        (picture)->strides[2]
 
 bool hc_picture_start(void) { return load(LIB_YUV); }
 
@@ -42,10 +42,11 @@ void hc_picture_fill(hc_picture *picture, hc_rect area, const uint8_t *pixels, i
     DL(ARGBToI420)(pixels, stride, PLANES(&part), area.width, area.height);
 }
 
-void hc_picture_draw(const hc_picture *picture, hc_picture *scratch, uint8_t *pixels, int stride, int width, int height) {
-    const struct YuvConstants *matrix =
-        picture->is_bt709 ? (picture->is_full_range ? DL(kYuvF709Constants) : DL(kYuvH709Constants))
-                          : (picture->is_full_range ? DL(kYuvJPEGConstants) : DL(kYuvI601Constants));
+void hc_picture_draw(const hc_picture *picture, hc_picture *scratch, uint8_t *pixels, int stride, int width,
+                     int height) {
+    const struct YuvConstants *matrix = picture->is_bt709
+                                            ? (picture->is_full_range ? DL(kYuvF709Constants) : DL(kYuvH709Constants))
+                                            : (picture->is_full_range ? DL(kYuvJPEGConstants) : DL(kYuvI601Constants));
     if (width != picture->width || height != picture->height) {
         if (!hc_picture_resize(scratch, width, height)) return;
         DL(I420Scale)(PLANES(picture), picture->width, picture->height, PLANES(scratch), width, height, kFilterBox);

@@ -20,7 +20,8 @@ struct hc_portal {
 
 static void note_response(GDBusConnection *bus, const char *sender, const char *path, const char *interface,
                           const char *signal, GVariant *response, void *portal) {
-    if (g_variant_is_of_type(response, G_VARIANT_TYPE("(ua{sv})"))) ((hc_portal *)portal)->response = g_variant_ref(response);
+    if (g_variant_is_of_type(response, G_VARIANT_TYPE("(ua{sv})")))
+        ((hc_portal *)portal)->response = g_variant_ref(response);
 }
 
 /* Makes a request and waits for its response, which comes as a signal. Returns the results, or NULL. */
@@ -33,38 +34,47 @@ static GVariant *ask(hc_portal *portal, const char *method, GVariant *arguments)
     uint32_t outcome;
     g_variant_get_child(response, 0, "u", &outcome);
     if (outcome == 0) return g_variant_get_child_value(response, 1);
-    g_set_error_literal(&portal->error, g_quark_from_static_string("portal"), 0, outcome == 1 ? "the choice was cancelled" : "it refused");
+    g_set_error_literal(&portal->error, g_quark_from_static_string("portal"), 0,
+                        outcome == 1 ? "the choice was cancelled" : "it refused");
     return NULL;
 }
 
 static bool negotiate(hc_portal *portal, bool wants_window, bool shows_pointer) {
-    g_autoptr(GVariant) created = ask(portal, "CreateSession",
-        g_variant_new_parsed("({'handle_token': <'create'>, 'session_handle_token': <'hearthcast'>},)"));
-    if (!created || !g_variant_lookup(created, "session_handle", "s", &portal->session) || !g_variant_is_object_path(portal->session))
+    g_autoptr(GVariant) created =
+        ask(portal, "CreateSession",
+            g_variant_new_parsed("({'handle_token': <'create'>, 'session_handle_token': <'hearthcast'>},)"));
+    if (!created || !g_variant_lookup(created, "session_handle", "s", &portal->session) ||
+        !g_variant_is_object_path(portal->session))
         return false;
-    g_autoptr(GVariant) selected = ask(portal, "SelectSources",
+    g_autoptr(GVariant) selected = ask(
+        portal, "SelectSources",
         g_variant_new_parsed("(%o, {'handle_token': <'select'>, 'types': <%u>, 'cursor_mode': <%u>})", portal->session,
                              wants_window ? WINDOW : MONITOR, shows_pointer ? POINTER_DRAWN : POINTER_HIDDEN));
     if (!selected) return false;
-    g_autoptr(GVariant) started = ask(portal, "Start", g_variant_new_parsed("(%o, '', {'handle_token': <'start'>})", portal->session));
-    g_autoptr(GVariant) streams = started ? g_variant_lookup_value(started, "streams", G_VARIANT_TYPE("a(ua{sv})")) : NULL;
+    g_autoptr(GVariant) started =
+        ask(portal, "Start", g_variant_new_parsed("(%o, '', {'handle_token': <'start'>})", portal->session));
+    g_autoptr(GVariant) streams =
+        started ? g_variant_lookup_value(started, "streams", G_VARIANT_TYPE("a(ua{sv})")) : NULL;
     if (!streams || g_variant_n_children(streams) == 0) return false;
     g_variant_get_child(streams, 0, "(u@a{sv})", &portal->node, NULL);
     return true;
 }
 
-hc_portal *hc_portal_new(const char *bus_address, bool wants_window, bool shows_pointer, char *reason, size_t capacity) {
+hc_portal *hc_portal_new(const char *bus_address, bool wants_window, bool shows_pointer, char *reason,
+                         size_t capacity) {
     if (!load(LIB_GIO)) return g_strlcpy(reason, "GIO is not installed", capacity), NULL;
     hc_portal *portal = g_new0(hc_portal, 1);
     portal->context = g_main_context_new();
     g_main_context_push_thread_default(portal->context);
-    GDBusConnectionFlags flags = G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT | G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION;
+    GDBusConnectionFlags flags =
+        G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT | G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION;
     portal->bus = DL(g_dbus_connection_new_for_address_sync)(bus_address, flags, NULL, NULL, &portal->error);
     bool is_started = false;
     if (portal->bus) {
         /* The connection is private and asks one thing at a time, so every response on it is the one awaited. */
         unsigned subscription = DL(g_dbus_connection_signal_subscribe)(portal->bus, "org.freedesktop.portal.Desktop",
-            "org.freedesktop.portal.Request", "Response", NULL, NULL, 0, note_response, portal, NULL);
+                                                                       "org.freedesktop.portal.Request", "Response",
+                                                                       NULL, NULL, 0, note_response, portal, NULL);
         is_started = negotiate(portal, wants_window, shows_pointer);
         DL(g_dbus_connection_signal_unsubscribe)(portal->bus, subscription);
     }
@@ -87,8 +97,9 @@ uint32_t hc_portal_node(const hc_portal *portal) { return portal->node; }
 
 int hc_portal_connect(hc_portal *portal) {
     GUnixFDList *files = NULL;
-    g_autoptr(GVariant) reply = DL(g_dbus_connection_call_with_unix_fd_list_sync)(portal->bus, DESKTOP, SCREEN_CAST,
-        "OpenPipeWireRemote", g_variant_new_parsed("(%o, @a{sv} {})", portal->session), NULL, 0, TIMEOUT_MS, NULL, &files, NULL, NULL);
+    g_autoptr(GVariant) reply = DL(g_dbus_connection_call_with_unix_fd_list_sync)(
+        portal->bus, DESKTOP, SCREEN_CAST, "OpenPipeWireRemote",
+        g_variant_new_parsed("(%o, @a{sv} {})", portal->session), NULL, 0, TIMEOUT_MS, NULL, &files, NULL, NULL);
     int connection = reply && files ? DL(g_unix_fd_list_get)(files, 0, NULL) : -1;
     g_clear_object(&files);
     return connection;

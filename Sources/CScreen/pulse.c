@@ -9,9 +9,11 @@ hc_pulse *hc_pulse_new(bool records, int buffer_ms) {
     pa_sample_spec format = {PA_SAMPLE_FLOAT32NE, 48000, 2};
     uint32_t size = buffer_ms * 48 * 2 * sizeof(float), any = -1;
     /* A recording that is not read loses sound, and so never runs late. */
-    pa_buffer_attr buffers = {.maxlength = records ? 8 * size : any, .tlength = size, .prebuf = any, .minreq = any, .fragsize = size};
+    pa_buffer_attr buffers = {
+        .maxlength = records ? 8 * size : any, .tlength = size, .prebuf = any, .minreq = any, .fragsize = size};
     return (hc_pulse *)DL(pa_simple_new)(NULL, "Hearthcast", records ? PA_STREAM_RECORD : PA_STREAM_PLAYBACK,
-                                         records ? "@DEFAULT_MONITOR@" : NULL, "Shared screen", &format, NULL, &buffers, NULL);
+                                         records ? "@DEFAULT_MONITOR@" : NULL, "Shared screen", &format, NULL, &buffers,
+                                         NULL);
 }
 
 void hc_pulse_free(hc_pulse *pulse) { DL(pa_simple_free)((pa_simple *)pulse); }

@@ -11,8 +11,13 @@
 
 _Static_assert(HC_SRTP_ROOM >= SRTP_MAX_TRAILER_LEN + 4, "room for the tag and the SRTCP index");
 
-struct hc_dtls { SSL *ssl; BIO *input, *output; };
-struct hc_srtp { srtp_t outbound, inbound; };
+struct hc_dtls {
+    SSL *ssl;
+    BIO *input, *output;
+};
+struct hc_srtp {
+    srtp_t outbound, inbound;
+};
 
 static SSL_CTX *context;
 

@@ -44,8 +44,7 @@ static hc_rect find_monitor(x11_connection *x11, const char *wanted, char *names
         snprintf(number, sizeof number, "%d", i + 1);
         if (!strcasecmp(name, wanted) || !strcmp(number, wanted))
             found = (hc_rect){all[i].x, all[i].y, all[i].width, all[i].height};
-        else if (names)
-            snprintf(names + strlen(names), capacity - strlen(names), "%s%s", *names ? ", " : "", name);
+        else if (names) snprintf(names + strlen(names), capacity - strlen(names), "%s%s", *names ? ", " : "", name);
         DL(XFree)(name);
     }
     if (all) DL(XRRFreeMonitors)(all);
@@ -65,7 +64,8 @@ static bool lay_out(hc_capture *capture) {
     if (!DL(XGetWindowAttributes)(capture->x11.display, capture->target, &target)) return false;
     hc_rect area = {0, 0, target.width, target.height}, region = capture->region;
     if (*capture->monitor) area = intersection(area, find_monitor(&capture->x11, capture->monitor, NULL, 0));
-    if (region.width) area = intersection(area, (hc_rect){area.x + region.x, area.y + region.y, region.width, region.height});
+    if (region.width)
+        area = intersection(area, (hc_rect){area.x + region.x, area.y + region.y, region.width, region.height});
     capture->area = (hc_rect){area.x, area.y, area.width & ~1, area.height & ~1};
     capture->needs_layout = false;
     capture->needs_everything = true;
@@ -93,7 +93,8 @@ static hc_x11_status start(hc_capture *capture, Window window) {
     return HC_X11_OK;
 }
 
-hc_capture *hc_capture_new(const char *monitor, Window window, hc_rect region, bool shows_pointer, hc_x11_status *status) {
+hc_capture *hc_capture_new(const char *monitor, Window window, hc_rect region, bool shows_pointer,
+                           hc_x11_status *status) {
     hc_capture *capture = calloc(1, sizeof *capture);
     if (!capture) return *status = HC_X11_UNSUPPORTED, NULL;
     snprintf(capture->monitor, sizeof capture->monitor, "%s", monitor);
@@ -124,7 +125,8 @@ static void read_events(hc_capture *capture) {
 /* Adds an area of the picture, widened to whole pairs of pixels. */
 static void add_change(const hc_capture *capture, hc_rect area, hc_rect *changes, int *count) {
     if (!area.width) return;
-    area = (hc_rect){area.x & ~1, area.y & ~1, (area.width + (area.x & 1) + 1) & ~1, (area.height + (area.y & 1) + 1) & ~1};
+    area = (hc_rect){area.x & ~1, area.y & ~1, (area.width + (area.x & 1) + 1) & ~1,
+                     (area.height + (area.y & 1) + 1) & ~1};
     area = intersection(area, (hc_rect){0, 0, capture->area.width, capture->area.height});
     if (area.width) changes[(*count)++] = area;
 }
@@ -139,7 +141,8 @@ static void follow_pointer(hc_capture *capture, hc_rect *changes, int *count) {
     Window root, child;
     int x, y, unused;
     if (DL(XQueryPointer)(display, capture->target, &root, &child, &unused, &unused, &x, &y, (unsigned *)&unused))
-        place = (hc_rect){x - cursor->xhot - capture->area.x, y - cursor->yhot - capture->area.y, cursor->width, cursor->height};
+        place = (hc_rect){x - cursor->xhot - capture->area.x, y - cursor->yhot - capture->area.y, cursor->width,
+                          cursor->height};
     if (!has_new_shape && !memcmp(&place, &capture->pointer, sizeof place)) return;
     add_change(capture, capture->pointer, changes, count);
     add_change(capture, capture->pointer = place, changes, count);
@@ -155,7 +158,8 @@ static void take_damage(hc_capture *capture, hc_rect *changes, int *count) {
     bool are_few = found <= HC_MAX_CHANGES - *count;
     for (int i = 0; i < (are_few ? found : 1); i++) {
         XRectangle part = are_few ? parts[i] : bounds;
-        add_change(capture, (hc_rect){part.x - capture->area.x, part.y - capture->area.y, part.width, part.height}, changes, count);
+        add_change(capture, (hc_rect){part.x - capture->area.x, part.y - capture->area.y, part.width, part.height},
+                   changes, count);
     }
     DL(XFree)(parts);
 }
@@ -173,7 +177,8 @@ static void draw_pointer(const hc_capture *capture, hc_rect area, uint8_t *pixel
 static bool copy_area(hc_capture *capture, hc_rect area, hc_picture *picture) {
     XImage image;
     if (!x11_image(&capture->x11, area.width, area.height, &image) ||
-        !DL(XShmGetImage)(capture->x11.display, capture->target, &image, capture->area.x + area.x, capture->area.y + area.y, AllPlanes))
+        !DL(XShmGetImage)(capture->x11.display, capture->target, &image, capture->area.x + area.x,
+                          capture->area.y + area.y, AllPlanes))
         return false;
     draw_pointer(capture, area, (uint8_t *)image.data);
     hc_picture_fill(picture, area, (uint8_t *)image.data, image.bytes_per_line);

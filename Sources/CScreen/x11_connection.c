@@ -18,7 +18,8 @@ hc_x11_status x11_open(x11_connection *x11) {
     x11->root = DefaultRootWindow(display);
     XImage trial;
     bool is_bgrx = DefaultVisual(display, DefaultScreen(display))->red_mask == 0xff0000;
-    return is_bgrx && DL(XShmQueryExtension)(display) && x11_image(x11, 16, 16, &trial) ? HC_X11_OK : HC_X11_UNSUPPORTED;
+    return is_bgrx && DL(XShmQueryExtension)(display) && x11_image(x11, 16, 16, &trial) ? HC_X11_OK
+                                                                                        : HC_X11_UNSUPPORTED;
 }
 
 static void release_memory(x11_connection *x11) {
@@ -53,7 +54,13 @@ static bool reserve_memory(x11_connection *x11, size_t size) {
 bool x11_image(x11_connection *x11, int width, int height, XImage *image) {
     size_t size = (size_t)width * height * 4;
     if (size > x11->capacity && !reserve_memory(x11, size)) return false;
-    *image = (XImage){.width = width, .height = height, .format = ZPixmap, .data = x11->memory.shmaddr, .depth = 24,
-                      .bytes_per_line = width * 4, .bits_per_pixel = 32, .obdata = (char *)&x11->memory};
+    *image = (XImage){.width = width,
+                      .height = height,
+                      .format = ZPixmap,
+                      .data = x11->memory.shmaddr,
+                      .depth = 24,
+                      .bytes_per_line = width * 4,
+                      .bits_per_pixel = 32,
+                      .obdata = (char *)&x11->memory};
     return true;
 }

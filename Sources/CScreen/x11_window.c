@@ -19,7 +19,8 @@ struct hc_window {
 static Atom atom(hc_window *window, const char *name) { return DL(XInternAtom)(window->x11.display, name, False); }
 
 static void set_property(hc_window *window, const char *name, Atom type, int format, const void *value, int count) {
-    DL(XChangeProperty)(window->x11.display, window->window, atom(window, name), type, format, PropModeReplace, value, count);
+    DL(XChangeProperty)
+    (window->x11.display, window->window, atom(window, name), type, format, PropModeReplace, value, count);
 }
 
 hc_window *hc_window_new(const char *title, bool is_fullscreen, hc_x11_status *status) {
@@ -32,7 +33,8 @@ hc_window *hc_window_new(const char *title, bool is_fullscreen, hc_x11_status *s
     window->height = is_fullscreen ? HeightOfScreen(screen) : 360;
     window->fits_first_picture = !is_fullscreen;
     window->window = DL(XCreateSimpleWindow)(display, window->x11.root, 0, 0, window->width, window->height, 0, 0, 0);
-    window->context = DL(XCreateGC)(display, window->window, GCForeground | GCBackground, &(XGCValues){.foreground = 0xffffff});
+    window->context =
+        DL(XCreateGC)(display, window->window, GCForeground | GCBackground, &(XGCValues){.foreground = 0xffffff});
 
     Atom closing = atom(window, "WM_DELETE_WINDOW"), fullscreen = atom(window, "_NET_WM_STATE_FULLSCREEN");
     set_property(window, "WM_PROTOCOLS", XA_ATOM, 32, &closing, 1);
@@ -61,13 +63,15 @@ unsigned long hc_window_id(hc_window *window) {
 static hc_rect fit(const hc_picture *picture, int width, int height) {
     if (!picture->width) return (hc_rect){0};
     double scale = MIN((double)width / picture->width, (double)height / picture->height);
-    int fitted_width = (int)(picture->width * scale + 0.5) & ~1, fitted_height = (int)(picture->height * scale + 0.5) & ~1;
+    int fitted_width = (int)(picture->width * scale + 0.5) & ~1,
+        fitted_height = (int)(picture->height * scale + 0.5) & ~1;
     return (hc_rect){(width - fitted_width) / 2, (height - fitted_height) / 2, fitted_width, fitted_height};
 }
 
 static void fit_window(hc_window *window, const hc_picture *picture) {
     Screen *screen = DefaultScreenOfDisplay(window->x11.display);
-    hc_rect size = fit(picture, MIN(picture->width, WidthOfScreen(screen)), MIN(picture->height, HeightOfScreen(screen)));
+    hc_rect size =
+        fit(picture, MIN(picture->width, WidthOfScreen(screen)), MIN(picture->height, HeightOfScreen(screen)));
     DL(XResizeWindow)(window->x11.display, window->window, size.width, size.height);
     window->fits_first_picture = false;
 }
@@ -82,18 +86,26 @@ void hc_window_draw(hc_window *window, const hc_picture *picture, const char *ca
     window->drawn = place;
     XImage image;
     if (place.width && place.height && x11_image(&window->x11, place.width, place.height, &image)) {
-        hc_picture_draw(picture, &window->scratch, (uint8_t *)image.data, image.bytes_per_line, place.width, place.height);
-        DL(XShmPutImage)(display, window->window, window->context, &image, 0, 0, place.x, place.y, place.width, place.height, False);
+        hc_picture_draw(picture, &window->scratch, (uint8_t *)image.data, image.bytes_per_line, place.width,
+                        place.height);
+        DL(XShmPutImage)
+        (display, window->window, window->context, &image, 0, 0, place.x, place.y, place.width, place.height, False);
     }
-    if (*caption) DL(XDrawImageString)(display, window->window, window->context, place.x + 8, place.y + 18, caption, (int)strlen(caption));
+    if (*caption)
+        DL(XDrawImageString)
+        (display, window->window, window->context, place.x + 8, place.y + 18, caption, (int)strlen(caption));
     DL(XFlush)(display);
 }
 
 static void toggle_fullscreen(hc_window *window) {
     enum { TOGGLE = 2 };
-    XEvent request = {.xclient = {.type = ClientMessage, .window = window->window, .message_type = atom(window, "_NET_WM_STATE"),
-                                  .format = 32, .data.l = {TOGGLE, atom(window, "_NET_WM_STATE_FULLSCREEN")}}};
-    DL(XSendEvent)(window->x11.display, window->x11.root, False, SubstructureNotifyMask | SubstructureRedirectMask, &request);
+    XEvent request = {.xclient = {.type = ClientMessage,
+                                  .window = window->window,
+                                  .message_type = atom(window, "_NET_WM_STATE"),
+                                  .format = 32,
+                                  .data.l = {TOGGLE, atom(window, "_NET_WM_STATE_FULLSCREEN")}}};
+    DL(XSendEvent)
+    (window->x11.display, window->x11.root, False, SubstructureNotifyMask | SubstructureRedirectMask, &request);
 }
 
 hc_window_event hc_window_poll(hc_window *window) {
@@ -102,11 +114,13 @@ hc_window_event hc_window_poll(hc_window *window) {
         XEvent event;
         DL(XNextEvent)(window->x11.display, &event);
         KeySym key = event.type == KeyPress ? DL(XLookupKeysym)(&event.xkey, 0) : NoSymbol;
-        bool is_closing = event.type == ClientMessage && (Atom)event.xclient.data.l[0] == atom(window, "WM_DELETE_WINDOW");
+        bool is_closing =
+            event.type == ClientMessage && (Atom)event.xclient.data.l[0] == atom(window, "WM_DELETE_WINDOW");
         if (is_closing || event.type == DestroyNotify || key == XK_q || key == XK_Escape) return HC_WINDOW_CLOSED;
         if (key == XK_s) return HC_WINDOW_TOGGLES_FIGURES;
         if (key == XK_f) toggle_fullscreen(window);
-        if (event.type == ConfigureNotify) window->width = event.xconfigure.width, window->height = event.xconfigure.height;
+        if (event.type == ConfigureNotify)
+            window->width = event.xconfigure.width, window->height = event.xconfigure.height;
         if (event.type == ConfigureNotify || event.type == Expose) result = HC_WINDOW_NEEDS_DRAWING;
     }
     return window->x11.is_lost ? HC_WINDOW_CLOSED : result;

@@ -26,7 +26,10 @@ static inline int hc_pipe(int ends[2], int flags) { return (int)syscall(SYS_pipe
 /// Receives a datagram, with the interface that it came in on and the address that it was sent to.
 static inline ssize_t hc_receive_datagram(int fd, void *bytes, size_t size, struct sockaddr_in *source,
                                           struct in_pktinfo *arrival) {
-    union { struct cmsghdr header; char space[CMSG_SPACE(sizeof *arrival)]; } control;
+    union {
+        struct cmsghdr header;
+        char space[CMSG_SPACE(sizeof *arrival)];
+    } control;
     struct iovec data = {bytes, size};
     struct msghdr message = {source, sizeof *source, &data, 1, &control, sizeof control, 0};
     ssize_t count = recvmsg(fd, &message, 0);
@@ -37,7 +40,10 @@ static inline ssize_t hc_receive_datagram(int fd, void *bytes, size_t size, stru
 
 static inline ssize_t hc_send_with_control(int fd, const void *bytes, size_t size, const struct sockaddr_in *to,
                                            int level, int type, const void *extra, size_t extra_size) {
-    union { struct cmsghdr header; char space[CMSG_SPACE(HC_MAX_DESCRIPTORS * sizeof(int))]; } control;
+    union {
+        struct cmsghdr header;
+        char space[CMSG_SPACE(HC_MAX_DESCRIPTORS * sizeof(int))];
+    } control;
     memset(&control, 0, CMSG_SPACE(extra_size));
     struct iovec data = {(void *)bytes, size};
     struct msghdr message = {(void *)to, to ? sizeof *to : 0, &data, 1, &control, CMSG_SPACE(extra_size), 0};
@@ -62,7 +68,10 @@ static inline ssize_t hc_send(int fd, const void *bytes, size_t size, const int 
 
 /// Receives bytes from a stream, and any open files that came with them.
 static inline ssize_t hc_receive(int fd, void *bytes, size_t size, int files[HC_MAX_DESCRIPTORS], size_t *count) {
-    union { struct cmsghdr header; char space[CMSG_SPACE(HC_MAX_DESCRIPTORS * sizeof(int))]; } control;
+    union {
+        struct cmsghdr header;
+        char space[CMSG_SPACE(HC_MAX_DESCRIPTORS * sizeof(int))];
+    } control;
     struct iovec data = {bytes, size};
     struct msghdr message = {NULL, 0, &data, 1, &control, sizeof control, 0};
     ssize_t received = recvmsg(fd, &message, MSG_CMSG_CLOEXEC);

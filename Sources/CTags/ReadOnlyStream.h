@@ -7,7 +7,7 @@
 /// A file as TagLib sees it. TagLib's own stream opens media for writing, and seeks and reads a few bytes at a time;
 /// this one cannot write, and serves most files with a few system calls.
 class ReadOnlyStream : public TagLib::IOStream {
-  public:
+public:
     ReadOnlyStream(int descriptor, long size) : descriptor(descriptor), size(size) {}
 
     TagLib::ByteVector readBlock(unsigned long wanted) override {
@@ -32,7 +32,7 @@ class ReadOnlyStream : public TagLib::IOStream {
     void removeBlock(unsigned long, unsigned long) override {}
     void truncate(long) override {}
 
-  private:
+private:
     static constexpr unsigned long largestBlock = 64 << 20;
     const int descriptor;
     const long size;

@@ -21,7 +21,20 @@ using namespace TagLib;
 
 namespace {
 
-enum Field { title, artist, album, albumArtist, genre, composer, conductor, date, track, disc, compilation, fieldCount };
+enum Field {
+    title,
+    artist,
+    album,
+    albumArtist,
+    genre,
+    composer,
+    conductor,
+    date,
+    track,
+    disc,
+    compilation,
+    fieldCount
+};
 
 struct Names {
     const char *id3, *mp4;
@@ -75,7 +88,8 @@ struct Tags {
             for (int field = 0; values && field < fieldCount; field++) {
                 if (id != names()[field].id3) continue;
                 StringList list = values->fieldList();
-                bool isNumberedGenre = field == genre && !list.isEmpty() && std::isdigit(list.front().toCString()[0] & 0x7F);
+                bool isNumberedGenre =
+                    field == genre && !list.isEmpty() && std::isdigit(list.front().toCString()[0] & 0x7F);
                 offer(field, isNumberedGenre ? StringList(tag->genre()) : list);
             }
         }
@@ -157,7 +171,7 @@ bool hasSound(const FileRef &file) {
     return !file.isNull() && file.audioProperties() && file.audioProperties()->sampleRate() > 0;
 }
 
-}  // namespace
+} // namespace
 
 bool ctags_read(int descriptor, long size, const char *extension, ctags_audio *audio) try {
     static thread_local Tags tags;

@@ -4,7 +4,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct { int x, y, width, height; } hc_rect;
+typedef struct {
+    int x, y, width, height;
+} hc_rect;
 
 typedef struct {
     int width, height;

@@ -9,7 +9,8 @@ enum { HC_MAX_CHANGES = 12 };
 
 /* Watches the monitor with that name or number if one is given, else the window with that id if it is not 0, else
  * the whole screen; and of that only `region`, unless it is empty. */
-hc_capture *hc_capture_new(const char *monitor, unsigned long window, hc_rect region, bool shows_pointer, hc_x11_status *);
+hc_capture *hc_capture_new(const char *monitor, unsigned long window, hc_rect region, bool shows_pointer,
+                           hc_x11_status *);
 void hc_capture_free(hc_capture *);
 
 /* Waits for a change, and copies what changed into `picture`, resizing it if need be. Returns how many `changes` it
