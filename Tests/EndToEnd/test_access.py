@@ -1,4 +1,4 @@
-"""Who may use the web port."""
+"""Who may use the web port and the command socket."""
 
 import json
 import re
@@ -7,6 +7,8 @@ import socket
 
 import pytest
 from harness.hearthcast import request
+from harness.library import fetch
+from harness.peers import gmediarender
 
 
 @pytest.fixture
@@ -127,3 +129,14 @@ def test_a_browser_cannot_point_the_hub_at_its_own_loopback(hearthcast, ask):
         private.setblocking(False)
         with pytest.raises(BlockingIOError):
             private.accept()
+
+
+def test_a_command_hands_over_a_file_that_the_hub_may_not_open(home, hearthcast):
+    gmediarender(home)
+    song = home.tone("private.flac")
+    song.chmod(0)
+    # Without capabilities even root obeys permissions.
+    powerless = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"]
+    assert home.run(*powerless, "cat", song, check=False).returncode == 1
+    home.start(*powerless, *hearthcast.command("serve", "--no-player")).wait_for_port(1, 8720)
+    assert fetch(hearthcast.json("play", song)["uri"]).body == song.read_bytes()

@@ -189,8 +189,9 @@ def test_a_queue(home, hearthcast, hub):
     assert hearthcast.json("status")["queueLength"] == 100_000
 
 
-def test_a_control_line(home, hearthcast):
+def test_a_control_line_and_a_viewer_that_never_speaks(home, hearthcast):
     share = Share(hearthcast, Desktop(home).env, "--approve", "all")
+    idler = Control(socket.create_connection((hearthcast.address, 52345), timeout=30))
 
     def ask(size):
         control = Control(socket.create_connection((hearthcast.address, 52345), timeout=30))
@@ -203,3 +204,4 @@ def test_a_control_line(home, hearthcast):
         assert ask(64 * KB)["ok"]
         assert ask(64 * KB + 1) == {"ok": False, "message": "A message may be at most 64 KB long."}
         assert not (ask(256 * MB) or {}).get("ok")
+    assert idler.receive() is None
