@@ -33,6 +33,12 @@ import Testing
             ])
     }
 
+    @Test func aViewersOwnCodeCannotPassForAnothersNumber() throws {
+        var list = GuestList(approvesAll: false)
+        try list.ask(key(1), name: "Guest", code: "3", transport: .webrtc, now: now)
+        #expect(refusal { try list.decide("3", among: [.waiting], allows: true) } == .notFound)
+    }
+
     @Test func aRemovedViewerCannotWalkBackInUnderANewName() throws {
         var list = GuestList(approvesAll: true)
         try ask(&list, key(1))
