@@ -19,8 +19,8 @@ struct hc_window {
 static Atom atom(hc_window *window, const char *name) { return DL(XInternAtom)(window->x11.display, name, False); }
 
 static void set_property(hc_window *window, const char *name, Atom type, int format, const void *value, int count) {
-    DL(XChangeProperty)
-    (window->x11.display, window->window, atom(window, name), type, format, PropModeReplace, value, count);
+    (void)DL(XChangeProperty)(window->x11.display, window->window, atom(window, name), type, format, PropModeReplace,
+                              value, count);
 }
 
 hc_window *hc_window_new(const char *title, bool is_fullscreen, hc_x11_status *status) {
@@ -88,12 +88,12 @@ void hc_window_draw(hc_window *window, const hc_picture *picture, const char *ca
     if (place.width && place.height && x11_image(&window->x11, place.width, place.height, &image)) {
         hc_picture_draw(picture, &window->scratch, (uint8_t *)image.data, image.bytes_per_line, place.width,
                         place.height);
-        DL(XShmPutImage)
-        (display, window->window, window->context, &image, 0, 0, place.x, place.y, place.width, place.height, False);
+        (void)DL(XShmPutImage)(display, window->window, window->context, &image, 0, 0, place.x, place.y, place.width,
+                               place.height, False);
     }
     if (*caption)
-        DL(XDrawImageString)
-        (display, window->window, window->context, place.x + 8, place.y + 18, caption, (int)strlen(caption));
+        (void)DL(XDrawImageString)(display, window->window, window->context, place.x + 8, place.y + 18, caption,
+                                   (int)strlen(caption));
     DL(XFlush)(display);
 }
 
@@ -104,8 +104,8 @@ static void toggle_fullscreen(hc_window *window) {
                                   .message_type = atom(window, "_NET_WM_STATE"),
                                   .format = 32,
                                   .data.l = {TOGGLE, atom(window, "_NET_WM_STATE_FULLSCREEN")}}};
-    DL(XSendEvent)
-    (window->x11.display, window->x11.root, False, SubstructureNotifyMask | SubstructureRedirectMask, &request);
+    (void)DL(XSendEvent)(window->x11.display, window->x11.root, False,
+                         SubstructureNotifyMask | SubstructureRedirectMask, &request);
 }
 
 hc_window_event hc_window_poll(hc_window *window) {
