@@ -88,12 +88,25 @@ package final class Library: Sendable {
         try await page(from: start, count: count) { try $0.search(filter, in: scope, sort: sort) }
     }
 
-    func query<Value: Sendable>(_ body: @escaping @Sendable (Catalog) throws -> Value) async throws -> Value {
-        try await queries.withLock {
-            try await offload { [self] in
-                let cache = updates.cache.view
-                return try index.read { try body(Catalog(database: $0, saved: playlists, cache: cache)) }
+    /// Runs `body`, and again for as long as it asks for playlist files that it has not had.
+    func query<Value: Sendable>(
+        readingPlaylistsWith reader: @escaping PlaylistFiles.Reader = PlaylistFiles.read,
+        _ body: @escaping @Sendable (Catalog) throws -> Value
+    ) async throws -> Value {
+        let files = PlaylistFiles()
+        while true {
+            let outcome = try await queries.withLock {
+                try await offload { [self] in
+                    let cache = updates.cache.view(beside: files)
+                    return Result {
+                        try index.read {
+                            try body(Catalog(database: $0, saved: playlists, playlistFiles: files, cache: cache))
+                        }
+                    }
+                }
             }
+            if files.isComplete { return try outcome.get() }
+            try await offload { files.readWanted(with: reader) }
         }
     }
 

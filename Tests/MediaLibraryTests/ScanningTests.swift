@@ -115,6 +115,12 @@ struct ScanningTests {
             try await eventually("only the inner one was left") { try await library.list(.folders).titles == ["inner"] }
             #expect(try await library.list(.tracks).titles == ["1"])
             #expect(throws: Failure.self) { try library.share(shelf.media + "/2.mp3") }
+
+            try library.share(shelf.media)
+            try await eventually("the outer one took the inner one in") {
+                try await library.list(.folders).titles == ["media"] && !library.scanStatus.isScanning
+            }
+            #expect(try await library.list(.folders, "media").titles == ["inner", "2"])
         }
     }
 

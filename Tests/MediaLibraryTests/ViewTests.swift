@@ -1,3 +1,4 @@
+import Dispatch
 import HearthNet
 import Testing
 
@@ -177,7 +178,36 @@ struct ViewTests {
         try await shelf.open { library throws in
             #expect(try await library.list(.playlists, "Mix").titles == ["A", "B", "Radio"])
             #expect(try await library.list(.playlists).containers.map(\.childCount) == [3])
+            let radio = try #require(await library.list(.playlists, "Mix").last)
+            #expect(try await library.items(in: radio.id).map(\.location) == ["http://radio.test/a"])
         }
+    }
+
+    @Test func aPlaylistOnADiskThatHangsHoldsUpNoOtherQuery() async throws {
+        let shelf = try Shelf(["a.mp3": track("A"), "Mix.m3u": Array("a.mp3".utf8)])
+        try await shelf.open { library throws in
+            let (isReading, disk) = (Promise<Void>(), DispatchSemaphore(value: 0))
+            let slowly: PlaylistFiles.Reader = { path in
+                isReading.succeed(())
+                disk.wait()
+                return PlaylistFiles.read(path)
+            }
+            async let playlists = library.query(readingPlaylistsWith: slowly) {
+                try $0.objects($0.children(of: .view(.playlists)))
+            }
+            try await isReading.value
+            let tracks = try? await withDeadline(.seconds(30), waitingFor: "It") { try await library.list(.tracks) }
+            disk.signal()
+            #expect(tracks?.titles == ["A"])
+            #expect(try await playlists.containers.map(\.childCount) == [1])
+        }
+    }
+
+    @Test func aPlaylistNamesOnlyItsUntaggedFiles() async throws {
+        let list = "#EXTINF:1,Listed\na.mp3\n#EXTINF:1,Listed\nb.mp3\nc.mp3\n"
+        let shelf = try Shelf(["a.mp3": track("Tagged"), "b.mp3": mp3(), "c.mp3": mp3(), "Mix.m3u": Array(list.utf8)])
+        let played = try await LocalMedia.expand([shelf.media + "/Mix.m3u"]).compactMap(\.file?.title)
+        #expect(played == ["Tagged", "Listed", "c"])
     }
 
     @Test func idsNeverChange() {

@@ -73,9 +73,12 @@ struct LocalFinder: Sendable {
         let entries = try PlaylistFile.read(OpenFile(path: path), named: path).compactMap {
             entry -> LocalMedia.Entry? in
             if entry.isRemote { return LocalMedia.Entry.remote(entry) }
-            let found = locator.locate(entry.location).flatMap { file(at: $0) }
-            if found == nil { notes.append("Skipped \(entry.location) in \(path): no such media file.") }
-            return found
+            guard var found = locator.locate(entry.location).flatMap({ file(at: $0)?.file }) else {
+                notes.append("Skipped \(entry.location) in \(path): no such media file.")
+                return nil
+            }
+            found.listedTitle = entry.title
+            return .file(found)
         }
         try add(entries, from: .playlist)
     }

@@ -11,8 +11,10 @@ package enum LocalMedia {
         package let cover: String?
         /// The paths of a video's subtitles, best first.
         package let subtitles: [String]
+        /// What the playlist that led to it calls it.
+        var listedTitle: String?
 
-        package var title: String { details.title ?? path.fileStem }
+        package var title: String { details.title ?? listedTitle ?? path.fileStem }
     }
 
     package enum Entry: Equatable, Sendable {

@@ -1,7 +1,7 @@
 import HearthNet
 import HearthStore
 
-/// Answers queries from one consistent state of the index. It blocks on the disk.
+/// Answers queries from one consistent state of the index. It blocks on the index's disk, and no other.
 struct Catalog {
     struct Collection {
         let kind: ObjectKind
@@ -10,6 +10,7 @@ struct Catalog {
 
     let database: Database
     let saved: SavedPlaylists
+    let playlistFiles: PlaylistFiles
     let cache: ListingCache.View
 
     /// The ids of a container's children. A playlist keeps its own order whatever `sort` says.
@@ -57,8 +58,7 @@ struct Catalog {
 
     /// The objects that still exist, in order.
     func objects(_ ids: some Sequence<ObjectID>) throws -> [LibraryObject] {
-        var playlists: [Int: [PlaylistFile.Entry]] = [:]
-        return try ids.compactMap { id in
+        try ids.compactMap { id in
             switch id {
             case .file(let number): return try file(number).map(LibraryObject.file)
             case .view(let view):
@@ -73,9 +73,8 @@ struct Catalog {
                 guard let (playlist, item) = try saved.item(number), item.isRemote else { return nil }
                 return .link(id: id, playlist: .savedPlaylist(playlist), item)
             case .fileLink(let playlist, let position):
-                let entries = try playlists[playlist] ?? Self.entries(ofPlaylistAt: collection(playlist).path)
-                playlists[playlist] = entries
-                guard let entry = entries.dropFirst(Int(max(position, 0))).first, entry.isRemote else { return nil }
+                let entries = try playlistFiles.entries(at: collection(playlist).path)
+                guard case .link(let entry) = entries.dropFirst(Int(max(position, 0))).first else { return nil }
                 return .link(id: id, playlist: .collection(playlist), PlaylistItem(entry))
             }
         }
@@ -121,31 +120,23 @@ struct Catalog {
 
     /// Entries whose files are not in the library at present, as on an unmounted disk, are left out.
     private func children(ofSaved id: Int) throws -> [ObjectID] {
-        try saved.entries(of: id).compactMap { $0.item.isRemote ? .savedLink($0.id) : try indexed($0.item.location) }
+        try saved.entries(of: id).compactMap {
+            $0.item.isRemote ? .savedLink($0.id) : try indexed(StableID.file(at: $0.item.location))
+        }
     }
 
     private func children(ofPlaylist id: Int, at path: String) throws -> [ObjectID] {
-        var locator = PlaylistLocator(playlist: path)
-        return try zip(Int32(0)..., Self.entries(ofPlaylistAt: path)).compactMap { position, entry in
-            guard entry.isRemote else { return try locator.locate(entry.location).flatMap(indexed) }
-            return .fileLink(playlist: id, position: position)
+        try zip(Int32(0)..., playlistFiles.entries(at: path)).compactMap { position, entry in
+            switch entry {
+            case .file(let file): try indexed(file)
+            case .link: .fileLink(playlist: id, position: position)
+            case .missing: nil
+            }
         }
     }
 
-    private func indexed(_ path: String) throws -> ObjectID? {
-        let id = StableID.file(at: path)
-        return try database.row("SELECT 1 FROM file WHERE id = ? AND kind <= ?", id, ObjectKind.photo) { _ in .file(id)
-        }
-    }
-
-    /// A playlist file is read when it is browsed, so its entries follow the files that come and go.
-    private static func entries(ofPlaylistAt path: String) -> [PlaylistFile.Entry] {
-        do {
-            return try PlaylistFile.read(OpenFile(shared: path), named: path)
-        } catch {
-            if !path.isEmpty { Log.note("Skipped \(Failure(error).concerning(path))") }
-            return []
-        }
+    private func indexed(_ id: Int) throws -> ObjectID? {
+        try database.row("SELECT 1 FROM file WHERE id = ? AND kind <= ?", id, ObjectKind.photo) { _ in .file(id) }
     }
 }
 

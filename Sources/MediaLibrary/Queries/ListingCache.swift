@@ -8,22 +8,24 @@ final class ListingCache: Sendable {
         case playlist(ObjectID)
     }
 
-    /// The cache as of one version of the library. What is worked out through an old view is not kept.
+    /// The cache as of one version of the library. What is worked out through an old view is not kept, nor
+    /// what lacks a playlist file.
     struct View {
         fileprivate let cache: ListingCache
         fileprivate let version: Int
+        fileprivate let files: PlaylistFiles
 
         func listing(_ key: Key, make: () throws -> [ObjectID]) rethrows -> [ObjectID] {
             if let known = cache.state.withLock({ $0.take(key) }) { return known }
             let ids = try make()
-            cache.state.withLock { if $0.version == version { $0.keep(ids, as: key) } }
+            cache.state.withLock { if $0.version == version, files.isComplete { $0.keep(ids, as: key) } }
             return ids
         }
 
         func count(of container: ObjectID, make: () throws -> Int) rethrows -> Int {
             if let known = cache.state.withLock({ $0.counts[container] }) { return known }
             let count = try make()
-            cache.state.withLock { if $0.version == version { $0.counts[container] = count } }
+            cache.state.withLock { if $0.version == version, files.isComplete { $0.counts[container] = count } }
             return count
         }
     }
@@ -55,7 +57,9 @@ final class ListingCache: Sendable {
     private let state = Mutex(State())
 
     /// Take it before starting to read the index.
-    var view: View { View(cache: self, version: state.withLock { $0.version }) }
+    func view(beside files: PlaylistFiles) -> View {
+        View(cache: self, version: state.withLock { $0.version }, files: files)
+    }
 
     func clear() { state.withLock { $0 = State(version: $0.version + 1) } }
 }

@@ -1,0 +1,52 @@
+import HearthNet
+import Synchronization
+
+/// The playlist files that one query looks into. They are read when browsed, so that their entries follow the files
+/// that come and go.
+///
+/// A shared disk may hang, and other queries must not wait for it. So a query only notes which files it wants, and is
+/// run again once they have been read.
+final class PlaylistFiles: Sendable {
+    enum Entry: Sendable {
+        /// The id that the file has if it is in the library.
+        case file(Int)
+        case link(PlaylistFile.Entry)
+        case missing
+    }
+
+    typealias Reader = @Sendable (_ path: String) -> [Entry]
+
+    private let state = Mutex((known: [String: [Entry]](), wanted: Set<String>()))
+
+    /// False if what the query has worked out rests on a file that is yet to be read.
+    var isComplete: Bool { state.withLock { $0.wanted.isEmpty } }
+
+    /// Nothing, until the file has been read.
+    func entries(at path: String) -> [Entry] {
+        state.withLock { state in
+            if state.known[path] == nil { state.wanted.insert(path) }
+            return state.known[path] ?? []
+        }
+    }
+
+    /// Blocks on the disk.
+    func readWanted(with reader: Reader) {
+        for path in state.withLock({ exchange(&$0.wanted, with: []) }) {
+            let entries = reader(path)
+            state.withLock { $0.known[path] = entries }
+        }
+    }
+
+    static func read(_ path: String) -> [Entry] {
+        var locator = PlaylistLocator(playlist: path)
+        do {
+            return try PlaylistFile.read(OpenFile(shared: path), named: path).map { entry in
+                if entry.isRemote { return .link(entry) }
+                return locator.locate(entry.location).map { .file(StableID.file(at: $0)) } ?? .missing
+            }
+        } catch {
+            if !path.isEmpty { Log.note("Skipped \(Failure(error).concerning(path))") }
+            return []
+        }
+    }
+}
