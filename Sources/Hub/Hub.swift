@@ -48,6 +48,13 @@ package final class Hub: Sendable {
         await untilCancelled()
     }
 
+    /// Removes a device and all that is saved of it. One that is still on the network comes back when it is next heard.
+    package func forget(_ device: Device) async throws {
+        try await playback.forget(device)
+        try remotes.forget(device)
+        try devices.forget(device)
+    }
+
     /// Ends what was started on demand, and waits for it.
     package func shutDown() async { await core.tasks.cancelAndWait() }
 }

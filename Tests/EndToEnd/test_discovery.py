@@ -1,12 +1,16 @@
 """Finding devices, keeping them, and coping with a real network's moods."""
 
+import contextlib
 import json
 import signal
 import socket
+import sqlite3
 
 import pytest
 from harness.peers import EmulatedRoku, gmediarender, minidlna, odd_device
 from harness.processes import address, wait_for
+from harness.roku import Roku
+from harness.upnp_peers import sonos
 
 NO_MULTICAST = "ip daddr 224.0.0.0/4 drop"
 
@@ -157,6 +161,33 @@ def test_names_and_the_default_are_kept_through_a_hub_and_after_it(home, hearthc
     hearthcast("devices", "forget", "den")
     assert "Did you mean Attic?" in hearthcast.fails("key", "up", "-d", "atic")
     assert [d["name"] for d in others(hearthcast.json("devices")).values()] == ["Attic"]
+
+
+@pytest.mark.parametrize("with_hub", [False, True])
+def test_forgetting_leaves_nothing_of_a_device(home, hearthcast, with_hub):
+    peers = [gmediarender(home), sonos(home, "Den", host=4)[0].process, Roku(home).simulator.process]
+    hearthcast.serve("--no-player")
+    ids = [hearthcast.wait_for_device(name)["id"] for name in ("Kitchen", "Den", "Lounge")]
+    song = home.tone("Secret.mp3")
+    for player in ("Kitchen", "Den"):
+        hearthcast("play", song, "-d", player)
+    hearthcast("launch", "12", "-d", "Lounge")
+    assert hearthcast.request("GET", "/devices/Lounge/apps/12/icon").status == 200
+
+    def traces():
+        with contextlib.closing(sqlite3.connect(hearthcast.state / "state.db")) as state:
+            rows = "\n".join(state.iterdump())
+        # The song's path is also saved inside blobs, which a dump gives in hexadecimal.
+        found = [text for text in (*ids, song.name, song.name.encode().hex().upper()) if text in rows]
+        return found + list((hearthcast.state / "cache/icons").iterdir())
+
+    assert len(traces()) == 6
+    for process in peers if with_hub else [hearthcast.hub, *peers]:
+        process.stop(signal.SIGKILL)
+    for name in ("Kitchen", "Den", "Lounge"):
+        hearthcast("devices", "forget", name)
+    hearthcast.hub.stop()
+    assert traces() == []
 
 
 def test_commands_may_use_the_store_at_once(hearthcast):

@@ -25,16 +25,18 @@ package final class CastFiles: Sendable {
                 "CREATE TABLE cast_file (id TEXT PRIMARY KEY, path TEXT NOT NULL, type TEXT NOT NULL, headers TEXT NOT NULL)"
         ])
 
-    private let store: Store?
+    private let store: Store
+    /// Nil for a lone command, which neither saves ids nor serves the hub's.
+    private let saved: Store?
     /// Those that cannot be saved: handed-over files, and all of a lone command's.
     private let held = Mutex<[String: Offer]>([:])
 
-    init(store: Store?) { self.store = store }
+    init(store: Store, isServing: Bool) { (self.store, saved) = (store, isServing ? store : nil) }
 
     /// Starts serving files, and returns each one's path on the media port. It ends in the file's own extension.
     package func share(_ offers: [Offer]) throws -> [String] {
         let entries = offers.map { (id: [UInt8].random(count: 16).hex, offer: $0) }
-        try store?.write { database in
+        try saved?.write { database in
             for (id, offer) in entries where offer.file.handedOver == nil {
                 let headers = String(decoding: try JSON.encode(offer.headers), as: UTF8.self)
                 try database.run(
@@ -42,7 +44,7 @@ package final class CastFiles: Sendable {
             }
         }
         held.withLock { held in
-            for (id, offer) in entries where store == nil || offer.file.handedOver != nil { held[id] = offer }
+            for (id, offer) in entries where saved == nil || offer.file.handedOver != nil { held[id] = offer }
         }
         return entries.map { id, offer in
             let name = offer.file.path.split(separator: "/").last?.split(separator: ".").dropFirst().last
@@ -50,18 +52,18 @@ package final class CastFiles: Sendable {
         }
     }
 
-    /// Stops serving the files at these paths.
+    /// Stops serving the files at these paths. A lone command does so for the next hub too.
     package func release(_ paths: some Sequence<String>) throws {
         let ids = paths.compactMap(Self.id)
         held.withLock { held in for id in ids { held[id] = nil } }
-        try store?.write { database in for id in ids { try database.run("DELETE FROM cast_file WHERE id = ?", id) } }
+        try store.write { database in for id in ids { try database.run("DELETE FROM cast_file WHERE id = ?", id) } }
     }
 
     /// What is served at a path that `share` returned.
     package func offer(at path: String) throws -> Offer? {
         guard let id = Self.id(in: path) else { return nil }
         return try held.withLock { $0[id] }
-            ?? store?.read { database in
+            ?? saved?.read { database in
                 try database.row("SELECT path, type, headers FROM cast_file WHERE id = ?", id) {
                     Offer(
                         LocalFile(path: $0.text(0)), mimeType: $0.text(1),
@@ -73,7 +75,7 @@ package final class CastFiles: Sendable {
     /// The paths of the saved files inside a folder.
     func sharedPaths(in folder: String) throws -> Set<String> {
         let sql = "SELECT path FROM cast_file WHERE substr(path, 1, length(?1)) = ?1"
-        return Set(try store?.read { try $0.rows(sql, folder + "/") { $0.text(0) } } ?? [])
+        return Set(try saved?.read { try $0.rows(sql, folder + "/") { $0.text(0) } } ?? [])
     }
 
     func respond(to request: HTTPRequest) async throws -> HTTPResponse {

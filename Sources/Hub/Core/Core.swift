@@ -41,7 +41,7 @@ package final class Core: Sendable {
             saved: SavedDevices(store: store), settings: settings, network: network, events: events, tasks: tasks,
             isServing: options.isServing)
         mediaPort = MediaPort(number: options.mediaPort, network: network, tasks: tasks)
-        casts = CastFiles(store: options.isServing ? store : nil)
+        casts = CastFiles(store: store, isServing: options.isServing)
         mediaPort.mount(CastFiles.prefix) { [casts] in try await casts.respond(to: $0) }
     }
 

@@ -39,10 +39,12 @@ extension Devices {
     /// Notes the player or library that was last chosen. It serves when none is named and no default fits.
     package func remember(_ device: Device, as role: Role) {
         guard device.records.allSatisfy(\.isSaved), lastUsedID(as: role) != device.id else { return }
-        try? settings.set(device.id, for: "device.last.\(role)")
+        try? settings.set(device.id, for: Self.lastUsedKey(role))
     }
 
-    package func lastUsedID(as role: Role) -> String? { try? settings.value(for: "device.last.\(role)") }
+    package func lastUsedID(as role: Role) -> String? { try? settings.value(for: Self.lastUsedKey(role)) }
+
+    static func lastUsedKey(_ role: Role) -> String { "device.last.\(role)" }
 
     private func resolve(_ choice: DeviceChoice) async throws -> Device {
         var choice = choice

@@ -97,13 +97,15 @@ package final class Devices: Sendable {
         return self[device.id] ?? device
     }
 
-    /// Removes a device and what was saved of it. One that is still on the network comes back when it is next heard.
-    package func forget(_ device: Device) throws {
+    func forget(_ device: Device) throws {
         try table.withLock { table in
             try saved.remove(device.id)
             if table.defaultID == device.id {
                 try settings.set(nil, for: Self.defaultKey)
                 table.defaultID = nil
+            }
+            for role in Role.allCases where lastUsedID(as: role) == device.id {
+                try settings.set(nil, for: Self.lastUsedKey(role))
             }
             table.remove(device.id)
         }

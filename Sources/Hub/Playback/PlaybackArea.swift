@@ -64,6 +64,15 @@ package final class PlaybackArea: Area {
         }
     }
 
+    /// Drops a player's queue, and stops serving the files that it was given.
+    func forget(_ device: Device) async throws {
+        let held = try await sessions.withLock { $0[device.id] }?.end() ?? []
+        let saved = try services.store.removeQueue(of: device.id) + services.exchangeHandedFiles(of: device, with: [])
+        sessions.withLock { $0[device.id] = nil }
+        try services.files.release(held + saved, keeping: [])
+        uploads.sweepSoon()
+    }
+
     /// Whether a device's events reach this machine. Nil if it offers none, or grants no subscription.
     func hearsEvents(from device: Device) async -> Bool? { await adapter.hearsEvents(from: device) }
 

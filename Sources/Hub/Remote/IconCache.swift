@@ -17,7 +17,8 @@ struct IconCache {
     /// An old icon is still better than none when the device does not answer.
     func icon(of app: String, on device: Device, fetch: () async throws -> AppIcon) async throws -> AppIcon {
         guard !device.summary.simulated else { return try await fetch() }
-        let path = "\(folder)/\(Digest.sha256("\(device.id)/\(app)".utf8).prefix(16).hex)"
+        let folder = folder(of: device)
+        let path = "\(folder)/\(Self.fileName(app))"
         let cached = Self.read(path)
         let written = try? FileManager.default.attributesOfItem(atPath: path)[.modificationDate] as? Date
         if let cached, let written, Date.now.timeIntervalSince(written) < Self.lifetime { return cached }
@@ -31,6 +32,12 @@ struct IconCache {
             return cached
         }
     }
+
+    func forget(_ device: Device) { try? FileManager.default.removeItem(atPath: folder(of: device)) }
+
+    private func folder(of device: Device) -> String { "\(folder)/\(Self.fileName(device.id))" }
+
+    private static func fileName(_ id: String) -> String { Digest.sha256(id.utf8).prefix(16).hex }
 
     private static func read(_ path: String) -> AppIcon? {
         guard let file = try? Data(contentsOf: URL(filePath: path)), file.starts(with: "image/".utf8),

@@ -24,6 +24,11 @@ package final class RemoteArea: Area {
         try core.devices.found(await roku.facet(at: endpoint, isSimulated: true))
     }
 
+    func forget(_ device: Device) throws {
+        try memory.forget(device)
+        icons.forget(device)
+    }
+
     /// Runs `work` on the remote that the user means. Errors name the device.
     package func using<Value>(_ device: String?, work: (any RemoteControl) async throws -> Value) async throws -> Value
     {

@@ -31,6 +31,11 @@ final class RemoteMemory: Sendable {
 
     func setLipSyncOffset(_ offset: Int, of device: Device) throws { try change(device) { $0.lipSyncOffset = offset } }
 
+    func forget(_ device: Device) throws {
+        unsaved.withLock { $0[device.id] = nil }
+        try settings.set(nil, for: Self.key(device))
+    }
+
     private func entry(for device: Device) -> Entry { unsaved.withLock { $0[device.id] } ?? saved(for: device) }
 
     private func saved(for device: Device) -> Entry {

@@ -70,7 +70,7 @@ extension API {
     package static let forgetDevice = Operation<OnDevice, DeviceSummary>("DELETE /devices/{device}", "Forget a device")
     { input, call in
         let device = try await call.hub.devices.known(input.device)
-        try call.hub.devices.forget(device)
+        try await call.hub.forget(device)
         return device.summary
     }
 

@@ -90,6 +90,19 @@ struct PlaybackStore: Sendable {
         return revision
     }
 
+    /// Removes a player's queue, and returns what was in it.
+    func removeQueue(of player: String) throws -> [MediaItem] {
+        try store.write { db in
+            let items: [MediaItem] = try db.rows("SELECT item FROM queue_entries WHERE player = ?", player) {
+                try JSON.decode(from: $0.blob(0))
+            }
+            for table in ["queues", "queue_orders", "queue_entries"] {
+                try db.run("DELETE FROM \(table) WHERE player = ?", player)
+            }
+            return items
+        }
+    }
+
     /// Where a video was left; 0 for anything else.
     func resumePoint(of item: MediaItem) throws -> Double {
         guard item.track.kind == .video else { return 0 }

@@ -31,6 +31,15 @@ struct PlaybackServices: Sendable {
             original: original)
     }
 
+    /// Saves which local files are in a device's own queue, and returns those that were saved before.
+    func exchangeHandedFiles(of device: Device, with files: [MediaItem]) throws -> [MediaItem] {
+        let key = "handed.\(device.id)"
+        let former: [MediaItem] = try core.settings.value(for: key).map { try JSON.decode(from: $0.utf8) } ?? []
+        guard files != former else { return former }
+        try core.settings.set(files.isEmpty ? nil : String(decoding: JSON.encode(files), as: UTF8.self), for: key)
+        return former
+    }
+
     /// A track that a player reported, less any picture or subtitles that would have the hub call on this machine's
     /// other ports: anyone can give a player such addresses.
     func screened(_ reported: Track) -> Track {

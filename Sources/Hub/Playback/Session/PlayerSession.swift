@@ -57,11 +57,7 @@ actor PlayerSession {
     /// controller may have taken them out since, and they must not be served for ever.
     func noteHandedFiles() async throws -> [MediaItem] {
         guard let deviceQueue, services.isServing else { return [] }
-        let (key, settings) = ("handed.\(device.id)", services.core.settings)
-        let former: [MediaItem] = try settings.value(for: key).map { try JSON.decode(from: $0.utf8) } ?? []
-        let files = try await deviceQueue.items().filter { $0.path != nil }
-        if files != former { try settings.set(String(decoding: JSON.encode(files), as: UTF8.self), for: key) }
-        return former
+        return try await services.exchangeHandedFiles(of: device, with: deviceQueue.items().filter { $0.path != nil })
     }
 
     /// The driver for a new queue of these items.
@@ -128,6 +124,12 @@ actor PlayerSession {
     func close() async {
         detach()
         if services.isServing, await hubQueue.isInCharge { await hubQueue.checkpoint() }
+    }
+
+    /// Stops following, waits for the command in hand, and returns what the hub's queue holds.
+    func end() async throws -> [MediaItem] {
+        detach()
+        return try await turns.withLock { await hubQueue.items() }
     }
 
     private var isWatched: Bool { statuses.hasSubscribers || services.core.events.hasListeners }
