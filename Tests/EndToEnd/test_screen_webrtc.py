@@ -3,6 +3,10 @@
 import json
 import os
 import re
+import shlex
+import signal
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -210,3 +214,20 @@ def test_a_missing_screen_is_explained(home, hearthcast, screen):
     assert "--port" in hearthcast.fails("share")
     Share(hearthcast, screen.env, "--name", "Laptop", "--port", 8723)
     wait_for(lambda: re.search("Desk.*Laptop", home.hearthcast(2).fails("watch")), "both screens to be named")
+
+
+def test_the_console_works_after_a_time_in_the_background_of_a_shell(home, hearthcast, screen):
+    keyboard, tty = os.openpty()
+    home.undo.append(lambda: (os.close(keyboard), os.close(tty)))
+    job = f"{shlex.join(map(str, hearthcast.command('share')))} 2>&3 & echo $! > pid; read -r; fg"
+    # A shell controls jobs only on a terminal of its own, which it takes by opening it.
+    script = f"exec <{os.ttyname(tty)} 3>&2 2>/dev/tty; set -m; {job}"
+    shell = home.start("bash", "-c", script, env=screen.env, cwd=home.folder)
+    wait_for(lambda: "Ctrl-C stops" in shell.output, "the introduction")
+    share = Path("/proc", (home.folder / "pid").read_text().strip())
+    home.undo.append(lambda: share.exists() and os.kill(int(share.name), signal.SIGKILL))
+    time.sleep(1)
+    os.write(keyboard, b"\nlist\n")
+    wait_for(lambda: "Nobody has asked" in shell.output, "the list")
+    os.write(keyboard, b"\x03")
+    wait_for(lambda: not share.exists(), "share to end")
