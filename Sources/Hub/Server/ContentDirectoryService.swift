@@ -94,10 +94,7 @@ struct ContentDirectoryService: Sendable {
     private static func reply(
         with page: MediaLibrary.LibraryPage, in container: String?, by presenter: DIDLPresenter
     ) async throws -> [any UPnPValue] {
-        @Sendable func write() throws -> String {
-            var presenter = presenter
-            return DIDL.document(try page.objects.map { try presenter.describe($0, in: container) })
-        }
+        @Sendable func write() throws -> String { try presenter.document(page.objects, in: container) }
         // A long page would keep a thread from everything else that the hub does.
         return [try await page.objects.count > 1_000 ? offload(write) : write(), page.objects.count, page.total]
     }

@@ -14,6 +14,14 @@ struct DIDLPresenter {
         (quirks, origin, self.settings) = (ClientQuirks(for: request), "http://\(request.local)", settings)
     }
 
+    /// Each description is dropped once written, so that the next reuses its memory.
+    func document(_ objects: [LibraryObject], in container: String?) throws -> String {
+        let hasVideo = objects.contains { if case .file(let file) = $0 { file.type.kind == .video } else { false } }
+        var (presenter, writer) = (self, DIDL.Writer(count: objects.count, videoExtras: hasVideo))
+        for object in objects { writer.add(try presenter.describe(object, in: container)) }
+        return writer.finish()
+    }
+
     /// - Parameter container: The id of the container that lists it; nil for its home.
     mutating func describe(_ object: LibraryObject, in container: String? = nil) throws -> DIDLObject {
         let home = object.home?.description ?? "-1"

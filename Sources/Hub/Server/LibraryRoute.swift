@@ -28,10 +28,13 @@ package enum LibraryRoute: Equatable, Sendable {
 
     /// - Parameter origin: Such as `http://192.168.1.2:8721`.
     package func url(at origin: String) -> String {
-        switch self {
-        case .media(let id, let fileExtension): "\(origin)/library/media/\(String(id, radix: 16)).\(fileExtension)"
-        case .thumbnail(let id, let size): "\(origin)/library/\(size.rawValue)/\(String(id, radix: 16)).jpg"
-        case .subtitles(let id, let number): "\(origin)/library/subtitles/\(String(id, radix: 16))/\(number).srt"
-        }
+        let (folder, id, ending) =
+            switch self {
+            case .media(let id, let fileExtension): ("media/", id, "." + fileExtension)
+            case .thumbnail(let id, let size): (size.rawValue + "/", id, ".jpg")
+            case .subtitles(let id, let number): ("subtitles/", id, "/\(number).srt")
+            }
+        // Joining allocates once, where interpolation would grow the text again and again.
+        return [origin, Self.prefix, folder, String(id, radix: 16), ending].joined()
     }
 }

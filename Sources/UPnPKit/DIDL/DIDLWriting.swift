@@ -2,26 +2,43 @@ import HearthNet
 
 /// Reads and writes DIDL-Lite documents.
 package enum DIDL {
-    /// A document with the customary prefixes, which VLC matches literally.
+    /// Writes a document an object at a time, with the customary prefixes, which VLC matches literally.
+    package struct Writer {
+        private var xml: XMLWriter
+
+        /// - Parameters:
+        ///   - count: About how many objects will be added.
+        ///   - videoExtras: Whether any may have subtitles or Samsung's details.
+        ///   - sonosExtras: Whether any may have a stream's content.
+        package init(count: Int, videoExtras: Bool, sonosExtras: Bool = false) {
+            xml = XMLWriter(declaration: false, capacity: 512 + count * 1024)
+            xml.open(
+                "DIDL-Lite",
+                [
+                    "xmlns": "urn:schemas-upnp-org:metadata-1-0/DIDL-Lite/",
+                    "xmlns:dc": "http://purl.org/dc/elements/1.1/",
+                    "xmlns:upnp": "urn:schemas-upnp-org:metadata-1-0/upnp/",
+                    "xmlns:dlna": "urn:schemas-dlna-org:metadata-1-0/",
+                    "xmlns:sec": videoExtras ? "http://www.sec.co.kr/" : nil,
+                    "xmlns:pv": videoExtras ? "http://www.pv.com/pvns/" : nil,
+                    "xmlns:r": sonosExtras ? sonosNamespace : nil,
+                ])
+        }
+
+        package mutating func add(_ object: DIDLObject) { object.write(to: &xml) }
+
+        package consuming func finish() -> String {
+            xml.close()
+            return xml.string
+        }
+    }
+
     package static func document(_ objects: [DIDLObject]) -> String {
-        var writer = XMLWriter(declaration: false, capacity: 512 + objects.count * 1024)
-        let hasSubtitles = objects.contains { $0.subtitleURL != nil }
-        let hasSamsung = hasSubtitles || objects.contains { $0.samsungInfo != nil }
-        let hasSonos = objects.contains { $0.streamContent != nil }
-        writer.open(
-            "DIDL-Lite",
-            [
-                "xmlns": "urn:schemas-upnp-org:metadata-1-0/DIDL-Lite/",
-                "xmlns:dc": "http://purl.org/dc/elements/1.1/",
-                "xmlns:upnp": "urn:schemas-upnp-org:metadata-1-0/upnp/",
-                "xmlns:dlna": "urn:schemas-dlna-org:metadata-1-0/",
-                "xmlns:sec": hasSamsung ? "http://www.sec.co.kr/" : nil,
-                "xmlns:pv": hasSubtitles ? "http://www.pv.com/pvns/" : nil,
-                "xmlns:r": hasSonos ? sonosNamespace : nil,
-            ])
-        for object in objects { object.write(to: &writer) }
-        writer.close()
-        return writer.string
+        var writer = Writer(
+            count: objects.count, videoExtras: objects.contains { $0.subtitleURL != nil || $0.samsungInfo != nil },
+            sonosExtras: objects.contains { $0.streamContent != nil })
+        for object in objects { writer.add(object) }
+        return writer.finish()
     }
 
     fileprivate static let sonosNamespace = "urn:schemas-rinconnetworks-com:metadata-1-0/"

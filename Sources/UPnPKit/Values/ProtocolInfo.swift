@@ -26,7 +26,7 @@ package struct ProtocolInfo: Hashable, Sendable, Codable, CustomStringConvertibl
             .map { ProtocolInfo(parsing: String($0)) }
     }
 
-    package var description: String { "\(transport):\(network):\(mimeType):\(details)" }
+    package var description: String { [transport, network, mimeType, details].joined(separator: ":") }
 
     package var features: DLNAFeatures { DLNAFeatures(parsing: details) }
 
