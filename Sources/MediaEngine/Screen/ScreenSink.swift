@@ -23,6 +23,10 @@ package protocol ScreenSink: Sendable {
 }
 
 extension WebRTCSender: ScreenSink {
+    /// A browser holds the picture back only until it is within 30 ms of the sound, and does not count its sound
+    /// server's delay. Reporting the sound as this much older makes it close part of that gap.
+    private static let soundLead = Duration.milliseconds(15)
+
     package var keyframeInterval: Duration? { nil }
     package var idleInterval: Duration? { nil }
 
@@ -33,6 +37,7 @@ extension WebRTCSender: ScreenSink {
     package func send(_ sound: ScreenSound) {
         forwardOpus(
             sound.opus, sequence: UInt16(truncatingIfNeeded: sound.number),
-            timestamp: UInt32(truncatingIfNeeded: sound.number * ScreenSound.samples), capturedAt: sound.capturedAt)
+            timestamp: UInt32(truncatingIfNeeded: sound.number * ScreenSound.samples),
+            capturedAt: sound.capturedAt - Self.soundLead)
     }
 }
