@@ -68,6 +68,31 @@ def test_from_an_album_to_the_queue_at_each_size(hearthcast, browsers, albums):
         app.page.close()
 
 
+@at_size(DESKTOP)
+def test_arrow_keys_pressed_while_a_move_is_on_its_way_all_count(hearthcast, browsers, albums, size):
+    hearthcast.api("POST", "/devices/Kitchen/play", {"ids": [albums["Blue Ferry"]]})
+    app = App(browsers, hearthcast, size)
+    app.use_room("Kitchen")
+    app.page.locator(".now-playing").get_by_role("link", name="Queue").click()
+    expect(app.titles("Queue")).to_have_text(SONGS)
+    held = []
+    app.page.route(re.compile("queue/move"), lambda route: held.append((route, route.fetch())), times=1)
+
+    # The hub's event brings the new order while the answer to the drag is held back.
+    drag(app.page, app.button(f"Move {SONGS[1]}"), 0, 60)
+    expect(app.titles("Queue")).to_have_text([SONGS[index] for index in [0, 2, 1, 3, 4, 5]])
+    app.button(f"Move {SONGS[3]}").focus()
+    app.page.keyboard.press("ArrowDown")
+    app.page.keyboard.press("ArrowDown")
+    # Playwright runs the handler only while the page is being asked something.
+    wait_for(lambda: app.page.title() and held, "the answer to the drag")
+    route, response = held[0]
+    route.fulfill(response=response)
+
+    expect(app.titles("Queue")).to_have_text([SONGS[index] for index in [0, 2, 1, 4, 5, 3]])
+    expect(app.button(f"Move {SONGS[3]}")).to_be_focused()
+
+
 # A page cannot press its own lock screen, so the handlers are noted as they are set.
 NOTE_HANDLERS = """{
     window.handlers = {};

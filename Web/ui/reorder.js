@@ -11,6 +11,9 @@ import { attempt } from "./toast.js";
 /** Within this many pixels of the top or the bottom, a drag scrolls the list. */
 const EDGE = 70;
 
+/** @type {WeakMap<LongList<any>, Promise<unknown>>} */
+const lastMoves = new WeakMap();
+
 /**
  * @param {LongList<any>} list
  * @param {string} title
@@ -18,20 +21,42 @@ const EDGE = 70;
  */
 export function reorderHandle(list, title, move) {
   /** @param {KeyboardEvent} event */
-  const onkeydown = async (event) => {
+  const onkeydown = (event) => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    const from = indexOf(event.target);
-    const to = from + step;
-    if (to < 0 || to >= list.total || list.element.matches(".reordering")) return;
-    list.element.classList.add("reordering");
-    if (await attempt(() => move(from, to))) list.focus(to, ".handle");
-    list.element.classList.remove("reordering");
+    // The repeats of a held key would pile up, and move the row on after its release.
+    if (event.repeat && list.element.matches(".reordering")) return;
+    inTurn(list, () => moveFocused(list, step, move));
   };
   const label = { "aria-label": `Move ${title}`, title: "Drag, or press the up and down arrows" };
   const onpointerdown = (/** @type {PointerEvent} */ event) => event.button === 0 && drag(event, list, move);
   return h("button.round.handle", { ...label, onkeydown, onpointerdown }, icon("grip"));
+}
+
+/**
+ * Runs `work` once the list's earlier moves have settled.
+ * @param {LongList<any>} list
+ * @param {() => Promise<void>} work
+ */
+function inTurn(list, work) {
+  lastMoves.set(list, Promise.resolve(lastMoves.get(list)).then(work, work));
+}
+
+/**
+ * @param {LongList<any>} list
+ * @param {number} step
+ * @param {Move} move
+ */
+async function moveFocused(list, step, move) {
+  const handle = list.element.querySelector(".handle:focus");
+  if (!handle || list.element.matches(".reordering")) return;
+  const from = indexOf(handle);
+  const to = from + step;
+  if (to < 0 || to >= list.total) return;
+  list.element.classList.add("reordering");
+  if (await attempt(() => move(from, to))) list.focus(to, ".handle");
+  list.element.classList.remove("reordering");
 }
 
 /**
@@ -66,15 +91,9 @@ function drag(start, list, move) {
     frame = requestAnimationFrame(follow);
   };
 
-  const listeners = new AbortController();
-  /** @param {PointerEvent} event */
-  const onPointer = async (event) => {
-    if (event.pointerId !== start.pointerId) return;
-    pointerY = event.clientY;
-    if (event.type === "pointermove") return;
-    listeners.abort();
-    cancelAnimationFrame(frame);
-    if (event.type === "pointerup") {
+  /** @param {boolean} isMeant False when the browser took the pointer away. */
+  const drop = async (isMeant) => {
+    if (isMeant) {
       shift();
       cell.style.translate = `0 ${(to - from) * ROW_HEIGHT}px`;
       if (to !== from) await attempt(() => move(from, to));
@@ -82,6 +101,17 @@ function drag(start, list, move) {
     element.classList.remove("reordering");
     cell.classList.remove("dragged");
     for (const other of cells()) other.style.translate = "";
+  };
+
+  const listeners = new AbortController();
+  /** @param {PointerEvent} event */
+  const onPointer = (event) => {
+    if (event.pointerId !== start.pointerId) return;
+    pointerY = event.clientY;
+    if (event.type === "pointermove") return;
+    listeners.abort();
+    cancelAnimationFrame(frame);
+    inTurn(list, () => drop(event.type === "pointerup"));
   };
   for (const name of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
     addEventListener(name, onPointer, { signal: listeners.signal });
