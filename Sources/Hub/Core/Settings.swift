@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HearthNet
 import HearthStore
 
 /// Small saved values that need no table of their own.
@@ -18,6 +19,15 @@ package struct Settings: Sendable {
             try database.run("DELETE FROM setting WHERE key = ?", key)
             if let value { try database.run("INSERT INTO setting VALUES (?, ?)", key, value) }
         }
+    }
+
+    func json<Value: Decodable>(for key: String) throws -> Value? {
+        try value(for: key).map { try JSON.decode(from: $0.utf8) }
+    }
+
+    /// Saves a value as JSON, or removes it for nil.
+    func setJSON(_ value: (some Encodable)?, for key: String) throws {
+        try set(value.map { String(decoding: try JSON.encode($0), as: UTF8.self) }, for: key)
     }
 
     /// A UUID that is made once for `key` and then stays the same, as a UDN must.

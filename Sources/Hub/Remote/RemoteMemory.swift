@@ -1,4 +1,3 @@
-import HearthNet
 import Synchronization
 
 /// What is remembered for each remote: the order of its apps, and its lip-sync offset.
@@ -38,9 +37,7 @@ final class RemoteMemory: Sendable {
 
     private func entry(for device: Device) -> Entry { unsaved.withLock { $0[device.id] } ?? saved(for: device) }
 
-    private func saved(for device: Device) -> Entry {
-        (try? settings.value(for: Self.key(device)).map { try JSON.decode(from: $0.utf8) }) ?? Entry()
-    }
+    private func saved(for device: Device) -> Entry { (try? settings.json(for: Self.key(device))) ?? Entry() }
 
     private func change(_ device: Device, _ edit: (inout Entry) -> Void) throws {
         try unsaved.withLock { unsaved in
@@ -48,7 +45,7 @@ final class RemoteMemory: Sendable {
             let old = saved(for: device)
             var new = old
             edit(&new)
-            if new != old { try settings.set(String(decoding: JSON.encode(new), as: UTF8.self), for: Self.key(device)) }
+            if new != old { try settings.setJSON(new, for: Self.key(device)) }
         }
     }
 

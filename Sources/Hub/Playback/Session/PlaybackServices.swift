@@ -34,9 +34,8 @@ struct PlaybackServices: Sendable {
     /// Saves which local files are in a device's own queue, and returns those that were saved before.
     func exchangeHandedFiles(of device: Device, with files: [MediaItem]) throws -> [MediaItem] {
         let key = "handed.\(device.id)"
-        let former: [MediaItem] = try core.settings.value(for: key).map { try JSON.decode(from: $0.utf8) } ?? []
-        guard files != former else { return former }
-        try core.settings.set(files.isEmpty ? nil : String(decoding: JSON.encode(files), as: UTF8.self), for: key)
+        let former: [MediaItem] = try core.settings.json(for: key) ?? []
+        if files != former { try core.settings.setJSON(files.isEmpty ? nil : files, for: key) }
         return former
     }
 
