@@ -205,9 +205,14 @@ actor PlayerSession {
         guard isDriving || isWatched || !services.isServing || isMoving && report.track?.kind == .video else {
             return isInCharge && !report.isFollowed ? 10 : 300
         }
-        // A house may be full of idle players that send no events, and only the page of rooms shows those.
-        let isIdle = report.state == .stopped && !isDriving && !statuses.hasSubscribers
-        let usual = report.state == .buffering ? 1.0 : report.isFollowed ? (isMoving ? 3 : 30) : isIdle ? 5 : 1
+        let usual: Double =
+            switch report.state {
+            case .buffering: 1
+            case _ where report.isFollowed: isMoving ? 3 : 30
+            // A house may be full of idle players that send no events, and only the page of rooms shows those.
+            case .stopped where !isDriving && !statuses.hasSubscribers: 5
+            default: 1
+            }
         return min(usual, await hubQueue.timeToNextChange.map { max($0, 0.2) } ?? usual)
     }
 }
