@@ -61,13 +61,18 @@ struct PlaybackStore: Sendable {
             let queue: PlayQueue? = try db.row("SELECT contents FROM queue_orders WHERE player = ?", player) {
                 try JSON.decode(from: $0.blob(0))
             }
-            let items: [(Int, MediaItem)] = try db.rows("SELECT id, item FROM queue_entries WHERE player = ?", player) {
-                ($0.int(0), try JSON.decode(from: $0.blob(1)))
-            }
             let saved = SavedQueue(
-                queue: queue ?? PlayQueue(), items: Dictionary(items) { $1 }, progress: try JSON.decode(from: progress))
+                queue: queue ?? PlayQueue(), items: try Self.items(of: player, in: db),
+                progress: try JSON.decode(from: progress))
             return (saved, revision)
         }
+    }
+
+    private static func items(of player: String, in db: Database) throws -> [Int: MediaItem] {
+        let rows: [(Int, MediaItem)] = try db.rows("SELECT id, item FROM queue_entries WHERE player = ?", player) {
+            ($0.int(0), try JSON.decode(from: $0.blob(1)))
+        }
+        return Dictionary(rows) { $1 }
     }
 
     /// Writes what differs from `old` in one transaction, and returns the new revision.
@@ -93,9 +98,7 @@ struct PlaybackStore: Sendable {
     /// Removes a player's queue, and returns what was in it.
     func removeQueue(of player: String) throws -> [MediaItem] {
         try store.write { db in
-            let items: [MediaItem] = try db.rows("SELECT item FROM queue_entries WHERE player = ?", player) {
-                try JSON.decode(from: $0.blob(0))
-            }
+            let items = Array(try Self.items(of: player, in: db).values)
             for table in ["queues", "queue_orders", "queue_entries"] {
                 try db.run("DELETE FROM \(table) WHERE player = ?", player)
             }
