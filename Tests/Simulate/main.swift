@@ -21,7 +21,7 @@ let kinds: [String: (NetworkInterface, [String]) throws -> any Simulator] = [
 ]
 
 func say(_ value: JSON) throws {
-    writeAll(String(decoding: try JSON.encode(value), as: UTF8.self) + "\n", to: STDOUT_FILENO)
+    writeAll(try JSON.text(value) + "\n", to: STDOUT_FILENO)
 }
 
 func followScript(for simulator: any Simulator) async throws {

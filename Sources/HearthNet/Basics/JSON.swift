@@ -20,6 +20,10 @@ package enum JSON: Equatable, Sendable {
         return Array(try encoder.encode(value))
     }
 
+    package static func text(_ value: some Encodable) throws -> String {
+        String(decoding: try encode(value), as: UTF8.self)
+    }
+
     package static func decode<Value: Decodable>(
         _ type: Value.Type = Value.self, from bytes: some Sequence<UInt8>
     ) throws -> Value {

@@ -38,7 +38,7 @@ package final class CastFiles: Sendable {
         let entries = offers.map { (id: [UInt8].random(count: 16).hex, offer: $0) }
         try saved?.write { database in
             for (id, offer) in entries where offer.file.handedOver == nil {
-                let headers = String(decoding: try JSON.encode(offer.headers), as: UTF8.self)
+                let headers = try JSON.text(offer.headers)
                 try database.run(
                     "INSERT INTO cast_file VALUES (?, ?, ?, ?)", id, offer.file.path, offer.mimeType, headers)
             }

@@ -27,7 +27,7 @@ package struct Settings: Sendable {
 
     /// Saves a value as JSON, or removes it for nil.
     func setJSON(_ value: (some Encodable)?, for key: String) throws {
-        try set(value.map { String(decoding: try JSON.encode($0), as: UTF8.self) }, for: key)
+        try set(value.map { try JSON.text($0) }, for: key)
     }
 
     /// A UUID that is made once for `key` and then stays the same, as a UDN must.

@@ -42,7 +42,7 @@ struct SavedDevices {
                 ON CONFLICT DO UPDATE SET name = coalesce(name, excluded.name), last_seen = excluded.last_seen
                 """, entry.id, entry.customName, Int(clamping: entry.lastSeen.timeIntervalSince1970))
             for record in entry.records.values {
-                let json = String(decoding: try JSON.encode(record), as: UTF8.self)
+                let json = try JSON.text(record)
                 try database.run("INSERT OR REPLACE INTO device_facet VALUES (?, ?, ?)", record.id, entry.id, json)
             }
         }

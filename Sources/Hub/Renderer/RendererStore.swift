@@ -51,7 +51,7 @@ struct RendererStore: Sendable {
     }
 
     func save(_ snapshot: Snapshot) throws {
-        let json = String(decoding: try JSON.encode(snapshot), as: UTF8.self)
+        let json = try JSON.text(snapshot)
         try store.write { try $0.run("INSERT OR REPLACE INTO renderer_state VALUES (1, ?)", json) }
     }
 

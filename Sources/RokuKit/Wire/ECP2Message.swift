@@ -18,9 +18,7 @@ package struct ECP2Message: Equatable, Sendable {
         set { fields[name] = newValue }
     }
 
-    package func encoded() throws -> String {
-        String(decoding: try JSON.encode(fields), as: UTF8.self)
-    }
+    package func encoded() throws -> String { try JSON.text(fields) }
 }
 
 extension ECP2Message: Decodable {

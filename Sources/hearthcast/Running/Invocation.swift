@@ -87,7 +87,7 @@ final class Invocation: Sendable {
     func show(_ result: some Encodable, or lines: @autoclosure () -> [String]) throws {
         let lines =
             wantsJSON
-            ? [Self.escapingControls(String(decoding: try JSON.encode(result), as: UTF8.self))]
+            ? [Self.escapingControls(try JSON.text(result))]
             : lines().map(\.printable)
         // As in `hearthcast status --follow | head -1`.
         guard writeAll(lines.map { $0 + "\n" }.joined(), to: STDOUT_FILENO) else { throw CancellationError() }
