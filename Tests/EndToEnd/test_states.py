@@ -1,7 +1,7 @@
 """What a release stored opens, whole, in every later one.
 
 `states/N` is a filled state folder of format N, and is never changed once released. To make the next, run the first
-test with HEARTHCAST_KEEP_STATE=Tests/EndToEnd/states/N.
+test on the release's own build with HEARTHCAST_KEEP_STATE=Tests/EndToEnd/states/N. 6ee1c3c wrote `states/1`.
 """
 
 import os
@@ -11,12 +11,17 @@ import sys
 from pathlib import Path
 
 import pytest
+from harness.library import Directory, fetch
 from harness.peers import gmediarender
+from harness.players import queued, wait_for_status
 from harness.processes import wait_for
 
 # The same path on every machine, since /run is private to the sealed network.
 MEDIA = Path("/run/media")
 STATION = "http://192.168.77.4:8000/radio.mp3"
+SAMSUNG = {"User-Agent": "DLNADOC/1.50 SEC_HHP_[TV]UE40/1.0"}
+# What the test notes beside the state: a token, and an address that a player was given.
+NOTES = ["token.txt", "stream.txt"]
 
 
 @pytest.fixture(autouse=True)
@@ -24,28 +29,124 @@ def household(home):
     home.undo.append(lambda: shutil.rmtree(MEDIA))
     for name in ["music/one.flac", "music/twö.flac", "loose/cast.flac", "web/radio.mp3"]:
         home.tone(MEDIA / name, 60)
+    # A Roku takes no AIFF, so this one is converted.
+    home.tone(MEDIA / "loose/old.aiff", 5)
+    (MEDIA / "pictures").mkdir()
+    ffmpeg = ["ffmpeg", "-v", "error", "-f", "lavfi", "-i"]
+    home.run(*ffmpeg, "testsrc=size=1600x1200", "-frames:v", 1, MEDIA / "pictures/photo.jpg")
+    home.run(*ffmpeg, "color=size=64x48:rate=1:duration=300", "-g", 1, MEDIA / "loose/by path.mp4")
+    for name in ("by library.mp4", "bookmarked.mp4"):
+        shutil.copy(MEDIA / "loose/by path.mp4", MEDIA / "pictures" / name)
     home.start(sys.executable, "-m", "http.server", "-d", MEDIA / "web", 8000, host=4).wait_for_port(4, 8000)
     home.sound_server()
     home.simulate("roku", "Den", host=2)
-    gmediarender(home)
+    gmediarender(home, hides_video=True)
+
+
+def wait_for_library(hearthcast):
+    wanted = {"tracks": 2, "videos": 2, "photos": 1}
+    wait_for(lambda: wanted.items() <= hearthcast.api("GET", "/media")["totals"].items(), "the scan")
+    wait_for(lambda: "library" in hearthcast.wait_for_device("Hall")["roles"], "the hub's own library")
+
+
+def from_library(hearthcast, title):
+    """The words that name an entry of the hub's own library."""
+    return ["--from", "Hall", hearthcast.json("search", title, "-d", "Hall")[0]["id"]]
+
+
+def leave_film(hearthcast, film, seconds):
+    hearthcast("play", *film, "-d", "Scullery")
+    wait_for_status(hearthcast, lambda status: status["position"] >= 1, "Scullery")
+    hearthcast("seek", seconds, "-d", "Scullery")
+    wait_for_status(hearthcast, lambda status: status["position"] >= seconds, "Scullery")
+    hearthcast("stop", "-d", "Scullery")
+
+
+def fill_films(hearthcast):
+    leave_film(hearthcast, [MEDIA / "loose/by path.mp4"], 100)
+    leave_film(hearthcast, from_library(hearthcast, "by library"), 200)
+    television = Directory(hearthcast, SAMSUNG)
+    film = television.search('dc:title = "bookmarked"')[0]
+    television("X_SetBookmark", CategoryType="", RID="", ObjectID=film.id, PosSecond=61)
+
+
+def fill_mixed_queue(hearthcast):
+    """A conversion, an address, and a library's photo, whose smaller sizes are its alternatives."""
+    stream = hearthcast.json("play", MEDIA / "loose/old.aiff", "-d", "Den")["uri"]
+    assert "/stream/" in stream
+    (hearthcast.state / "stream.txt").write_text(stream)
+    hearthcast("stop", "-d", "Den")
+    hearthcast("queue", "add", STATION, "-d", "Den")
+    hearthcast("queue", "add", *from_library(hearthcast, "photo"), "-d", "Den")
+
+
+def pause_in_a_shuffle(hearthcast):
+    """Leaves the queue in the middle of its second entry, with the first to follow."""
+
+    def shuffle_anew():
+        hearthcast("queue", "shuffle", "off", "-d", "Scullery")
+        return hearthcast.json("queue", "shuffle", "on", "-d", "Scullery")["next"]["title"] == "cast"
+
+    hearthcast("queue", "play", 2, "-d", "Scullery")
+    wait_for_status(hearthcast, lambda status: status["position"] >= 1, "Scullery")
+    hearthcast("seek", 20, "-d", "Scullery")
+    wait_for_status(hearthcast, lambda status: status["position"] >= 20, "Scullery")
+    hearthcast("pause", "-d", "Scullery")
+    wait_for(shuffle_anew, "the wanted order")
 
 
 def fill(hearthcast):
-    hub = hearthcast.serve("--name", "Hall", "--media", MEDIA / "music")
-    wait_for(lambda: hearthcast.api("GET", "/media")["totals"]["tracks"] == 2)
+    hub = hearthcast.serve("--name", "Hall", "--media", MEDIA / "music", "--media", MEDIA / "pictures")
+    wait_for_library(hearthcast)
     hearthcast("devices", "rename", "Kitchen", "Scullery")
     hearthcast("devices", "default", "Den")
     hearthcast("listen", "offset", 120)
+    fill_films(hearthcast)
+    fill_mixed_queue(hearthcast)
     hearthcast("launch", "youtube")
+    hearthcast("call", "Radio", "SetChannel", f"Uri={STATION}", "Metadata=", "-d", "Hall")
     hearthcast("radio", "add", "Jazz", STATION)
     hearthcast("playlist", "create", "Dîner", MEDIA / "music/twö.flac", MEDIA / "music/one.flac")
     for player in ("Scullery", "Hall"):
         hearthcast("play", MEDIA / "loose/cast.flac", MEDIA / "music", "-d", player)
         hearthcast("queue", "repeat", "all", "-d", player)
         hearthcast("stop", "-d", player)
+    pause_in_a_shuffle(hearthcast)
     hearthcast("volume", 37, "-d", "Hall")
     (hearthcast.state / "token.txt").write_text(hearthcast.token)
     assert hub.stop() == 0
+
+
+def check_shuffle(hearthcast):
+    status = hearthcast.json("status", "-d", "Scullery")
+    assert (status["title"], status["queueIndex"], status["shuffle"]) == ("one", 1, True)
+    assert status["next"]["title"] == "cast"
+
+
+def check_mixed_queue(hearthcast):
+    assert queued(hearthcast, "-d", "Den") == ["old", "radio", "photo"]
+    converted = fetch((hearthcast.state / "stream.txt").read_text())
+    assert converted.status == 200
+    assert converted.headers["Content-Type"].startswith("audio/")
+    assert len(converted.body) > 10_000
+
+
+def check_films(hearthcast):
+    for film, seconds in ([MEDIA / "loose/by path.mp4"], 100), (from_library(hearthcast, "by library"), 200):
+        hearthcast("play", *film, "-d", "Scullery")
+        # Too short a wait for it to get there by playing.
+        wanted = range(seconds - 1, seconds + 30)
+        wait_for_status(hearthcast, lambda status, wanted=wanted: int(status["position"]) in wanted, "Scullery", 20)
+    assert ">BM=61<" in Directory(hearthcast, SAMSUNG).search('dc:title = "bookmarked"').text
+
+
+def check_handed_file(hearthcast):
+    """The hub still knows which file it handed to a player, and stops serving it once another controller drops it."""
+    address = hearthcast.json("status", "-d", "Hall")["uri"]
+    assert fetch(address).body == (MEDIA / "loose/cast.flac").read_bytes()
+    hearthcast("call", "Playlist", "DeleteAll", "-d", "Hall")
+    hearthcast("queue", "add", STATION, "-d", "Hall")
+    assert fetch(address).status == 404
 
 
 def check(hearthcast):
@@ -65,6 +166,12 @@ def check(hearthcast):
         assert hearthcast.json("status", "-d", player)["repeats"] == "all"
     assert hearthcast.json("status", "-d", "Hall")["volume"] == 37
     assert len(hearthcast.api("GET", "/devices")) == 3
+    assert hearthcast.json("call", "Radio", "Channel", "-d", "Hall")["Uri"] == STATION
+    wait_for_library(hearthcast)
+    check_shuffle(hearthcast)
+    check_mixed_queue(hearthcast)
+    check_films(hearthcast)
+    check_handed_file(hearthcast)
 
 
 def test_this_version_opens_what_it_stored(hearthcast):
@@ -72,7 +179,8 @@ def test_this_version_opens_what_it_stored(hearthcast):
     if keep := os.environ.get("HEARTHCAST_KEEP_STATE"):
         os.makedirs(keep)
         sqlite3.connect(hearthcast.state / "state.db").execute("VACUUM INTO ?", [f"{keep}/state.db"])
-        shutil.copy(hearthcast.state / "token.txt", keep)
+        for name in NOTES:
+            shutil.copy(hearthcast.state / name, keep)
     check(hearthcast)
 
 

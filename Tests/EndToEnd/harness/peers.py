@@ -6,10 +6,12 @@ from pathlib import Path
 from .processes import address, wait_for
 
 
-def gmediarender(home, name="Kitchen", host=3, silent=True):
-    """A renderer. Unless `silent`, it plays to `home.sound_server()`."""
+def gmediarender(home, name="Kitchen", host=3, silent=True, hides_video=False):
+    """A renderer. Unless `silent`, it plays to `home.sound_server()`. Video needs a display or `hides_video`."""
     output = "--gstout-audiopipe=fakesink sync=true" if silent else "--gstout-audiosink=pulsesink"
     command = ["gmediarender", "-I", "eth0", "-p", 49494, "-f", name, "-u", f"renderer-{name}-{host}", output]
+    if hides_video:
+        command.append("--gstout-videopipe=fakesink sync=true")
     return home.start(*command, "--logfile=stdout", host=host).wait_for_port(host, 49494)
 
 
