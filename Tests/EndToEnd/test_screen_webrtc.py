@@ -13,15 +13,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from harness.hearthcast import request
 from harness.processes import wait_for
-from harness.screens import Desktop, Share, Watch, difference, video_picture, wait_for_picture
+from harness.screens import OFFER, Desktop, Share, Watch, difference, video_picture, wait_for_picture
 from playwright.sync_api import expect
-
-OFFER = "\r\n".join(
-    [
-        *("v=0", "m=video 9 UDP/TLS/RTP/SAVPF 96", "a=rtpmap:96 H264/90000", "a=fmtp:96 packetization-mode=1"),
-        *("a=ice-ufrag:user", "a=ice-pwd:password", "a=fingerprint:sha-256 " + ":".join(["AB"] * 32)),
-    ]
-)
 
 
 @pytest.fixture

@@ -11,6 +11,13 @@ from PIL import Image, ImageDraw, ImageGrab
 from .processes import wait_for
 
 SIZE = (640, 360)
+# The least WebRTC offer that is answered.
+OFFER = "\r\n".join(
+    [
+        *("v=0", "m=video 9 UDP/TLS/RTP/SAVPF 96", "a=rtpmap:96 H264/90000", "a=fmtp:96 packetization-mode=1"),
+        *("a=ice-ufrag:user", "a=ice-pwd:password", "a=fingerprint:sha-256 " + ":".join(["AB"] * 32)),
+    ]
+)
 
 
 def difference(first, second):
