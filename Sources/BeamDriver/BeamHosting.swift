@@ -1,42 +1,28 @@
-import BeamKit
-import HearthNet
-import MediaEngine
+/// Serves this machine's screen to BeamRoom viewers.
+struct BeamHosting: ScreenServer, BeamHostDelegate {
+    let host: BeamHost
+    let share: ScreenShare
+    let transport: ScreenViewer.Transport
 
-extension ScreenShare: BeamHostDelegate {
-    package func admit(_ viewer: BeamIdentity, named name: String?) async throws {
-        let key = GuestList.Key(address: viewer.address, secret: viewer.code)
-        try audience.update {
-            try $0.ask(key, name: name ?? "BeamRoom app", code: viewer.code, transport: .beamroom, now: .now)
-        }
-        while true {
-            switch try audience.update({ try $0.check(key, now: .now) }).state {
-            case .waiting: try await Task.sleep(for: .milliseconds(100))
-            case .approved, .watching: return
-            case .refused, .gone: throw Failure(.forbidden, "The screen's owner said no.")
-            }
-        }
+    var port: UInt16 { host.controlPort }
+
+    func run() async throws { try await host.run(delegate: self) }
+
+    func admit(_ viewer: BeamIdentity, named name: String?) async throws {
+        try await share.admit(viewer.address, code: viewer.code, name: name ?? "BeamRoom app", by: transport)
     }
 
-    package func stream(to recipient: BeamRecipient) async throws {
-        let key = GuestList.Key(address: recipient.viewer.address, secret: recipient.viewer.code)
-        let seat = try takeSeat(for: key)
-        defer { release(seat, of: key) }
-        try await feed(BeamSink(recipient: recipient), of: key, in: seat) { subscription in
-            for await _ in recipient.keyframeRequests { subscription.requestKeyframe() }
-        }
-        if try audience.update({ try $0.check(key, now: .now) }).state == .refused {
-            throw Failure(.forbidden, "The screen's owner removed this viewer.")
-        }
+    func stream(to recipient: BeamRecipient) async throws {
+        try await share.feed(
+            recipient.viewer.address, code: recipient.viewer.code, through: BeamSink(recipient: recipient),
+            keyframeRequests: recipient.keyframeRequests)
     }
 }
 
 /// BeamRoom has no sound and no reports, and its stock viewer cannot ask for a keyframe.
-private struct BeamSink: ScreenSink {
+private struct BeamSink: LiveSink {
     let recipient: BeamRecipient
-    let linkRate: Int? = nil
     let keyframeInterval: Duration? = .seconds(2)
-    let idleInterval: Duration? = nil
 
-    func send(_ frame: ScreenFrame) { recipient.send(frame.video, width: frame.width, height: frame.height) }
-    func send(_ sound: ScreenSound) {}
+    func send(_ picture: LivePicture) { recipient.send(picture.video, width: picture.width, height: picture.height) }
 }

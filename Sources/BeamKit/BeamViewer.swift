@@ -2,9 +2,9 @@ import HearthNet
 import Synchronization
 
 /// What every call throws, unless it is cancelled.
-public typealias Failure = HearthNet.Failure
+public typealias Failure = HearthBase.Failure
 /// One picture, as H.264.
-public typealias VideoFrame = HearthNet.VideoFrame
+public typealias VideoFrame = MediaModel.VideoFrame
 
 /// Watches a BeamRoom host, such as an iPhone.
 ///

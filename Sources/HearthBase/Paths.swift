@@ -43,12 +43,12 @@ extension String {
         utf8.elementsEqual(folder.utf8) || utf8.starts(with: folder.appending(component: "").utf8)
     }
 
-    func appending(component name: String) -> String { utf8.last == .slash ? self + name : self + "/" + name }
+    package func appending(component name: String) -> String { utf8.last == .slash ? self + name : self + "/" + name }
 
     /// This absolute path, and then each folder above it.
-    var lineage: some Sequence<String> { sequence(first: self) { $0.utf8.count > 1 ? $0.parentFolder : nil } }
+    package var lineage: some Sequence<String> { sequence(first: self) { $0.utf8.count > 1 ? $0.parentFolder : nil } }
 
-    var pathComponents: [String] { utf8.split(separator: .slash).map(text) }
+    package var pathComponents: [String] { utf8.split(separator: .slash).map(text) }
 
     private func text(_ bytes: Substring.UTF8View) -> String { String(decoding: bytes, as: UTF8.self) }
 }
@@ -57,5 +57,5 @@ extension UInt8 {
     fileprivate static let slash = UInt8(ascii: "/")
     fileprivate static let dot = UInt8(ascii: ".")
 
-    var isDigit: Bool { self >= UInt8(ascii: "0") && self <= UInt8(ascii: "9") }
+    
 }

@@ -1,51 +1,80 @@
-import HearthNet
-
-/// Everything that Hearthcast can do, for `serve` or for the length of one command.
+/// Everything that Hearthcast can do, for `serve` or for the length of one command. It only assembles.
 package final class Hub: Sendable {
     package struct Options: Sendable {
         package var core = Core.Options()
-        package var server = ServerArea.Options()
-        package var renderer = RendererArea.Options()
+        package var server = MediaServer.Options()
+        package var player = LocalPlayer.Options()
 
         package init() {}
     }
 
+    /// A new protocol is added here.
+    package static let drivers: [any DeviceDriver.Type] = [
+        RokuDeviceDriver.self, UPnPDeviceDriver.self, BeamDeviceDriver.self, SharedScreenDriver.self,
+    ]
+
+    package static var keys: [any KeyNames.Type] { drivers.compactMap { $0.keys } }
+
+    package static var screenTransports: [any ScreenTransport] {
+        drivers.compactMap { ($0 as? any ScreenDriver.Type)?.transport }
+    }
+
     package let core: Core
-    package let remotes: RemoteArea
-    package let server: ServerArea
-    package let playback: PlaybackArea
-    package let renderer: RendererArea
-    package let screens: ScreenArea
-    private let hosting: HostingArea
+    package let remotes: Remotes
+    package let playback: Playback
+    package let listening: Listening
+    package let screens: Screens
+    package let server: MediaServer
+    package let tabs: Tabs
+    private let host: UPnPHost
 
     package var devices: Devices { core.devices }
 
-    /// Opens the saved state. Every command pays for this, so areas leave anything costly for its first use.
-    package init(_ options: Options) throws {
+    /// Opens the saved state. Every command pays for this, so each part leaves anything costly for its first use.
+    package init(_ options: Options, drivers: [any DeviceDriver.Type] = Hub.drivers) throws {
         core = try Core(options.core)
-        hosting = try HostingArea(core)
-        remotes = try RemoteArea(core)
-        server = try ServerArea(core, options: options.server, hosting: hosting)
-        playback = try PlaybackArea(core, server: server)
-        renderer = try RendererArea(core, options: options.renderer, hosting: hosting, playback: playback)
-        screens = try ScreenArea(core)
+        remotes = Remotes(core)
+        server = try MediaServer(core, options: options.server)
+        playback = try Playback(core)
+        listening = Listening(core, playback: playback)
+        screens = Screens(core, playback: playback)
+        tabs = Tabs(devices: core.devices)
+        let player = LocalPlayer(core, options: options.player, stations: playback.stations.changes)
+        host = UPnPHost(core, server: server, player: player)
+        for driver in drivers { core.devices.discovery.register(try driver.init(core)) }
     }
 
-    /// Runs the background work of `serve` until cancelled. An area that fails is reported, and the rest go on.
+    /// Runs the services of `serve` until cancelled.
     package func run() async throws {
         try core.mediaPort.open()
         devices.discovery.start()
-        let areas: [any Area] = [server, renderer, hosting, remotes, playback]
+        let services: [String: Supervisor.Service] = [
+            "The library": server.run, "Following remotes": remotes.run, "Following players": playback.run,
+        ]
         await withDiscardingTaskGroup { group in
-            for area in areas {
-                group.addTask {
-                    do { try await area.run() } catch {
-                        if !Task.isCancelled { Log.note("\(Failure(error))") }
-                    }
-                }
+            for (name, service) in Array(services) + Array(host.services) {
+                group.addTask { await self.core.supervisor.keep(name, service) }
             }
         }
         await untilCancelled()
+    }
+
+    /// Runs the drivers' simulated devices until cancelled.
+    package func demonstrate() async throws {
+        try await withThrowingDiscardingTaskGroup { group in
+            for driver in devices.discovery.drivers { group.addTask { try await driver.demonstrate() } }
+        }
+    }
+
+    package func inspector() throws -> any ServiceInspector {
+        for case let inspector as any ServiceInspector in devices.discovery.drivers { return inspector }
+        throw Failure.cannot(.inspect, device: "The device")
+    }
+
+    /// Looks for the reasons why nothing is found or heard.
+    package func diagnose() async -> [Finding] {
+        async let software = SoftwareChecks.run()
+        return await core.diagnose() + software
     }
 
     /// Removes a device and all that is saved of it. One that is still on the network comes back when it is next heard.
@@ -57,10 +86,4 @@ package final class Hub: Sendable {
 
     /// Ends what was started on demand, and waits for it.
     package func shutDown() async { await core.tasks.cancelAndWait() }
-}
-
-/// One part of the product, such as the remote or the media server.
-protocol Area: Sendable {
-    /// Its background work under `serve`. A lone command never calls this.
-    func run() async throws
 }

@@ -1,3 +1,4 @@
+import Synchronization
 import HearthNet
 import UPnPKit
 
@@ -13,7 +14,7 @@ package enum Placement: String, Codable, CaseIterable, Sendable {
 /// What to play.
 package enum Selection: Sendable {
     /// Files and addresses in order. `files` has the file for each path that they name.
-    case entries([LocalEntry], files: [LocalFile], allowsLoopback: Bool)
+    case entries([LocalEntry], files: [LocalFile], namedBy: Provenance)
     case library(String?, ids: [String], paths: [String])
     case station(String)
 }
@@ -32,9 +33,9 @@ package struct PlayOptions: Sendable {
     package init() {}
 }
 
-extension PlaybackArea {
+extension Playback {
     package func play(_ selection: Selection, on wanted: String?, options: PlayOptions) async throws -> PlayerStatus {
-        guard options.index ?? 0 >= 0, (0..<1e6).contains(options.position ?? 0),
+        guard (options.index ?? 0) >= 0, (0..<1e6).contains(options.position ?? 0),
             (1...3600).contains(options.slideSeconds ?? 1)
         else {
             throw Failure(
@@ -44,26 +45,22 @@ extension PlaybackArea {
         let device = try await devices.resolve(wanted, as: .player)
         let session = try await session(for: device)
         if case .entries(let entries, _, _) = selection, options.placement == .replace, entries.count == 1,
-            !entries[0].isFile
+            !entries[0].isFile, let opener = device.offering(.links), opener.hasApp(for: entries[0].track.url)
         {
-            let isOpened = try await using(device.id) { session, _ in
-                try await session.link.player.open(link: entries[0].track.url)
-            }
-            if isOpened {
-                return try await using(device.id) { session, _ in
-                    try await session.perform { _, _ in try await session.hubQueue.forget() }
-                }
+            return try await using(device.id) { session, _ in
+                try await opener.open(link: entries[0].track.url)
+                return try await session.perform { _, _ in try await session.hubQueue.forget() }
             }
         }
-        let items = try await items(selection, for: session.link.fitter())
+        let items = try await items(selection, for: session.link.negotiator())
         var options = options
         if case .library(let library, _, _) = selection, let id = options.firstID {
             let first = try await libraries.items(library, ids: [id], paths: []).first
-            options.index = items.firstIndex { $0.origin == first?.origin }
+            options.index = items.firstIndex { $0.ref == first?.ref }
         }
         return try await using(device.id) { [options] session, device in
             let status = try await edit(session, adding: items) { queue, report in
-                guard options.index ?? 0 < items.count else {
+                guard (options.index ?? 0) < items.count else {
                     throw Failure(
                         .notFound, "There are only \(items.count) entries to begin with.",
                         hint: "Give an earlier place.")
@@ -89,19 +86,16 @@ extension PlaybackArea {
             }
             _ = try await session.status()
             let report = await session.report
-            if report.queueIndex != nil { return (device, report, try await session.driver.items()) }
+            if report.queueIndex != nil { return (device, report, try await session.queue.items()) }
             // Someone else's track, or a station on a player with a queue of its own.
             guard let track = report.track, report.state != .stopped else {
                 throw Failure(.conflict, "Nothing is playing.", hint: Failure.nothingQueued.hint)
             }
-            return (device, report, [try await session.link.original(track)])
+            return (device, report, try await session.link.originals([track]))
         }
-        // Anyone can give a player an address, so one from its own report may not lead to this machine.
-        let isOwn = try await session(for: source).hubQueue.isInCharge
-        if !isOwn, let foreign = queue.first(where: { $0.path == nil && WebAddress($0.track.url)?.isLoopback != false })
-        {
+        if let foreign = queue.first(where: { !$0.isFetchable }) {
             throw Failure(
-                .unsupported, "Only \(source.name) can fetch \(foreign.track.title ?? foreign.track.url).",
+                .unsupported, "Only \(source.name) can fetch \(foreign.info.title ?? foreign.form.url).",
                 hint: "Start it on the other device from its own app.")
         }
         var options = PlayOptions()
@@ -109,12 +103,14 @@ extension PlaybackArea {
             report.queueIndex ?? 0, report.track?.kind == .radio || report.state == .stopped ? 0 : report.position
         )
         let status = try await using(destination.id) { [options] session, _ in
-            let items = try await services.files.copies(of: queue, fitter: session.link.fitter())
+            let items = try await services.files.copies(of: queue, negotiator: session.link.negotiator())
             return try await edit(session, adding: items) { _, _ in
                 try await Self.replace(in: session, with: items, options, mode: nil)
                 // Not every player has every mode, and a station has none.
-                if let mode = report.mode, report.queueIndex != nil { try? await session.driver.setMode(mode) }
-                if report.state == .paused { try await session.driver.pause() }
+                if let mode = report.mode, report.queueIndex != nil {
+                    await attempt("Setting the mode") { try await session.queue.setMode(mode) }
+                }
+                if report.state == .paused { try await session.queue.pause() }
             }
         }
         _ = try await send(.stop, to: source.id)
@@ -125,25 +121,25 @@ extension PlaybackArea {
     /// Runs a command that changes what is in a queue, and stops serving the files that are then no longer in it.
     func edit(
         _ session: PlayerSession, adding added: [MediaItem] = [],
-        _ command: @Sendable (any QueueDriver, PlayerReport) async throws -> Void
+        _ command: @Sendable (any PlayerQueue, PlayerReport) async throws -> Void
     ) async throws -> PlayerStatus {
-        let (files, didRun) = (services.files, Promise<Bool>())
+        let files = services.files
+        let didRun = Mutex(false)
         defer { uploads.sweepSoon() }
         do {
             return try await session.perform { queue, report in
-                didRun.succeed(true)
-                let before = (try? await session.allItems()) ?? []
+                didRun.withLock { $0 = true }
+                let before = await attempt("Reading the queue", session.allItems) ?? []
                 var failure: (any Error)?
                 do { try await command(queue, report) } catch { failure = error }
-                if let after = try? await session.allItems() {
-                    let handed = (try? await session.noteHandedFiles()) ?? []
+                if let after = await attempt("Reading the queue", session.allItems) {
+                    let handed = await attempt("Noting the files in use", session.noteHandedFiles) ?? []
                     try files.release(before + added + handed, keeping: after)
                 }
                 if let failure { throw failure }
             }
         } catch {
-            didRun.succeed(false)
-            if (try? await didRun.value) == false { try files.release(added, keeping: []) }
+            if !didRun.withLock({ $0 }) { try files.release(added, keeping: []) }
             throw error
         }
     }
@@ -151,7 +147,7 @@ extension PlaybackArea {
     private static func replace(
         in session: PlayerSession, with items: [MediaItem], _ options: PlayOptions, mode: PlayMode?
     ) async throws {
-        let queue = await session.driver(for: items)
+        let queue = try await session.queue(for: items)
         let index =
             options.index
             ?? (options.shuffle == true ? items.indices.randomElement() : options.shuffle == false ? 0 : nil)
@@ -162,33 +158,45 @@ extension PlaybackArea {
         }
     }
 
-    private func items(_ selection: Selection, for fitter: Fitter) async throws -> [MediaItem] {
+    private func items(_ selection: Selection, for negotiator: FormatNegotiator) async throws -> [MediaItem] {
         switch selection {
         case .library(let library, let ids, let paths):
             return try await libraries.items(library, ids: ids, paths: paths)
         case .station(let name):
-            return [MediaItem(try await stations.track(of: stations.station(name)))]
-        case .entries(let entries, let files, let allowsLoopback):
+            return [try await stations.item(of: stations.station(name))]
+        case .entries(let entries, let files, let namer):
             guard !entries.isEmpty else {
                 throw Failure(
                     .invalid, "There is nothing to play.", hint: "Name an address, a library's entry or a station.")
             }
             try PlayQueue.checkRoom(for: entries.count, limit: Limits.queueEntries)
-            let accepted = fitter.formats.accepted
-            let resolver = LinkResolver(
-                allowsLoopback: allowsLoopback,
-                wantsVideo: accepted.isEmpty
-                    || accepted.contains { !$0.mimeType.hasPrefix("audio/") && !$0.mimeType.hasPrefix("application/") })
-            let tracks = entries.filter(\.isFile).map(\.track)
+            let formats = negotiator.formats
+            let resolver = LinkResolver(namedBy: namer, wantsVideo: formats.takes(.video) || formats.takes(.image))
+            let fileItems = entries.filter(\.isFile).map { $0.item(namedBy: namer) }
             var remote: ArraySlice<[MediaItem]> = []
-            do { remote = try await resolver.items(of: entries.filter { !$0.isFile }.map(\.track))[...] } catch let
-                failure as Failure where !tracks.isEmpty
-            {
+            do {
+                remote = try await resolver.items(of: entries.filter { !$0.isFile }.map(\.track))[...]
+            } catch let failure as Failure where !fileItems.isEmpty {
                 Log.note(failure.message)
             }
-            var local = try await services.files.share(
-                tracks, files: Dictionary(files.map { ($0.path, $0) }) { $1 }, fitter: fitter)[...]
-            return entries.flatMap { $0.isFile ? local.popFirst().map { [$0] } ?? [] : remote.popFirst() ?? [] }
+            let filesByPath = Dictionary(files.map { ($0.path, $0) }) { $1 }
+            var local = try await services.files.share(fileItems, files: filesByPath, negotiator: negotiator)[...]
+            return entries.flatMap { entry in
+                if entry.isFile { return local.popFirst().map { [$0] } ?? [] }
+                return (remote.popFirst() ?? []).map(negotiator.libraries.identified)
+            }
+        }
+    }
+}
+
+extension MediaItem {
+    /// Whether the hub may fetch it for whoever named it. A player may report any address, such as one of its own
+    /// services', or one on this machine that somebody else gave it.
+    var isFetchable: Bool {
+        switch ref.target {
+        case .file, .sharedFile: true
+        case .live: false
+        case .libraryEntry, .station, .address: WebAddress(form.url).map(ref.namedBy.mayName) == true
         }
     }
 }

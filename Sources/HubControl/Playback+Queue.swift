@@ -1,6 +1,17 @@
 import HearthNet
 import MediaLibrary
 
+/// A stretch of a player's queue.
+package struct QueuePage: Codable, Sendable {
+    package let total: Int
+    /// The place of the first of `entries`, from 0.
+    package let start: Int
+    /// The place of the entry that is playing.
+    package let current: Int?
+    package let version: String?
+    package let entries: [QueueEntry]
+}
+
 /// A change to a queue. Places count from 0.
 package enum QueueEdit: Sendable {
     case remove([Int])
@@ -9,14 +20,14 @@ package enum QueueEdit: Sendable {
     case clear
 }
 
-extension PlaybackArea {
+extension Playback {
     package func queue(_ wanted: String?, from start: Int, limit: Int) async throws -> QueuePage {
         try await using(wanted) { session, _ in
             let status = try await session.status()
-            let items = try await session.driver.items()
+            let items = try await session.queue.items()
             return QueuePage(
                 total: items.count, start: start, current: status.queueIndex, version: status.queueVersion,
-                entries: items.dropFirst(start).prefix(limit).map { QueueEntry($0.track, artwork: artwork) })
+                entries: items.dropFirst(start).prefix(limit).map { QueueEntry($0.track, picture: artwork.path) })
         }
     }
 
@@ -70,30 +81,16 @@ extension PlaybackArea {
         }
     }
 
-    /// Saves a player's queue as a playlist, and returns how many entries that has.
-    ///
-    /// - Parameter mayNameFiles: Whether files from outside the shared folders may go into it, by their paths.
-    package func saveQueue(_ wanted: String?, as name: String, replacing: Bool, mayNameFiles: Bool) async throws -> Int
-    {
-        let items = try await using(wanted) { session, _ in
+    /// What of a player's queue can go into a playlist. Files from outside the shared folders go in by their paths, so
+    /// only for someone who may name files.
+    package func savableItems(_ wanted: String?, for namer: Provenance) async throws -> [MediaItem] {
+        try await using(wanted) { session, _ in
             _ = try await session.status()
-            let items = try await session.driver.items().filter {
-                $0.path == nil ? WebAddress($0.track.url) != nil : mayNameFiles
-            }
+            let items = try await session.queue.items().filter { $0.isFetchable && ($0.ref.path == nil || namer.mayNameFiles) }
             guard !items.isEmpty else {
                 throw Failure(.conflict, "Its queue holds nothing that can be saved.", hint: Failure.nothingQueued.hint)
             }
             return items
         }
-        let entries = items.map { item in
-            var entry = PlaylistItem(location: item.origin, title: item.track.title ?? item.origin)
-            (entry.artist, entry.album, entry.duration, entry.mimeType) = (
-                item.track.artist, item.track.album, item.track.duration, item.track.mimeType
-            )
-            entry.artwork = item.path == nil ? item.track.artwork : nil
-            return entry
-        }
-        _ = try await server.savePlaylist(name, items: entries, replacing: replacing)
-        return entries.count
     }
 }

@@ -11,15 +11,17 @@ package struct Loudness: Codable, Sendable {
     @Nullable package var muted: Bool?
 }
 
-extension PlaybackArea {
+extension Playback {
     package func status(_ wanted: String?) async throws -> PlayerStatus {
         try await using(wanted) { session, _ in try await session.status() }
     }
 
     /// The status of every player that is online. One that does not answer is left out.
     package func statuses() async -> [PlayerStatus] {
-        await devices.all.filter { $0.capability((any Player).self) != nil }.concurrentMap { device in
-            try? await withDeadline(.seconds(3), waitingFor: device.name) { try await self.status(device.id) }
+        await devices.all.filter { $0.offering(.play) != nil }.concurrentMap { device in
+            await attempt("Asking \(device.name)") {
+                try await withDeadline(.seconds(3), waitingFor: device.name) { try await self.status(device.id) }
+            }
         }.compactMap(\.self)
     }
 
@@ -39,11 +41,11 @@ extension PlaybackArea {
     package func stayWhileNeeded(_ wanted: String?, notice: @Sendable (PlayerStatus) async throws -> Void) async throws
     {
         try await using(wanted) { session, _ in
-            guard !services.isServing, await session.driver.needsHub else { return }
+            guard !services.isServing, await session.queue.needsHub else { return }
             await session.startFollowing()
             var (shown, silentLooks) = (PlayerStatus?.none, 0)
             do {
-                while await session.driver.needsHub {
+                while await session.queue.needsHub {
                     do {
                         let status = try await session.status()
                         let former = exchange(&shown, with: status)
@@ -57,12 +59,9 @@ extension PlaybackArea {
                     try await Task.sleep(for: .seconds(1))
                 }
             } catch  where Task.isCancelled {
-                let stopping = Task {
-                    try await withDeadline(.seconds(2), waitingFor: "It") {
-                        try await session.perform { queue, _ in try await queue.stop() }
-                    }
+                await despiteCancellation(within: .seconds(2)) {
+                    _ = try await session.perform { queue, _ in try await queue.stop() }
                 }
-                _ = await stopping.result
                 throw error
             }
             if let problem = await session.report.problem { throw Failure(.refused, problem) }
@@ -85,7 +84,7 @@ extension PlaybackArea {
 
     /// Seeks to `position`, or by `offset` from where the player is.
     package func seek(_ wanted: String?, position: Double?, offset: Double?) async throws -> PlayerStatus {
-        guard (position == nil) != (offset == nil), position ?? 0 >= 0, abs(position ?? offset ?? 0) < 1e6 else {
+        guard (position == nil) != (offset == nil), (position ?? 0) >= 0, abs(position ?? offset ?? 0) < 1e6 else {
             throw Failure(.invalid, "Give either a position or an offset, in seconds.")
         }
         return try await using(wanted) { session, _ in
@@ -98,7 +97,7 @@ extension PlaybackArea {
                 }
                 if let duration = report.track?.duration, target >= duration {
                     throw Failure(
-                        .conflict, "The track lasts only \(UPnPTime.format(duration)).", hint: "Give an earlier time.")
+                        .conflict, "The track lasts only \(ClockTime.format(duration)).", hint: "Give an earlier time.")
                 }
                 try await queue.seek(to: target)
             }
@@ -108,7 +107,7 @@ extension PlaybackArea {
     /// Sets or changes the level, as far as asked, and returns the loudness.
     package func volume(_ wanted: String?, level: Int?, change: Int?) async throws -> Loudness {
         try Self.check(level: level, change: change)
-        return try await adjust(wanted) { control in
+        return try await adjust(wanted, isOnlyReading: level == nil && change == nil) { control in
             if let level { try await control.setVolume(level) }
             if let change { try await control.changeVolume(by: change) }
         }
@@ -125,10 +124,12 @@ extension PlaybackArea {
         }
     }
 
-    private func adjust(_ wanted: String?, _ change: (any VolumeControl) async throws -> Void) async throws -> Loudness
+    private func adjust(_ wanted: String?, isOnlyReading: Bool = false, _ change: (any VolumeControl) async throws -> Void) async throws -> Loudness
     {
         try await devices.using(wanted, as: .player, .remote) { device in
-            let control = try device.require((any VolumeControl).self, to: "set its volume")
+            // A player with a fixed level has nothing to tell, which is no error.
+            if isOnlyReading, device.offering(.volume) == nil { return Loudness(volume: nil, muted: nil) }
+            let control = try device.require(.volume)
             try await change(control)
             let (level, isMuted) = try await control.loudness()
             return Loudness(volume: level, muted: isMuted)

@@ -1,68 +1,56 @@
 import HearthNet
 import UPnPKit
 
-/// Rooms that play in step. One that plays alone is a group of one.
-package struct RoomGroup: Codable, Sendable {
-    package struct Member: Codable, Sendable {
-        package let id: String
-        package let name: String
-    }
-
-    /// Rooms can be grouped only with those of the same family.
-    package let family: String
-    /// The leader first.
-    package let members: [Member]
-}
-
-/// Groups Sonos rooms, or OpenHome players, and chooses their sources.
+/// Groups rooms of one make, and chooses their sources.
 package struct Rooms: Sendable {
     let core: Core
 
     package func groups() async -> [RoomGroup] {
         if !core.options.isServing { await core.devices.discovery.survey() }
         let rooms = await core.devices.all.concurrentMap { device in
-            (try? await device.capability((any Room).self)?.membership()).flatMap {
-                $0.group == nil ? nil : (device: device, membership: $0)
-            }
+            let membership = await attempt("Asking \(device.name)") { try await device.offering(.group)?.membership() }
+            return membership.flatMap { $0.group == nil ? nil : (device: device, membership: $0) }
         }.compactMap(\.self)
         return Dictionary(grouping: rooms, by: \.membership.group).values.map { rooms in
             let ordered = rooms.filter(\.membership.isLeader) + rooms.filter { !$0.membership.isLeader }
             return RoomGroup(
                 family: ordered[0].membership.family,
-                members: ordered.map { .init(id: $0.device.id, name: $0.device.name) })
+                members: ordered.map { RoomGroup.Member($0.device) })
         }.sorted { $0.members[0].name < $1.members[0].name }
     }
 
     package func join(_ wanted: String?, leader name: String) async throws -> [RoomGroup] {
         let leader = try await core.devices.resolve(name, as: .player)
-        try await using(wanted, (any Room).self, to: "be grouped") { room, device in
+        try await using(wanted, .group) { room, device in
             guard device.id != leader.id else {
                 throw Failure(.conflict, "A room cannot follow itself.", hint: "Name another with -d.")
             }
-            try await room.join(leader.require((any Room).self, to: "lead a group"))
+            try await room.join(leader.require(.group))
         }
         return await announceGroups()
     }
 
     package func leave(_ wanted: String?) async throws -> [RoomGroup] {
-        try await using(wanted, (any Room).self, to: "be grouped") { room, _ in try await room.leave() }
+        try await using(wanted, .group) { room, _ in try await room.leave() }
         return await announceGroups()
     }
 
     /// Sets or changes the level of a room's whole group, keeping the rooms' differences, and returns the level.
     package func volume(_ wanted: String?, level: Int?, change: Int?) async throws -> Int? {
-        try await using(wanted, (any Room).self, to: "be grouped") { room, device in
+        try await core.devices.using(wanted, as: .player) { device in
             func target(from now: Int) -> Int? {
                 (level ?? change.map { min(max(now, 0), 100) + $0 }).map { min(max($0, 0), 100) }
             }
-            if let now = try await room.groupVolume() {
+            if let control = device.offering(.groupVolume) {
+                let now = try await control.groupVolume()
                 guard let target = target(from: now) else { return now }
-                if try await room.setGroupVolume(target) { return try await room.groupVolume() }
+                try await control.setGroupVolume(target)
+                return try await control.groupVolume()
             }
             let ids =
                 await groups().first { $0.members.contains { $0.id == device.id } }?.members.map(\.id) ?? [device.id]
             var levels: [(control: any VolumeControl, level: Int)] = []
-            for control in ids.compactMap({ core.devices[$0]?.capability((any VolumeControl).self) }) {
+            for control in ids.compactMap({ core.devices[$0]?.offering(.volume) }) {
                 if let level = try await control.loudness().level { levels.append((control, level)) }
             }
             guard !levels.isEmpty else { return nil }
@@ -78,7 +66,7 @@ package struct Rooms: Sendable {
     /// Chooses a source and goes into or out of standby, as far as asked, and returns how things stand.
     package func sources(_ wanted: String?, select name: String? = nil, standby: Bool? = nil) async throws -> SourceList
     {
-        try await using(wanted, (any SourceSelector).self, to: "switch sources or stand by") { selector, _ in
+        try await using(wanted, .sources) { selector, _ in
             if let name {
                 try await selector.select(
                     source: selector.sources().names.one(called: name, what: "source", listedBy: "source") { $0 })
@@ -90,15 +78,15 @@ package struct Rooms: Sendable {
 
     private func announceGroups() async -> [RoomGroup] {
         let groups = await groups()
-        core.events.send("rooms", groups)
+        core.events.send(.groups(groups))
         return groups
     }
 
-    private func using<Capability, Value>(
-        _ wanted: String?, _ type: Capability.Type, to deed: String, work: (Capability, Device) async throws -> Value
+    private func using<Interface, Value>(
+        _ wanted: String?, _ capability: Capability<Interface>, work: (Interface, Device) async throws -> Value
     ) async throws -> Value {
         try await core.devices.using(wanted, as: .player) { device in
-            try await work(device.require(type, to: deed), device)
+            try await work(device.require(capability), device)
         }
     }
 }

@@ -2,43 +2,56 @@ import Glibc
 import HearthNet
 import HearthStore
 
-/// What every area shares: saved state, the network, the devices on it, and the ways out to browsers and players.
+/// What every feature and driver shares: saved state, the network, the devices on it, and the ways out to browsers and players.
 package final class Core: Sendable {
     package struct Options: Sendable {
         /// What the hub calls itself to other devices.
         package var name = "\(Product.name) on \(Core.hostName)"
         package var folders = Folders()
         package var interfaces: [String] = []
-        /// The UPnP and media port. A lone command takes any free one, and only when it needs it.
+        /// The media port. A lone command takes any free one, and only when it needs it.
         package var mediaPort: UInt16 = 0
         /// True under `serve`, false for a lone command.
         package var isServing = false
+
+        package init() {}
     }
 
-    /// Gains a step with each release that changes any area's tables, so that an older version refuses the file
+    /// What the hub asks to be called by mDNS, before `.local`.
+    package static let localName = "hearthcast"
+
+    /// Gains a step with each release that changes any table or saved record, so that an older version refuses the file
     /// before it has changed anything.
-    private static let format = Schema(area: "format", migrations: ["1": ""])
+    private static let format = Schema(area: "format", migrations: ["1": "", "2": ""])
 
     package let options: Options
     package let store: Store
     package let settings: Settings
     package let network: Network
+    package let mdns: MulticastDNS
     package let events = HubEvents()
     package let tasks = TaskPool()
+    package let supervisor: Supervisor
     package let devices: Devices
+    package let remoteMemory: RemoteMemory
     package let mediaPort: MediaPort
     package let casts: CastFiles
 
-    init(_ options: Options) throws {
+    package init(_ options: Options) throws {
         self.options = options
         store = try Store(
             path: options.folders.state + "/state.db",
             schemas: [Self.format, Settings.schema, SavedDevices.schema, CastFiles.schema])
         if let notice = store.recoveryNotice { Log.note(notice) }
         settings = Settings(store: store)
+        remoteMemory = RemoteMemory(settings: settings)
         network = Network(only: options.interfaces)
+        mdns = MulticastDNS(network: network, host: Self.localName)
+        supervisor = Supervisor(tasks: tasks)
+        let discovery = Discovery(
+            network: network, mdns: mdns, tasks: tasks, supervisor: supervisor, isServing: options.isServing)
         devices = try Devices(
-            saved: SavedDevices(store: store), settings: settings, network: network, events: events, tasks: tasks,
+            saved: SavedDevices(store: store), settings: settings, discovery: discovery, events: events,
             isServing: options.isServing)
         mediaPort = MediaPort(number: options.mediaPort, network: network, tasks: tasks)
         casts = CastFiles(store: store, isServing: options.isServing)

@@ -7,7 +7,7 @@ extension Array {
     /// - Parameters:
     ///   - command: The command that lists them all.
     ///   - id: Shown beside each name when several fit.
-    func one(
+    package func one(
         called wanted: String, what: String, listedBy command: String, name: (Element) -> String,
         id: ((Element) -> String)? = nil, rules: [(Element) -> Bool]
     ) throws -> Element {
@@ -27,7 +27,7 @@ extension Array {
     }
 
     /// The first element with that name, in any case, or else the only one whose name contains it.
-    func one(
+    package func one(
         called wanted: String, what: String, listedBy command: String, name: @escaping (Element) -> String,
         hasID: (Element) -> Bool = { _ in false }
     ) throws -> Element {

@@ -21,12 +21,12 @@ package struct Settings: Sendable {
         }
     }
 
-    func json<Value: Decodable>(for key: String) throws -> Value? {
+    package func json<Value: Decodable>(for key: String) throws -> Value? {
         try value(for: key).map { try JSON.decode(from: $0.utf8) }
     }
 
     /// Saves a value as JSON, or removes it for nil.
-    func setJSON(_ value: (some Encodable)?, for key: String) throws {
+    package func setJSON(_ value: (some Encodable)?, for key: String) throws {
         try set(value.map { try JSON.text($0) }, for: key)
     }
 

@@ -2,7 +2,7 @@ import HearthNet
 import MediaEngine
 
 /// What the hub needs of this machine but loads only on use, so that its lack shows late.
-enum SoftwareChecks {
+package enum SoftwareChecks {
     /// One element from each Debian package of plugins.
     private static let plugins = [
         ("playbin", "gstreamer1.0-plugins-base", "playing anything on this machine"),
@@ -12,10 +12,11 @@ enum SoftwareChecks {
         ("ximagesink", "gstreamer1.0-x", "showing video under X11"),
     ]
 
-    static func run() async -> [Finding] {
-        let absent = (try? await offload { plugins.filter { !GStreamer.hasElement($0.0) } }) ?? []
+    package static func run() async -> [Finding] {
+        let absent = await attempt("Listing plugins") { try await offload { plugins.filter { !GStreamer.hasElement($0.0) } } } ?? []
         var missing = absent.map { (package: $0.1, use: $0.2) }
-        if (try? await ChildProcess.run(["ffmpeg", "-version"], timeout: .seconds(20))) == nil {
+        let version = await attempt("Running ffmpeg") { try await ChildProcess.run(["ffmpeg", "-version"], timeout: .seconds(20)) }
+        if version == nil {
             missing.append(("ffmpeg", "conversion and thumbnails"))
         }
         missing += ScreenLibraries.missingLibraries().map { ($0, "screen sharing") }

@@ -1,21 +1,6 @@
 import HearthNet
 import HearthStore
 
-/// What the library holds, and what it had to leave out.
-package struct LibraryTotals: Codable, Equatable, Sendable {
-    package struct Problem: Codable, Equatable, Sendable {
-        package let path: String
-        package let reason: String
-    }
-
-    package let tracks: Int
-    package let videos: Int
-    package let photos: Int
-    package let skipped: Int
-    /// The first thousand of those skipped.
-    package let problems: [Problem]
-}
-
 /// From ids to the files behind them. Nothing outside the shared folders can be reached this way.
 extension Library {
     /// Opens a track, video or photo.

@@ -1,95 +1,82 @@
-import HearthNet
-import MediaLibrary
-import UPnPKit
-
-/// Something to play, before it is fitted to a player.
-package struct MediaItem: Codable, Equatable, Sendable {
+/// Something to play, before a form of it is chosen for a player: which media, what it is, and how it can be had.
+///
+/// A location that begins with `/` is a path on the hub's media port, since the hub's own address depends on the
+/// player and may change.
+package struct MediaItem: Equatable, Sendable {
     /// One form in which the media can be fetched.
-    package struct Form: Codable, Equatable, Sendable {
-        var url: String
-        var mimeType: String?
-        var size: Int64?
-        var sampleRate: Int?
-        var dlnaFeatures: String?
-    }
+    package struct Form: Equatable, Sendable {
+        package var url: String
+        package var mimeType: String?
+        package var size: Int64?
+        package var sampleRate: Int?
+        package var dlnaFeatures: String?
 
-    /// Its names and its best form. An address that begins with `/` is a path on the hub's UPnP port, since the
-    /// hub's own address depends on the player and may change.
-    package var track: Track
-    /// Further forms that a server offers.
-    var alternatives: [Form] = []
-    /// Its path, if it is a file on this machine.
-    package var path: String?
-
-    package init(_ track: Track, path: String? = nil) { (self.track, self.path) = (track, path) }
-
-    /// What stays the same from one playing to the next.
-    var origin: String { path ?? track.url }
-
-    /// The track in each of its forms, best first.
-    var forms: [Track] {
-        [track]
-            + alternatives.map { form in
-                var other = track
-                (other.url, other.mimeType, other.size) = (form.url, form.mimeType, form.size)
-                (other.sampleRate, other.dlnaFeatures) = (form.sampleRate, form.dlnaFeatures)
-                return other
-            }
-    }
-}
-
-extension MediaItem {
-    /// An entry of a library. Nil unless it has a form that `isAllowed`: a server's `file:` address is its own affair.
-    init?(_ object: DIDLObject, isAllowed: (WebAddress) -> Bool) {
-        let kind = MediaKind(object)
-        func allowed(_ url: String?) -> String? { url.flatMap { WebAddress($0).map(isAllowed) == true ? $0 : nil } }
-        // A video's or song's further resources may be its pictures.
-        let usable = object.resources.filter {
-            allowed($0.url) != nil && (kind == .image || !$0.protocolInfo.mimeType.hasPrefix("image/"))
+        package init(url: String, mimeType: String? = nil) {
+            self.url = url
+            self.mimeType = mimeType
         }
-        let isOriginal = { (resource: DIDLResource) in !resource.protocolInfo.features.isConverted }
-        let forms = (usable.filter(isOriginal) + usable.filter { !isOriginal($0) }).map { Track(object, resource: $0) }
-        guard var best = forms.first else { return nil }
-        (best.artwork, best.subtitles) = (allowed(best.artwork), allowed(best.subtitles))
-        self.init(best)
-        alternatives = forms.dropFirst().map {
-            Form(
-                url: $0.url, mimeType: $0.mimeType, size: $0.size, sampleRate: $0.sampleRate,
-                dlnaFeatures: $0.dlnaFeatures)
+
+        package init(_ track: Track) {
+            self.init(url: track.url, mimeType: track.mimeType)
+            size = track.size
+            sampleRate = track.sampleRate
+            dlnaFeatures = track.dlnaFeatures
         }
-    }
-}
 
-extension MediaKind {
-    init?(mimeType: String) {
-        switch ProtocolInfo.canonical(mimeType).prefix(while: { $0 != "/" }) {
-        case "audio": self = .audio
-        case "video": self = .video
-        case "image": self = .image
-        default: return nil
-        }
+        package mutating func describe(_ transfer: Transfer) { dlnaFeatures = transfer.features.description }
     }
 
-    init(_ object: DIDLObject) {
-        let classes: KeyValuePairs<String, MediaKind> = [
-            DIDLClass.broadcast: .radio, DIDLClass.audio: .audio, DIDLClass.video: .video, DIDLClass.image: .image,
-        ]
-        self =
-            classes.first { object.upnpClass.hasPrefix($0.key) }?.value
-            ?? object.resources.first.flatMap { MediaKind(mimeType: $0.protocolInfo.mimeType) } ?? .audio
-    }
-}
+    package var ref: MediaRef
+    /// Its streams are those of `form`.
+    package var info: MediaInfo
+    /// The best form.
+    package var form: Form
+    /// Further forms that its source offers.
+    package var alternatives: [Form] = []
+    package var artwork: String?
+    /// SRT subtitles.
+    package var subtitles: String?
 
-extension Track {
-    /// The file extension for its type, for players that go by the address.
-    var fileExtension: String? {
-        let wanted = mimeType.map(ProtocolInfo.canonical)
-        return MediaType.all.first { ProtocolInfo.canonical($0.mimeType) == wanted }?.fileExtension
+    package init(_ ref: MediaRef, info: MediaInfo, form: Form) {
+        self.ref = ref
+        self.info = info
+        self.form = form
     }
 
-    /// Shows what a station says it is playing, with the station's name in the album's place.
-    mutating func show(_ playing: StreamTitle) {
-        guard let song = playing.title else { return }
-        (album, title, artist) = (playing.album ?? title, song, playing.artist)
+    /// Media of which a track tells all that is known.
+    package init(_ ref: MediaRef, track: Track, streams: [MediaStream] = []) {
+        var info = MediaInfo(kind: track.kind, title: track.title, duration: track.duration, streams: streams)
+        info.artist = track.artist
+        info.album = track.album
+        self.init(ref, info: info, form: Form(track))
+        artwork = track.artwork
+        subtitles = track.subtitles
+    }
+
+    /// Best first.
+    package var forms: [Form] { [form] + alternatives }
+
+    /// Its names with its best form.
+    package var track: Track { track(in: form) }
+
+    package func track(in form: Form) -> Track {
+        var track = Track(url: form.url, kind: info.kind, title: info.title, mimeType: form.mimeType)
+        track.artist = info.artist
+        track.album = info.album
+        track.duration = info.duration
+        track.artwork = artwork
+        track.subtitles = subtitles
+        track.size = form.size
+        track.sampleRate = form.sampleRate
+        track.dlnaFeatures = form.dlnaFeatures
+        return track
+    }
+
+    /// Changes the location of each form, the artwork and the subtitles.
+    package mutating func relocate(_ change: (String) throws -> String) rethrows {
+        form.url = try change(form.url)
+        for index in alternatives.indices { alternatives[index].url = try change(alternatives[index].url) }
+        artwork = try artwork.map(change)
+        subtitles = try subtitles.map(change)
     }
 }

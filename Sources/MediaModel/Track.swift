@@ -1,11 +1,5 @@
 import UPnPKit
 
-package enum MediaKind: String, Codable, CaseIterable, Sendable {
-    case audio, video, image
-    /// A live stream, which has no end and cannot be sought.
-    case radio
-}
-
 /// Media as one player gets or reports it: a single address, in a format that it takes.
 package struct Track: Codable, Equatable, Sendable {
     package var url: String
@@ -25,26 +19,28 @@ package struct Track: Codable, Equatable, Sendable {
     package var dlnaFeatures: String?
 
     package init(url: String, kind: MediaKind = .audio, title: String? = nil, mimeType: String? = nil) {
-        (self.url, self.kind, self.title, self.mimeType) = (url, kind, title, mimeType)
-    }
-}
-
-/// What a player can fetch and decode. The hub converts or relays whatever else it is asked to play.
-package struct PlayerFormats: Sendable {
-    /// Empty if the player does not say, in which case everything is tried as it is.
-    package var accepted: [ProtocolInfo]
-    package var fetchesHTTPS: Bool
-    /// Whether an address must end in a file extension.
-    package var needsExtension = false
-    /// Codecs, by ffmpeg's names, that it cannot decode even in a container that it accepts.
-    package var refusedCodecs: Set<String> = []
-    package var highestSampleRate: Int?
-
-    package init(accepted: [ProtocolInfo], fetchesHTTPS: Bool) {
-        (self.accepted, self.fetchesHTTPS) = (accepted, fetchesHTTPS)
+        self.url = url
+        self.kind = kind
+        self.title = title
+        self.mimeType = mimeType
     }
 
-    package init(mimeTypes: [String], fetchesHTTPS: Bool) {
-        self.init(accepted: mimeTypes.map { ProtocolInfo(mimeType: $0) }, fetchesHTTPS: fetchesHTTPS)
+    package mutating func describe(_ transfer: Transfer) { dlnaFeatures = transfer.features.description }
+
+    /// The file extension for its type, for players that go by the address.
+    package var fileExtension: String? {
+        let wanted = mimeType.map(MIMEType.canonical)
+        return MediaType.all.first { MIMEType.canonical($0.mimeType) == wanted }?.fileExtension
+    }
+
+    /// Whether it is at `url`. Some players report an address with its escapes undone.
+    package func isAt(_ url: String) -> Bool { self.url == url || self.url.percentDecoded == url.percentDecoded }
+
+    /// Shows what a station says it is playing, with the station's name in the album's place.
+    package mutating func show(_ playing: StreamTitle) {
+        guard let song = playing.title else { return }
+        album = playing.album ?? title
+        title = song
+        artist = playing.artist
     }
 }

@@ -15,7 +15,7 @@ struct LinkEstimate {
         let queueDelay: Duration
     }
 
-    static let range = 200_000...40_000_000
+    static let range = PictureDemand.linkRates
 
     private(set) var bitsPerSecond = range.upperBound
     /// What got through when the link was last full.

@@ -34,10 +34,11 @@ struct RokuPlaying {
     }
 }
 
-extension RokuFacet: Player {
+extension RokuFacet: LinkOpener {
     func formats() async -> PlayerFormats {
         var formats = PlayerFormats(mimeTypes: RokuMedia.formats.map(\.key), fetchesHTTPS: true)
         formats.refusedCodecs = ["av1", "dts", "truehd", "mpeg4", "mpeg2video", "vc1"]
+        formats.liveSoundType = "audio/mpeg"
         return formats
     }
 
@@ -49,13 +50,11 @@ extension RokuFacet: Player {
     func follow(changed: @escaping @Sendable () -> Void) async {
         playing.withLock { $0.followers += 1 }
         defer { playing.withLock { $0.followers -= 1 } }
-        try? await client.watch { _ in changed() }
+        await attempt("Watching the Roku") { try await client.watch { _ in changed() } }
     }
 
     func play(_ track: Track) async throws {
-        guard track.kind != .image else {
-            throw Failure(.unsupported, "A Roku cannot be sent photos.", hint: "Open them in its Media Player app.")
-        }
+        
         let receiver = try await client.mediaReceiver()
         let mimeType = track.mimeType ?? (track.kind == .video ? "video/mp4" : "audio/mpeg")
         var media = RokuMedia(url: track.url, mimeType: mimeType, title: track.title)
@@ -64,15 +63,16 @@ extension RokuFacet: Player {
         playing.withLock { ($0.cast, $0.startingSince) = ((track, receiver.app), .now) }
     }
 
-    func open(link: String) async throws -> Bool {
-        guard let video = YouTubeLink(link) else { return false }
+    func hasApp(for link: String) -> Bool { YouTubeLink(link) != nil }
+
+    func open(link: String) async throws {
+        guard let video = YouTubeLink(link) else { throw Failure(.invalid, "\(link) is no YouTube link.") }
         do {
             try await client.perform(video.request)
         } catch let failure as Failure where failure == RokuFailure.notFound {
             throw Failure(.unsupported, "The Roku lacks the YouTube app.", hint: "Install it from the Streaming Store.")
         }
         forgetCast()
-        return true
     }
 
     func pause() async throws { try await client.setPaused(true) }
@@ -84,9 +84,7 @@ extension RokuFacet: Player {
         forgetCast()
     }
 
-    func seek(to seconds: Double) async throws {
-        throw Failure(.unsupported, "A Roku cannot be told to seek.", hint: "Use the keys rewind, forward and replay.")
-    }
+    
 
     private func forgetCast() { playing.withLock { ($0.cast, $0.startingSince) = (nil, nil) } }
 }

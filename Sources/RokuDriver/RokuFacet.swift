@@ -15,18 +15,29 @@ final class RokuFacet: Facet {
         (self.record, self.client, self.network) = (record, client, network)
     }
 
+    func advice(lacking feature: Feature) -> String? {
+        switch feature {
+        case .seek: "Use the keys rewind, forward and replay."
+        case .photos: "A Roku cannot be sent photos: open them in its Media Player app."
+        case .listen: RokuAudioStream.unsupported.description
+        default: nil
+        }
+    }
+
     /// Wakes both cards, since the TV may have moved between cable and Wi-Fi since it was last seen.
     private func sendWakePackets() {
-        guard let socket = try? UDPSocket() else { return }
+        guard let socket = attempt("Opening a socket", { try UDPSocket() }) else { return }
         for card in record.macAddresses.compactMap(MACAddress.init) {
             for interface in network.lan {
-                try? socket.send(card.wakePacket, to: Endpoint(.broadcast, port: MACAddress.wakePort), via: interface)
+                attempt("Waking by \(interface.name)") {
+                    try socket.send(card.wakePacket, to: Endpoint(.broadcast, port: MACAddress.wakePort), via: interface)
+                }
             }
         }
     }
 }
 
-extension RokuFacet: RemoteControl {
+extension RokuFacet: KeyPad, TextEntry, PowerSwitch {
     func press(_ keys: [String]) async throws {
         let keys = try keys.map(RokuKey.init(checking:))
         // A device without the feature answers OK and does nothing.
@@ -48,8 +59,15 @@ extension RokuFacet: RemoteControl {
         guard on else { return try await client.press([.powerOff]) }
         try await client.powerOn(within: Self.wakeTime) { self.sendWakePackets() }
     }
+}
 
+extension RokuFacet: AppLauncher {
     func apps() async throws -> [RemoteApp] { try await client.apps().map(RemoteApp.init) }
+
+    func app(withID text: String) -> RemoteApp? {
+        let isInput = text.hasPrefix("tvinput.")
+        return isInput || text == "dev" || UInt32(text) != nil ? RemoteApp(id: text, name: text, isInput: isInput) : nil
+    }
 
     func icon(of app: String) async throws -> AppIcon {
         let icon = try await client.icon(of: app)
@@ -60,7 +78,9 @@ extension RokuFacet: RemoteControl {
         let link = ["contentId": contentID, "mediaType": mediaType].compactMapValues { $0?.nonEmpty }
         try await client.launch(app, parameters: link)
     }
+}
 
+extension RokuFacet: Tuner, StateReporter {
     func channels() async throws -> [RemoteChannel] {
         do {
             return try await client.channels().filter { !$0.isHidden }.map(RemoteChannel.init)
@@ -73,28 +93,23 @@ extension RokuFacet: RemoteControl {
     func state() async throws -> RemoteState { RemoteState(try await client.state()) }
 
     func watch(_ report: @escaping @Sendable (Result<RemoteState, Failure>) async -> Void) async {
-        try? await client.watch { await report($0.map(RemoteState.init)) }
+        await attempt("Watching the Roku") { try await client.watch { await report($0.map(RemoteState.init)) } }
     }
 }
 
 extension RokuFacet: SoundSource {
-    func streamSound(
-        videoDelay: @escaping @Sendable () -> Duration, to receiver: @escaping @Sendable (SoundPacket) -> Void
-    ) async throws {
-        try await RokuAudioStream(from: client, videoDelay: videoDelay).run {
-            receiver(SoundPacket(opus: $0, number: $1))
+    private struct Sound: LiveSource {
+        let client: RokuClient
+        let videoDelay: @Sendable () -> Duration
+
+        func run(into output: any LiveOutput) async throws {
+            try await RokuAudioStream(from: client, videoDelay: videoDelay).run {
+                output.send(LiveSound(opus: $0, number: $1))
+            }
         }
     }
-}
 
-extension RokuKey {
-    /// The key of that name, or an error that suggests one.
-    package init(checking name: String) throws {
-        guard let key = RokuKey(name: name) else {
-            let guess = name.closest(among: Self.names).map { "Did you mean \($0)?" }
-            throw Failure(
-                .invalid, "There is no key called \"\(name)\".", hint: guess ?? "`hearthcast keys` lists them.")
-        }
-        self = key
+    func sound(videoDelay: @escaping @Sendable () -> Duration) -> any LiveSource {
+        Sound(client: client, videoDelay: videoDelay)
     }
 }

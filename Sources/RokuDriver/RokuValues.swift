@@ -9,9 +9,9 @@ extension RemoteApp {
 
 extension RemoteChannel {
     init(_ channel: TVChannel) {
-        self.init(
-            number: channel.number, name: channel.name, program: channel.program, signalStrength: channel.signalStrength
-        )
+        self.init(number: channel.number, name: channel.name)
+        program = channel.program
+        signalStrength = channel.signalStrength
     }
 }
 
@@ -28,10 +28,15 @@ extension PlaybackState {
 
 extension RemoteState {
     init(_ roku: RokuState) {
-        self.init(
-            power: roku.power == .on ? .on : .standby, app: roku.screen?.app.map(RemoteApp.init),
-            screensaver: roku.screen?.screensaver, channel: roku.channel.map(RemoteChannel.init), volume: roku.volume,
-            muted: roku.isMuted, isTV: roku.isTV, canFindRemote: roku.canFindRemote, canListen: roku.canListen)
+        self.init(power: roku.power == .on ? .on : .standby)
+        app = roku.screen?.app.map(RemoteApp.init)
+        screensaver = roku.screen?.screensaver
+        channel = roku.channel.map(RemoteChannel.init)
+        volume = roku.volume
+        muted = roku.isMuted
+        isTV = roku.isTV
+        canFindRemote = roku.canFindRemote
+        canListen = roku.canListen
         playback = roku.player.map {
             Playback(state: PlaybackState($0.state), position: $0.position?.inSeconds, duration: $0.duration?.inSeconds)
         }
@@ -40,5 +45,15 @@ extension RemoteState {
             TextField(
                 text: $0.isMasked == true ? "" : $0.text, maximumLength: $0.maximumLength, masked: $0.isMasked == true)
         }
+    }
+}
+
+extension RokuKey: KeyNames {
+    package static func knows(_ name: String) -> Bool { RokuKey(name: name) != nil }
+
+    /// The key of that name, or an error that suggests one.
+    init(checking name: String) throws {
+        guard let key = RokuKey(name: name) else { throw Failure.unknownKey(name, among: Self.names) }
+        self = key
     }
 }

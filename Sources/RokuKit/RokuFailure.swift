@@ -1,7 +1,7 @@
 import HearthNet
 
 /// What every call throws, unless it is cancelled.
-public typealias Failure = HearthNet.Failure
+public typealias Failure = HearthBase.Failure
 
 /// The ways in which a Roku says no, worded for its owner.
 package enum RokuFailure {

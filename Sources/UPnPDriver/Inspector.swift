@@ -3,61 +3,29 @@ import MediaLibrary
 import UPnPKit
 
 /// Shows the services of any UPnP device, and calls their actions.
-package struct Inspector: Sendable {
-    package struct DeviceReport: Codable, Sendable {
-        package let name: String
-        package let type: String
-        package let udn: String
-        package let location: String
-        package let services: [ServiceReport]
-    }
+extension UPnPDeviceDriver: ServiceInspector {
+    private var devices: Devices { core.devices }
 
-    package struct ServiceReport: Codable, Sendable {
-        package let name: String
-        package let type: String
-        package let controlURL: String
-        package let eventURL: String?
-        /// Nil if the device would not give it; `problem` then says why.
-        package let description: ServiceDescription?
-        package let problem: String?
-    }
-
-    package struct Argument: Codable, Sendable {
-        package let name: String
-        package let value: String
-
-        package init(name: String, value: String) { (self.name, self.value) = (name, value) }
-    }
-
-    let devices: Devices
-    let adapter: UPnPAdapter
-
-    package func inspect(_ wanted: String?) async throws -> [DeviceReport] {
-        var reports: [DeviceReport] = []
+    package func inspect(_ wanted: String?) async throws -> [InspectedDevice] {
+        var reports: [InspectedDevice] = []
         for device in try await descriptions(of: wanted).flatMap(\.allDevices) {
-            var services: [ServiceReport] = []
+            var report = InspectedDevice(name: device.name, type: device.type, udn: device.udn, location: device.location)
             for service in device.services {
-                var (description, problem) = (ServiceDescription?.none, String?.none)
-                do { description = try await RemoteService(service).describe() } catch {
-                    problem = Failure(error).message
+                var found = InspectedService(
+                    name: service.type.name, type: service.urn, controlURL: service.controlURL, eventURL: service.eventURL)
+                do { found.description = InspectedService.Description(try await RemoteService(service).describe()) } catch {
+                    found.problem = Failure(error).message
                 }
-                services.append(
-                    ServiceReport(
-                        name: service.type.name, type: service.urn, controlURL: service.controlURL,
-                        eventURL: service.eventURL,
-                        description: description, problem: problem))
+                report.services.append(found)
             }
-            reports.append(
-                DeviceReport(
-                    name: device.name, type: device.type, udn: device.udn, location: device.location, services: services
-                ))
+            reports.append(report)
         }
         return reports
     }
 
-    /// - Parameter name: A service's name, its type, or its control URL where a device has two of a kind.
-    package func call(_ wanted: String?, service name: String, action: String, arguments: [Argument]) async throws
-        -> [Argument]
+    
+    package func call(_ wanted: String?, service name: String, action: String, arguments: [ActionArgument]) async throws
+        -> [ActionArgument]
     {
         let roots = try await descriptions(of: wanted)
         let services = roots.flatMap(\.allDevices).flatMap(\.services)
@@ -68,16 +36,17 @@ package struct Inspector: Sendable {
                 })
             else { throw Self.unknown("service", name, among: services.map(\.type.name)) }
             let remote = RemoteService(service)
-            let (action, values) = try Self.arrange(arguments, for: action, by: try? await remote.describe())
-            return try await remote.call(named: action, values).all.map { Argument(name: $0.name, value: $0.value) }
+            let scpd = await attempt("Reading the service's description", remote.describe)
+            let (action, values) = try Self.arrange(arguments, for: action, by: scpd)
+            return try await remote.call(named: action, values).all.map { ActionArgument(name: $0.name, value: $0.value) }
         } catch {
-            throw Failure(error).concerning(roots.first?.name ?? "The device")
+            throw Failure(error).withCommandHint.concerning(roots.first?.name ?? "The device")
         }
     }
 
     /// Puts the arguments in the service's own order and spelling. `InstanceID` may be left out. Without an SCPD they
     /// go as they were given.
-    private static func arrange(_ given: [Argument], for name: String, by description: ServiceDescription?) throws
+    private static func arrange(_ given: [ActionArgument], for name: String, by description: ServiceDescription?) throws
         -> (action: String, arguments: SOAPArguments)
     {
         let values = SOAPArguments(given.map { ($0.name, $0.value) })
@@ -123,7 +92,7 @@ package struct Inspector: Sendable {
         } catch let failure as Failure {
             guard let wanted, failure.kind != .conflict else { throw failure }
             await devices.discovery.survey()
-            let others = adapter.descriptions.filter {
+            let others = descriptions.filter {
                 WebAddress($0.location)?.host == wanted || $0.name.folded.contains(wanted.folded)
             }
             guard Set(others.map { WebAddress($0.location)?.host }).count == 1 else { throw failure }
@@ -131,7 +100,8 @@ package struct Inspector: Sendable {
         }
         var found: [DeviceDescription] = []
         for location in Set(device.facets.map(\.record.location)).sorted().compactMap({ WebAddress($0) }) {
-            if let description = try? await DeviceDescription.fetch(from: location) { found.append(description) }
+            let description = await attempt("Reading \(location)") { try await DeviceDescription.fetch(from: location) }
+            if let description { found.append(description) }
         }
         guard !found.isEmpty else {
             throw Failure(

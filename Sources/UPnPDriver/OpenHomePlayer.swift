@@ -2,7 +2,7 @@ import HearthNet
 import UPnPKit
 
 /// An OpenHome player, played through its own playlist.
-final class OpenHomePlayer: Facet, QueueKeeper, UPnPVolumeControl {
+final class OpenHomePlayer: QueueKeeper, SeekingPlayer, UPnPVolumeControl {
     /// What Linn's players hold, for one that does not say.
     private static let usualCapacity = 1_000
 
@@ -83,7 +83,9 @@ final class OpenHomePlayer: Facet, QueueKeeper, UPnPVolumeControl {
     func previous() async throws { try await client.send(.previous) }
     func seek(to seconds: Double) async throws { try await client.seek(to: Int(clamping: seconds)) }
 
-    func capacity() async -> Int { (try? await playlist.capacity()) ?? Self.usualCapacity }
+    func capacity() async -> Int {
+        await attempt("Asking for the queue's capacity") { try await playlist.capacity() } ?? Self.usualCapacity
+    }
     func queue() async throws -> [Track] { try await playlist.entries(playlist.ids()).map(Self.track) }
 
     func insert(_ tracks: [Track], at index: Int?) async throws {
@@ -147,6 +149,5 @@ extension OpenHomePlayer: Room {
     }
 
     func leave() async throws { if try await songcast.followedChannel() != nil { try await songcast.leave() } }
-    func groupVolume() -> Int? { nil }
-    func setGroupVolume(_ level: Int) -> Bool { false }
+    
 }

@@ -2,7 +2,7 @@ import HearthNet
 import UPnPKit
 
 /// A plain UPnP renderer: a TV, a receiver, gmediarender.
-final class RendererPlayer: Facet, Player, UPnPVolumeControl {
+final class RendererPlayer: SeekingPlayer, GaplessPlayer, UPnPVolumeControl {
     let record: FacetRecord
     let volume: VolumeClient?
     private let transport: TransportClient
@@ -32,9 +32,13 @@ final class RendererPlayer: Facet, Player, UPnPVolumeControl {
 
     func play(_ track: Track) async throws { try await transport.play(uri: track.url, metadata: track.metadata) }
 
-    func preload(_ track: Track?) async throws -> Bool {
-        guard track != nil || quirks.withdrawsNext else { return false }
-        return try await transport.setNext(uri: track?.url ?? "", metadata: track?.metadata ?? "")
+    func preload(_ track: Track?) async throws {
+        guard track != nil || quirks.withdrawsNext else {
+            throw Failure(.unsupported, "It cannot be told to forget its next track.")
+        }
+        guard try await transport.setNext(uri: track?.url ?? "", metadata: track?.metadata ?? "") else {
+            throw Failure(.unsupported, "It refused its next track.")
+        }
     }
 
     func pause() async throws { try await transport.pause() }

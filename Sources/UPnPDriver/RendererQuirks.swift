@@ -6,12 +6,14 @@ struct RendererQuirks: Sendable {
     /// Whether an empty next URI may be sent. An empty URI wedges LG's sets.
     var withdrawsNext = true
     var fetchesHTTPS = false
+    /// Whether it is taken to do everything, without being asked. Asking our own player would start GStreamer.
+    var isComplete = false
 
     /// By a word of the manufacturer's or model's name, in lower case. The first match counts.
     private static let table: KeyValuePairs<String, RendererQuirks> = [
         "samsung": RendererQuirks(refusedCodecs: ["dts", "truehd"]),
         "lg": RendererQuirks(refusedCodecs: ["dts", "truehd"], withdrawsNext: false),
-        "hearthcast": RendererQuirks(fetchesHTTPS: true),
+        "hearthcast": RendererQuirks(fetchesHTTPS: true, isComplete: true),
         "kodi": RendererQuirks(fetchesHTTPS: true),
         "upmpdcli": RendererQuirks(fetchesHTTPS: true),
         "linn": RendererQuirks(fetchesHTTPS: true),
@@ -23,7 +25,7 @@ struct RendererQuirks: Sendable {
     }
 
     func formats(accepting sink: [ProtocolInfo]) -> PlayerFormats {
-        var formats = PlayerFormats(accepted: sink, fetchesHTTPS: fetchesHTTPS)
+        var formats = PlayerFormats(sink: sink, fetchesHTTPS: fetchesHTTPS)
         formats.refusedCodecs = refusedCodecs
         return formats
     }

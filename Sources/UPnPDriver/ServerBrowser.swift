@@ -3,7 +3,7 @@ import Synchronization
 import UPnPKit
 
 /// A UPnP media server.
-final class ServerBrowser: Facet, MediaBrowser {
+final class ServerBrowser: MediaBrowser {
     private static let pollInterval = Duration.seconds(5)
 
     let record: FacetRecord
@@ -16,23 +16,27 @@ final class ServerBrowser: Facet, MediaBrowser {
         (self.record, client, self.inbox) = (record, DirectoryClient(service), inbox)
     }
 
-    func object(_ id: String) async throws -> DIDLObject { try await client.object(id) }
+    func node(_ id: String) async throws -> LibraryNode { LibraryNode(try await client.object(id)) }
 
-    func children(of id: String, from start: Int, limit: Int) async throws -> DirectoryClient.Page {
-        try await client.children(of: id, from: start, limit: limit)
+    func children(of id: String, from start: Int, limit: Int) async throws -> LibraryNode.Page {
+        let page = try await client.children(of: id, from: start, limit: limit)
+        return LibraryNode.Page(page.objects.map(LibraryNode.init), total: page.total)
     }
 
-    func search(_ text: String, from start: Int, limit: Int) async throws -> DirectoryClient.Page? {
-        try await client.search(text, from: start, limit: limit)
+    func search(_ text: String, from start: Int, limit: Int) async throws -> LibraryNode.Page {
+        guard let page = try await client.search(text, from: start, limit: limit) else {
+            throw Failure(.unsupported, "It cannot search.")
+        }
+        return LibraryNode.Page(page.objects.map(LibraryNode.init), total: page.total)
     }
 
     func follow(isWatched: @Sendable () -> Bool, changed: @escaping @Sendable () -> Void) async {
         let subscription = Subscription(to: client.service)
         async let events: Void = subscription.run(inbox: inbox) { if self.isNews($0["SystemUpdateID"]) { changed() } }
-        _ = isNews(try? await client.version())
+        _ = isNews(await attempt("Asking a library", client.version))
         // Also while events arrive: MiniDLNA notices its own changes only when someone calls it.
-        while (try? await Task.sleep(for: Self.pollInterval)) != nil {
-            if isWatched(), isNews(try? await client.version()) { changed() }
+        while await nap(for: Self.pollInterval) {
+            if isWatched(), isNews(await attempt("Asking a library", client.version)) { changed() }
         }
         await events
     }

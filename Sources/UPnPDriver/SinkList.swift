@@ -8,18 +8,18 @@ final class SinkList: Sendable {
 
     init(asking ask: @escaping @Sendable () async throws -> [ProtocolInfo]) { self.ask = ask }
 
+    convenience init(of device: DeviceDescription) { self.init { try await Self.fetch(from: device) } }
+
     /// From the ConnectionManager beside the device's AVTransport: an embedded server has one too.
-    convenience init(of device: DeviceDescription) {
-        let manager = device.device(offering: AVTransport.self).flatMap {
-            RemoteService(ConnectionManager.self, of: $0)
-        }
-        self.init { ProtocolInfo.list(try await manager?.call(ConnectionManager.getProtocolInfo)["Sink"] ?? "") }
+    static func fetch(from device: DeviceDescription) async throws -> [ProtocolInfo] {
+        let manager = device.device(offering: AVTransport.self).flatMap { RemoteService(ConnectionManager.self, of: $0) }
+        return ProtocolInfo.list(try await manager?.call(ConnectionManager.getProtocolInfo)["Sink"] ?? "")
     }
 
     /// Empty if the player does not tell.
     func entries() async -> [ProtocolInfo] {
         if let entries = known.withLock({ $0 }) { return entries }
-        let entries = try? await ask()
+        let entries = await attempt("Asking for a player's formats", ask)
         known.withLock { $0 = entries }
         return entries ?? []
     }

@@ -2,7 +2,7 @@ import HearthNet
 import UPnPKit
 
 /// A Sonos room, played through its group's own queue.
-final class SonosPlayer: Facet, QueueKeeper, UPnPVolumeControl {
+final class SonosPlayer: QueueKeeper, SeekingPlayer, UPnPVolumeControl {
     /// A Sonos queue's places are 16-bit numbers.
     private static let queueLimit = 65_535
 
@@ -18,8 +18,9 @@ final class SonosPlayer: Facet, QueueKeeper, UPnPVolumeControl {
     }
 
     func formats() async -> PlayerFormats {
-        var formats = PlayerFormats(accepted: await sink.entries(), fetchesHTTPS: false)
+        var formats = PlayerFormats(sink: await sink.entries(), fetchesHTTPS: false)
         (formats.needsExtension, formats.highestSampleRate) = (true, 48_000)
+        formats.liveSoundType = "audio/mpeg"
         return formats
     }
 
@@ -100,7 +101,7 @@ final class SonosPlayer: Facet, QueueKeeper, UPnPVolumeControl {
     }
 }
 
-extension SonosPlayer: Room {
+extension SonosPlayer: GroupVolumeControl {
     func membership() async throws -> Membership {
         let leader = try await client.topology()?.group(of: client.own.uid)?.coordinator.uid ?? client.own.uid
         return Membership(family: "sonos", group: leader, isLeader: leader == client.own.uid)
@@ -116,6 +117,15 @@ extension SonosPlayer: Room {
     }
 
     func leave() async throws { try await client.leaveGroup() }
-    func groupVolume() async throws -> Int? { try await client.coordinator().groupVolume() }
-    func setGroupVolume(_ level: Int) async throws -> Bool { try await client.coordinator().setGroupVolume(level) }
+
+    func groupVolume() async throws -> Int {
+        guard let level = try await client.coordinator().groupVolume() else { throw noGroupVolume }
+        return level
+    }
+
+    func setGroupVolume(_ level: Int) async throws {
+        guard try await client.coordinator().setGroupVolume(level) else { throw noGroupVolume }
+    }
+
+    private var noGroupVolume: Failure { .cannot(.groupVolume, device: record.name) }
 }

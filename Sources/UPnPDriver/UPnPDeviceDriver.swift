@@ -3,7 +3,7 @@ import Synchronization
 import UPnPKit
 
 /// Finds UPnP renderers and servers, Sonos rooms and OpenHome players.
-final class UPnPAdapter: DeviceAdapter {
+package final class UPnPDeviceDriver: DeviceDriver {
     /// Where the common devices keep their descriptions, for one that is given by its address alone.
     private static let usualPlaces: [(port: UInt16, path: String)] = [
         (1400, "/xml/device_description.xml"), (8200, "/rootDesc.xml"), (9197, "/dmr"), (52323, "/dmr.xml"),
@@ -11,44 +11,69 @@ final class UPnPAdapter: DeviceAdapter {
         (8721, "/renderer.xml"), (8721, "/openhome.xml"), (8721, "/server.xml"),
     ]
 
-    let name = "upnp"
+    package static let name = "upnp"
     /// Some players answer only a search for what they offer. Version 1 finds the later ones too.
-    let searchTargets = [AVTransport.declaration.type, OpenHome.Product.declaration.type]
+    package static let signs = [AVTransport.declaration.type, OpenHome.Product.declaration.type].map(Sign.ssdp)
 
+    let core: Core
     private let inbox: EventInbox
+    private let survey: FeatureSurvey
     private let seen = Mutex<[String: DeviceDescription]>([:])
 
-    init(inbox: EventInbox) { self.inbox = inbox }
+    package init(_ core: Core) {
+        self.core = core
+        let inbox = EventInbox { try core.mediaPort.open() }
+        core.mediaPort.mount("/\(EventInbox.prefix)/") { inbox.receive($0) }
+        self.inbox = inbox
+        survey = FeatureSurvey(devices: core.devices, trustsSaved: !core.options.isServing)
+    }
 
     /// Every description that was read, also of routers, lamps and others that play nothing.
     var descriptions: [DeviceDescription] { seen.withLock { Array($0.values) } }
 
-    func probe(_ lead: Lead) async throws -> [any Facet] {
+    package func probe(_ lead: Lead) async throws -> [any Facet] {
         switch lead {
         case .sighting(let sighting):
-            guard !sighting.udn.contains("roku:ecp"), let location = WebAddress(sighting.location) else { return [] }
+            guard  let location = WebAddress(sighting.location) else { return [] }
             return try await facets(at: location)
+        case .service:
+            return []
         case .location(let location):
             return try await facets(at: location)
         case .host(let host, let port):
-            // That is a Roku's port, and the one that a scan tries.
-            guard port != 8060 else { return [] }
+            
             let locations = Set(
                 Self.usualPlaces.compactMap { WebAddress("http://\(host):\(port ?? $0.port)\($0.path)") })
             return await withTaskGroup { group in
                 for location in locations {
                     group.addTask {
-                        try? await withDeadline(.milliseconds(1200), waitingFor: "It") {
-                            try await self.facets(at: location)
+                        // Most of these places have nothing at them.
+                        let root = try? await withDeadline(.milliseconds(1200), waitingFor: "It") {
+                            try await DeviceDescription.fetch(from: location)
                         }
+                        guard let root else { return [any Facet]() }
+                        return await self.facets(of: root, at: location)
                     }
                 }
-                return await group.reduce(into: []) { $0 += $1 ?? [] }
+                return await group.reduce(into: []) { $0 += $1 }
             }
         }
     }
 
-    func hearsEvents(from device: Device) async -> Bool? {
+    package func diagnose(_ device: Device) async -> [Finding] {
+        guard let arrives = await hearsEvents(from: device) else { return [] }
+        guard !arrives else { return [Finding("events", .ok, "\(device.name) can call this machine.")] }
+        let port = core.options.isServing ? "TCP port \(core.options.mediaPort)" : "TCP connections"
+        return [
+            Finding(
+                "events", .problem,
+                "\(device.name) cannot call this machine, so it can neither report changes nor fetch files from here.",
+                advice: "Let the firewall accept \(port) from the home network.")
+        ]
+    }
+
+    /// Nil if the device offers no events, or grants no subscription.
+    private func hearsEvents(from device: Device) async -> Bool? {
         let locations = device.facets.map(\.record.location)
         let root = descriptions.first { locations.contains($0.location) }
         let service =
@@ -58,42 +83,63 @@ final class UPnPAdapter: DeviceAdapter {
     }
 
     private func facets(at location: WebAddress) async throws -> [any Facet] {
-        let root = try await DeviceDescription.fetch(from: location)
+        await facets(of: try await DeviceDescription.fetch(from: location), at: location)
+    }
+
+    private func facets(of root: DeviceDescription, at location: WebAddress) async -> [any Facet] {
         seen.withLock { if $0.count < Limits.devices || $0[root.udn] != nil { $0[root.udn] = root } }
-        func record(_ device: DeviceDescription, _ face: String, _ role: Role, rank: Int, named: String) -> FacetRecord
-        {
+        func record(_ device: DeviceDescription, _ kind: FacetKind, named title: String) async -> FacetRecord {
             var record = FacetRecord(
-                id: "\(device.udn)#\(face)", adapter: name, name: String(named.prefix(100)).printable,
-                address: location.host,
-                location: location.description, roles: [role], rank: rank)
-            record.model = root.model.map { String($0.prefix(100)).printable }
+                id: "\(device.udn)#\(kind.rawValue)", driver: name, name: title.prefix(100).printable,
+                address: location.host, location: location.description, roles: [kind.role], rank: kind.rank)
+            record.model = root.model.map { $0.prefix(100).printable }
+            record.hardwareIDs = [device.udn]
+            record.matchingName = Self.nameWithoutProtocol(record.name)
+            record.features = await survey.features(of: device, as: kind, facetID: record.id)
             return record
         }
         if let sonos = SonosClient(root) {
             // A satellite or the second speaker of a pair is part of another room.
-            let topology = try? await sonos.topology()
+            let topology = await attempt("Reading the Sonos topology", sonos.topology)
             if topology?.groups.isEmpty == false, topology?.group(of: sonos.own.uid) == nil { return [] }
-            return [
-                SonosPlayer(
-                    root, client: sonos, record: record(root, "sonos", .player, rank: 30, named: root.name),
-                    inbox: inbox)
-            ]
+            return [SonosPlayer(root, client: sonos, record: await record(root, .sonos, named: root.name), inbox: inbox)]
         }
         /// The devices that offer a service. They go by the root's name, unless there are several, as in an amplifier with zones.
-        func each(_ service: (some UPnPService).Type, make: (DeviceDescription, _ name: String) -> (any Facet)?)
-            -> [any Facet]
-        {
+        func each(
+            _ service: (some UPnPService).Type, as kind: FacetKind,
+            make: (DeviceDescription, FacetRecord, EventInbox) -> (any Facet)?
+        ) async -> [any Facet] {
             let devices = root.allDevices.filter { $0.ownService(service) != nil }.prefix(16)
-            return devices.compactMap { make($0, devices.count == 1 ? root.name : $0.name) }
-        }
-        return each(OpenHome.Product.self) {
-            OpenHomePlayer($0, record: record($0, "openhome", .player, rank: 20, named: $1), inbox: inbox)
-        }
-            + each(AVTransport.self) {
-                RendererPlayer($0, record: record($0, "renderer", .player, rank: 10, named: $1), inbox: inbox)
+            var facets: [(any Facet)?] = []
+            for device in devices {
+                facets.append(make(device, await record(device, kind, named: devices.count == 1 ? root.name : device.name), inbox))
             }
-            + each(ContentDirectory.self) {
-                ServerBrowser($0, record: record($0, "server", .library, rank: 0, named: $1), inbox: inbox)
-            }
+            return facets.compactMap(\.self)
+        }
+        return await each(OpenHome.Product.self, as: .openhome, make: OpenHomePlayer.init)
+            + each(AVTransport.self, as: .renderer, make: RendererPlayer.init)
+            + each(ContentDirectory.self, as: .server, make: ServerBrowser.init)
+    }
+
+    /// Players with two root devices add "UPnP/AV" to the name of one.
+    static func nameWithoutProtocol(_ name: String) -> String? {
+        let letters = name.lowercased().filter { $0.isLetter || $0.isNumber }
+        return letters.hasSuffix("upnpav") ? String(letters.dropLast(6)) : nil
+    }
+}
+
+/// The views that a UPnP device can give. The names end their facets' saved ids.
+enum FacetKind: String {
+    case sonos, openhome, renderer, server
+
+    var role: Role { self == .server ? .library : .player }
+
+    var rank: Int {
+        switch self {
+        case .sonos: 30
+        case .openhome: 20
+        case .renderer: 10
+        case .server: 0
+        }
     }
 }

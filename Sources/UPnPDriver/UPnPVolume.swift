@@ -2,28 +2,30 @@ import HearthNet
 import UPnPKit
 
 /// A client of a service that sets the loudness: RenderingControl, or OpenHome's Volume.
-protocol VolumeService: Sendable {
+protocol VolumeControlClient: Sendable {
     func read() async throws -> (level: Int?, isMuted: Bool?)
     func setVolume(_ percent: Int) async throws
     func changeVolume(by percent: Int) async throws
     func setMuted(_ isMuted: Bool) async throws
 }
 
-extension VolumeClient: VolumeService {}
-extension OpenHomeVolume: VolumeService {}
+extension VolumeClient: VolumeControlClient {}
+extension OpenHomeVolume: VolumeControlClient {}
 
 /// A player whose volume is a service of its own, which one with a fixed level lacks.
 protocol UPnPVolumeControl: VolumeControl {
-    associatedtype Volume: VolumeService
+    associatedtype Volume: VolumeControlClient
     var volume: Volume? { get }
 }
 
 extension UPnPVolumeControl {
+    func advice(lacking feature: Feature) -> String? {
+        feature == .volume ? "Its volume is fixed. Set it on the amplifier." : nil
+    }
+
     private var service: Volume {
         get throws {
-            guard let volume else {
-                throw Failure(.unsupported, "Its volume is fixed.", hint: "Set it on the amplifier.")
-            }
+            guard let volume else { throw Failure.cannot(.volume, device: record.name, advice: advice(lacking: .volume)) }
             return volume
         }
     }

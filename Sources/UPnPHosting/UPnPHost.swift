@@ -2,20 +2,40 @@ import HearthNet
 import UPnPKit
 
 /// The hub's own UPnP devices on the network.
-package final class HostingArea: Area {
+package final class UPnPHost: Sendable {
     private let core: Core
     private let host: DeviceHost
+    private let server: MediaServer
+    private let player: LocalPlayer
 
-    init(_ core: Core) throws {
+    package init(_ core: Core, server: MediaServer, player: LocalPlayer) {
+        self.server = server
+        self.player = player
         self.core = core
         host = DeviceHost(network: core.network, port: core.options.mediaPort)
         core.mediaPort.mount("/") { [host] in await host.respond(to: $0) ?? .notFound }
+        core.mediaPort.mount(LibraryRoute.prefix, LibraryDelivery(library: server.library).respond)
     }
 
-    func run() async throws { try await host.run() }
+    /// What must run under `serve`, by the names that `doctor` gives them.
+    package var services: [String: Supervisor.Service] {
+        ["UPnP hosting": host.run, "The media server": offerLibrary, "The player": offerPlayer]
+    }
+
+    @Sendable private func offerLibrary() async throws {
+        let library = try ServerDevices(server, settings: core.settings, name: core.options.name)
+        try await race({ try await self.offer(library.devices) }, library.publishUpdates)
+    }
+
+    @Sendable private func offerPlayer() async throws {
+        try await player.run(metadataFormat: DIDLMetadata()) { [self] renderer in
+            let seed = try core.settings.lastingUUID(for: "renderer")
+            try await offer(renderer.devices(named: core.options.name, seed: seed))
+        }
+    }
 
     /// Serves and announces root devices until cancelled.
-    func offer(_ devices: [HostedDevice]) async throws {
+    private func offer(_ devices: [HostedDevice]) async throws {
         try await race({ try await self.host.offer(devices) }, { try await self.introduce(devices) })
     }
 
@@ -24,9 +44,15 @@ package final class HostingArea: Area {
         for await interfaces in core.network.changes() where interfaces.isEmpty {
             try await Task.sleep(for: .milliseconds(200))
             for device in devices {
-                _ = try? await core.devices.discovery.add(
-                    "http://127.0.0.1:\(core.options.mediaPort)\(device.path)", allowsLoopback: true)
+                let location = "http://127.0.0.1:\(core.options.mediaPort)\(device.path)"
+                // Not every one of them is a player or a library.
+                _ = try? await core.devices.discovery.add(location, namedBy: .thisMachine)
             }
         }
     }
+}
+
+private struct DIDLMetadata: MetadataFormat {
+    func track(in metadata: String) -> Track? { DIDL.first(in: metadata).map { Track($0, resource: nil) } }
+    func metadata(of track: Track) -> String { track.metadata }
 }

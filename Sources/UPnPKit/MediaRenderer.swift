@@ -1,7 +1,7 @@
 import HearthNet
 
 /// What every call throws, unless it is cancelled.
-public typealias Failure = HearthNet.Failure
+public typealias Failure = HearthBase.Failure
 
 /// A TV, speaker or other UPnP renderer on the home network.
 ///

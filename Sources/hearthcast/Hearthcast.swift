@@ -7,7 +7,7 @@ import MediaLibrary
 enum Hearthcast {
     static func main() async {
         tuneAllocator()
-        TagReaderProcess.runIfRequested()
+        MediaServer.runTagReaderIfRequested()
         allowManyOpenFiles()
         signal(SIGPIPE, SIG_IGN)
         // Nothing is buffered, and libraries' exit handlers would only race their own threads.

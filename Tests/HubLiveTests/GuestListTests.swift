@@ -59,12 +59,12 @@ import Testing
         #expect(list.viewers.isEmpty)
     }
 
-    @Test(arguments: [ScreenViewer.Transport.webrtc, .dlna])
+    @Test(arguments: [ScreenViewer.Transport.webrtc, .tv])
     func aViewerWatchesUntilItsLastStreamEnds(transport: ScreenViewer.Transport) throws {
         var list = GuestList(approvesAll: true)
         try ask(&list, key(1), transport: transport)
         let (first, second) = (try list.seat(key(1), now: now), try list.seat(key(1), now: now))
-        #expect((first === second) == (transport == .dlna))
+        #expect((first === second) == (transport == .tv))
         list.noteWatching(key(1), in: second, isLight: false)
         list.release(first, of: key(1), now: now)
         #expect(list.viewers.map(\.state) == [.watching])

@@ -120,7 +120,7 @@ extension PlayerState {
 
     @Test func aListsEntriesPlayInTurnWithNoneOfTheCallersRights() throws {
         var state = PlayerState()
-        state.setCast(RendererTrack(uri: "http://h/dir/list.m3u", isFromThisMachine: true))
+        state.setCast(RendererTrack(uri: "http://h/dir/list.m3u", namedBy: .thisMachine))
         try state.play()
         _ = state.takeCommands()
         let list = Array("file:///etc/passwd\nhttp://127.0.0.1/a\nb.mp3\n".utf8)

@@ -2,7 +2,7 @@ import HearthNet
 import UPnPKit
 
 /// How to turn some media into a form that a player takes, changing as little as possible.
-struct Conversion: Codable, Equatable, Sendable {
+struct Conversion: Equatable, Sendable {
     let format: StreamFormat
     /// In the player's own spelling.
     let mimeType: String
@@ -18,49 +18,30 @@ struct Conversion: Codable, Equatable, Sendable {
     ///   - refusedType: A type that the player lists but has refused.
     ///   - needsByteSeek: Whether the player must be able to seek by itself, as one with its own queue must.
     static func plan(
-        _ probe: MediaProbe, kind: MediaKind, for player: PlayerFormats, refusedType: String?, needsByteSeek: Bool
+        _ info: MediaInfo, kind: MediaKind, for player: PlayerFormats, refusedType: String?, needsByteSeek: Bool
     ) -> Conversion? {
-        let duration = kind == .radio ? nil : probe.duration
+        let duration = kind == .radio ? nil : info.duration
         func plans(_ kind: MediaKind) -> [Conversion] {
             StreamFormat.allCases.filter { $0.traits.kind == kind }.compactMap { format in
                 let types = format.traits.mimeTypes.filter {
-                    ProtocolInfo.canonical($0) != refusedType.map(ProtocolInfo.canonical)
+                    MIMEType.canonical($0) != refusedType.map(MIMEType.canonical)
                 }
-                guard
-                    let type = types.lazy.compactMap({ player.accepted.isEmpty ? $0 : player.accepted.spelling(of: $0) }
-                    ).first,
-                    format != .wav || duration != nil
-                else { return nil }
-                return Conversion(format, type: type, probe: probe, player: player, duration: duration)
+                guard let type = types.lazy.compactMap(player.spelling).first, format != .wav || duration != nil else {
+                    return nil
+                }
+                return Conversion(format, type: type, info: info, player: player, duration: duration)
             }
         }
         if kind == .image { return plans(.image).first }
-        let videos = kind == .video && probe.videoCodec != nil ? plans(.video) : []
+        let videos = kind == .video && info.video != nil ? plans(.video) : []
         // A speaker that is given a video plays its sound.
-        let candidates = videos.isEmpty && probe.audioCodec != nil ? plans(.audio) : videos
+        let candidates = videos.isEmpty && info.audio != nil ? plans(.audio) : videos
         if needsByteSeek, let wav = candidates.first(where: { $0.length != nil }) { return wav }
         func cost(_ plan: Conversion) -> Int {
             // Every player that takes radio takes it as MP3.
             (plan.copiesVideo ? 0 : 4) + (plan.copiesAudio ? 0 : 2) + (kind == .radio && plan.format != .mp3 ? 1 : 0)
         }
         return candidates.min { cost($0) < cost($1) }
-    }
-
-    private init(_ format: StreamFormat, type: String, probe: MediaProbe, player: PlayerFormats, duration: Double?) {
-        let rate = probe.sampleRate ?? 44_100
-        let isPlainH264 = probe.videoCodec != "h264" || ["yuv420p", "yuvj420p"].contains(probe.pixelFormat)
-        let knowsHEVC = player.accepted.contains { $0.details.uppercased().contains("HEVC") }
-        func copies(_ codec: String?, _ held: Set<String>) -> Bool {
-            codec.map { held.contains($0) && !player.refusedCodecs.contains($0) } ?? true
-        }
-        copiesAudio = copies(probe.audioCodec, format.traits.copiedAudio) && rate <= player.highestSampleRate ?? .max
-        copiesVideo =
-            copies(probe.videoCodec, format.traits.copiedVideo) && isPlainH264
-            && (probe.videoCodec != "hevc" || knowsHEVC)
-        sampleRate = rate.isMultiple(of: 11_025) ? 44_100 : 48_000
-        channels = probe.channels == 1 ? 1 : 2
-        mimeType = format == .l16 ? "audio/L16;rate=\(sampleRate);channels=\(channels)" : type
-        (self.format, self.duration) = (format, duration)
     }
 
     var encodesVideo: Bool { format.traits.kind == .video && !copiesVideo }
@@ -73,11 +54,11 @@ struct Conversion: Codable, Equatable, Sendable {
     }
 
     var frameSize: Int { channels * 2 }
+    var waveHeader: [UInt8] { WaveHeader.bytes(sampleRate: sampleRate, channels: channels, length: length) }
 
-    var features: DLNAFeatures {
-        DLNAFeatures(
-            seeksByTime: duration != nil && format != .jpg, seeksByBytes: length != nil, isConverted: true,
-            flags: format == .jpg ? .image : .audioOrVideo)
+    var transfer: Transfer {
+        let isPicture = format == .jpg
+        return .converted(isPicture: isPicture, seeksByTime: duration != nil && !isPicture, seeksByBytes: length != nil)
     }
 
     /// The command that writes the converted media to standard output, from `start` seconds on.
@@ -100,21 +81,23 @@ struct Conversion: Codable, Equatable, Sendable {
     }
 }
 
-/// The header of a 16-bit WAV file. The hub writes it, since ffmpeg cannot know a stream's length beforehand.
-enum WaveHeader {
-    static let size = 44
-
-    static func bytes(for conversion: Conversion) -> [UInt8] {
-        func number(_ value: Int, _ width: Int) -> [UInt8] {
-            (0..<width).map { UInt8(truncatingIfNeeded: value >> ($0 * 8)) }
+extension Conversion {
+    private init(_ format: StreamFormat, type: String, info: MediaInfo, player: PlayerFormats, duration: Double?) {
+        func copies(_ stream: MediaStream?, _ held: Set<String>) -> Bool {
+            guard let codec = stream?.codec else { return true }
+            return held.contains(codec) && !player.refusedCodecs.contains(codec)
         }
-        let length = conversion.length ?? Int(UInt32.max)
-        let parts: [[UInt8]] = [
-            Array("RIFF".utf8), number(length - 8, 4), Array("WAVEfmt ".utf8), number(16, 4), number(1, 2),
-            number(conversion.channels, 2), number(conversion.sampleRate, 4),
-            number(conversion.sampleRate * conversion.frameSize, 4), number(conversion.frameSize, 2), number(16, 2),
-            Array("data".utf8), number(length - size, 4),
-        ]
-        return parts.flatMap(\.self)
+        let rate = info.audio?.sampleRate ?? 44_100
+        let isTooFast = rate > (player.highestSampleRate ?? .max)
+        let video = info.video
+        let isUnusualH264 = video?.codec == "h264" && !["yuv420p", "yuvj420p"].contains(video?.pixelFormat)
+        let isUnlistedHEVC = video?.codec == "hevc" && !player.listedCodecs.contains("hevc")
+        self.format = format
+        self.duration = duration
+        copiesAudio = copies(info.audio, format.traits.copiedAudio) && !isTooFast
+        copiesVideo = copies(video, format.traits.copiedVideo) && !isUnusualH264 && !isUnlistedHEVC
+        sampleRate = rate.isMultiple(of: 11_025) ? 44_100 : 48_000
+        channels = info.audio?.channels == 1 ? 1 : 2
+        mimeType = format == .l16 ? "audio/L16;rate=\(sampleRate);channels=\(channels)" : type
     }
 }

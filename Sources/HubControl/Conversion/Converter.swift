@@ -17,17 +17,25 @@ final class Converter: Sendable {
             let videos = encodesVideo ? 1 : 0
             let isFree = converter.running.withLock { running in
                 guard running.streams < streamLimit, running.videos + videos <= videoLimit else { return false }
-                running = (running.streams + 1, running.videos + videos)
+                running.streams += 1
+                running.videos += videos
                 return true
             }
             guard isFree else { return nil }
             (self.converter, self.videos) = (converter, videos)
         }
 
-        deinit { converter.running.withLock { $0 = ($0.streams - 1, $0.videos - videos) } }
+        deinit {
+            converter.running.withLock { running in
+                running.streams -= 1
+                running.videos -= videos
+            }
+            converter.vacancies.send(())
+        }
     }
 
     private let running = Mutex((streams: 0, videos: 0))
+    private let vacancies = Broadcast<Void>()
 
     func respond(to request: HTTPRequest, converting source: String, by conversion: Conversion, from offset: Double)
         async throws -> HTTPResponse
@@ -35,11 +43,10 @@ final class Converter: Sendable {
         var (response, start) = (HTTPResponse(), offset)
         let isPicture = conversion.format == .jpg
         var bytes = conversion.length.map { 0..<$0 }
-        if let wanted = request.headers["TimeSeekRange.dlna.org"] {
+        if let wanted = request.timeRange {
             guard let duration = conversion.duration.map({ $0 - offset }) else { return HTTPResponse(406) }
             guard let time = Self.startOfTimeRange(wanted), time < duration else { return HTTPResponse(416) }
-            let times = [time, duration].map { UPnPTime.format($0, milliseconds: true) }
-            response.headers["TimeSeekRange.dlna.org"] = "npt=\(times[0])-\(times[1])/\(times[1])"
+            response.setTimeRange(from: time, to: duration)
             (start, bytes) = (offset + time, nil)
         } else if let length = conversion.length {
             response.headers["Accept-Ranges"] = "bytes"
@@ -63,22 +70,25 @@ final class Converter: Sendable {
             response.body = .stream(length: bytes?.count) { [start, bytes] write in
                 defer { withExtendedLifetime(slot) {} }
                 if let bytes { return try await Self.send(bytes, ofWave: conversion, source: source, write) }
-                if conversion.format == .wav { try await write(WaveHeader.bytes(for: conversion)) }
+                if conversion.format == .wav { try await write(conversion.waveHeader) }
                 try await Self.run(conversion, reading: source, from: start) { chunk in
                     try await write(chunk)
                     return true
                 }
             }
         }
-        response.describeStream(type: conversion.mimeType, features: conversion.features)
+        response.describeStream(type: conversion.mimeType, transfer: conversion.transfer)
         return response
     }
 
     /// Waits a moment, since a player that seeks opens its new stream just as it closes the old one.
     private func slot(encodesVideo: Bool) async throws -> Slot {
-        for _ in 0..<20 {
+        let end = ContinuousClock.now + .seconds(1)
+        while .now < end {
+            let vacancy = vacancies.subscribe(keeping: 1)
             if let slot = Slot(in: self, encodesVideo: encodesVideo) { return slot }
-            try await Task.sleep(for: .milliseconds(50))
+            await vacancy.waitForNext(atMost: end - .now)
+            try Task.checkCancellation()
         }
         let message =
             "The hub runs at most \(Self.streamLimit) conversions at once, \(Self.videoLimit) of them of video."
@@ -92,7 +102,7 @@ final class Converter: Sendable {
     )
         async throws
     {
-        let header = Array(WaveHeader.bytes(for: conversion).dropFirst(range.lowerBound).prefix(range.count))
+        let header = Array(conversion.waveHeader.dropFirst(range.lowerBound).prefix(range.count))
         if !header.isEmpty { try await write(header) }
         let (frame, intoFrame) = max(0, range.lowerBound - WaveHeader.size).quotientAndRemainder(
             dividingBy: conversion.frameSize)
@@ -127,6 +137,6 @@ final class Converter: Sendable {
 
     /// The start of `npt=90.5-` or `npt=0:01:30.5-0:02:00`.
     static func startOfTimeRange(_ header: String) -> Double? {
-        header.split(once: "=").flatMap { UPnPTime.parse(String($0.after.prefix { $0 != "-" })) }
+        header.split(once: "=").flatMap { ClockTime.parse(String($0.after.prefix { $0 != "-" })) }
     }
 }

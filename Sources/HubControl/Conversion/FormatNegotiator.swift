@@ -2,44 +2,58 @@ import HearthNet
 import MediaLibrary
 import UPnPKit
 
-/// Chooses how one player gets an item: straight from its source if it can, else relayed, remuxed or converted.
-struct Fitter: Sendable {
+/// The last step before a player, and the only one that turns an item into a URL.
+///
+/// It chooses how the player gets the item: straight from its source if it can, else relayed, remuxed or converted.
+struct FormatNegotiator: Sendable {
     let formats: PlayerFormats
-    /// The hub's UPnP port as the player reaches it, such as `http://192.168.1.2:8721`. Asking may open the port.
+    /// The hub's media port as the player reaches it, such as `http://192.168.1.2:8721`. Asking may open the port.
     let hubOrigin: @Sendable () async throws -> String
     let streams: Streams
     let files: CastLibrary
+    let libraries: LibraryOrigins
     /// Whether the player must be able to seek by itself, as one with its own queue must.
     let needsByteSeek: Bool
 
     /// - Parameters:
     ///   - start: Where a conversion should begin. The cue's `offset` tells whether that was done.
     ///   - refusedType: A type that the player has just refused, whatever its list says.
-    func fit(_ item: MediaItem, entry: Int = 0, from start: Double = 0, refusedType: String? = nil) async throws
+    func cue(for item: MediaItem, entry: Int = 0, from start: Double = 0, refusedType: String? = nil) async throws
         -> TrackWatch.Cue
     {
-        let item = try await files.revived(item)
-        let direct = item.forms.lazy.compactMap { accepted($0, refusedType: refusedType) }.first
-        var probe: MediaProbe?
-        if let direct {
+        let item = libraries.following(try await files.revived(item))
+        if WebAddress(item.form.url) != nil { _ = try item.ref.namedBy.checked(item.form.url) }
+        var probed = item.info.knowsCodecs ? item.info : nil
+        if let direct = directTrack(of: item, refusedType: refusedType) {
             // Lists name containers only. What is inside is looked at just for players known to be fussy.
-            let isFussy = direct.kind == .video && !formats.refusedCodecs.isEmpty
-            probe = isFussy ? try? await MediaProbe.of(absolute(direct.url)) : nil
-            guard [probe?.audioCodec, probe?.videoCodec].contains(where: { formats.refusedCodecs.contains($0 ?? "") })
-            else {
+            let isFussy = direct.kind == .video && !formats.refusedCodecs.isEmpty && !item.ref.isLive
+            if isFussy, probed == nil {
+                probed = await attempt("Probing") { try await MediaProbe.info(of: absolute(direct.url)) }
+            }
+            let codecs = [probed?.audio?.codec, probed?.video?.codec].compactMap(\.self)
+            if !isFussy || formats.refusedCodecs.isDisjoint(with: codecs) {
                 return try await cue(for: reachable(direct), entry: entry, offset: nil)
             }
         }
-        return try await converted(item.track, probe: probe, entry: entry, from: start, refusedType: refusedType)
+        return try await converted(item.track, probed: probed, entry: entry, from: start, refusedType: refusedType)
+    }
+
+    /// The best form that the player takes as it is.
+    private func directTrack(of item: MediaItem, refusedType: String?) -> Track? {
+        // A live picture is served to the player alone, so the hub could not convert it.
+        if item.ref.isLive, item.info.kind == .video { return item.track }
+        var forms = item.forms
+        if item.ref.isLive, let only = formats.liveSoundType { forms.removeAll { $0.mimeType != only } }
+        return forms.lazy.compactMap { accepted(item.track(in: $0), refusedType: refusedType) }.first
     }
 
     /// The track under the player's name for its type, or nil if the player does not take it.
     private func accepted(_ track: Track, refusedType: String?) -> Track? {
-        guard track.sampleRate ?? 0 <= formats.highestSampleRate ?? .max else { return nil }
+        guard (track.sampleRate ?? 0) <= (formats.highestSampleRate ?? .max) else { return nil }
         guard let type = track.mimeType else { return refusedType == nil ? track : nil }
-        guard ProtocolInfo.canonical(type) != refusedType.map(ProtocolInfo.canonical) else { return nil }
+        guard MIMEType.canonical(type) != refusedType.map(MIMEType.canonical) else { return nil }
         var track = track
-        track.mimeType = formats.accepted.isEmpty ? type : formats.accepted.spelling(of: type)
+        track.mimeType = formats.spelling(of: type)
         return track.mimeType == nil ? nil : track
     }
 
@@ -54,14 +68,14 @@ struct Fitter: Sendable {
     }
 
     private func converted(
-        _ source: Track, probe known: MediaProbe?, entry: Int, from start: Double, refusedType: String?
+        _ source: Track, probed: MediaInfo?, entry: Int, from start: Double, refusedType: String?
     )
         async throws -> TrackWatch.Cue
     {
         let what = "\(source.title ?? source.url) (\(source.mimeType ?? "of unknown type"))"
-        let probe: MediaProbe
+        let info: MediaInfo
         do {
-            probe = if let known { known } else { try await MediaProbe.of(absolute(source.url)) }
+            info = if let probed { probed } else { try await MediaProbe.info(of: absolute(source.url)) }
         } catch let failure as Failure {
             throw Failure(
                 failure.kind, "It cannot take \(what), and converting failed: \(failure.message)",
@@ -69,15 +83,15 @@ struct Fitter: Sendable {
         }
         guard
             let plan = Conversion.plan(
-                probe, kind: source.kind, for: formats, refusedType: refusedType, needsByteSeek: needsByteSeek)
+                info, kind: source.kind, for: formats, refusedType: refusedType, needsByteSeek: needsByteSeek)
         else {
             throw Failure(
                 .unsupported, "It cannot take \(what), nor anything that this converts to.",
                 hint: "Choose another player with -d.")
         }
         // The hub seeks in a stream of unknown length by starting another.
-        let offset: Double? =
-            plan.length == nil && !needsByteSeek && source.kind != .radio && source.kind != .image ? start : nil
+        let hasTimeline = source.kind == .audio || source.kind == .video
+        let offset = hasTimeline && plan.length == nil && !needsByteSeek ? start : nil
         var track = source
         if source.kind == .video, plan.format.traits.kind == .audio { (track.kind, track.subtitles) = (.audio, nil) }
         if let subtitles = track.subtitles, let offset, offset > 0 {
@@ -87,19 +101,20 @@ struct Fitter: Sendable {
         var order = Streams.Order(source: source.url, mimeType: source.mimeType, conversion: plan, start: offset ?? 0)
         order.subtitles = try await sideline(track.subtitles, fileExtension: "srt")
         track.url = try streams.path(for: order, fileExtension: plan.format.rawValue)
-        (track.mimeType, track.dlnaFeatures, track.size) = (
-            plan.mimeType, plan.features.description, plan.length.map(Int64.init)
-        )
-        (track.duration, track.sampleRate) = (source.kind == .image ? nil : plan.duration, nil)
+        track.mimeType = plan.mimeType
+        track.describe(plan.transfer)
+        track.size = plan.length.map(Int64.init)
+        track.duration = source.kind == .image ? nil : plan.duration
+        track.sampleRate = nil
         return try await cue(for: track, entry: entry, offset: offset)
     }
 
     private func cue(for track: Track, entry: Int, offset: Double?) async throws -> TrackWatch.Cue {
-        var fitted = track
-        fitted.url = try await absolute(track.url)
-        fitted.artwork = try await sideline(track.artwork, fileExtension: "jpg")
-        fitted.subtitles = try await sideline(track.subtitles, fileExtension: "srt")
-        return TrackWatch.Cue(entry: entry, track: fitted, offset: offset, needsHub: fitted.url != track.url)
+        var given = track
+        given.url = try await absolute(track.url)
+        given.artwork = try await sideline(track.artwork, fileExtension: "jpg")
+        given.subtitles = try await sideline(track.subtitles, fileExtension: "srt")
+        return TrackWatch.Cue(entry: entry, track: given, offset: offset, needsHub: given.url != track.url)
     }
 
     /// The address at which the player gets a picture or subtitles.

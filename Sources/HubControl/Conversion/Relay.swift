@@ -19,9 +19,8 @@ enum Relay {
             response.headers[name] = head.headers[name]
         }
         let type = mimeType ?? head.headers.contentType ?? "application/octet-stream"
-        var features = DLNAFeatures.file(mimeType: type)
-        features.seeksByBytes = head.status == 206 || head.headers["Accept-Ranges"] == "bytes"
-        response.describeStream(type: type, features: features)
+        let seeksByBytes = head.status == 206 || head.headers["Accept-Ranges"] == "bytes"
+        response.describeStream(type: type, transfer: .original(mimeType: type, seeksByBytes: seeksByBytes))
         return response
     }
 
@@ -38,35 +37,17 @@ enum Relay {
     /// Moves each cue of an SRT file earlier, and drops those that are over by then.
     static func advance(_ subtitles: String, by seconds: Double) -> String {
         func stamp(_ time: Double) -> String {
-            (time < 36_000 ? "0" : "") + UPnPTime.format(time, milliseconds: true).replacing(".", with: ",")
+            (time < 36_000 ? "0" : "") + ClockTime.format(time, milliseconds: true).replacing(".", with: ",")
         }
         let cues = subtitles.split(separator: "\n\n").compactMap { cue -> String? in
             let lines = cue.split(separator: "\n").drop { !$0.contains("-->") }
             let times = (lines.first ?? "").split(separator: "-->").compactMap {
-                UPnPTime.parse(String($0.trimmed.prefix { $0 != " " }).replacing(",", with: "."))
+                ClockTime.parse(String($0.trimmed.prefix { $0 != " " }).replacing(",", with: "."))
             }
             guard times.count == 2, times[1] > seconds else { return nil }
             return (["\(stamp(times[0] - seconds)) --> \(stamp(times[1] - seconds))"[...]] + lines.dropFirst()).joined(
                 separator: "\n")
         }
         return cues.enumerated().map { "\($0 + 1)\n\($1)\n\n" }.joined()
-    }
-}
-
-extension DLNAFeatures {
-    var headers: [String: String] { ["contentFeatures.dlna.org": description, "transferMode.dlna.org": transferMode] }
-}
-
-extension HTTPResponse {
-    mutating func describe(_ features: DLNAFeatures) {
-        for (name, value) in features.headers { headers[name] = value }
-    }
-
-    /// Adds the headers that DLNA players look for. A body of unknown length ends with the connection, since many
-    /// of them cannot read chunks.
-    mutating func describeStream(type: String, features: DLNAFeatures) {
-        headers["Content-Type"] = type
-        describe(features)
-        if case .stream(nil, _) = body { headers["Connection"] = "close" }
     }
 }

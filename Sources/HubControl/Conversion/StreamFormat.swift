@@ -1,5 +1,5 @@
-/// A container that ffmpeg can write as a stream, without going back to finish its header.
-enum StreamFormat: String, Codable, CaseIterable, Sendable {
+/// A container that ffmpeg can write as a stream, without going back to finish its header. The names are saved.
+enum StreamFormat: String, CaseIterable, Sendable {
     // Within each kind, in order of preference.
     case wav, flac, mp3, aac, ogg, l16
     case ts, mp4, mkv, webm

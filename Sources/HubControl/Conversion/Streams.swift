@@ -9,14 +9,14 @@ import UPnPKit
 /// Each stream has an opaque address that outlives the hub, since players keep addresses in their queues.
 final class Streams: Sendable {
     /// What is behind one address.
-    struct Order: Codable, Equatable, Sendable {
+    struct Order: Equatable, Sendable {
         /// An address, or a path on this port.
         var source: String
         var mimeType: String?
         var conversion: Conversion?
         /// How many seconds into the media, or its subtitles, the stream begins.
         var start = 0.0
-        /// For Samsung's sets, which ask for it in a header.
+        /// For sets that ask for them in a header.
         var subtitles: String?
     }
 
@@ -35,16 +35,19 @@ final class Streams: Sendable {
 
     /// The path at which `order` is served. It ends in the extension, which some players go by.
     func path(for order: Order, fileExtension: String?) throws -> String {
-        let (text, today) = (try JSON.encode(order), Self.today)
+        let text = try JSON.encode(SavedOrder(order))
+        let today = Self.today
         let fresh = [UInt8].random(count: 16).hex
-        let id = try? store.write { db in
-            try db.run(
-                "DELETE FROM streams WHERE used < ? AND rowid <= (SELECT max(rowid) FROM streams) - ?",
-                today - Self.keptDays, Self.keptNewest)
-            return try db.row(
-                "INSERT INTO streams VALUES (?, ?, ?) ON CONFLICT (contents) DO UPDATE SET used = excluded.used RETURNING id",
-                fresh, text, today
-            ) { $0.text(0) }
+        let id = attempt("Saving a stream's address") {
+            try store.write { db in
+                try db.run(
+                    "DELETE FROM streams WHERE used < ? AND rowid <= (SELECT max(rowid) FROM streams) - ?",
+                    today - Self.keptDays, Self.keptNewest)
+                return try db.row(
+                    "INSERT INTO streams VALUES (?, ?, ?) ON CONFLICT (contents) DO UPDATE SET used = excluded.used RETURNING id",
+                    fresh, text, today
+                ) { $0.text(0) }
+            }
         }
         if id == nil { unsaved.withLock { $0 = $0.suffix(999) + [(fresh, order)] } }
         return "/\(Self.prefix)/\(id ?? fresh)" + (fileExtension.map { ".\($0)" } ?? "")
@@ -61,9 +64,11 @@ final class Streams: Sendable {
         }
         guard let found else { return unsaved.withLock { $0.last { $0.id == id }?.order } }
         if found.used != Self.today {
-            _ = try? store.write { try $0.run("UPDATE streams SET used = ? WHERE id = ?", Self.today, id) }
+            attempt("Noting a stream's use") {
+                try store.write { try $0.run("UPDATE streams SET used = ? WHERE id = ?", Self.today, id) }
+            }
         }
-        return try JSON.decode(Order.self, from: found.contents)
+        return try JSON.decode(SavedOrder.self, from: found.contents).order()
     }
 
     func respond(to request: HTTPRequest) async throws -> HTTPResponse {
@@ -79,7 +84,7 @@ final class Streams: Sendable {
             } else {
                 try await Relay.respond(to: request, from: source, mimeType: order.mimeType)
             }
-        response.headers["CaptionInfo.sec"] = order.subtitles
+        response.headers[Transfer.subtitlesHeader] = order.subtitles
         return response
     }
 

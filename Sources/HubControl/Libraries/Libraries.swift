@@ -35,10 +35,6 @@ package struct LibraryPage: Codable, Sendable {
 /// Browses and searches the media servers on the network.
 package final class Libraries: Sendable {
     private static let searchTime = Duration.seconds(15)
-    private static let containerKinds: KeyValuePairs = [
-        "object.container.album": "album", "object.container.person": "artist", "object.container.genre": "genre",
-        DIDLClass.playlist: "playlist",
-    ]
 
     private let core: Core
     private let artwork: Artwork
@@ -55,24 +51,24 @@ package final class Libraries: Sendable {
             let target = id == nil ? try await tree.entry(at: path ?? "") : nil
             if let target, !target.isContainer { return page([target], total: 1, of: device, tree) }
             let found = try await tree.browser.children(
-                of: id ?? target?.id ?? DirectoryClient.root, from: start, limit: limit)
+                of: id ?? target?.id ?? LibraryNode.rootID, from: start, limit: limit)
             core.devices.remember(device, as: .library)
-            return page(found.objects, total: found.total, of: device, tree)
+            return page(found.nodes, total: found.total, of: device, tree)
         }
     }
 
     /// An entry's ancestors below the root, and then the entry itself.
     package func trail(_ library: String?, to id: String) async throws -> [LibraryEntry] {
         try await using(library) { device, tree in
-            var objects = id == DirectoryClient.root ? [] : [try await tree.browser.object(id)]
-            while let parent = objects.last?.parentID, objects.count < 16,
-                ![DirectoryClient.root, "-1", ""].contains(parent),
-                !objects.contains(where: { $0.id == parent }),
-                let object = try await unlessRefused({ try await tree.browser.object(parent) })
+            var nodes = id == LibraryNode.rootID ? [] : [try await tree.browser.node(id)]
+            while let parent = nodes.last?.parentID, nodes.count < 16,
+                ![LibraryNode.rootID, "-1", ""].contains(parent),
+                !nodes.contains(where: { $0.id == parent }),
+                let node = try await tree.node(ifAny: parent)
             {
-                objects.append(object)
+                nodes.append(node)
             }
-            return objects.reversed().map { entry($0, of: device, tree) }
+            return nodes.reversed().map { entry($0, of: device, tree) }
         }
     }
 
@@ -87,12 +83,12 @@ package final class Libraries: Sendable {
                 let found = try await withDeadline(Self.searchTime, waitingFor: device.name) {
                     try await tree.search(text, from: start, limit: limit)
                 }
-                return page(found.objects, total: found.total, of: device, tree)
+                return page(found.nodes, total: found.total, of: device, tree)
             }
         }
         if let library { return [try await search(library)] }
         if !core.options.isServing { await core.devices.discovery.survey() }
-        let servers = core.devices.all.filter { $0.capability((any MediaBrowser).self) != nil }
+        let servers = core.devices.all.filter { $0.offering(.browse) != nil }
         guard !servers.isEmpty else { return [try await search("default")] }
         return await servers.concurrentMap { server in
             do { return try await search(server.id) } catch {
@@ -106,8 +102,8 @@ package final class Libraries: Sendable {
     /// What can be played of entries, each given by its id or else its path.
     func items(_ library: String?, ids: [String], paths: [String]) async throws -> [MediaItem] {
         try await using(library) { _, tree in
-            var (entries, items) = ([DIDLObject](), [MediaItem]())
-            for id in ids { entries.append(try await tree.browser.object(id)) }
+            var (entries, items) = ([LibraryNode](), [MediaItem]())
+            for id in ids { entries.append(try await tree.browser.node(id)) }
             for path in paths { entries.append(try await tree.entry(at: path)) }
             for entry in entries {
                 items += try await tree.items(in: entry)
@@ -118,7 +114,7 @@ package final class Libraries: Sendable {
                     .notFound, "\(entries.first?.title ?? "That") holds nothing that can be played.",
                     hint: "`hearthcast browse` shows what is there.")
             }
-            return items
+            return items.map(core.libraryOrigins.identified)
         }
     }
 
@@ -133,40 +129,36 @@ package final class Libraries: Sendable {
         -> Value
     {
         try await core.devices.using(wanted, as: .library) { device in
-            let browser = try device.require((any Facet & MediaBrowser).self, to: "be browsed")
+            let browser = try device.require(.browse)
             if core.options.isServing { follow(browser, of: device.id) }
             return try await work(device, LibraryTree(browser: browser))
         }
     }
 
-    private func follow(_ browser: any Facet & MediaBrowser, of id: String) {
+    private func follow(_ browser: any MediaBrowser, of id: String) {
         let facet = ObjectIdentifier(browser as AnyObject)
         followed.withLock { followed in
             guard followed[id]?.facet != facet else { return }
             let task = core.tasks.spawn { [events = core.events] in
                 await browser.follow(
-                    isWatched: { events.hasListeners }, changed: { events.send("library-changed", ["device": id]) })
+                    isWatched: { events.hasListeners }, changed: { events.send(.libraryChanged(device: id)) })
             }
             followed.updateValue((facet, task), forKey: id)?.task.cancel()
         }
     }
 
-    private func page(_ objects: [DIDLObject], total: Int?, of device: Device, _ tree: LibraryTree) -> LibraryPage {
+    private func page(_ nodes: [LibraryNode], total: Int?, of device: Device, _ tree: LibraryTree) -> LibraryPage {
         LibraryPage(
             library: device.id, libraryName: device.name, total: total,
-            entries: objects.map { entry($0, of: device, tree) }, problem: nil)
+            entries: nodes.map { entry($0, of: device, tree) }, problem: nil)
     }
 
-    private func entry(_ object: DIDLObject, of device: Device, _ tree: LibraryTree) -> LibraryEntry {
-        let containerKind = Self.containerKinds.first { object.upnpClass.hasPrefix($0.key) }?.value ?? "folder"
-        let picture = Track(object, resource: nil).artwork.flatMap {
-            WebAddress($0).map(tree.allows) == true ? $0 : nil
-        }
+    private func entry(_ node: LibraryNode, of device: Device, _ tree: LibraryTree) -> LibraryEntry {
+        let picture = node.artwork.flatMap { WebAddress($0).map(tree.namer.mayName) == true ? $0 : nil }
         return LibraryEntry(
-            id: object.id, title: object.title, container: object.isContainer, library: device.id,
-            parent: object.parentID,
-            kind: object.isContainer ? containerKind : MediaKind(object).rawValue, artist: object.artist,
-            album: object.album,
-            duration: object.duration, childCount: object.childCount, artwork: artwork.path(for: picture))
+            id: node.id, title: node.title, container: node.isContainer, library: device.id,
+            parent: node.parentID, kind: node.container?.rawValue ?? node.info.kind.rawValue,
+            artist: node.info.artist, album: node.info.album, duration: node.info.duration,
+            childCount: node.childCount, artwork: artwork.path(for: picture))
     }
 }

@@ -8,20 +8,25 @@ struct LibraryTree: Sendable {
     private static let crawlLimit = 300
     private static let containerLimit = 20_000
 
-    let browser: any Facet & MediaBrowser
+    let browser: any MediaBrowser
 
-    /// Whether an entry may point there. Only a server on this machine may name this machine's loopback interface.
-    func allows(_ address: WebAddress) -> Bool {
-        !address.isLoopback || IPv4Address(browser.record.address)?.isLoopback == true
+    var namer: Provenance { browser.record.provenance }
+
+    /// The entry with an id, or nil if the server answers that it has none.
+    func node(ifAny id: String) async throws -> LibraryNode? {
+        do {
+            return try await browser.node(id)
+        } catch let failure as Failure where !failure.isAboutConnection {
+            return nil
+        }
     }
 
     /// The entry at a path of titles such as `Music/Albums/Blue`, or else the one with that id.
-    func entry(at path: String) async throws -> DIDLObject {
-        var object = DIDLObject(
-            id: DirectoryClient.root, parentID: "-1", title: browser.record.name, upnpClass: DIDLClass.container)
+    func entry(at path: String) async throws -> LibraryNode {
+        var node = LibraryNode(id: LibraryNode.rootID, parentID: "-1", title: browser.record.name, container: .folder)
         var rest = path.split(separator: "/").map(\.trimmed)[...]
         while let first = rest.first {
-            let children = object.isContainer ? try await self.children(of: object.id) : []
+            let children = node.isContainer ? try await self.children(of: node.id) : []
             // A title may have slashes of its own.
             let titles = Dictionary(children.map { ($0.title.split(separator: "/").map(\.trimmed.folded), $0) }) {
                 first, _ in first
@@ -30,28 +35,26 @@ struct LibraryTree: Sendable {
                 let child = titles[rest.prefix(length).map(\.folded)]
             else {
                 // Gerbera answers with its root for an id that it does not know.
-                if let byID = try await unlessRefused({ try await browser.object(path) }), byID.id == path {
+                if let byID = try await self.node(ifAny: path), byID.id == path {
                     return byID
                 }
                 let guess = first.closest(among: children.prefix(2_000).map(\.title)).map { "Did you mean \($0)?" }
                 throw Failure(
-                    .notFound, "\(object.title) holds nothing called \"\(first)\".",
+                    .notFound, "\(node.title) holds nothing called \"\(first)\".",
                     hint: guess ?? "`hearthcast browse` shows what is there.")
             }
-            (object, rest) = (child, rest.dropFirst(length))
+            (node, rest) = (child, rest.dropFirst(length))
         }
-        return object
+        return node
     }
 
     /// What can be played of an entry, in the server's order. Servers show a track in several views, so one that an
     /// earlier container had is left out, and so are an album's pictures.
-    func items(in entry: DIDLObject) async throws -> [MediaItem] {
+    func items(in entry: LibraryNode) async throws -> [MediaItem] {
         var (found, seen) = ([MediaItem](), Set<String>())
-        func take(_ objects: [DIDLObject]) throws {
-            let fresh = objects.filter { !$0.isContainer }.compactMap { MediaItem($0, isAllowed: allows) }.filter {
-                !seen.contains($0.origin)
-            }
-            seen.formUnion(fresh.map(\.origin))
+        func take(_ nodes: [LibraryNode]) throws {
+            let fresh = nodes.compactMap { $0.item(namedBy: namer) }.filter { !seen.contains($0.form.url) }
+            seen.formUnion(fresh.map(\.form.url))
             found += fresh
             try PlayQueue.checkRoom(for: found.count, limit: Limits.queueEntries)
         }
@@ -61,30 +64,37 @@ struct LibraryTree: Sendable {
             throw Failure(
                 .limit, "At most \(Self.containerLimit) folders are played at once.", hint: "Choose a smaller one.")
         }
-        return found.contains { $0.track.kind == .audio } ? found.filter { $0.track.kind != .image } : found
+        return found.contains { $0.info.kind == .audio } ? found.filter { $0.info.kind != .image } : found
     }
 
-    func search(_ text: String, from start: Int, limit: Int) async throws -> (objects: [DIDLObject], total: Int?) {
-        if let page = try await browser.search(text, from: start, limit: limit) { return (page.objects, page.total) }
+    func search(_ text: String, from start: Int, limit: Int) async throws -> LibraryNode.Page {
+        do {
+            return try await browser.search(text, from: start, limit: limit)
+        } catch let failure as Failure where failure.kind == .unsupported {
+            return try await searchByWalking(text, from: start, limit: limit)
+        }
+    }
+
+    private func searchByWalking(_ text: String, from start: Int, limit: Int) async throws -> LibraryNode.Page {
         let words = text.folded.split(whereSeparator: \.isWhitespace)
-        var (found, seen) = ([DIDLObject](), Set<String>())
-        let isWhole = try await walk(from: [DirectoryClient.root], limit: Self.crawlLimit) { objects in
-            for object in objects {
-                let names = [object.title, object.artist, object.album].compactMap(\.self).joined(separator: " ").folded
-                if words.allSatisfy(names.contains), seen.insert(object.resources.first?.url ?? object.id).inserted {
-                    found.append(object)
+        var (found, seen) = ([LibraryNode](), Set<String>())
+        let isWhole = try await walk(from: [LibraryNode.rootID], limit: Self.crawlLimit) { nodes in
+            for node in nodes {
+                let names = [node.title, node.info.artist, node.info.album].compactMap(\.self).joined(separator: " ").folded
+                if words.allSatisfy(names.contains), seen.insert(node.forms.first?.url ?? node.id).inserted {
+                    found.append(node)
                 }
             }
         }
-        return (Array(found.dropFirst(start).prefix(limit)), isWhole ? found.count : nil)
+        return LibraryNode.Page(Array(found.dropFirst(start).prefix(limit)), total: isWhole ? found.count : nil)
     }
 
-    private func children(of id: String) async throws -> [DIDLObject] {
-        try await browser.children(of: id, from: 0, limit: Limits.queueEntries + 1).objects
+    private func children(of id: String) async throws -> [LibraryNode] {
+        try await browser.children(of: id, from: 0, limit: Limits.queueEntries + 1).nodes
     }
 
     /// Visits each container's children once, depth first. False if it gave up at `limit` containers.
-    private func walk(from roots: [String], limit: Int, visit: ([DIDLObject]) throws -> Void) async throws -> Bool {
+    private func walk(from roots: [String], limit: Int, visit: ([LibraryNode]) throws -> Void) async throws -> Bool {
         var (pending, visited) = (roots, Set<String>())
         while let id = pending.popLast() {
             guard visited.insert(id).inserted else { continue }

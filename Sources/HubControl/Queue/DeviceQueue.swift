@@ -1,7 +1,7 @@
 import HearthNet
 
-/// Drives the queue that a Sonos or OpenHome player keeps itself.
-actor DeviceQueue: QueueDriver {
+/// Drives the queue that a player keeps itself.
+actor DeviceQueue: PlayerQueue {
     private let keeper: any QueueKeeper
     private let link: PlayerLink
     private let store: PlaybackStore
@@ -12,6 +12,8 @@ actor DeviceQueue: QueueDriver {
     /// The addresses that were handed over and lead to this process.
     private var served: Set<String> = []
     private var lastActive = ContinuousClock.now
+    /// Where it last was in its queue, for going back there after a live stream.
+    private var lastIndex = 0
 
     init(_ keeper: any QueueKeeper, link: PlayerLink, store: PlaybackStore) {
         (self.keeper, self.link, self.store) = (keeper, link, store)
@@ -25,16 +27,17 @@ actor DeviceQueue: QueueDriver {
 
     func observe(_ report: PlayerReport, isServing: Bool) -> PlayerReport {
         last = report
+        lastIndex = report.queueIndex ?? lastIndex
         if report.state != .stopped { lastActive = .now }
         if let track = report.track, let video = videos[track.url], let position = report.position {
-            try? store.noteProgress(of: video, at: position, duration: track.duration)
+            store.noteProgress(of: video, at: position, duration: track.duration)
         }
         return report
     }
 
     func items() async throws -> [MediaItem] {
         if let listed, listed.version == last.queueVersion { return listed.items }
-        let items = try await keeper.queue().map(link.original)
+        let items = try await link.originals(keeper.queue())
         listed = last.queueVersion.map { ($0, items) }
         return items
     }
@@ -44,7 +47,7 @@ actor DeviceQueue: QueueDriver {
         guard items.indices.contains(index) else { throw Failure.nothingQueued }
         try PlayQueue.checkRoom(for: items.count, limit: await keeper.capacity())
         (videos, served) = ([:], [])
-        let first = try await fit(items[index], by: link.fitter())
+        let first = try await track(for: items[index], by: link.negotiator())
         // A station is not a queue entry on these players, so their queue stays as it is.
         if items.count == 1, first.kind == .radio { return try await keeper.play(first) }
         // The sound starts before the rest is handed over, which takes a call for each track.
@@ -84,25 +87,28 @@ actor DeviceQueue: QueueDriver {
     func previous() async throws { try await keeper.previous() }
     func pause() async throws { try await keeper.pause() }
     func stop() async throws { try await keeper.stop() }
-    func seek(to seconds: Double) async throws { try await keeper.seek(to: seconds) }
+    func seek(to seconds: Double) async throws { try await link.seek(to: seconds) }
 
     func resume() async throws {
-        guard last.state == .stopped, last.track == nil else { return try await keeper.resume() }
-        guard try await !items().isEmpty else { throw Failure.nothingQueued }
-        try await keeper.jump(to: last.queueIndex ?? 0)
+        // A live stream that has ended cannot be played again.
+        let wasLive = try link.originals(last.track.map { [$0] } ?? []).first?.ref.isLive == true
+        guard last.state == .stopped, last.track == nil || wasLive else { return try await keeper.resume() }
+        let count = try await items().count
+        guard count > 0 else { throw Failure.nothingQueued }
+        try await keeper.jump(to: last.queueIndex ?? (wasLive && lastIndex < count ? lastIndex : 0))
     }
 
-    /// An item that cannot be made to fit is left out, with a note. Returns why the last such one was.
+    /// An item that the player cannot be given is left out, with a note. Returns why the last such one was.
     @discardableResult
     private func insert(_ items: ArraySlice<MediaItem>, at place: Int?) async throws -> Failure? {
-        let (batchSize, fitter) = (25, await link.fitter())
+        let (batchSize, negotiator) = (25, await link.negotiator())
         var inserted = 0
         var problem: Failure?
         for offset in stride(from: 0, to: items.count, by: batchSize) {
             var tracks: [Track] = []
             for item in items.dropFirst(offset).prefix(batchSize) {
-                do { tracks.append(try await fit(item, by: fitter)) } catch let failure as Failure {
-                    Log.note("\(item.track.title ?? "An entry") was left out. \(failure)")
+                do { tracks.append(try await track(for: item, by: negotiator)) } catch let failure as Failure {
+                    Log.note("\(item.info.title ?? "An entry") was left out. \(failure)")
                     problem = failure
                 }
             }
@@ -112,8 +118,8 @@ actor DeviceQueue: QueueDriver {
         return problem
     }
 
-    private func fit(_ item: MediaItem, by fitter: Fitter) async throws -> Track {
-        let cue = try await fitter.fit(item)
+    private func track(for item: MediaItem, by negotiator: FormatNegotiator) async throws -> Track {
+        let cue = try await negotiator.cue(for: item)
         if cue.track.kind == .video { videos[cue.track.url] = item }
         if cue.needsHub { served.insert(cue.track.url) }
         lastActive = .now

@@ -44,17 +44,21 @@ extension HubQueue {
     /// Gives the player an entry. With no `position`, a video starts where it was left.
     func start(_ id: Int, from position: Double?) async throws {
         guard let item = state.items[id] else { throw Failure.nothingQueued }
+        if item.info.kind == .image, !link.player.record.features.contains(.photos) {
+            throw Failure.cannot(.photos, device: link.name, advice: link.player.advice(lacking: .photos))
+        }
         noteProgress()
-        let (fitter, position) = (await link.fitter(), try position ?? store.resumePoint(of: item))
-        var cue = try await fitter.fit(item, entry: id, from: position)
+        let (negotiator, position) = (await link.negotiator(), try position ?? store.resumePoint(of: item))
+        var cue = try await negotiator.cue(for: item, entry: id, from: position)
         do {
             try await link.player.play(cue.track)
         } catch let refusal as Failure where refusal.code != nil && refusal.kind == .unsupported {
             // Its list of formats promised too much.
-            guard
-                let other = try? await fitter.fit(
-                    item, entry: id, from: position, refusedType: cue.track.mimeType ?? "")
-            else { throw refusal }
+            let refusedType = cue.track.mimeType ?? ""
+            let other = await attempt("Finding another format") {
+                try await negotiator.cue(for: item, entry: id, from: position, refusedType: refusedType)
+            }
+            guard let other else { throw refusal }
             cue = other
             try await link.player.play(cue.track)
         }
@@ -85,9 +89,9 @@ extension HubQueue {
         stored = (state, try store.save(state, over: stored.state, for: playerID), now())
     }
 
-    private func noteProgress() {
+    func noteProgress() {
         guard let watch, let item = state.items[watch.current.entry] else { return }
-        try? store.noteProgress(of: item, at: watch.estimate(at: now()), duration: watch.current.track.duration)
+        store.noteProgress(of: item, at: watch.estimate(at: now()), duration: watch.current.track.duration)
     }
 
     /// Returns whether the player was told anything.
@@ -127,9 +131,9 @@ extension HubQueue {
             } catch {
                 let failure = Failure(error)
                 // The silence may be the source's, and then the next entry can still be played.
-                let isAway = failure.isAboutConnection ? (try? await link.player.report()) == nil : false
+                let isAway = failure.isAboutConnection ? await attempt("Asking the player", link.player.report) == nil : false
                 guard !isAway, !Task.isCancelled else { throw error }
-                candidate = skip(id, because: failure.description)
+                candidate = skip(id, because: failure.withCommandHint.description)
             }
         }
         state.progress.hasRunOut = true
@@ -144,7 +148,7 @@ extension HubQueue {
     }
 
     private func skip(_ id: Int, because reason: String) -> Int? {
-        let complaint = "\(state.items[id]?.track.title ?? "An entry") was not played. \(reason)"
+        let complaint = "\(state.items[id]?.info.title ?? "An entry") was not played. \(reason)"
         Log.note(complaint)
         (problem, failures) = (complaint, failures + 1)
         return failures < min(Self.failureLimit, state.items.count) ? state.queue.entry(after: id, isSkip: true) : nil
@@ -155,17 +159,24 @@ extension HubQueue {
     private func offerNext() async throws {
         guard let watch else { return }
         isNextStale = false
+        guard let player = link.player.offering(.gapless) else { return }
         var cue: TrackWatch.Cue?
         if state.progress.isGapless, watch.current.track.kind == .audio,
             let id = state.queue.entry(after: watch.current.entry, isSkip: false), let item = state.items[id],
-            item.track.kind == .audio
+            item.info.kind == .audio
         {
-            cue = try? await link.fitter().fit(item, entry: id)
+            // If it cannot be played, that is told when its turn comes.
+            cue = try? await link.negotiator().cue(for: item, entry: id)
         }
         // A change of track shows only as a change of address.
         if cue?.track.url == watch.current.track.url { cue = nil }
         guard cue != watch.next else { return }
-        if try await link.player.preload(cue?.track) { self.watch?.next = cue }
+        do {
+            try await player.preload(cue?.track)
+            self.watch?.next = cue
+        } catch let refusal as Failure where refusal.kind == .unsupported {
+            Log.detail("\(link.name): \(refusal.message)")
+        }
         checkpoint()
     }
 
@@ -182,9 +193,10 @@ extension HubQueue {
         }
         var track = watch.current.track
         track.duration = track.duration ?? (watch.current.offset == nil ? report.track?.duration : nil)
-        track.artwork = item.track.artwork
+        track.artwork = item.artwork
         (shown.track, shown.mode) = (track, state.queue.mode)
         shown.next = state.queue.entry(after: watch.current.entry, isSkip: false).flatMap { state.items[$0]?.track }
+        shown.seeksByRestarting = watch.current.offset != nil
         shown.position = report.position.map { $0 + (watch.current.offset ?? 0) }
         if track.kind == .image, !watch.isResting {
             (shown.state, shown.position) = (watch.remaining(at: now()) == nil ? .paused : .playing, nil)

@@ -4,7 +4,7 @@ import UPnPKit
 /// The queue that the hub keeps for a player that takes one track at a time. Its session makes one call at a time.
 ///
 /// This file has the user's commands; `HubQueue+Playing.swift` follows the player from track to track.
-actor HubQueue: QueueDriver {
+actor HubQueue: PlayerQueue {
     /// Later in a track than this, `previous` goes back to its start.
     private static let restartAfter = 5.0
 
@@ -15,8 +15,8 @@ actor HubQueue: QueueDriver {
     let now: @Sendable () -> Double
     var link: PlayerLink
 
-    var state = SavedQueue()
-    var stored = (state: SavedQueue(), revision: 0, at: 0.0)
+    var state = QueueState()
+    var stored = (state: QueueState(), revision: 0, at: 0.0)
     var last = PlayerReport(state: .stopped)
     /// Whether the player must be told anew what follows.
     var isNextStale = true
@@ -44,6 +44,17 @@ actor HubQueue: QueueDriver {
     var needsHub: Bool {
         guard let watch, !watch.isResting, state.progress.owner == token else { return false }
         return watch.current.needsHub || state.queue.entry(after: watch.current.entry, isSkip: false) != nil
+    }
+
+    /// What the player must be able to do for the entries that it is on.
+    var neededFeatures: Set<Feature> { isInCharge ? Set(state.items.values.map { Feature(playing: $0.info.kind) }) : [] }
+
+    /// Lets something else play, and keeps the queue and its place.
+    func standAside() {
+        guard isInCharge else { return }
+        noteProgress()
+        watch = nil
+        checkpoint()
     }
 
     /// For when the device has restarted or moved.
@@ -175,7 +186,7 @@ actor HubQueue: QueueDriver {
 
     func seek(to seconds: Double) async throws {
         if let cue = watch?.current, cue.offset != nil { return try await begin(cue.entry, from: seconds) }
-        try await link.player.seek(to: seconds)
+        try await link.seek(to: seconds)
         watch?.sought(to: seconds, at: now())
         checkpoint()
     }

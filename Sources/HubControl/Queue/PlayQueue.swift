@@ -1,7 +1,7 @@
 import HearthNet
 
 /// The order of a queue that the hub keeps. Entries are known by ids, which stay while places change.
-struct PlayQueue: Codable, Equatable, Sendable {
+struct PlayQueue: Equatable, Sendable {
     /// As the user sees them.
     private(set) var ids: [Int] = []
     /// The order of playing while shuffle is on.
@@ -60,4 +60,15 @@ struct PlayQueue: Codable, Equatable, Sendable {
         guard count > limit else { return }
         throw Failure(.limit, "Its queue holds at most \(limit) entries, and this makes \(count).", hint: "Add fewer.")
     }
+}
+
+extension PlayQueue {
+    init(_ saved: SavedPlayOrder) {
+        ids = saved.ids
+        shuffled = saved.shuffled
+        lastID = saved.lastID
+        repeats = RepeatMode(rawValue: saved.repeats) ?? .off
+    }
+
+    var saved: SavedPlayOrder { SavedPlayOrder(ids: ids, shuffled: shuffled, lastID: lastID, repeats: repeats.rawValue) }
 }

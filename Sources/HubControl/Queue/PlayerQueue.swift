@@ -1,30 +1,7 @@
 import HearthNet
 
-/// One player as the queue drivers see it.
-struct PlayerLink: Sendable {
-    let player: any Player
-    let fitter: @Sendable () async -> Fitter
-    /// The item behind a track that the player reports, which the hub may have converted or relayed for it.
-    let original: @Sendable (Track) throws -> MediaItem
-
-    /// Winds a track that was just started. Players take a seek only once they play, and some drop an early one
-    /// without a word, so the result is checked. If it fails, the track still plays.
-    func wind(to seconds: Double) async {
-        var seeksLeft = 4
-        for _ in 0..<100 where seeksLeft > 0 {
-            guard let report = try? await player.report() else { return }
-            if report.problem != nil || seeksLeft < 4 && report.position ?? seconds >= seconds - 3 { return }
-            if report.state == .playing {
-                seeksLeft -= 1
-                try? await player.seek(to: seconds)
-            }
-            try? await Task.sleep(for: .milliseconds(report.state == .playing ? 600 : 150))
-        }
-    }
-}
-
 /// What is the same whether the hub or the device keeps the queue. Places count from 0, and callers check them.
-protocol QueueDriver: Sendable {
+protocol PlayerQueue: Sendable {
     /// Takes note of a report, acts on it, and returns it as the user should see it.
     func observe(_ report: PlayerReport, isServing: Bool) async throws -> PlayerReport
     /// Whether the playing would suffer if this process ended.

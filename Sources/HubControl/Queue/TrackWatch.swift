@@ -4,9 +4,9 @@ import HearthNet
 ///
 /// A renderer says STOPPED alike when a track runs out, when someone uses its own remote and when it fails. The watch
 /// is told the time, in seconds of the calendar so that it can be saved, and does no input or output.
-struct TrackWatch: Codable, Equatable, Sendable {
+struct TrackWatch: Equatable, Sendable {
     /// A queue entry as the player was given it.
-    struct Cue: Codable, Equatable, Sendable {
+    struct Cue: Equatable, Sendable {
         let entry: Int
         var track: Track
         /// For a conversion that cannot be sought by bytes: how far into the media its stream begins.
@@ -162,8 +162,29 @@ struct TrackWatch: Codable, Equatable, Sendable {
 
     private func isNearEnd(at now: Double) -> Bool { length.map { estimate(at: now) >= $0 - Self.endMargin } ?? false }
 
-    /// Some players report the address with its escapes undone.
-    private static func matches(_ reported: Track, _ cue: Cue) -> Bool {
-        reported.url == cue.track.url || reported.url.percentDecoded == cue.track.url.percentDecoded
+    private static func matches(_ reported: Track, _ cue: Cue) -> Bool { reported.isAt(cue.track.url) }
+}
+
+extension TrackWatch {
+    init(_ saved: SavedWatch) {
+        current = saved.current.cue
+        next = saved.next?.cue
+        positionMoves = saved.positionMoves
+        isResting = saved.isResting
+        slideSeconds = saved.slideSeconds
+        formerURL = saved.formerURL
+        alias = saved.alias
+        hasStarted = saved.hasStarted
+        isRunning = saved.isRunning
+        wasAway = saved.wasAway
+        loadedAt = saved.loadedAt
+        position = saved.position
+        positionAt = saved.positionAt
+        seenAt = saved.seenAt
+    }
+
+    var saved: SavedWatch {
+        SavedWatch(
+            current: SavedCue(current), next: next.map(SavedCue.init), positionMoves: positionMoves, isResting: isResting, slideSeconds: slideSeconds, formerURL: formerURL, alias: alias, hasStarted: hasStarted, isRunning: isRunning, wasAway: wasAway, loadedAt: loadedAt, position: position, positionAt: positionAt, seenAt: seenAt)
     }
 }

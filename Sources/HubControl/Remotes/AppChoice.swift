@@ -8,7 +8,7 @@ extension [RemoteApp] {
         let rules: [(RemoteApp) -> Bool] = [
             { $0.id == wanted },
             { $0.name.folded == wanted.folded },
-            { !name.isEmpty && (Self.plain($0.name) == name || $0.id == "tvinput." + name) },
+            { !name.isEmpty && (Self.plain($0.name) == name || $0.isInput && $0.id.hasSuffix("." + name)) },
             { !name.isEmpty && Self.plain($0.name).contains(name) },
         ]
         return try one(called: wanted, what: "app", listedBy: "apps", name: \.name, id: \.id, rules: rules)

@@ -1,12 +1,6 @@
 import FoundationEssentials
 import HearthNet
 
-/// An app's picture: PNG, JPEG or WebP.
-package struct AppIcon: Sendable {
-    package let mimeType: String
-    package let bytes: [UInt8]
-}
-
 /// Keeps icons on disk, since a TV takes seconds to serve a row of them. Each file is the type, a new line and the image.
 struct IconCache {
     /// Apps change their icons now and then.
@@ -20,12 +14,15 @@ struct IconCache {
         let folder = folder(of: device)
         let path = "\(folder)/\(Self.fileName(app))"
         let cached = Self.read(path)
+        // An icon that is not there yet has no date.
         let written = try? FileManager.default.attributesOfItem(atPath: path)[.modificationDate] as? Date
         if let cached, let written, Date.now.timeIntervalSince(written) < Self.lifetime { return cached }
         do {
             let icon = try await fetch()
-            try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
-            try? Data("\(icon.mimeType)\n".utf8 + icon.bytes).write(to: URL(filePath: path), options: .atomic)
+            attempt("Keeping an icon") {
+                try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+                try Data("\(icon.mimeType)\n".utf8 + icon.bytes).write(to: URL(filePath: path), options: .atomic)
+            }
             return icon
         } catch {
             guard let cached else { throw error }
@@ -33,13 +30,17 @@ struct IconCache {
         }
     }
 
-    func forget(_ device: Device) { try? FileManager.default.removeItem(atPath: folder(of: device)) }
+    func forget(_ device: Device) {
+        // Most devices have no icons.
+        try? FileManager.default.removeItem(atPath: folder(of: device))
+    }
 
     private func folder(of device: Device) -> String { "\(folder)/\(Self.fileName(device.id))" }
 
     private static func fileName(_ id: String) -> String { Digest.sha256(id.utf8).prefix(16).hex }
 
     private static func read(_ path: String) -> AppIcon? {
+        // Not kept yet.
         guard let file = try? Data(contentsOf: URL(filePath: path)), file.starts(with: "image/".utf8),
             let end = file.firstIndex(of: UInt8(ascii: "\n"))
         else { return nil }

@@ -18,7 +18,7 @@ package final class KeyHolds: Sendable {
     init(tasks: TaskPool) { self.tasks = tasks }
 
     /// Returns the hold's id once the key is down.
-    func begin(_ key: String, on remote: any RemoteControl) async throws -> String {
+    func begin(_ key: String, on remote: any KeyPad) async throws -> String {
         let (id, isDown) = ([UInt8].random(count: 8).hex, Promise<Void>())
         try holds.withLock { holds in
             guard holds.count < Self.limit else {
@@ -43,7 +43,7 @@ package final class KeyHolds: Sendable {
         await task?.value
     }
 
-    private func keep(_ key: String, on remote: any RemoteControl, id: String, isDown: Promise<Void>) async {
+    private func keep(_ key: String, on remote: any KeyPad, id: String, isDown: Promise<Void>) async {
         defer { holds.withLock { $0[id] = nil } }
         do {
             try await remote.hold(key) {

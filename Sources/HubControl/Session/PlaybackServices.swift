@@ -10,33 +10,38 @@ struct PlaybackServices: Sendable {
 
     init(_ core: Core) throws {
         self.core = core
-        store = try PlaybackStore(core.store)
+        store = try PlaybackStore(core.store) { core.libraryOrigins }
         (streams, files, artwork) = (Streams(store: core.store), CastLibrary(core), Artwork(mediaPort: core.mediaPort))
         core.mediaPort.mount("/\(Streams.prefix)/") { [streams] in try await streams.respond(to: $0) }
     }
 
     var isServing: Bool { core.options.isServing }
 
-    func link(to player: any Facet & Player) -> PlayerLink {
+    func link(to player: any Player, of device: Device) -> PlayerLink {
         let origin: @Sendable () async throws -> String = {
             try core.mediaPort.origin(for: await IPv4Address.resolve(player.record.address))
         }
         return PlayerLink(
-            player: player,
-            fitter: {
-                Fitter(
+            player: player, name: device.name,
+            negotiator: {
+                FormatNegotiator(
                     formats: await player.formats(), hubOrigin: origin, streams: streams, files: files,
-                    needsByteSeek: player is any QueueKeeper)
+                    libraries: core.libraryOrigins, needsByteSeek: player.offering(.queue) != nil)
             },
-            original: original)
+            originals: { tracks in
+                let libraries = core.libraryOrigins
+                return try tracks.map { libraries.identified(try original(of: $0)) }
+            })
     }
 
     /// Saves which local files are in a device's own queue, and returns those that were saved before.
     func exchangeHandedFiles(of device: Device, with files: [MediaItem]) throws -> [MediaItem] {
         let key = "handed.\(device.id)"
-        let former: [MediaItem] = try core.settings.json(for: key) ?? []
-        if files != former { try core.settings.setJSON(files.isEmpty ? nil : files, for: key) }
-        return former
+        let former: [SavedItem] = try core.settings.json(for: key) ?? []
+        let saved = files.map(SavedItem.init)
+        if saved != former { try core.settings.setJSON(saved.isEmpty ? nil : saved, for: key) }
+        let libraries = core.libraryOrigins
+        return former.map { $0.item(among: libraries) }
     }
 
     /// A track that a player reported, less any picture or subtitles that would have the hub call on this machine's
@@ -51,10 +56,9 @@ struct PlaybackServices: Sendable {
         return track
     }
 
-    /// Undoes what `Fitter` did, so that a device's own queue can be saved or moved as what it was made from.
+    /// Undoes what `FormatNegotiator` did, so that a device's own queue can be saved or moved as what it was made from.
     private func original(of reported: Track) throws -> MediaItem {
-        func source(of url: String?) throws -> (url: String, order: Streams.Order?)? {
-            guard let url else { return nil }
+        func source(of url: String) throws -> (url: String, order: Streams.Order?) {
             guard let address = WebAddress(url), address.address.map(core.network.owns) == true else {
                 return (url, nil)
             }
@@ -62,15 +66,25 @@ struct PlaybackServices: Sendable {
             return (try files.offer(behind: address.path) == nil ? url : address.path, nil)
         }
         var track = screened(reported)
-        guard let (url, order) = try source(of: track.url) else { return MediaItem(track) }
-        (track.url, track.artwork, track.subtitles) = (
-            url, try source(of: track.artwork)?.url, try source(of: track.subtitles)?.url
-        )
-        if let order, order.conversion != nil {
-            (track.mimeType, track.size, track.dlnaFeatures) = (order.mimeType, nil, nil)
-        }
+        let (url, order) = try source(of: track.url)
+        track.url = url
+        track.artwork = try track.artwork.map(source)?.url
+        track.subtitles = try track.subtitles.map(source)?.url
         let offer = try files.offer(behind: url)
+        if let order, order.conversion != nil {
+            track.mimeType = order.mimeType
+            track.size = nil
+        }
         track.mimeType = track.mimeType ?? offer?.mimeType
-        return MediaItem(track, path: offer?.file.path)
+        if order?.conversion != nil { track.describe(.original(mimeType: track.mimeType ?? "")) }
+        // Anyone can give a player an address.
+        return MediaItem(MediaRef(target(of: url, offer: offer), namedBy: .network), track: track)
+    }
+
+    private func target(of url: String, offer: CastFiles.Offer?) -> MediaRef.Target {
+        if let offer { return .file(path: offer.file.path) }
+        if let shared = LibraryOrigins.sharedFile(servedAt: url) { return shared }
+        let path = WebAddress(url).flatMap { $0.address.map(core.network.owns) == true ? $0.path : nil } ?? url
+        return path.hasPrefix(MediaPort.livePrefix) ? .live(id: path.fileStem) : .address(url)
     }
 }

@@ -5,11 +5,6 @@ import UPnPKit
 /// Everything that the hub does with one player. Commands and looks at the player take turns, so that a report is
 /// never read in the light of a later command.
 actor PlayerSession {
-    private struct Event: Encodable {
-        let device: String
-        let status: PlayerStatus
-    }
-
     /// How long a station's title is taken to hold.
     private static let titleLifetime = Duration.seconds(10)
 
@@ -20,10 +15,12 @@ actor PlayerSession {
     let hubQueue: HubQueue
 
     private var device: Device
-    private var facet: any Facet & Player
+    
     private(set) var link: PlayerLink
     private var deviceQueue: DeviceQueue?
+    /// One task looks at the player, and another hears its events.
     private var follower: Task<Void, Never>?
+    private var listener: Task<Void, Never>?
     private var isBusy = false
 
     /// The latest report, as the user should see it.
@@ -33,11 +30,12 @@ actor PlayerSession {
     private var announced: (status: PlayerStatus, at: ContinuousClock.Instant)?
     private var station: (url: String, playing: StreamTitle?, at: ContinuousClock.Instant)?
 
-    init(_ device: Device, facet: any Facet & Player, services: PlaybackServices) {
-        (self.device, self.facet, self.services) = (device, facet, services)
-        let link = services.link(to: facet)
+    init(_ device: Device, player: any Player, services: PlaybackServices) {
+        self.device = device
+        self.services = services
+        let link = services.link(to: player, of: device)
         self.link = link
-        deviceQueue = (facet as? any QueueKeeper).map { DeviceQueue($0, link: link, store: services.store) }
+        deviceQueue = player.offering(.queue).map { DeviceQueue($0, link: link, store: services.store) }
         // The calendar is read once, so that setting the clock neither ends nor freezes a slide.
         let (epoch, start) = (Date.now.timeIntervalSince1970, ContinuousClock.now)
         hubQueue = HubQueue(playerID: device.id, link: link, store: services.store) {
@@ -46,7 +44,7 @@ actor PlayerSession {
     }
 
     /// The hub's own queue serves a device that has one too while it shows slides, which the hub must time.
-    var driver: any QueueDriver {
+    var queue: any PlayerQueue {
         get async { if let deviceQueue, await !hubQueue.isInCharge { deviceQueue } else { hubQueue } }
     }
 
@@ -57,37 +55,64 @@ actor PlayerSession {
     /// controller may have taken them out since, and they must not be served for ever.
     func noteHandedFiles() async throws -> [MediaItem] {
         guard let deviceQueue, services.isServing else { return [] }
-        return try await services.exchangeHandedFiles(of: device, with: deviceQueue.items().filter { $0.path != nil })
+        return try await services.exchangeHandedFiles(of: device, with: deviceQueue.items().filter { $0.ref.path != nil })
     }
 
-    /// The driver for a new queue of these items.
-    func driver(for items: [MediaItem]) -> any QueueDriver {
-        if let deviceQueue, !items.contains(where: { $0.track.kind == .image }) { deviceQueue } else { hubQueue }
+    /// Turns to the facet that suits a new queue of these items, and returns who is to keep that queue.
+    func queue(for items: [MediaItem]) async throws -> any PlayerQueue {
+        let needed = Set(items.map { Feature(playing: $0.info.kind) })
+        let usual = try device.player(preferring: [])
+        let player = try device.player(preferring: needed)
+        await connect(to: player)
+        // The hub times slides, and only its own queue remembers that a lesser facet is in use.
+        let needsHubQueue = needed.contains(.photos) || player.record.id != usual.record.id
+        return needsHubQueue ? hubQueue : deviceQueue ?? hubQueue
     }
 
     /// Takes up a device's latest facets. Under `serve`, this also starts following it.
-    func attach(_ device: Device, facet new: any Facet & Player) async {
+    func attach(_ device: Device) async throws {
         self.device = device
-        // A facet that is a value has no identity, and is new only if its record is.
-        let isSame = type(of: new) is AnyClass ? new as AnyObject === facet as AnyObject : new.record == facet.record
-        if !isSame {
-            detach()
-            (facet, link) = (new, services.link(to: new))
-            deviceQueue = (new as? any QueueKeeper).map { DeviceQueue($0, link: link, store: services.store) }
-            await hubQueue.reconnect(link)
-        }
+        let current = device.facets.first { $0.record.id == link.player.record.id }?.offering(.play)
+        let players = device.facets.count { $0.record.features.contains(.play) }
+        // With a choice of facets, it is made at the next look.
+        await connect(to: try players > 1 ? current ?? device.require(.play) : device.require(.play))
         if services.isServing { startFollowing() }
     }
 
-    func detach() { exchange(&follower, with: nil)?.cancel() }
+    /// Keeps to the facet that the hub's queue needs while that plays, and otherwise to the best.
+    private func choosePlayer() async throws {
+        guard device.facets.count(where: { $0.record.features.contains(.play) }) > 1 else { return }
+        await connect(to: try device.player(preferring: await hubQueue.neededFeatures))
+    }
+
+    private func connect(to player: any Player) async {
+        // A facet that is a value has no identity, and is new only if its record is.
+        let old = link.player
+        let isSame = type(of: player) is AnyClass ? player as AnyObject === old as AnyObject : player.record == old.record
+        guard !isSame else { return }
+        link = services.link(to: player, of: device)
+        deviceQueue = player.offering(.queue).map { DeviceQueue($0, link: link, store: services.store) }
+        if let former = listener.take() {
+            former.cancel()
+            listen()
+        }
+        nudge()
+        await hubQueue.reconnect(link)
+    }
+
+    func detach() {
+        follower.take()?.cancel()
+        listener.take()?.cancel()
+    }
 
     func startFollowing() {
         guard follower == nil else { return }
-        follower = services.core.tasks.spawn { [self, facet, wakes] in
-            async let events: Void = facet.follow { wakes.send(()) }
-            await keepLooking()
-            await events
-        }
+        follower = services.core.tasks.spawn { await self.keepLooking() }
+        listen()
+    }
+
+    private func listen() {
+        listener = services.core.tasks.spawn { [player = link.player, wakes] in await player.follow { wakes.send(()) } }
     }
 
     /// Has it look at the player soon.
@@ -104,7 +129,7 @@ actor PlayerSession {
     }
 
     /// Runs a command between two looks at the player.
-    func perform(_ command: @Sendable (any QueueDriver, PlayerReport) async throws -> Void) async throws -> PlayerStatus
+    func perform(_ command: @Sendable (any PlayerQueue, PlayerReport) async throws -> Void) async throws -> PlayerStatus
     {
         defer { wakes.send(()) }
         return try await turns.withLock {
@@ -115,8 +140,22 @@ actor PlayerSession {
             } catch let failure as Failure where !failure.isAboutConnection && failure.kind != .system {
                 // A player that will not say what it does may still do as it is told.
             }
-            try await command(driver, report)
-            return (try? await look(inFull: true)) ?? makeStatus(loudness: nil)
+            try await command(queue, report)
+            return await attempt("Asking \(device.name)") { try await look(inFull: true) } ?? makeStatus(loudness: nil)
+        }
+    }
+
+    /// Plays a live stream outside any queue, and returns the address that the player was given.
+    func interrupt(with item: MediaItem) async throws -> String {
+        defer { wakes.send(()) }
+        return try await turns.withLock {
+            let track = try await link.negotiator().cue(for: item).track
+            // The look tells the queue where it is left. A player that will not say may still do as it is told.
+            await attempt("Asking \(device.name)") { try await look(inFull: false) }
+            await hubQueue.standAside()
+            try await choosePlayer()
+            try await link.player.play(track)
+            return track.url
         }
     }
 
@@ -138,35 +177,43 @@ actor PlayerSession {
     @discardableResult
     private func look(inFull: Bool) async throws -> PlayerStatus {
         try await hubQueue.refresh()
-        var told = try await facet.report()
+        try await choosePlayer()
+        var told = try await link.player.report()
         (told.track, told.next) = (told.track.map(services.screened), told.next.map(services.screened))
         if exchange(&group, with: told.group) != told.group {
-            services.core.events.send("rooms", ["device": device.id])
+            services.core.events.send(.roomMoved(device: device.id))
         }
-        report = try await driver.observe(told, isServing: services.isServing)
+        report = try await queue.observe(told, isServing: services.isServing)
         if let deviceQueue, await !hubQueue.isInCharge {
             report = await deviceQueue.observe(told, isServing: services.isServing)
         }
         guard inFull else { return makeStatus(loudness: nil) }
         await addStationTitle()
-        let status = makeStatus(loudness: try? await device.capability((any VolumeControl).self)?.loudness())
+        let loudness = await attempt("Asking for the volume") { try await device.offering(.volume)?.loudness() }
+        let status = makeStatus(loudness: loudness)
         latest = status
         if announced.map({ status.follows(from: $0.status, after: $0.at.duration(to: .now).inSeconds) }) != true {
             let former = exchange(&announced, with: (status, .now))?.status
             statuses.send(status)
-            services.core.events.send("playback", Event(device: device.id, status: status))
-            if former?.queueVersion != status.queueVersion { services.core.events.send("queue", ["device": device.id]) }
+            services.core.events.send(.playback(status))
+            if former?.queueVersion != status.queueVersion { services.core.events.send(.queueChanged(device: device.id)) }
         }
         return status
     }
 
     private func makeStatus(loudness: (level: Int?, isMuted: Bool?)?) -> PlayerStatus {
-        PlayerStatus(report, of: device, loudness: loudness, artwork: services.artwork)
+        var status = PlayerStatus(report, of: device, picture: services.artwork.path)
+        status.volume = loudness?.level
+        status.muted = loudness?.isMuted
+        let hasTimeline = status.kind == .audio || status.kind == .video
+        status.canSeek = hasTimeline && (link.canSeek || report.seeksByRestarting)
+        return status
     }
 
     private func addStationTitle() async {
         guard report.state == .playing, let url = await hubQueue.stationURL else { return }
         if station?.url != url || station.map({ $0.at.duration(to: .now) > Self.titleLifetime }) == true {
+            // Many stations send no titles, or are slow to.
             let playing = try? await withDeadline(.milliseconds(1500), waitingFor: "The station") {
                 try await IcyTitle.read(from: url)
             }
@@ -191,9 +238,9 @@ actor PlayerSession {
                 }
             }
             let pause = await pauseBeforeLooking(isAnswering: isAnswering)
-            try? await race({ for await _ in wake { return } }, { try await Task.sleep(for: .seconds(pause)) })
+            await wake.waitForNext(atMost: .seconds(pause))
             // Events come in bursts.
-            try? await Task.sleep(for: .milliseconds(20))
+            await nap(for: .milliseconds(20))
         }
     }
 

@@ -11,13 +11,12 @@ struct LinkResolver: Sendable {
         "application/pls+xml",
     ]
 
-    /// Whether addresses on this machine's loopback interface may be named, as only the command line may.
-    let allowsLoopback: Bool
+    let namedBy: Provenance
     /// Whether the player shows video, which decides what is taken from a web page.
     var wantsVideo = true
 
     func items(at text: String, title: String? = nil, depth: Int = 0) async throws -> [MediaItem] {
-        let address = try checked(text)
+        let address = try namedBy.checked(text)
         let reply = try await HTTPCall.media(address.description, headers: ["Icy-MetaData": "1"]).stream()
         let (head, type) = (reply.head, reply.head.headers.contentType ?? "")
         guard head.isSuccess else {
@@ -31,22 +30,21 @@ struct LinkResolver: Sendable {
                 await Self.body(of: reply), at: WebAddress(head.url) ?? address, title: title, depth: depth)
         }
         if type == "text/html" || type == "application/xhtml+xml" {
-            return try await WebPage.items(at: address, wantsVideo: wantsVideo).map(checked)
+            return try await WebPage.tracks(at: address, wantsVideo: wantsVideo).map(item(onPage:))
         }
 
         var track = Self.guess(address, title: title ?? head.headers["icy-name"]?.trimmed.nonEmpty)
-        if MediaKind(mimeType: type) != nil { track.mimeType = ProtocolInfo.canonical(type) }
+        if MediaKind(mimeType: type) != nil { track.mimeType = MIMEType.canonical(type) }
         guard let kind = track.mimeType.flatMap(MediaKind.init(mimeType:)) ?? (isLive ? .radio : nil) else {
-            return [MediaItem(try await probed(track))]
+            return [try await probed(track)]
         }
         track.size = isLive ? nil : head.headers["Content-Length"].flatMap { Int64($0) }
         // A file that is sent in chunks still has a name that ends like a file's.
-        track.kind =
-            kind == .audio && (isLive || track.size == nil && MediaType(path: address.path) == nil) ? .radio : kind
-        var features = DLNAFeatures.file(mimeType: track.mimeType ?? "")
-        features.seeksByBytes = track.size != nil && head.headers["Accept-Ranges"] == "bytes"
-        track.dlnaFeatures = features.description
-        return [MediaItem(track)]
+        let isEndless = isLive || track.size == nil && MediaType(path: address.path) == nil
+        track.kind = kind == .audio && isEndless ? .radio : kind
+        let seeksByBytes = track.size != nil && head.headers["Accept-Ranges"] == "bytes"
+        track.describe(.original(mimeType: track.mimeType ?? "", seeksByBytes: seeksByBytes))
+        return [item(track)]
     }
 
     /// The items of a playlist's addresses, in order. One that cannot be used is left out, unless it is the only one.
@@ -55,22 +53,22 @@ struct LinkResolver: Sendable {
         var firstFailure: Failure?
         for (place, entry) in entries.enumerated() {
             do {
-                let address = try checked(entry.url)
+                let address = try namedBy.checked(entry.url)
                 let isPlain = place >= Self.lookLimit
                 var items =
                     isPlain
-                    ? [MediaItem(Self.guess(address, title: entry.title))]
+                    ? [item(Self.guess(address, title: entry.title))]
                     : try await items(at: entry.url, title: entry.title, depth: depth)
-                if items.count == 1, items[0].track.kind != .radio {
-                    items[0].track.duration = entry.duration ?? items[0].track.duration
+                if items.count == 1, items[0].info.kind != .radio {
+                    items[0].info.duration = entry.duration ?? items[0].info.duration
                 }
                 if items.count == 1 {
-                    (items[0].track.artist, items[0].track.album) = (entry.artist ?? items[0].track.artist, entry.album)
+                    (items[0].info.artist, items[0].info.album) = (entry.artist ?? items[0].info.artist, entry.album)
                 }
                 found.append(items)
                 count += items.count
                 // The entries of a station's playlist are mirrors of one stream.
-                if depth > 0, count == 1, items.first?.track.kind == .radio { return found }
+                if depth > 0, count == 1, items.first?.info.kind == .radio { return found }
             } catch let failure as Failure {
                 if entries.count > 1 { Log.note("\(entry.url) is left out. \(failure.message)") }
                 firstFailure = firstFailure ?? failure
@@ -82,22 +80,13 @@ struct LinkResolver: Sendable {
         return found
     }
 
-    func checked(_ text: String) throws(Failure) -> WebAddress {
-        guard let address = WebAddress(text) else {
-            throw Failure(
-                .invalid, "\"\(text)\" is not an address that can be played.",
-                hint: "Give one that begins with http:// or https://.")
-        }
-        guard allowsLoopback || !address.isLoopback else {
-            throw Failure(.forbidden, "Only the command line can name an address on the hub's own loopback interface.")
-        }
-        return address
-    }
+    private func item(_ track: Track) -> MediaItem { MediaItem(MediaRef(.address(track.url), namedBy: namedBy), track: track) }
 
-    private func checked(_ item: MediaItem) throws -> MediaItem {
-        _ = try checked(item.track.url)
-        var item = item
-        item.track.artwork = item.track.artwork.flatMap { try? checked($0).description }
+    /// What a web page names is held to the rights of whoever named the page.
+    private func item(onPage found: Track) throws -> MediaItem {
+        _ = try namedBy.checked(found.url)
+        var item = item(found)
+        item.artwork = found.artwork.flatMap { WebAddress($0) }.flatMap { namedBy.mayName($0) ? $0.description : nil }
         return item
     }
 
@@ -107,7 +96,7 @@ struct LinkResolver: Sendable {
         if bytes.contains(Array("#EXT-X-".utf8)) {
             var track = Self.guess(address, title: title)
             track.mimeType = "application/vnd.apple.mpegurl"
-            return [MediaItem(try await probed(track))]
+            return [try await probed(track)]
         }
         guard depth < 3 else {
             throw Failure(
@@ -124,25 +113,27 @@ struct LinkResolver: Sendable {
             throw Failure(
                 .notFound, "The playlist at \(address) holds nothing that can be played.", hint: "Check the address.")
         }
-        if items.count == 1, let title { items[0].track.title = title }
+        if items.count == 1, let title { items[0].info.title = title }
         return items
     }
 
     /// For media whose name and headers do not tell its kind.
-    private func probed(_ track: Track) async throws -> Track {
-        guard let probe = try? await MediaProbe.of(track.url), probe.audioCodec != nil || probe.videoCodec != nil else {
-            if track.mimeType != nil {
-                return Track(url: track.url, kind: .video, title: track.title, mimeType: track.mimeType)
+    private func probed(_ track: Track) async throws -> MediaItem {
+        var item = item(track)
+        let info = await attempt("Probing \(track.url)") { try await MediaProbe.info(of: track.url) }
+        guard let info, info.audio != nil || info.video != nil else {
+            guard track.mimeType != nil else {
+                throw Failure(
+                    .unsupported, "\(track.url) is not sound, video or a picture.",
+                    hint: "Give the address of the media itself.")
             }
-            throw Failure(
-                .unsupported, "\(track.url) is not sound, video or a picture.",
-                hint: "Give the address of the media itself.")
+            item.info.kind = .video
+            return item
         }
-        var track = track
-        (track.kind, track.duration) = (
-            probe.videoCodec != nil ? .video : probe.duration == nil ? .radio : .audio, probe.duration
-        )
-        return track
+        item.info.kind = info.kind
+        item.info.duration = info.duration
+        item.info.streams = info.streams
+        return item
     }
 
     /// What an address's name says.

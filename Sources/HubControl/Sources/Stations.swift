@@ -3,21 +3,13 @@ import HearthStore
 import MediaLibrary
 import UPnPKit
 
-package struct Station: Codable, Equatable, Sendable {
-    /// Never used again for another station.
-    package let id: Int
-    package let name: String
-    /// A stream, or an M3U or PLS file that names one.
-    package let url: String
-}
-
 /// The saved radio stations.
 package final class Stations: Sendable {
     private static let limit = 1_000
 
     private let store: Store
     private let events: HubEvents
-    private let updates = Broadcast<Void>()
+    private let updates = Broadcast<[Station]>()
 
     init(store: Store, events: HubEvents) { (self.store, self.events) = (store, events) }
 
@@ -29,20 +21,20 @@ package final class Stations: Sendable {
         }
     }
 
-    /// A tick now, and after each change.
-    package func changes() -> AsyncStream<Void> { updates.subscribe(keeping: 1, startingWith: ()) }
+    /// The stations now, and after each change.
+    package func changes() throws -> AsyncStream<[Station]> { updates.subscribe(keeping: 1, startingWith: try all()) }
 
     /// By its id, its name or a unique part of that.
     package func station(_ wanted: String) throws -> Station {
         try all().one(called: wanted, what: "station", listedBy: "radio", name: \.name) { String($0.id) == wanted }
     }
 
-    package func add(name: String, url: String, allowsLoopback: Bool) throws -> Station {
+    package func add(name: String, url: String, namedBy namer: Provenance) throws -> Station {
         let name = try name.asName(of: "station")
         guard url.utf8.count <= 2048 else {
             throw Failure(.invalid, "A station's address may have at most 2,048 bytes.")
         }
-        let url = try LinkResolver(allowsLoopback: allowsLoopback).checked(url).description
+        let url = try namer.checked(url).description
         let id = try store.write { db in
             let names = try db.rows("SELECT name FROM stations") { $0.text(0).folded }
             guard !names.contains(name.folded) else {
@@ -67,19 +59,21 @@ package final class Stations: Sendable {
     }
 
     /// The station's stream as it is today.
-    package func track(of station: Station) async throws -> Track {
-        // Only the command line can have saved a loopback address.
-        let resolver = LinkResolver(allowsLoopback: WebAddress(station.url)?.isLoopback == true)
-        guard var track = try await resolver.items(at: station.url).first?.track else {
+    func item(of station: Station) async throws -> MediaItem {
+        let namer = Provenance(ofSaved: station.url)
+        guard var item = try await LinkResolver(namedBy: namer).items(at: station.url).first else {
             throw Failure(.notFound, "\(station.name) has no stream.", hint: "Check its address.")
         }
-        (track.title, track.kind, track.duration) = (station.name, .radio, nil)
-        return track
+        item.ref = MediaRef(.station(id: station.id), namedBy: namer)
+        item.info.title = station.name
+        item.info.kind = .radio
+        item.info.duration = nil
+        return item
     }
 
     private func announce() throws {
         let stations = try all()
-        updates.send(())
-        events.send("stations", stations)
+        updates.send(stations)
+        events.send(.stations(stations))
     }
 }

@@ -72,12 +72,11 @@ package final class Uploads: Sendable {
     func sweepSoon() { sweeps.send(()) }
 
     /// Removes what is no longer needed: at the start, on request and every hour.
-    func run() async throws {
-        while true {
+    func run() async {
+        while !Task.isCancelled {
             let requests = sweeps.subscribe(keeping: 1)
-            try? await offload(sweep)
-            try await race({ for await _ in requests { return } }, { try await Task.sleep(for: .seconds(3600)) })
-            try Task.checkCancellation()
+            await attempt("Removing old uploads") { try await offload(sweep) }
+            await requests.waitForNext(atMost: .seconds(3600))
         }
     }
 
@@ -101,14 +100,15 @@ package final class Uploads: Sendable {
         var used = 0
         for name in names {
             let own = "\(folder)/\(name)"
+            // A folder that is empty or cannot be read counts as old.
             let file = (try? files.contentsOfDirectory(atPath: own).first).flatMap {
-                try? OpenFile(path: "\(own)/\($0)")
+                name in attempt("Opening an upload") { try OpenFile(path: "\(own)/\(name)") }
             }
             let isFresh = Date.now.timeIntervalSince1970 - Double(file?.modified ?? 0) < Self.lifetime
             if arriving.contains(own) || queued.contains(name) && isFresh {
                 used += file?.size ?? 0
             } else {
-                try? files.removeItem(atPath: own)
+                attempt("Removing an upload") { try files.removeItem(atPath: own) }
             }
         }
         state.withLock { $0.used = used }

@@ -15,7 +15,7 @@ enum WebPage {
         let duration: Double?
     }
 
-    static func items(at page: WebAddress, wantsVideo: Bool) async throws -> [MediaItem] {
+    static func tracks(at page: WebAddress, wantsVideo: Bool) async throws -> [Track] {
         // One file with both picture and sound, since a player takes one address.
         let format = (wantsVideo ? "" : "bestaudio[protocol^=http]/") + "best[protocol^=http]/best/bestaudio"
         let command = [
@@ -33,7 +33,8 @@ enum WebPage {
                 ? "Install yt-dlp to play the media on web pages." : "A newer yt-dlp may know the site."
             throw Failure(.unsupported, "\(page) is a web page, and \(failure.message)", hint: hint)
         }
-        let items = printed.split(separator: 10).compactMap { line -> MediaItem? in
+        let tracks = printed.split(separator: 10).compactMap { line -> Track? in
+            // An entry with no address of its own is a list or a placeholder.
             guard let entry = try? JSON.decode(Entry.self, from: line), let address = WebAddress(entry.url) else {
                 return nil
             }
@@ -46,11 +47,11 @@ enum WebPage {
             if track.kind == .audio { track.mimeType = track.mimeType?.replacing("video/", with: "audio/") }
             if address.path.fileExtension == "m3u8" { track.mimeType = "application/vnd.apple.mpegurl" }
             (track.artist, track.artwork, track.duration) = (entry.uploader, entry.thumbnail, entry.duration)
-            return MediaItem(track)
+            return track
         }
-        guard !items.isEmpty else {
+        guard !tracks.isEmpty else {
             throw Failure(.notFound, "yt-dlp found no media on \(page).", hint: "Give the address of the media itself.")
         }
-        return items
+        return tracks
     }
 }

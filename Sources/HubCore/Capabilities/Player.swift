@@ -1,51 +1,5 @@
-package enum PlaybackState: String, Codable, CaseIterable, Sendable {
-    case playing, paused, stopped, buffering
-}
-
-package enum RepeatMode: String, Codable, CaseIterable, Sendable {
-    case off, all, one
-}
-
-package struct PlayMode: Codable, Equatable, Sendable {
-    package var shuffle: Bool
-    package var repeats: RepeatMode
-
-    package init(shuffle: Bool = false, repeats: RepeatMode = .off) {
-        (self.shuffle, self.repeats) = (shuffle, repeats)
-    }
-}
-
-/// What a player says of itself. Whatever it does not tell is nil.
-package struct PlayerReport: Equatable, Sendable {
-    package var state: PlaybackState
-    /// Its `url` is how the hub knows whether its own queue is playing, so leave it empty rather than guess.
-    package var track: Track?
-    package var next: Track?
-    /// In seconds.
-    package var position: Double?
-    package var mode: PlayMode?
-    /// Why it stopped, if that was a failure.
-    package var problem: String?
-    /// True if it stopped because the track ran out. With nil, the hub judges by the last position it saw.
-    package var reachedEnd: Bool?
-    /// Whether `follow` is reporting changes. Until it does, the hub asks every second.
-    package var isFollowed = false
-    /// For a `QueueKeeper`: anything that differs after each change of its queue.
-    package var queueVersion: String?
-    var isGapless: Bool?
-    /// For a `QueueKeeper`: the current entry's place, from 0.
-    package var queueIndex: Int?
-    package var queueLength: Int?
-    /// For a `Room`: anything that differs after it has joined or left a group.
-    package var group: String?
-
-    package init(state: PlaybackState, track: Track? = nil, position: Double? = nil) {
-        (self.state, self.track, self.position) = (state, track, position)
-    }
-}
-
 /// The capability to play one track at a time. The hub adds the queue, the choice of format and the live state.
-package protocol Player: Sendable {
+package protocol Player: Facet {
     func formats() async -> PlayerFormats
     func report() async throws -> PlayerReport
     /// Calls `changed` whenever the loudness or `report()` has changed, other than in position, until cancelled.
@@ -53,21 +7,26 @@ package protocol Player: Sendable {
 
     /// Replaces whatever is playing, and starts.
     func play(_ track: Track) async throws
-    /// Names the track to follow without a gap, or withdraws it. False if the player cannot do that.
-    func preload(_ track: Track?) async throws -> Bool
-    /// Opens a web link in an app of the player's own. False if it has none for that link.
-    func open(link: String) async throws -> Bool
-
     func pause() async throws
     func resume() async throws
     func stop() async throws
+}
+
+/// A player that can be sent to a position.
+package protocol SeekingPlayer: Player {
     func seek(to seconds: Double) async throws
 }
 
-extension Player {
-    package func follow(changed: @escaping @Sendable () -> Void) async {}
-    package func preload(_ track: Track?) async throws -> Bool { false }
-    package func open(link: String) async throws -> Bool { false }
+/// A player that goes on to a track that it was told of beforehand, without a gap.
+package protocol GaplessPlayer: Player {
+    /// Names the track to follow, or withdraws it. It throws `unsupported` if the player refuses that one.
+    func preload(_ track: Track?) async throws
+}
+
+/// A player with apps of its own for some web links.
+package protocol LinkOpener: Player {
+    func hasApp(for link: String) -> Bool
+    func open(link: String) async throws
 }
 
 /// A player with a queue of its own, which plays on when the hub is off. Places count from 0.
@@ -88,12 +47,22 @@ package protocol QueueKeeper: Player {
     func setMode(_ mode: PlayMode) async throws
 }
 
-/// The capability to set the loudness. Levels run from 0 to 100, whatever the device's own scale.
-package protocol VolumeControl: Sendable {
-    /// Whatever the device does not tell is nil.
-    func loudness() async throws -> (level: Int?, isMuted: Bool?)
-    func setVolume(_ level: Int) async throws
-    func changeVolume(by steps: Int) async throws
-    /// Mutes or unmutes; nil switches to the other.
-    func setMuted(_ isMuted: Bool?) async throws
+extension Capability<any Player> {
+    package static var play: Self { Self(.play) }
+}
+
+extension Capability<any SeekingPlayer> {
+    package static var seek: Self { Self(.seek) }
+}
+
+extension Capability<any GaplessPlayer> {
+    package static var gapless: Self { Self(.gapless) }
+}
+
+extension Capability<any LinkOpener> {
+    package static var links: Self { Self(.links) }
+}
+
+extension Capability<any QueueKeeper> {
+    package static var queue: Self { Self(.queue) }
 }

@@ -1,27 +1,35 @@
 /// The capability to play in step with other rooms of the same make.
-package protocol Room: Sendable {
+package protocol Room: Facet {
     /// Where the room stands among the others.
     func membership() async throws -> Membership
     /// Follows `leader`, which must be of the same family.
     func join(_ leader: any Room) async throws
     func leave() async throws
-    /// The level of the room's whole group. Nil if the device has no such control, and the hub averages the rooms.
-    func groupVolume() async throws -> Int?
-    /// False if the device has no such control, and the hub sets each room.
-    func setGroupVolume(_ level: Int) async throws -> Bool
+    }
+
+/// A room with a control for its whole group's level. Without one, the hub sets each room.
+package protocol GroupVolumeControl: Room {
+    func groupVolume() async throws -> Int
+    func setGroupVolume(_ level: Int) async throws
 }
 
 /// Rooms with the same `group` play together.
 package struct Membership: Equatable, Sendable {
-    /// The make, such as `sonos`.
+    /// The make, or the way of grouping.
     package let family: String
     /// Any text that the rooms of one group share. Nil for a room that neither leads nor follows.
     package let group: String?
     package let isLeader: Bool
+
+    package init(family: String, group: String?, isLeader: Bool) {
+        self.family = family
+        self.group = group
+        self.isLeader = isLeader
+    }
 }
 
 /// The capability to switch between inputs, and to stand by.
-package protocol SourceSelector: Sendable {
+package protocol SourceSelector: Facet {
     func sources() async throws -> SourceList
     /// Chooses one of the names that `sources()` gave.
     func select(source: String) async throws
@@ -32,4 +40,45 @@ package struct SourceList: Codable, Equatable, Sendable {
     package let names: [String]
     package let current: String?
     package let standby: Bool
+
+    package init(names: [String], current: String?, standby: Bool) {
+        self.names = names
+        self.current = current
+        self.standby = standby
+    }
+}
+
+/// Rooms that play in step. One that plays alone is a group of one.
+package struct RoomGroup: Codable, Sendable {
+    package struct Member: Codable, Sendable {
+        package let id: String
+        package let name: String
+
+        package init(_ device: Device) {
+            id = device.id
+            name = device.name
+        }
+    }
+
+    /// Rooms can be grouped only with those of the same family.
+    package let family: String
+    /// The leader first.
+    package let members: [Member]
+
+    package init(family: String, members: [Member]) {
+        self.family = family
+        self.members = members
+    }
+}
+
+extension Capability<any Room> {
+    package static var group: Self { Self(.group) }
+}
+
+extension Capability<any GroupVolumeControl> {
+    package static var groupVolume: Self { Self(.groupVolume) }
+}
+
+extension Capability<any SourceSelector> {
+    package static var sources: Self { Self(.sources) }
 }

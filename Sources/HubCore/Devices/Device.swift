@@ -13,16 +13,38 @@ package struct Device: Sendable {
     package var name: String { summary.name }
     package var isOnline: Bool { summary.online }
 
-    /// The best facet that offers a capability, as in `capability((any Player).self)`.
-    package func capability<Capability>(_: Capability.Type) -> Capability? {
-        for case let capable as Capability in facets { return capable }
+    /// The highest-ranked facet that has a capability, as in `offering(.volume)`.
+    package func offering<Interface>(_ capability: Capability<Interface>) -> Interface? {
+        for facet in facets where !facet.record.needsPairing {
+            if let capable = facet.offering(capability) { return capable }
+        }
         return nil
     }
 
-    /// As `capability`, or an error that says the device cannot do `deed`, such as "set its volume".
-    package func require<Capability>(_ type: Capability.Type, to deed: String) throws -> Capability {
-        guard let capable = capability(type) else { throw Failure(.unsupported, "\(name) cannot \(deed).") }
+    /// As `offering`, or an error that says why the device cannot do that.
+    package func require<Interface>(_ capability: Capability<Interface>) throws(Failure) -> Interface {
+        guard let capable = offering(capability) else { throw refusal(of: capability.feature) }
         return capable
+    }
+
+    /// The highest-ranked player that has all of `features` or, if none has, the highest-ranked of all.
+    package func player(preferring features: Set<Feature>) throws(Failure) -> any Player {
+        let able = facets.first { !$0.record.needsPairing && $0.record.features.isSuperset(of: features.union([.play])) }
+        if let player = able?.offering(.play) { return player }
+        return try require(.play)
+    }
+
+    /// Throws unless some facet that can be used now declares `feature`.
+    package func check(_ feature: Feature) throws(Failure) {
+        let isAble = facets.contains { !$0.record.needsPairing && $0.record.features.contains(feature) }
+        guard isAble else { throw refusal(of: feature) }
+    }
+
+    private func refusal(of feature: Feature) -> Failure {
+        if facets.contains(where: { $0.record.needsPairing && $0.record.features.contains(feature) }) {
+            return Failure(.forbidden, "\(name) cannot \(feature.deed) until it is paired with the hub.")
+        }
+        return .cannot(feature, device: name, advice: facets.lazy.compactMap { $0.advice(lacking: feature) }.first)
     }
 }
 
@@ -33,6 +55,8 @@ package struct DeviceSummary: Codable, Equatable, Sendable {
     package let address: String
     package let online: Bool
     package let roles: [Role]
+    /// What it can do, or could when it was last seen.
+    package let features: [Feature]
     package let model: String?
     package let simulated: Bool
     package var isDefault: Bool

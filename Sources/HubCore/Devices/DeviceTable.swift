@@ -45,6 +45,7 @@ struct DeviceTable {
             id: entry.id, name: entry.customName ?? ranked.first?.name ?? entry.id,
             address: (facets.first?.record ?? ranked.first)?.address ?? "", online: !facets.isEmpty,
             roles: Role.allCases.filter { role in ranked.contains { $0.roles.contains(role) } },
+            features: Feature.allCases.filter { feature in ranked.contains { $0.features.contains(feature) } },
             model: ranked.lazy.compactMap(\.model).first, simulated: ranked.contains(where: \.isSimulated),
             isDefault: entry.id == defaultID, lastSeen: entry.lastSeen)
         return Device(summary: summary, facets: facets, records: ranked)
@@ -54,13 +55,8 @@ struct DeviceTable {
     /// to be part of it, or in a full table the one longest away that the user has neither named nor chosen.
     mutating func add(_ facet: any Facet, at now: Date) throws -> (entry: Entry, absorbed: [Entry]) {
         var record = facet.record
-        let own = entry(owning: record.id)
-        // Only what is online counts as kin: a saved address may since have gone to another device.
-        let kin = entries.values
-            .filter { $0.id != own?.id && $0.live.values.contains { $0.record.isKin(of: record) } }
-            .sorted { ($0.customName == nil ? 1 : 0, $0.id) < ($1.customName == nil ? 1 : 0, $1.id) }
-        // Once a facet has a device it stays there, unless a closed box claims everything at its address.
-        let family = (own.map { [$0] } ?? []) + (record.ownsHost ? kin : Array(kin.prefix(own == nil ? 1 : 0)))
+        
+        let family = family(of: record)
         let isFull = family.isEmpty && entries.count >= Limits.devices
         let spare =
             isFull ? entries.values.filter { $0.live.isEmpty && $0.customName == nil && $0.id != defaultID } : []
@@ -72,7 +68,7 @@ struct DeviceTable {
                 hint: "Remove old ones with `hearthcast devices forget`.")
         }
 
-        var entry = family.first ?? Entry(id: Digest.sha256(record.id.utf8).prefix(6).hex, lastSeen: now)
+        var entry = family.first ?? Entry(id: Self.deviceID(for: record), lastSeen: now)
         for other in family.dropFirst() {
             remove(other.id)
             entry.customName = entry.customName ?? other.customName
@@ -91,8 +87,37 @@ struct DeviceTable {
     mutating func takeOffline(_ facetID: String, at now: Date) -> Entry? {
         guard var entry = entry(owning: facetID), entry.live.removeValue(forKey: facetID) != nil else { return nil }
         entry.lastSeen = now
-        if entry.records[facetID]?.isTransient == true { remove(entry.id) } else { insert(entry) }
+        if entry.records[facetID]?.isTransient == true {
+            remove(entry.id)
+            entry.records[facetID] = nil
+        }
+        if !entry.records.isEmpty { insert(entry) }
         return entry
+    }
+
+    /// The devices that a facet belongs to, of which the first is kept: its own, then any with its hardware, then
+    /// one that it resembles.
+    private func family(of record: FacetRecord) -> [Entry] {
+        let own = entry(owning: record.id)
+        func others(where matches: (Entry) -> Bool) -> [Entry] {
+            entries.values.filter { $0.id != own?.id && matches($0) }
+                .sorted { ($0.customName == nil ? 1 : 0, $0.id) < ($1.customName == nil ? 1 : 0, $1.id) }
+        }
+        let certain =
+            (own.map { [$0] } ?? []) + others { $0.records.values.contains(where: record.sharesHardware(with:)) }
+        // Only what is online can resemble it: a saved address may since have gone to another device.
+        let likely = others { entry in
+            !certain.contains { $0.id == entry.id } && entry.live.values.contains { $0.record.resembles(record) }
+        }
+        // Once a facet has a device it stays there, unless a closed box claims everything at its address.
+        if record.ownsHost { return certain + likely }
+        return certain.isEmpty ? Array(likely.prefix(1)) : certain
+    }
+
+    /// A device that is never saved has the same id whichever of its facets is found first.
+    private static func deviceID(for record: FacetRecord) -> String {
+        let identity = record.isTransient ? record.hardwareIDs.min() ?? record.id : record.id
+        return Digest.sha256(identity.utf8).prefix(6).hex
     }
 
     mutating func insert(_ entry: Entry) {

@@ -23,7 +23,7 @@ extension Devices {
         try await resolve(DeviceChoice(wanted, roles: Set(roles)))
     }
 
-    /// As `resolve`, but a saved device need not answer: it comes at once, with the facets that adapters can restore.
+    /// As `resolve`, but a saved device need not answer: it comes at once, with the facets that drivers can restore.
     package func known(_ wanted: String?, as roles: Role...) async throws -> Device {
         let choice = DeviceChoice(wanted, roles: Set(roles))
         let candidates = choice.candidates(among: all)
@@ -31,7 +31,7 @@ extension Devices {
         guard candidates.count == 1 else { throw choice.failure(among: all) }
         let facets = device.records.compactMap { record in
             device.facets.first { $0.record.id == record.id }
-                ?? discovery.adapter(named: record.adapter)?.restore(record)
+                ?? discovery.driver(named: record.driver)?.restore(record)
         }
         return Device(summary: device.summary, facets: facets, records: device.records)
     }
@@ -39,10 +39,12 @@ extension Devices {
     /// Notes the player or library that was last chosen. It serves when none is named and no default fits.
     package func remember(_ device: Device, as role: Role) {
         guard device.records.allSatisfy(\.isSaved), lastUsedID(as: role) != device.id else { return }
-        try? settings.set(device.id, for: Self.lastUsedKey(role))
+        attempt("Remembering the last device") { try settings.set(device.id, for: Self.lastUsedKey(role)) }
     }
 
-    package func lastUsedID(as role: Role) -> String? { try? settings.value(for: Self.lastUsedKey(role)) }
+    package func lastUsedID(as role: Role) -> String? {
+        attempt("Reading the last device") { try settings.value(for: Self.lastUsedKey(role)) }
+    }
 
     static func lastUsedKey(_ role: Role) -> String { "device.last.\(role)" }
 
@@ -57,22 +59,24 @@ extension Devices {
         {
             await discovery.confirm([lastUsed], within: .seconds(1))
         }
-        try await race({ try await Task.sleep(for: Self.patience) }, { [choice] in await self.look(for: choice) })
+        try await race({ try await Task.sleep(for: Self.patience) }, { [choice] in try await self.look(for: choice) })
         return try only(choice)
     }
 
     /// Returns once a device that fits is online. Saved devices and addresses are asked directly, and the network is
     /// searched only if there are none or they are slow to answer.
-    private func look(for choice: DeviceChoice) async {
+    private func look(for choice: DeviceChoice) async throws {
         let saved = choice.candidates(among: all)
         if saved.contains(where: \.isOnline) { return }
         let search = discovery.start(after: saved.isEmpty && choice.address == nil ? .zero : .milliseconds(300))
         defer { search.cancel() }
-        try? await race(
+        try await race(
             {
                 await self.discovery.confirm(saved)
                 if let address = choice.address, saved.isEmpty {
-                    _ = try? await self.discovery.add(address, allowsLoopback: !self.isServing)
+                    await attempt("Adding \(address.host)") {
+                        try await self.discovery.add(address, namedBy: self.isServing ? .network : .commandLine)
+                    }
                 }
                 if !choice.candidates(among: self.all).contains(where: \.isOnline) { await untilCancelled() }
             },
@@ -93,7 +97,7 @@ extension Devices {
         }
         guard device.isOnline else {
             let names = candidates.prefix(8).map { "\($0.name) (\($0.summary.address))" }.joined(separator: ", ")
-            let canWake = device.summary.roles.contains(.remote)
+            let canWake = device.summary.features.contains(.power)
             throw Failure(
                 .unreachable, "No answer from \(names).",
                 hint: canWake

@@ -8,6 +8,7 @@ package final class Devices: Sendable {
     private static let defaultKey = "device.default"
 
     package let discovery: Discovery
+    package var credentials: Credentials { Credentials(settings: settings) }
     let settings: Settings
     let isServing: Bool
     private let saved: SavedDevices
@@ -15,14 +16,13 @@ package final class Devices: Sendable {
     private let table: Mutex<DeviceTable>
     private let updates = Broadcast<Void>()
 
-    init(saved: SavedDevices, settings: Settings, network: Network, events: HubEvents, tasks: TaskPool, isServing: Bool)
-        throws
+    init(saved: SavedDevices, settings: Settings, discovery: Discovery, events: HubEvents, isServing: Bool) throws
     {
         (self.saved, self.settings, self.events, self.isServing) = (saved, settings, events, isServing)
         var table = DeviceTable(try saved.load())
         table.defaultID = try settings.value(for: Self.defaultKey)
         self.table = Mutex(table)
-        discovery = Discovery(network: network, tasks: tasks, isServing: isServing)
+        self.discovery = discovery
         discovery.report(to: self)
     }
 
@@ -44,7 +44,7 @@ package final class Devices: Sendable {
     /// A tick now, and after any change of `all`.
     package func changes() -> AsyncStream<Void> { updates.subscribe(keeping: 1, startingWith: ()) }
 
-    // MARK: What adapters tell
+    // MARK: What drivers tell
 
     /// Puts a facet online. One that is online already stays in use, with its sessions, unless its record differs
     /// or the device `hasRestarted`.
@@ -61,7 +61,9 @@ package final class Devices: Sendable {
             if before?.records != entry.records || entry.lastSeen.timeIntervalSince(before?.lastSeen ?? .now) > 60 {
                 save(entry, replacing: absorbed)
             }
-            if !absorbed.isEmpty { try? settings.set(table.defaultID, for: Self.defaultKey) }
+            if !absorbed.isEmpty {
+                attempt("Saving the default device") { try settings.set(table.defaultID, for: Self.defaultKey) }
+            }
             return (table.device(entry), absorbed, true)
         }
         for other in absorbed { announce(other.id) }
@@ -97,9 +99,10 @@ package final class Devices: Sendable {
         return self[device.id] ?? device
     }
 
-    func forget(_ device: Device) throws {
+    package func forget(_ device: Device) throws {
         try table.withLock { table in
             try saved.remove(device.id)
+            for record in device.records { try credentials.set(nil, of: record.id) }
             if table.defaultID == device.id {
                 try settings.set(nil, for: Self.defaultKey)
                 table.defaultID = nil
@@ -121,7 +124,7 @@ package final class Devices: Sendable {
 
     /// A device that cannot be saved, as on a full disk, can still be used.
     private func save(_ entry: DeviceTable.Entry, replacing absorbed: [DeviceTable.Entry] = []) {
-        guard entry.isSaved else { return }
+        guard entry.isSaved, !entry.records.isEmpty else { return }
         do { try saved.save(entry, replacing: absorbed) } catch {
             Log.note("A device was not saved: \(Failure(error))")
         }
@@ -129,9 +132,9 @@ package final class Devices: Sendable {
 
     private func announce(_ id: String) {
         if let device = self[id] {
-            events.send("device", device.summary)
+            events.send(.device(device.summary))
         } else {
-            events.send("device-removed", ["id": id])
+            events.send(.deviceRemoved(id: id))
         }
         updates.send(())
     }

@@ -5,85 +5,75 @@ package enum Role: String, Codable, CaseIterable, Sendable {
     case remote, player, library, screen
 }
 
-/// One protocol's view of a device. It offers capabilities by conforming to their protocols, such as `Player`.
+/// One protocol's view of a device. It declares features in its record, and conforms to their protocols.
 package protocol Facet: Sendable {
     var record: FacetRecord { get }
+    /// What to do instead, for a user who asks for a feature that it lacks.
+    func advice(lacking feature: Feature) -> String?
 }
 
-/// What is known and saved of a facet.
-package struct FacetRecord: Codable, Equatable, Sendable {
-    /// Its identity, whatever its address: a UDN, or a serial number after the adapter's name.
+extension Facet {
+    package func advice(lacking feature: Feature) -> String? { nil }
+}
+
+/// What is known of a facet.
+package struct FacetRecord: Equatable, Sendable {
+    /// Its identity, whatever its address: a number of the device's own, in a form that no other driver uses.
     package var id: String
-    /// The `DeviceAdapter.name` that found it.
-    package var adapter: String
+    /// The `DeviceDriver.name` that found it.
+    package var driver: String
     package var name: String
+    /// The name by which it is matched with other facets, if its own has an ending that theirs lack.
+    package var matchingName: String?
     /// The host's address, without a port.
     package var address: String
-    /// The URL at which its adapter can find it again.
+    /// The URL at which its driver can find it again.
     package var location: String
     package var roles: Set<Role>
-    /// Of a device's facets that offer a capability, the highest rank serves it. The highest also names the device.
+    package var features: Set<Feature> = []
+    /// Of a device's facets that have a feature, the highest rank serves it. The highest also names the device.
     package var rank: Int
     package var model: String?
+    /// Facets that share one of these are one device, whatever their names.
+    package var hardwareIDs: Set<String> = []
     package var macAddresses: [String] = []
-    /// True for a closed box such as a Roku, where whatever else answers at the address is the same device.
+    /// True for a closed box, where whatever else answers at the address is the same device.
     package var ownsHost = false
     /// True for what is never saved, and leaves the list when it goes: a browser tab, a shared screen.
     package var isTransient = false
     package var isSimulated = false
+    /// True until the user has paired with it. Its features cannot be used before that.
+    package var needsPairing = false
 
     package init(
-        id: String, adapter: String, name: String, address: String, location: String, roles: Set<Role>, rank: Int = 0
+        id: String, driver: String, name: String, address: String, location: String, roles: Set<Role>, rank: Int = 0
     ) {
-        (self.id, self.adapter, self.name, self.address) = (id, adapter, name, address)
-        (self.location, self.roles, self.rank) = (location, roles, rank)
+        self.id = id
+        self.driver = driver
+        self.name = name
+        self.address = address
+        self.location = location
+        self.roles = roles
+        self.rank = rank
     }
 
-    var isSaved: Bool { !isTransient && !isSimulated }
+    package var isSaved: Bool { !isTransient && !isSimulated }
 
-    /// Whether two facets are faces of one physical device. A computer may run several players, so sharing an
+    /// Who an address is taken to come from when this facet gives it.
+    package var provenance: Provenance { Provenance(IPv4Address(address)) }
+
+    func sharesHardware(with other: FacetRecord) -> Bool {
+        isSaved == other.isSaved && !hardwareIDs.isDisjoint(with: other.hardwareIDs)
+    }
+
+    /// Whether two facets seem to be of one physical device. A computer may run several players, so sharing an
     /// address is not enough.
-    func isKin(of other: FacetRecord) -> Bool {
+    func resembles(_ other: FacetRecord) -> Bool {
         guard address == other.address, isSaved, other.isSaved else { return false }
         if ownsHost || other.ownsHost { return ownsHost != other.ownsHost }
-        let isRival = (adapter, roles, rank) == (other.adapter, other.roles, other.rank)
+        let isRival = driver == other.driver && roles == other.roles && rank == other.rank
         return !isRival && plainName == other.plainName
     }
 
-    /// Players with two root devices add "UPnP/AV" to the name of one.
-    private var plainName: Substring {
-        let letters = name.lowercased().filter { $0.isLetter || $0.isNumber }
-        return letters.dropLast(letters.hasSuffix("upnpav") ? 6 : 0)
-    }
-}
-
-/// A reason to think that there is a device somewhere.
-package enum Lead: Sendable {
-    case sighting(SSDPSighting)
-    /// A saved `FacetRecord.location`, or a URL that the user gave.
-    case location(WebAddress)
-    /// An address that the user gave or a scan found. With no port, the adapter tries its usual ones.
-    case host(IPv4Address, port: UInt16?)
-}
-
-/// Finds the facets of one protocol.
-package protocol DeviceAdapter: Sendable {
-    var name: String { get }
-    /// SSDP targets to search for besides `ssdp:all`.
-    var searchTargets: [String] { get }
-
-    /// Asks what is there. A lead that is plainly another protocol's gives an empty list without asking.
-    func probe(_ lead: Lead) async throws -> [any Facet]
-
-    /// A facet for a saved device that does not answer, if it is of any use so: to wake it.
-    func restore(_ record: FacetRecord) -> (any Facet)?
-
-    /// Finds facets by means other than SSDP until cancelled, telling `devices.found` and `devices.lost`.
-    func discover(into devices: Devices) async throws
-}
-
-extension DeviceAdapter {
-    package var searchTargets: [String] { [] }
-    package func restore(_ record: FacetRecord) -> (any Facet)? { nil }
-    package func discover(into devices: Devices) async throws {}
+    private var plainName: String { (matchingName ?? name).lowercased().filter { $0.isLetter || $0.isNumber } }
 }

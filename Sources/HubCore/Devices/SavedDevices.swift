@@ -22,7 +22,7 @@ struct SavedDevices {
             let query =
                 "SELECT d.id, coalesce(d.name, ''), d.last_seen, f.record FROM device d JOIN device_facet f ON f.device = d.id"
             _ = try database.rows(query) { row in
-                let record = try JSON.decode(FacetRecord.self, from: row.text(3).utf8)
+                let record = try JSON.decode(SavedFacet.self, from: row.text(3).utf8).record
                 let entry = DeviceTable.Entry(
                     id: row.text(0), customName: row.text(1).nonEmpty,
                     lastSeen: Date(timeIntervalSince1970: Double(row.int(2))))
@@ -42,7 +42,7 @@ struct SavedDevices {
                 ON CONFLICT DO UPDATE SET name = coalesce(name, excluded.name), last_seen = excluded.last_seen
                 """, entry.id, entry.customName, Int(clamping: entry.lastSeen.timeIntervalSince1970))
             for record in entry.records.values {
-                let json = try JSON.text(record)
+                let json = try JSON.text(SavedFacet(record))
                 try database.run("INSERT OR REPLACE INTO device_facet VALUES (?, ?, ?)", record.id, entry.id, json)
             }
         }

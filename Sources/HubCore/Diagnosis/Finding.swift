@@ -16,12 +16,3 @@ package struct Finding: Codable, Sendable {
         (self.topic, self.verdict, self.message, self.advice) = (topic, verdict, message, advice)
     }
 }
-
-extension Hub {
-    /// Looks for the reasons why nothing is found or heard.
-    package func diagnose() async -> [Finding] {
-        async let software = SoftwareChecks.run()
-        let network = NetworkChecks(hub: self)
-        return await network.interfaces() + [network.multicast()] + network.devices() + software
-    }
-}

@@ -3,8 +3,8 @@ import RokuKit
 
 /// What stands between the hub and the devices.
 struct NetworkChecks {
-    let hub: Hub
-    private var network: Network { hub.core.network }
+    let core: Core
+    private var network: Network { core.network }
 
     func interfaces() -> [Finding] {
         let used = network.lan
@@ -12,7 +12,7 @@ struct NetworkChecks {
             let name = "\(interface.name) (\(interface.address))"
             if used.contains(interface) { return Finding("interfaces", .ok, "\(name) is used.") }
             let reason =
-                if !hub.core.options.interfaces.isEmpty {
+                if !core.options.interfaces.isEmpty {
                     "--interface names another"
                 } else if interface.address.isPrivate { "it looks like a container bridge or a VPN" } else {
                     "its address is not a private one"
@@ -30,11 +30,14 @@ struct NetworkChecks {
     /// Searches afresh, and scans if nothing answers, to tell lost multicast from an empty network.
     func multicast() async -> Finding {
         let (sightings, heard) = AsyncStream<IPv4Address>.makeStream()
-        let browser = SSDPBrowser(network: network, targets: ["ssdp:all", RokuClient.searchTarget])
-        try? await race({ try await browser.run { heard.yield($0.address) } }, { await hub.devices.discovery.survey() })
+        let browser = SSDPBrowser(network: network, targets: core.devices.discovery.searchTargets)
+        await attempt("Searching") {
+            try await race(
+                { try await browser.run { heard.yield($0.address) } }, { await core.devices.discovery.survey() })
+        }
         heard.finish()
         let others = await sightings.reduce(into: Set<IPv4Address>()) { $0.insert($1) }.count { !network.owns($0) }
-        if others == 0, neighbours.isEmpty { await hub.devices.discovery.survey(scanning: true) }
+        if others == 0, neighbours.isEmpty { await core.devices.discovery.survey(scanning: true) }
         if others > 0 {
             return Finding(
                 "multicast", .ok, "\(others) other \(others == 1 ? "machine answers" : "machines answer") searches.")
@@ -43,7 +46,7 @@ struct NetworkChecks {
             "Let this machine's firewall accept UDP from the home network, and switch off client isolation on the Wi-Fi."
         guard let reached = neighbours.first else {
             return Finding(
-                "multicast", .problem, "Nothing answers searches, and a scan found no Roku.",
+                "multicast", .problem, "Nothing answers searches, and a scan found no device.",
                 advice: "Check that the devices are on and on this network, not a guest one. " + firewall)
         }
         return Finding(
@@ -53,7 +56,7 @@ struct NetworkChecks {
     }
 
     func devices() async -> [Finding] {
-        let away = hub.devices.all.filter { !$0.isOnline && IPv4Address($0.summary.address).map(network.owns) != true }
+        let away = core.devices.all.filter { !$0.isOnline && IPv4Address($0.summary.address).map(network.owns) != true }
             .map {
                 Finding(
                     "devices", .note, "\($0.name) does not answer at \($0.summary.address).",
@@ -61,35 +64,23 @@ struct NetworkChecks {
             }
         let findings = await withTaskGroup { group in
             for device in neighbours.prefix(32) {
-                group.addTask { await rokuMode(of: device) }
-                group.addTask { await callbacks(from: device) }
+                for driver in core.devices.discovery.drivers
+                where device.facets.contains(where: { $0.record.driver == driver.name }) {
+                    group.addTask { await driver.diagnose(device) }
+                }
             }
-            return await group.reduce(into: [Finding]()) { $0 += $1.map { [$0] } ?? [] }
+            return await group.reduce(into: [Finding]()) { $0 += $1 }
         }
         return findings.sorted { ($0.topic, $0.message) < ($1.topic, $1.message) } + away
     }
 
-    private var neighbours: [Device] { hub.devices.neighbours(in: network) }
+    private var neighbours: [Device] { core.devices.neighbours(in: network) }
+}
 
-    private func callbacks(from device: Device) async -> Finding? {
-        guard let arrives = await hub.playback.hearsEvents(from: device) else { return nil }
-        guard !arrives else { return Finding("events", .ok, "\(device.name) can call this machine.") }
-        let port = hub.core.options.isServing ? "TCP port \(hub.core.options.mediaPort)" : "TCP connections"
-        return Finding(
-            "events", .problem,
-            "\(device.name) cannot call this machine, so it can neither report changes nor fetch files from here.",
-            advice: "Let the firewall accept \(port) from the home network.")
-    }
-
-    private func rokuMode(of device: Device) async -> Finding? {
-        guard let roku = device.capability(RokuFacet.self) else { return nil }
-        let mode: String
-        do { mode = try await roku.client.identify().map { $0.controlMode ?? "enabled" } ?? "disabled" } catch {
-            return Finding("roku", .problem, "\(device.name): \(Failure(error))")
-        }
-        let verdict: Finding.Verdict = ["disabled": .problem, "limited": .note][mode] ?? .ok
-        return Finding(
-            "roku", verdict, "\(device.name) has control by mobile apps set to \(mode).",
-            advice: verdict == .ok ? nil : RokuFailure.changeSetting)
+extension Core {
+    /// Looks for the reasons why nothing is found or heard.
+    package func diagnose() async -> [Finding] {
+        let network = NetworkChecks(core: self)
+        return await network.interfaces() + [network.multicast()] + network.devices() + supervisor.findings
     }
 }

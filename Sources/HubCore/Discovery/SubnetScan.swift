@@ -27,6 +27,7 @@ enum SubnetScan {
             for (index, address) in addresses.enumerated() where !Task.isCancelled {
                 if index >= width { await group.next() }
                 group.addTask {
+                    // Most addresses have nobody at them.
                     guard
                         let stream = try? await SocketStream.connect(
                             to: Endpoint(address, port: port), timeout: patience)

@@ -1,22 +1,40 @@
-import HearthNet
+import Synchronization
 
 /// News for every open browser and every `--follow`.
 package final class HubEvents: Sendable {
-    package struct Event: Sendable {
-        package let name: String
-        /// Encoded once, however many listen.
-        package let json: [UInt8]
+    /// A listener that falls further behind loses its oldest events.
+    private static let backlog = 2048
+
+    private let state = Mutex((listeners: [Int: AsyncStream<HubEvent>.Continuation](), lastID: 0))
+    private let attention = Broadcast<Void>()
+
+    /// Whether anyone would hear, so that asking devices for their sake can stop when nobody does.
+    package var hasListeners: Bool { state.withLock { !$0.listeners.isEmpty } }
+
+    /// A tick now, and whenever `hasListeners` changes.
+    package func listenerChanges() -> AsyncStream<Void> { attention.subscribe(keeping: 1, startingWith: ()) }
+
+    package func send(_ event: HubEvent) {
+        for listener in state.withLock({ Array($0.listeners.values) }) { listener.yield(event) }
     }
 
-    private let broadcast = Broadcast<Event>()
-
-    /// Whether anyone would hear, so that polling for their sake can stop when nobody does.
-    package var hasListeners: Bool { broadcast.hasSubscribers }
-
-    package func send(_ name: String, _ value: @autoclosure () -> some Encodable) {
-        guard hasListeners, let json = try? JSON.encode(value()) else { return }
-        broadcast.send(Event(name: name, json: json))
+    /// Every event from now on, until the stream is dropped or its reader is cancelled.
+    package func subscribe() -> AsyncStream<HubEvent> {
+        let (stream, listener) = AsyncStream<HubEvent>.makeStream(bufferingPolicy: .bufferingNewest(Self.backlog))
+        let id = state.withLock { state in
+            state.lastID += 1
+            state.listeners[state.lastID] = listener
+            if state.listeners.count == 1 { attention.send(()) }
+            return state.lastID
+        }
+        listener.onTermination = { [weak self] _ in self?.removeListener(id) }
+        return stream
     }
 
-    package func subscribe() -> AsyncStream<Event> { broadcast.subscribe(keeping: 2048) }
+    private func removeListener(_ id: Int) {
+        state.withLock { state in
+            state.listeners[id] = nil
+            if state.listeners.isEmpty { attention.send(()) }
+        }
+    }
 }

@@ -15,6 +15,8 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
     @Nullable package var artwork: String?
     @Nullable package var position: Double?
     @Nullable package var duration: Double?
+    /// Whether `seek` would work on this track.
+    package var canSeek = false
     @Nullable package var volume: Int?
     @Nullable package var muted: Bool?
     @Nullable package var shuffle: Bool?
@@ -30,24 +32,31 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
     /// Why something was not played.
     @Nullable package var problem: String?
 
-    init(_ report: PlayerReport, of device: Device, loudness: (level: Int?, isMuted: Bool?)?, artwork pictures: Artwork)
-    {
-        (self.device, deviceName, state) = (device.id, device.name, report.state)
-        let track = report.track
-        (title, artist, album, uri, kind) = (
-            track?.title, track?.artist, track?.album, track?.url.nonEmpty, track?.kind
-        )
-        (artwork, position, duration) = (pictures.path(for: track?.artwork), report.position, track?.duration)
-        (volume, muted, shuffle, repeats) = (
-            loudness?.level, loudness?.isMuted, report.mode?.shuffle, report.mode?.repeats
-        )
-        next = report.next.map { QueueEntry($0, artwork: pictures) }
-        (queueIndex, queueLength, queueVersion) = (report.queueIndex, report.queueLength, report.queueVersion)
-        (gapless, problem) = (report.isGapless, report.problem)
+    /// - Parameter picture: Gives the path at which browsers get the artwork at an address.
+    package init(_ report: PlayerReport, of device: Device, picture: (String?) -> String?) {
+        self.device = device.id
+        deviceName = device.name
+        state = report.state
+        title = report.track?.title
+        artist = report.track?.artist
+        album = report.track?.album
+        uri = report.track?.url.nonEmpty
+        kind = report.track?.kind
+        artwork = picture(report.track?.artwork)
+        position = report.position
+        duration = report.track?.duration
+        shuffle = report.mode?.shuffle
+        repeats = report.mode?.repeats
+        gapless = report.isGapless
+        next = report.next.map { QueueEntry($0, picture: picture) }
+        queueIndex = report.queueIndex
+        queueLength = report.queueLength
+        queueVersion = report.queueVersion
+        problem = report.problem
     }
 
     /// Whether it is what `earlier` would have become by itself in `elapsed` seconds.
-    func follows(from earlier: PlayerStatus, after elapsed: Double) -> Bool {
+    package func follows(from earlier: PlayerStatus, after elapsed: Double) -> Bool {
         var expected = earlier
         expected.position = position
         let drift = (position ?? 0) - (earlier.position.map { $0 + (state == .playing ? elapsed : 0) } ?? 0)
@@ -64,19 +73,12 @@ package struct QueueEntry: Codable, Equatable, Sendable {
     /// A path on the web port.
     package let artwork: String?
 
-    init(_ track: Track, artwork pictures: Artwork) {
-        (title, artist, album, kind) = (track.title ?? track.url, track.artist, track.album, track.kind)
-        (duration, artwork) = (track.duration, pictures.path(for: track.artwork))
+    package init(_ track: Track, picture: (String?) -> String?) {
+        title = track.title ?? track.url
+        artist = track.artist
+        album = track.album
+        kind = track.kind
+        duration = track.duration
+        artwork = picture(track.artwork)
     }
-}
-
-/// A stretch of a player's queue.
-package struct QueuePage: Codable, Sendable {
-    package let total: Int
-    /// The place of the first of `entries`, from 0.
-    package let start: Int
-    /// The place of the entry that is playing.
-    package let current: Int?
-    package let version: String?
-    package let entries: [QueueEntry]
 }

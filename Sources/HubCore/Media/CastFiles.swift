@@ -9,7 +9,7 @@ package final class CastFiles: Sendable {
     package struct Offer: Sendable {
         package let file: LocalFile
         package let mimeType: String
-        /// Further response headers, such as DLNA's.
+        /// Further response headers, such as a `Transfer`'s.
         package let headers: [String: String]
 
         package init(_ file: LocalFile, mimeType: String, headers: [String: String] = [:]) {
@@ -17,7 +17,7 @@ package final class CastFiles: Sendable {
         }
     }
 
-    static let prefix = "/cast/"
+    package static let prefix = "/cast/"
     static let schema = Schema(
         area: "casts",
         migrations: [
@@ -73,14 +73,14 @@ package final class CastFiles: Sendable {
     }
 
     /// The paths of the saved files inside a folder.
-    func sharedPaths(in folder: String) throws -> Set<String> {
+    package func sharedPaths(in folder: String) throws -> Set<String> {
         let sql = "SELECT path FROM cast_file WHERE substr(path, 1, length(?1)) = ?1"
         return Set(try saved?.read { try $0.rows(sql, folder + "/") { $0.text(0) } } ?? [])
     }
 
     func respond(to request: HTTPRequest) async throws -> HTTPResponse {
         guard ["GET", "HEAD"].contains(request.method), let offer = try offer(at: request.path),
-            let file = try? await offload({ try offer.file.open() })
+            let file = await attempt("Opening \(offer.file.path)", { try await offload { try offer.file.open() } })
         else { return .notFound }
         var response = HTTPResponse(file: file, type: offer.mimeType, for: request)
         for (name, value) in offer.headers { response.headers[name] = value }

@@ -11,6 +11,7 @@ package struct LocalFile: Sendable {
 
     package init(path: String, openedByCaller file: OpenFile) {
         self.path = path
+        // A failure is the very case in which the descriptor is needed.
         handedOver = (try? OpenFile(path: path))?.isSameFile(as: file) == true ? nil : file
     }
 

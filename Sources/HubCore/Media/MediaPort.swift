@@ -1,10 +1,13 @@
 import HearthNet
 import Synchronization
 
-/// The port that other devices call: UPnP, their events, and media. It has no logins, so mount only what anyone in
+/// The port that other devices call, for media, for their events and for the hub's own devices. It has no logins, so mount only what anyone in
 /// the home may have.
 package final class MediaPort: Sendable {
     package static let usual: UInt16 = 8721
+    /// Where the files of the hub's own library are served, and where its live streams are.
+    package static let libraryPrefix = "/library/"
+    package static let livePrefix = "/live/"
 
     private let wanted: UInt16
     private let network: Network

@@ -19,6 +19,15 @@ struct LipSync {
     /// In milliseconds.
     var videoDelay: Int { min(max((followed ?? Self.assumedLatency) + offset, 0), Self.longestDelay) }
 
+    /// What to tell the user of a player that is later than the picture can wait. Nil if it is not.
+    func warning(for player: String, latency: Int) -> String? {
+        func seconds(_ milliseconds: Int) -> String { "\((Double(milliseconds) / 100).rounded() / 10) s" }
+        let lag = latency + offset - Self.longestDelay
+        guard lag >= 50 else { return nil }
+        return "\(player) plays \(seconds(latency + offset)) behind the TV, which can hold its picture back by only "
+            + "\(Self.longestDelay / 1000) s, so the sound is \(seconds(lag)) late. A phone or another player may do better."
+    }
+
     /// There is one picture for all listeners, and it follows the slowest.
     mutating func follow(latencies: [Int]) {
         guard let slowest = latencies.max() else { return }

@@ -2,36 +2,31 @@ import HearthNet
 import MediaEngine
 import Synchronization
 
-/// How private listening to one device stands. It is also the `listening` event.
-package struct ListeningStatus: Codable, Equatable, Sendable {
-    package let device: String
-    package let listeners: Int
-    /// How long the TV is asked to hold its picture back, in milliseconds.
-    package let videoDelay: Int
-    /// The user's share of that.
-    package let offset: Int
-    /// Why the sound last stopped, if it failed.
-    package let problem: String?
-}
-
-/// Private listening: a TV's sound for browsers and for the command line.
+/// Private listening: a TV's sound for browsers, for the command line and for any player.
 package final class Listening: Sendable {
     /// How long the TV stays silent for a browser that took an answer and never connected.
-    private static let connectingTime = Duration.seconds(15)
+    static let connectingTime = Duration.seconds(15)
 
-    private let core: Core
-    private let memory: RemoteMemory
+    let core: Core
+    let playback: any LivePlayback
+    let outlets: SoundOutlets
+    /// What plays in each room, by the player's id.
+    let rooms = Mutex<[String: RoomListener]>([:])
     private let sessions = Mutex<[String: ListeningSession]>([:])
     private let browsers = Mutex<[String: Task<Void, Never>]>([:])
 
-    init(_ core: Core, memory: RemoteMemory) { (self.core, self.memory) = (core, memory) }
+    package init(_ core: Core, playback: any LivePlayback) {
+        self.core = core
+        self.playback = playback
+        outlets = SoundOutlets(on: core.mediaPort)
+    }
 
-    /// Feeds `sink` until cancelled. `id` names the listener in its reports of latency.
-    package func listen(to device: String?, as id: String, sink: @escaping @Sendable (SoundPacket) -> Void) async throws
-    {
+    /// Hands over each packet until cancelled. `id` names the listener in its reports of latency.
+    package func listen(to device: String?, as id: String, each: @escaping @Sendable (LiveSound) -> Void) async throws {
         try await core.devices.using(device, as: .remote) { device in
-            let source = try device.require((any SoundSource).self, to: "hand over its sound")
-            try await session(of: device).listen(as: id, to: source, sink: sink)
+            try await session(of: device).join(as: id, to: device.require(.listen)) {
+                try await $0.feed(SoundHandler(handle: each))
+            }
         }
     }
 
@@ -83,7 +78,7 @@ package final class Listening: Sendable {
             throw Failure(.invalid, "The offset must be between \(least) and \(most) milliseconds.")
         }
         let device = try await core.devices.known(wanted, as: .remote)
-        try memory.setLipSyncOffset(offset, of: device)
+        try core.remoteMemory.setLipSyncOffset(offset, of: device)
         let session = session(of: device)
         session.setOffset(offset)
         return session.status
@@ -93,12 +88,13 @@ package final class Listening: Sendable {
         async throws
     {
         defer { sender.close() }
-        let (connected, forwarder) = (Promise<Void>(), OpusForwarder(to: sender))
+        let connected = Promise<Void>()
+        let sink = WebRTCSink(sender)
         try await race(
             {
                 try await self.listen(to: device, as: id) { packet in
                     started.succeed(())
-                    forwarder.forward(packet.opus, number: packet.number)
+                    sink.send(packet)
                 }
             },
             { for await event in sender.events where event == .connected { connected.succeed(()) } },
@@ -108,13 +104,19 @@ package final class Listening: Sendable {
             })
     }
 
-    private func session(of device: Device) -> ListeningSession {
+    func session(of device: Device) -> ListeningSession {
         sessions.withLock { sessions in
             let session =
                 sessions[device.id]
-                ?? ListeningSession(of: device, offset: memory.lipSyncOffset(of: device), core: core)
+                ?? ListeningSession(of: device, offset: core.remoteMemory.lipSyncOffset(of: device), core: core)
             sessions[device.id] = session
             return session
         }
     }
+}
+
+struct SoundHandler: LiveSink {
+    let handle: @Sendable (LiveSound) -> Void
+
+    func send(_ sound: LiveSound) { handle(sound) }
 }

@@ -1,111 +1,102 @@
-import HearthNet
 import Synchronization
 
-/// One device's sound, and everyone who is listening to it. A device has only one stream to give.
+/// Everyone who is listening to one device, and the lip sync that follows them. A device has only one stream to give.
 final class ListeningSession: Sendable {
-    typealias Sink = @Sendable (SoundPacket) -> Void
-
     private static let listenerLimit = 16
 
-    private struct State {
-        var sinks: [String: Sink] = [:]
-        /// In milliseconds, by listener.
-        var latencies: [String: Int] = [:]
-        var lipSync: LipSync
-        /// The newest stream, which may be ending.
-        var stream: Stream?
-        var problem: Failure?
+    private struct Listener {
+        /// In milliseconds.
+        var latency: Int?
+        var room: ListeningStatus.Room?
     }
 
-    private struct Stream {
-        let task: Task<Void, Never>
-        /// Settled only by a failure.
-        let outcome: Promise<Void>
+    private struct State {
+        var listeners: [String: Listener] = [:]
+        var lipSync: LipSync
+        var problem: Failure?
+        /// With the facet that it comes from.
+        var stream: (stream: LiveStream, source: FacetRecord)?
     }
 
     private let device: Device
     private let core: Core
     private let state: Mutex<State>
+    private let updates = Broadcast<ListeningStatus>()
 
     init(of device: Device, offset: Int, core: Core) {
-        (self.device, self.core) = (device, core)
+        self.device = device
+        self.core = core
         state = Mutex(State(lipSync: LipSync(offset: offset)))
     }
 
     var status: ListeningStatus {
-        state.withLock {
-            ListeningStatus(
-                device: device.id, listeners: $0.sinks.count, videoDelay: $0.lipSync.videoDelay,
-                offset: $0.lipSync.offset, problem: $0.problem?.description)
+        state.withLock { state in
+            var status = ListeningStatus(device: device.id, videoDelay: state.lipSync.videoDelay, offset: state.lipSync.offset)
+            status.listeners = state.listeners.count
+            status.problem = state.problem?.description
+            status.rooms = state.listeners.values.compactMap { listener in
+                guard var room = listener.room else { return nil }
+                room.latency = listener.latency
+                room.warning = listener.latency.flatMap { state.lipSync.warning(for: room.name, latency: $0) }
+                return room
+            }.sorted { $0.name < $1.name }
+            return status
         }
     }
 
-    /// Feeds `sink` until cancelled. The first listener takes the device's sound, and the last gives it back.
-    func listen(as id: String, to source: any SoundSource, sink: @escaping Sink) async throws {
-        let stream = try state.withLock { state in
-            guard state.sinks.count < Self.listenerLimit else {
+    /// The status now, and after each change.
+    func changes() -> AsyncStream<ListeningStatus> { updates.subscribe(keeping: 1, startingWith: status) }
+
+    /// Counts a listener in for as long as `work` uses the device's stream.
+    func join(
+        as id: String, to source: any SoundSource, in room: Device? = nil, work: (LiveStream) async throws -> Void
+    ) async throws {
+        let stream = try adjust { state in
+            guard state.listeners.count < Self.listenerLimit else {
                 throw Failure(.limit, "At most \(Self.listenerLimit) people can listen to a device at once.")
             }
-            let running = state.sinks.isEmpty || state.problem != nil ? nil : state.stream
-            let stream = running ?? start(source, after: state.stream)
-            (state.sinks[id], state.stream, state.problem) = (sink, stream, nil)
-            return stream
+            let known = state.stream?.source == source.record || !state.listeners.isEmpty ? state.stream : nil
+            let stream = known ?? (makeStream(from: source), source.record)
+            state.stream = stream
+            state.listeners[id] = Listener(room: room.map(ListeningStatus.Room.init))
+            state.problem = nil
+            return stream.stream
         }
-        announce()
-        do {
-            try await stream.outcome.value
-        } catch {
-            await leave(id)
-            throw error
-        }
+        defer { adjust { $0.listeners[id] = nil } }
+        try await work(stream)
     }
 
-    /// Takes a listener's measurement of itself. False if there is no such listener.
+    /// Takes a listener's latency. False if there is no such listener.
+    @discardableResult
     func report(latency: Int?, of id: String) -> Bool {
         adjust { state in
-            guard state.sinks[id] != nil else { return false }
-            state.latencies[id] = latency
-            return true
+            state.listeners[id]?.latency = latency
+            return state.listeners[id] != nil
         }
     }
 
     func setOffset(_ offset: Int) { adjust { $0.lipSync.offset = offset } }
 
-    private func leave(_ id: String) async {
-        let ending = adjust { state in
-            (state.sinks[id], state.latencies[id]) = (nil, nil)
-            return state.sinks.isEmpty ? state.stream?.task : nil
-        }
-        ending?.cancel()
-        await ending?.value
+    /// Shows why a listener that nobody waits for has stopped.
+    func note(_ problem: Failure) { adjust { $0.problem = problem } }
+
+    private func makeStream(from source: any SoundSource) -> LiveStream {
+        let sound = source.sound { [self] in .milliseconds(state.withLock(\.lipSync.videoDelay)) }
+        return LiveStream(sound, tasks: core.tasks) { [self] in note($0.concerning(device.name)) }
     }
 
-    /// An earlier stream is waited for, since its goodbye would end this one.
-    private func start(_ source: any SoundSource, after earlier: Stream?) -> Stream {
-        let outcome = Promise<Void>()
-        let task = core.tasks.spawn { [self] in
-            await earlier?.task.value
-            do {
-                try await source.streamSound(videoDelay: { .milliseconds(self.state.withLock(\.lipSync.videoDelay)) }) {
-                    packet in
-                    for sink in self.state.withLock({ Array($0.sinks.values) }) { sink(packet) }
-                }
-            } catch let failure as Failure where !Task.isCancelled {
-                state.withLock { $0.problem = failure.concerning(device.name) }
-                outcome.fail(failure)
+    private func adjust<Value: Sendable>(_ edit: (inout State) throws -> Value) rethrows -> Value {
+        let before = status
+        defer {
+            let after = status
+            if after != before {
+                updates.send(after)
+                core.events.send(.listening(after))
             }
         }
-        return Stream(task: task, outcome: outcome)
-    }
-
-    private func adjust<Value: Sendable>(_ edit: (inout State) -> Value) -> Value {
-        let before = status
-        defer { if status != before { announce() } }
-        return state.withLock { state in
-            defer { state.lipSync.follow(latencies: Array(state.latencies.values)) }
-            return edit(&state)
+        return try state.withLock { state in
+            defer { state.lipSync.follow(latencies: state.listeners.values.compactMap(\.latency)) }
+            return try edit(&state)
         }
     }
-
-    private func announce() { core.events.send("listening", status) }
 }

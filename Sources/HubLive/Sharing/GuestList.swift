@@ -5,7 +5,7 @@ import HearthNet
 struct GuestList {
     typealias Instant = ContinuousClock.Instant
 
-    /// What a viewer shows to be known again: a token, or for BeamRoom its code. It counts only from one address.
+    /// What a viewer shows to be known again: a token, or a code of its own choosing. It counts only from one address.
     struct Key: Hashable, Sendable {
         let address: IPv4Address
         let secret: String
@@ -61,7 +61,7 @@ struct GuestList {
         lastID += 1
         let viewer = ScreenViewer(
             id: lastID, name: String(name.printable.trimmed.unicodeScalars.prefix(40)), address: "\(key.address)",
-            code: code?.printable ?? BeamRoom.randomCode(), transport: transport,
+            code: code?.printable ?? String(String(Int.random(in: 1_000_000..<2_000_000)).dropFirst()), transport: transport,
             state: isApproved ? .approved : .waiting)
         guests[key] = Guest(viewer: viewer, lastSign: now)
     }
@@ -80,7 +80,7 @@ struct GuestList {
     /// - Parameter who: A viewer's number or code. Nil stands for the only one that fits.
     mutating func decide(_ who: String?, among states: Set<ScreenViewer.State>, allows: Bool) throws {
         let matches = guests.filter { _, guest in
-            // A BeamRoom viewer chooses its own code, which must not pass for another's number.
+            // A viewer may choose its own code, which must not pass for another's number.
             states.contains(guest.viewer.state)
                 && (who == nil || who == "\(guest.viewer.id)" || who?.count == 6 && who == guest.viewer.code)
         }
@@ -103,7 +103,7 @@ struct GuestList {
             throw Failure(.forbidden, "The screen's owner has not let this viewer in.")
         }
         try checkRoom(for: key)
-        if let guest = guests[key], guest.viewer.transport == .dlna, let seat = guest.seat {
+        if let guest = guests[key], guest.viewer.transport == .tv, let seat = guest.seat {
             guard guest.streams < 4 else { throw Failure(.limit, "A TV can have at most 4 streams at once.") }
             guests[key]?.streams += 1
             return seat
@@ -133,7 +133,7 @@ struct GuestList {
     /// Forgets a request after 15 s of silence, and a decision after 10 minutes. An invited TV is never forgotten.
     mutating func expire(now: Instant) {
         guests = guests.filter { _, guest in
-            guest.seat != nil || guest.viewer.transport == .dlna
+            guest.seat != nil || guest.viewer.transport == .tv
                 || now - guest.lastSign < .seconds(guest.viewer.state == .waiting ? 15 : 600)
         }
     }

@@ -54,13 +54,13 @@ extension ScreenShare {
             { try await seat.value },
             {
                 guard await sender.events.contains(.connected) else { return }
-                try await self.feed(sender, of: key, in: seat) { subscription in
+                try await self.feed(WebRTCSink(sender), of: key, in: seat) { subscription in
                     for await _ in sender.events { subscription.requestKeyframe() }
                 }
             })
     }
 
-    /// A token's length keeps it apart from a BeamRoom code, which its viewer invents and sends in the clear.
+    /// A token's length keeps it apart from a code that a viewer invents and sends in the clear.
     private static func key(_ token: String, _ address: IPv4Address) throws -> GuestList.Key {
         guard token.utf8.count == 32 else { throw Failure(.unpaired, "That is no token of this screen's.") }
         return GuestList.Key(address: address, secret: token)

@@ -2,7 +2,7 @@ import BeamKit
 import HearthNet
 import MediaEngine
 
-/// This machine's screen, offered by WebRTC, by BeamRoom and to a TV, and only ever to whom its owner lets in.
+/// This machine's screen, offered by WebRTC, by other transports and to a TV, and only ever to whom its owner lets in.
 package final class ScreenShare: Sendable {
     package struct Options: Sendable {
         package var name = Core.hostName
@@ -11,24 +11,26 @@ package final class ScreenShare: Sendable {
         package var frameRate = 60
         package var wantsSound = true
         package var approvesAll = false
-        package var offersBeamRoom = true
+        /// Those offered besides WebRTC.
+        package var transports: [any ScreenTransport] = []
 
         package init() {}
     }
 
     /// Where the page and WHEP are served.
     package static let usualPort: UInt16 = 8722
-    /// The Bonjour type of that port. A host that also speaks BeamRoom has the same name under both.
+    /// The Bonjour type of that port.
     static let serviceType = "_hearthcast._tcp"
 
     package let audience: Audience
     package let encoderName: String
-    package var hasSound: Bool { broadcast.hasSound }
+    package let hasSound: Bool
 
     let options: Options
     let network: Network
-    let broadcast: ScreenBroadcast
     let sessions = TaskPool()
+    private let stream: LiveStream
+    private let captureFailure = Promise<Void>()
 
     /// Checks that the screen can be captured and encoded. Nothing is captured until someone watches.
     package init(_ options: Options, network: Network) async throws {
@@ -36,34 +38,32 @@ package final class ScreenShare: Sendable {
         let encoder = try await EncoderChoice.find(named: options.encoder)
         (self.options, self.network, encoderName) = (options, network, encoder.name)
         audience = Audience(approvesAll: options.approvesAll)
-        broadcast = try await offload {
-            ScreenBroadcast(
-                screen: screen, encoder: encoder, frameRate: options.frameRate, wantsSound: options.wantsSound)
+        let capture = try await offload {
+            ScreenCapture(screen: screen, encoder: encoder, frameRate: options.frameRate, wantsSound: options.wantsSound)
         }
+        hasSound = capture.hasSound
+        stream = LiveStream(capture, tasks: sessions) { [captureFailure] in captureFailure.fail($0) }
     }
 
-    /// Announces the screen and serves BeamRoom until cancelled, or until capture fails.
+    /// Announces the screen and serves its other transports until cancelled, or until capture fails.
     ///
     /// - Parameter pagePort: Where the caller serves the page and WHEP.
     package func run(pagePort: UInt16) async throws {
-        let beamHost = options.offersBeamRoom ? try BeamHost(network: network) : nil
-        var services = [MDNSService(name: options.name, type: Self.serviceType, port: pagePort)]
-        if let beamHost {
-            services.append(MDNSService(name: options.name, type: BeamRoom.serviceType, port: beamHost.controlPort))
-        }
+        let servers = try options.transports.map { (transport: $0, server: try $0.server(of: self, on: network)) }
+        let supervisor = Supervisor(tasks: sessions)
         // The machine's own name may be Avahi's to defend, and to say goodbye for.
-        let responder = MDNSResponder(
-            network: network, host: "screen-" + [UInt8].random(count: 4).hex, services: services)
-        sessions.spawn { try await responder.run() }
-        sessions.spawn { [network] in try await network.run() }
-        if let beamHost { sessions.spawn { try await beamHost.run(delegate: self) } }
-        sessions.spawn { [audience] in
-            while true {
-                try await Task.sleep(for: .seconds(5))
-                audience.update { $0.expire(now: .now) }
-            }
+        let mdns = MulticastDNS(network: network, host: "screen-" + [UInt8].random(count: 4).hex)
+        _ = mdns.announce(MDNSService(name: options.name, type: Self.serviceType, port: pagePort))
+        for (transport, server) in servers {
+            _ = mdns.announce(MDNSService(name: options.name, type: transport.serviceType, port: server.port))
+            supervisor.start(transport.title, server.run)
         }
-        do { try await broadcast.run() } catch {
+        supervisor.start("mDNS", mdns.run)
+        supervisor.start("Watching the network", network.run)
+        sessions.spawn { [audience] in
+            while await nap(for: .seconds(5)) { audience.update { $0.expire(now: .now) } }
+        }
+        do { try await captureFailure.value } catch {
             await sessions.cancelAndWait()
             throw error
         }
@@ -71,19 +71,18 @@ package final class ScreenShare: Sendable {
 
     /// Feeds a seated viewer until `work` returns or the owner removes it.
     func feed(
-        _ sink: some ScreenSink, of key: GuestList.Key, in seat: Promise<Void>,
-        while work: @escaping @Sendable (ScreenBroadcast.Subscription) async throws -> Void
+        _ sink: some LiveSink, of key: GuestList.Key, in seat: Promise<Void>,
+        while work: @escaping @Sendable (LiveStream.Subscription) async throws -> Void
     ) async throws {
-        let subscription = broadcast.subscribe(sink)
-        defer { subscription.leave() }
-        try await race(
-            { try await seat.value }, { try await work(subscription) },
-            { [audience] in
-                while true {
-                    audience.update { $0.noteWatching(key, in: seat, isLight: subscription.tier == .light) }
-                    try await Task.sleep(for: .seconds(1))
-                }
-            })
+        try await stream.feed(sink) { [audience] subscription in
+            try await race(
+                { try await seat.value }, { try await work(subscription) },
+                {
+                    for await tier in subscription.tiers {
+                        audience.update { $0.noteWatching(key, in: seat, isLight: tier == .light) }
+                    }
+                })
+        }
     }
 
     func takeSeat(for key: GuestList.Key) throws -> Promise<Void> {

@@ -2,8 +2,16 @@ import HearthNet
 
 /// Someone who has asked to see this screen, as its owner sees them.
 package struct ScreenViewer: Codable, Equatable, Sendable {
-    package enum Transport: String, Codable, Sendable {
-        case webrtc, beamroom, dlna
+    package struct Transport: RawRepresentable, Codable, Hashable, Sendable, CustomStringConvertible {
+        package static let webrtc = Transport(rawValue: "webrtc")
+        /// A player that fetches the screen from an address.
+        package static let tv = Transport(rawValue: "dlna")
+
+        package let rawValue: String
+
+        package init(rawValue: String) { self.rawValue = rawValue }
+
+        package var description: String { rawValue }
     }
 
     package enum State: String, Codable, Sendable {

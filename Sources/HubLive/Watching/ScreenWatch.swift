@@ -9,7 +9,9 @@ package final class ScreenWatch: Sendable {
         package var isFullscreen = false
         package var showsFigures = false
         package var wantsSound = true
-        package var usesBeamRoom = false
+        /// Those known besides WebRTC, and the one to use even where WebRTC is offered.
+        package var transports: [any ScreenTransport] = []
+        package var chosenTransport: ScreenViewer.Transport?
 
         package init() {}
     }
@@ -23,7 +25,7 @@ package final class ScreenWatch: Sendable {
         let kilobitsPerSecond: Int
         /// To decode and draw one frame.
         let milliseconds: Double
-        /// Since the stream began. Lost packets are sent again; BeamRoom does not tell of them.
+        /// Since the stream began. Lost packets are sent again; only WebRTC tells of them.
         let lostPackets: Int?
 
         package var description: String {
@@ -34,17 +36,24 @@ package final class ScreenWatch: Sendable {
 
     private let host: ScreenHost
     private let window: VideoWindow
+    /// One of these two is set.
     private let client: WHEPClient?
+    private let other: (transport: any ScreenTransport, port: UInt16)?
     private let progress = Mutex<WHEPClient.Progress?>(nil)
 
     package init(_ host: ScreenHost, options: Options) throws {
-        guard !options.usesBeamRoom || host.beamPort != nil else {
-            throw Failure(.unsupported, "\(host.name) does not offer BeamRoom.", hint: "Leave out --beamroom.")
+        let usable = options.transports.filter { options.chosenTransport == nil || $0.name == options.chosenTransport }
+        let page = options.chosenTransport == nil ? host.page : nil
+        other = page != nil ? nil : usable.lazy.compactMap { way in host.ports[way.name].map { (way, $0) } }.first
+        guard page != nil || other != nil else {
+            throw Failure(
+                .unsupported, "\(host.name) does not offer \(usable.map(\.title).joined(separator: " or ")).",
+                hint: options.chosenTransport.map { "Leave out --\($0)." })
         }
         self.host = host
         window = try VideoWindow(
             title: host.name.printable, isFullscreen: options.isFullscreen, showsFigures: options.showsFigures)
-        client = (options.usesBeamRoom ? nil : host.page).map {
+        client = page.map {
             WHEPClient(origin: $0, address: host.address, wantsSound: options.wantsSound)
         }
     }
@@ -59,7 +68,8 @@ package final class ScreenWatch: Sendable {
     }
 
     private func receive() async throws {
-        guard let client else { return try await receiveBeamRoom() }
+        if let other { return try await receive(by: other.transport, port: other.port) }
+        guard let client else { return }
         let sound = SoundOutput()
         try await race(
             sound.run,
@@ -68,38 +78,20 @@ package final class ScreenWatch: Sendable {
             })
     }
 
-    private func receiveBeamRoom() async throws {
-        let viewer = BeamViewer(
-            host: Endpoint(host.address, port: host.beamPort ?? BeamRoom.controlPort),
-            name: "\(Product.name) on \(Core.hostName)")
-        Log.note("BeamRoom is not encrypted: others on this network can see the picture.")
-        report(.waitingForOwner(code: viewer.code))
-        // Decoding is too slow for Swift's shared pool, so frames pass to a thread.
-        let (frames, queue) = AsyncStream<VideoFrame>.makeStream(bufferingPolicy: .bufferingOldest(60))
-        let isBroken = Atomic(false)
-        try await race(
-            {
-                try await viewer.run { event in
-                    if event == .interrupted { self.report(.interrupted) }
-                    guard case .frame(let frame) = event, frame.isKeyframe || !isBroken.load(ordering: .relaxed) else {
-                        return
-                    }
-                    if case .enqueued = queue.yield(frame) {
-                        isBroken.store(false, ordering: .relaxed)
-                    } else {
-                        isBroken.store(true, ordering: .relaxed)
-                    }
+    private func receive(by transport: any ScreenTransport, port: UInt16) async throws {
+        let feed = transport.feed(from: Endpoint(host.address, port: port), viewerName: "\(Product.name) on \(Core.hostName)")
+        if let caution = transport.caution { Log.note(caution) }
+        report(.waitingForOwner(code: feed.code))
+        let queue = FrameQueue { self.report(.interrupted) }
+        try await LiveStream(feed, tasks: TaskPool()).feed(queue) { [window] subscription in
+            for await frame in queue.frames {
+                if try await offload({ window.show([frame]) }) {
+                    self.report(.connected)
+                } else {
+                    subscription.requestKeyframe()
                 }
-            },
-            { [window] in
-                for await frame in frames {
-                    if try await offload({ window.show([frame]) }) {
-                        self.report(.connected)
-                    } else {
-                        viewer.requestKeyframe()
-                    }
-                }
-            })
+            }
+        }
     }
 
     private func report(_ news: WHEPClient.Progress) {
@@ -122,7 +114,7 @@ package final class ScreenWatch: Sendable {
             let (totals, seconds) = (window.totals, (.now - time).inSeconds)
             let frames = totals.frames - before.frames
             let figures = Figures(
-                transport: client == nil ? .beamroom : .webrtc, width: totals.size.width, height: totals.size.height,
+                transport: other?.transport.name ?? .webrtc, width: totals.size.width, height: totals.size.height,
                 framesPerSecond: Int(clamping: Double(frames) / seconds),
                 kilobitsPerSecond: Int(clamping: Double(totals.bytes - before.bytes) / 125 / seconds),
                 milliseconds: ((totals.work - before.work).inSeconds * 10_000 / Double(max(1, frames))).rounded() / 10,

@@ -1,40 +1,27 @@
-import HearthNet
-import Synchronization
+/// Finds the screens that `hearthcast share` offers by WebRTC.
+package struct SharedScreenDriver: DeviceDriver {
+    package static let name = "screen"
+    package static let signs = [Sign.mdns(type: ScreenShare.serviceType)]
 
-/// A shared screen in the list of devices.
-struct ScreenFacet: Facet {
-    let host: ScreenHost
+    package init(_ core: Core) {}
 
-    var record: FacetRecord {
-        // The ports are part of the location, so that a change of either replaces the facet.
-        let location = "\(host.page ?? "http://\(host.address)")/#\(host.beamPort ?? 0)"
-        var record = FacetRecord(
-            id: "screen-" + Digest.sha256("\(host.name)@\(host.address)".utf8).prefix(6).hex,
-            adapter: ScreenAdapter.name,
-            name: host.name, address: "\(host.address)", location: location, roles: [.screen])
-        record.model = host.pagePort == nil ? "BeamRoom" : Product.name
-        record.isTransient = true
-        return record
+    /// A screen lasts only as long as its announcement, so none is added by address.
+    package func probe(_ lead: Lead) -> [any Facet] {
+        guard case .service(let sighting) = lead else { return [] }
+        let record = FacetRecord(screen: sighting, driver: name, feature: .screenPage, model: Product.name, rank: 10)
+        return [ScreenPage(record: record)]
     }
 }
 
-/// Finds shared screens by Bonjour.
-struct ScreenAdapter: DeviceAdapter {
-    static let name = "screen"
+/// A screen with a page of its own, which is encrypted and has sound.
+struct ScreenPage: Facet {
+    let record: FacetRecord
 
-    var name: String { Self.name }
-    let network: Network
+    var url: String { record.location }
 
-    /// A screen lasts only as long as its announcement, so none is added by address.
-    func probe(_ lead: Lead) -> [any Facet] { [] }
+    func advice(lacking feature: Feature) -> String? { feature == .watch ? "Open its own page." : nil }
+}
 
-    func discover(into devices: Devices) async throws {
-        let known = Mutex<Set<String>>([])
-        try await ScreenHost.browse(network) { hosts in
-            let facets = hosts.map(ScreenFacet.init)
-            let ids = Set(facets.map(\.record.id))
-            for id in known.withLock({ exchange(&$0, with: ids) }).subtracting(ids) { devices.lost(id) }
-            for facet in facets { _ = try? devices.found(facet) }
-        }
-    }
+extension Capability<ScreenPage> {
+    static var screenPage: Self { Self(.screenPage) }
 }

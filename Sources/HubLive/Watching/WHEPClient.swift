@@ -99,6 +99,7 @@ final class WHEPClient: Sendable {
         call.sizeLimit = 64 << 10
         let reply = try await call.send()
         guard !reply.isSuccess else { return reply.body }
+        // Whatever else runs there does not answer in our form.
         throw (try? JSON.decode([String: Failure].self, from: reply.body))?["error"]
             ?? Failure(
                 .refused, "\(origin) answered with status \(reply.status).",
@@ -106,9 +107,8 @@ final class WHEPClient: Sendable {
     }
 
     private static func admission(in body: [UInt8]) throws -> ScreenAdmission {
-        guard let admission = try? JSON.decode(ScreenAdmission.self, from: body) else {
+        do { return try JSON.decode(ScreenAdmission.self, from: body) } catch {
             throw Failure(.refused, "The host's answer makes no sense.", hint: "Is `hearthcast share` what runs there?")
         }
-        return admission
     }
 }

@@ -1,46 +1,47 @@
-import HearthNet
-import MediaEngine
-import UPnPKit
-
-/// This machine and browser tabs as players.
-package final class RendererArea: Area {
+/// This machine as a player.
+package final class LocalPlayer: Sendable {
     /// What `serve` was told.
     package struct Options: Sendable {
         package var isEnabled = true
         package var volumeLimit = VolumeSettings.maximum
-        package var player = PlayerOptions()
+        package var output = PlayerOptions()
+
+        package init() {}
     }
 
-    package let tabs: Tabs
     private let core: Core
     private let options: Options
-    private let hosting: HostingArea
-    private let playback: PlaybackArea
+    private let stations: @Sendable () throws -> AsyncStream<[Station]>
 
-    init(_ core: Core, options: Options, hosting: HostingArea, playback: PlaybackArea) throws {
-        (self.core, self.options, self.hosting, self.playback) = (core, options, hosting, playback)
-        tabs = Tabs(devices: core.devices)
+    /// - Parameter stations: The saved stations now and after each change, which are its radio's presets.
+    package init(_ core: Core, options: Options, stations: @escaping @Sendable () throws -> AsyncStream<[Station]>) {
+        self.core = core
+        self.options = options
+        self.stations = stations
     }
 
-    func run() async throws {
+    /// Runs the player until cancelled, unless it is switched off.
+    ///
+    /// - Parameter offer: Lets controllers on the network reach it. It is also how the hub itself does.
+    package func run(
+        metadataFormat: any MetadataFormat, offer: @escaping @Sendable (Renderer) async throws -> Void
+    ) async throws {
         guard options.isEnabled else { return }
         if !Speaker.seemsPresent { Log.note("No sound device was found, so this machine will be silent as a player.") }
-        let (name, store) = (core.options.name, try RendererStore(core.store))
-        let seed = try core.settings.lastingUUID(for: "renderer")
-        let renderer = try Renderer(engine: GStreamerPlayer(options: options.player), store: store)
+        let store = try RendererStore(core.store)
+        let renderer = try Renderer(engine: GStreamerPlayer(options: options.output), store: store, metadataFormat: metadataFormat)
         await renderer.changeLoudness { [options] in $0.limit = options.volumeLimit }
-        let devices = await renderer.devices(named: name, seed: seed)
         try await race(
-            { await renderer.run() }, { try await self.hosting.offer(devices) },
-            { await renderer.serveDesktop(as: name) }, { await self.offerStations(to: renderer) })
+            { await renderer.run() }, { try await offer(renderer) },
+            { await renderer.serveDesktop(as: self.core.options.name) },
+            { try await self.offerStations(to: renderer, as: metadataFormat) })
     }
 
-    private func offerStations(to renderer: Renderer) async {
-        for await _ in playback.stations.changes() {
-            guard let stations = try? playback.stations.all() else { continue }
+    private func offerStations(to renderer: Renderer, as format: any MetadataFormat) async throws {
+        for await stations in try stations() {
             let presets = stations.map { station in
-                let item = Track(url: station.url, kind: .radio, title: station.name, mimeType: "audio/mpeg").didl
-                return (UInt32(clamping: station.id), RendererTrack(uri: station.url, metadata: DIDL.document([item])))
+                let track = Track(url: station.url, kind: .radio, title: station.name, mimeType: "audio/mpeg")
+                return (UInt32(clamping: station.id), RendererTrack(uri: station.url, metadata: format.metadata(of: track)))
             }
             await renderer.change { $0.setPresets(presets) }
         }

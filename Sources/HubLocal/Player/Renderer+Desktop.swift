@@ -12,7 +12,11 @@ extension Renderer {
             do {
                 try await race(
                     { try await desktop.run { queue.yield($0) } },
-                    { for await command in commands { try? await self.change { try $0.obey(command) } } })
+                    {
+                        for await command in commands {
+                            await attempt("A media key") { try await self.change { try $0.obey(command) } }
+                        }
+                    })
             } catch {
                 Log.detail("Media keys will not work. \(error)")
             }
@@ -31,13 +35,13 @@ extension PlayerState {
         (status.loop, status.shuffles) = (Self.loops[mode.repeats] ?? .off, mode.shuffle)
         guard let track else { return status }
 
-        let item = DIDL.first(in: track.metadata)
+        let item = metadataFormat?.track(in: track.metadata)
         let song = progress.streamTitle.map(StreamTitle.init)
         (status.trackNumber, status.url) = (Int(trackCount), track.uri)
         (status.title, status.artist) = (song?.title ?? item?.title, song?.artist ?? item?.artist)
         status.album = song == nil ? item?.album : item?.title
         // The desktop would open whatever a controller put here.
-        status.artwork = item?.artwork.map(\.url).first { MediaAccess.refusal(of: $0, mayUseLoopback: false) == nil }
+        status.artwork = item?.artwork.flatMap { MediaAccess.refusal(of: $0, namedBy: .network) == nil ? $0 : nil }
         (status.duration, status.position, status.canSeek) = (duration, progress.position, canSeek)
         (status.canGoNext, status.canGoPrevious) = (following != nil, preceding != nil)
         return status
@@ -55,7 +59,7 @@ extension PlayerState {
         case .seek(let offset): try seek(to: progress.position + offset)
         case .setPosition(let seconds): try seek(to: seconds)
         case .open(let url):
-            setCast(RendererTrack(uri: url, isFromThisMachine: true))
+            setCast(RendererTrack(uri: url, namedBy: .thisMachine))
             try play()
         case .setVolume(let level): settings.loudness.set(volume: Int(clamping: level * Double(VolumeSettings.maximum)))
         case .setLoop(let loop): changeMode { $0.repeats = Self.loops.first { $0.value == loop }?.key ?? .off }

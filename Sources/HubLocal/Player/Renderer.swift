@@ -1,16 +1,16 @@
 import HearthNet
 import MediaEngine
 
-/// This machine's player. Every face goes through it, so a change made through one shows at once in the others.
-actor Renderer {
-    private(set) var state: PlayerState
+/// This machine's player. Every controller goes through it, so a change made by one shows at once in the others.
+package actor Renderer {
+    package private(set) var state: PlayerState
     private let engine: any PlaybackEngine
     private let store: RendererStore
     private var saved: RendererStore.Snapshot
     private var observers: [@Sendable (PlayerState) -> Void] = []
 
-    init(engine: any PlaybackEngine, store: RendererStore) throws {
-        let state = try store.load()
+    init(engine: any PlaybackEngine, store: RendererStore, metadataFormat: any MetadataFormat) throws {
+        let state = try store.load(metadataFormat: metadataFormat)
         (self.engine, self.store, self.state, saved) = (engine, store, state, .init(state))
     }
 
@@ -22,29 +22,35 @@ actor Renderer {
     }
 
     /// Shows `observer` the state now and after each change. It must not keep the state, or each edit would copy it.
-    func observe(_ observer: @escaping @Sendable (PlayerState) -> Void) {
+    package func observe(_ observer: @escaping @Sendable (PlayerState) -> Void) {
         observers.append(observer)
         observer(state)
     }
 
-    func change<Result, Refusal>(_ body: (inout PlayerState) throws(Refusal) -> Result) throws(Refusal) -> Result {
+    package func change<Result, Refusal>(_ body: (inout PlayerState) throws(Refusal) -> Result) throws(Refusal) -> Result {
         defer { settle() }
         return try body(&state)
     }
 
     /// Edits the playlist, on disk first: an edit that was acknowledged survives a kill.
-    func edit(_ edit: RendererPlaylist.Edit) throws {
+    package func edit(_ edit: RendererPlaylist.Edit) throws {
         try store.save(edit)
         change { $0.apply(edit) }
     }
 
-    func insert(_ track: RendererTrack, after previous: UInt32) throws -> UInt32 {
+    package func changeLoudness(_ body: (inout VolumeSettings) throws -> Void) rethrows {
+        var loudness = state.settings.loudness
+        try body(&loudness)
+        change { $0.settings.loudness = loudness }
+    }
+
+    package func insert(_ track: RendererTrack, after previous: UInt32) throws -> UInt32 {
         try edit(state.playlist.inserting(track, after: previous))
         return state.playlist.lastID
     }
 
     /// Finds out which formats are installed. That starts GStreamer, so it waits until a controller asks.
-    func learnFormats() async {
+    package func learnFormats() async {
         guard state.mimeTypes == nil else { return }
         let types = await engine.mimeTypes()
         change { $0.mimeTypes = types }

@@ -4,7 +4,7 @@ import HearthStore
 /// Keeps the player's playlist and settings on disk. Each track names the one before it, so an edit writes two rows.
 struct RendererStore: Sendable {
     /// What is saved besides the tracks.
-    struct Snapshot: Equatable, Codable {
+    struct Snapshot: Equatable {
         var settings = PlayerState.Settings()
         /// Where a playlist track had got to, to the last ten seconds while it plays.
         var position: Double?
@@ -35,11 +35,13 @@ struct RendererStore: Sendable {
     }
 
     /// The saved state. A track that was playing comes back paused: a machine that starts should not make a noise.
-    func load() throws -> PlayerState {
-        var state = PlayerState()
+    func load(metadataFormat: (any MetadataFormat)? = nil) throws -> PlayerState {
+        var state = PlayerState(metadataFormat: metadataFormat)
         state.playlist = try loadPlaylist()
         let json = try store.read { try $0.row("SELECT json FROM renderer_state") { $0.text(0) } }
-        let snapshot = json.flatMap { try? JSON.decode(Snapshot.self, from: Array($0.utf8)) }
+        let snapshot = json.flatMap { json in
+            attempt("Reading the player's settings") { try JSON.decode(SavedPlayer.self, from: json.utf8) }
+        }
         state.settings = snapshot?.settings ?? state.settings
         if state.playlist[state.settings.currentID] == nil {
             state.settings.currentID = state.playlist.ids.first ?? 0
@@ -51,7 +53,7 @@ struct RendererStore: Sendable {
     }
 
     func save(_ snapshot: Snapshot) throws {
-        let json = try JSON.text(snapshot)
+        let json = try JSON.text(SavedPlayer(snapshot.settings, position: snapshot.position))
         try store.write { try $0.run("INSERT OR REPLACE INTO renderer_state VALUES (1, ?)", json) }
     }
 
@@ -62,7 +64,7 @@ struct RendererStore: Sendable {
             case .insert(let id, let track, let previous, let next):
                 try database.run(
                     "INSERT INTO renderer_track VALUES (?, ?, ?, ?, ?)",
-                    Int(id), Int(previous), track.uri, track.metadata, track.isFromThisMachine)
+                    Int(id), Int(previous), track.uri, track.metadata, track.namedBy != .network)
                 try database.run(relink, Int(id), Int(next))
             case .delete(let id, let previous, let next):
                 try database.run("DELETE FROM renderer_track WHERE id = ?", Int(id))
@@ -76,7 +78,8 @@ struct RendererStore: Sendable {
     private func loadPlaylist() throws -> RendererPlaylist {
         try store.read { database in
             let rows = try database.rows("SELECT previous, id, uri, metadata, is_local FROM renderer_track") { row in
-                let track = RendererTrack(uri: row.text(2), metadata: row.text(3), isFromThisMachine: row.bool(4))
+                let namer: Provenance = row.bool(4) ? .thisMachine : .network
+                let track = RendererTrack(uri: row.text(2), metadata: row.text(3), namedBy: namer)
                 return (UInt32(clamping: row.int(0)), (id: UInt32(clamping: row.int(1)), track: track))
             }
             var followers = Dictionary(rows) { first, _ in first }

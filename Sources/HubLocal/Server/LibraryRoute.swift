@@ -1,13 +1,13 @@
 import HearthNet
 import MediaLibrary
 
-/// The addresses at which the library's files are served. Each ends in a real extension, which Sonos insists on.
+/// The addresses at which the library's files are served. Each ends in a real extension, which some players insist on.
 package enum LibraryRoute: Equatable, Sendable {
     case media(Int, extension: String)
     case thumbnail(Int, Thumbnails.Size)
     case subtitles(Int, number: Int)
 
-    package static let prefix = "/library/"
+    package static let prefix = MediaPort.libraryPrefix
 
     package init?(path: String) {
         let parts = path.split(separator: "/").map(String.init)
@@ -36,5 +36,15 @@ package enum LibraryRoute: Equatable, Sendable {
             }
         // Joining allocates once, where interpolation would grow the text again and again.
         return [origin, Self.prefix, folder, String(id, radix: 16), ending].joined()
+    }
+}
+
+extension Library {
+    /// The file that one of this library's own addresses stands for, whichever of the hub's addresses it names.
+    package func item(servedAt address: WebAddress) async throws -> PlaylistItem? {
+        guard case .media(let id, _) = LibraryRoute(path: address.path), try await !objects([.file(id)]).isEmpty else {
+            return nil
+        }
+        return try await items(in: .file(id)).first
     }
 }

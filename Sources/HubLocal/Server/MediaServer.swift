@@ -2,56 +2,58 @@ import HearthNet
 import MediaLibrary
 
 /// The shared folders, as a media server.
-package final class ServerArea: Area {
+package final class MediaServer: Sendable {
     /// What `serve` was told.
     package struct Options: Sendable {
         /// Folders to share, besides those that are remembered.
         package var folders: [String] = []
+
+        package init() {}
     }
 
-    /// What the event `library` says.
-    private struct Change: Encodable {
-        let updateID: UInt32
-    }
+    
 
     package let library: Library
+    package let playlists: Playlists
     private let core: Core
-    private let hosting: HostingArea
 
-    init(_ core: Core, options: Options, hosting: HostingArea) throws {
-        (self.core, self.hosting) = (core, hosting)
+    package init(_ core: Core, options: Options) throws {
+        self.core = core
         library = try Library(state: core.store, cacheFolder: core.options.folders.cache)
         if core.options.isServing { try library.checkIndex() }
         for folder in options.folders { try library.share(folder) }
-        core.mediaPort.mount(LibraryRoute.prefix, LibraryDelivery(library: library).respond)
+        playlists = Playlists(library: library, settings: core.settings)
     }
 
-    /// A lone command does not scan.
-    package var scanStatus: ScanStatus { core.options.isServing ? library.scanStatus : ScanStatus() }
+    /// Call it first in `main`. Tags are read by copies of this executable, and in one of those it does not return.
+    package static func runTagReaderIfRequested() { TagReaderProcess.runIfRequested() }
 
-    /// The id under which the hub lists its own library among the devices, once it has found it.
-    package var deviceID: String? {
-        guard let udn = try? core.settings.value(for: ServerDevices.identityKey) else { return nil }
-        return core.devices.all.first { $0.records.contains { $0.id.hasPrefix("uuid:\(udn)#") } }?.id
+    package func status() async throws -> MediaStatus {
+        // The scan comes first, so that the totals of one that is said to be over are complete. A lone command does not scan.
+        let scan = core.options.isServing ? library.scanStatus : ScanStatus()
+        return MediaStatus(
+            library: core.ownLibrary?.id, folders: try library.settings.folders(), scan: scan, totals: try await library.totals())
     }
 
-    func run() async throws {
-        let devices = try ServerDevices(library: library, settings: core.settings, name: core.options.name)
-        try await race(library.run, { try await devices.run(on: self.hosting) }, reportProgress, reportChanges)
-    }
+    package func share(_ folder: String) throws { try library.share(folder) }
+    package func unshare(_ folder: String) throws { try library.unshare(folder) }
+    package func rescan() throws { try library.rescan() }
+
+    /// Scans and watches the folders until cancelled.
+    package func run() async throws { try await race(library.run, reportProgress, reportChanges) }
 
     /// Tells browsers of every step, and the terminal every two seconds and at the end.
     private func reportProgress() async {
         var times: (start: ContinuousClock.Instant, lastLine: ContinuousClock.Instant)?
         for await status in library.scanStatuses() {
-            core.events.send("scan", status)
+            core.events.send(.scan(status))
             if status.isScanning {
                 let (start, lastLine) = times ?? (.now, .now)
                 let isDue = lastLine.duration(to: .now) >= .seconds(2)
                 if times == nil { Log.note("Scanning the shared folders…") }
                 if isDue { Log.note("Scanning: \(status.done) of the \(status.found) files found so far.") }
                 times = (start, isDue ? .now : lastLine)
-            } else if let start = times.take()?.start, let totals = try? await library.totals() {
+            } else if let start = times.take()?.start, let totals = await attempt("Counting the library", library.totals) {
                 let seconds = Double(start.duration(to: .now).inMilliseconds / 100) / 10
                 Log.note("Scanned in \(seconds) s. \(totals.summary)")
             }
@@ -60,17 +62,16 @@ package final class ServerArea: Area {
 
     private func reportChanges() async {
         for await update in library.changes() {
-            core.events.send(update.isOfSavedPlaylist ? "playlists" : "library", Change(updateID: update.id))
+            core.events.send(update.isOfSavedPlaylist ? .playlistsChanged(updateID: update.id) : .ownLibraryChanged(updateID: update.id))
         }
     }
 }
 
-extension LibraryTotals {
-    /// Such as "The library has 12 tracks, 1 video and 0 photos."
-    package var summary: String {
-        func count(_ number: Int, _ noun: String) -> String { "\(number) \(noun)\(number == 1 ? "" : "s")" }
-        let rest = skipped == 0 ? "" : "; \(skipped) skipped"
-        return
-            "The library has \(count(tracks, "track")), \(count(videos, "video")) and \(count(photos, "photo"))\(rest)."
-    }
+package struct MediaStatus: Codable, Sendable {
+    /// The id of the device that is this hub's own library, once the hub has found it.
+    package let library: String?
+    package let folders: [String]
+    /// The event `scan` carries each change of this.
+    package let scan: ScanStatus
+    package let totals: LibraryTotals
 }

@@ -1,15 +1,15 @@
 import MediaLibrary
 
-/// An id as ContentDirectory shows it.
+/// An id as those who browse the library see it.
 ///
-/// UPnP gives each object one parent, and TVs go back by it. So an object that is listed outside its home, such as a
+/// Browsing gives each object one parent, and TVs go back by it. So an object that is listed outside its home, such as a
 /// track in an album, has the id of that container before its own: `c1f.f2a`.
 package struct ObjectPath: Sendable {
     package let object: ObjectID
     /// The id of the container that it was reached through; nil in its home.
-    let container: String?
+    package let container: String?
 
-    init(_ object: ObjectID, in container: String? = nil) { (self.object, self.container) = (object, container) }
+    package init(_ object: ObjectID, in container: String? = nil) { (self.object, self.container) = (object, container) }
 
     package init?(_ text: String) {
         let parts = text.split(separator: ".", maxSplits: 64, omittingEmptySubsequences: false).map(String.init)
@@ -20,5 +20,5 @@ package struct ObjectPath: Sendable {
         self.init(object, in: parts.count > 1 ? parts.dropLast().joined(separator: ".") : nil)
     }
 
-    var text: String { container.map { "\($0).\(object)" } ?? object.description }
+    package var text: String { container.map { "\($0).\(object)" } ?? object.description }
 }

@@ -7,7 +7,7 @@ import Synchronization
 ///
 /// A command is taken to have worked until the tab says otherwise, and a report from before the latest command is
 /// ignored, so the end of one track is never mistaken for the end of the next.
-final class TabPlayer: Facet, Player, VolumeControl {
+final class TabPlayer: SeekingPlayer, VolumeControl {
     let record: FacetRecord
     let commands: AsyncStream<TabCommand>
     private let outbox: AsyncStream<TabCommand>.Continuation
@@ -21,13 +21,17 @@ final class TabPlayer: Facet, Player, VolumeControl {
         else { throw Failure(.invalid, "A tab's id must be 1 to 64 letters or digits.") }
         let name = try offer.name.asName(of: "device")
         var record = FacetRecord(
-            id: "tab:" + offer.tab, adapter: "tab", name: name, address: "\(address)", location: "", roles: [.player])
-        (record.isTransient, record.model) = (true, "Browser")
-        self.record = record
+            id: "tab:" + offer.tab, driver: "tab", name: name, address: "\(address)", location: "", roles: [.player])
+        record.isTransient = true
+        record.model = "Browser"
 
         var formats = PlayerFormats(mimeTypes: Array(offer.types.prefix(100)), fetchesHTTPS: true)
         formats.refusedCodecs = Set(offer.refusedCodecs?.prefix(100) ?? [])
+        // Safari does not play WAV that has no end.
+        formats.liveSoundType = "audio/mpeg"
         playable = formats
+        record.features = Feature.implied(by: formats).union([.play, .live, .seek, .volume])
+        self.record = record
         (commands, outbox) = AsyncStream.makeStream(bufferingPolicy: .bufferingNewest(64))
         latest = Mutex(TabReport(tab: offer.tab, serial: 0, state: .stopped, volume: 100, muted: false))
     }
@@ -104,12 +108,13 @@ final class TabPlayer: Facet, Player, VolumeControl {
 
     /// A video plays without its subtitles if they cannot be had.
     private func subtitles(of track: Track) async -> String? {
-        let isLocal = IPv4Address(record.address)?.isLoopback == true
-        guard let url = track.subtitles, var call = try? MediaAccess.call(to: url, mayUseLoopback: isLocal) else {
-            return nil
+        guard let url = track.subtitles else { return nil }
+        return await attempt("Fetching subtitles") {
+            var call = try MediaAccess.call(to: url, namedBy: record.provenance)
+            call.sizeLimit = Limits.requestBodyBytes
+            call.timeout = .seconds(3)
+            let reply = try await call.send()
+            return reply.isSuccess ? String(decoding: Subtitles.utf8(reply.body, named: url), as: UTF8.self) : nil
         }
-        (call.sizeLimit, call.timeout) = (Limits.requestBodyBytes, .seconds(3))
-        guard let reply = try? await call.send(), reply.isSuccess else { return nil }
-        return String(decoding: Subtitles.utf8(reply.body, named: url), as: UTF8.self)
     }
 }

@@ -6,7 +6,7 @@ package final class Tabs: Sendable {
     private let devices: Devices
     private let connected = Mutex<[String: TabPlayer]>([:])
 
-    init(devices: Devices) { self.devices = devices }
+    package init(devices: Devices) { self.devices = devices }
 
     /// Makes a browser a device and sends it commands, until cancelled or until another of its tabs takes over.
     package func serve(_ offer: TabOffer, at address: IPv4Address, send: (TabCommand) async throws -> Void) async throws

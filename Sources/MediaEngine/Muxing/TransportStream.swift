@@ -1,9 +1,8 @@
 import HearthNet
 import Synchronization
 
-/// The screen as a live MPEG transport stream, which is what DLNA renderers play. Only the sound is converted, to AAC.
-package final class TransportStream: ScreenSink {
-    package let linkRate: Int? = nil
+/// A live picture as an MPEG transport stream, which is what TVs play. Only the sound is converted, to AAC.
+package final class TransportStream: LiveEncoder {
     package let keyframeInterval: Duration? = .seconds(2)
     /// Players expect frames to keep coming, and some fill a buffer of them before they start.
     package let idleInterval: Duration? = .milliseconds(33)
@@ -30,14 +29,14 @@ package final class TransportStream: ScreenSink {
             """
         ) { if case .error = $0 { reader.finish() } }
         video = try pipeline.element.child("video", as: AppSource.self)
-        sound = try? pipeline.element.child("sound", as: AppSource.self)
+        sound = hasSound ? try pipeline.element.child("sound", as: AppSource.self) : nil
         try pipeline.element.child("output", as: AppSink.self).onSample { sample in
             if case .dropped = reader.yield(sample.buffer.bytes) { reader.finish() }
         }
         pipeline.element.setState(.playing)
     }
 
-    package func send(_ frame: ScreenFrame) {
+    package func send(_ frame: LivePicture) {
         let origin = start.withLock { start in
             start = start ?? (frame.capturedAt, .zero)
             return start?.time ?? frame.capturedAt
@@ -45,15 +44,17 @@ package final class TransportStream: ScreenSink {
         video.push(frame.video.byteStream, timestamp: frame.capturedAt - origin)
     }
 
-    package func send(_ packet: ScreenSound) {
+    package func send(_ packet: LiveSound) {
+        guard let length = OpusDecoder.length(of: packet.opus) else { return }
+        let duration = Duration.seconds(length) / OpusDecoder.sampleRate
         // Packets follow each other exactly, unless the sound has had a gap.
         let timestamp: Duration? = start.withLock { start in
             guard let (origin, next) = start else { return nil }
-            let actual = packet.capturedAt - origin
+            let actual = (packet.capturedAt ?? .now) - origin
             let timestamp = actual - next > .milliseconds(30) ? actual : next
-            start = (origin, timestamp + ScreenSound.duration)
+            start = (origin, timestamp + duration)
             return timestamp
         }
-        if let timestamp { sound?.push(packet.opus, timestamp: timestamp, duration: ScreenSound.duration) }
+        if let timestamp { sound?.push(packet.opus, timestamp: timestamp, duration: duration) }
     }
 }

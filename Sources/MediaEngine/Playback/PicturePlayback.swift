@@ -47,7 +47,7 @@ final class PicturePlayback: Playback {
             guard let element = arguments.first?.object(as: MediaElement.self),
                 let reader = WebSource.reader(of: element)
             else { return }
-            if item.mayUseLoopback { reader.allowLoopback() }
+            reader.act(for: item.namedBy)
             guard reader.url == WebAddress(item.url)?.description else { return }
             source.reader.withLock { $0 = reader }
             element.pad("src")?.probeBuffers { buffer in

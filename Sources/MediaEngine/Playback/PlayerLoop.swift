@@ -79,7 +79,7 @@ final class PlayerLoop {
     private func begin(_ request: Request) throws {
         (self.request, lastFlowing) = (nil, .now)
         let item = request.item
-        if let refusal = MediaAccess.refusal(of: item.url, mayUseLoopback: item.mayUseLoopback) { throw refusal }
+        if let refusal = MediaAccess.refusal(of: item.url, namedBy: item.namedBy) { throw refusal }
         if item.expectsPicture, context.showsPictures {
             let window = try window ?? PictureWindow(isFullScreen: context.options.isFullScreen)
             self.window = window
@@ -127,7 +127,7 @@ final class PlayerLoop {
     private func fetchText(of item: PlayerItem) {
         listFetch = Task { [report] in
             do {
-                var call = try MediaAccess.call(to: item.url, mayUseLoopback: item.mayUseLoopback)
+                var call = try MediaAccess.call(to: item.url, namedBy: item.namedBy)
                 call.sizeLimit = Limits.requestBodyBytes
                 let reply = try await call.send()
                 report(PlayerEvent(item.ticket, .text(reply.isSuccess ? reply.body : [], url: reply.url)))

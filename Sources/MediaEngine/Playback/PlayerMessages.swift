@@ -8,8 +8,7 @@ package struct PlayerItem: Equatable, Sendable {
     package var subtitleURL: String?
     /// Saves a second request if it is known beforehand. The content decides in the end.
     package var expectsPicture = false
-    /// Only for a caller on this machine.
-    package var mayUseLoopback = false
+    package var namedBy = Provenance.network
 
     package init(ticket: Int, url: String) { (self.ticket, self.url) = (ticket, url) }
 }
@@ -75,17 +74,6 @@ package struct PlayerEvent: Equatable, Sendable {
 }
 
 /// The owner's choices for this machine's player.
-package struct PlayerOptions: Sendable {
-    package enum ReplayGain: String, CaseIterable, Codable, Sendable { case off, track, album }
-
-    /// A PulseAudio or PipeWire sink's name, or `alsa:` and an ALSA device. Nil for the system's default.
-    package var audioDevice: String?
-    package var replayGain = ReplayGain.off
-    package var isFullScreen = false
-
-    package init() {}
-}
-
 /// What makes the sound and the picture. Commands take effect in the order sent.
 package protocol PlaybackEngine: Sendable {
     /// For one reader.

@@ -1,21 +1,28 @@
 import HearthStore
 
-/// What the library remembers besides playlists: the shared folders, and where TVs left off in videos.
+/// What the library remembers besides playlists: the shared folders, and where videos were left.
 package struct LibrarySettings: Sendable {
-    private static let schema = Schema(
+    static let schema = Schema(
         area: "library",
         migrations: [
             "create": """
             CREATE TABLE shared_folder (path TEXT PRIMARY KEY);
             CREATE TABLE bookmark (file INTEGER PRIMARY KEY, seconds INTEGER NOT NULL);
-            """
+            """,
+            "resume points by reference": """
+            CREATE TABLE resume_point (media TEXT PRIMARY KEY, seconds REAL NOT NULL);
+            INSERT INTO resume_point SELECT printf('file:%x', file), seconds FROM bookmark;
+            DROP TABLE bookmark;
+            """,
         ])
 
     private let store: Store
+    private let resumePoints: ResumePoints
 
     init(store: Store) throws {
-        try store.migrate(Self.schema)
+        
         self.store = store
+        resumePoints = try ResumePoints(store: store)
     }
 
     /// Real paths, in the order in which they were added.
@@ -23,13 +30,13 @@ package struct LibrarySettings: Sendable {
         try store.read { try $0.rows("SELECT path FROM shared_folder ORDER BY rowid") { $0.text(0) } }
     }
 
-    /// Where a TV left off in a file, in seconds.
+    /// Where a file was left, in seconds. A TV that browses the library shares this with the hub's own queues.
     package func bookmark(in file: Int) throws -> Int? {
-        try store.read { try $0.row("SELECT seconds FROM bookmark WHERE file = ?", file) { $0.int(0) } }
+        try resumePoints.seconds(in: MediaRef(.sharedFile(id: file), namedBy: .network)).map { Int(clamping: $0) }
     }
 
     package func setBookmark(in file: Int, seconds: Int) throws {
-        try store.write { try $0.run("INSERT OR REPLACE INTO bookmark VALUES (?, ?)", file, seconds) }
+        try resumePoints.set(Double(seconds), in: MediaRef(.sharedFile(id: file), namedBy: .network))
     }
 
     func add(folder path: String) throws {

@@ -23,11 +23,19 @@ package struct MediaDetails: Equatable, Sendable {
     package var isCompilation = false
     /// Whether a cover is embedded.
     package var hasPicture = false
+    /// What ffprobe found, if it was asked. The index does not keep these.
+    var probedStreams: [MediaStream]?
 
     package init() {}
 
     /// In seconds.
     package var duration: Double? { milliseconds.map { Double($0) / 1000 } }
+
+    package var streams: [MediaStream] {
+        probedStreams
+            ?? MediaStream.described(
+                width: width, height: height, sampleRate: sampleRate, channels: channels, bitsPerSample: bitsPerSample)
+    }
 
     /// Reads `1999`, `1999-05`, `1999/05/17` or `1999:05:17 …` as `YYYY-MM-DD`, the only form that every TV takes.
     static func day(from text: String) -> String? {

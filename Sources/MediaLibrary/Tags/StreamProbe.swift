@@ -12,27 +12,20 @@ enum StreamProbe {
 
     /// `details` with what ffprobe found. Throws a `refused` failure if ffprobe cannot make sense of the file.
     static func complete(_ details: MediaDetails, of file: OpenFile, type: MediaType) async throws -> MediaDetails {
-        let wanted = "format=duration,bit_rate:format_tags=title:stream=width,height,sample_rate,channels"
-        let command = ["ffprobe", "-v", "error"] + inputLimits + ["-show_entries", wanted, "-of", "json", "/dev/fd/3"]
-        let report: JSON = try JSON.decode(
-            from: await ChildProcess.run(command, passing: [file], timeout: .seconds(20)))
-        guard case .array(let streams) = report["streams"], !streams.isEmpty else {
-            throw Failure(.refused, "No streams.")
-        }
-        func number(_ value: JSON?, times factor: Double = 1) -> Int? {
-            let amount: Double? =
-                if case .number(let amount) = value { amount } else { value?.string.flatMap(Double.init) }
-            return amount.flatMap { $0 > 0 ? Int(clamping: $0 * factor) : nil }
-        }
-        func first(_ key: String) -> Int? { streams.lazy.compactMap { number($0[key]) }.first }
+        let command = ["ffprobe", "-v", "error"] + inputLimits + ProbeReport.arguments + ["/dev/fd/3"]
+        let report = try ProbeReport(parsing: await ChildProcess.run(command, passing: [file], timeout: .seconds(20)))
+        let info = report.info
+        guard !info.streams.isEmpty else { throw Failure(.refused, "No streams.") }
         var details = details
-        details.milliseconds = number(report["format"]?["duration"], times: 1000)
-        details.bitsPerSecond = number(report["format"]?["bit_rate"])
-        (details.sampleRate, details.channels) = (first("sample_rate"), first("channels"))
+        details.probedStreams = info.streams
+        details.milliseconds = info.duration.map { Int(clamping: $0 * 1000) }
+        details.bitsPerSecond = report.bitsPerSecond
+        details.sampleRate = info.audio?.sampleRate
+        details.channels = info.audio?.channels
         if type.kind == .video {
-            (details.width, details.height) = (first("width"), first("height"))
-            let tags = report["format"]?["tags"]
-            details.title = (tags?["title"] ?? tags?["TITLE"])?.string?.prefix(500).trimmed.nonEmpty
+            details.width = info.video?.width
+            details.height = info.video?.height
+            details.title = info.title
         }
         return details
     }

@@ -1,7 +1,7 @@
 import HearthNet
 
-/// Times as UPnP writes them: `H:MM:SS` with an optional fraction.
-package enum UPnPTime {
+/// A time within some media, written `H:MM:SS` with an optional fraction.
+package enum ClockTime {
     /// Devices that do not know a time send the largest 32-bit number of seconds or milliseconds (596 hours).
     private static let longestPlausible = 500.0 * 3600
 

@@ -26,7 +26,7 @@ extension MediaType {
     /// Nil for a file that is not media.
     package init?(path: String) { self.init(extension: path.fileExtension) }
 
-    init?(extension: String) {
+    package init?(extension: String) {
         guard let known = Self.byExtension[`extension`] else { return nil }
         self = known
     }

@@ -4,10 +4,10 @@ import HearthNet
 package struct CaptureTarget: Sendable {
     /// A rectangle written as X11 writes it: `WIDTHxHEIGHT+X+Y`.
     package struct Region: Sendable, Equatable {
-        let width: Int32
-        let height: Int32
-        let x: Int32
-        let y: Int32
+        package let width: Int32
+        package let height: Int32
+        package let x: Int32
+        package let y: Int32
 
         package init(_ text: String) throws {
             let parts = text.split(separator: "+", omittingEmptySubsequences: false)

@@ -6,6 +6,9 @@ package struct DLNAFeatures: Hashable, Sendable, CustomStringConvertible {
         package let rawValue: UInt32
         package init(rawValue: UInt32) { self.rawValue = rawValue }
 
+        package static let senderPaced = Flags(rawValue: 1 << 31)
+        package static let startGrows = Flags(rawValue: 1 << 27)
+        package static let endGrows = Flags(rawValue: 1 << 26)
         package static let streaming = Flags(rawValue: 1 << 24)
         package static let interactive = Flags(rawValue: 1 << 23)
         package static let background = Flags(rawValue: 1 << 22)
@@ -13,6 +16,7 @@ package struct DLNAFeatures: Hashable, Sendable, CustomStringConvertible {
         package static let version15 = Flags(rawValue: 1 << 20)
 
         package static let audioOrVideo: Flags = [.streaming, .background, .stallingAllowed, .version15]
+        package static let live: Flags = [.audioOrVideo, .senderPaced, .startGrows, .endGrows]
         package static let image: Flags = [.interactive, .background, .stallingAllowed, .version15]
     }
 

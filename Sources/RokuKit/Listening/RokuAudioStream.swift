@@ -122,7 +122,7 @@ package final class RokuAudioStream: Sendable {
     }
 
     private static let switchedOff = Failure(.conflict, "The Roku is switched off.", hint: "Switch it on to listen.")
-    private static let unsupported = Failure(
+    package static let unsupported = Failure(
         .unsupported, "This Roku model does not offer private listening over the network.",
         hint: "Use the headphone socket of the TV or its remote.")
 

@@ -3,7 +3,7 @@ import MediaEngine
 import UPnPKit
 
 /// AVTransport. It shows and controls whichever source is current, and a new URI makes its own source current.
-struct AVTransportFace: RendererFace {
+struct AVTransportService: RendererService {
     func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let (track, next) = (state.track, state.source == .cast ? state.nextCast : state.following?.track)
         let isList = state.source == .playlist
@@ -92,9 +92,7 @@ struct AVTransportFace: RendererFace {
     /// Nil for an empty address, which clears the track.
     private static func checked(_ track: RendererTrack) throws -> RendererTrack? {
         guard !track.uri.trimmed.isEmpty else { return nil }
-        guard let refusal = MediaAccess.refusal(of: track.uri.trimmed, mayUseLoopback: track.isFromThisMachine) else {
-            return track
-        }
+        guard let refusal = MediaAccess.refusal(of: track.uri.trimmed, namedBy: track.namedBy) else { return track }
         throw UPnPFault(716, refusal.message)
     }
 

@@ -1,7 +1,7 @@
 import HearthNet
 import UPnPKit
 
-struct PlaylistFace: RendererFace {
+struct PlaylistService: RendererService {
     func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let mode = state.settings.playlistMode
         return [

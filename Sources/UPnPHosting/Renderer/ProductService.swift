@@ -1,7 +1,7 @@
 import HearthNet
 import UPnPKit
 
-struct ProductFace: RendererFace {
+struct ProductService: RendererService {
     /// OpenHome apps label a player by its room.
     let room: String
 

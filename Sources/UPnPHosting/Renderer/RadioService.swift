@@ -2,7 +2,7 @@ import HearthNet
 import UPnPKit
 
 /// OpenHome's Radio. Its presets are the hub's saved stations.
-struct RadioFace: RendererFace {
+struct RadioService: RendererService {
     /// Linn's players have this many slots, and apps expect the empty ones to be listed.
     private static let usualSlots = 100
 
@@ -34,7 +34,10 @@ struct RadioFace: RendererFace {
             renderer.change { $0.tune(to: call["Uri"].isEmpty ? nil : call.track("Uri", "Metadata")) }
         case .setId:
             guard var channel = renderer.state.preset(call.id("Value")) else { throw UPnPFault(803, "Invalid channel") }
-            if !call["Uri"].isEmpty { (channel.uri, channel.isFromThisMachine) = (call["Uri"], call.caller.isLoopback) }
+            if !call["Uri"].isEmpty {
+                channel.uri = call["Uri"]
+                channel.namedBy = Provenance(call.caller)
+            }
             renderer.change { $0.tune(to: channel, presetID: call.id("Value")) }
         case .read:
             guard let preset = renderer.state.preset(call.id("Id")) else { throw RendererRefusal.unknownID }

@@ -2,7 +2,7 @@ import HearthNet
 import UPnPKit
 
 /// One UPnP service as a view of the player.
-protocol RendererFace: Sendable {
+protocol RendererService: Sendable {
     associatedtype Action: UPnPService
 
     /// The service's state variables. They feed both its events and the actions that only report them.
@@ -15,7 +15,7 @@ protocol RendererFace: Sendable {
     func code(for refusal: RendererRefusal) -> Int
 }
 
-extension RendererFace {
+extension RendererService {
     /// OpenHome's codes, which its services share.
     func code(for refusal: RendererRefusal) -> Int {
         switch refusal {
@@ -55,7 +55,7 @@ extension StateVariable {
 
 extension ActionCall {
     func track(_ uri: String, _ metadata: String) -> RendererTrack {
-        RendererTrack(uri: self[uri], metadata: self[metadata], isFromThisMachine: caller.isLoopback)
+        RendererTrack(uri: self[uri], metadata: self[metadata], namedBy: Provenance(caller))
     }
 
     /// The ids of an `IdList`, each once. Apps put rubbish such as `-1` among them, which is skipped.

@@ -1,7 +1,7 @@
 import HearthNet
 import UPnPKit
 
-struct ConnectionManagerFace: RendererFace {
+struct ConnectionManagerService: RendererService {
     func variables(of state: PlayerState) -> [String: any UPnPValue] {
         ["SourceProtocolInfo": "", "SinkProtocolInfo": state.sink, "CurrentConnectionIDs": "0"]
     }
@@ -18,7 +18,7 @@ struct ConnectionManagerFace: RendererFace {
     }
 }
 
-struct InfoFace: RendererFace {
+struct InfoService: RendererService {
     func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let details = state.progress.details ?? .init()
         // OpenHome has no error state, so the reason goes where apps show a line of text.
@@ -42,7 +42,7 @@ struct InfoFace: RendererFace {
     }
 }
 
-struct TimeFace: RendererFace {
+struct TimeService: RendererService {
     func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let seconds = UInt32(clamping: Int(clamping: state.progress.position.rounded(.down)))
         return ["TrackCount": state.trackCount, "Duration": state.wholeDuration, "Seconds": seconds]

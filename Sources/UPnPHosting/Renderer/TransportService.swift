@@ -2,7 +2,7 @@ import HearthNet
 import UPnPKit
 
 /// OpenHome's Transport: one set of controls for whichever source is current.
-struct TransportFace: RendererFace {
+struct TransportService: RendererService {
     private static let notInThisMode = UPnPFault(801, "Action not supported in the current mode")
 
     func variables(of state: PlayerState) -> [String: any UPnPValue] {

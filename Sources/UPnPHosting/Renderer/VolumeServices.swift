@@ -1,6 +1,6 @@
 import UPnPKit
 
-struct RenderingControlFace: RendererFace {
+struct RenderingControlService: RendererService {
     private static let onlyPreset = "FactoryDefaults"
 
     func variables(of state: PlayerState) -> [String: any UPnPValue] {
@@ -26,7 +26,7 @@ struct RenderingControlFace: RendererFace {
 }
 
 /// OpenHome's Volume. The player is stereo, so it has a balance but no fade.
-struct VolumeFace: RendererFace {
+struct VolumeService: RendererService {
     func variables(of state: PlayerState) -> [String: any UPnPValue] {
         let loudness = state.settings.loudness
         return [
@@ -56,14 +56,6 @@ struct VolumeFace: RendererFace {
             }
         }
         return nil
-    }
-}
-
-extension Renderer {
-    func changeLoudness(_ body: (inout VolumeSettings) throws -> Void) rethrows {
-        var loudness = state.settings.loudness
-        try body(&loudness)
-        change { $0.settings.loudness = loudness }
     }
 }
 

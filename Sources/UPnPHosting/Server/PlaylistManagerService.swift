@@ -9,7 +9,7 @@ struct PlaylistManagerService: Sendable {
     private static let images = "<ImageList></ImageList>"
 
     let library: Library
-    let settings: Settings
+    let allowsEdits: @Sendable () throws -> Bool
     let name: String
     private let events = EventPublisher()
 
@@ -19,7 +19,7 @@ struct PlaylistManagerService: Sendable {
         HostedService(OpenHome.PlaylistManager.self, events: events) { action, call in
             do {
                 if let outputs = try await read(action, call) { return outputs }
-                guard try settings.allowsPlaylistEdits() else {
+                guard try allowsEdits() else {
                     throw UPnPFault(
                         606, "Playlists are read-only until the owner runs `hearthcast playlist allow-edits on`")
                 }
@@ -34,7 +34,7 @@ struct PlaylistManagerService: Sendable {
     func publishUpdates() async {
         let changes = library.changes()
         func publishArrays() {
-            guard let (_, ids, tokens) = try? arrays() else { return }
+            guard let (_, ids, tokens) = attempt("Reading the playlists", arrays) else { return }
             events.publish(["IdArray": ids, "TokenArray": tokens])
         }
         events.publish([
@@ -176,16 +176,6 @@ struct PlaylistManagerService: Sendable {
             }
         }
         return writer.string
-    }
-}
-
-extension Settings {
-    private static let playlistEdits = "playlist edits"
-
-    /// Whether any device on the network may change saved playlists. UPnP has no logins, so it is off at first.
-    package func allowsPlaylistEdits() throws -> Bool { try value(for: Self.playlistEdits) != nil }
-    package func setAllowsPlaylistEdits(_ isAllowed: Bool) throws {
-        try set(isAllowed ? "on" : nil, for: Self.playlistEdits)
     }
 }
 

@@ -3,8 +3,7 @@ import Hub
 
 /// The checks that keep other web sites from using a browser in the home against a port of ours.
 package enum Gate {
-    /// What the hub asks to be called by mDNS, before `.local`.
-    static let announcedName = "hearthcast"
+    private static let announcedName = Core.localName
 
     /// Refuses a Host that is not this machine, as in DNS rebinding, and an Origin that is not the page's own.
     package static func check(_ request: HTTPRequest, network: Network) throws(Failure) {

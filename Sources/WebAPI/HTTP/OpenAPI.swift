@@ -42,6 +42,7 @@ enum OpenAPI {
         switch operation.behaviour {
         case .reply(let output, _): content = ["application/json": ["schema": schema(try Shape(of: output))]]
         case .feed(let item, _): content = ["text/event-stream": ["x-data": schema(try Shape(of: item))]]
+        case .raw(let type, _) where route.key == API.events.route.key: content = .object([type: ["x-events": try events()]])
         case .raw(let type, _): content = .object([type: [:]])
         case .upload(let output, _):
             hasBody = false
@@ -60,6 +61,19 @@ enum OpenAPI {
             ],
         ]
         return .object(description)
+    }
+
+    /// Each event's name with the schema of its data. A name with several forms has `oneOf` them.
+    private static func events() throws -> JSON {
+        .object(
+            try Dictionary(grouping: Events.all, by: \.name).mapValues { kinds in
+                let forms = try kinds.map { kind -> JSON in
+                    let data = schema(try Shape(of: kind.payloadType))
+                    guard case .object(let members) = data else { return data }
+                    return .object(members.merging(["description": .string(kind.summary)]) { $1 })
+                }
+                return forms.count == 1 ? forms[0] : ["oneOf": .array(forms)]
+            })
     }
 
     private static func parameter(_ member: Shape.Member, in place: String) -> JSON {

@@ -13,7 +13,7 @@ extension HTTPResponse {
 
     static func problem(_ error: any Error) -> HTTPResponse {
         let failure = Failure(error)
-        var response = json((try? JSON.encode(Problem(error: failure))) ?? [], status: failure.kind.httpStatus)
+        var response = json(attempt("Encoding an error") { try JSON.encode(Problem(error: failure)) } ?? [], status: failure.kind.httpStatus)
         if failure.kind == .unpaired { response.headers["WWW-Authenticate"] = "Bearer" }
         return response
     }
@@ -41,7 +41,7 @@ extension HTTPResponse {
                 {
                     // A reader that has gone is noticed only on writing, and a page can tell a dead link by the silence.
                     while true {
-                        try await send("heartbeat", Array("{}".utf8))
+                        try await send(Events.heartbeat.name, Array("{}".utf8))
                         try await Task.sleep(for: .seconds(5))
                     }
                 },

@@ -31,8 +31,8 @@ package final class WebServer: Sendable {
     package func run(on server: HTTPServer) async throws {
         let core = service.hub.core
         let page = MDNSService(name: core.options.name, type: "_http._tcp", port: server.port)
-        let responder = MDNSResponder(network: core.network, host: Gate.announcedName, services: [page])
-        core.tasks.spawn { try await responder.run() }
+        let announcement = core.mdns.announce(page)
+        defer { announcement.withdraw() }
         try await server.run(admit: { self.admit($0) }) { await self.respond(to: $0) }
     }
 

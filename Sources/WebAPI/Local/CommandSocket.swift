@@ -19,7 +19,7 @@ package final class CommandSocket: Sendable {
     package init(_ service: Service, isSystemWide: Bool) throws {
         let folders = service.hub.core.options.folders
         lock = Descriptor(taking: open(folders.state + "/hub.lock", O_RDWR | O_CREAT | O_CLOEXEC, 0o600))
-        guard (try? lock.call("lock") { flock($0, LOCK_EX | LOCK_NB) }) != nil else {
+        do { try lock.call("lock") { flock($0, LOCK_EX | LOCK_NB) } } catch {
             throw Failure(
                 .conflict, "Another hub is using \(folders.state).",
                 hint: "Stop it, or give this one its own --state-dir.")

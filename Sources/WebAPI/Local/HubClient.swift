@@ -18,7 +18,9 @@ package enum HubClient: Sendable {
                 Log.note(
                     "The system's hub is not open to you, so this runs without it. To use it, join the group hearthcast."
                 )
-            } catch {}
+            } catch {
+                // No hub listens there.
+            }
         }
         self = .inProcess(try Service(options))
     }

@@ -1,4 +1,4 @@
-/// Every operation. Each area declares its own in `Routes/`.
+/// Every operation. They are declared by subject in `Routes/`.
 package enum API {
     package static let all: [any AnyOperation] =
         core + devices + pairing + remote + playback + server + renderer + screens

@@ -10,6 +10,7 @@ enum RequestInput {
         if request.headers.contentType == "application/json" && !request.body.isEmpty
             || request.body.first(where: { $0 > 0x20 }) == UInt8(ascii: "{")
         {
+            // Both faults get the message below.
             guard case .object(let sent)? = try? JSON.decode(JSON.self, from: request.body) else {
                 throw Failure(.invalid, "The request's body is not a JSON object.")
             }

@@ -56,6 +56,9 @@ package struct Call: Sendable {
     /// The HTTP request, or nil for the command line.
     package var request: HTTPRequest? { if case .web(let request, _) = caller { request } else { nil } }
 
+    /// What the caller may name. A browser on the hub's own machine is still a browser.
+    var provenance: Provenance { request == nil ? .commandLine : .network }
+
     /// Files that the command line named. They are its to read, whatever user the hub runs as; a browser is refused.
     package func files(at paths: [String]) async throws -> [LocalFile] {
         guard case .commandLine(let open) = caller else {

@@ -60,7 +60,9 @@ package final class Pairing: Sendable {
     }
 
     /// Notes the web app's port, for links made while no hub runs too.
-    func serve(on port: UInt16) { try? settings.set(String(port), for: Self.portKey) }
+    func serve(on port: UInt16) {
+        attempt("Saving the web port") { try settings.set(String(port), for: Self.portKey) }
+    }
 
     func invite(at address: IPv4Address?) throws -> Invitation {
         let (code, secret) = (

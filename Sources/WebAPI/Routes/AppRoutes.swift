@@ -54,12 +54,12 @@ extension API {
     package static let listChannels = Operation<OnDevice, [RemoteChannel]>(
         "GET /devices/{device}/channels", "List the tuner's channels"
     ) { input, call in
-        try await call.hub.remotes.using(input.device) { try await $0.channels() }
+        try await call.hub.remotes.channels(on: input.device)
     }
 
     package static let tuneChannel = Operation<Tuning, Nothing>("POST /devices/{device}/tune", "Tune to a channel") {
         input, call in
-        try await call.hub.remotes.using(input.device) { try await $0.tune(to: input.number) }
+        try await call.hub.remotes.using(.channels, of: input.device) { try await $0.tune(to: input.number) }
         return Nothing()
     }
 }

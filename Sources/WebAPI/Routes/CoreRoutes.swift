@@ -29,7 +29,10 @@ extension API {
         // Subscribed before the reply starts, so that nothing is missed between connecting and a first read of the state.
         let events = call.hub.core.events.subscribe()
         return .eventStream(for: call) { send in
-            for await event in events { try await send(event.name, event.json) }
+            for await event in events {
+                guard let wire = await attempt("Encoding an event", { try Events.wireForm(of: event) }) else { continue }
+                try await send(wire.name, wire.json)
+            }
         }
     }
 

@@ -53,7 +53,7 @@ extension API {
     package static let addDevice = Operation<NewDevice, [DeviceSummary]>(
         "POST /devices", "Add a device by address or description URL"
     ) { input, call in
-        try await call.hub.devices.discovery.add(input.address, allowsLoopback: call.isCommandLine).map(\.summary)
+        try await call.hub.devices.discovery.add(input.address, namedBy: call.provenance).map(\.summary)
     }
 
     static let showDevice = Operation<OnDevice, DeviceSummary>("GET /devices/{device}", "Describe a device") {

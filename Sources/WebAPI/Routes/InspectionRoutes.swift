@@ -8,23 +8,23 @@ extension API {
         package var device: String?
         package var service: String
         package var action: String
-        package var arguments: [Inspector.Argument]
+        package var arguments: [ActionArgument]
 
-        package init(device: String?, service: String, action: String, arguments: [Inspector.Argument]) {
+        package init(device: String?, service: String, action: String, arguments: [ActionArgument]) {
             (self.device, self.service, self.action, self.arguments) = (device, service, action, arguments)
         }
     }
 
-    package static let inspect = Operation<OnDevice, [Inspector.DeviceReport]>(
+    package static let inspect = Operation<OnDevice, [InspectedDevice]>(
         "GET /devices/{device}/services", "A UPnP device's services", access: .commandLine
     ) { input, call in
-        try await call.hub.playback.inspector.inspect(input.device)
+        try await call.hub.inspector().inspect(input.device)
     }
 
-    package static let callAction = Operation<ActionCall, [Inspector.Argument]>(
+    package static let callAction = Operation<ActionCall, [ActionArgument]>(
         "POST /devices/{device}/actions", "Call any UPnP action", access: .commandLine
     ) { input, call in
-        try await call.hub.playback.inspector.call(
+        try await call.hub.inspector().call(
             input.device, service: input.service, action: input.action, arguments: input.arguments)
     }
 }

@@ -26,7 +26,7 @@ extension API {
         // Pictures and event streams cannot carry a header of the page's choosing.
         response.headers["Set-Cookie"] =
             "\(Gate.cookieName(for: request))=\(issued.token); Path=\(Route.root); Max-Age=34560000; HttpOnly; SameSite=Strict"
-        call.hub.core.events.send("tokens", Nothing())
+        call.hub.core.events.send(.tokensChanged)
         return response
     }
 
@@ -41,7 +41,7 @@ extension API {
     package static let issueToken = Operation<TokenName, IssuedToken>(
         "POST /tokens", "Make a token for a script", access: .commandLine
     ) { input, call in
-        defer { call.hub.core.events.send("tokens", Nothing()) }
+        defer { call.hub.core.events.send(.tokensChanged) }
         return try call.pairing.issueToken(named: input.token)
     }
 
@@ -56,7 +56,7 @@ extension API {
     package static let revokeToken = Operation<TokenName, PairedToken>(
         "DELETE /tokens/{token}", "Revoke a token by id or name"
     ) { input, call in
-        defer { call.hub.core.events.send("tokens", Nothing()) }
+        defer { call.hub.core.events.send(.tokensChanged) }
         return try call.pairing.revoke(input.token)
     }
 }

@@ -69,7 +69,7 @@ extension API {
             if let station = input.station {
                 .station(station)
             } else if let urls = input.urls {
-                .entries(urls.map { LocalEntry(address: $0) }, files: [], allowsLoopback: call.isCommandLine)
+                .entries(urls.map { LocalEntry(address: $0) }, files: [], namedBy: call.provenance)
             } else {
                 .library(input.library, ids: input.ids ?? [], paths: input.paths ?? [])
             }
@@ -81,12 +81,11 @@ extension API {
     ) { input, call in
         var entries = input.entries
         if let name = input.playlist {
-            let saved = try call.hub.server.library.playlists.entries(of: call.hub.server.playlist(named: name).id)
-            entries = saved.map { LocalEntry($0.item) }.filter { !$0.isFile || $0.track.url.realPath != nil }
+            entries = try call.hub.server.playlists.tracks(of: name).compactMap(LocalEntry.init(saved:))
         }
         let files = try await call.files(at: Array(Set(entries.flatMap(\.paths))))
         return try await call.hub.playback.play(
-            .entries(entries, files: files, allowsLoopback: true), on: input.how.device, options: input.how.options)
+            .entries(entries, files: files, namedBy: call.provenance), on: input.how.device, options: input.how.options)
     }
 
     static let upload = UploadOperation<Uploading, PlayerStatus>(
@@ -96,11 +95,11 @@ extension API {
         let finish: @Sendable () async throws -> PlayerStatus = {
             var options = PlayOptions()
             (options.placement, options.slideSeconds) = (input.when ?? .replace, input.slideSeconds)
-            let entries = try await LocalMedia.expand([incoming.path]).map(LocalEntry.init)
+            let entries = try await LocalEntry.all(in: [incoming.path])
             let files = entries.flatMap(\.paths).map(LocalFile.init(path:))
             defer { withExtendedLifetime(incoming) {} }
             return try await call.hub.playback.play(
-                .entries(entries, files: files, allowsLoopback: false), on: input.device, options: options)
+                .entries(entries, files: files, namedBy: call.provenance), on: input.device, options: options)
         }
         return (incoming.write, finish)
     }

@@ -89,9 +89,7 @@ extension API {
     }
 }
 
-extension Call {
-    var isCommandLine: Bool { request == nil }
-}
+
 
 /// The stretch of a list that a request's `start` and `count` ask for.
 struct Stretch {
@@ -102,7 +100,7 @@ struct Stretch {
     let count: Int
 
     init(start: Int?, count: Int?, call: Call) throws {
-        let largest = call.isCommandLine ? Limits.queueEntries : Self.largest
+        let largest = call.provenance == .commandLine ? Limits.queueEntries : Self.largest
         (self.start, self.count) = (start ?? 0, count ?? 200)
         guard (0..<1 << 30).contains(self.start), (1...largest).contains(self.count) else {
             throw Failure(.invalid, "A list's start cannot be negative, and its count must be from 1 to \(largest).")

@@ -99,9 +99,9 @@ extension API {
     package static let saveQueue = Operation<QueueSaving, SavedCount>(
         "POST /devices/{device}/queue/save", "Save the queue as a playlist"
     ) { input, call in
-        SavedCount(
-            count: try await call.hub.playback.saveQueue(
-                input.device, as: input.name, replacing: input.replace ?? false, mayNameFiles: call.isCommandLine))
+        let items = try await call.hub.playback.savableItems(input.device, for: call.provenance)
+        let playlist = try await call.hub.server.playlists.save(input.name, queued: items, replacing: input.replace ?? false)
+        return SavedCount(count: playlist.count)
     }
 
     package static let setPlayMode = Operation<ModeChange, PlayerStatus>(

@@ -25,7 +25,7 @@ extension API {
     package static let addStation = Operation<NewStation, Station>(
         "POST /stations", "Save a station: a stream, or an M3U or PLS address"
     ) { input, call in
-        try call.hub.playback.stations.add(name: input.name, url: input.url, allowsLoopback: call.isCommandLine)
+        try call.hub.playback.stations.add(name: input.name, url: input.url, namedBy: call.provenance)
     }
 
     package static let removeStation = Operation<OnStation, Station>("DELETE /stations/{station}", "Remove a station") {

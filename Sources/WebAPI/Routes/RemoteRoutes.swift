@@ -54,7 +54,7 @@ extension API {
         guard holdSeconds.contains(input.hold ?? 0) else {
             throw Failure(.invalid, "A key can be held for 0 to \(Int(holdSeconds.upperBound)) seconds.")
         }
-        try await call.hub.remotes.using(input.device) { remote in
+        try await call.hub.remotes.using(.keys, of: input.device) { remote in
             guard let seconds = input.hold else { return try await remote.press(input.keys) }
             for key in input.keys { try await remote.hold(key) { try await Task.sleep(for: .seconds(seconds)) } }
         }
@@ -81,7 +81,7 @@ extension API {
     package static let typeText = Operation<Typing, Nothing>("POST /devices/{device}/text", "Type text") {
         input, call in
         try checkKeyCount(input.text.unicodeScalars.count)
-        try await call.hub.remotes.using(input.device) { remote in
+        try await call.hub.remotes.using(.text, of: input.device) { remote in
             try await input.replace == true ? remote.setText(input.text) : remote.type(input.text)
         }
         return Nothing()
@@ -103,13 +103,16 @@ extension API {
     package static let remoteState = Operation<OnDevice, RemoteState>(
         "GET /devices/{device}/remote", "Tell a TV's power, app, playback, volume and text field"
     ) { input, call in
-        try await call.hub.remotes.using(input.device) { try await $0.state() }
+        try await call.hub.remotes.using(.state, of: input.device) { try await $0.state() }
     }
 
     package static let watchRemote = Feed<OnDevice, RemoteState>(
         "GET /devices/{device}/remote/changes", "Follow a TV's state"
     ) { input, call, emit in
-        try await call.hub.remotes.watch(input.device) { try? await emit($0) }
+        try await call.hub.remotes.watch(input.device) { state in
+            // A reader that has gone cancels the feed.
+            try? await emit(state)
+        }
     }
 
     private static func checkKeyCount(_ count: Int) throws {

@@ -46,7 +46,7 @@ extension API {
     package static let groupVolume = Operation<VolumeChange, GroupLevel>(
         "POST /devices/{device}/group/volume", "Set, change or read the level of a room's group"
     ) { input, call in
-        try PlaybackArea.check(level: input.level, change: input.change)
+        try Playback.check(level: input.level, change: input.change)
         return GroupLevel(
             volume: try await call.hub.playback.rooms.volume(input.device, level: input.level, change: input.change))
     }

@@ -25,8 +25,8 @@ extension API {
         call.hub.screens.all
     }
 
-    static let relayScreen = Operation<ScreenOffer, ScreenArea.Relayed>(
-        "POST /screens/{device}/watch", "Relay a BeamRoom host's screen to a browser by WebRTC"
+    static let relayScreen = Operation<ScreenOffer, Screens.Relayed>(
+        "POST /screens/{device}/watch", "Relay a shared screen to a browser by WebRTC"
     ) { input, call in
         guard case .web(let request, let token?) = call.caller else {
             throw Failure(.unsupported, "Use `hearthcast watch`.")
@@ -40,7 +40,7 @@ extension API {
     package static let chooseTV = Operation<OnDevice, DeviceSummary>(
         "POST /screen-target", "Find the player that is to show this screen", access: .commandLine
     ) { input, call in
-        try await call.hub.devices.resolve(input.device, as: .player).summary
+        try await call.hub.screens.target(input.device).summary
     }
 
     package static let showScreen = Feed<LiveScreen, Nothing>(

@@ -22,6 +22,7 @@ package struct ShareServer: Sendable {
         let token = request.headers["Authorization"] == nil ? nil : Gate.token(in: request)
         switch (request.method, segments.first, segments.count) {
         case ("POST", "admission", 1):
+            // The name is optional, and so is the body.
             let name = (try? JSON.decode(JSON.self, from: request.body.prefix(1_024)))?["name"]?.string
             return .json(try JSON.encode(share.requestAdmission(name: name ?? "A browser", from: address)), status: 201)
         case ("GET", "admission", 1):

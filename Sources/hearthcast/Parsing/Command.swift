@@ -69,7 +69,7 @@ struct Option: Sendable {
     ]
 }
 
-/// The commands of one area, under one heading in help, and what that area adds to `serve`.
+/// The commands of one feature, under one heading in help, and what that feature adds to `serve`.
 struct CommandGroup: Sendable {
     let title: String
     let commands: [Command]
@@ -79,6 +79,6 @@ struct CommandGroup: Sendable {
     var besideHub: @Sendable (Invocation, Hub) async throws -> Void = { _, _ in }
 
     /// Those that `serve` is configured by.
-    static let areas: [CommandGroup] = [.remote, .playback, .server, .renderer, .screens]
-    static let all: [CommandGroup] = [.hub] + areas + [.help]
+    static let features: [CommandGroup] = [.remote, .playback, .server, .renderer, .screens]
+    static let all: [CommandGroup] = [.hub] + features + [.help]
 }

@@ -26,7 +26,7 @@ import Testing
     ) {
         try await offload {
             var item = PlayerItem(ticket: 1, url: url)
-            item.mayUseLoopback = local
+            item.namedBy = local ? .thisMachine : .network
             let decoder = AudioDecoder(
                 item, from: start, context: PlaybackContext(options: .init(), showsPictures: false) {})
             var left: [Double] = []

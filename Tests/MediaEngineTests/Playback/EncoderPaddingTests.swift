@@ -63,6 +63,6 @@ import Testing
         ("http://2130706433/", true), ("http://tv@127.1/", true),
     ])
     func remoteCallersReachNothingPrivate(url: String, isRefused: Bool) {
-        #expect((MediaAccess.refusal(of: url, mayUseLoopback: false) != nil) == isRefused)
+        #expect((MediaAccess.refusal(of: url, namedBy: .network) != nil) == isRefused)
     }
 }

@@ -1,8 +1,8 @@
-/// What controllers ask of the player, whichever face they use.
+/// What controllers ask of the player, whichever protocol they use.
 extension PlayerState {
     // MARK: Transport
 
-    mutating func play() throws(RendererRefusal) {
+    package mutating func play() throws(RendererRefusal) {
         guard track != nil else { throw .nothingToPlay }
         guard !isActive else { return }
         if loadedTicket == nil { return start() }
@@ -11,13 +11,13 @@ extension PlayerState {
     }
 
     /// Plays the current track from its beginning.
-    mutating func restart() {
+    package mutating func restart() {
         beginTrack()
         start()
     }
 
     /// A live stream cannot wait, so it stops.
-    mutating func pause() {
+    package mutating func pause() {
         guard isActive else { return }
         guard canPause else { return halt() }
         commands.append(.pause)
@@ -25,7 +25,7 @@ extension PlayerState {
     }
 
     /// Moves one track on or back, and plays if `playing`.
-    mutating func skip(_ step: Int, playing: Bool) throws(RendererRefusal) {
+    package mutating func skip(_ step: Int, playing: Bool) throws(RendererRefusal) {
         guard let target = step > 0 ? following : preceding else {
             throw .noSuchTrack
         }
@@ -33,13 +33,13 @@ extension PlayerState {
         if playing { start() } else { halt() }
     }
 
-    /// OpenHome's Next and Previous: they start playback, and past either end of the list they stop.
-    mutating func skipOrStop(_ step: Int) {
-        if (try? skip(step, playing: true)) == nil { finish() }
+    /// Moves one track on or back and plays it. Past either end of the list it stops.
+    package mutating func skipOrStop(_ step: Int) {
+        do { try skip(step, playing: true) } catch { finish() }
     }
 
     /// Keeps the phase: a stopped player starts from there at the next Play.
-    mutating func seek(to seconds: Double) throws(RendererRefusal) {
+    package mutating func seek(to seconds: Double) throws(RendererRefusal) {
         guard track != nil else { throw .nothingToPlay }
         guard canSeek else { throw .cannotSeek }
         guard seconds <= duration?.rounded(.up) ?? .infinity else { throw .pastTheEnd }
@@ -63,7 +63,7 @@ extension PlayerState {
 
     // MARK: Sources
 
-    mutating func select(_ source: Source) {
+    package mutating func select(_ source: Source) {
         settings.isInStandby = false
         guard source != self.source else { return }
         halt()
@@ -71,13 +71,13 @@ extension PlayerState {
         beginTrack()
     }
 
-    mutating func setStandby(_ isOn: Bool) {
+    package mutating func setStandby(_ isOn: Bool) {
         if isOn { halt() }
         settings.isInStandby = isOn
     }
 
-    /// Takes a track from a UPnP AV controller. A player that was playing goes on playing.
-    mutating func setCast(_ track: RendererTrack?) {
+    /// Takes a track from a controller that keeps the queue itself. A player that was playing goes on playing.
+    package mutating func setCast(_ track: RendererTrack?) {
         let wasActive = isActive
         select(.cast)
         (cast, nextCast, failure) = (track, nil, nil)
@@ -85,14 +85,14 @@ extension PlayerState {
         if wasActive { start() } else { halt() }
     }
 
-    mutating func tune(to channel: RendererTrack?, presetID: UInt32 = 0) {
+    package mutating func tune(to channel: RendererTrack?, presetID: UInt32 = 0) {
         select(.radio)
         halt()
         (settings.channel, settings.presetID, failure) = (channel, presetID, nil)
         beginTrack()
     }
 
-    func preset(_ id: UInt32) -> RendererTrack? { presets.first { $0.id == id }?.track }
+    package func preset(_ id: UInt32) -> RendererTrack? { presets.first { $0.id == id }?.track }
 
     mutating func setPresets(_ stations: [(id: UInt32, track: RendererTrack)]) {
         guard !stations.elementsEqual(presets, by: ==) else { return }
@@ -103,7 +103,7 @@ extension PlayerState {
 
     // MARK: The playlist
 
-    mutating func play(id: UInt32) throws(RendererRefusal) {
+    package mutating func play(id: UInt32) throws(RendererRefusal) {
         guard playlist[id] != nil else { throw .unknownID }
         select(.playlist)
         settings.currentID = id
@@ -111,13 +111,13 @@ extension PlayerState {
         restart()
     }
 
-    mutating func play(index: Int) throws(RendererRefusal) {
+    package mutating func play(index: Int) throws(RendererRefusal) {
         guard playlist.ids.indices.contains(index) else { throw .badIndex }
         try play(id: playlist.ids[index])
     }
 
     /// Changes the playlist's mode, and that of casts if one is current or `ofCasts` is set.
-    mutating func changeMode(ofCasts: Bool = false, _ change: (inout PlayMode) -> Void) {
+    package mutating func changeMode(ofCasts: Bool = false, _ change: (inout PlayMode) -> Void) {
         let wasShuffling = settings.playlistMode.shuffle
         change(&settings.playlistMode)
         if ofCasts || source == .cast { change(&settings.castMode) }

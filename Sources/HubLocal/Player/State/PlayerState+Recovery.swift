@@ -86,7 +86,7 @@ extension PlayerState {
 
     /// The web addresses in an M3U or PLS file. Whatever else it names, such as a file, is left out.
     private static func addresses(in text: [UInt8], from url: String) -> [String] {
-        let entries = (try? PlaylistFile.parse(text)) ?? []
+        let entries = attempt("Reading the playlist at \(url)") { try PlaylistFile.parse(text) } ?? []
         guard !entries.contains(where: { $0.location.hasPrefix("<") }) else { return [] }
         return entries.compactMap { WebAddress($0.location, relativeTo: WebAddress(url))?.description }
     }

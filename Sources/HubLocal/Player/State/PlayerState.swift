@@ -3,39 +3,39 @@ import HearthNet
 import MediaEngine
 import UPnPKit
 
-/// Everything about this machine's player, as one value that all its faces read and change.
+/// Everything about this machine's player, as one value that all its controllers read and change.
 ///
 /// It does nothing itself: what the engine should do collects in `commands`.
-struct PlayerState: Sendable {
-    /// In the order of OpenHome's source list.
-    enum Source: String, CaseIterable, Codable, Sendable {
+package struct PlayerState: Sendable {
+    /// In the order in which controllers list them. The names are saved.
+    package enum Source: String, CaseIterable, Sendable {
         case playlist = "Playlist"
         case radio = "Radio"
         case cast = "UpnpAv"
     }
 
-    enum Phase: Sendable { case stopped, buffering, playing, paused }
+    package enum Phase: Sendable { case stopped, buffering, playing, paused }
 
     /// What outlives the process, besides the playlist's tracks.
-    struct Settings: Equatable, Codable, Sendable {
-        var source = Source.playlist
-        var isInStandby = false
-        var loudness = VolumeSettings()
-        var currentID: UInt32 = 0
-        var playlistMode = PlayMode()
+    package struct Settings: Equatable, Sendable {
+        package var source = Source.playlist
+        package var isInStandby = false
+        package var loudness = VolumeSettings()
+        package var currentID: UInt32 = 0
+        package var playlistMode = PlayMode()
         /// Apart from the playlist's, or a repeat left on there would trap a controller that waits for its track to end.
-        var castMode = PlayMode()
-        var channel: RendererTrack?
-        var presetID: UInt32 = 0
+        package var castMode = PlayMode()
+        package var channel: RendererTrack?
+        package var presetID: UInt32 = 0
     }
 
     /// The track in hand, from when it is chosen until another is.
-    struct Progress: Sendable {
-        var position = 0.0
-        var details: StreamDetails?
-        var streamTitle: String?
-        var detailsCount: UInt32 = 0
-        var titleCount: UInt32 = 0
+    package struct Progress: Sendable {
+        package var position = 0.0
+        package var details: StreamDetails?
+        package var streamTitle: String?
+        package var detailsCount: UInt32 = 0
+        package var titleCount: UInt32 = 0
         /// If the track's address turned out to be an M3U or PLS file: its entries, and which is playing.
         var parts: [String] = []
         var part = 0
@@ -44,20 +44,21 @@ struct PlayerState: Sendable {
         var reconnections = 0
     }
 
-    var settings = Settings()
-    var playlist = RendererPlaylist()
-    var presets: [(id: UInt32, track: RendererTrack)] = []
-    var presetsToken: UInt32 = 0
-    var cast: RendererTrack?
-    var nextCast: RendererTrack?
+    let metadataFormat: (any MetadataFormat)?
+    package var settings = Settings()
+    package var playlist = RendererPlaylist()
+    package var presets: [(id: UInt32, track: RendererTrack)] = []
+    package var presetsToken: UInt32 = 0
+    package var cast: RendererTrack?
+    package var nextCast: RendererTrack?
     /// What can be played, once a controller has asked.
-    var mimeTypes: [String]?
+    package var mimeTypes: [String]?
 
-    var phase = Phase.stopped
-    var progress = Progress()
-    var trackCount: UInt32 = 0
+    package var phase = Phase.stopped
+    package var progress = Progress()
+    package var trackCount: UInt32 = 0
     /// Why the last track could not be played. It stays until something plays or is chosen.
-    var failure: Failure?
+    package var failure: Failure?
     var failuresInARow = 0
     /// A line for the log, until it has been written.
     var complaint: String?
@@ -70,16 +71,18 @@ struct PlayerState: Sendable {
     private var sentLevels = SoundLevels()
 
     /// The track that follows the current one by itself.
-    struct Successor: Equatable, Sendable {
-        let track: RendererTrack
+    package struct Successor: Equatable, Sendable {
+        package let track: RendererTrack
         /// Its place in the playlist, if it has one.
         var id: UInt32?
     }
 
-    var source: Source { settings.source }
-    var isActive: Bool { phase == .playing || phase == .buffering }
+    init(metadataFormat: (any MetadataFormat)? = nil) { self.metadataFormat = metadataFormat }
 
-    var track: RendererTrack? {
+    package var source: Source { settings.source }
+    package var isActive: Bool { phase == .playing || phase == .buffering }
+
+    package var track: RendererTrack? {
         switch source {
         case .playlist: playlist[settings.currentID]
         case .radio: settings.channel
@@ -87,18 +90,18 @@ struct PlayerState: Sendable {
         }
     }
 
-    var mode: PlayMode { source == .cast ? settings.castMode : settings.playlistMode }
+    package var mode: PlayMode { source == .cast ? settings.castMode : settings.playlistMode }
 
-    var duration: Double? { isLive ? nil : progress.details?.duration }
+    package var duration: Double? { isLive ? nil : progress.details?.duration }
 
     /// Whether the stream has no end, so that an end means a lost connection.
-    var isLive: Bool {
+    package var isLive: Bool {
         guard let details = progress.details, details.isOpenEnded else { return false }
         return details.isBroadcast || source == .radio
     }
 
-    var canPause: Bool { track != nil && !isLive }
-    var canSeek: Bool { track != nil && !isLive && progress.details?.canSeek ?? (source != .radio) }
+    package var canPause: Bool { track != nil && !isLive }
+    package var canSeek: Bool { track != nil && !isLive && (progress.details?.canSeek ?? (source != .radio)) }
 
     var successor: Successor? {
         if mode.repeats == .one, source != .radio { return track.map { Successor(track: $0) } }
@@ -106,7 +109,7 @@ struct PlayerState: Sendable {
     }
 
     /// Where "next" leads.
-    var following: Successor? {
+    package var following: Successor? {
         switch source {
         case .playlist: neighbour(step: 1)
         case .radio: nil
@@ -114,7 +117,7 @@ struct PlayerState: Sendable {
         }
     }
 
-    var preceding: Successor? { source == .playlist ? neighbour(step: -1) : nil }
+    package var preceding: Successor? { source == .playlist ? neighbour(step: -1) : nil }
 
     private func neighbour(step: Int) -> Successor? {
         let id = playlist.neighbour(of: settings.currentID, step: step, wrapping: mode.repeats != .off)
@@ -142,7 +145,7 @@ struct PlayerState: Sendable {
     var hasMoreParts: Bool { progress.part + 1 < progress.parts.count }
 
     /// Has the engine open the current track at the current position.
-    mutating func load(paused: Bool = false, delay: Double = 0) {
+    package mutating func load(paused: Bool = false, delay: Double = 0) {
         guard var track else { return halt() }
         if progress.parts.indices.contains(progress.part) {
             // A list's author is not the caller, so its entries get none of the caller's rights.
@@ -154,13 +157,13 @@ struct PlayerState: Sendable {
         settings.isInStandby = false
     }
 
-    mutating func halt() {
+    package mutating func halt() {
         if loadedTicket != nil { commands.append(.stop) }
         (loadedTicket, upcoming, phase, progress.position) = (nil, nil, .stopped, 0)
     }
 
     /// Notes that the current track is now another one.
-    mutating func beginTrack() {
+    package mutating func beginTrack() {
         trackCount &+= 1
         progress = Progress()
     }
@@ -174,10 +177,10 @@ struct PlayerState: Sendable {
     private mutating func item(for track: RendererTrack) -> PlayerItem {
         lastTicket += 1
         var item = PlayerItem(ticket: lastTicket, url: track.uri.trimmed)
-        let described = DIDL.first(in: track.metadata)
-        item.subtitleURL = described?.subtitleURL
-        item.expectsPicture = [DIDLClass.video, DIDLClass.image].contains { described?.upnpClass.hasPrefix($0) == true }
-        item.mayUseLoopback = track.isFromThisMachine
+        let described = metadataFormat?.track(in: track.metadata)
+        item.subtitleURL = described?.subtitles
+        item.expectsPicture = described?.kind == .video || described?.kind == .image
+        item.namedBy = track.namedBy
         return item
     }
 }

@@ -1,9 +1,9 @@
 import HearthNet
 
 /// The list that lives on the player. Ids are never used twice, since controllers cache tracks by them.
-struct RendererPlaylist: Sendable {
+package struct RendererPlaylist: Sendable {
     /// A checked change. It is written to disk first, and applied only if that worked.
-    enum Edit: Equatable, Sendable {
+    package enum Edit: Equatable, Sendable {
         /// Neighbours are 0 at the ends of the list.
         case insert(id: UInt32, RendererTrack, after: UInt32, before: UInt32)
         case delete(id: UInt32, after: UInt32, before: UInt32)
@@ -13,10 +13,10 @@ struct RendererPlaylist: Sendable {
     static let trackBytesLimit = 64 << 10
     static let totalBytesLimit = 256 << 20
 
-    private(set) var ids: [UInt32] = []
-    private(set) var lastID: UInt32 = 0
+    package private(set) var ids: [UInt32] = []
+    package private(set) var lastID: UInt32 = 0
     /// Changes with every edit.
-    private(set) var token: UInt32 = 0
+    package private(set) var token: UInt32 = 0
     private var tracks: [UInt32: RendererTrack] = [:]
     private var byteCount = 0
     /// The order of play while shuffling.
@@ -30,7 +30,7 @@ struct RendererPlaylist: Sendable {
         self.token = token
     }
 
-    subscript(id: UInt32) -> RendererTrack? { tracks[id] }
+    package subscript(id: UInt32) -> RendererTrack? { tracks[id] }
 
     var playOrder: [UInt32] { shuffled ?? ids }
 
@@ -63,7 +63,7 @@ struct RendererPlaylist: Sendable {
         return .insert(id: lastID + 1, track, after: previous, before: id(at: index))
     }
 
-    func deleting(_ id: UInt32) throws(RendererRefusal) -> Edit {
+    package func deleting(_ id: UInt32) throws(RendererRefusal) -> Edit {
         guard let index = ids.firstIndex(of: id) else { throw .unknownID }
         return .delete(id: id, after: self.id(at: index - 1), before: self.id(at: index + 1))
     }

@@ -1,21 +1,32 @@
 /// An address and its description, exactly as a controller gave them.
-struct RendererTrack: Equatable, Codable, Sendable {
-    var uri: String
-    /// DIDL-Lite, though it may be empty or ill-formed.
-    var metadata = ""
-    /// Whether it came over loopback, and so may name a loopback address.
-    var isFromThisMachine = false
+package struct RendererTrack: Equatable, Sendable {
+    package var uri: String
+    /// In the form that a `MetadataFormat` reads, though it may be empty or ill-formed.
+    package var metadata: String
+    package var namedBy: Provenance
+
+    package init(uri: String, metadata: String = "", namedBy: Provenance = .network) {
+        self.uri = uri
+        self.metadata = metadata
+        self.namedBy = namedBy
+    }
 
     var byteCount: Int { uri.utf8.count + metadata.utf8.count }
 }
 
-/// Why the player will not do something. Each face has its own error code for it.
-enum RendererRefusal: Error, Equatable, CustomStringConvertible {
+/// How controllers describe a track. The player keeps their text as it is, and reads only what it needs.
+package protocol MetadataFormat: Sendable {
+    func track(in metadata: String) -> Track?
+    func metadata(of track: Track) -> String
+}
+
+/// Why the player will not do something. Each service has its own error code for it.
+package enum RendererRefusal: Error, Equatable, CustomStringConvertible {
     case unknownID, badIndex, nothingToPlay, noSuchTrack, cannotSeek, pastTheEnd
     /// Names the limit.
     case full(String)
 
-    var description: String {
+    package var description: String {
         switch self {
         case .unknownID: "Id not found"
         case .badIndex: "Index not found"
@@ -29,17 +40,17 @@ enum RendererRefusal: Error, Equatable, CustomStringConvertible {
 }
 
 /// Volume, mute and balance, within the owner's limit.
-struct VolumeSettings: Equatable, Codable, Sendable {
-    static let maximum = 100
-    static let decibelsPerStep = 0.5
-    static let widestBalance = 10
+package struct VolumeSettings: Equatable, Sendable {
+    package static let maximum = 100
+    package static let decibelsPerStep = 0.5
+    package static let widestBalance = 10
 
-    private(set) var volume = maximum
-    var isMuted = false
-    var balance = 0
-    var limit = maximum {
+    package private(set) var volume = maximum
+    package var isMuted = false
+    package var balance = 0
+    package var limit = maximum {
         didSet { set(volume: volume) }
     }
 
-    mutating func set(volume wanted: Int) { volume = max(0, min(wanted, limit)) }
+    package mutating func set(volume wanted: Int) { volume = max(0, min(wanted, limit)) }
 }

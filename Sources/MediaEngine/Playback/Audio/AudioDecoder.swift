@@ -29,7 +29,7 @@ final class AudioDecoder {
     init(_ item: PlayerItem, from start: Double, context: PlaybackContext) {
         (self.item, time, self.context) = (item, start, context)
         reader.url = item.url
-        if item.mayUseLoopback { reader.allowLoopback() }
+        reader.act(for: item.namedBy)
         connecting = Task { [reader, wake = context.wake] in
             await reader.open()
             wake()

@@ -6,7 +6,7 @@ import Synchronization
 final class WebReader: Sendable {
     private struct State {
         var url = ""
-        var mayUseLoopback = false
+        var namedBy = Provenance.network
         var resource: WebResource?
         var connection: WebConnection?
         var wantsRandomAccess = false
@@ -32,7 +32,7 @@ final class WebReader: Sendable {
     /// straight through, which starts sooner.
     var wantsRandomAccess: Bool { state.withLock { $0.wantsRandomAccess } }
 
-    func allowLoopback() { state.withLock { $0.mayUseLoopback = true } }
+    func act(for namer: Provenance) { state.withLock { $0.namedBy = namer } }
 
     func disconnect() { state.withLock { $0.connection = nil } }
 
@@ -95,7 +95,7 @@ final class WebReader: Sendable {
     }
 
     private func connect(at offset: Int) async throws -> WebConnection {
-        let call = try state.withLock { try MediaAccess.call(to: $0.url, mayUseLoopback: $0.mayUseLoopback) }
+        let call = try state.withLock { try MediaAccess.call(to: $0.url, namedBy: $0.namedBy) }
         let connection = try await WebConnection(call, at: offset)
         state.withLock { $0.resource = $0.resource ?? connection.resource }
         return connection

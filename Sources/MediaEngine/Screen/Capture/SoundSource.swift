@@ -1,23 +1,15 @@
 import COpus
 import CScreen
 
-/// Ten milliseconds of what this machine plays, as Opus.
-package struct ScreenSound: Sendable {
-    static let samples = 480
-    package static let duration = Duration.milliseconds(10)
-
-    package let opus: [UInt8]
-    /// Counts the packets of a broadcast.
-    package let number: Int
-    package let capturedAt: ContinuousClock.Instant
-    let isSilent: Bool
-}
-
 /// Records the monitor of the default output. It owns the stream and the encoder, and is used by one thread.
 final class SoundSource {
+    /// Each packet holds ten milliseconds.
+    private static let packetSamples = 480
+    private static let packetDuration = Duration.milliseconds(10)
+
     private let pulse: OpaquePointer
     private let encoder: OpaquePointer
-    private var samples = [Float](repeating: 0, count: ScreenSound.samples * 2)
+    private var samples = [Float](repeating: 0, count: packetSamples * 2)
 
     /// Whether a sound server answers. It opens a silent stream for playing, so nothing is recorded.
     static var isAvailable: Bool { hc_pulse_new(false, 100).map(hc_pulse_free) != nil }
@@ -38,14 +30,18 @@ final class SoundSource {
     }
 
     /// Blocks until the next packet is full. Nil once the server has gone.
-    func read(number: Int) -> ScreenSound? {
+    func read(number: Int) -> LiveSound? {
         guard hc_pulse_read(pulse, &samples, samples.count) else { return nil }
-        let start = ContinuousClock.now - ScreenSound.duration
+        let start = ContinuousClock.now - Self.packetDuration
         let opus = [UInt8](unsafeUninitializedCapacity: 1_000) { bytes, count in
             guard let room = bytes.baseAddress else { return }
-            count = max(0, Int(opus_encode_float(encoder, samples, Int32(ScreenSound.samples), room, 1_000)))
+            count = max(0, Int(opus_encode_float(encoder, samples, Int32(Self.packetSamples), room, 1_000)))
         }
-        // Opus writes digital silence in three bytes.
-        return ScreenSound(opus: opus, number: number, capturedAt: start, isSilent: opus.count <= 3)
+        return LiveSound(opus: opus, number: number, capturedAt: start)
     }
+}
+
+extension LiveSound {
+    /// Opus writes digital silence in three bytes.
+    var isSilent: Bool { opus.count <= 3 }
 }

@@ -5,14 +5,7 @@ import HearthNet
 final class Encoding {
     typealias Instant = ContinuousClock.Instant
 
-    /// What its viewers need, taken together.
-    struct Demand {
-        var bitsPerSecond: Int
-        var wantsKeyframe = false
-        var keyframeInterval: Duration?
-        /// The longest time without a frame, so that a still screen is not taken for a dead one.
-        var idleInterval = Duration.milliseconds(500)
-    }
+    typealias Demand = PictureDemand
 
     /// However often they are asked for, keyframes are this far apart.
     private static let keyframeSpacing = Duration.milliseconds(250)

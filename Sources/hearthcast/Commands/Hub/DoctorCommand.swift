@@ -20,6 +20,7 @@ extension Command {
 
     private static func ports() -> [Finding] {
         [(WebServer.usualPort, "--port"), (MediaPort.usual, "--upnp-port")].map { port, option in
+            // The failure is the finding.
             (try? SocketListener.checkFree(port: port)) != nil
                 ? Finding("ports", .ok, "TCP port \(port) is free.")
                 : Finding(

@@ -11,14 +11,14 @@ extension Command {
             Option("upnp-port", "N", help: "The port for UPnP and media (\(MediaPort.usual))"),
             Option(
                 "system", help: "Take commands from every member of this process's group, as the system service does"),
-        ] + CommandGroup.areas.flatMap(\.serveOptions),
+        ] + CommandGroup.features.flatMap(\.serveOptions),
         examples: ["serve", "serve --media ~/Music --media ~/Videos", "serve --demo"]
     ) { invocation in
         var options = invocation.hubOptions
         options.core.isServing = true
         options.core.name = invocation.value(of: "name")?.printable.trimmed.nonEmpty ?? options.core.name
         options.core.mediaPort = try invocation.number(of: "upnp-port", in: 1...65535) ?? MediaPort.usual
-        for area in CommandGroup.areas { try area.configure(invocation, &options) }
+        for feature in CommandGroup.features { try feature.configure(invocation, &options) }
         let webPort = try invocation.number(of: "port", in: 1...65535) ?? WebServer.usualPort
         try checkPorts(web: webPort, media: options.core.mediaPort)
 
@@ -39,12 +39,12 @@ extension Command {
             )
         }
         Log.note("\(core.options.name) is running. Ctrl-C stops it.")
-        try? invocation.show(await invocation.call(API.invite, Nothing()))
+        await attempt("Showing an invitation") { try invocation.show(await invocation.call(API.invite, Nothing())) }
         try await withThrowingDiscardingTaskGroup { group in
             group.addTask { try await service.hub.run() }
             group.addTask { await commands.run() }
             group.addTask { try await web.run(on: server) }
-            for area in CommandGroup.areas { group.addTask { try await area.besideHub(invocation, service.hub) } }
+            for feature in CommandGroup.features { group.addTask { try await feature.besideHub(invocation, service.hub) } }
         }
     }
 

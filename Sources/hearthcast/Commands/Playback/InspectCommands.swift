@@ -26,7 +26,7 @@ extension Command {
             guard let (name, value) = text.split(once: "=") else {
                 throw Failure(.invalid, "\"\(text)\" is not of the form NAME=VALUE.")
             }
-            return Inspector.Argument(name: String(name), value: String(value))
+            return ActionArgument(name: String(name), value: String(value))
         }
         let call = API.ActionCall(
             device: invocation.device, service: invocation.arguments[0], action: invocation.arguments[1],
@@ -36,8 +36,8 @@ extension Command {
             Dictionary(results.map { ($0.name, $0.value) }) { $1 }, or: results.map { "\($0.name)=\($0.value)" })
     }
 
-    private static func lines(for service: Inspector.ServiceReport) -> [String] {
-        func names(_ arguments: [ServiceDescription.Argument]) -> String {
+    private static func lines(for service: InspectedService) -> [String] {
+        func names(_ arguments: [InspectedService.Argument]) -> String {
             arguments.map(\.name).joined(separator: ", ")
         }
         let actions = service.description?.actions.map {

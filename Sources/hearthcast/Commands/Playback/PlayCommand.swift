@@ -44,7 +44,7 @@ extension Invocation {
             return try await showAndAttend(call(API.play, how))
         }
         if arguments.count == 1, let name = arguments.first, !name.contains("/"), name.realPath == nil,
-            let saved = try? await call(API.listPlaylists, Nothing()).first(where: { $0.name.folded == name.folded })
+            let saved = try await call(API.listPlaylists, Nothing()).first(where: { $0.name.folded == name.folded })
         {
             return try await showAndAttend(call(API.playLocal, API.PlayingLocal(how, playlist: saved.id)))
         }
@@ -54,7 +54,7 @@ extension Invocation {
             let paths = rest.prefix { !$0.contains("://") || $0.realPath != nil }
             entries +=
                 paths.isEmpty
-                ? [LocalEntry(address: first)] : try await LocalMedia.expand(Array(paths)).map(LocalEntry.init)
+                ? [LocalEntry(address: first)] : try await LocalEntry.all(in: Array(paths))
             rest = rest.dropFirst(max(paths.count, 1))
         }
         try await showAndAttend(call(API.playLocal, API.PlayingLocal(how, entries: entries)))

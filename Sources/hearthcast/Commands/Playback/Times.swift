@@ -3,13 +3,13 @@ import UPnPKit
 
 /// `3:05`, or `1:03:05`.
 func clockTime(_ seconds: Double) -> String {
-    let full = UPnPTime.format(seconds)
+    let full = ClockTime.format(seconds)
     return seconds >= 3600 ? full : String(full.dropFirst(seconds >= 600 ? 2 : 3))
 }
 
 /// Reads `90`, `1:30`, `1:02:03` or `1m30s`.
 func seconds(in text: some StringProtocol) throws -> Double {
-    guard let seconds = UPnPTime.parse(String(text)) ?? secondsWithUnits(in: text.lowercased()) else {
+    guard let seconds = ClockTime.parse(String(text)) ?? secondsWithUnits(in: text.lowercased()) else {
         throw Failure(.invalid, "\"\(text)\" is not a time.", hint: "Give one like 90, 1:30 or 1m30s.")
     }
     return seconds

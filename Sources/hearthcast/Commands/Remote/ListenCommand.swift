@@ -1,3 +1,4 @@
+import Synchronization
 import HearthNet
 import Hub
 import MediaEngine
@@ -5,19 +6,22 @@ import WebAPI
 
 extension Command {
     static let listen = Command(
-        "listen", summary: "Play a TV's sound on this machine, in place of its speakers",
-        examples: ["listen", "listen -d bedroom"]
+        "listen", summary: "Play a TV's sound on this machine or any player, in place of its speakers",
+        options: [Option("on", "ROOM", help: "Play it on that player, and not on this machine's own output")],
+        examples: ["listen", "listen -d bedroom", "listen --on kitchen"]
     ) { invocation in
-        let (speaker, id) = (try LiveSpeaker(), [UInt8].random(count: 8).hex)
+        if let room = invocation.value(of: "on") { return try await listen(in: room, invocation) }
+        let speaker = try LocalListener()
+        let id = [UInt8].random(count: 8).hex
         let hasSound = Promise<Void>()
         do {
             // The output is opened first, so that a machine without one never silences the TV.
             try await speaker.play {
                 try await race(
                     {
-                        try await invocation.follow(API.followSound, API.LocalListener(id: id, on: invocation.device)) {
+                        try await invocation.follow(API.followSound, API.SoundRequest(id: id, on: invocation.device)) {
                             hasSound.succeed(())
-                            speaker.insert([UInt8](base64: $0.opus) ?? [], number: $0.number)
+                            speaker.send(LiveSound(opus: [UInt8](base64: $0.opus) ?? [], number: $0.number))
                         }
                     },
                     {
@@ -47,8 +51,25 @@ extension Command {
         try invocation.show(status, or: ["The offset is \(status.offset) ms."])
     }
 
+    /// Under `--json`, prints the status each time that it changes.
+    private static func listen(in room: String, _ invocation: Invocation) async throws {
+        let told = Mutex<Set<String>>([])
+        @Sendable func tellOnce(_ news: String) { if told.withLock({ $0.insert(news).inserted }) { Log.note(news) } }
+        do {
+            try await invocation.follow(API.followRoom, API.ListeningRoom(room, to: invocation.device)) { status in
+                tellOnce("Listening. Ctrl-C gives the TV its sound back; `hearthcast listen offset` adjusts lip sync.")
+                for room in status.rooms {
+                    guard let latency = room.latency else { continue }
+                    tellOnce(room.warning ?? "\(room.name) takes \(latency) ms, and the picture waits \(status.videoDelay) ms.")
+                }
+                try invocation.show(status, or: [])
+            }
+            if !Task.isCancelled { Log.note("The player was stopped, so listening has ended.") }
+        } catch  where Task.isCancelled {}
+    }
+
     /// A report that fails is not the news: the stream ends too, with the cause.
-    private static func reportLatency(of speaker: LiveSpeaker, as id: String, _ invocation: Invocation) async throws {
+    private static func reportLatency(of speaker: LocalListener, as id: String, _ invocation: Invocation) async throws {
         while true {
             try await Task.sleep(for: .milliseconds(500))
             guard let latency = speaker.latency?.inMilliseconds,

@@ -13,11 +13,11 @@ extension CommandGroup {
             Option("fullscreen", help: "Show videos and photos on the whole screen"),
         ]
     ) { invocation, options in
-        options.renderer.isEnabled = !invocation.has("no-player")
-        if let limit = try invocation.number(of: "volume-limit", in: 0...100) { options.renderer.volumeLimit = limit }
-        options.renderer.player.audioDevice = invocation.value(of: "audio-device")
-        options.renderer.player.replayGain =
+        options.player.isEnabled = !invocation.has("no-player")
+        if let limit = try invocation.number(of: "volume-limit", in: 0...100) { options.player.volumeLimit = limit }
+        options.player.output.audioDevice = invocation.value(of: "audio-device")
+        options.player.output.replayGain =
             invocation.value(of: "replay-gain").flatMap(PlayerOptions.ReplayGain.init) ?? .off
-        options.renderer.player.isFullScreen = invocation.has("fullscreen")
+        options.player.output.isFullScreen = invocation.has("fullscreen")
     }
 }

@@ -62,7 +62,8 @@ extension Command {
         options.encoder = invocation.value(of: "encoder")
         options.frameRate = try invocation.number(of: "fps", in: 1...120) ?? options.frameRate
         options.approvesAll = invocation.value(of: "approve") == "all"
-        (options.wantsSound, options.offersBeamRoom) = (!invocation.has("no-sound"), !invocation.has("no-beamroom"))
+        options.wantsSound = !invocation.has("no-sound")
+        options.transports = Hub.screenTransports.filter { !invocation.has("no-\($0.name)") }
         return options
     }
 

@@ -14,10 +14,11 @@ extension Command {
     ) { invocation in
         var options = ScreenWatch.Options()
         (options.isFullscreen, options.showsFigures) = (invocation.has("fullscreen"), invocation.has("stats"))
-        (options.wantsSound, options.usesBeamRoom) = (!invocation.has("no-sound"), invocation.has("beamroom"))
-        let host = try await ScreenHost.find(
-            invocation.arguments.first ?? invocation.device, network: Network(only: invocation.values(of: "interface")),
-            usesBeamRoom: options.usesBeamRoom)
+        options.wantsSound = !invocation.has("no-sound")
+        options.transports = Hub.screenTransports
+        options.chosenTransport = options.transports.map(\.name).first { invocation.has($0.rawValue) }
+        let finder = ScreenFinder(network: Network(only: invocation.values(of: "interface")), options: options)
+        let host = try await finder.find(invocation.arguments.first ?? invocation.device)
         do {
             try await ScreenWatch(host, options: options).run { try invocation.show($0, or: []) }
         } catch  where Task.isCancelled {}

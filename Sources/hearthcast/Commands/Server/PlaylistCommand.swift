@@ -110,7 +110,7 @@ extension Invocation {
     /// The arguments after the playlist's name, with those that are files made absolute for the hub.
     fileprivate var sources: [String] { arguments.dropFirst().map { $0.realPath ?? $0 } }
 
-    fileprivate func report(_ playlist: API.PlaylistSummary) throws {
+    fileprivate func report(_ playlist: PlaylistSummary) throws {
         try show(playlist, or: ["\(playlist.name) has \(playlist.count) \(playlist.count == 1 ? "entry" : "entries")."])
     }
 }

@@ -1,4 +1,4 @@
-import CTags
+import CUTF8Proc
 import Glibc
 
 extension String {
@@ -43,17 +43,6 @@ extension String {
             key += digits
         }
         return String(decoding: key, as: UTF8.self)
-    }
-
-    /// Several times faster than `lowercased()`, which a scan would call a dozen times for each file.
-    var lowercasedASCII: String {
-        var text = self
-        return text.withUTF8 { source in
-            String(unsafeUninitializedCapacity: source.count) { lower in
-                for (index, byte) in source.enumerated() { lower[index] = byte &- 0x41 < 26 ? byte | 0x20 : byte }
-                return source.count
-            }
-        }
     }
 
     /// Accents go, but not the marks that Indic scripts, Thai and kana spell with. Letters that Unicode does not

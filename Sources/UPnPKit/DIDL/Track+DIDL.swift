@@ -1,9 +1,6 @@
-import HearthNet
-import UPnPKit
-
 extension Track {
     /// A DIDL object in one of its forms.
-    init(_ object: DIDLObject, resource: DIDLResource?) {
+    package init(_ object: DIDLObject, resource: DIDLResource?) {
         let type = resource?.protocolInfo.mimeType
         self.init(
             url: resource?.url ?? "", kind: MediaKind(object), title: object.displayTitle,
@@ -18,7 +15,7 @@ extension Track {
     }
 
     /// What a player says it holds. Nil if that is nothing.
-    init?(reported uri: String?, object: DIDLObject?) {
+    package init?(reported uri: String?, object: DIDLObject?) {
         if let object {
             self.init(object, resource: object.resources.first { $0.url == uri } ?? object.resources.first)
         } else {
@@ -29,7 +26,7 @@ extension Track {
     }
 
     /// Complete, and with a `res` equal to the address: upmpdcli and Sonos refuse less.
-    var didl: DIDLObject {
+    package var didl: DIDLObject {
         let classes: [MediaKind: String] = [
             .video: DIDLClass.video, .image: DIDLClass.photo, .radio: DIDLClass.broadcast,
         ]
@@ -44,25 +41,16 @@ extension Track {
         return object
     }
 
-    var metadata: String { DIDL.document([didl]) }
+    package var metadata: String { DIDL.document([didl]) }
 }
 
-extension PlayerReport {
-    init(_ renderer: RendererState) {
-        let states: [RendererState.Transport?: PlaybackState] = [
-            .playing: .playing, .paused: .paused, .transitioning: .buffering,
+extension MediaKind {
+    package init(_ object: DIDLObject) {
+        let classes: KeyValuePairs<String, MediaKind> = [
+            DIDLClass.broadcast: .radio, DIDLClass.audio: .audio, DIDLClass.video: .video, DIDLClass.image: .image,
         ]
-        self.init(
-            state: states[renderer.transport] ?? .stopped,
-            track: Track(reported: renderer.trackURI ?? renderer.transportURI, object: renderer.track),
-            position: renderer.position)
-        track?.duration = renderer.duration
-        next = renderer.nextURI.flatMap { Track(reported: $0, object: renderer.nextTrack) }
-        mode = renderer.playMode.map {
-            PlayMode(shuffle: $0.shuffles, repeats: $0.repeatsOne ? .one : $0.repeatsAll ? .all : .off)
-        }
-        if renderer.hasFailed, state == .stopped {
-            problem = renderer["X_ErrorReason"] ?? "It could not fetch or decode the media."
-        }
+        self =
+            classes.first { object.upnpClass.hasPrefix($0.key) }?.value
+            ?? object.resources.first.flatMap { MediaKind(mimeType: $0.protocolInfo.mimeType) } ?? .audio
     }
 }

@@ -2,10 +2,11 @@ import Synchronization
 
 /// What is remembered for each remote: the order of its apps, and its lip-sync offset.
 /// For a simulated device it lasts only as long as the hub.
-final class RemoteMemory: Sendable {
-    private struct Entry: Codable, Equatable {
+package final class RemoteMemory: Sendable {
+    /// As it is saved. It is frozen: a member is never renamed or removed, and a new one is optional.
+    struct Entry: Codable, Equatable {
         var recentApps: [String] = []
-        var lipSyncOffset = 0
+        package var lipSyncOffset = 0
     }
 
     private static let recentLimit = 50
@@ -16,28 +17,32 @@ final class RemoteMemory: Sendable {
     init(settings: Settings) { self.settings = settings }
 
     /// The most recently used come first, and the rest keep the device's order.
-    func ordered(_ apps: [RemoteApp], on device: Device) -> [RemoteApp] {
+    package func ordered(_ apps: [RemoteApp], on device: Device) -> [RemoteApp] {
         let recent = entry(for: device).recentApps
         return recent.compactMap { id in apps.first { $0.id == id } } + apps.filter { !recent.contains($0.id) }
     }
 
     /// An order that cannot be saved is no reason to fail a launch.
-    func noteUse(of app: String, on device: Device) {
-        try? change(device) { $0.recentApps = [app] + $0.recentApps.filter { $0 != app }.prefix(Self.recentLimit) }
+    package func noteUse(of app: String, on device: Device) {
+        attempt("Noting an app's use") {
+            try change(device) { $0.recentApps = [app] + $0.recentApps.filter { $0 != app }.prefix(Self.recentLimit) }
+        }
     }
 
     func lipSyncOffset(of device: Device) -> Int { entry(for: device).lipSyncOffset }
 
-    func setLipSyncOffset(_ offset: Int, of device: Device) throws { try change(device) { $0.lipSyncOffset = offset } }
+    package func setLipSyncOffset(_ offset: Int, of device: Device) throws { try change(device) { $0.lipSyncOffset = offset } }
 
-    func forget(_ device: Device) throws {
+    package func forget(_ device: Device) throws {
         unsaved.withLock { $0[device.id] = nil }
         try settings.set(nil, for: Self.key(device))
     }
 
     private func entry(for device: Device) -> Entry { unsaved.withLock { $0[device.id] } ?? saved(for: device) }
 
-    private func saved(for device: Device) -> Entry { (try? settings.json(for: Self.key(device))) ?? Entry() }
+    private func saved(for device: Device) -> Entry {
+        attempt("Reading a remote's settings") { try settings.json(for: Self.key(device)) } ?? Entry()
+    }
 
     private func change(_ device: Device, _ edit: (inout Entry) -> Void) throws {
         try unsaved.withLock { unsaved in

@@ -1,0 +1,135 @@
+import HearthNet
+import HearthStore
+
+/// The tables of queues, stations and streams.
+struct PlaybackStore: Sendable {
+    private static let schema = Schema(
+        area: "playback",
+        migrations: [
+            "create": """
+            CREATE TABLE queues (player TEXT PRIMARY KEY, revision INTEGER NOT NULL, progress BLOB NOT NULL,
+                is_playing INTEGER NOT NULL);
+            CREATE TABLE queue_orders (player TEXT PRIMARY KEY, contents BLOB NOT NULL);
+            CREATE TABLE queue_entries (player TEXT NOT NULL, id INTEGER NOT NULL, item BLOB NOT NULL,
+                PRIMARY KEY (player, id));
+            CREATE TABLE resume_points (origin TEXT PRIMARY KEY, seconds REAL NOT NULL);
+            CREATE TABLE stations (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, url TEXT NOT NULL);
+            CREATE TABLE streams (id TEXT PRIMARY KEY, contents BLOB NOT NULL UNIQUE, used INTEGER NOT NULL);
+            CREATE INDEX streams_by_use ON streams (used);
+            """
+        ])
+
+    private let store: Store
+    private let resumePoints: ResumePoints
+    private let libraries: @Sendable () -> LibraryOrigins
+
+    init(_ store: Store, libraries: @escaping @Sendable () -> LibraryOrigins) throws {
+        try store.migrate(Self.schema)
+        self.store = store
+        self.libraries = libraries
+        resumePoints = try ResumePoints(store: store)
+        do { try adoptFormatOneResumePoints() } catch {
+            Log.note("Resume points from an earlier version will be taken over at the next start. \(Failure(error))")
+        }
+    }
+
+    /// Format 1 kept them in `resume_points`, by path or address. Of several for one film, the newest wins.
+    private func adoptFormatOneResumePoints() throws {
+        guard try store.read({ try $0.row("SELECT 1 FROM resume_points") { _ in true } }) != nil else { return }
+        let libraries = libraries()
+        func target(of origin: String) -> MediaRef.Target {
+            guard let address = WebAddress(origin) else { return .file(path: origin) }
+            let target = libraries.target(of: origin)
+            guard case .address = target else { return target }
+            // The hub may have had another address then.
+            return LibraryOrigins.sharedFile(servedAt: address.path) ?? target
+        }
+        try store.write { db in
+            let points = try db.rows("SELECT origin, seconds FROM resume_points ORDER BY rowid") {
+                (origin: $0.text(0), seconds: $0.double(1))
+            }
+            for point in points {
+                let media = MediaRef(target(of: point.origin), namedBy: .network)
+                try ResumePoints.set(point.seconds, in: media, database: db)
+            }
+            try db.run("DELETE FROM resume_points")
+        }
+    }
+
+    /// The players that were on a queue of the hub's when it was last saved.
+    func playersInUse() throws -> [String] {
+        try store.read { try $0.rows("SELECT player FROM queues WHERE is_playing") { $0.text(0) } }
+    }
+
+    /// A player's queue, unless it is still at `revision`. With no hub running, another command may have changed it.
+    func load(_ player: String, unlessAt known: Int) throws -> (saved: QueueState, revision: Int)? {
+        let isChanged = "SELECT 1 FROM queues WHERE player = ? AND revision != ?"
+        guard try store.read({ try $0.row(isChanged, player, known) { _ in true } }) != nil else { return nil }
+        let libraries = libraries()
+        return try store.read { db in
+            let sql = "SELECT revision, progress FROM queues WHERE player = ? AND revision != ?"
+            guard let (revision, progress) = try db.row(sql, player, known, decode: { ($0.int(0), $0.blob(1)) }) else {
+                return nil
+            }
+            let queue: PlayQueue? = try db.row("SELECT contents FROM queue_orders WHERE player = ?", player) {
+                PlayQueue(try JSON.decode(SavedPlayOrder.self, from: $0.blob(0)))
+            }
+            let saved = QueueState(
+                queue: queue ?? PlayQueue(), items: try Self.items(of: player, in: db, among: libraries),
+                progress: try JSON.decode(SavedProgress.self, from: progress).progress)
+            return (saved, revision)
+        }
+    }
+
+    private static func items(of player: String, in db: Database, among libraries: LibraryOrigins) throws -> [Int: MediaItem] {
+        let rows: [(Int, MediaItem)] = try db.rows("SELECT id, item FROM queue_entries WHERE player = ?", player) {
+            ($0.int(0), try JSON.decode(SavedItem.self, from: $0.blob(1)).item(among: libraries))
+        }
+        return Dictionary(rows) { $1 }
+    }
+
+    /// Writes what differs from `old` in one transaction, and returns the new revision.
+    func save(_ new: QueueState, over old: QueueState, for player: String) throws -> Int {
+        let revision = Int.random(in: 1...Int.max)
+        try store.write { db in
+            if new.queue != old.queue {
+                try db.run("REPLACE INTO queue_orders VALUES (?, ?)", player, JSON.encode(new.queue.saved))
+                for id in old.items.keys where new.items[id] == nil {
+                    try db.run("DELETE FROM queue_entries WHERE player = ? AND id = ?", player, id)
+                }
+                for (id, item) in new.items where old.items[id] == nil {
+                    try db.run("REPLACE INTO queue_entries VALUES (?, ?, ?)", player, id, JSON.encode(SavedItem(item)))
+                }
+            }
+            let isPlaying = new.progress.watch?.isResting == false
+            try db.run(
+                "REPLACE INTO queues VALUES (?, ?, ?, ?)", player, revision, JSON.encode(SavedProgress(new.progress)), isPlaying)
+        }
+        return revision
+    }
+
+    /// Removes a player's queue, and returns what was in it.
+    func removeQueue(of player: String) throws -> [MediaItem] {
+        let libraries = libraries()
+        return try store.write { db in
+            let items = Array(try Self.items(of: player, in: db, among: libraries).values)
+            for table in ["queues", "queue_orders", "queue_entries"] {
+                try db.run("DELETE FROM \(table) WHERE player = ?", player)
+            }
+            return items
+        }
+    }
+
+    /// Where a video was left; 0 for anything else.
+    func resumePoint(of item: MediaItem) throws -> Double {
+        item.info.kind == .video ? try resumePoints.seconds(in: item.ref) ?? 0 : 0
+    }
+
+    /// Remembers a video's position. The first seconds change nothing, since a player may show them while it winds,
+    /// and the closing credits count as the end.
+    func noteProgress(of item: MediaItem, at seconds: Double, duration: Double?) {
+        guard item.info.kind == .video, let duration, seconds >= 10 else { return }
+        let isOver = duration - seconds <= max(10, duration * 0.04)
+        attempt("Saving a resume point") { try resumePoints.set(isOver ? nil : seconds, in: item.ref) }
+    }
+}

@@ -1,0 +1,88 @@
+// The saved forms of a queue's entries. They are frozen: a member is never renamed or removed, and a new one is optional.
+
+struct SavedItem: Codable, Equatable {
+    private let track: SavedTrack
+    private let alternatives: [SavedForm]
+    private let path: String?
+    // Since format 2
+    private let ref: SavedRef?
+    private let streams: [SavedStream]?
+
+    init(_ item: MediaItem) {
+        track = SavedTrack(item.track)
+        alternatives = item.alternatives.map(SavedForm.init)
+        path = item.ref.path
+        ref = SavedRef(item.ref)
+        streams = item.info.streams.isEmpty ? nil : item.info.streams.map(SavedStream.init)
+    }
+
+    /// - Parameter libraries: Format 1 knew a library's entry only by its address.
+    func item(among libraries: LibraryOrigins) -> MediaItem {
+        let track = track.track
+        let guessed =
+            path.map { MediaRef(.file(path: $0), namedBy: .commandLine) }
+            ?? MediaRef(.address(track.url), namedBy: Provenance(ofSaved: track.url))
+        var item = MediaItem(ref?.ref ?? guessed, track: track, streams: streams?.compactMap(\.stream) ?? [])
+        item.alternatives = alternatives.map(\.form)
+        return ref == nil ? libraries.identified(item) : item
+    }
+}
+
+private struct SavedRef: Codable, Equatable {
+    private enum Kind: String, Codable { case file, sharedFile, libraryEntry, station, address, live }
+    private enum Namer: String, Codable { case commandLine, thisMachine, network }
+
+    private let kind: Kind
+    /// The path, the id, the resource or the address.
+    private let value: String
+    private var library: String?
+    private let namedBy: Namer
+
+    init(_ ref: MediaRef) {
+        switch ref.target {
+        case .file(let path):
+            kind = .file
+            value = path
+        case .sharedFile(let id):
+            kind = .sharedFile
+            value = String(id)
+        case .libraryEntry(let id, let resource):
+            kind = .libraryEntry
+            value = resource
+            library = id
+        case .station(let id):
+            kind = .station
+            value = String(id)
+        case .address(let url):
+            kind = .address
+            value = url
+        case .live(let id):
+            kind = .live
+            value = id
+        }
+        switch ref.namedBy {
+        case .commandLine: namedBy = .commandLine
+        case .thisMachine: namedBy = .thisMachine
+        case .network: namedBy = .network
+        }
+    }
+
+    var ref: MediaRef? {
+        let target: MediaRef.Target? =
+            switch kind {
+            case .file: .file(path: value)
+            case .sharedFile: Int(value).map { .sharedFile(id: $0) }
+            case .libraryEntry: library.map { .libraryEntry(library: $0, resource: value) }
+            case .station: Int(value).map { .station(id: $0) }
+            case .address: .address(value)
+            case .live: .live(id: value)
+            }
+        let namer: Provenance =
+            switch namedBy {
+            case .commandLine: .commandLine
+            case .thisMachine: .thisMachine
+            case .network: .network
+            }
+        return target.map { MediaRef($0, namedBy: namer) }
+    }
+}

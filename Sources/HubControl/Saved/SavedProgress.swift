@@ -1,0 +1,65 @@
+// The saved forms of a queue's order and progress. They are frozen: a member is never renamed or removed, and a new one is optional.
+
+struct SavedPlayOrder: Codable {
+    let ids: [Int]
+    let shuffled: [Int]?
+    let lastID: Int
+    let repeats: String
+}
+
+struct SavedProgress: Codable {
+    private let current: Int?
+    private let watch: SavedWatch?
+    private let owner: Int?
+    private let hasRunOut: Bool
+    private let slideSeconds: Double
+    private let isGapless: Bool
+
+    init(_ progress: QueueState.Progress) {
+        current = progress.current
+        watch = progress.watch?.saved
+        owner = progress.owner
+        hasRunOut = progress.hasRunOut
+        slideSeconds = progress.slideSeconds
+        isGapless = progress.isGapless
+    }
+
+    var progress: QueueState.Progress {
+        QueueState.Progress(
+            current: current, watch: watch.map(TrackWatch.init), owner: owner, hasRunOut: hasRunOut,
+            slideSeconds: slideSeconds, isGapless: isGapless)
+    }
+}
+
+struct SavedWatch: Codable {
+    let current: SavedCue
+    let next: SavedCue?
+    let positionMoves: Bool
+    let isResting: Bool
+    let slideSeconds: Double
+    let formerURL: String?
+    let alias: String?
+    let hasStarted: Bool
+    let isRunning: Bool
+    let wasAway: Bool
+    let loadedAt: Double
+    let position: Double
+    let positionAt: Double
+    let seenAt: Double
+}
+
+struct SavedCue: Codable {
+    private let entry: Int
+    private let track: SavedTrack
+    private let offset: Double?
+    private let needsHub: Bool
+
+    init(_ cue: TrackWatch.Cue) {
+        entry = cue.entry
+        track = SavedTrack(cue.track)
+        offset = cue.offset
+        needsHub = cue.needsHub
+    }
+
+    var cue: TrackWatch.Cue { TrackWatch.Cue(entry: entry, track: track.track, offset: offset, needsHub: needsHub) }
+}

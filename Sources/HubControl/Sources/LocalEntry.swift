@@ -1,0 +1,55 @@
+/// A file or an address that the command line found, with what it read of it.
+package struct LocalEntry: Codable, Sendable {
+    /// For a file, `url`, `artwork` and `subtitles` are paths. Artwork at the file's own path is a picture inside it.
+    let track: Track
+    let isFile: Bool
+    private var streams: [MediaStream]?
+
+    /// An address, to be looked at by the hub.
+    package init(address: String, title: String? = nil, duration: Double? = nil) {
+        var track = Track(url: address, title: title)
+        track.duration = duration
+        self.track = track
+        isFile = false
+    }
+
+    /// Everything that files, folders and playlist files hold, in order. They are read with this process's rights.
+    package static func all(in paths: [String]) async throws -> [LocalEntry] {
+        try await LocalMedia.expand(paths).map { entry in
+            switch entry {
+            case .remote(let remote): LocalEntry(address: remote.location, title: remote.title, duration: remote.duration)
+            case .file(let file): LocalEntry(file)
+            }
+        }
+    }
+
+    /// A saved playlist's entry. Nil for a file that has gone.
+    package init?(saved: Track) {
+        track = saved
+        isFile = saved.url.hasPrefix("/")
+        if isFile, saved.url.realPath == nil { return nil }
+    }
+
+    private init(_ file: LocalMedia.File) {
+        let details = file.details
+        let kind = MediaKind(mimeType: file.type.mimeType) ?? .audio
+        var track = Track(url: file.path, kind: kind, title: file.title, mimeType: file.type.mimeType)
+        track.artist = details.artist
+        track.album = details.album
+        track.duration = details.duration
+        track.artwork = details.hasPicture || kind == .image ? file.path : file.cover
+        track.subtitles = file.subtitles.first
+        track.sampleRate = kind == .audio ? details.sampleRate : nil
+        self.track = track
+        isFile = true
+        streams = details.streams
+    }
+
+    /// The files that it needs.
+    package var paths: [String] { isFile ? [track.url, track.artwork, track.subtitles].compactMap(\.self) : [] }
+
+    /// A file's item, whose locations are still paths.
+    func item(namedBy namer: Provenance) -> MediaItem {
+        MediaItem(MediaRef(.file(path: track.url), namedBy: namer), track: track, streams: streams ?? [])
+    }
+}

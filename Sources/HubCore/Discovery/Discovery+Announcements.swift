@@ -1,0 +1,81 @@
+import Synchronization
+
+/// Follows what devices announce by SSDP and by mDNS.
+extension Discovery {
+    private static let probesPerHost = 256
+
+    func heard(_ sighting: SSDPSighting) {
+        tasks.spawn { [self] in
+            let known = state.withLock { $0.announced[sighting.udn] }
+            switch sighting.change {
+            case .gone:
+                state.withLock { $0.announced[sighting.udn] = nil }
+                for id in known ?? [] { devices?.lost(id) }
+            case .repeated where known?.allSatisfy(isOnline) == true:
+                break
+            default:
+                let ids = try await probe(sighting).value
+                state.withLock { $0.announced[sighting.udn] = ids }
+            }
+        }
+    }
+
+    private func isOnline(_ facetID: String) -> Bool {
+        devices?.device(owning: facetID)?.facets.contains { $0.record.id == facetID } ?? false
+    }
+
+    /// The facets behind an announcement, or nil if they could not be read and it is worth asking again.
+    private func probe(_ sighting: SSDPSighting) -> Promise<[String]?> {
+        let (probe, isNew) = state.withLock { state in
+            if let probe = state.probes[sighting.location] { return (probe, false) }
+            let probe = Promise<[String]?>()
+            // One machine that keeps announcing new locations must not keep the hub fetching them all.
+            guard state.probesByHost[sighting.address, default: 0] < Self.probesPerHost else {
+                probe.succeed(nil)
+                return (probe, false)
+            }
+            state.probesByHost[sighting.address, default: 0] += 1
+            state.probes[sighting.location] = probe
+            return (probe, true)
+        }
+        guard isNew else { return probe }
+        tasks.spawn { [self] in
+            let found = await follow(
+                .sighting(sighting), within: Self.probeTime, hasRestarted: sighting.change == .restarted
+            )
+            state.withLock { state in
+                state.probes[sighting.location] = nil
+                state.probesByHost[sighting.address] = state.probesByHost[sighting.address].flatMap {
+                    $0 > 1 ? $0 - 1 : nil
+                }
+                if state.probes.isEmpty { idleness.send(()) }
+            }
+            probe.succeed(found.ids.isEmpty && found.failure != nil ? nil : found.ids)
+        }
+        return probe
+    }
+
+    /// Keeps the facets of one mDNS type in step with its announcements, until cancelled.
+    func followServices(of type: String) async {
+        var followed: [String: (sighting: MDNSSighting, task: Task<Void, Never>)] = [:]
+        for await sightings in mdns.sightings(of: type) {
+            let present = Dictionary(sightings.map { ("\($0.service.name).\(type)@\($0.address)", $0) }) { $1 }
+            for key in Set(followed.keys).union(present.keys) where followed[key]?.sighting != present[key] {
+                // The changes of one service are taken in order.
+                let earlier = followed[key]?.task
+                let task = tasks.spawn { [self] in
+                    await earlier?.value
+                    await update(service: key, to: present[key])
+                }
+                followed[key] = present[key].map { ($0, task) }
+            }
+        }
+    }
+
+    private func update(service key: String, to sighting: MDNSSighting?) async {
+        var ids: [String]?
+        if let sighting { ids = await follow(.service(sighting), within: Self.probeTime).ids }
+        let former = state.withLock { exchange(&$0.announced[key], with: ids) }
+        for id in Set(former ?? []).subtracting(ids ?? []) { devices?.lost(id) }
+    }
+}

@@ -1,0 +1,25 @@
+/// Something that has changed. Devices are given by their ids. The API gives each event its name and its JSON.
+package enum HubEvent: Sendable {
+    case device(DeviceSummary)
+    case deviceRemoved(id: String)
+
+    case playback(PlayerStatus)
+    case queueChanged(device: String)
+    /// The groups after a change that was made through the hub.
+    case groups([RoomGroup])
+    /// A room reported that it has joined or left a group.
+    case roomMoved(device: String)
+    case stations([Station])
+
+    case remote(device: String, RemoteState)
+    case listening(ListeningStatus)
+    /// Relaying a screen failed, as when its owner says no.
+    case screenFailed(device: String, Failure)
+
+    case scan(ScanStatus)
+    case ownLibraryChanged(updateID: UInt32)
+    case playlistsChanged(updateID: UInt32)
+    case libraryChanged(device: String)
+
+    case tokensChanged
+}
