@@ -26,7 +26,8 @@ package final class BeamHost: Sendable {
     ) throws {
         listener = try (try? SocketListener(port: controlPort)) ?? SocketListener(port: 0)
         socket = try (try? UDPSocket(port: mediaPort)) ?? UDPSocket()
-        (self.network, self.timing) = (network, timing)
+        self.network = network
+        self.timing = timing
     }
 
     package var controlPort: UInt16 { listener.port }
@@ -38,7 +39,8 @@ package final class BeamHost: Sendable {
             {
                 await self.listener.serve { stream in
                     defer { connections.subtract(1, ordering: .relaxed) }
-                    let (count, connection) = (connections.add(1, ordering: .relaxed), BeamConnection(stream: stream))
+                    let count = connections.add(1, ordering: .relaxed)
+                    let connection = BeamConnection(stream: stream)
                     guard self.network.owns(stream.local.address) else { return }
                     guard count.newValue <= Limits.connections else {
                         return try await connection.send(.refused(message: Limits.tooManyConnections))
@@ -58,7 +60,8 @@ package final class BeamHost: Sendable {
     private func serve(_ connection: BeamConnection, delegate: some BeamHostDelegate) async throws {
         // Reading goes on while the owner decides, so that a viewer's leaving is noticed.
         let (messages, inbox) = AsyncStream<BeamMessage>.makeStream(bufferingPolicy: .bufferingOldest(8))
-        let (asked, paired) = (Promise<Void>(), Promise<BeamIdentity>())
+        let asked = Promise<Void>()
+        let paired = Promise<BeamIdentity>()
         try await race(
             {
                 do {

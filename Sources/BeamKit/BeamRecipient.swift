@@ -25,8 +25,11 @@ package final class BeamRecipient: Sendable {
     private let state: Mutex<State>
 
     init(viewer: BeamIdentity, endpoint: Endpoint, now: ContinuousClock.Instant) {
-        (self.viewer, self.endpoint) = (viewer, endpoint)
-        (keyframeRequests, requests) = AsyncStream.makeStream(bufferingPolicy: .bufferingOldest(1))
+        self.viewer = viewer
+        self.endpoint = endpoint
+        let (stream, continuation) = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingOldest(1))
+        keyframeRequests = stream
+        requests = continuation
         state = Mutex(State(lastGreeting: now))
     }
 
@@ -57,7 +60,8 @@ package final class BeamRecipient: Sendable {
     /// Sends until the stream ends or a send fails, which ends it. `onResize` is told of each change of size.
     func deliver(by send: ([UInt8]) throws -> Void, onResize: () -> Void) async throws {
         defer { end() }
-        var (number, size) = (UInt32(0), [Int]?.none)
+        var number = UInt32(0)
+        var size: [Int]?
         for await picture in queue.stream where !hasEnded {
             if let size, size != [picture.width, picture.height] { onResize() }
             size = [picture.width, picture.height]

@@ -47,7 +47,9 @@ public final class BeamViewer: Sendable {
     }
 
     package init(host: Endpoint, name: String?, timing: BeamTiming = BeamTiming()) {
-        (self.host, self.name, self.timing) = (host, name, timing)
+        self.host = host
+        self.name = name
+        self.timing = timing
     }
 
     /// Watches until cancelled. It throws if the host refuses, or cannot be reached at the first attempt.
@@ -92,7 +94,8 @@ public final class BeamViewer: Sendable {
         try await race(
             { [timing] in try await connection.sendHeartbeats(after: timing.heartbeat, every: timing.heartbeat) },
             { [mediaPorts] in
-                var (port, isOn) = (firstPort, Bool?.none)
+                var port = firstPort
+                var isOn: Bool?
                 if port != nil { mediaPorts.send(port) }
                 while let message = try await connection.receive() {
                     // Only a change to off stops the greetings: a host may say off at first and then send all the same.
@@ -136,9 +139,11 @@ public final class BeamViewer: Sendable {
                 }
             },
             {
-                var (assembler, nextRequest) = (BeamAssembler(), ContinuousClock.now)
+                var assembler = BeamAssembler()
+                var nextRequest = ContinuousClock.now
                 while true {
-                    let (datagram, now) = (try await socket.receive(), ContinuousClock.now)
+                    let datagram = try await socket.receive()
+                    let now = ContinuousClock.now
                     guard datagram.source == target, !datagram.bytes.isEmpty else { continue }
                     deadline.withLock { $0 = now + self.timing.stall }
                     for frame in assembler.add(datagram.bytes, now: now) { handle(.frame(frame)) }

@@ -47,7 +47,8 @@ extension Library {
     /// What playing an object comes to: a file itself, or everything in and below a container, in order.
     package func items(in id: ObjectID) async throws -> [PlaylistItem] {
         try await query { catalog in
-            var (items, waiting) = ([PlaylistItem](), [id])
+            var items = [PlaylistItem]()
+            var waiting = [id]
             while let next = waiting.popLast() {
                 switch try catalog.objects([next]).first {
                 case nil: if next == id { throw Failure.noObject }

@@ -51,7 +51,8 @@ public struct MediaRenderer: Sendable {
         guard let service = RemoteService(AVTransport.self, of: device) else {
             throw Failure(.unsupported, "\(device.name) is not a renderer.")
         }
-        (name, transport) = (device.name, TransportClient(service))
+        name = device.name
+        transport = TransportClient(service)
         volume = RemoteService(RenderingControl.self, of: device).map(VolumeClient.init)
     }
 

@@ -78,11 +78,12 @@ private struct GreyScreen: BeamHostDelegate {
     }
 
     @Test(.sealedNetwork) func aStalledViewerGreetsFromANewSocket() async throws {
-        let (listener, media) = (try SocketListener(port: 0), try UDPSocket())
+        let listener = try SocketListener(port: 0)
+        let media = try UDPSocket()
         var timing = BeamTiming()
-        (timing.firstDatagram, timing.greeting, timing.retry) = (
-            .milliseconds(100), .milliseconds(20), .milliseconds(20)
-        )
+        timing.firstDatagram = .milliseconds(100)
+        timing.greeting = .milliseconds(20)
+        timing.retry = .milliseconds(20)
         let viewer = BeamViewer(host: Endpoint(.loopback, port: listener.port), name: nil, timing: timing)
         try await running({ try await viewer.run { _ in } }) {
             let control = BeamConnection(stream: try await listener.accept())

@@ -27,7 +27,8 @@ enum Vectors {
     }
 
     private func frames(from datagrams: [[UInt8]], apart: Duration = .zero) -> [VideoFrame] {
-        var (assembler, start) = (BeamAssembler(), ContinuousClock.now)
+        var assembler = BeamAssembler()
+        let start = ContinuousClock.now
         return datagrams.enumerated().flatMap { assembler.add($1, now: start + apart * $0) }
     }
 
@@ -73,7 +74,8 @@ enum Vectors {
     @Test func flagsAndParameterSetsOnEveryFrameAreNotBelieved() throws {
         let first = try #require(BeamDatagram.parse(Vectors.datagrams[0]))
         var second = BeamDatagram.split(Vectors.nextFrame, number: 1, width: 16, height: 16)[0]
-        (second.flags, second.parameterSets) = (0xFF, first.parameterSets + [0])
+        second.flags = 0xFF
+        second.parameterSets = first.parameterSets + [0]
         #expect(frames(from: [second.bytes]).isEmpty)
         #expect(frames(from: [first.bytes, second.bytes]) == [Vectors.keyframe, Vectors.nextFrame])
     }

@@ -8,7 +8,10 @@ import Testing
 /// A sender and a sound card with clocks of their own, and the network between them.
 private struct Rehearsal {
     var buffer = JitterBuffer()
-    var (played, concealed, silent, skipped) = (0, 0, 0, 0)
+    var played = 0
+    var concealed = 0
+    var silent = 0
+    var skipped = 0
     var depths: ClosedRange<Double>?
     private var lastPlayed: Int?
 
@@ -32,7 +35,8 @@ private struct Rehearsal {
                 if number <= lastPlayed { Issue.record("\(number) came after \(lastPlayed)") }
                 skipped += number - lastPlayed - 1
             }
-            (lastPlayed, played) = (number, played + 1)
+            lastPlayed = number
+            played = played + 1
             let depth = buffer.meanDepth
             depths = min(depths?.lowerBound ?? depth, depth)...max(depths?.upperBound ?? depth, depth)
             return 1 + Double(stretch) / 480
@@ -53,7 +57,8 @@ private struct Rehearsal {
     }
 
     @Test func concealsOnlyWhatWasLost() {
-        var (random, lost) = (SeededGenerator(seed: 1), 0)
+        var random = SeededGenerator(seed: 1)
+        var lost = 0
         let run = Rehearsal(packets: 6000) { number in
             guard (50..<5950).contains(number), Int.random(in: 0..<20, using: &random) == 0 else {
                 return .random(in: 0..<3.5, using: &random)
@@ -66,7 +71,8 @@ private struct Rehearsal {
 
     @Test func deepensForANetworkThatStallsOften() {
         let stalling: (Int) -> Double? = { Double(max(0, 15 - $0 % 100)) }
-        let (early, whole) = (Rehearsal(packets: 3000, transit: stalling), Rehearsal(packets: 6000, transit: stalling))
+        let early = Rehearsal(packets: 3000, transit: stalling)
+        let whole = Rehearsal(packets: 6000, transit: stalling)
         #expect(early.concealed > 0 && whole.concealed == early.concealed)
     }
 
@@ -79,7 +85,8 @@ private struct Rehearsal {
         func tone(length: Int) -> [Float] {
             (0..<length * 2).map { sinf(Float($0 / 2) / Float(length - 1) * 27) * ($0.isMultiple(of: 2) ? 1 : -1) }
         }
-        let (stretched, ideal) = (Playout.stretched(tone(length: 480), by: extra), tone(length: 480 + extra))
+        let stretched = Playout.stretched(tone(length: 480), by: extra)
+        let ideal = tone(length: 480 + extra)
         #expect(stretched.count == ideal.count && zip(stretched, ideal).allSatisfy { abs($0 - $1) < 0.001 })
     }
 

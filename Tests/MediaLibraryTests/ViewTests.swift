@@ -186,7 +186,8 @@ struct ViewTests {
     @Test func aPlaylistOnADiskThatHangsHoldsUpNoOtherQuery() async throws {
         let shelf = try Shelf(["a.mp3": track("A"), "Mix.m3u": Array("a.mp3".utf8)])
         try await shelf.open { library throws in
-            let (isReading, disk) = (Promise<Void>(), DispatchSemaphore(value: 0))
+            let isReading = Promise<Void>()
+            let disk = DispatchSemaphore(value: 0)
             let slowly: PlaylistFiles.Reader = { path in
                 isReading.succeed(())
                 disk.wait()

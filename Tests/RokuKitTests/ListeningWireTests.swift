@@ -21,9 +21,9 @@ import Testing
     @Test func readsRTPAroundItsOptionalParts() {
         let plain = RTPPacket(sequence: 0x0102, timestamp: 0x0304_0506, payload: [7, 8])
         #expect(plain.bytes.hex == "806101020304050600000000" + "0708")
-        let (contributor, headerExtension, padding): ([UInt8], [UInt8], [UInt8]) = (
-            [9, 9, 9, 9], [0xBE, 0xDE, 0, 1, 9, 9, 9, 9], [0, 2]
-        )
+        let contributor: [UInt8] = [9, 9, 9, 9]
+        let headerExtension: [UInt8] = [0xBE, 0xDE, 0, 1, 9, 9, 9, 9]
+        let padding: [UInt8] = [0, 2]
         let header: [UInt8] = [0xB1, 0xE1] + plain.bytes[2..<12]
         let dressed = Array([header, contributor, headerExtension, plain.payload, padding].joined())
         #expect(RTPPacket(dressed) == plain)

@@ -58,10 +58,13 @@ struct BeamAssembler {
     }
 
     private mutating func takeFrames(from first: UInt32?) -> [VideoFrame] {
-        var (frames, next) = ([VideoFrame](), first)
+        var frames = [VideoFrame]()
+        var next = first
         while let number = next, let frame = pending[number]?.whole {
             frames.append(frame)
-            (pending[number], newest, next) = (nil, number, number &+ 1)
+            pending[number] = nil
+            newest = number
+            next = number &+ 1
         }
         if !frames.isEmpty { pending = pending.filter { isAhead($0.key) } }
         return frames

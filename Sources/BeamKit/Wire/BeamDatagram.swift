@@ -46,7 +46,8 @@ struct BeamDatagram: Equatable {
     {
         let sets = [VideoFrame.UnitType.sequenceParameters, VideoFrame.UnitType.pictureParameters].map(
             frame.units(ofType:))
-        var (blob, data) = (sets[0].isEmpty ? [] : sets.map { UInt8(clamping: $0.count) }, [UInt8]())
+        var blob = sets[0].isEmpty ? [] : sets.map { UInt8(clamping: $0.count) }
+        var data = [UInt8]()
         for unit in sets.joined() where !blob.isEmpty {
             blob.append(bigEndian: UInt16(clamping: unit.count))
             blob += unit
@@ -70,10 +71,12 @@ struct BeamDatagram: Equatable {
 
     /// The frame that all of its parts, in order, make up. Only a keyframe is given the parameter sets.
     static func join(_ parts: [BeamDatagram]) throws(ByteReader.Truncated) -> VideoFrame {
-        var (data, frame) = (ByteReader(parts.reduce(into: [UInt8]()) { $0 += $1.data }), VideoFrame(units: []))
+        var data = ByteReader(parts.reduce(into: [UInt8]()) { $0 += $1.data })
+        var frame = VideoFrame(units: [])
         while !data.rest.isEmpty { frame.units.append(Array(try data.bytes(data.read(UInt32.self)))) }
         guard frame.isKeyframe, let blob = parts.first?.parameterSets, !blob.isEmpty else { return frame }
-        var (reader, sets) = (ByteReader(blob), [[UInt8]]())
+        var reader = ByteReader(blob)
+        var sets = [[UInt8]]()
         for _ in 0..<Int(try reader.read(UInt8.self)) + Int(try reader.read(UInt8.self)) {
             sets.append(Array(try reader.bytes(reader.read(UInt16.self))))
         }

@@ -41,7 +41,8 @@ enum BeamMessage: Equatable, Sendable {
         } else if case .bool(let isOn) = json["on"] {
             self = .broadcast(isOn: isOn)
         } else if case .bool(let isAccepted) = json["ok"] {
-            let (session, message) = (isAccepted ? json["sessionID"]?.string : nil, json["message"]?.string)
+            let session = isAccepted ? json["sessionID"]?.string : nil
+            let message = json["message"]?.string
             self =
                 session.map { .accepted(session: $0, mediaPort: port, message: message) } ?? .refused(message: message)
         } else if let port {

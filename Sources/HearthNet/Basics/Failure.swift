@@ -39,7 +39,10 @@ public struct Failure: Error, Codable, Equatable, Sendable, CustomStringConverti
     public var isAboutConnection: Bool { [.unreachable, .disconnected, .timeout].contains(kind) }
 
     package init(_ kind: Kind, _ message: String, hint: String? = nil, code: Int? = nil) {
-        (self.kind, self.message, self.hint, self.code) = (kind, message, hint, code)
+        self.kind = kind
+        self.message = message
+        self.hint = hint
+        self.code = code
     }
 
     /// Any error as a `Failure`.

@@ -51,7 +51,8 @@ package final class MPRIS: Sendable {
     /// Nil outside a desktop session.
     package init?(name: String) {
         guard let address = sessionBusAddress else { return nil }
-        (self.name, self.address) = (name, address)
+        self.name = name
+        self.address = address
     }
 
     /// Serves until cancelled. `perform` gets commands in order, and must return quickly.

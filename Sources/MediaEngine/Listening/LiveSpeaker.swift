@@ -56,7 +56,8 @@ package final class LiveSpeaker: Sendable {
 
     private func pushNext() {
         let (samples, start, end) = state.withLock { state in
-            let (samples, start) = (state.playout.next(), state.timePushed)
+            let samples = state.playout.next()
+            let start = state.timePushed
             state.samplesPushed += samples.count / OpusDecoder.channels
             return (samples, start, state.timePushed)
         }

@@ -28,7 +28,9 @@ final class PicturePlayback: Playback {
 
     init(_ item: PlayerItem, from start: Double, paused: Bool, window: PictureWindow, context: PlaybackContext) throws {
         status = PlaybackStatus(item: item, isFlowing: false, position: start)
-        (isPaused, self.window, target) = (paused, window, start > 0 ? start : nil)
+        isPaused = paused
+        self.window = window
+        target = start > 0 ? start : nil
         pipeline = try WatchedPipeline("playbin", wake: context.wake)
         speaker = try? Speaker(device: context.options.audioDevice, levels: context.levels)
         if speaker == nil { Log.detail("The picture is shown without sound. \(Speaker.missing)") }
@@ -68,7 +70,10 @@ final class PicturePlayback: Playback {
         guard item.url == status.item.url, item.subtitleURL == status.item.subtitleURL, details.canSeek else {
             return false
         }
-        (status.item, status.position, target, next) = (item, time, time, nil)
+        status.item = item
+        status.position = time
+        target = time
+        next = nil
         return true
     }
 

@@ -41,7 +41,9 @@ final class PlaybackContext {
     var levels = SoundLevels()
 
     init(options: PlayerOptions, showsPictures: Bool, wake: @escaping Wake) {
-        (self.options, self.showsPictures, self.wake) = (options, showsPictures, wake)
+        self.options = options
+        self.showsPictures = showsPictures
+        self.wake = wake
     }
 
     func audioOutput() throws -> AudioOutput {

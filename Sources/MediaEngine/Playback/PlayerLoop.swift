@@ -24,7 +24,8 @@ final class PlayerLoop {
     private var window: PictureWindow?
 
     init(context: PlaybackContext, report: @escaping @Sendable (PlayerEvent) -> Void) {
-        (self.context, self.report) = (context, report)
+        self.context = context
+        self.report = report
     }
 
     deinit { listFetch?.cancel() }
@@ -36,7 +37,11 @@ final class PlayerLoop {
         switch command {
         case .load(let item, let start, let paused, let delay):
             listFetch?.cancel()
-            (request, next, reported, isPaused, lastFlowing) = (nil, nil, nil, paused, .now)
+            request = nil
+            next = nil
+            reported = nil
+            isPaused = paused
+            lastFlowing = .now
             if delay == 0, (playback as? PicturePlayback)?.jump(to: start, in: item) == true { break }
             playback = nil
             request = Request(item: item, start: start, due: .now + .seconds(delay))
@@ -45,11 +50,14 @@ final class PlayerLoop {
             playback?.next = item
         case .pause: isPaused = true
         case .resume:
-            (isPaused, lastFlowing) = (false, .now)
+            isPaused = false
+            lastFlowing = .now
             reported?.isFlowing = false
         case .stop:
             listFetch?.cancel()
-            (request, playback, window) = (nil, nil, nil)
+            request = nil
+            playback = nil
+            window = nil
         case .setLevels(let levels):
             context.levels = levels
             playback?.set(levels)
@@ -71,13 +79,15 @@ final class PlayerLoop {
                 throw Failure(.timeout, "The server sends too slowly for it to be played.")
             }
         } catch {
-            (request, playback) = (nil, nil)
+            request = nil
+            playback = nil
             report(PlayerEvent(item.ticket, .failed(Failure(error))))
         }
     }
 
     private func begin(_ request: Request) throws {
-        (self.request, lastFlowing) = (nil, .now)
+        self.request = nil
+        lastFlowing = .now
         let item = request.item
         if let refusal = MediaAccess.refusal(of: item.url, mayUseLoopback: item.mayUseLoopback) { throw refusal }
         if item.expectsPicture, context.showsPictures {
@@ -108,7 +118,8 @@ final class PlayerLoop {
 
     private func conclude(_ status: PlaybackStatus, _ outcome: PlaybackOutcome) {
         var item = status.item
-        (playback, reported) = (nil, nil)
+        playback = nil
+        reported = nil
         switch outcome {
         case .ended: report(PlayerEvent(item.ticket, .ended))
         case .failed(let failure) where failure.kind == .unsupported && item.expectsPicture && !context.showsPictures:

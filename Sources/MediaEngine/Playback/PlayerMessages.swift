@@ -11,7 +11,10 @@ package struct PlayerItem: Equatable, Sendable {
     /// Only for a caller on this machine.
     package var mayUseLoopback = false
 
-    package init(ticket: Int, url: String) { (self.ticket, self.url) = (ticket, url) }
+    package init(ticket: Int, url: String) {
+        self.ticket = ticket
+        self.url = url
+    }
 }
 
 /// How loud the two sides are.
@@ -21,7 +24,10 @@ package struct SoundLevels: Equatable, Sendable {
     /// From -1, left only, to 1, right only.
     package var balance: Double
 
-    package init(gain: Double = 1, balance: Double = 0) { (self.gain, self.balance) = (gain, balance) }
+    package init(gain: Double = 1, balance: Double = 0) {
+        self.gain = gain
+        self.balance = balance
+    }
 }
 
 package enum PlayerCommand: Equatable, Sendable {
@@ -71,7 +77,10 @@ package struct PlayerEvent: Equatable, Sendable {
     package let ticket: Int
     package let news: News
 
-    package init(_ ticket: Int, _ news: News) { (self.ticket, self.news) = (ticket, news) }
+    package init(_ ticket: Int, _ news: News) {
+        self.ticket = ticket
+        self.news = news
+    }
 }
 
 /// The owner's choices for this machine's player.

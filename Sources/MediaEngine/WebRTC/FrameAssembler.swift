@@ -31,7 +31,10 @@ struct FrameAssembler {
     mutating func add(_ packet: MediaPacket, now: Instant) -> [VideoFrame] {
         let previous = highest ?? packet.sequence &- 1
         let advance = packet.sequence.steps(after: previous)
-        if advance > 0 { (highest, absentPackets) = (packet.sequence, absentPackets + advance - 1) }
+        if advance > 0 {
+            highest = packet.sequence
+            absentPackets = absentPackets + advance - 1
+        }
         if let expected, packet.sequence.steps(after: expected) > Self.widestGap { awaitKeyframe() }
         if advance > 0, H264Payload.startsKeyframe(packet.payload) {
             // Nothing before a keyframe is needed any more.
@@ -43,7 +46,8 @@ struct FrameAssembler {
         }
         guard let expected, packet.sequence.steps(after: expected) >= 0 else { return [] }
         if missing.removeValue(forKey: packet.sequence) != nil {
-            (absentPackets, lastRepair) = (absentPackets - 1, now)
+            absentPackets = absentPackets - 1
+            lastRepair = now
         }
         early[packet.sequence] = packet
         return takeFrames()
@@ -51,7 +55,11 @@ struct FrameAssembler {
 
     /// Drops everything until the next keyframe, and asks for one.
     mutating func awaitKeyframe() {
-        (expected, early, missing, units, byteCount) = (nil, [:], [:], [], 0)
+        expected = nil
+        early = [:]
+        missing = [:]
+        units = []
+        byteCount = 0
     }
 
     /// What to ask of the sender now.

@@ -12,7 +12,9 @@ struct OutgoingTrack {
     private var totals: (packets: UInt32, bytes: UInt32) = (0, 0)
 
     init(_ agreed: SessionAnswer.Track, clockRate: Double, epoch: Instant) {
-        (self.agreed, self.clockRate, self.epoch) = (agreed, clockRate, epoch)
+        self.agreed = agreed
+        self.clockRate = clockRate
+        self.epoch = epoch
     }
 
     func timestamp(at time: Instant) -> UInt32 { ticks(in: time - epoch) }

@@ -30,8 +30,13 @@ struct PeerLink {
         socket: RealtimeSocket, ours: SessionDescription.Credentials, theirs: SessionDescription.Credentials,
         calling peer: Endpoint?, now: Instant
     ) throws {
-        (self.socket, self.ours, self.theirs, self.peer) = (socket, ours, theirs, peer)
-        (isCaller, lastHeard, nextCheck) = (peer != nil, now, now)
+        self.socket = socket
+        self.ours = ours
+        self.theirs = theirs
+        self.peer = peer
+        isCaller = peer != nil
+        lastHeard = now
+        nextCheck = now
         channel = try SecureChannel(isClient: isCaller, peerFingerprint: theirs.fingerprint)
     }
 
@@ -90,6 +95,7 @@ struct PeerLink {
             socket.send(message.response(to: source).bytes(signedWith: ours.password), to: source)
             if !isCaller, peer == nil || message.attributes[STUNMessage.Attribute.useCandidate] != nil { peer = source }
         }
-        (lastHeard, isPathProven) = (now, true)
+        lastHeard = now
+        isPathProven = true
     }
 }

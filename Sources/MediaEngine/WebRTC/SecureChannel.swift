@@ -27,7 +27,8 @@ final class SecureChannel {
     init(isClient: Bool, peerFingerprint: [UInt8]) throws {
         _ = try Self.localFingerprint()
         guard let dtls = hc_dtls_new(isClient) else { throw Failure(.system, "OpenSSL cannot start a DTLS session.") }
-        (self.dtls, self.peerFingerprint) = (dtls, peerFingerprint)
+        self.dtls = dtls
+        self.peerFingerprint = peerFingerprint
     }
 
     deinit {

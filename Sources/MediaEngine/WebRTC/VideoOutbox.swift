@@ -30,7 +30,9 @@ struct VideoOutbox {
     private var lostSinceReport = 0
 
     init(firstSequence: UInt16, now: Instant) {
-        (nextSequence, budgetTime, reported) = (firstSequence, now, (firstSequence &- 1, 0, now))
+        nextSequence = firstSequence
+        budgetTime = now
+        reported = (firstSequence &- 1, 0, now)
     }
 
     var isWaiting: Bool { waitingCount > 0 }
@@ -85,7 +87,8 @@ struct VideoOutbox {
             // The first request tells the round trip. One that follows a repair sooner than that has crossed it.
             let repair = packet.repair ?? (roundTrip: now - sentAt, notBefore: now)
             if packet.repair == nil { lostSinceReport += 1 }
-            (packets[index].repair, lastLoss) = (repair, now)
+            packets[index].repair = repair
+            lastLoss = now
             guard budget > -burstBytes, now >= repair.notBefore else { continue }
             packets[index].repair?.notBefore = now + min(repair.roundTrip, .milliseconds(400))
             budget -= Double(packet.bytes.count)
@@ -105,7 +108,8 @@ struct VideoOutbox {
                 interval: now - reported.time, packets: covered.count,
                 bytesArrived: (covered.count - (absent - reported.absent)) * meanSize,
                 lostPackets: lostSinceReport, queueDelay: now - oldestUnderway))
-        (reported, lostSinceReport) = ((sequence, absent, now), 0)
+        reported = (sequence, absent, now)
+        lostSinceReport = 0
     }
 
     /// Where a packet that has been sent is kept.

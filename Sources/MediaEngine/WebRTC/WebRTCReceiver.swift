@@ -10,7 +10,8 @@ package final class WebRTCReceiver: Sendable {
         let audio: @Sendable ([UInt8]) -> Void
 
         package init(video: @escaping @Sendable ([VideoFrame]) -> Bool, audio: @escaping @Sendable ([UInt8]) -> Void) {
-            (self.video, self.audio) = (video, audio)
+            self.video = video
+            self.audio = audio
         }
     }
 
@@ -72,16 +73,20 @@ package final class WebRTCReceiver: Sendable {
 
     private func receive(on link: inout PeerLink, handlers: Handlers) {
         var assembler = FrameAssembler(now: .now)
-        var (videoSource, lastAudio, nextReport) = (UInt32?.none, UInt16?.none, ContinuousClock.now)
+        var videoSource: UInt32?
+        var lastAudio: UInt16?
+        var nextReport = ContinuousClock.now
         while !link.isClosed, !isCancelled.load(ordering: .relaxed) {
             link.tick(now: .now)
             socket.wait(.milliseconds(assembler.isRepairing ? 2 : link.isOpen ? 100 : 20))
-            var (frames, hasVideo) = ([VideoFrame](), false)
+            var frames = [VideoFrame]()
+            var hasVideo = false
             for _ in 0..<512 {
                 guard let (bytes, source) = socket.receive() else { break }
                 guard case .media(let packet) = link.accept(bytes, from: source, now: .now) else { continue }
                 if packet.payloadType == Self.videoType {
-                    (videoSource, hasVideo) = (packet.source, true)
+                    videoSource = packet.source
+                    hasVideo = true
                     frames += assembler.add(packet, now: .now)
                 } else if packet.payloadType == Self.audioType,
                     lastAudio.map({ packet.sequence.steps(after: $0) > 0 }) ?? true

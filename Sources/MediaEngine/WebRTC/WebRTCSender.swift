@@ -50,8 +50,11 @@ package final class WebRTCSender: Sendable {
                 video: agreed.video.map { OutgoingTrack($0, clockRate: 90_000, epoch: now) },
                 audio: agreed.audio.map { OutgoingTrack($0, clockRate: 48_000, epoch: now) },
                 outbox: VideoOutbox(firstSequence: .random(in: 1..<0x4000), now: now), nextReport: now))
-        (self.socket, answer) = (socket, agreed.text)
-        (events, continuation) = AsyncStream.makeStream(bufferingPolicy: .bufferingOldest(8))
+        self.socket = socket
+        answer = agreed.text
+        let (events, continuation) = AsyncStream<Event>.makeStream(bufferingPolicy: .bufferingOldest(8))
+        self.events = events
+        self.continuation = continuation
         continuation.onTermination = { [weak self] _ in self?.close() }
         startThread(named: "webrtc") { self.serve() }
     }
@@ -87,13 +90,15 @@ package final class WebRTCSender: Sendable {
             state.needsKeyframe = isBacklogged || (state.needsKeyframe && !frame.isKeyframe)
             guard !state.needsKeyframe else { return (false, !isBacklogged) }
 
-            let (payloads, timestamp) = (H264Payload.split(frame), video.timestamp(at: time))
+            let payloads = H264Payload.split(frame)
+            let timestamp = video.timestamp(at: time)
             let delay = video.agreed.playoutDelayID.map {
                 MediaPacket.playoutDelay(id: $0, milliseconds: waitsForSound ? 10...400 : 0...0)
             }
             for (index, payload) in payloads.enumerated() {
                 var packet = video.packet(payload, sequence: state.outbox.nextSequence, timestamp: timestamp, at: time)
-                (packet.marker, packet.extensions) = (index == payloads.count - 1, delay ?? [])
+                packet.marker = index == payloads.count - 1
+                packet.extensions = delay ?? []
                 if let bytes = state.link.encrypt(packet) { state.outbox.add(bytes, endsFrame: packet.marker) }
             }
             state.video = video
@@ -105,7 +110,8 @@ package final class WebRTCSender: Sendable {
     }
 
     private func serve() {
-        var (pause, wasOpen): (Duration?, Bool) = (.zero, false)
+        var pause: Duration? = .zero
+        var wasOpen: Bool = false
         while let timeout = pause {
             socket.wait(timeout)
             let (isOpen, wantsKeyframe) = state.withLock { state in

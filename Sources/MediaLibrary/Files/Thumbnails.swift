@@ -20,7 +20,10 @@ package final class Thumbnails: Sendable {
     /// The bytes in the folder; nil until they have been counted.
     private let used = Mutex<Int?>(nil)
 
-    package init(folder: String, capacity: Int = 256 << 20) { (self.folder, self.capacity) = (folder, capacity) }
+    package init(folder: String, capacity: Int = 256 << 20) {
+        self.folder = folder
+        self.capacity = capacity
+    }
 
     /// A picture for a file: a photo itself, a track's embedded cover, or a frame from early in a video.
     ///

@@ -14,7 +14,8 @@ enum ImageHeader {
         if head.starts(with: [0xFF, 0xD8]) {
             try readJPEG(source, into: &details)
         } else if head.starts(with: [0x89, 0x50, 0x4E, 0x47]) {
-            (details.width, details.height) = (head.number(at: 16, size: 4), head.number(at: 20, size: 4))
+            details.width = head.number(at: 16, size: 4)
+            details.height = head.number(at: 20, size: 4)
         } else if head.starts(with: "RIFF".utf8), head.dropFirst(8).starts(with: "WEBPVP8".utf8), head.count >= 26 {
             readWebP(head, into: &details)
         }
@@ -28,7 +29,8 @@ enum ImageHeader {
             guard segment.count == 10, segment[0] == 0xFF, let length = segment.number(at: 2, size: 2) else { return }
             switch segment[1] {
             case 0xC0...0xC3, 0xC5...0xC7, 0xC9...0xCB, 0xCD...0xCF:
-                (details.height, details.width) = (segment.number(at: 5, size: 2), segment.number(at: 7, size: 2))
+                details.height = segment.number(at: 5, size: 2)
+                details.width = segment.number(at: 7, size: 2)
                 return
             case 0xE1 where segment.dropFirst(4).starts(with: "Exif".utf8):
                 details.date = try details.date ?? time(in: Exif(source(offset + 4, length).dropFirst(6)))
@@ -40,12 +42,17 @@ enum ImageHeader {
 
     private static func readWebP(_ head: [UInt8], into details: inout MediaDetails) {
         func number(_ offset: Int, _ size: Int) -> Int? { head.number(at: offset, size: size, bigEndian: false) }
-        (details.width, details.height) =
-            switch Unicode.Scalar(head[15]) {
-            case "X": (number(24, 3).map { $0 + 1 }, number(27, 3).map { $0 + 1 })
-            case "L": (number(21, 4).map { $0 & 0x3FFF + 1 }, number(21, 4).map { $0 >> 14 & 0x3FFF + 1 })
-            default: (number(26, 2).map { $0 & 0x3FFF }, number(28, 2).map { $0 & 0x3FFF })
-            }
+        switch Unicode.Scalar(head[15]) {
+        case "X":
+            details.width = number(24, 3).map { $0 + 1 }
+            details.height = number(27, 3).map { $0 + 1 }
+        case "L":
+            details.width = number(21, 4).map { $0 & 0x3FFF + 1 }
+            details.height = number(21, 4).map { $0 >> 14 & 0x3FFF + 1 }
+        default:
+            details.width = number(26, 2).map { $0 & 0x3FFF }
+            details.height = number(28, 2).map { $0 & 0x3FFF }
+        }
     }
 
     /// Exif's DateTimeOriginal, or else its DateTime, as `YYYY-MM-DDTHH:MM:SS`.

@@ -28,7 +28,8 @@ enum AlbumOwner {
         let artists = tracks.compactMap(\.artist)
         guard let shortest = artists.min(by: { ($0.count, $0) < ($1.count, $1) }) else { return nil }
         // "A" owns an album on which some tracks are by "A feat. B".
-        let (key, keys) = (shortest.folded, artists.map(\.folded))
+        let key = shortest.folded
+        let keys = artists.map(\.folded)
         if keys.allSatisfy({ $0 == key || $0.hasPrefix(key + " ") || $0.hasPrefix(key + ",") }) { return shortest }
         let counts = Dictionary(keys.map { ($0, 1) }, uniquingKeysWith: +)
         return zip(artists, keys).first { counts[$1, default: 0] * 4 >= artists.count * 3 }?.0 ?? various

@@ -30,7 +30,9 @@ struct CollectionWriter {
     }
 
     /// Where a track belongs. Without an album artist, its album and owner are settled by `finish`.
-    mutating func place(album title: String, by artist: String?, in folder: String) throws -> (Int, Int?, Int?) {
+    mutating func place(album title: String, by artist: String?, in folder: String) throws -> (
+        cluster: Int, album: Int?, owner: Int?
+    ) {
         if lastHome.folder != folder {
             let disc = DiscLabel(ending: folder.fileName)
             let home = disc.map {

@@ -48,7 +48,9 @@ final class Index: Sendable {
         try writer.withLock { writer in
             try inspector.withLock { inspector in
                 try reader.withLock { reader in
-                    (writer, inspector, reader) = (nil, nil, nil)
+                    writer = nil
+                    inspector = nil
+                    reader = nil
                     try Store.discard(at: path)
                 }
             }

@@ -20,7 +20,10 @@ struct FileRecord: Sendable {
     /// An empty `name` stands for the folder itself.
     var path: String { name.isEmpty ? folder : folder.appending(component: name) }
 
-    mutating func skip(because reason: String) { (kind, problem) = (.skipped, reason) }
+    mutating func skip(because reason: String) {
+        kind = .skipped
+        problem = reason
+    }
 }
 
 /// What lies beside a file, which can change while the file does not.

@@ -66,12 +66,18 @@ struct IndexWriter {
 
     private mutating func insert(_ file: FileRecord) throws {
         var tags = file.details
-        let (folder, stem) = (StableID.folder(at: file.folder), file.name.fileStem)
+        let folder = StableID.folder(at: file.folder)
+        let stem = file.name.fileStem
         let title = tags.title ?? stem
-        var (cluster, album, owner): (Int?, Int?, Int?)
+        var cluster: Int?
+        var album: Int?
+        var owner: Int?
         collections.folders.insert(folder)
         if file.kind == .audio, let title = tags.album {
-            (cluster, album, owner) = try collections.place(album: title, by: tags.albumArtist, in: file.folder)
+            let place = try collections.place(album: title, by: tags.albumArtist, in: file.folder)
+            cluster = place.cluster
+            album = place.album
+            owner = place.owner
         } else if file.kind == .photo {
             tags.date = tags.date ?? Self.localTime(file.modified)
             album = try collections.named(.month, tags.date.map { String($0.prefix(7)) })
@@ -100,7 +106,8 @@ struct IndexWriter {
     private static let insertion = "INSERT OR IGNORE INTO file VALUES (?\(String(repeating: ", ?", count: 40)))"
 
     private static func localTime(_ seconds: Int) -> String {
-        var (time, fields) = (min(max(seconds, 0), 1 << 37), tm())
+        var time = min(max(seconds, 0), 1 << 37)
+        var fields = tm()
         localtime_r(&time, &fields)
         return String(unsafeUninitializedCapacity: 32) { buffer in
             buffer.withMemoryRebound(to: CChar.self) { text in

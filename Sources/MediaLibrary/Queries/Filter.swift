@@ -37,6 +37,7 @@ package struct SortKey: Equatable, Sendable {
     package let isAscending: Bool
 
     package init(_ field: Filter.Field, isAscending: Bool = true) {
-        (self.field, self.isAscending) = (field, isAscending)
+        self.field = field
+        self.isAscending = isAscending
     }
 }

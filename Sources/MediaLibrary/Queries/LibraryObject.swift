@@ -69,18 +69,28 @@ extension LibraryFile {
 
     init?(id: Int, row: Row) {
         guard let type = MediaType(extension: row.text(0)) else { return nil }
-        (self.id, self.type, size, title) = (id, type, row.int(1), row.text(5))
+        self.id = id
+        self.type = type
+        size = row.int(1)
+        title = row.text(5)
         art = row.bool(2) ? id : row.optionalInt(3) ?? (type.kind == .audio ? nil : id)
         subtitles = row.optionalText(4)?.pathComponents ?? []
-        (details.artist, details.album) = (row.optionalText(6), row.optionalText(7))
-        (details.albumArtist, details.genre) = (row.optionalText(8), row.optionalText(9))
-        (details.composer, details.conductor) = (row.optionalText(10), row.optionalText(11))
-        (details.date, details.track, details.disc) = (row.optionalText(12), row.optionalInt(13), row.optionalInt(14))
-        (details.milliseconds, details.bitsPerSecond) = (row.optionalInt(15), row.optionalInt(16))
-        (details.sampleRate, details.channels) = (row.optionalInt(17), row.optionalInt(18))
-        (details.bitsPerSample, details.width, details.height) = (
-            row.optionalInt(19), row.optionalInt(20), row.optionalInt(21)
-        )
+        details.artist = row.optionalText(6)
+        details.album = row.optionalText(7)
+        details.albumArtist = row.optionalText(8)
+        details.genre = row.optionalText(9)
+        details.composer = row.optionalText(10)
+        details.conductor = row.optionalText(11)
+        details.date = row.optionalText(12)
+        details.track = row.optionalInt(13)
+        details.disc = row.optionalInt(14)
+        details.milliseconds = row.optionalInt(15)
+        details.bitsPerSecond = row.optionalInt(16)
+        details.sampleRate = row.optionalInt(17)
+        details.channels = row.optionalInt(18)
+        details.bitsPerSample = row.optionalInt(19)
+        details.width = row.optionalInt(20)
+        details.height = row.optionalInt(21)
     }
 }
 

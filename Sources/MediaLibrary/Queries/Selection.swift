@@ -6,7 +6,8 @@ struct Selection: Hashable {
 
     /// - Parameter order: Nil for the kind's usual order.
     init(_ kind: ObjectKind, where condition: SQL = .always, order: SQL? = nil) {
-        (self.kind, self.condition) = (kind, condition)
+        self.kind = kind
+        self.condition = condition
         self.order =
             switch (order, kind) {
             case (let order?, _): order

@@ -19,8 +19,13 @@ package struct PlaylistItem: Codable, Equatable, Sendable {
         location: String, title: String, artist: String? = nil, album: String? = nil, duration: Double? = nil,
         mimeType: String? = nil, artwork: String? = nil
     ) {
-        (self.location, self.title, self.artist, self.album) = (location, title, artist, album)
-        (self.duration, self.mimeType, self.artwork) = (duration, mimeType, artwork)
+        self.location = location
+        self.title = title
+        self.artist = artist
+        self.album = album
+        self.duration = duration
+        self.mimeType = mimeType
+        self.artwork = artwork
     }
 
     package init(path: String, title: String, type: MediaType, details: MediaDetails) {

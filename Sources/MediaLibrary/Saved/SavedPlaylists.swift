@@ -30,7 +30,8 @@ package final class SavedPlaylists: Sendable {
     /// - Parameter changed: Hears the id of each playlist that was made, edited or deleted.
     init(store: Store, changed: @escaping @Sendable (Int) -> Void) throws {
         try store.migrate(Self.schema)
-        (self.store, self.changed) = (store, changed)
+        self.store = store
+        self.changed = changed
     }
 
     package func all() throws -> [Playlist] { try store.read { try Self.playlists(where: .always, in: $0) } }

@@ -24,7 +24,9 @@ struct FolderSurvey {
     private var known: [Int: Known] = [:]
 
     init(_ job: ScanJob, rules: ScanRules, index: Index) throws {
-        (self.job, self.rules, id) = (job, rules, StableID.folder(at: job.path))
+        self.job = job
+        self.rules = rules
+        id = StableID.folder(at: job.path)
         let stored = try index.inspect { [id] in try Self.stored(folder: id, in: $0) }
         known = stored.files
         let entries = list()
@@ -92,7 +94,9 @@ struct FolderSurvey {
         guard let kind = Self.kind(of: entry.name) else { return }
         var file = FileRecord(
             id: StableID.file(named: entry.name, in: id), folder: job.path, name: entry.name, kind: kind)
-        (file.size, file.modified, file.stamp) = (entry.size, entry.modified, entry.stamp)
+        file.size = entry.size
+        file.modified = entry.modified
+        file.stamp = entry.stamp
         if kind == .audio || kind == .video { file.beside.cover = picture(companions.cover(for: entry.name)) }
         if kind == .video {
             file.beside.subtitles = companions.subtitles(for: entry.name).joined(separator: "/").nonEmpty
@@ -103,7 +107,8 @@ struct FolderSurvey {
             if kind.isPlayable { unchanged += 1 }
             return
         }
-        (file.isKnown, file.added) = (old != nil, old?.added ?? entry.changed)
+        file.isKnown = old != nil
+        file.added = old?.added ?? entry.changed
         if kind.isPlayable { unread.append(file) } else { changes.files.append(file) }
     }
 
@@ -123,9 +128,9 @@ struct FolderSurvey {
     private mutating func skip(_ name: String, because reason: String) {
         var record = FileRecord(id: StableID.file(named: name, in: id), folder: job.path, name: name, kind: .skipped)
         let old = known.removeValue(forKey: record.id)
-        (record.problem, record.stamp, record.isKnown) = (
-            reason, StableID.collection(.skipped, key: reason), old != nil
-        )
+        record.problem = reason
+        record.stamp = StableID.collection(.skipped, key: reason)
+        record.isKnown = old != nil
         if old.map({ isCurrent($0, stamp: record.stamp) }) != true { changes.files.append(record) }
     }
 

@@ -31,7 +31,8 @@ final class FolderWatcher: Sendable {
     func clearShortfall() { state.withLock { $0.shortfall = nil } }
 
     func watch(_ folder: String) {
-        var (system, isOutOfWatches) = (statfs(), descriptor == nil)
+        var system = statfs()
+        var isOutOfWatches = descriptor == nil
         let isRemote =
             statfs(folder, &system) == 0 && Self.networkFileSystems.contains(UInt32(truncatingIfNeeded: system.f_type))
         let watch = try? descriptor?.call("watch a folder") { number in

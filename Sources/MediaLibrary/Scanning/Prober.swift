@@ -12,7 +12,8 @@ final class Prober: Sendable {
     private let wakeUps = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
 
     init(index: Index, changed: @escaping @Sendable (Set<Int>) -> Void) {
-        (self.index, self.changed) = (index, changed)
+        self.index = index
+        self.changed = changed
     }
 
     func wake() { wakeUps.continuation.yield() }

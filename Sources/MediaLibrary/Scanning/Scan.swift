@@ -42,7 +42,9 @@ struct Scan {
     private var progress = Progress()
 
     init(_ walk: Walk, index: Index, report: @escaping @Sendable (Progress) -> Void) {
-        (self.walk, self.index, self.report) = (walk, index, report)
+        self.walk = walk
+        self.index = index
+        self.report = report
     }
 
     private var hasReadAll: Bool { walk?.isFinished == true && unread.isEmpty && reading == 0 }
@@ -69,7 +71,8 @@ struct Scan {
         guard pending.count < Self.commitSizes.upperBound else { return }
         while !unread.isEmpty, reading < Self.batchesInFlight {
             let batch = Array(unread.prefix(TagReaders.batchSize))
-            (unread, reading) = (unread.dropFirst(batch.count), reading + 1)
+            unread = unread.dropFirst(batch.count)
+            reading = reading + 1
             group.addTask { [readers] in .read(try await Self.read(batch, with: readers)) }
         }
         guard unread.isEmpty, walk?.isFinished == false, let current = walk.take() else { return }
@@ -88,7 +91,9 @@ struct Scan {
             return
         }
         let changes = exchange(&pending, with: IndexChanges())
-        (isCommitting, ticksSinceCommit, committed) = (true, 0, committed + changes.count)
+        isCommitting = true
+        ticksSinceCommit = 0
+        committed = committed + changes.count
         let bad = changes.files.filter { $0.kind == .skipped }
         let told = bad.prefix(Log.isVerbose ? .max : max(Self.mostComplaints - skipped, 0))
         if !Log.isVerbose { skipped += bad.count }
@@ -104,7 +109,8 @@ struct Scan {
     private mutating func take(_ outcome: Outcome, in group: inout Group) {
         switch outcome {
         case .walked(let advanced, let findings):
-            (walk, unread) = (advanced, findings.unread[...])
+            walk = advanced
+            unread = findings.unread[...]
             pending.add(findings.changes)
             progress.found += findings.unread.count + findings.unchanged
             progress.done += findings.unchanged

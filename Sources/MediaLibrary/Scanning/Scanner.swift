@@ -25,7 +25,8 @@ final class Scanner: Sendable {
 
     /// - Parameter changed: Hears the collections that each commit touched.
     init(index: Index, rules: ScanRules, changed: @escaping @Sendable (Set<Int>) -> Void) {
-        (self.index, self.changed) = (index, changed)
+        self.index = index
+        self.changed = changed
         state = Mutex((rules, Agenda(), ScanStatus(isScanning: !rules.roots.isEmpty), nil))
     }
 
@@ -43,8 +44,10 @@ final class Scanner: Sendable {
     }
 
     func run() async {
-        let (watcher, prober) = (FolderWatcher(), Prober(index: index, changed: changed))
-        let (wakeUps, damage) = (wakeUps.subscribe(keeping: 1, startingWith: ()), index.damage.subscribe(keeping: 1))
+        let watcher = FolderWatcher()
+        let prober = Prober(index: index, changed: changed)
+        let wakeUps = wakeUps.subscribe(keeping: 1, startingWith: ())
+        let damage = index.damage.subscribe(keeping: 1)
         await withDiscardingTaskGroup { group in
             group.addTask { await prober.run() }
             group.addTask { await self.watchMounts() }
@@ -68,7 +71,8 @@ final class Scanner: Sendable {
             defer { state.rules.retriesSkipped = false }
             return (exchange(&state.agenda, with: Agenda(scansEverything: false)), state.rules)
         }
-        let (started, isFull) = (ContinuousClock.now, agenda.scansEverything || agenda.rebuilds)
+        let started = ContinuousClock.now
+        let isFull = agenda.scansEverything || agenda.rebuilds
         var trouble: String?
         do {
             if isFull { try await prepare(rules, watcher: watcher, rebuilds: agenda.rebuilds, checks: checksIndex) }
@@ -91,7 +95,9 @@ final class Scanner: Sendable {
             let isLong = progress.touched != nil && progress.done < progress.found
             self.update { status in
                 guard status.isScanning || isLong else { return }
-                (status.isScanning, status.found, status.done) = (true, progress.found, progress.done)
+                status.isScanning = true
+                status.found = progress.found
+                status.done = progress.done
             }
         }
         try await scan.run()
@@ -131,7 +137,10 @@ final class Scanner: Sendable {
             return (trouble.map { "\($0) Falling back to periodic scans." }, state.rules.retriesSkipped)
         }
         if let notice, notice != status.notice { Log.note(notice) }
-        update { ($0.isScanning, $0.notice) = (hasMore, notice) }
+        update {
+            $0.isScanning = hasMore
+            $0.notice = notice
+        }
     }
 
     /// Mounting a disk raises no event, and neither does the return of a shared folder that was gone.

@@ -18,7 +18,9 @@ struct Walk: Sendable {
     private var covered: Set<String> = []
 
     init(_ jobs: [ScanJob], rules: ScanRules, index: Index, watcher: FolderWatcher) {
-        (self.rules, self.index, self.watcher) = (rules, index, watcher)
+        self.rules = rules
+        self.index = index
+        self.watcher = watcher
         requests =
             jobs.sorted {
                 ($0.path.utf8.count, $0.path, $1.isDeep ? 1 : 0) < ($1.path.utf8.count, $1.path, $0.isDeep ? 1 : 0)

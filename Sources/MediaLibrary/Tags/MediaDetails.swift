@@ -45,7 +45,8 @@ package struct MediaDetails: Equatable, Sendable {
     /// Takes the disc's number from the album's title or the file's folder, where many rippers put it.
     mutating func findDisc(folder: String) {
         if let label = album.flatMap(DiscLabel.init(ending:)), !label.rest.isEmpty {
-            (album, disc) = (label.rest, max(label.number, disc ?? 0))
+            album = label.rest
+            disc = max(label.number, disc ?? 0)
         } else if disc ?? 1 == 1, let label = DiscLabel(ending: folder.fileName) {
             disc = label.number
         }

@@ -29,16 +29,23 @@ enum MediaParser {
         }
         func number(_ field: Int32) -> Int? { field > 0 ? Int(field) : nil }
         var details = MediaDetails()
-        (details.title, details.artist, details.genre) = (text(tags.title), text(tags.artist), text(tags.genre))
-        (details.album, details.albumArtist) = (text(tags.album), text(tags.album_artist))
-        (details.composer, details.conductor) = (text(tags.composer), text(tags.conductor))
+        details.title = text(tags.title)
+        details.artist = text(tags.artist)
+        details.genre = text(tags.genre)
+        details.album = text(tags.album)
+        details.albumArtist = text(tags.album_artist)
+        details.composer = text(tags.composer)
+        details.conductor = text(tags.conductor)
         details.date = text(tags.date).flatMap(MediaDetails.day)
-        (details.track, details.disc) = (number(tags.track), number(tags.disc))
+        details.track = number(tags.track)
+        details.disc = number(tags.disc)
         details.milliseconds = number(tags.milliseconds)
         details.bitsPerSecond = number(tags.kilobits_per_second).map { $0 * 1000 }
-        (details.sampleRate, details.channels) = (number(tags.sample_rate), number(tags.channels))
+        details.sampleRate = number(tags.sample_rate)
+        details.channels = number(tags.channels)
         details.bitsPerSample = number(tags.bits_per_sample)
-        (details.isCompilation, details.hasPicture) = (tags.is_compilation, tags.has_picture)
+        details.isCompilation = tags.is_compilation
+        details.hasPicture = tags.has_picture
         details.findDisc(folder: folder)
         return details
     }

@@ -56,13 +56,24 @@ extension MediaDetails {
     fileprivate mutating func visitFields(_ exchange: (String?) -> String?) {
         func number(_ value: Int?) -> Int? { exchange(value.map { String($0) }).flatMap { Int($0) } }
         func flag(_ value: Bool) -> Bool { exchange(value ? "1" : nil) != nil }
-        (title, artist, album, albumArtist) = (
-            exchange(title), exchange(artist), exchange(album), exchange(albumArtist)
-        )
-        (genre, composer, conductor, date) = (exchange(genre), exchange(composer), exchange(conductor), exchange(date))
-        (track, disc, milliseconds) = (number(track), number(disc), number(milliseconds))
-        (bitsPerSecond, sampleRate, channels) = (number(bitsPerSecond), number(sampleRate), number(channels))
-        (bitsPerSample, width, height) = (number(bitsPerSample), number(width), number(height))
-        (isCompilation, hasPicture) = (flag(isCompilation), flag(hasPicture))
+        title = exchange(title)
+        artist = exchange(artist)
+        album = exchange(album)
+        albumArtist = exchange(albumArtist)
+        genre = exchange(genre)
+        composer = exchange(composer)
+        conductor = exchange(conductor)
+        date = exchange(date)
+        track = number(track)
+        disc = number(disc)
+        milliseconds = number(milliseconds)
+        bitsPerSecond = number(bitsPerSecond)
+        sampleRate = number(sampleRate)
+        channels = number(channels)
+        bitsPerSample = number(bitsPerSample)
+        width = number(width)
+        height = number(height)
+        isCompilation = flag(isCompilation)
+        hasPicture = flag(hasPicture)
     }
 }

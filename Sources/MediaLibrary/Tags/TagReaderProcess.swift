@@ -16,7 +16,8 @@ package enum TagReaderProcess {
         guard CommandLine.arguments.dropFirst().elementsEqual([argument]) else { return }
         // Playback and browsing come before a scan.
         nice(10)
-        var (line, capacity): (UnsafeMutablePointer<CChar>?, Int) = (nil, 0)
+        var line: UnsafeMutablePointer<CChar>?
+        var capacity: Int = 0
         var reply: [UInt8] = []
         guard let input = fdopen(STDIN_FILENO, "r") else { exit(1) }
         while getdelim(&line, &capacity, 0, input) > 0, let path = line.map({ String(cString: $0) }) {

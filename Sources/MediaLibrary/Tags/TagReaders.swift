@@ -16,7 +16,8 @@ final class TagReaders: Sendable {
 
     /// - Parameter command: How to start a child. With nil, files are parsed in this process.
     init(command: [String]? = TagReaderProcess.command, timeout: Duration = .seconds(10)) {
-        (self.command, self.timeout) = (command, timeout)
+        self.command = command
+        self.timeout = timeout
     }
 
     /// One reading for each path, in order. It throws only if it is cancelled or no child can be started.
@@ -48,7 +49,8 @@ final class TagReaders: Sendable {
 
     private static func ask(_ child: ChildProcess, _ paths: ArraySlice<String>) async throws -> [Reading] {
         try await child.input.write(ReadingCodec.request(for: paths))
-        var (reply, missing) = ([UInt8](), paths.count * ReadingCodec.fieldsPerReading)
+        var reply = [UInt8]()
+        var missing = paths.count * ReadingCodec.fieldsPerReading
         while missing > 0 {
             guard let bytes = try await child.output.read(), reply.count < Limits.replyBytes else {
                 throw Failure(.disconnected, "The tag reader ended.")

@@ -80,7 +80,8 @@ extension RokuClient {
 
     /// The report trails the keys, and stepping again by a stale one would overshoot.
     private func settledVolume(after old: Int, expecting target: Int?) async throws -> Int {
-        var (level, unchanged) = (old, 0)
+        var level = old
+        var unchanged = 0
         while unchanged < 8 {
             let latest = try await audioDevice().volume ?? level
             if latest == target || (target == nil && latest != old) { return latest }

@@ -16,7 +16,9 @@ package struct RokuState: Equatable, Sendable {
     /// Returns false if the event does not tell enough, and the state must be queried.
     mutating func apply(_ event: RokuEvent) -> Bool {
         switch event {
-        case .volume(let level, let muted) where isTV: (volume, isMuted) = (level ?? volume, muted ?? isMuted)
+        case .volume(let level, let muted) where isTV:
+            volume = level ?? volume
+            isMuted = muted ?? isMuted
         case .volume: break
         case .playback(let latest): player = latest
         case .textField(let field): textField = field?.completed(from: textField)
@@ -37,8 +39,11 @@ extension RokuClient {
         async let player = unlessRefused { try await self.mediaPlayer() }
         async let audio = unlessRefused { info.isTV ? try await self.audioDevice() : nil }
         async let field = textField()
-        (state.screen, state.player, state.textField) = try await (screen, player, field)
-        (state.volume, state.isMuted) = try await (audio?.volume, audio?.isMuted)
+        state.screen = try await screen
+        state.player = try await player
+        state.textField = try await field
+        state.volume = try await audio?.volume
+        state.isMuted = try await audio?.isMuted
         if state.screen?.app?.id == RokuApp.tunerID { state.channel = try await unlessRefused(activeChannel) }
         return state
     }

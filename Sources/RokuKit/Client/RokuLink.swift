@@ -24,7 +24,8 @@ actor RokuLink {
     private var warming: Task<Void, Never>?
 
     init(_ endpoint: Endpoint, serialNumber: String?) {
-        (self.endpoint, self.serialNumber) = (endpoint, serialNumber)
+        self.endpoint = endpoint
+        self.serialNumber = serialNumber
         http = ECPOverHTTP(endpoint: endpoint)
     }
 
@@ -60,7 +61,9 @@ actor RokuLink {
         let reply = try await http.send(.query(.deviceInfo))
         guard reply.status != 401, reply.status != 403 else { return nil }
         let info = try RokuDeviceInfo(parsing: reply.body)
-        (self.info, serialNumber, identifiedAt) = (info, info.serialNumber, info.isControlDisabled ? nil : .now)
+        self.info = info
+        serialNumber = info.serialNumber
+        identifiedAt = info.isControlDisabled ? nil : .now
         return info
     }
 
@@ -72,7 +75,8 @@ actor RokuLink {
     }
 
     private func close() async {
-        (checkedAt, warmUntil) = (nil, .now)
+        checkedAt = nil
+        warmUntil = .now
         await exchange(&session, with: nil)?.close()
     }
 

@@ -20,7 +20,8 @@ package final class RokuAudioStream: Sendable {
 
     /// - Parameter videoDelay: Asked again and again for how long the device should hold the picture back.
     package init(from client: RokuClient, videoDelay: @escaping @Sendable () -> Duration) {
-        (self.client, self.videoDelay) = (client, videoDelay)
+        self.client = client
+        self.videoDelay = videoDelay
     }
 
     /// Streams until cancelled, and starts again after a lost connection. However it ends, the device gets its
@@ -37,7 +38,10 @@ package final class RokuAudioStream: Sendable {
     }
 
     private func stream(to receiver: @escaping Receiver) async throws {
-        state.withLock { ($0.control, $0.hasAudio) = (ListeningControl(videoDelay: .zero), false) }
+        state.withLock {
+            $0.control = ListeningControl(videoDelay: .zero)
+            $0.hasAudio = false
+        }
         let device = Endpoint(client.endpoint.address, port: try await controlPort())
         // A connection of its own, since closing it is part of saying goodbye.
         let session = try await ECP2Session.open(client.endpoint)
@@ -97,7 +101,8 @@ package final class RokuAudioStream: Sendable {
     private func sendControl(from socket: UDPSocket, to device: Endpoint) async throws {
         let start = ContinuousClock.now
         while true {
-            let (elapsed, wanted) = (ContinuousClock.now - start, videoDelay())
+            let elapsed = ContinuousClock.now - start
+            let wanted = videoDelay()
             let due = try state.withLock { state in
                 guard state.hasAudio || elapsed < Self.patience else {
                     throw Self.noAudio(port: socket.port, heardReplies: state.control.appliedDelay != nil)

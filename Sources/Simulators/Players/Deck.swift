@@ -20,19 +20,29 @@ struct Deck {
     var position: Double { offset + (state == "PLAYING" ? since.duration(to: .now).inSeconds : 0) }
     var hasRunOut: Bool { state == "PLAYING" && position >= disc.duration ?? .infinity }
 
-    mutating func load(_ disc: Disc) { (self.disc, state, offset) = (disc, "STOPPED", 0) }
+    mutating func load(_ disc: Disc) {
+        self.disc = disc
+        state = "STOPPED"
+        offset = 0
+    }
     mutating func stop() { load(disc) }
-    mutating func seek(to seconds: Double) { (offset, since) = (seconds, .now) }
+    mutating func seek(to seconds: Double) {
+        offset = seconds
+        since = .now
+    }
 
     mutating func play() throws {
         guard !disc.uri.isEmpty else { throw UPnPFault(701) }
         if state == "STOPPED" { played.append(DIDL.first(in: disc.metadata)?.title ?? disc.uri) }
-        (offset, since, state) = (position, .now, "PLAYING")
+        offset = position
+        since = .now
+        state = "PLAYING"
     }
 
     mutating func pause() throws {
         guard state == "PLAYING" else { throw UPnPFault(701) }
-        (offset, state) = (position, "PAUSED_PLAYBACK")
+        offset = position
+        state = "PAUSED_PLAYBACK"
     }
 
     /// The outputs of GetPositionInfo.

@@ -11,7 +11,9 @@ package final class SimulatedSongcast: Simulator {
     private let state = Mutex((sender: "", isFollowing: false, volume: 10))
 
     package init(name: String, on interface: NetworkInterface) throws {
-        (self.name, address, server) = (name, interface.address, try HTTPServer(port: 0))
+        self.name = name
+        address = interface.address
+        server = try HTTPServer(port: 0)
     }
 
     package func run() async throws {

@@ -107,7 +107,8 @@ package final class SimulatedSonos: Simulator {
             var device = HostedDevice(
                 path: path, type: "urn:schemas-upnp-org:device:\(kind):1", udn: "uuid:\(zone.uid)\(suffix)",
                 name: "\(zone.address) - Sonos One", services: placed)
-            (device.details.manufacturer, device.details.modelName) = ("Sonos, Inc.", "Sonos One (simulated)")
+            device.details.manufacturer = "Sonos, Inc."
+            device.details.modelName = "Sonos One (simulated)"
             device.details.extras = [("roomName", zone.name), ("serialNum", "\(zone.uid.dropFirst(7).prefix(12)):0")]
             return device
         }

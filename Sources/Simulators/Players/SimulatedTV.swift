@@ -37,7 +37,8 @@ package final class SimulatedTV: Simulator {
     package init(habits names: [String], on interface: NetworkInterface) throws {
         habits = Set(names.compactMap(Habit.init))
         guard habits.count == names.count else { throw Failure(.invalid, "Not all of \(names) are habits.") }
-        (address, server) = (interface.address, try HTTPServer(port: 9197))
+        address = interface.address
+        server = try HTTPServer(port: 9197)
     }
 
     package func run() async throws {
@@ -51,9 +52,8 @@ package final class SimulatedTV: Simulator {
             path: "/dmr", type: "urn:schemas-upnp-org:device:MediaRenderer:1",
             udn: HostedDevice.udn(from: "tv \(address)"),
             name: "Simulated TV", services: [transport, Amplifier().service, .sink(Self.types)])
-        (device.details.manufacturer, device.details.modelName) = (
-            habits.contains(.dawdles) ? "LG Electronics" : "Acme", "TV"
-        )
+        device.details.manufacturer = habits.contains(.dawdles) ? "LG Electronics" : "Acme"
+        device.details.modelName = "TV"
         try await race(
             { [device] in try await device.serve(on: self.server, at: self.address, intercept: self.refuse) },
             { try await keepTicking { try? self.change(self.advance) } })

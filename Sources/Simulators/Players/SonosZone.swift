@@ -15,7 +15,10 @@ struct SonosZone {
     private var place = 0
     private var playMode = "NORMAL"
 
-    init(name: String, address: IPv4Address) { (self.name, self.address) = (name, address) }
+    init(name: String, address: IPv4Address) {
+        self.name = name
+        self.address = address
+    }
 
     var uid: String { "RINCON_0200\(address.octets.hex.uppercased())01400" }
     private var isOnQueue: Bool { SonosURI.isQueue(source.uri) }
@@ -88,13 +91,15 @@ struct SonosZone {
                 rewind()
             }
         case .reorderTracksInQueue:
-            let (from, before) = (call.int("StartingIndex") - 1, call.int("InsertBefore") - 1)
+            let from = call.int("StartingIndex") - 1
+            let before = call.int("InsertBefore") - 1
             guard queue.indices.contains(from), (0...queue.count).contains(before) else {
                 throw UPnPFault.invalidArguments
             }
             var order = Array(queue.indices)
             order.insert(order.remove(at: from), at: before > from ? before - 1 : before)
-            (queue, place) = (order.map { queue[$0] }, order.firstIndex(of: place) ?? 0)
+            queue = order.map { queue[$0] }
+            place = order.firstIndex(of: place) ?? 0
         case .removeAllTracksFromQueue:
             guard !queue.isEmpty else { throw UPnPFault(804) }
             queue = []
@@ -110,7 +115,8 @@ struct SonosZone {
             var object =
                 DIDL.first(in: disc.metadata)
                 ?? DIDLObject(id: "", parentID: "", title: disc.uri, upnpClass: DIDLClass.track)
-            (object.id, object.parentID) = ("Q:0/\(index + 1)", "Q:0")
+            object.id = "Q:0/\(index + 1)"
+            object.parentID = "Q:0"
             if object.resources.isEmpty {
                 object.resources = [DIDLResource(url: disc.uri, protocolInfo: ProtocolInfo(mimeType: "*"))]
             }
@@ -121,7 +127,8 @@ struct SonosZone {
 
     private mutating func load(_ disc: Deck.Disc) throws {
         let joined = disc.uri.hasPrefix("x-rincon:") ? String(disc.uri.dropFirst("x-rincon:".count)) : nil
-        (source, leader) = (try Self.checked(disc), joined)
+        source = try Self.checked(disc)
+        leader = joined
         if isOnQueue { rewind() } else { deck.load(joined == nil ? disc : Deck.Disc()) }
     }
 

@@ -27,7 +27,10 @@ extension SimulatedRoku {
 
     func stopAudio() {
         listener = nil
-        change { ($0.audioDestination, $0.videoDelay) = (nil, 0) }
+        change {
+            $0.audioDestination = nil
+            $0.videoDelay = 0
+        }
     }
 
     func answerControlPackets() async throws {
@@ -73,7 +76,8 @@ extension SimulatedRoku {
 
     private func streamTone() async throws {
         var encoder = try ToneEncoder()
-        var (count, due) = (UInt32(0), ContinuousClock.now)
+        var count = UInt32(0)
+        var due = ContinuousClock.now
         var inFlight: [(packet: RTPPacket, sendAt: UInt32)] = []
         while let listener, .now - listener.lastHeard < Self.reportTimeout {
             let packet = RTPPacket(
@@ -87,7 +91,8 @@ extension SimulatedRoku {
                 try? control.send(entry.packet.bytes, to: listener.destination)
             }
             inFlight.removeAll { $0.sendAt == count }
-            (count, due) = (count &+ 1, due + Self.packetTime)
+            count = count &+ 1
+            due = due + Self.packetTime
             try await Task.sleep(until: due, tolerance: .zero)
         }
         stopAudio()

@@ -4,7 +4,8 @@ import RokuKit
 extension SimulatedRoku {
     /// Like the real one, this obeys an authenticated client in every mode, Disabled included.
     func converse(on socket: WebSocket) async {
-        let (outgoing, hangUps) = (notifications.subscribe(), hangUps.subscribe())
+        let outgoing = notifications.subscribe()
+        let hangUps = hangUps.subscribe()
         let client = Client(socket: socket)
         try? await race(
             {

@@ -89,7 +89,8 @@ package actor SimulatedRoku: Simulator {
     func record(_ request: ECP2Message, via transport: String) {
         guard request["request"]?.hasPrefix("query-") != true || request["request"] == "query-icon" else { return }
         var entry = request
-        (entry["via"], entry["request-id"]) = (transport, nil)
+        entry["via"] = transport
+        entry["request-id"] = nil
         if journal.count >= Self.journalLimit { journal.removeFirst(Self.journalLimit / 2) }
         journal.append(entry)
     }

@@ -5,7 +5,10 @@ package struct DIDLObject: Equatable, Sendable, Codable {
         /// Such as `AlbumArtist` or `Composer`; nil for the track's own artist.
         package var role: String?
 
-        package init(_ name: String, role: String? = nil) { (self.name, self.role) = (name, role) }
+        package init(_ name: String, role: String? = nil) {
+            self.name = name
+            self.role = role
+        }
     }
 
     package struct Artwork: Equatable, Sendable, Codable {
@@ -13,7 +16,10 @@ package struct DIDLObject: Equatable, Sendable, Codable {
         /// Such as `JPEG_TN`.
         package var profile: String?
 
-        package init(_ url: String, profile: String? = nil) { (self.url, self.profile) = (url, profile) }
+        package init(_ url: String, profile: String? = nil) {
+            self.url = url
+            self.profile = profile
+        }
     }
 
     package var id: String
@@ -43,7 +49,10 @@ package struct DIDLObject: Equatable, Sendable, Codable {
     package var sonosService: String?
 
     package init(id: String, parentID: String, title: String, upnpClass: String) {
-        (self.id, self.parentID, self.title, self.upnpClass) = (id, parentID, title, upnpClass)
+        self.id = id
+        self.parentID = parentID
+        self.title = title
+        self.upnpClass = upnpClass
     }
 
     package var isContainer: Bool { upnpClass.hasPrefix(DIDLClass.container) }
@@ -70,7 +79,10 @@ package struct DIDLResource: Equatable, Sendable, Codable {
     package var resolution: String?
 
     package init(url: String, protocolInfo: ProtocolInfo, size: Int64? = nil, duration: Double? = nil) {
-        (self.url, self.protocolInfo, self.size, self.duration) = (url, protocolInfo, size, duration)
+        self.url = url
+        self.protocolInfo = protocolInfo
+        self.size = size
+        self.duration = duration
     }
 }
 

@@ -40,7 +40,8 @@ package struct ServiceDescription: Equatable, Sendable, Codable {
 
     private static func action(_ element: XMLElement) -> Action? {
         guard let name = element.text(of: "name") else { return nil }
-        var (inputs, outputs) = ([Argument](), [Argument]())
+        var inputs = [Argument]()
+        var outputs = [Argument]()
         for child in element.child("argumentList")?.children("argument") ?? [] {
             guard let name = child.text(of: "name") else { continue }
             let argument = Argument(name: name, variable: child.text(of: "relatedStateVariable"))

@@ -48,7 +48,8 @@ package final class Subscription: Sendable {
     /// Subscribes once, to learn whether an event comes within `limit`. Nil if no subscription is granted.
     package func trial(inbox: EventInbox, waiting limit: Duration) async -> Bool? {
         guard let address = url.flatMap({ WebAddress($0) }) else { return nil }
-        let (heard, granted) = (Promise<Void>(), Promise<Void>())
+        let heard = Promise<Void>()
+        let granted = Promise<Void>()
         do {
             try await race(
                 {

@@ -14,7 +14,10 @@ final class Announcer: Sendable {
     private let current = Mutex<[Advertisement]>([])
     private let waitingSearches = Atomic(0)
 
-    init(network: Network, port: UInt16) { (self.network, self.port) = (network, port) }
+    init(network: Network, port: UInt16) {
+        self.network = network
+        self.port = port
+    }
 
     /// Announces until cancelled, and then says goodbye.
     func announce(_ advertisements: [Advertisement]) async throws {

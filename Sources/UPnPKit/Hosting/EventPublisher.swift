@@ -29,7 +29,8 @@ package final class EventPublisher: Sendable {
 
     /// - Parameter prepare: Runs before each subscriber's first event, for values that are costly to find out.
     package init(lastChange: LastChangeFormat? = nil, prepare: @escaping @Sendable () async -> Void = {}) {
-        (self.lastChange, self.prepare) = (lastChange, prepare)
+        self.lastChange = lastChange
+        self.prepare = prepare
     }
 
     /// Sets variables, all in one event. Those that are unchanged or not evented are not sent.

@@ -28,14 +28,18 @@ package struct HostedDevice: Sendable {
     package init(
         path: String, type: String, udn: String, name: String, dlnaClass: String? = nil, services: [HostedService]
     ) {
-        (self.path, self.type, self.udn, self.services) = (path, type, udn, services)
+        self.path = path
+        self.type = type
+        self.udn = udn
+        self.services = services
         details = Details(name: name, dlnaClass: dlnaClass)
     }
 
     /// A UDN that is the same whenever `seed` is.
     package static func udn(from seed: String) -> String {
         var bytes = Array(Digest.sha1(seed.utf8).prefix(16))
-        (bytes[6], bytes[8]) = (bytes[6] & 0x0F | 0x50, bytes[8] & 0x3F | 0x80)
+        bytes[6] = bytes[6] & 0x0F | 0x50  // UUID version 5
+        bytes[8] = bytes[8] & 0x3F | 0x80  // The variant of RFC 4122
         return "uuid:" + [0..<4, 4..<6, 6..<8, 8..<10, 10..<16].map { Array(bytes[$0]).hex }.joined(separator: "-")
     }
 

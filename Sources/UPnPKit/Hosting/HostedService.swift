@@ -8,7 +8,9 @@ package struct HostedService: Sendable {
         package let events: String
 
         package init(scpd: String, control: String, events: String) {
-            (self.scpd, self.control, self.events) = (scpd, control, events)
+            self.scpd = scpd
+            self.control = control
+            self.events = events
         }
     }
 
@@ -30,7 +32,8 @@ package struct HostedService: Sendable {
         _ service: Action.Type, events: EventPublisher = EventPublisher(),
         perform: @escaping @Sendable (Action, ActionCall) async throws -> [any UPnPValue]
     ) {
-        (declaration, self.events) = (Action.declaration, events)
+        declaration = Action.declaration
+        self.events = events
         add(service, perform: perform)
     }
 

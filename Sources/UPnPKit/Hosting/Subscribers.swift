@@ -87,12 +87,19 @@ final class Subscribers: Sendable {
     private func deliver(_ subscription: Subscription) async throws {
         let service = subscription.service
         await service.events.prepare()
-        var (sequence, revision, failures) = (UInt32(0), Int?.none, 0)
+        var sequence = UInt32(0)
+        var revision: Int?
+        var failures = 0
         for await _ in service.events.changes.subscribe(keeping: 1, startingWith: ()) {
             while let event = service.events.event(since: revision, variables: service.variables) {
                 let outcome = await notify(subscription, sequence: sequence, body: event.body)
                 if outcome != .unsent { sequence = EventSequence.number(after: sequence) }
-                (revision, failures) = outcome == .delivered ? (event.revision, 0) : (revision, failures + 1)
+                if outcome == .delivered {
+                    revision = event.revision
+                    failures = 0
+                } else {
+                    failures += 1
+                }
                 guard failures < Self.patience else { return }
                 try await Task.sleep(for: Self.interval * (1 << (2 * failures)))
             }
@@ -109,7 +116,8 @@ final class Subscribers: Sendable {
         var outcome = Outcome.unsent
         for callback in subscription.callbacks {
             var call = HTTPCall("NOTIFY", callback.description, headers: headers, body: body, timeout: .seconds(10))
-            (call.reusesConnection, call.sizeLimit) = (false, 64 << 10)
+            call.reusesConnection = false
+            call.sizeLimit = 64 << 10
             do {
                 // A refusal leaves the number unused: the subscriber may not have read our reply yet.
                 if try await call.send().isSuccess { return .delivered }

@@ -26,7 +26,8 @@ package final class OpenHomeClient: Sendable {
     /// Nil if the device has no Product service.
     package init?(_ device: DeviceDescription) {
         guard let product = RemoteService(OpenHome.Product.self, of: device) else { return nil }
-        (self.device, self.product) = (device, product)
+        self.device = device
+        self.product = product
         playlist = RemoteService(OpenHome.Playlist.self, of: device).map(OpenHomePlaylist.init)
         volume = RemoteService(OpenHome.Volume.self, of: device).map(OpenHomeVolume.init)
         songcast = Songcast(device)
@@ -74,7 +75,8 @@ package final class OpenHomeClient: Sendable {
     package func read() async throws -> State {
         do {
             let source = try await sources().current
-            let (track, time) = (try await ask(OpenHome.Info.track), try await ask(OpenHome.Time.time))
+            let track = try await ask(OpenHome.Info.track)
+            let time = try await ask(OpenHome.Time.time)
             let text = try await ask(OpenHome.Info.metatext)?["Value"]?.trimmed.nonEmpty
             return State(
                 source: source, transport: try await transportState(of: source), uri: track?["Uri"]?.trimmed.nonEmpty,

@@ -29,7 +29,9 @@ extension OpenHome {
         package let metadata: String
 
         package init(id: UInt32, uri: String, metadata: String) {
-            (self.id, self.uri, self.metadata) = (id, uri, metadata)
+            self.id = id
+            self.uri = uri
+            self.metadata = metadata
         }
 
         /// Reads the result of Playlist's `ReadList`.

@@ -80,7 +80,8 @@ package final class OpenHomePlaylist: Sendable {
     /// which would stop it: the ones between are moved past it instead.
     package func move(from index: Int, to destination: Int) async throws {
         let ids = try await ids()
-        let (moved, target) = (try id(at: index, in: ids), try id(at: destination, in: ids))
+        let moved = try id(at: index, in: ids)
+        let target = try id(at: destination, in: ids)
         guard moved != target else { return }
         if try await currentID() != moved {
             try await relocate([moved], after: destination > index ? target : ids[..<destination].last ?? 0)

@@ -101,7 +101,9 @@ package struct UPnPPlayMode: Equatable, Sendable {
     package let repeatsOne: Bool
 
     package init(shuffles: Bool = false, repeatsAll: Bool = false, repeatsOne: Bool = false) {
-        (self.shuffles, self.repeatsAll, self.repeatsOne) = (shuffles, repeatsAll, repeatsOne)
+        self.shuffles = shuffles
+        self.repeatsAll = repeatsAll
+        self.repeatsOne = repeatsOne
     }
 
     package init?(name: String) {

@@ -108,7 +108,8 @@ package final class TransportClient: Sendable {
     private func patiently(
         attempts: Int = 1, unless goal: RendererState.Transport? = nil, _ action: () async throws -> SOAPArguments
     ) async throws {
-        var (attemptsLeft, waitsLeft) = (attempts, 120)
+        var attemptsLeft = attempts
+        var waitsLeft = 120
         while true {
             do {
                 _ = try await action()

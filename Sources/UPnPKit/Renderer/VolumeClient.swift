@@ -26,7 +26,8 @@ package final class VolumeClient: Sendable {
             let reply = try await unlessRefused { try await service.call(query, 0, "Master") }
             state.withLock { $0.merge(reply: reply ?? [:]) }
         }
-        let (now, scale) = (state.withLock { $0 }, try await scale())
+        let now = state.withLock { $0 }
+        let scale = try await scale()
         return (now.volume.map(scale.percent), now.isMuted)
     }
 

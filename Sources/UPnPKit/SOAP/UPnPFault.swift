@@ -4,7 +4,10 @@ package struct UPnPFault: Error, Equatable, Sendable, CustomStringConvertible {
     /// The device's own wording, which may be empty.
     package let reason: String
 
-    package init(_ code: Int, _ reason: String = "") { (self.code, self.reason) = (code, reason) }
+    package init(_ code: Int, _ reason: String = "") {
+        self.code = code
+        self.reason = reason
+    }
 
     package static let invalidAction = UPnPFault(401, "Invalid Action")
     package static let invalidArguments = UPnPFault(402, "Invalid Args")

@@ -15,7 +15,9 @@ package final class SonosClient: Sendable {
         guard let topology = RemoteService(SonosService.ZoneGroupTopology.self, of: device),
             let own = SonosSpeaker(device)
         else { return nil }
-        (self.own, topologyService, topologyEvents) = (own, topology, Subscription(to: topology))
+        self.own = own
+        topologyService = topology
+        topologyEvents = Subscription(to: topology)
     }
 
     /// In a large household the action can fail, and the last event stands in. Nil if there is neither.

@@ -133,7 +133,8 @@ private struct SimulatedLink {
     func pictureAndSoundCrossARealConnection() async throws {
         let receiver = try WebRTCReceiver(address: .loopback, wantsAudio: true)
         let sender = try WebRTCSender(offer: receiver.offer, address: .loopback, video: true)
-        let (picture, sound) = (Promise<[VideoFrame]>(), Promise<[UInt8]>())
+        let picture = Promise<[VideoFrame]>()
+        let sound = Promise<[UInt8]>()
         let handlers = WebRTCReceiver.Handlers(
             video: {
                 picture.succeed($0)

@@ -36,7 +36,8 @@ import UPnPKit
     }
 
     private func subscribed(_ body: (Device) async throws -> Void) async throws -> Device {
-        let (device, server) = (Device(), try HTTPServer(address: .loopback, port: 0))
+        let device = Device()
+        let server = try HTTPServer(address: .loopback, port: 0)
         let inbox = EventInbox { server.port }
         try await serving(device.answer) { origin in
             let text =

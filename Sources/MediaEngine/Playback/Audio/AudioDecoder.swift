@@ -27,7 +27,9 @@ final class AudioDecoder {
     private var ahead: Sound?
 
     init(_ item: PlayerItem, from start: Double, context: PlaybackContext) {
-        (self.item, time, self.context) = (item, start, context)
+        self.item = item
+        time = start
+        self.context = context
         reader.url = item.url
         if item.mayUseLoopback { reader.allowLoopback() }
         connecting = Task { [reader, wake = context.wake] in

@@ -38,7 +38,8 @@ final class AudioPlayback: Playback {
     }
 
     init(_ item: PlayerItem, from start: Double, paused: Bool, context: PlaybackContext) {
-        (self.context, isPaused) = (context, paused)
+        self.context = context
+        isPaused = paused
         heard = AudioDecoder(item, from: start, context: context)
         reading = heard
         Speaker.loadLibraries()
@@ -62,7 +63,8 @@ final class AudioPlayback: Playback {
         while marks.count > 1, marks[1].outputTime <= output?.played ?? 0 { marks.removeFirst() }
         heard = marks.first?.decoder ?? heard
         if output?.isFinished == true {
-            (output, marks) = (nil, [])
+            output = nil
+            marks = []
             if reading.peek() == nil, reading.outcome == nil { startLevel = Self.reserve }
         }
 
@@ -92,7 +94,8 @@ final class AudioPlayback: Playback {
                 // One that fails is left alone here. It is loaded in the usual way after this one, and reports why.
                 guard reading.outcome == .ended, reading === heard, let following = nextDecoder, following.peek() != nil
                 else { return }
-                (reading, next) = (following, nil)
+                reading = following
+                next = nil
                 continue
             }
             let output = try output ?? context.audioOutput()

@@ -38,7 +38,8 @@ final class DecodingPipeline {
             """, wake: context.wake)
         let source = try pipeline.element.child("source")
         guard let input = try pipeline.element.child("input").pad("sink") else { throw GStreamer.Failure("no input") }
-        (self.input, inspector) = (input, StreamInspector(source: source))
+        self.input = input
+        inspector = StreamInspector(source: source)
         sink = try pipeline.element.child("sink", as: AppSink.self)
 
         if !isFLAC { inspector.follow(try pipeline.element.child("decoder"), linkingTo: input, wake: context.wake) }

@@ -13,7 +13,9 @@ struct EncoderPadding: Equatable {
     private static let mp3DecoderDelay = 529
 
     init(leading: Int, music: Int, trailing: Int?) {
-        (self.leading, self.music, self.trailing) = (leading, music, trailing)
+        self.leading = leading
+        self.music = music
+        self.trailing = trailing
     }
 
     /// Reads LAME's header or iTunes's comment from the bytes that came before a file's first sound.
@@ -38,7 +40,8 @@ struct EncoderPadding: Equatable {
         func number(at start: Int, bytes: Int) -> Int { frame.number(at: start, size: bytes) ?? 0 }
         guard frame.count >= 200, frame[0] == 0xFF, frame[1] & 0xE6 == 0xE2 else { return nil }
 
-        let (isMPEG1, isMono) = (frame[1] & 0x18 == 0x18, frame[3] >> 6 == 3)
+        let isMPEG1 = frame[1] & 0x18 == 0x18
+        let isMono = frame[3] >> 6 == 3
         let tag = 4 + (isMPEG1 ? (isMono ? 17 : 32) : (isMono ? 9 : 17))
         let flags = number(at: tag + 4, bytes: 4)
         guard ["Xing", "Info"].contains(where: { frame[tag...].starts(with: $0.utf8) }), flags & 1 != 0 else {
@@ -48,7 +51,8 @@ struct EncoderPadding: Equatable {
         guard ["LAME", "Lavf", "Lavc"].contains(where: { frame[encoder...].starts(with: $0.utf8) }) else { return nil }
 
         let both = number(at: encoder + 21, bytes: 3)
-        let (delay, padding) = (both >> 12, both & 0xFFF)
+        let delay = both >> 12
+        let padding = both & 0xFFF
         let frames = number(at: tag + 8, bytes: 4) * (isMPEG1 ? 1152 : 576)
         return EncoderPadding(leading: delay + mp3DecoderDelay, music: frames - delay - padding, trailing: padding)
     }

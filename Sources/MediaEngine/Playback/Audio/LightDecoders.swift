@@ -11,7 +11,8 @@ enum LightDecoders {
     static func prefer(in decoder: MediaElement) {
         typealias Choice = @convention(c) (gpointer?, gpointer?, gpointer?, gpointer?) -> Int32
         let choose: Choice = { _, _, _, factory in
-            let (use, skip) = (Int32(0), Int32(2))
+            let use = Int32(0)
+            let skip = Int32(2)
             let name = String(taking: gst_object_get_name(factory?.assumingMemoryBound(to: GstObject.self))) ?? ""
             return LightDecoders.substitutes[name].map(GStreamer.hasElement) == true ? skip : use
         }

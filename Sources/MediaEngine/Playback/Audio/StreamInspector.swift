@@ -34,7 +34,8 @@ final class StreamInspector: Sendable {
         fetched = source.pad("src")
         fetched?.probeWritableBuffers(if: { [weak self] in self?.wantsHead == true }) { [weak self] bytes, _ in
             let isMovie = bytes.dropFirst(4).starts(with: "moov".utf8)
-            let (edit, copy) = (isMovie ? EditList(takingFrom: bytes) : nil, Array(bytes))
+            let edit = isMovie ? EditList(takingFrom: bytes) : nil
+            let copy = Array(bytes)
             self?.state.withLock { state in
                 state.head?.append(contentsOf: copy)
                 state.edit = edit ?? state.edit

@@ -22,7 +22,13 @@ final class WebReader: Sendable {
 
     var url: String {
         get { state.withLock { $0.resource?.url ?? $0.url } }
-        set { state.withLock { ($0.url, $0.resource, $0.connection) = (newValue, nil, nil) } }
+        set {
+            state.withLock {
+                $0.url = newValue
+                $0.resource = nil
+                $0.connection = nil
+            }
+        }
     }
 
     /// Nil until the first read.
@@ -59,7 +65,8 @@ final class WebReader: Sendable {
             let isIndexed = start.starts(with: "OggS".utf8) || start.dropFirst(4).starts(with: "ftyp".utf8)
             let resource = connection.resource
             state.withLock { [connection] state in
-                (state.connection, state.opening) = (connection, .success(start))
+                state.connection = connection
+                state.opening = .success(start)
                 state.wantsRandomAccess = isIndexed && resource.canSeek && (resource.honoursRanges || resource.isSmall)
             }
         } catch {

@@ -20,7 +20,10 @@ package struct CaptureTarget: Sendable {
                 throw Failure(
                     .invalid, "\"\(text)\" is no region.", hint: "Write it like 1280x720+100+50, at least 16x16.")
             }
-            (width, height, x, y) = (numbers[0], numbers[1], numbers[2], numbers[3])
+            width = numbers[0]
+            height = numbers[1]
+            x = numbers[2]
+            y = numbers[3]
         }
     }
 

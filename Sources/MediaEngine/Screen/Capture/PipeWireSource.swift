@@ -104,7 +104,8 @@ final class PipeWireSource: ScreenSource {
         guard let format = sample.format, let width = format.integer("width"), let height = format.integer("height"),
             height > 0
         else { return [] }
-        let (x, y) = (Int(region?.x ?? 0), Int(region?.y ?? 0))
+        let x = Int(region?.x ?? 0)
+        let y = Int(region?.y ?? 0)
         let area = hc_rect(
             x: 0, y: 0, width: min(region?.width ?? .max, Int32(clamping: width - x)) & ~1,
             height: min(region?.height ?? .max, Int32(clamping: height - y)) & ~1)

@@ -34,7 +34,8 @@ final class ElementEncoder: VideoEncoder {
             throw Failure(
                 .unsupported, "\(name) is not available here.", hint: "Install its GStreamer plugin and driver.")
         }
-        (self.name, bitsPerUnit) = (name, element.bitsPerUnit)
+        self.name = name
+        bitsPerUnit = element.bitsPerUnit
         pipeline = try MediaPipeline(
             """
             appsrc name=pictures is-live=true format=time \

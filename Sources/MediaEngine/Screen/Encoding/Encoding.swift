@@ -30,20 +30,24 @@ final class Encoding {
 
     /// - Parameter frameInterval: The shortest time between frames.
     init(_ choice: EncoderChoice, frameInterval: Duration) {
-        (self.choice, self.frameInterval) = (choice, frameInterval)
+        self.choice = choice
+        self.frameInterval = frameInterval
     }
 
     /// Notes what has changed in the picture, and returns a frame if one is due.
     func frame(of picture: Picture, changed: [hc_rect], demand: Demand, now: Instant) throws -> VideoFrame? {
         changes = changes.flatMap { $0.count < 64 ? $0 + changed : nil }
         if size != (picture.width, picture.height) {
-            (encoder, last, size) = (nil, nil, (picture.width, picture.height))
+            encoder = nil
+            last = nil
+            size = (picture.width, picture.height)
         }
         // Eight bits a second for each pixel is enough for film, so a fast link is not filled for nothing.
         let rate = min(demand.bitsPerSecond / 10 * 9, max(8 * size.width * size.height, 2_000_000))
         quality.advance(to: now, bitsPerSecond: rate)
 
-        let (pause, sinceKeyframe) = last.map { (now - $0.frame, now - $0.keyframe) } ?? (.seconds(60), .seconds(60))
+        let pause = last.map { now - $0.frame } ?? .seconds(60)
+        let sinceKeyframe = last.map { now - $0.keyframe } ?? .seconds(60)
         let isKeyframe =
             last == nil
             || sinceKeyframe
@@ -59,7 +63,8 @@ final class Encoding {
             picture, .init(changes: changes, isKeyframe: isKeyframe, quantiser: quantiser, bitsPerSecond: rate))
         quality.add(frameBytes: frame.byteCount)
         usage = usage * max(0, 1 - pause.inSeconds) + Double(frame.byteCount * 8)
-        (changes, last) = ([], (now, frame.isKeyframe ? now : now - sinceKeyframe))
+        changes = []
+        last = (now, frame.isKeyframe ? now : now - sinceKeyframe)
         return frame
     }
 
@@ -71,7 +76,8 @@ final class Encoding {
             return try encoder.encode(picture, request)
         } catch  where choice.name != EncoderChoice.software.name {
             Log.note("\(Failure(error).message) x264 takes over.")
-            (choice, encoder) = (.software, nil)
+            choice = .software
+            encoder = nil
             return try encode(picture, request)
         }
     }

@@ -23,11 +23,13 @@ struct QualityControl {
 
     mutating func advance(to now: Instant, bitsPerSecond: Int) {
         bits = max(0, bits - (now - (time ?? now)).inSeconds * rate)
-        (time, rate) = (now, Double(max(1, bitsPerSecond)))
+        time = now
+        rate = Double(max(1, bitsPerSecond))
     }
 
     mutating func nextQuantiser(isKeyframe: Bool, pixels: Int) -> Int {
-        let (best, worst) = (Self.quantisers.lowerBound, Self.quantisers.upperBound)
+        let best = Self.quantisers.lowerBound
+        let worst = Self.quantisers.upperBound
         let pressure = (bits / rate - Self.backlogs.lowerBound) / (Self.backlogs.upperBound - Self.backlogs.lowerBound)
         // A finer quantiser makes the whole picture worth sending again, so it comes in steps.
         var wanted = max(quantiser - 2, best + Int(clamping: max(0, pressure) * Double(worst - best)))

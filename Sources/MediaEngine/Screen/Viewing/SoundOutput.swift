@@ -33,13 +33,15 @@ package final class SoundOutput: Sendable {
 
     private func playPackets() {
         guard var decoder = try? OpusDecoder() else { return }
-        var (pulse, nextAttempt) = (OpaquePointer?.none, ContinuousClock.now)
+        var pulse: OpaquePointer?
+        var nextAttempt = ContinuousClock.now
         defer { pulse.map(hc_pulse_free) }
         while !isCancelled.load(ordering: .relaxed) {
             arrival.wait()
             guard let packet = waiting.withLock({ $0.isEmpty ? nil : $0.removeFirst() }) else { continue }
             if pulse == nil, nextAttempt <= .now {
-                (pulse, nextAttempt) = (hc_pulse_new(false, Self.bufferMilliseconds), .now + .seconds(5))
+                pulse = hc_pulse_new(false, Self.bufferMilliseconds)
+                nextAttempt = .now + .seconds(5)
             }
             let samples = decoder.decode(packet)
             if let open = pulse, !hc_pulse_write(open, samples, samples.count) { pulse.take().map(hc_pulse_free) }

@@ -25,7 +25,8 @@ package final class VideoWindow: Sendable {
                 hc_window_free(window)
                 throw Failure(.system, "Watching a screen needs libavcodec's H.264 decoder.", hint: "Install ffmpeg.")
             }
-            (self.window, self.decoder) = (window, decoder)
+            self.window = window
+            self.decoder = decoder
         }
 
         deinit {

@@ -52,15 +52,18 @@ enum ControlPacket: Equatable {
     }
 
     private static func unpack(_ word: UInt32) -> [UInt16] {
-        let (first, bits): (UInt16, UInt32) = (UInt16(word >> 16), word << 1 | 1)
+        let first: UInt16 = UInt16(word >> 16)
+        let bits: UInt32 = word << 1 | 1
         return (UInt16(0)...16).filter { step in bits >> UInt32(step) & 1 == 1 }.map { first &+ $0 }
     }
 
     /// The known parts of a compound packet.
     static func parse(_ bytes: [UInt8]) -> [ControlPacket] {
-        var (reader, packets) = (ByteReader(bytes), [ControlPacket]())
+        var reader = ByteReader(bytes)
+        var packets = [ControlPacket]()
         while let header: UInt32 = try? reader.read(), let body = try? reader.bytes(4 * (header & 0xFFFF)) {
-            var (fields, words) = (ByteReader(body), [UInt32]())
+            var fields = ByteReader(body)
+            var words = [UInt32]()
             while let word: UInt32 = try? fields.read() { words.append(word) }
             packets += parse(count: Int(header >> 24 & 0x1F), type: header >> 16 & 0xFF, words: words)
         }

@@ -30,7 +30,8 @@ struct MediaPacket: Equatable {
 
     static func parse(_ bytes: [UInt8]) throws(ByteReader.Truncated) -> MediaPacket {
         var reader = ByteReader(bytes)
-        let (flags, type): (UInt8, UInt8) = (try reader.read(), try reader.read())
+        let flags: UInt8 = try reader.read()
+        let type: UInt8 = try reader.read()
         var packet = MediaPacket(
             payloadType: type & 0x7F, sequence: try reader.read(), timestamp: try reader.read(),
             source: try reader.read(), marker: type & 0x80 != 0, payload: [])

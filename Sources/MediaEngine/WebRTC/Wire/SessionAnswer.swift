@@ -17,7 +17,8 @@ struct SessionAnswer {
         to offer: SessionDescription, credentials: SessionDescription.Credentials, candidate: Endpoint,
         sendsVideo: Bool, sendsAudio: Bool, profile: String
     ) throws {
-        var (lines, bundle) = ([String](), [String]())
+        var lines = [String]()
+        var bundle = [String]()
         for (index, section) in offer.sections.enumerated() {
             let mid = section.values("mid").first ?? "\(index)"
             guard ["video", "audio"].contains(section.kind), let type = section.payloadType(preferring: profile) else {
