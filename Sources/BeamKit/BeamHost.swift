@@ -24,8 +24,9 @@ package final class BeamHost: Sendable {
         network: Network, controlPort: UInt16 = BeamRoom.controlPort, mediaPort: UInt16 = BeamRoom.mediaPort,
         timing: BeamTiming = BeamTiming()
     ) throws {
+        // A preferred port may be taken. Any other trouble shows again in the second attempt.
         listener = try (try? SocketListener(port: controlPort)) ?? SocketListener(port: 0)
-        socket = try (try? UDPSocket(port: mediaPort)) ?? UDPSocket()
+        socket = try (try? UDPSocket(port: mediaPort)) ?? UDPSocket()  // Likewise.
         self.network = network
         self.timing = timing
     }

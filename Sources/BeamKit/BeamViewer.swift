@@ -62,6 +62,7 @@ public final class BeamViewer: Sendable {
     public func requestKeyframe() { sendToHost(BeamRoom.keyframeRequest) }
 
     private func sendToHost(_ bytes: [UInt8]) {
+        // One that cannot be sent counts as lost: greetings and requests are repeated.
         if let (socket, target) = media.withLock({ $0 }) { try? socket.send(bytes, to: target) }
     }
 
@@ -75,6 +76,7 @@ public final class BeamViewer: Sendable {
             }
             stream?.close()
             try await Task.sleep(for: timing.retry)
+            // While the host is away this fails on every round.
             stream = try? await .connect(to: host, timeout: .seconds(1))
         }
     }
@@ -120,9 +122,14 @@ public final class BeamViewer: Sendable {
 
     private func keepReceiving(from port: UInt16, _ handle: @escaping @Sendable (Event) -> Void) async {
         repeat {
-            try? await receiveUntilStalled(from: Endpoint(host.address, port: port), handle)
+            do {
+                try await receiveUntilStalled(from: Endpoint(host.address, port: port), handle)
+            } catch {
+                if !Task.isCancelled { Log.detail("The video from \(host) ended: \(error)") }
+            }
             handle(.interrupted)
-        } while (try? await Task.sleep(for: timing.retry)) != nil
+            try? await Task.sleep(for: timing.retry)  // Fails only when cancelled.
+        } while !Task.isCancelled
     }
 
     private func receiveUntilStalled(from target: Endpoint, _ handle: @escaping @Sendable (Event) -> Void) async throws

@@ -32,10 +32,16 @@ public struct MediaRenderer: Sendable {
     public static func discover(for duration: Duration = .milliseconds(1500)) async -> [MediaRenderer] {
         let browser = SSDPBrowser(network: Network(), targets: [AVTransport.declaration.type])
         let (locations, heard) = AsyncStream<String>.makeStream()
-        try? await race({ try await browser.run { heard.yield($0.location) } }, { try await Task.sleep(for: duration) })
+        do {
+            try await race(
+                { try await browser.run { heard.yield($0.location) } }, { try await Task.sleep(for: duration) })
+        } catch {
+            Log.detail("The search for renderers ended early. \(Failure(error))")
+        }
         heard.finish()
         return await withTaskGroup(of: MediaRenderer?.self) { group in
             for location in await locations.reduce(into: Set<String>(), { $0.insert($1) }) {
+                // A device that cannot be read, or is no renderer, is left out.
                 group.addTask { try? await MediaRenderer(descriptionURL: location) }
             }
             return await group.reduce(into: []) { $0.append($1) }.compactMap(\.self).sorted { $0.name < $1.name }

@@ -39,6 +39,7 @@ struct BeamAssembler {
             return []
         }
         if frame.parts.count == Int(frame.count) {
+            // A malformed frame counts as lost.
             frame.whole = try? BeamDatagram.join((0..<frame.count).compactMap { frame.parts[$0] })
         }
         pending[number] = frame

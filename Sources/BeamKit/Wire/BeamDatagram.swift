@@ -31,13 +31,16 @@ struct BeamDatagram: Equatable {
     /// Nil for anything but a part of a frame.
     static func parse(_ bytes: [UInt8]) -> BeamDatagram? {
         var reader = ByteReader(bytes)
-        guard (try? reader.read()) == magic,
-            let part = try? BeamDatagram(
+        do {
+            guard try reader.read() == magic else { return nil }
+            let part = try BeamDatagram(
                 frameNumber: reader.read(), index: reader.read(), count: reader.read(), flags: reader.read(),
                 width: reader.read(), height: reader.read(), parameterSets: reader.bytes(reader.read(UInt16.self)),
                 data: reader.rest)
-        else { return nil }
-        return part.index < part.count ? part : nil
+            return part.index < part.count ? part : nil
+        } catch {
+            return nil  // It is cut short.
+        }
     }
 
     /// The parts of a frame: each full but the last, with the parameter sets in the first.

@@ -29,11 +29,13 @@ enum BeamMessage: Equatable, Sendable {
             case .broadcast(let isOn): ["on": .bool(isOn)]
             case .heartbeat: ["hb": .number(1)]
             }
+        // Strings, Booleans and whole numbers always encode.
         return ((try? JSON.encode(fields.compactMapValues(\.self))) ?? []) + [0x0A]
     }
 
     /// The first shape that fits, in the stock app's order. Nil for any other line, which is to be ignored.
     init?(line: [UInt8]) {
+        // A line that is not JSON is ignored like any other unknown line.
         guard let json = try? JSON.decode(JSON.self, from: line) else { return nil }
         let port: UInt16? = if case .number(let number) = json["udpPort"] { UInt16(exactly: number) } else { nil }
         if let role = json["role"]?.string, let code = json["code"]?.string {

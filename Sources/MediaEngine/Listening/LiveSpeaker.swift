@@ -42,9 +42,8 @@ package final class LiveSpeaker: Sendable {
         defer { pipeline.element.setState(.null) }
         _ = try await offload { [pipeline] in pipeline.element.setState(.playing) }
         // With no sound card, `autoaudiosink` would play into nothing while the TV stays silent.
-        guard (try? pipeline.element.child("output").child("fake-audio-sink")) == nil else {
-            throw Self.noOutput("none was found")
-        }
+        let fakeSink = try? pipeline.element.child("output").child("fake-audio-sink")  // Absent when all is well.
+        guard fakeSink == nil else { throw Self.noOutput("none was found") }
         try await race(
             feed,
             { [pipeline] in

@@ -46,6 +46,7 @@ package final class GStreamerPlayer: PlaybackEngine {
     }
 
     package func mimeTypes() async -> [String] {
+        // `offload` throws only what its work throws, and this work throws nothing.
         (try? await offload { [showsPictures] in InstalledElements.mimeTypes(withPictures: showsPictures) }) ?? []
     }
 

@@ -32,6 +32,7 @@ final class PicturePlayback: Playback {
         self.window = window
         target = start > 0 ? start : nil
         pipeline = try WatchedPipeline("playbin", wake: context.wake)
+        // A video plays without a sound device too; the next line says so.
         speaker = try? Speaker(device: context.options.audioDevice, levels: context.levels)
         if speaker == nil { Log.detail("The picture is shown without sound. \(Speaker.missing)") }
 

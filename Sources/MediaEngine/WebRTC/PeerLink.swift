@@ -53,6 +53,7 @@ struct PeerLink {
             let isControl = (192...223).contains(bytes[1])
             guard let plain = channel.decrypt(bytes, isControl: isControl) else { return nil }
             lastHeard = now
+            // A malformed packet counts as lost.
             return isControl ? .control(ControlPacket.parse(plain)) : (try? MediaPacket.parse(plain)).map { .media($0) }
         default: break
         }

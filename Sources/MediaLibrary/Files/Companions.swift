@@ -32,6 +32,7 @@ struct Companions {
     }
 
     init(listing folder: String) {
+        // A folder that cannot be listed offers no cover or subtitles; its media plays without.
         let entries = (try? FolderListing(path: folder))?.entries ?? []
         self.init(folder: folder, names: entries.filter { $0.kind != .folder }.map(\.name))
     }

@@ -68,8 +68,12 @@ package enum LocalMedia {
         }
         for (index, file) in files.enumerated().filter({ StreamProbe.isNeeded(for: $1.type) }).prefix(mostProbes) {
             guard case .success(let details) = readings[index] else { continue }
-            let probed = try? await StreamProbe.complete(details, of: OpenFile(path: file.path), type: file.type)
-            readings[index] = .success(probed ?? details)
+            do {
+                let probed = try await StreamProbe.complete(details, of: OpenFile(path: file.path), type: file.type)
+                readings[index] = .success(probed)
+            } catch {
+                Log.detail("\(file.path) is played without knowing its length. \(Failure(error))")
+            }
         }
         return readings
     }

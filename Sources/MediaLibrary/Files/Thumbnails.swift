@@ -56,15 +56,21 @@ package final class Thumbnails: Sendable {
     }
 
     private static func load(_ path: String) -> [UInt8]? {
+        // One that is not there yet is made.
         guard let file = try? OpenFile(path: path), file.size > 0 else { return nil }
         futimens(file.descriptor, nil)  // Marks it as recently used.
+        // One that cannot be read is made again.
         return try? file.read(at: 0, count: file.size)
     }
 
     /// A picture that cannot be kept, as on a full disk, is still served.
     private func keep(_ jpeg: [UInt8], at path: String) {
-        try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
-        guard (try? Data(jpeg).write(to: URL(filePath: path), options: .atomic)) != nil else { return }
+        do {
+            try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+            try Data(jpeg).write(to: URL(filePath: path), options: .atomic)
+        } catch {
+            return Log.detail("A thumbnail was not kept in \(folder): \(error)")
+        }
         used.withLock { used in
             if let known = used, known + jpeg.count <= capacity { used = known + jpeg.count } else { used = trim() }
         }
@@ -72,6 +78,7 @@ package final class Thumbnails: Sendable {
 
     /// Counts the folder and, if it is over its bound, deletes the least recently used quarter.
     private func trim() -> Int {
+        // If the folder has just been cleared away, there is nothing to trim.
         let files = (try? FolderListing(path: folder))?.entries ?? []
         var total = files.reduce(0) { $0 + $1.size }
         guard total > capacity else { return total }

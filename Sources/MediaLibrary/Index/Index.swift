@@ -34,11 +34,16 @@ final class Index: Sendable {
         try writer.withLock { try store(in: &$0, cacheMegabytes: 32).write(body) }
     }
 
-    /// Empties the log and gives back the memory that a scan used.
+    /// Empties the write-ahead log and gives back the memory that a scan used.
     func rest() {
+        // This only saves memory, and the next read reports any trouble.
         try? inspect { try $0.execute("PRAGMA shrink_memory") }
-        try? writer.withLock {
-            try $0?.read { try $0.execute("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory") }
+        do {
+            try writer.withLock {
+                try $0?.read { try $0.execute("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory") }
+            }
+        } catch {
+            Log.detail("The index's write-ahead log was not emptied. \(Failure(error))")
         }
         malloc_trim(0)
     }

@@ -28,7 +28,13 @@ extension Catalog {
             return .any(FieldSQL.places(of: field, in: kind).map { $0.compare(comparison, to: value) })
         case .extensions(let names): return kind.isPlayable ? .any(names.map { "extension = \($0)" }) : .never
         case .object(let id): return Self.isAmong([id], kind: kind)
-        case .child(let parent): return (try? isChild(of: parent, kind: kind)) ?? .never
+        case .child(let parent):
+            do {
+                return try isChild(of: parent, kind: kind)
+            } catch is Failure {
+                // A parent that does not exist, or is a file, has no children. An error of the database is passed on.
+                return .never
+            }
         }
     }
 

@@ -35,6 +35,7 @@ final class FolderWatcher: Sendable {
         var isOutOfWatches = descriptor == nil
         let isRemote =
             statfs(folder, &system) == 0 && Self.networkFileSystems.contains(UInt32(truncatingIfNeeded: system.f_type))
+        // Running out of watches is reported below, and an unreadable folder by the scan.
         let watch = try? descriptor?.call("watch a folder") { number in
             let watch = inotify_add_watch(number, folder, Self.events)
             isOutOfWatches = watch < 0 && errno == ENOSPC
@@ -55,6 +56,7 @@ final class FolderWatcher: Sendable {
         state.withLock { state in
             for (watch, path) in state.folders where path.lineage.contains(where: gone.contains) {
                 state.folders[watch] = nil
+                // The kernel has already dropped the watch of a deleted folder.
                 _ = try? descriptor?.call("stop watching") { inotify_rm_watch($0, watch) }
             }
         }
@@ -62,6 +64,7 @@ final class FolderWatcher: Sendable {
 
     /// Reports changes until it is cancelled. Nil means that events were lost and anything may have changed.
     func run(report: (ScanJob?) -> Void) async {
+        // Reading from inotify fails only when cancelled.
         while let bytes = try? await descriptor?.read() {
             var rest = bytes[...]
             while rest.count >= MemoryLayout<inotify_event>.size {

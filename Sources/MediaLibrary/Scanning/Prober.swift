@@ -52,6 +52,7 @@ final class Prober: Sendable {
 
     private func probe(_ record: FileRecord) async throws -> FileRecord {
         var file = record
+        // A file that has gone or become unreadable is left to the next scan.
         guard let type = MediaType(path: file.name),
             let opened = try? await offload({ try OpenFile(shared: record.path) })
         else { return file }

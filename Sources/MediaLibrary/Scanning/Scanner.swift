@@ -59,6 +59,7 @@ final class Scanner: Sendable {
             }
             var isFirst = true
             for await _ in wakeUps {
+                // Only cancellation fails the sleep, and that ends the work too.
                 if !isFirst { try? await Task.sleep(for: Self.settlingTime) }
                 await work(watcher: watcher, checksIndex: exchange(&isFirst, with: false))
                 prober.wake()
@@ -84,7 +85,7 @@ final class Scanner: Sendable {
             if Task.isCancelled { return }
             trouble = "The scan stopped. \(Failure(error))"
         }
-        try? await offload(index.rest)
+        try? await offload(index.rest)  // `rest` throws nothing.
         finish(trouble: trouble ?? watcher.shortfall, fullScanTook: isFull ? started.duration(to: .now) : nil)
     }
 
@@ -148,7 +149,7 @@ final class Scanner: Sendable {
         var last: [String]?
         repeat {
             let roots = rules.roots
-            let now = try? await offload { MountState.describe(roots) }
+            let now = try? await offload { MountState.describe(roots) }  // `describe` throws nothing.
             let isDue = state.withLock { state in
                 guard let due = state.nextPeriodic, due <= .now else { return false }
                 state.nextPeriodic = nil
@@ -159,7 +160,8 @@ final class Scanner: Sendable {
             if hasChanged { state.withLock { $0.rules.retriesSkipped = true } }
             if isDue || hasChanged { plan { $0.scansEverything = true } }
             last = now
-        } while (try? await Task.sleep(for: .seconds(1))) != nil
+            try? await Task.sleep(for: .seconds(1))  // Fails only when cancelled.
+        } while !Task.isCancelled
     }
 
     private func plan(_ change: (inout Agenda) -> Void) {

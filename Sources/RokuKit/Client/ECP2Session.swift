@@ -85,7 +85,9 @@ package final class ECP2Session: Sendable {
     }
 
     private func read() async {
+        // However the connection ends, waiting requests are then told that it was lost.
         while let text = try? await socket.receive() {
+            // Text that is not a message answers no request, and is skipped.
             guard let message = try? ECP2Message(parsing: text) else { continue }
             if let id = message["response-id"] {
                 state.withLock { $0.waiting.removeValue(forKey: id) }?.reply.resolve(Result { try ECPReply(message) })

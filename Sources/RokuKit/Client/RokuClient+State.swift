@@ -63,6 +63,7 @@ extension RokuClient {
             {
                 var latest: Result<RokuState, Failure>?
                 for await event in events {
+                    // After a failure no state is known, so everything is queried again.
                     let next = await self.state(after: event, from: try? latest?.get())
                     if next != latest, !Task.isCancelled { await report(next) }
                     latest = next

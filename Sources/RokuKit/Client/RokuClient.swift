@@ -60,6 +60,7 @@ public final class RokuClient: Sendable {
             try await body()
         } catch {
             let mayBeDown = isDown || error is CancellationError || error as? Failure == RokuFailure.unconfirmed
+            // The first error is the one to report, even if the release fails too.
             if mayBeDown { try? await release(key) }
             throw error
         }
@@ -98,6 +99,7 @@ public final class RokuClient: Sendable {
     private func release(_ key: RokuKey) async throws {
         try await Task { [link] in
             for _ in 1...3 {
+                // Only the last attempt, below, reports its error.
                 if (try? await link.send(.key(.up, key))) != nil { return }
                 try await Task.sleep(for: .milliseconds(300))
             }

@@ -121,14 +121,20 @@ actor RokuLink {
         warmUntil = .now + Self.warmPeriod
         guard warming == nil else { return }
         warming = Task { [weak self] in
+            // Only cancellation fails the sleep, and `checkAhead` notices that.
             repeat { try? await Task.sleep(for: Self.freshness * 0.8) } while await self?.checkAhead() == true
         }
     }
 
     /// False once the period is over, or the device has stopped answering.
     private func checkAhead() async -> Bool {
-        if .now < warmUntil, !Task.isCancelled, (try? await connecting.withLock { try await check() }) != nil {
-            return true
+        if .now < warmUntil, !Task.isCancelled {
+            do {
+                try await connecting.withLock { try await check() }
+                return true
+            } catch {
+                Log.detail("The connection to \(endpoint) is no longer kept ready. \(Failure(error))")
+            }
         }
         warming = nil
         return false

@@ -48,6 +48,7 @@ package final class RokuAudioStream: Sendable {
         defer { session.drop() }
         let (audio, replies) = try Self.bindPortPair(on: session.localAddress)
         defer {
+            // If no goodbye can be sent, closing the session still ends the stream.
             for _ in 1...3 { try? audio.send(RTCPPacket.goodbye.bytes, to: device) }
             audio.close()
             replies.close()
@@ -73,6 +74,7 @@ package final class RokuAudioStream: Sendable {
     /// The customary ports come first, so that one firewall rule serves.
     private static func bindPortPair(on address: IPv4Address) throws -> (UDPSocket, UDPSocket) {
         for port in stride(from: UInt16(6970), to: 7000, by: 2) {
+            // A port that is taken only means trying the next pair.
             if let audio = try? UDPSocket(address: address, port: port),
                 let replies = try? UDPSocket(address: address, port: port + 1)
             {
@@ -110,6 +112,7 @@ package final class RokuAudioStream: Sendable {
                 state.control.request(videoDelay: wanted)
                 return state.control.packets(dueAt: elapsed)
             }
+            // One that cannot be sent counts as lost: control packets are repeated.
             for packet in due { try? socket.send(packet.bytes, to: device) }
             try await Task.sleep(for: .milliseconds(100))
         }
@@ -120,6 +123,7 @@ package final class RokuAudioStream: Sendable {
         while true {
             try await Task.sleep(for: .seconds(1))
             let reply = try await session.send(.query(.deviceInfo), timeout: .seconds(4))
+            // Even a refusal or an unreadable answer shows that the device is there.
             guard let info = try? RokuDeviceInfo(parsing: reply.body) else { continue }
             guard !info.isControlDisabled else { throw RokuFailure.disabled }
             guard info.power == .on else { throw switchedOff }

@@ -19,6 +19,7 @@ package struct TextField: Equatable, Sendable {
     }
 
     static func parse(_ body: [UInt8]) throws -> TextField? {
+        // The decoder's own error would mean nothing to a user.
         guard let state = try? JSON.decode(Reply.self, from: body).state else {
             throw RokuFailure.malformed("the text field's state is not JSON")
         }

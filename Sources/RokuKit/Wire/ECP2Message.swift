@@ -7,6 +7,7 @@ package struct ECP2Message: Equatable, Sendable {
     package init(_ fields: [String: String]) { self.fields = fields }
 
     package init(parsing text: String) throws {
+        // The decoder's own error would mean nothing to a user.
         guard let message = try? JSON.decode(Self.self, from: text.utf8) else {
             throw RokuFailure.malformed("a message is not a JSON object")
         }
@@ -31,6 +32,7 @@ extension ECP2Message: Decodable {
         let text: String?
 
         init(from decoder: any Decoder) {
+            // Each type is tried in turn. An array or an object has no text.
             text =
                 (try? String(from: decoder)) ?? (try? Int(from: decoder))?.description
                 ?? (try? Bool(from: decoder))?.description

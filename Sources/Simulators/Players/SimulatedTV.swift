@@ -56,6 +56,7 @@ package final class SimulatedTV: Simulator {
         device.details.modelName = "TV"
         try await race(
             { [device] in try await device.serve(on: self.server, at: self.address, intercept: self.refuse) },
+            // If the next track cannot be played the set stays stopped; there is no caller to tell.
             { try await keepTicking { try? self.change(self.advance) } })
     }
 
@@ -86,6 +87,7 @@ package final class SimulatedTV: Simulator {
     private func fetch(_ uri: String, metadata: String) async throws {
         let type = DIDL.first(in: metadata)?.resources.first?.protocolInfo.mimeType ?? ""
         guard Self.types.contains(type), !habits.contains(.boasts) || type != "audio/flac" else { throw UPnPFault(714) }
+        // Whatever keeps the media away, a set answers with the same fault.
         guard uri.hasPrefix("http:"), let reply = try? await HTTPCall("GET", uri).stream(), reply.head.isSuccess else {
             throw UPnPFault(716)
         }

@@ -36,6 +36,7 @@ struct SonosZone {
     mutating func advance() {
         guard deck.hasRunOut else { return }
         guard isOnQueue, place + 1 < queue.count else { return deck.stop() }
+        // If the next entry cannot be played the room stays stopped; there is no caller to tell.
         try? select(place + 1)
     }
 
@@ -87,8 +88,9 @@ struct SonosZone {
             queue.remove(at: number - 1)
             if number - 1 < place {
                 place -= 1
-            } else if number - 1 == place, isOnQueue, (try? select(place)) == nil {
-                rewind()
+            } else if number - 1 == place, isOnQueue {
+                // The next entry takes its place, if there is one that can be played.
+                do { try select(place) } catch { rewind() }
             }
         case .reorderTracksInQueue:
             let from = call.int("StartingIndex") - 1

@@ -25,6 +25,7 @@ struct RokuBeacon: Sendable {
             guard let search = SSDPMessage(datagram.bytes), search.kind == .search,
                 [RokuClient.searchTarget, "ssdp:all"].contains(search.target), await isAwake()
             else { continue }
+            // A reply that cannot be sent counts as lost: searches are repeated.
             try? searches.send(reply.bytes, to: datagram.source)
         }
     }

@@ -29,6 +29,7 @@ extension RokuModel {
         case .channels: return isTV ? document("tv-channels", content: writeChannels) : ECPReply(status: 404)
         case .activeChannel: return isTV ? document("tv-channel", content: writeActiveChannel) : ECPReply(status: 404)
         case .textField:
+            // Strings always encode.
             let state = (try? ECP2Message(fieldState).encoded()) ?? "{}"
             return ECPReply(contentType: "application/json", body: Array(#"{"textedit-state":\#(state)}"#.utf8))
         }

@@ -71,6 +71,7 @@ package struct RokuModel: Sendable {
         }
         switch name {
         case "launch", "input":
+            // Unreadable parameters count as none.
             let parameters = request["param-params"].flatMap { try? ECP2Message(parsing: $0) }
             return ECPReply(status: launch(request["param-channel-id"] ?? "", parameters))
         case "set-textedit-text":

@@ -46,6 +46,7 @@ extension SimulatedRoku {
             }
             listener?.lastHeard = .now
             if let reply = answer(packet) {
+                // A reply that cannot be sent counts as lost, and the listener asks again.
                 try? control.send(reply.bytes, to: Endpoint(client.address, port: client.port + 1))
             }
         }
@@ -88,6 +89,7 @@ extension SimulatedRoku {
                 inFlight.append((packet, fate < 2 * faults.loss ? count &+ .random(in: 1...3) : count))
             }
             for entry in inFlight.reversed() where entry.sendAt == count {
+                // A packet that cannot be sent is one more lost packet.
                 try? control.send(entry.packet.bytes, to: listener.destination)
             }
             inFlight.removeAll { $0.sendAt == count }

@@ -7,6 +7,7 @@ extension SimulatedRoku {
         let outgoing = notifications.subscribe()
         let hangUps = hangUps.subscribe()
         let client = Client(socket: socket)
+        // A client that leaves or fails to authenticate ends only its own connection.
         try? await race(
             {
                 try await withDeadline(.seconds(10), waitingFor: "The client") { try await Self.authenticate(socket) }

@@ -37,6 +37,7 @@ extension SimulatedRoku {
             return ECP2Message(["request": "key-" + verb.dropFirst("key".count), "param-key": subject])
         case ("POST", "launch", 2), ("POST", "input", 2):
             var message = ECP2Message(["request": verb, "param-channel-id": subject])
+            // Strings always encode.
             message["param-params"] = request.query.isEmpty ? nil : try? ECP2Message(request.query).encoded()
             return message
         default:

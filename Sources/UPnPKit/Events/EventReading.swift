@@ -5,8 +5,10 @@ package enum PropertySet {
     /// The variables that changed, with those inside a `LastChange` in its place. A body or a `LastChange` that
     /// cannot be read reports no change.
     package static func changes(in body: [UInt8]) -> [String: String] {
+        // Devices do send broken events, and polling makes up for them.
+        guard let properties = try? XMLElement.parse(body) else { return [:] }
         var changes: [String: String] = [:]
-        for variable in (try? XMLElement.parse(body))?.children.flatMap(\.children) ?? [] {
+        for variable in properties.children.flatMap(\.children) {
             if variable.name.equalsIgnoringCase("LastChange") {
                 changes.merge(Self.changes(inLastChange: variable.value)) { _, new in new }
             } else {
@@ -18,6 +20,7 @@ package enum PropertySet {
 
     /// The variables of instance 0 and the master channel, by local name.
     package static func changes(inLastChange text: String) -> [String: String] {
+        // As with a broken body, polling makes up for it.
         guard let event = try? XMLElement.parse(text) else { return [:] }
         var changes: [String: String] = [:]
         for instance in event.children("InstanceID") where Int(instance[attribute: "val"] ?? "") ?? 0 == 0 {

@@ -42,7 +42,8 @@ package final class Subscription: Sendable {
             }
             if live.exchange(false, ordering: .relaxed) { deliver([:]) }
             pause = start.duration(to: clock.now) > .seconds(30) ? .milliseconds(250) : min(pause * 2, .seconds(60))
-        } while (try? await clock.sleep(for: pause)) != nil
+            try? await clock.sleep(for: pause)  // Fails only when cancelled.
+        } while !Task.isCancelled
     }
 
     /// Subscribes once, to learn whether an event comes within `limit`. Nil if no subscription is granted.
@@ -59,6 +60,7 @@ package final class Subscription: Sendable {
                 },
                 {
                     try await granted.value
+                    // Running out of time is an answer too: `isLive` stays false.
                     try? await withDeadline(limit, waitingFor: "It") { try await heard.value }
                 })
         } catch {
@@ -80,7 +82,7 @@ package final class Subscription: Sendable {
             let first = try await Self.ask(url, ["CALLBACK": "<\(origin)\(path)>", "NT": "upnp:event"])
             granted?.succeed(())
             let lastID = Promise<String>()
-            try? await withThrowingTaskGroup(of: Void.self) { group in
+            await withThrowingTaskGroup(of: Void.self) { group in
                 group.addTask { await self.pass(events, to: deliver) }
                 group.addTask { for await _ in restarts { return } }
                 group.addTask {
@@ -94,7 +96,9 @@ package final class Subscription: Sendable {
                     }
                 }
                 defer { group.cancelAll() }
-                try await group.next()
+                if case .failure(let error) = await group.nextResult(), !Task.isCancelled {
+                    Log.detail("The subscription to \(url) was not renewed: \(error)")
+                }
             }
             // In a task of its own, since this one may be cancelled: devices stall on subscribers that vanish.
             let leaving = Task {

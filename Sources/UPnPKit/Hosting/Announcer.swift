@@ -43,14 +43,24 @@ final class Announcer: Sendable {
 
     /// Answers searches until cancelled.
     func answerSearches() async throws {
-        guard let socket = try? UDPSocket(port: Self.group.port, shared: true) else {
+        let socket: UDPSocket
+        do {
+            socket = try UDPSocket(port: Self.group.port, shared: true)
+        } catch {
+            Log.detail("SSDP: \(error)")
             Log.note("Another program holds UDP port 1900, so other devices find this one by its announcements only.")
             return await untilCancelled()
         }
         try await race(
             { [network] in
                 for await interfaces in network.changes() {
-                    for interface in interfaces { try? socket.join(Self.group.address, on: interface) }
+                    for interface in interfaces {
+                        do {
+                            try socket.join(Self.group.address, on: interface)
+                        } catch {
+                            Log.detail("Searches are not heard on \(interface.address): \(error)")
+                        }
+                    }
                 }
             },
             { [self] in
@@ -81,8 +91,10 @@ final class Announcer: Sendable {
         waitingSearches.add(1, ordering: .relaxed)
         return { [self] in
             defer { waitingSearches.subtract(1, ordering: .relaxed) }
-            guard (try? await Task.sleep(for: .milliseconds(wait))) != nil else { return }
+            try? await Task.sleep(for: .milliseconds(wait))  // Fails only when cancelled.
+            guard !Task.isCancelled else { return }
             for reply in replies {
+                // A reply that cannot be sent counts as lost: searches are repeated.
                 try? socket.send(
                     reply, to: datagram.source, via: network.owns(datagram.source.address) ? nil : interface)
             }
@@ -100,6 +112,7 @@ final class Announcer: Sendable {
         for interface in network.lan {
             for advertisement in advertisements {
                 let message = advertisement.notice(notice, from: origin(on: interface))
+                // An interface may have just gone down, and announcements are repeated.
                 try? socket.send(message.bytes, to: Self.group, via: interface)
             }
         }

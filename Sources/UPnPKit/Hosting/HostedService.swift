@@ -60,6 +60,7 @@ package struct HostedService: Sendable {
     }
 
     private func answer(_ request: HTTPRequest, header: String) async throws -> [UInt8] {
+        // The caller gets the same fault whatever is wrong with the XML.
         guard let call = try? SOAP.parseRequest(request.body) else {
             throw UPnPFault(402, "The body is not a SOAP call")
         }

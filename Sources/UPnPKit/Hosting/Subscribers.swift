@@ -23,6 +23,7 @@ final class Subscribers: Sendable {
         await withDiscardingTaskGroup { group in
             for await subscription in arrivals.stream {
                 group.addTask {
+                    // These throw only when cancelled, and the lease goes in any case.
                     try? await race(
                         { try await self.deliver(subscription) }, { try await self.expiry(of: subscription.sid) },
                         { try await subscription.ended.value })

@@ -58,6 +58,7 @@ package final class OpenHomeClient: Sendable {
     }
 
     package func sources() async throws -> (all: [OpenHome.Source], current: OpenHome.Source?) {
+        // A player whose list is unreadable is used as one without sources.
         let all =
             try await ask(OpenHome.Product.sourceXml)?["Value"].flatMap { try? OpenHome.Source.list(parsing: $0) } ?? []
         let index = try await ask(OpenHome.Product.sourceIndex)?.int("Value")

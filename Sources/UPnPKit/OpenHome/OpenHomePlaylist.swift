@@ -35,6 +35,7 @@ package final class OpenHomePlaylist: Sendable {
         for start in stride(from: 0, to: missing.count, by: Self.batchSize) {
             let batch = missing[start...].prefix(Self.batchSize).map { String($0) }.joined(separator: " ")
             let list = try await service.call(Action.readList, batch)["TrackList"] ?? ""
+            // The entries of an unreadable batch stay blank, and are asked for again next time.
             for entry in (try? OpenHome.Entry.list(parsing: list)) ?? [] { entries[entry.id] = entry }
         }
         let result = ids.map { entries[$0] ?? OpenHome.Entry(id: $0, uri: "", metadata: "") }

@@ -25,6 +25,7 @@ package final class SonosClient: Sendable {
         let reply = try await unlessRefused {
             try await topologyService.call(SonosService.ZoneGroupTopology.getZoneGroupState)
         }
+        // An unreadable answer counts as a refusal.
         return reply?["ZoneGroupState"].flatMap { try? SonosTopology(parsing: $0) } ?? eventedTopology.withLock { $0 }
     }
 
@@ -47,6 +48,7 @@ package final class SonosClient: Sendable {
         await withDiscardingTaskGroup { group in
             group.addTask {
                 await self.topologyEvents.run(inbox: inbox) { changes in
+                    // After an unreadable event the last topology stands.
                     guard let topology = changes["ZoneGroupState"].flatMap({ try? SonosTopology(parsing: $0) }) else {
                         return
                     }
@@ -57,6 +59,7 @@ package final class SonosClient: Sendable {
             while !Task.isCancelled {
                 let changes = coordinatorChanges.subscribe(keeping: 1)
                 let speaker = lastCoordinator.withLock { $0 }
+                // Neither job throws.
                 try? await race(
                     { for await _ in changes { return } },
                     {

@@ -18,6 +18,7 @@ package final class Speaker: Sendable {
         let environment = ProcessInfo.processInfo.environment
         let runtime = environment["XDG_RUNTIME_DIR"] ?? "/run"
         let places = ["\(runtime)/pulse/native", "\(runtime)/pipewire-0", "/run/pulse/native"]
+        // A machine without a sound card has no such folder.
         let cards = (try? FileManager.default.contentsOfDirectory(atPath: "/dev/snd")) ?? []
         return environment["PULSE_SERVER"] != nil || places.contains(where: FileManager.default.fileExists)
             || cards.contains { $0.hasPrefix("pcm") && $0.hasSuffix("p") }

@@ -53,7 +53,7 @@ final class WebReader: Sendable {
     /// Whether `open` has finished. If it failed, this throws why.
     func isOpen() throws -> Bool { try state.withLock { $0.opening }?.get() != nil }
 
-    /// The first few bytes, once it is open.
+    /// The first few bytes, once it is open. Empty if opening failed, which `isOpen` reports.
     var beginning: [UInt8] { (try? state.withLock { $0.opening }?.get()) ?? [] }
 
     /// Connects ahead of the first read, so that the pipeline can be built to suit the content.

@@ -30,10 +30,14 @@ package struct EncoderChoice: Sendable {
             if let name { return try EncoderChoice(name: name).tried() }
             // Without a device there is no point in starting GStreamer.
             let hasDevice = ["/dev/dri", "/dev/nvidia0", "/dev/video11"].contains(where: FileManager.default.fileExists)
-            let working = (hasDevice ? ElementEncoder.hardware : []).lazy.compactMap {
-                try? EncoderChoice(name: $0).tried()
+            for name in hasDevice ? ElementEncoder.hardware : [] {
+                do {
+                    return try EncoderChoice(name: name).tried()
+                } catch {
+                    Log.detail("The encoder \(name) is not used. \(Failure(error))")
+                }
             }
-            return try working.first ?? software.tried()
+            return try software.tried()
         }
     }
 

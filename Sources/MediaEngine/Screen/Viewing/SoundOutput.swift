@@ -32,7 +32,12 @@ package final class SoundOutput: Sendable {
     }
 
     private func playPackets() {
-        guard var decoder = try? OpusDecoder() else { return }
+        var decoder: OpusDecoder
+        do {
+            decoder = try OpusDecoder()
+        } catch {
+            return Log.note("The screen is shown without sound. \(Failure(error))")
+        }
         var pulse: OpaquePointer?
         var nextAttempt = ContinuousClock.now
         defer { pulse.map(hc_pulse_free) }

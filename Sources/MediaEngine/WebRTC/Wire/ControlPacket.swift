@@ -61,10 +61,11 @@ enum ControlPacket: Equatable {
     static func parse(_ bytes: [UInt8]) -> [ControlPacket] {
         var reader = ByteReader(bytes)
         var packets = [ControlPacket]()
+        // Reading fails only at the end of the bytes. A part that is cut short is dropped.
         while let header: UInt32 = try? reader.read(), let body = try? reader.bytes(4 * (header & 0xFFFF)) {
             var fields = ByteReader(body)
             var words = [UInt32]()
-            while let word: UInt32 = try? fields.read() { words.append(word) }
+            while let word: UInt32 = try? fields.read() { words.append(word) }  // To the end of the part.
             packets += parse(count: Int(header >> 24 & 0x1F), type: header >> 16 & 0xFF, words: words)
         }
         return packets

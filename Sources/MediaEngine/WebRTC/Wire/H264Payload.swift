@@ -26,17 +26,18 @@ enum H264Payload {
 
     /// Adds a payload's units to those of the payloads before it.
     static func join(_ payload: ArraySlice<UInt8>, to units: inout [[UInt8]]) {
-        var reader = ByteReader(payload)
-        guard let header: UInt8 = try? reader.read() else { return }
+        guard let header = payload.first else { return }
+        var reader = ByteReader(payload.dropFirst())
         switch header & 0x1F {
         case aggregate:
+            // Reading fails only at the end of the payload. A unit that is cut short is dropped.
             while let size: UInt16 = try? reader.read(), let unit = try? reader.bytes(size) {
                 units.append(Array(unit))
             }
         case fragment:
-            guard let position: UInt8 = try? reader.read() else { return }
+            guard let position = reader.rest.first else { return }
             if position & 0x80 != 0 { units.append([header & 0xE0 | position & 0x1F]) }
-            if !units.isEmpty { units[units.count - 1] += reader.rest }
+            if !units.isEmpty { units[units.count - 1] += reader.rest.dropFirst() }
         default: units.append(Array(payload))
         }
     }

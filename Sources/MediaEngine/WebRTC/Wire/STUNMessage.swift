@@ -55,22 +55,26 @@ struct STUNMessage: Equatable {
     /// Nil unless the message is well formed and signed with `password`.
     static func parse(_ bytes: [UInt8], signedWith password: String) -> STUNMessage? {
         var reader = ByteReader(bytes)
-        guard let type: UInt16 = try? reader.read(), let kind = Kind(rawValue: type), (try? reader.skip(2)) != nil,
-            (try? reader.read()) == cookie, let transaction = try? reader.bytes(12)
-        else { return nil }
-        var message = STUNMessage(kind: kind, transaction: Array(transaction))
-        while let type: UInt16 = try? reader.read(), let size: UInt16 = try? reader.read(),
-            let value = try? reader.bytes(size)
-        {
-            if type == Attribute.integrity {
-                let expected = integrity(of: Array(bytes[..<(value.startIndex - 4)]), password: password)
-                let difference = zip(expected, value).reduce(0) { $0 | $1.0 ^ $1.1 }
-                return value.count == expected.count && difference == 0 ? message : nil
+        do {
+            guard let kind = Kind(rawValue: try reader.read()) else { return nil }
+            try reader.skip(2)
+            guard try reader.read() == cookie else { return nil }
+            var message = STUNMessage(kind: kind, transaction: Array(try reader.bytes(12)))
+            while true {
+                let type: UInt16 = try reader.read()
+                let size: UInt16 = try reader.read()
+                let value = try reader.bytes(size)
+                if type == Attribute.integrity {
+                    let expected = integrity(of: Array(bytes[..<(value.startIndex - 4)]), password: password)
+                    let difference = zip(expected, value).reduce(0) { $0 | $1.0 ^ $1.1 }
+                    return value.count == expected.count && difference == 0 ? message : nil
+                }
+                message.attributes[type] = Array(value)
+                try reader.skip(-Int(size) & 3)
             }
-            message.attributes[type] = Array(value)
-            try? reader.skip(-Int(size) & 3)
+        } catch {
+            return nil  // It ends before its signature.
         }
-        return nil
     }
 
     private static func integrity(of start: [UInt8], password: String) -> [UInt8] {
