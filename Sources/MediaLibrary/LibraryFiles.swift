@@ -55,7 +55,8 @@ extension Library {
                 case .link(_, _, let item): items.append(item)
                 case .container(let container):
                     // An album's folder often holds a playlist of the same tracks.
-                    if container.kind == .playlist, next != id, id != .view(.playlists) { continue }
+                    let isAskedFor = next == id || id == .view(.playlists)
+                    if container.kind == .playlist, !isAskedFor { continue }
                     // These views list every file several times over.
                     let repeated: [ObjectID: LibraryView] = [
                         .view(.root): .folders, .view(.music): .tracks, .view(.photos): .allPhotos,

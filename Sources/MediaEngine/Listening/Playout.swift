@@ -23,7 +23,8 @@ struct Playout: ~Copyable {
     static func stretched(_ samples: [Float], by extra: Int) -> [Float] {
         let channels = OpusDecoder.channels
         let length = samples.count / channels
-        guard extra != 0, length > 4, length + extra > 1 else { return samples }
+        let isLongEnough = length > 4 && length + extra > 1
+        guard extra != 0, isLongEnough else { return samples }
         let step = Float(length - 1) / Float(length + extra - 1)
         return (0..<(length + extra) * channels).map { index in
             let position = Float(index / channels) * step

@@ -42,7 +42,8 @@ enum InstalledElements {
             let rank = gst_plugin_feature_get_rank(.init(factory))
             // A parser alone decodes nothing, except raw samples.
             let reads = role.split(separator: "/").contains { $0 == "Decoder" || $0 == "Demuxer" }
-            if reads, !role.hasSuffix("Bin/Decoder"), rank > 0 { readers.append(factory) }
+            let isAutoplugged = rank > 0 && !role.hasSuffix("Bin/Decoder")
+            if reads, isAutoplugged { readers.append(factory) }
         }
         let playable = formats.filter { format in
             format.needs.allSatisfy { need in

@@ -68,9 +68,8 @@ final class PicturePlayback: Playback {
 
     /// Seeks without opening the video again. False if `item` is something else.
     func jump(to time: Double, in item: PlayerItem) -> Bool {
-        guard item.url == status.item.url, item.subtitleURL == status.item.subtitleURL, details.canSeek else {
-            return false
-        }
+        let isSameVideo = item.url == status.item.url && item.subtitleURL == status.item.subtitleURL
+        guard isSameVideo, details.canSeek else { return false }
         status.item = item
         status.position = time
         target = time

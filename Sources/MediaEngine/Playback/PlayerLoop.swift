@@ -120,9 +120,10 @@ final class PlayerLoop {
         var item = status.item
         playback = nil
         reported = nil
+        let lacksDisplay = item.expectsPicture && !context.showsPictures
         switch outcome {
         case .ended: report(PlayerEvent(item.ticket, .ended))
-        case .failed(let failure) where failure.kind == .unsupported && item.expectsPicture && !context.showsPictures:
+        case .failed(let failure) where failure.kind == .unsupported && lacksDisplay:
             report(PlayerEvent(item.ticket, .failed(Failure(.unsupported, "This machine has no display."))))
         case .failed(let failure): report(PlayerEvent(item.ticket, .failed(failure)))
         case .dismissed: report(PlayerEvent(item.ticket, .dismissed))

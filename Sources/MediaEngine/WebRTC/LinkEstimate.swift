@@ -27,15 +27,17 @@ struct LinkEstimate {
     mutating func update(with report: Report) {
         defer { previousDelay = report.queueDelay }
         // After an outage the figures describe the outage, not the link.
-        guard report.interval < .seconds(3), report.interval > .zero, report.packets > 0 else { return }
+        let isOrdinaryInterval = report.interval > .zero && report.interval < .seconds(3)
+        guard isOrdinaryInterval, report.packets > 0 else { return }
         let seconds = report.interval.inSeconds
         let loss = min(1, Double(report.lostPackets) / Double(report.packets))
         // One late report is a busy viewer; two in a row are a queue.
         let isQueueing = min(report.queueDelay, previousDelay) > .milliseconds(80)
+        let isLosingHeavily = loss > 0.2 && report.lostPackets > 10
         var rate = Double(bitsPerSecond)
         if settling > .zero {
             settling -= report.interval
-        } else if isQueueing || (loss > 0.2 && report.lostPackets > 10) {
+        } else if isQueueing || isLosingHeavily {
             capacity = Double(report.bytesArrived) * 8 / seconds
             rate = min(rate, 0.85 * capacity)
             settling = .milliseconds(1_500)

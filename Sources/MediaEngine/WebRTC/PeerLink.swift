@@ -64,7 +64,8 @@ struct PeerLink {
     mutating func tick(now: Instant) {
         if now - lastHeard > Self.patience { close() }
         if isPathProven, !isOpen { transmit(channel.advance()) }
-        guard isCaller, now >= nextCheck, !isClosed else { return }
+        let isCheckDue = isCaller && now >= nextCheck
+        guard isCheckDue, !isClosed else { return }
         nextCheck = now + (isOpen ? .seconds(2) : .milliseconds(40))
         let attributes: [UInt16: [UInt8]] = [
             STUNMessage.Attribute.username: Array("\(theirs.user):\(ours.user)".utf8),
@@ -94,7 +95,8 @@ struct PeerLink {
         else { return }
         if message.kind == .request {
             socket.send(message.response(to: source).bytes(signedWith: ours.password), to: source)
-            if !isCaller, peer == nil || message.attributes[STUNMessage.Attribute.useCandidate] != nil { peer = source }
+            let choosesPath = peer == nil || message.attributes[STUNMessage.Attribute.useCandidate] != nil
+            if !isCaller, choosesPath { peer = source }
         }
         lastHeard = now
         isPathProven = true

@@ -11,15 +11,16 @@ enum ImageHeader {
     static func read(using source: Source) throws -> MediaDetails? {
         let head = try source(0, 32)
         var details = MediaDetails()
+        let isWebP = head.starts(with: "RIFF".utf8) && head.dropFirst(8).starts(with: "WEBPVP8".utf8)
         if head.starts(with: [0xFF, 0xD8]) {
             try readJPEG(source, into: &details)
         } else if head.starts(with: [0x89, 0x50, 0x4E, 0x47]) {
             details.width = head.number(at: 16, size: 4)
             details.height = head.number(at: 20, size: 4)
-        } else if head.starts(with: "RIFF".utf8), head.dropFirst(8).starts(with: "WEBPVP8".utf8), head.count >= 26 {
+        } else if isWebP, head.count >= 26 {
             readWebP(head, into: &details)
         }
-        return details.width ?? 0 > 0 && details.height ?? 0 > 0 ? details : nil
+        return (details.width ?? 0) > 0 && (details.height ?? 0) > 0 ? details : nil
     }
 
     private static func readJPEG(_ source: Source, into details: inout MediaDetails) throws {

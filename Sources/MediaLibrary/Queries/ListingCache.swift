@@ -47,7 +47,8 @@ final class ListingCache: Sendable {
 
         mutating func keep(_ ids: [ObjectID], as key: Key) {
             var total = listings.reduce(ids.count) { $0 + $1.ids.count }
-            while !listings.isEmpty, listings.count >= Self.mostListings || total > Self.mostIDs {
+            var isFull: Bool { listings.count >= Self.mostListings || total > Self.mostIDs }
+            while !listings.isEmpty, isFull {
                 total -= listings.removeFirst().ids.count
             }
             listings.append((key, ids))

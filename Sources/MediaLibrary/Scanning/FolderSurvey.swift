@@ -41,7 +41,8 @@ struct FolderSurvey {
                 guard path != rules.excluded else { continue }
                 let isNew = missing.removeValue(forKey: StableID.folder(at: path)) == nil
                 // A disc's folder may be using this folder's cover.
-                if isNew || job.isDeep || DiscLabel(ending: entry.name) != nil {
+                let needsScan = isNew || job.isDeep || DiscLabel(ending: entry.name) != nil
+                if needsScan {
                     subfolders.append(ScanJob(path: path, isDeep: true))
                 }
             }

@@ -53,7 +53,7 @@ struct Scan {
         try await withThrowingTaskGroup(of: Outcome.self) { group in
             defer { group.cancelAll() }
             take(.tick, in: &group)
-            while !hasReadAll || isCommitting || pending.count > 0 {
+            while hasWorkLeft {
                 try Task.checkCancellation()
                 startReading(in: &group)
                 startCommit(in: &group)
@@ -85,11 +85,12 @@ struct Scan {
         }
     }
 
+    private var hasWorkLeft: Bool { !hasReadAll || isCommitting || pending.count > 0 }
+
     private mutating func startCommit(in group: inout Group) {
         let size = min(max(committed / 2, Self.commitSizes.lowerBound), Self.commitSizes.upperBound)
-        guard !isCommitting, pending.count > 0, pending.count >= size || ticksSinceCommit >= 3 || hasReadAll else {
-            return
-        }
+        let isDue = pending.count > 0 && (pending.count >= size || ticksSinceCommit >= 3 || hasReadAll)
+        guard isDue, !isCommitting else { return }
         let changes = exchange(&pending, with: IndexChanges())
         isCommitting = true
         ticksSinceCommit = 0
@@ -146,8 +147,10 @@ struct Scan {
 extension FileRecord {
     /// Tells the owner why the file was skipped, unless it has grown since: then it is still being copied.
     func complain() {
+        guard let problem else { return }
         var status = stat()
-        guard let problem, modified == 0 || lstat(path, &status) == 0 && status.st_size == size else { return }
+        let isSettled = modified == 0 || (lstat(path, &status) == 0 && status.st_size == size)
+        guard isSettled else { return }
         Log.note("Skipped \(path): \(problem)")
     }
 }

@@ -50,10 +50,10 @@ struct Walk: Sendable {
     /// job for the folder above deals with them.
     private mutating func nextRequest() -> ScanJob? {
         while let job = requests.popFirst() {
-            guard !job.path.lineage.contains(where: covered.contains), rules.allows(job.path),
-                job.path != rules.excluded,
-                rules.roots.contains(job.path) || job.path.realPath == job.path
-            else { continue }
+            let isCovered = job.path.lineage.contains(where: covered.contains)
+            let isShared = rules.allows(job.path) && job.path != rules.excluded
+            guard isShared, !isCovered else { continue }
+            guard rules.roots.contains(job.path) || job.path.realPath == job.path else { continue }
             if job.isDeep { covered.insert(job.path) }
             return job
         }

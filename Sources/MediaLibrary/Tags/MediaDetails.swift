@@ -32,9 +32,9 @@ package struct MediaDetails: Equatable, Sendable {
     /// Reads `1999`, `1999-05`, `1999/05/17` or `1999:05:17 …` as `YYYY-MM-DD`, the only form that every TV takes.
     static func day(from text: String) -> String? {
         let fields = text.utf8.prefix(10).split { !$0.isDigit }.map { String(Substring($0)) }
-        guard let year = fields.first?.prefix(4), year.utf8.count == 4, year >= "1000", text.hasPrefix(year) else {
-            return nil
-        }
+        guard let year = fields.first?.prefix(4) else { return nil }
+        let startsWithYear = year.utf8.count == 4 && year >= "1000" && text.hasPrefix(year)
+        guard startsWithYear else { return nil }
         func field(_ index: Int, upTo last: Int) -> String {
             guard index < fields.count, let value = Int(fields[index]), (1...last).contains(value) else { return "01" }
             return value < 10 ? "0\(value)" : "\(value)"
@@ -47,7 +47,7 @@ package struct MediaDetails: Equatable, Sendable {
         if let label = album.flatMap(DiscLabel.init(ending:)), !label.rest.isEmpty {
             album = label.rest
             disc = max(label.number, disc ?? 0)
-        } else if disc ?? 1 == 1, let label = DiscLabel(ending: folder.fileName) {
+        } else if (disc ?? 1) == 1, let label = DiscLabel(ending: folder.fileName) {
             disc = label.number
         }
     }

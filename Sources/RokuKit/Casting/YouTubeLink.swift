@@ -21,9 +21,9 @@ package struct YouTubeLink: Equatable, Sendable {
         } else {
             id = path.count == 2 && ["shorts", "live", "embed", "v"].contains(path[0]) ? path[1] : nil
         }
-        guard let id, id.count == 11, id != "videoseries",
-            id.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "-" || $0 == "_") })
-        else { return nil }
+        guard let id, id != "videoseries" else { return nil }
+        let isBase64URL = id.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "-" || $0 == "_") }
+        guard id.count == 11, isBase64URL else { return nil }
         videoID = id
     }
 

@@ -84,7 +84,8 @@ extension RokuClient {
         var unchanged = 0
         while unchanged < 8 {
             let latest = try await audioDevice().volume ?? level
-            if latest == target || (target == nil && latest != old) { return latest }
+            let hasArrived = target.map { latest == $0 } ?? (latest != old)
+            if hasArrived { return latest }
             unchanged = latest == level ? unchanged + 1 : 0
             level = latest
             try await Task.sleep(for: .milliseconds(100))

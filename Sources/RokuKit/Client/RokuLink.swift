@@ -40,9 +40,9 @@ actor RokuLink {
         if !request.isRepeatable { keepWarm() }
         do {
             return try await transmit(request)
-        } catch let failure as Failure
-            where failure.kind == .unreachable || (failure.kind == .disconnected && request.isRepeatable)
-        {
+        } catch let failure as Failure {
+            let maySendAgain = failure.kind == .unreachable || (failure.kind == .disconnected && request.isRepeatable)
+            guard maySendAgain else { throw failure }
             try await prepare()
             return try await transmit(request)
         }

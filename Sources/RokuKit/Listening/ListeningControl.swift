@@ -52,7 +52,8 @@ package struct ListeningControl: Sendable {
     package mutating func packets(dueAt now: Duration) -> [RTCPPacket] {
         var packets: [RTCPPacket] = []
         if delay.shouldSend(at: now) { packets.append(.videoDelay(microseconds: wanted)) }
-        if appliedDelay != nil || delay.isOver, version.shouldSend(at: now) { packets.append(.clientVersion) }
+        let isDelaySettled = appliedDelay != nil || delay.isOver
+        if isDelaySettled, version.shouldSend(at: now) { packets.append(.clientVersion) }
         if now >= reportDue {
             packets.append(.receiverReport)
             reportDue = now + Self.reportInterval

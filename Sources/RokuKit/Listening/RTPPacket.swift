@@ -16,7 +16,8 @@ package struct RTPPacket: Equatable, Sendable {
     }
 
     package init?(_ bytes: [UInt8]) {
-        guard bytes.count > 12, bytes[0] >> 6 == 2, bytes[1] & 0x7F == Self.payloadType else { return nil }
+        let isRTP = bytes.count > 12 && bytes[0] >> 6 == 2
+        guard isRTP, bytes[1] & 0x7F == Self.payloadType else { return nil }
         let hasPadding = bytes[0] & 0x20 != 0
         let hasExtension = bytes[0] & 0x10 != 0
         var start = 12 + 4 * Int(bytes[0] & 0x0F)

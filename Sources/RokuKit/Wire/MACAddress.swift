@@ -10,7 +10,8 @@ package struct MACAddress: Hashable, Sendable, CustomStringConvertible {
     package init?(_ text: String) {
         let pairs = text.split(omittingEmptySubsequences: false) { $0 == ":" || $0 == "-" }
         octets = pairs.compactMap { $0.count == 2 && $0.allSatisfy(\.isHexDigit) ? UInt8($0, radix: 16) : nil }
-        guard pairs.count == 6, octets.count == 6, octets.contains(where: { $0 != 0 }) else { return nil }
+        let isWellFormed = pairs.count == 6 && octets.count == 6
+        guard isWellFormed, octets.contains(where: { $0 != 0 }) else { return nil }
         description = pairs.joined(separator: ":").lowercased()
     }
 

@@ -18,7 +18,7 @@ struct Deck {
     private var since = ContinuousClock.now
 
     var position: Double { offset + (state == "PLAYING" ? since.duration(to: .now).inSeconds : 0) }
-    var hasRunOut: Bool { state == "PLAYING" && position >= disc.duration ?? .infinity }
+    var hasRunOut: Bool { state == "PLAYING" && position >= (disc.duration ?? .infinity) }
 
     mutating func load(_ disc: Disc) {
         self.disc = disc

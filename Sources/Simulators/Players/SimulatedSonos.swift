@@ -148,7 +148,7 @@ package final class SimulatedSonos: Simulator {
         writer.element("ZoneGroups") { writer in
             for leader in zones where leader.leader == nil {
                 writer.element("ZoneGroup", ["Coordinator": leader.uid, "ID": "\(leader.uid):1"]) { writer in
-                    for zone in zones where zone.leader ?? zone.uid == leader.uid {
+                    for zone in zones where (zone.leader ?? zone.uid) == leader.uid {
                         let location = "http://\(zone.address):1400/xml/device_description.xml"
                         writer.empty(
                             "ZoneGroupMember",

@@ -86,7 +86,8 @@ package final class SimulatedTV: Simulator {
     /// Like a real set, it reads the start of the media before it answers.
     private func fetch(_ uri: String, metadata: String) async throws {
         let type = DIDL.first(in: metadata)?.resources.first?.protocolInfo.mimeType ?? ""
-        guard Self.types.contains(type), !habits.contains(.boasts) || type != "audio/flac" else { throw UPnPFault(714) }
+        let isOnlyClaimed = habits.contains(.boasts) && type == "audio/flac"
+        guard Self.types.contains(type), !isOnlyClaimed else { throw UPnPFault(714) }
         // Whatever keeps the media away, a set answers with the same fault.
         guard uri.hasPrefix("http:"), let reply = try? await HTTPCall("GET", uri).stream(), reply.head.isSuccess else {
             throw UPnPFault(716)

@@ -22,9 +22,9 @@ struct RokuBeacon: Sendable {
     func answerSearches(while isAwake: () async -> Bool) async throws {
         while true {
             let datagram = try await searches.receive()
-            guard let search = SSDPMessage(datagram.bytes), search.kind == .search,
-                [RokuClient.searchTarget, "ssdp:all"].contains(search.target), await isAwake()
-            else { continue }
+            guard let search = SSDPMessage(datagram.bytes), search.kind == .search else { continue }
+            let isWanted = [RokuClient.searchTarget, "ssdp:all"].contains(search.target)
+            guard isWanted, await isAwake() else { continue }
             // A reply that cannot be sent counts as lost: searches are repeated.
             try? searches.send(reply.bytes, to: datagram.source)
         }

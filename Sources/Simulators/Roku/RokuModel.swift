@@ -85,9 +85,8 @@ package struct RokuModel: Sendable {
 
     mutating func launch(_ id: String, _ parameters: ECP2Message? = nil) -> Int {
         let hasBuiltInPlayer = version.split(separator: ".").compactMap { Int($0) }.lexicographicallyPrecedes([11, 5])
-        guard apps.contains(where: { $0.id == id }) || (id == RokuMedia.Receiver.builtInID && hasBuiltInPlayer) else {
-            return 404
-        }
+        let isBuiltIn = id == RokuMedia.Receiver.builtInID && hasBuiltInPlayer
+        guard isBuiltIn || apps.contains(where: { $0.id == id }) else { return 404 }
         guard id != activeApp || parameters != nil else { return 204 }
         setPower(.on)
         show(id)

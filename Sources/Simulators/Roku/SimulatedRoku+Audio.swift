@@ -18,8 +18,10 @@ extension SimulatedRoku {
         guard model.supportsListening else { return ECPReply(status: 404) }
         let parts = (request["param-devname"] ?? "").split(separator: ":").map(String.init)
         guard request["param-audio-output"] == "datagram", parts.count >= 2, let address = IPv4Address(parts[0]),
-            let port = UInt16(parts[1]), port < .max, address.isLoopback == endpoint.address.isLoopback
+            let port = UInt16(parts[1])
         else { return ECPReply(status: 400) }
+        let isReachable = port < .max && address.isLoopback == endpoint.address.isLoopback
+        guard isReachable else { return ECPReply(status: 400) }
         listener = Listener(destination: Endpoint(address, port: port), owner: owner)
         change { $0.audioDestination = "\(address):\(port)" }
         return ECPReply()

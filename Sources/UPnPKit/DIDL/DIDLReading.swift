@@ -12,7 +12,7 @@ extension DIDL {
     }
 
     /// The object that a track's metadata describes. Nil for `NOT_IMPLEMENTED` and anything else unreadable, since
-    /// a track plays without it.
+    /// a track plays without its metadata.
     package static func first(in metadata: String) -> DIDLObject? { try? parse(metadata).first }
 }
 
@@ -74,7 +74,8 @@ extension DIDLObject {
             }
         }
         let type = resource.protocolInfo.mimeType.lowercased()
-        if type.hasPrefix("text/") || type == "smi/caption" || type == "application/x-subrip" {
+        let isSubtitle = type.hasPrefix("text/") || type == "smi/caption" || type == "application/x-subrip"
+        if isSubtitle {
             subtitleURL = subtitleURL ?? url
         } else {
             resources.append(resource)

@@ -23,7 +23,7 @@ package enum PropertySet {
         // As with a broken body, polling makes up for it.
         guard let event = try? XMLElement.parse(text) else { return [:] }
         var changes: [String: String] = [:]
-        for instance in event.children("InstanceID") where Int(instance[attribute: "val"] ?? "") ?? 0 == 0 {
+        for instance in event.children("InstanceID") where (Int(instance[attribute: "val"] ?? "") ?? 0) == 0 {
             collect(instance.children, into: &changes)
         }
         return changes

@@ -30,9 +30,12 @@ struct Advertisement: Equatable, Sendable {
     /// What to say to a search, if anything. A search for a lower version is answered with that version.
     func answering(_ search: String) -> Advertisement? {
         if search == "ssdp:all" || search.equalsIgnoringCase(target) { return self }
-        guard target.hasPrefix("urn:"), let colon = target.lastIndex(of: ":"), search.hasPrefix(target[...colon]),
-            let ours = Int(target[colon...].dropFirst()), let theirs = Int(search.trimmingPrefix(target[...colon])),
-            theirs >= 1, theirs <= ours
+        guard target.hasPrefix("urn:"), let colon = target.lastIndex(of: ":"), search.hasPrefix(target[...colon]) else {
+            return nil
+        }
+        guard let ourVersion = Int(target[colon...].dropFirst()),
+            let theirVersion = Int(search.trimmingPrefix(target[...colon])), theirVersion >= 1,
+            theirVersion <= ourVersion
         else { return nil }
         var answer = self
         answer.target = search

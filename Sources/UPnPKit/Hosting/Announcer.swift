@@ -75,13 +75,13 @@ final class Announcer: Sendable {
     }
 
     private func answer(to datagram: Datagram, from socket: UDPSocket) -> (@Sendable () async -> Void)? {
-        // Only a neighbour is answered, so that a forged source cannot turn the replies on a distant host.
         guard let message = SSDPMessage(datagram.bytes), message.kind == .search, let target = message.target,
             message["MAN"]?.lowercased().contains("ssdp:discover") == true,
-            let interface = network.interface(receiving: datagram),
-            interface.isLoopback || interface.contains(datagram.source.address),
-            waitingSearches.load(ordering: .relaxed) < Self.searchLimit
+            let interface = network.interface(receiving: datagram)
         else { return nil }
+        // Only a neighbour is answered, so that a forged source cannot turn the replies on a distant host.
+        let isNeighbour = interface.isLoopback || interface.contains(datagram.source.address)
+        guard isNeighbour, waitingSearches.load(ordering: .relaxed) < Self.searchLimit else { return nil }
         let origin = origin(on: network.interface(containing: datagram.source.address) ?? interface)
         let replies = current.withLock { $0.compactMap { $0.answering(target)?.reply(from: origin).bytes } }
         guard !replies.isEmpty else { return nil }

@@ -52,7 +52,7 @@ package final class EventPublisher: Sendable {
             guard let entry = now.values[variable.name] else {
                 return revision == nil && lastChange == nil ? (variable.name, variable.zero) : nil
             }
-            return entry.revision > revision ?? 0 ? (variable.name, entry.value.upnpText) : nil
+            return entry.revision > (revision ?? 0) ? (variable.name, entry.value.upnpText) : nil
         }
         guard !properties.isEmpty || revision == nil else { return nil }
         if let lastChange { properties = [("LastChange", Self.document(properties, in: lastChange))] }

@@ -99,7 +99,7 @@ package final class OpenHomePlaylist: Sendable {
 
     private func relocate(_ ids: [UInt32], after first: UInt32) async throws {
         // Inserting first loses nothing if the connection breaks, but a full list has no room for that.
-        let isFull = try await self.ids().count >= capacity() ?? .max
+        let isFull = try await self.ids().count >= (capacity() ?? .max)
         var after = first
         for id in ids {
             let entry = try await entry(id)

@@ -71,7 +71,7 @@ package struct RendererState: Equatable, Sendable {
 
     /// Nil for a stream, which devices report as lasting no time.
     package var duration: Double? {
-        let times = [self["CurrentTrackDuration"], trackCount ?? 1 <= 1 ? self["CurrentMediaDuration"] : nil]
+        let times = [self["CurrentTrackDuration"], (trackCount ?? 1) <= 1 ? self["CurrentMediaDuration"] : nil]
         return times.compactMap { $0.flatMap(UPnPTime.parse) }.first { $0 > 0 } ?? track?.duration
     }
 

@@ -125,7 +125,8 @@ package final class TransportClient: Sendable {
                 } else {
                     attemptsLeft -= refusal.code == Self.failed ? 10 : 1
                 }
-                guard attemptsLeft >= 0, waitsLeft > 0, !now.hasFailed else { throw refusal }
+                let mayTryAgain = attemptsLeft >= 0 && waitsLeft > 0
+                guard mayTryAgain, !now.hasFailed else { throw refusal }
                 try await Task.sleep(for: Self.retryPause)
             }
         }

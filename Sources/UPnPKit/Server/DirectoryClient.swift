@@ -81,8 +81,8 @@ package struct DirectoryClient: Sendable {
     ) async throws -> Page {
         var all = try page(await request(start, min(limit, Self.pageSize)))
         var last = all
-        while last.returned > 0, max(all.returned, all.objects.count) < limit, start + all.returned < last.total ?? .max
-        {
+        var serverHasMore: Bool { last.returned > 0 && start + all.returned < (last.total ?? .max) }
+        while max(all.returned, all.objects.count) < limit, serverHasMore {
             let reply = try await request(start + all.returned, min(limit - all.returned, Self.pageSize))
             let next = try page(reply)
             // A server that ignores the starting place would send its first page for ever.

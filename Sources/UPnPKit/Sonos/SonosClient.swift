@@ -31,7 +31,7 @@ package final class SonosClient: Sendable {
 
     package func coordinator() async throws -> SonosSpeaker {
         let leader = try await topology()?.group(of: own.uid)?.coordinator
-        if let last = lastCoordinator.withLock({ $0 }), last.uid == leader?.uid ?? own.uid {
+        if let last = lastCoordinator.withLock({ $0 }), last.uid == (leader?.uid ?? own.uid) {
             let address = WebAddress(last.transport.service.endpoint.controlURL)
             if last.uid == own.uid || address?.authority == WebAddress(leader?.location ?? "")?.authority {
                 return last
@@ -81,8 +81,10 @@ package final class SonosClient: Sendable {
 
     private func speaker(for member: SonosTopology.Member) async throws -> SonosSpeaker {
         let ownHost = WebAddress(topologyService.endpoint.controlURL)?.host
-        guard let location = WebAddress(member.location),
-            location.address?.isPrivate == true || location.host == ownHost,
+        func isAtHome(_ location: WebAddress) -> Bool {
+            location.address?.isPrivate == true || location.host == ownHost
+        }
+        guard let location = WebAddress(member.location), isAtHome(location),
             let speaker = SonosSpeaker(try await DeviceDescription.fetch(from: location)), speaker.uid == member.uid
         else {
             throw Failure(

@@ -94,7 +94,7 @@ final class AudioDecoder {
         decoding.padding = decoding.inspector.takePadding(atRate: rate)
         guard time > 0 else { return false }
 
-        let isExact = reader.resource?.length ?? 0 < Self.exactSeekLimit
+        let isExact = (reader.resource?.length ?? 0) < Self.exactSeekLimit
         let target = time + Double(decoding.padding?.leading ?? 0) / Double(rate)
         decoding.pipeline.update(&details, from: reader.resource)
         guard details.canSeek, decoding.pipeline.element.seek(to: .seconds(target), exactly: isExact) else {

@@ -47,7 +47,7 @@ final class AudioOutput {
     var written: Double { shape.map { Double(frames) / Double($0.rate) } ?? 0 }
     var queued: Double { written - played }
 
-    func accepts(_ sound: Sound) -> Bool { !isEnding && sound.shape == shape ?? sound.shape }
+    func accepts(_ sound: Sound) -> Bool { !isEnding && sound.shape == (shape ?? sound.shape) }
 
     func write(_ sound: Sound) {
         if exchange(&shape, with: sound.shape) == nil {

@@ -43,7 +43,7 @@ final class AudioPlayback: Playback {
         heard = AudioDecoder(item, from: start, context: context)
         reading = heard
         Speaker.loadLibraries()
-        // Connects to the device while the first bytes are on their way. A video needs none, so trouble can wait.
+        // Connects to the device while the first bytes are on their way. `fill` tries again and reports a failure.
         output = try? context.audioOutput()
     }
 
@@ -60,7 +60,7 @@ final class AudioPlayback: Playback {
         reading.poll()
         prepareNext()
         try output?.poll()
-        while marks.count > 1, marks[1].outputTime <= output?.played ?? 0 { marks.removeFirst() }
+        while marks.count > 1, marks[1].outputTime <= (output?.played ?? 0) { marks.removeFirst() }
         heard = marks.first?.decoder ?? heard
         if output?.isFinished == true {
             output = nil
@@ -71,28 +71,30 @@ final class AudioPlayback: Playback {
         try fill()
         heard = marks.first?.decoder ?? heard
         guard let output, output.written > 0 else { return reading.outcome }
-        if !isPaused, !output.isStarted, output.queued >= startLevel || output.isEnding || reading.outcome != nil {
-            output.setPlaying(true)
+        guard !isPaused else { return nil }
+        if !output.isStarted {
+            let hasEnoughToStart = output.queued >= startLevel || output.isEnding || reading.outcome != nil
+            if hasEnoughToStart { output.setPlaying(true) }
         }
-        if !isPaused, output.isStarted, output.queued < Self.lowWater { output.end() }
+        if output.isStarted, output.queued < Self.lowWater { output.end() }
         return nil
     }
 
     private func prepareNext() {
         let remaining = reading.details.duration.map { $0 - reading.time } ?? .infinity
-        if nextDecoder == nil, let next, !next.expectsPicture,
-            output?.played ?? 0 > 0 && remaining < Self.lead || reading.outcome == .ended
-        {
-            nextDecoder = AudioDecoder(next, from: 0, context: context)
+        if nextDecoder == nil, let next, !next.expectsPicture {
+            let isNearEnd = (output?.played ?? 0) > 0 && remaining < Self.lead
+            if isNearEnd || reading.outcome == .ended { nextDecoder = AudioDecoder(next, from: 0, context: context) }
         }
         nextDecoder?.poll()
     }
 
     private func fill() throws {
-        while output?.queued ?? 0 < Self.reserve, output?.isEnding != true {
+        while (output?.queued ?? 0) < Self.reserve, output?.isEnding != true {
             guard let sound = reading.peek() else {
-                // One that fails is left alone here. It is loaded in the usual way after this one, and reports why.
-                guard reading.outcome == .ended, reading === heard, let following = nextDecoder, following.peek() != nil
+                let isReadToEnd = reading.outcome == .ended && reading === heard
+                // A next track that fails is left alone here. It is loaded in the usual way later, and reports why.
+                guard isReadToEnd, let following = nextDecoder, following.peek() != nil
                 else { return }
                 reading = following
                 next = nil

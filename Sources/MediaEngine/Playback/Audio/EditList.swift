@@ -26,13 +26,17 @@ struct EditList: Equatable {
         func timescale(of header: Int) -> Double { number(at: header + 4 + 2 * timeSize(of: header)) }
 
         guard let movie = box("mvhd"), let edits = box("edts", after: movie), let list = box("elst", after: edits),
-            list == edits + 8, number(at: list + 4) == 1, let media = box("mdhd", after: list),
-            box("mdhd", after: media) == nil, timescale(of: movie) > 0, timescale(of: media) > 0
+            let media = box("mdhd", after: list)
         else { return nil }
+        let hasOneEdit = list == edits + 8 && number(at: list + 4) == 1
+        let hasOneTrack = box("mdhd", after: media) == nil
+        guard hasOneEdit, hasOneTrack else { return nil }
+        guard timescale(of: movie) > 0, timescale(of: media) > 0 else { return nil }
         let size = timeSize(of: list)
         duration = number(at: list + 8, size: size) / timescale(of: movie)
         start = number(at: list + 8 + size, size: size) / timescale(of: media)
-        guard start < Self.longestDelay, duration > 0, duration < 1e7 else { return nil }
+        let isPlausible = start < Self.longestDelay && duration > 0 && duration < 1e7
+        guard isPlausible else { return nil }
         let length = UInt64(((start + duration) * timescale(of: movie)).rounded(.up)).bigEndianBytes.suffix(
             timeSize(of: movie))
         let field = movie + 8 + 2 * length.count

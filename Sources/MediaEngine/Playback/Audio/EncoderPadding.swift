@@ -38,7 +38,8 @@ struct EncoderPadding: Equatable {
         }
         let frame = Array(rest.drop { $0 == 0 }.prefix(256))
         func number(at start: Int, bytes: Int) -> Int { frame.number(at: start, size: bytes) ?? 0 }
-        guard frame.count >= 200, frame[0] == 0xFF, frame[1] & 0xE6 == 0xE2 else { return nil }
+        let isLayer3Frame = frame.count >= 200 && frame[0] == 0xFF && frame[1] & 0xE6 == 0xE2
+        guard isLayer3Frame else { return nil }
 
         let isMPEG1 = frame[1] & 0x18 == 0x18
         let isMono = frame[3] >> 6 == 3
@@ -64,7 +65,7 @@ struct EncoderPadding: Equatable {
             String(decoding: $0, as: UTF8.self)
         }
         let numbers = words.drop { $0.count != 8 }.prefix(4).compactMap { UInt32($0, radix: 16).map(Int.init) }
-        guard numbers.count == 4, numbers[1] < 1 << 14, numbers[2] < 1 << 14 else { return nil }
+        guard numbers.count == 4, max(numbers[1], numbers[2]) < 1 << 14 else { return nil }
         let lag = head.starts(with: "ID3".utf8) ? mp3DecoderDelay : 0
         return EncoderPadding(leading: numbers[1] + lag, music: numbers[3], trailing: numbers[2])
     }

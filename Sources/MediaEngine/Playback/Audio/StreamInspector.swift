@@ -74,7 +74,7 @@ final class StreamInspector: Sendable {
         EncoderPadding(head: takeHead()) ?? state.withLock { $0.edit }?.padding(atRate: rate)
     }
 
-    private var wantsHead: Bool { state.withLock { $0.head?.count ?? .max < Self.headLimit } }
+    private var wantsHead: Bool { state.withLock { ($0.head?.count ?? .max) < Self.headLimit } }
 
     private func followPackets(of demuxer: MediaElement) {
         demuxer.connect("pad-added") { [weak self] arguments in

@@ -11,7 +11,7 @@ struct WebResource: Sendable {
     var canSeek: Bool { length != nil && headers["Accept-Ranges"] != "none" && headers["icy-metaint"] == nil }
     var honoursRanges: Bool { headers["Accept-Ranges"] == "bytes" }
     /// Whether one connection keeps all of it.
-    var isSmall: Bool { length ?? .max <= WebConnection.memory }
+    var isSmall: Bool { (length ?? .max) <= WebConnection.memory }
     var isBroadcast: Bool { headers.fields.contains { $0.name.lowercased().hasPrefix("icy-") } }
 }
 
@@ -43,7 +43,7 @@ struct WebConnection: Sendable {
     }
 
     /// Whether `offset` is better reached by this connection than by a new one.
-    func isNear(_ offset: Int) -> Bool { offset >= chunks.first?.offset ?? end && offset - end <= Self.memory }
+    func isNear(_ offset: Int) -> Bool { offset >= (chunks.first?.offset ?? end) && offset - end <= Self.memory }
 
     /// Reads on until it holds `range`, or the body ends.
     mutating func fetch(_ range: Range<Int>) async throws {

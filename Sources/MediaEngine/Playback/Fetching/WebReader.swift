@@ -80,7 +80,7 @@ final class WebReader: Sendable {
         let open = state.withLock { $0.connection.take() }
         let needed = offset + (wantsRandomAccess ? count : 1)
         var connection = open?.isNear(offset) == true ? open : nil
-        if connection?.end ?? 0 < needed {
+        if (connection?.end ?? 0) < needed {
             connection = try wait { [connection] in try await self.advance(connection, from: offset, to: needed) }
         }
         state.withLock { [connection] in $0.connection = connection }

@@ -14,9 +14,9 @@ package struct CaptureTarget: Sendable {
             let fields =
                 (parts.first?.split(separator: "x", omittingEmptySubsequences: false) ?? []) + parts.dropFirst()
             let numbers = fields.compactMap { UInt16($0) }.map { Int32($0) } + [0, 0]
-            guard [1, 3].contains(parts.count), fields.count == parts.count + 1, numbers.count == fields.count + 2,
-                numbers[0] >= 16, numbers[1] >= 16
-            else {
+            let isWellFormed =
+                [1, 3].contains(parts.count) && fields.count == parts.count + 1 && numbers.count == fields.count + 2
+            guard isWellFormed, min(numbers[0], numbers[1]) >= 16 else {
                 throw Failure(
                     .invalid, "\"\(text)\" is no region.", hint: "Write it like 1280x720+100+50, at least 16x16.")
             }

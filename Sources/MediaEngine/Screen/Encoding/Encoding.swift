@@ -48,10 +48,9 @@ final class Encoding {
 
         let pause = last.map { now - $0.frame } ?? .seconds(60)
         let sinceKeyframe = last.map { now - $0.keyframe } ?? .seconds(60)
-        let isKeyframe =
-            last == nil
-            || sinceKeyframe
-                >= (demand.wantsKeyframe ? Self.keyframeSpacing : demand.keyframeInterval ?? .seconds(Int32.max))
+        let keyframeInterval =
+            demand.wantsKeyframe ? Self.keyframeSpacing : (demand.keyframeInterval ?? .seconds(Int32.max))
+        let isKeyframe = last == nil || sinceKeyframe >= keyframeInterval
         let isWorthSending =
             isKeyframe || changes?.isEmpty != true || (quality.canSharpen && pause >= .milliseconds(100))
         guard !quality.isOverloaded, pause >= (isWorthSending ? frameInterval : demand.idleInterval) else {
