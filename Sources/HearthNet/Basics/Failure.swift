@@ -25,6 +25,17 @@ public struct Failure: Error, Codable, Equatable, Sendable, CustomStringConverti
         case system
     }
 
+    /// What a hint asks for, so that an app can word it with its own commands.
+    package enum Remedy: Sendable {
+        case startPlayback
+        /// As `startPlayback`, on a device that may first ask for permission on its screen.
+        case startPlaybackAndConfirm
+        case reloadQueue, shortenQueue
+        case askGroupLeader, leaveGroup
+        case chooseSource, listSources
+        case inspectDevice
+    }
+
     package let kind: Kind
     /// The cause, as a sentence.
     public let message: String
@@ -32,17 +43,20 @@ public struct Failure: Error, Codable, Equatable, Sendable, CustomStringConverti
     public let hint: String?
     /// A device's own number for its refusal, for deciding what to try next. It stays within this process.
     package private(set) var code: Int?
+    /// What `hint` asks for, where an app may have a command for it. It stays within this process.
+    package private(set) var remedy: Remedy?
 
     private enum CodingKeys: CodingKey { case kind, message, hint }
 
     /// Whether the device was out of reach, as opposed to having answered no.
     public var isAboutConnection: Bool { [.unreachable, .disconnected, .timeout].contains(kind) }
 
-    package init(_ kind: Kind, _ message: String, hint: String? = nil, code: Int? = nil) {
+    package init(_ kind: Kind, _ message: String, hint: String? = nil, code: Int? = nil, remedy: Remedy? = nil) {
         self.kind = kind
         self.message = message
         self.hint = hint
         self.code = code
+        self.remedy = remedy
     }
 
     /// Any error as a `Failure`.
@@ -71,6 +85,7 @@ public struct Failure: Error, Codable, Equatable, Sendable, CustomStringConverti
     /// The same failure, saying which device or file it concerns.
     package func concerning(_ subject: String, hint fallback: String? = nil) -> Failure {
         Failure(
-            kind, message.contains(subject) ? message : "\(subject): \(message)", hint: hint ?? fallback, code: code)
+            kind, message.contains(subject) ? message : "\(subject): \(message)", hint: hint ?? fallback, code: code,
+            remedy: remedy)
     }
 }

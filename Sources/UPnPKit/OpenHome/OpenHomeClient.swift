@@ -173,6 +173,6 @@ package final class OpenHomeClient: Sendable {
     private static func cannot(_ source: OpenHome.Source?) -> Failure {
         Failure(
             .conflict, "Its present source, \(source?.name ?? "unnamed"), cannot do that.",
-            hint: "Choose another with `hearthcast source`.")
+            hint: "Choose another source.", remedy: .chooseSource)
     }
 }

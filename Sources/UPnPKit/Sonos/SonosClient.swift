@@ -89,7 +89,7 @@ package final class SonosClient: Sendable {
         else {
             throw Failure(
                 .refused, "Its group's leader, \(member.room), is not at \(member.location).",
-                hint: "Take it out of the group with `hearthcast group leave`.")
+                hint: "Take it out of the group.", remedy: .leaveGroup)
         }
         return speaker
     }
