@@ -14,7 +14,8 @@ extension Devices {
         } catch let failure as Failure {
             let isAway = failure.isAboutConnection
             if isAway, isServing { discovery.doubt(device) }
-            throw failure.concerning(device.name, hint: isAway ? "Check that it is on and on this network." : nil)
+            throw failure.withCommandHint.concerning(
+                device.name, hint: isAway ? "Check that it is on and on this network." : nil)
         }
     }
 

@@ -71,7 +71,7 @@ package struct Inspector: Sendable {
             let (action, values) = try Self.arrange(arguments, for: action, by: try? await remote.describe())
             return try await remote.call(named: action, values).all.map { Argument(name: $0.name, value: $0.value) }
         } catch {
-            throw Failure(error).concerning(roots.first?.name ?? "The device")
+            throw Failure(error).withCommandHint.concerning(roots.first?.name ?? "The device")
         }
     }
 

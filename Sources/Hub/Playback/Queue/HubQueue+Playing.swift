@@ -129,7 +129,7 @@ extension HubQueue {
                 // The silence may be the source's, and then the next entry can still be played.
                 let isAway = failure.isAboutConnection ? (try? await link.player.report()) == nil : false
                 guard !isAway, !Task.isCancelled else { throw error }
-                candidate = skip(id, because: failure.description)
+                candidate = skip(id, because: failure.withCommandHint.description)
             }
         }
         state.progress.hasRunOut = true
