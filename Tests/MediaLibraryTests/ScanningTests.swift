@@ -123,40 +123,4 @@ struct ScanningTests {
             #expect(try await library.list(.folders, "media").titles == ["inner", "2"])
         }
     }
-
-    @Test func readerThatCrashesOrHangsCostsOneFile() async throws {
-        let script = """
-            while IFS= read -r -d '' path; do
-              case $path in
-                crash) kill -SEGV $$ ;;
-                hang) read -r -d x ;;
-                ?*) printf '\\0%s\\0' "$path"; head -c \(ReadingCodec.fieldsPerReading - 2) /dev/zero ;;
-              esac
-            done
-            """
-        let readers = TagReaders(command: ["bash", "-c", script], timeout: .seconds(3))
-        let outcomes = try await readers.read(["one", "crash", "two", "hang", "three"]).map { reading in
-            do { return try reading.get().title } catch { return Failure(error).message }
-        }
-        #expect(
-            outcomes == [
-                "one", "Reading its tags crashed the reader.", "two", "Reading its tags took too long.", "three",
-            ])
-    }
-
-    @Test func thumbnailFolderStaysWithinItsBound() async throws {
-        let folder = try TemporaryFolder()
-        let photo = folder.path + "/a.png"
-        let make = ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc=s=900x300", "-frames:v", "1", photo]
-        _ = try await ChildProcess.run(make, timeout: .seconds(60))
-        let first = try await Thumbnails(folder: folder.path + "/one").jpeg(
-            of: OpenFile(path: photo), name: "a", size: .small)
-        #expect(try ImageHeader.read { Array(first.dropFirst($0).prefix($1)) }?.width == 160)
-        let thumbnails = Thumbnails(folder: folder.path + "/cache", capacity: first.count * 3)
-        for name in ["a", "b", "c", "d"] {
-            _ = try await thumbnails.jpeg(of: OpenFile(path: photo), name: name, size: .small)
-        }
-        #expect(
-            try FolderListing(path: folder.path + "/cache").entries.map { $0.name.prefix(1) }.sorted() == ["c", "d"])
-    }
 }

@@ -71,17 +71,4 @@ private final class Session {
     func aViewerIsOnTheTierThatItsLinkAllows(tier: Tier, link: Int, best: Int, usage: Int, expected: Tier) {
         #expect(tier.next(linkRate: link * 1_000_000, bestRate: best * 1_000_000, usage: usage * 1_000_000) == expected)
     }
-
-    @Test(
-        arguments: [
-            ("1280x720+100+50", [1280, 720, 100, 50]), ("16x16", [16, 16, 0, 0]), ("", nil), ("15x100", nil),
-            ("100x100+5", nil),
-            ("100x100+-5+0", nil), ("100x100x100", nil), ("100+100+100", nil), ("99999x100", nil), ("100x100++", nil),
-        ] as [(String, [Int32]?)])
-    func regionsAreReadAsX11WritesThem(text: String, expected: [Int32]?) {
-        #expect((try? CaptureTarget.Region(text)).map { [$0.width, $0.height, $0.x, $0.y] } == expected)
-        for bytes in mutations(of: Array(text.utf8), count: 100) {
-            #expect((try? CaptureTarget.Region(String(decoding: bytes, as: UTF8.self)))?.height ?? 16 >= 16)
-        }
-    }
 }

@@ -1,0 +1,58 @@
+import HearthNet
+import TestSupport
+import Testing
+
+@testable import MediaEngine
+
+@Suite struct SessionAnswerTests {
+    static let offer = [
+        "v=0", "a=group:BUNDLE v a", "a=fingerprint:sha-256 " + repeatElement("AB", count: 32).joined(separator: ":"),
+        "m=video 9 UDP/TLS/RTP/SAVPF 96 104 106 116", "a=mid:v", "a=ice-ufrag:user", "a=ice-pwd:secret", "a=recvonly",
+        "a=extmap:5 \(SessionDescription.playoutDelay)", "a=rtpmap:96 VP8/90000",
+        "a=rtpmap:104 H264/90000", "a=fmtp:104 packetization-mode=0;profile-level-id=42e01f",
+        "a=rtpmap:106 H264/90000", "a=fmtp:106 packetization-mode=1;profile-level-id=42e01f",
+        "a=rtpmap:116 H264/90000", "a=fmtp:116 packetization-mode=1;profile-level-id=4d001f",
+        "m=audio 9 UDP/TLS/RTP/SAVPF 0 109", "a=mid:a", "a=rtpmap:109 OPUS/48000/2",
+        "m=application 9 UDP/DTLS/SCTP webrtc-datachannel", "a=mid:d",
+    ].joined(separator: "\r\n")
+
+    static func answer(_ offer: String, audio: Bool = true, profile: String = "42e0") throws -> SessionAnswer {
+        try SessionAnswer(
+            to: SessionDescription(offer), credentials: .init(fingerprint: .random(count: 32)),
+            candidate: Endpoint(.loopback, port: 4000), sendsVideo: true, sendsAudio: audio, profile: profile)
+    }
+
+    @Test(arguments: [("42e0", 106), ("4d", 116), ("64", 106)] as [(String, UInt8)])
+    func theAnswerPicksH264AndOpus(profile: String, payloadType: UInt8) throws {
+        let answer = try Self.answer(Self.offer, profile: profile)
+        #expect(answer.video?.payloadType == payloadType)
+        #expect(answer.video?.playoutDelayID == 5)
+        #expect(answer.audio?.payloadType == 109)
+        let lines = answer.text.split(separator: "\r\n")
+        #expect(lines.contains("a=group:BUNDLE v a"))
+        #expect(lines.contains("m=application 0 UDP/DTLS/SCTP webrtc-datachannel"))
+        #expect(try SessionDescription(answer.text).candidate == Endpoint(.loopback, port: 4000))
+    }
+
+    @Test func soundThatIsOffIsAnsweredAsInactive() throws {
+        let answer = try Self.answer(Self.offer, audio: false)
+        #expect(answer.audio == nil)
+        #expect(try SessionDescription(answer.text).sections[1].values("inactive").count == 1)
+    }
+
+    @Test(arguments: [
+        ("H264", "VP9", Failure.Kind.unsupported), ("a=recvonly", "a=sendonly", .unsupported),
+        ("AB:AB:AB", "AB", .invalid), ("a=ice-pwd", "a=x", .invalid),
+    ])
+    func unusableOffersAreRefused(part: String, replacement: String, kind: Failure.Kind) {
+        let offer = Self.offer.split(separator: part).joined(separator: replacement)
+        #expect(#expect(throws: Failure.self) { try Self.answer(offer) }?.kind == kind)
+    }
+
+    @Test func aDamagedOfferGetsAValidAnswerOrNone() throws {
+        for bytes in mutations(of: Array(Self.offer.utf8), count: 300) {
+            guard let answer = try? Self.answer(String(decoding: bytes, as: UTF8.self)) else { continue }
+            #expect(try SessionDescription(answer.text).candidate?.port == 4000)
+        }
+    }
+}

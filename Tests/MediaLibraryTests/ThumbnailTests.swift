@@ -1,0 +1,23 @@
+import HearthNet
+import TestSupport
+import Testing
+
+@testable import MediaLibrary
+
+struct ThumbnailTests {
+    @Test func thumbnailFolderStaysWithinItsBound() async throws {
+        let folder = try TemporaryFolder()
+        let photo = folder.path + "/a.png"
+        let make = ["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc=s=900x300", "-frames:v", "1", photo]
+        _ = try await ChildProcess.run(make, timeout: .seconds(60))
+        let first = try await Thumbnails(folder: folder.path + "/one").jpeg(
+            of: OpenFile(path: photo), name: "a", size: .small)
+        #expect(try ImageHeader.read { Array(first.dropFirst($0).prefix($1)) }?.width == 160)
+        let thumbnails = Thumbnails(folder: folder.path + "/cache", capacity: first.count * 3)
+        for name in ["a", "b", "c", "d"] {
+            _ = try await thumbnails.jpeg(of: OpenFile(path: photo), name: name, size: .small)
+        }
+        #expect(
+            try FolderListing(path: folder.path + "/cache").entries.map { $0.name.prefix(1) }.sorted() == ["c", "d"])
+    }
+}
