@@ -47,7 +47,9 @@ public final class BeamViewer: Sendable {
     }
 
     package init(host: Endpoint, name: String?, timing: BeamTiming = BeamTiming()) {
-        (self.host, self.name, self.timing) = (host, name, timing)
+        self.host = host
+        self.name = name
+        self.timing = timing
     }
 
     /// Watches until cancelled. It throws if the host refuses, or cannot be reached at the first attempt.
@@ -60,6 +62,7 @@ public final class BeamViewer: Sendable {
     public func requestKeyframe() { sendToHost(BeamRoom.keyframeRequest) }
 
     private func sendToHost(_ bytes: [UInt8]) {
+        // One that cannot be sent counts as lost: greetings and requests are repeated.
         if let (socket, target) = media.withLock({ $0 }) { try? socket.send(bytes, to: target) }
     }
 
@@ -73,6 +76,7 @@ public final class BeamViewer: Sendable {
             }
             stream?.close()
             try await Task.sleep(for: timing.retry)
+            // While the host is away this fails on every round.
             stream = try? await .connect(to: host, timeout: .seconds(1))
         }
     }
@@ -92,7 +96,8 @@ public final class BeamViewer: Sendable {
         try await race(
             { [timing] in try await connection.sendHeartbeats(after: timing.heartbeat, every: timing.heartbeat) },
             { [mediaPorts] in
-                var (port, isOn) = (firstPort, Bool?.none)
+                var port = firstPort
+                var isOn: Bool?
                 if port != nil { mediaPorts.send(port) }
                 while let message = try await connection.receive() {
                     // Only a change to off stops the greetings: a host may say off at first and then send all the same.
@@ -117,9 +122,14 @@ public final class BeamViewer: Sendable {
 
     private func keepReceiving(from port: UInt16, _ handle: @escaping @Sendable (Event) -> Void) async {
         repeat {
-            try? await receiveUntilStalled(from: Endpoint(host.address, port: port), handle)
+            do {
+                try await receiveUntilStalled(from: Endpoint(host.address, port: port), handle)
+            } catch {
+                if !Task.isCancelled { Log.detail("The video from \(host) ended: \(error)") }
+            }
             handle(.interrupted)
-        } while (try? await Task.sleep(for: timing.retry)) != nil
+            try? await Task.sleep(for: timing.retry)  // Fails only when cancelled.
+        } while !Task.isCancelled
     }
 
     private func receiveUntilStalled(from target: Endpoint, _ handle: @escaping @Sendable (Event) -> Void) async throws
@@ -136,9 +146,11 @@ public final class BeamViewer: Sendable {
                 }
             },
             {
-                var (assembler, nextRequest) = (BeamAssembler(), ContinuousClock.now)
+                var assembler = BeamAssembler()
+                var nextRequest = ContinuousClock.now
                 while true {
-                    let (datagram, now) = (try await socket.receive(), ContinuousClock.now)
+                    let datagram = try await socket.receive()
+                    let now = ContinuousClock.now
                     guard datagram.source == target, !datagram.bytes.isEmpty else { continue }
                     deadline.withLock { $0 = now + self.timing.stall }
                     for frame in assembler.add(datagram.bytes, now: now) { handle(.frame(frame)) }

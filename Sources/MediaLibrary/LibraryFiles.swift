@@ -32,14 +32,16 @@ extension Library {
     /// What playing an object comes to: a file itself, or everything in and below a container, in order.
     package func items(in id: ObjectID) async throws -> [PlaylistItem] {
         try await query { catalog in
-            var (items, waiting) = ([PlaylistItem](), [id])
+            var items = [PlaylistItem]()
+            var waiting = [id]
             while let next = waiting.popLast() {
                 switch try catalog.objects([next]).first {
                 case nil: if next == id { throw Failure.noObject }
                 case .link(_, _, let item): items.append(item)
                 case .container(let container):
                     // An album's folder often holds a playlist of the same tracks.
-                    if container.kind == .playlist, next != id, id != .view(.playlists) { continue }
+                    let isAskedFor = next == id || id == .view(.playlists)
+                    if container.kind == .playlist, !isAskedFor { continue }
                     // These views list every file several times over.
                     let repeated: [ObjectID: LibraryView] = [
                         .view(.root): .folders, .view(.music): .tracks, .view(.photos): .allPhotos,

@@ -30,8 +30,13 @@ struct PeerLink {
         socket: RealtimeSocket, ours: SessionDescription.Credentials, theirs: SessionDescription.Credentials,
         calling peer: Endpoint?, now: Instant
     ) throws {
-        (self.socket, self.ours, self.theirs, self.peer) = (socket, ours, theirs, peer)
-        (isCaller, lastHeard, nextCheck) = (peer != nil, now, now)
+        self.socket = socket
+        self.ours = ours
+        self.theirs = theirs
+        self.peer = peer
+        isCaller = peer != nil
+        lastHeard = now
+        nextCheck = now
         channel = try SecureChannel(isClient: isCaller, peerFingerprint: theirs.fingerprint)
     }
 
@@ -48,6 +53,7 @@ struct PeerLink {
             let isControl = (192...223).contains(bytes[1])
             guard let plain = channel.decrypt(bytes, isControl: isControl) else { return nil }
             lastHeard = now
+            // A malformed packet counts as lost.
             return isControl ? .control(ControlPacket.parse(plain)) : (try? MediaPacket.parse(plain)).map { .media($0) }
         default: break
         }
@@ -58,7 +64,8 @@ struct PeerLink {
     mutating func tick(now: Instant) {
         if now - lastHeard > Self.patience { close() }
         if isPathProven, !isOpen { transmit(channel.advance()) }
-        guard isCaller, now >= nextCheck, !isClosed else { return }
+        let isCheckDue = isCaller && now >= nextCheck
+        guard isCheckDue, !isClosed else { return }
         nextCheck = now + (isOpen ? .seconds(2) : .milliseconds(40))
         let attributes: [UInt16: [UInt8]] = [
             STUNMessage.Attribute.username: Array("\(theirs.user):\(ours.user)".utf8),
@@ -88,8 +95,10 @@ struct PeerLink {
         else { return }
         if message.kind == .request {
             socket.send(message.response(to: source).bytes(signedWith: ours.password), to: source)
-            if !isCaller, peer == nil || message.attributes[STUNMessage.Attribute.useCandidate] != nil { peer = source }
+            let choosesPath = peer == nil || message.attributes[STUNMessage.Attribute.useCandidate] != nil
+            if !isCaller, choosesPath { peer = source }
         }
-        (lastHeard, isPathProven) = (now, true)
+        lastHeard = now
+        isPathProven = true
     }
 }

@@ -18,8 +18,10 @@ extension SimulatedRoku {
         guard model.supportsListening else { return ECPReply(status: 404) }
         let parts = (request["param-devname"] ?? "").split(separator: ":").map(String.init)
         guard request["param-audio-output"] == "datagram", parts.count >= 2, let address = IPv4Address(parts[0]),
-            let port = UInt16(parts[1]), port < .max, address.isLoopback == endpoint.address.isLoopback
+            let port = UInt16(parts[1])
         else { return ECPReply(status: 400) }
+        let isReachable = port < .max && address.isLoopback == endpoint.address.isLoopback
+        guard isReachable else { return ECPReply(status: 400) }
         listener = Listener(destination: Endpoint(address, port: port), owner: owner)
         change { $0.audioDestination = "\(address):\(port)" }
         return ECPReply()
@@ -27,7 +29,10 @@ extension SimulatedRoku {
 
     func stopAudio() {
         listener = nil
-        change { ($0.audioDestination, $0.videoDelay) = (nil, 0) }
+        change {
+            $0.audioDestination = nil
+            $0.videoDelay = 0
+        }
     }
 
     func answerControlPackets() async throws {
@@ -43,6 +48,7 @@ extension SimulatedRoku {
             }
             listener?.lastHeard = .now
             if let reply = answer(packet) {
+                // A reply that cannot be sent counts as lost, and the listener asks again.
                 try? control.send(reply.bytes, to: Endpoint(client.address, port: client.port + 1))
             }
         }
@@ -73,7 +79,8 @@ extension SimulatedRoku {
 
     private func streamTone() async throws {
         var encoder = try ToneEncoder()
-        var (count, due) = (UInt32(0), ContinuousClock.now)
+        var count = UInt32(0)
+        var due = ContinuousClock.now
         var inFlight: [(packet: RTPPacket, sendAt: UInt32)] = []
         while let listener, .now - listener.lastHeard < Self.reportTimeout {
             let packet = RTPPacket(
@@ -84,10 +91,12 @@ extension SimulatedRoku {
                 inFlight.append((packet, fate < 2 * faults.loss ? count &+ .random(in: 1...3) : count))
             }
             for entry in inFlight.reversed() where entry.sendAt == count {
+                // A packet that cannot be sent is one more lost packet.
                 try? control.send(entry.packet.bytes, to: listener.destination)
             }
             inFlight.removeAll { $0.sendAt == count }
-            (count, due) = (count &+ 1, due + Self.packetTime)
+            count = count &+ 1
+            due = due + Self.packetTime
             try await Task.sleep(until: due, tolerance: .zero)
         }
         stopAudio()

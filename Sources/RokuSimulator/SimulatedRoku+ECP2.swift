@@ -4,8 +4,10 @@ import RokuKit
 extension SimulatedRoku {
     /// Like the real one, this obeys an authenticated client in every mode, Disabled included.
     func converse(on socket: WebSocket) async {
-        let (outgoing, hangUps) = (notifications.subscribe(), hangUps.subscribe())
+        let outgoing = notifications.subscribe()
+        let hangUps = hangUps.subscribe()
         let client = Client(socket: socket)
+        // A client that leaves or fails to authenticate ends only its own connection.
         try? await race(
             {
                 try await withDeadline(.seconds(10), waitingFor: "The client") { try await Self.authenticate(socket) }

@@ -37,7 +37,8 @@ package final class SimulatedTV: Simulator {
     package init(habits names: [String], on interface: NetworkInterface) throws {
         habits = Set(names.compactMap(Habit.init))
         guard habits.count == names.count else { throw Failure(.invalid, "Not all of \(names) are habits.") }
-        (address, server) = (interface.address, try HTTPServer(port: 9197))
+        address = interface.address
+        server = try HTTPServer(port: 9197)
     }
 
     package func run() async throws {
@@ -51,11 +52,11 @@ package final class SimulatedTV: Simulator {
             path: "/dmr", type: "urn:schemas-upnp-org:device:MediaRenderer:1",
             udn: HostedDevice.udn(from: "tv \(address)"),
             name: "Simulated TV", services: [transport, Amplifier().service, .sink(Self.types)])
-        (device.details.manufacturer, device.details.modelName) = (
-            habits.contains(.dawdles) ? "LG Electronics" : "Acme", "TV"
-        )
+        device.details.manufacturer = habits.contains(.dawdles) ? "LG Electronics" : "Acme"
+        device.details.modelName = "TV"
         try await race(
             { [device] in try await device.serve(on: self.server, at: self.address, intercept: self.refuse) },
+            // If the next track cannot be played the set stays stopped; there is no caller to tell.
             { try await keepTicking { try? self.change(self.advance) } })
     }
 
@@ -85,7 +86,9 @@ package final class SimulatedTV: Simulator {
     /// Like a real set, it reads the start of the media before it answers.
     private func fetch(_ uri: String, metadata: String) async throws {
         let type = DIDL.first(in: metadata)?.resources.first?.protocolInfo.mimeType ?? ""
-        guard Self.types.contains(type), !habits.contains(.boasts) || type != "audio/flac" else { throw UPnPFault(714) }
+        let isOnlyClaimed = habits.contains(.boasts) && type == "audio/flac"
+        guard Self.types.contains(type), !isOnlyClaimed else { throw UPnPFault(714) }
+        // Whatever keeps the media away, a set answers with the same fault.
         guard uri.hasPrefix("http:"), let reply = try? await HTTPCall("GET", uri).stream(), reply.head.isSuccess else {
             throw UPnPFault(716)
         }

@@ -39,6 +39,7 @@ struct BeamAssembler {
             return []
         }
         if frame.parts.count == Int(frame.count) {
+            // A malformed frame counts as lost.
             frame.whole = try? BeamDatagram.join((0..<frame.count).compactMap { frame.parts[$0] })
         }
         pending[number] = frame
@@ -58,10 +59,13 @@ struct BeamAssembler {
     }
 
     private mutating func takeFrames(from first: UInt32?) -> [VideoFrame] {
-        var (frames, next) = ([VideoFrame](), first)
+        var frames = [VideoFrame]()
+        var next = first
         while let number = next, let frame = pending[number]?.whole {
             frames.append(frame)
-            (pending[number], newest, next) = (nil, number, number &+ 1)
+            pending[number] = nil
+            newest = number
+            next = number &+ 1
         }
         if !frames.isEmpty { pending = pending.filter { isAhead($0.key) } }
         return frames

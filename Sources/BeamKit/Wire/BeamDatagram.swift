@@ -31,13 +31,16 @@ struct BeamDatagram: Equatable {
     /// Nil for anything but a part of a frame.
     static func parse(_ bytes: [UInt8]) -> BeamDatagram? {
         var reader = ByteReader(bytes)
-        guard (try? reader.read()) == magic,
-            let part = try? BeamDatagram(
+        do {
+            guard try reader.read() == magic else { return nil }
+            let part = try BeamDatagram(
                 frameNumber: reader.read(), index: reader.read(), count: reader.read(), flags: reader.read(),
                 width: reader.read(), height: reader.read(), parameterSets: reader.bytes(reader.read(UInt16.self)),
                 data: reader.rest)
-        else { return nil }
-        return part.index < part.count ? part : nil
+            return part.index < part.count ? part : nil
+        } catch {
+            return nil  // It is cut short.
+        }
     }
 
     /// The parts of a frame: each full but the last, with the parameter sets in the first.
@@ -46,7 +49,8 @@ struct BeamDatagram: Equatable {
     {
         let sets = [VideoFrame.UnitType.sequenceParameters, VideoFrame.UnitType.pictureParameters].map(
             frame.units(ofType:))
-        var (blob, data) = (sets[0].isEmpty ? [] : sets.map { UInt8(clamping: $0.count) }, [UInt8]())
+        var blob = sets[0].isEmpty ? [] : sets.map { UInt8(clamping: $0.count) }
+        var data = [UInt8]()
         for unit in sets.joined() where !blob.isEmpty {
             blob.append(bigEndian: UInt16(clamping: unit.count))
             blob += unit
@@ -70,10 +74,12 @@ struct BeamDatagram: Equatable {
 
     /// The frame that all of its parts, in order, make up. Only a keyframe is given the parameter sets.
     static func join(_ parts: [BeamDatagram]) throws(ByteReader.Truncated) -> VideoFrame {
-        var (data, frame) = (ByteReader(parts.reduce(into: [UInt8]()) { $0 += $1.data }), VideoFrame(units: []))
+        var data = ByteReader(parts.reduce(into: [UInt8]()) { $0 += $1.data })
+        var frame = VideoFrame(units: [])
         while !data.rest.isEmpty { frame.units.append(Array(try data.bytes(data.read(UInt32.self)))) }
         guard frame.isKeyframe, let blob = parts.first?.parameterSets, !blob.isEmpty else { return frame }
-        var (reader, sets) = (ByteReader(blob), [[UInt8]]())
+        var reader = ByteReader(blob)
+        var sets = [[UInt8]]()
         for _ in 0..<Int(try reader.read(UInt8.self)) + Int(try reader.read(UInt8.self)) {
             sets.append(Array(try reader.bytes(reader.read(UInt16.self))))
         }

@@ -28,8 +28,11 @@ final class PicturePlayback: Playback {
 
     init(_ item: PlayerItem, from start: Double, paused: Bool, window: PictureWindow, context: PlaybackContext) throws {
         status = PlaybackStatus(item: item, isFlowing: false, position: start)
-        (isPaused, self.window, target) = (paused, window, start > 0 ? start : nil)
+        isPaused = paused
+        self.window = window
+        target = start > 0 ? start : nil
         pipeline = try WatchedPipeline("playbin", wake: context.wake)
+        // A video plays without a sound device too; the next line says so.
         speaker = try? Speaker(device: context.options.audioDevice, levels: context.levels)
         if speaker == nil { Log.detail("The picture is shown without sound. \(Speaker.missing)") }
 
@@ -65,10 +68,12 @@ final class PicturePlayback: Playback {
 
     /// Seeks without opening the video again. False if `item` is something else.
     func jump(to time: Double, in item: PlayerItem) -> Bool {
-        guard item.url == status.item.url, item.subtitleURL == status.item.subtitleURL, details.canSeek else {
-            return false
-        }
-        (status.item, status.position, target, next) = (item, time, time, nil)
+        let isSameVideo = item.url == status.item.url && item.subtitleURL == status.item.subtitleURL
+        guard isSameVideo, details.canSeek else { return false }
+        status.item = item
+        status.position = time
+        target = time
+        next = nil
         return true
     }
 

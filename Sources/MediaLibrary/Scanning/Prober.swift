@@ -12,7 +12,8 @@ final class Prober: Sendable {
     private let wakeUps = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
 
     init(index: Index, changed: @escaping @Sendable (Set<Int>) -> Void) {
-        (self.index, self.changed) = (index, changed)
+        self.index = index
+        self.changed = changed
     }
 
     func wake() { wakeUps.continuation.yield() }
@@ -51,6 +52,7 @@ final class Prober: Sendable {
 
     private func probe(_ record: FileRecord) async throws -> FileRecord {
         var file = record
+        // A file that has gone or become unreadable is left to the next scan.
         guard let type = MediaType(path: file.name),
             let opened = try? await offload({ try OpenFile(shared: record.path) })
         else { return file }

@@ -42,7 +42,9 @@ struct Scan {
     private var progress = Progress()
 
     init(_ walk: Walk, index: Index, report: @escaping @Sendable (Progress) -> Void) {
-        (self.walk, self.index, self.report) = (walk, index, report)
+        self.walk = walk
+        self.index = index
+        self.report = report
     }
 
     private var hasReadAll: Bool { walk?.isFinished == true && unread.isEmpty && reading == 0 }
@@ -51,7 +53,7 @@ struct Scan {
         try await withThrowingTaskGroup(of: Outcome.self) { group in
             defer { group.cancelAll() }
             take(.tick, in: &group)
-            while !hasReadAll || isCommitting || pending.count > 0 {
+            while hasWorkLeft {
                 try Task.checkCancellation()
                 startReading(in: &group)
                 startCommit(in: &group)
@@ -69,7 +71,8 @@ struct Scan {
         guard pending.count < Self.commitSizes.upperBound else { return }
         while !unread.isEmpty, reading < Self.batchesInFlight {
             let batch = Array(unread.prefix(TagReaders.batchSize))
-            (unread, reading) = (unread.dropFirst(batch.count), reading + 1)
+            unread = unread.dropFirst(batch.count)
+            reading = reading + 1
             group.addTask { [readers] in .read(try await Self.read(batch, with: readers)) }
         }
         guard unread.isEmpty, walk?.isFinished == false, let current = walk.take() else { return }
@@ -82,13 +85,16 @@ struct Scan {
         }
     }
 
+    private var hasWorkLeft: Bool { !hasReadAll || isCommitting || pending.count > 0 }
+
     private mutating func startCommit(in group: inout Group) {
         let size = min(max(committed / 2, Self.commitSizes.lowerBound), Self.commitSizes.upperBound)
-        guard !isCommitting, pending.count > 0, pending.count >= size || ticksSinceCommit >= 3 || hasReadAll else {
-            return
-        }
+        let isDue = pending.count > 0 && (pending.count >= size || ticksSinceCommit >= 3 || hasReadAll)
+        guard isDue, !isCommitting else { return }
         let changes = exchange(&pending, with: IndexChanges())
-        (isCommitting, ticksSinceCommit, committed) = (true, 0, committed + changes.count)
+        isCommitting = true
+        ticksSinceCommit = 0
+        committed = committed + changes.count
         let bad = changes.files.filter { $0.kind == .skipped }
         let told = bad.prefix(Log.isVerbose ? .max : max(Self.mostComplaints - skipped, 0))
         if !Log.isVerbose { skipped += bad.count }
@@ -104,7 +110,8 @@ struct Scan {
     private mutating func take(_ outcome: Outcome, in group: inout Group) {
         switch outcome {
         case .walked(let advanced, let findings):
-            (walk, unread) = (advanced, findings.unread[...])
+            walk = advanced
+            unread = findings.unread[...]
             pending.add(findings.changes)
             progress.found += findings.unread.count + findings.unchanged
             progress.done += findings.unchanged
@@ -140,8 +147,10 @@ struct Scan {
 extension FileRecord {
     /// Tells the owner why the file was skipped, unless it has grown since: then it is still being copied.
     func complain() {
+        guard let problem else { return }
         var status = stat()
-        guard let problem, modified == 0 || lstat(path, &status) == 0 && status.st_size == size else { return }
+        let isSettled = modified == 0 || (lstat(path, &status) == 0 && status.st_size == size)
+        guard isSettled else { return }
         Log.note("Skipped \(path): \(problem)")
     }
 }

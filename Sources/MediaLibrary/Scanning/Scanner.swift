@@ -25,7 +25,8 @@ final class Scanner: Sendable {
 
     /// - Parameter changed: Hears the collections that each commit touched.
     init(index: Index, rules: ScanRules, changed: @escaping @Sendable (Set<Int>) -> Void) {
-        (self.index, self.changed) = (index, changed)
+        self.index = index
+        self.changed = changed
         state = Mutex((rules, Agenda(), ScanStatus(isScanning: !rules.roots.isEmpty), nil))
     }
 
@@ -43,8 +44,10 @@ final class Scanner: Sendable {
     }
 
     func run() async {
-        let (watcher, prober) = (FolderWatcher(), Prober(index: index, changed: changed))
-        let (wakeUps, damage) = (wakeUps.subscribe(keeping: 1, startingWith: ()), index.damage.subscribe(keeping: 1))
+        let watcher = FolderWatcher()
+        let prober = Prober(index: index, changed: changed)
+        let wakeUps = wakeUps.subscribe(keeping: 1, startingWith: ())
+        let damage = index.damage.subscribe(keeping: 1)
         await withDiscardingTaskGroup { group in
             group.addTask { await prober.run() }
             group.addTask { await self.watchMounts() }
@@ -56,6 +59,7 @@ final class Scanner: Sendable {
             }
             var isFirst = true
             for await _ in wakeUps {
+                // Only cancellation fails the sleep, and that ends the work too.
                 if !isFirst { try? await Task.sleep(for: Self.settlingTime) }
                 await work(watcher: watcher, checksIndex: exchange(&isFirst, with: false))
                 prober.wake()
@@ -68,7 +72,8 @@ final class Scanner: Sendable {
             defer { state.rules.retriesSkipped = false }
             return (exchange(&state.agenda, with: Agenda(scansEverything: false)), state.rules)
         }
-        let (started, isFull) = (ContinuousClock.now, agenda.scansEverything || agenda.rebuilds)
+        let started = ContinuousClock.now
+        let isFull = agenda.scansEverything || agenda.rebuilds
         var trouble: String?
         do {
             if isFull { try await prepare(rules, watcher: watcher, rebuilds: agenda.rebuilds, checks: checksIndex) }
@@ -80,7 +85,7 @@ final class Scanner: Sendable {
             if Task.isCancelled { return }
             trouble = "The scan stopped. \(Failure(error))"
         }
-        try? await offload(index.rest)
+        try? await offload(index.rest)  // `rest` throws nothing.
         finish(trouble: trouble ?? watcher.shortfall, fullScanTook: isFull ? started.duration(to: .now) : nil)
     }
 
@@ -91,7 +96,9 @@ final class Scanner: Sendable {
             let isLong = progress.touched != nil && progress.done < progress.found
             self.update { status in
                 guard status.isScanning || isLong else { return }
-                (status.isScanning, status.found, status.done) = (true, progress.found, progress.done)
+                status.isScanning = true
+                status.found = progress.found
+                status.done = progress.done
             }
         }
         try await scan.run()
@@ -131,7 +138,10 @@ final class Scanner: Sendable {
             return (trouble.map { "\($0) Falling back to periodic scans." }, state.rules.retriesSkipped)
         }
         if let notice, notice != status.notice { Log.note(notice) }
-        update { ($0.isScanning, $0.notice) = (hasMore, notice) }
+        update {
+            $0.isScanning = hasMore
+            $0.notice = notice
+        }
     }
 
     /// Mounting a disk raises no event, and neither does the return of a shared folder that was gone.
@@ -139,7 +149,7 @@ final class Scanner: Sendable {
         var last: [String]?
         repeat {
             let roots = rules.roots
-            let now = try? await offload { MountState.describe(roots) }
+            let now = try? await offload { MountState.describe(roots) }  // `describe` throws nothing.
             let isDue = state.withLock { state in
                 guard let due = state.nextPeriodic, due <= .now else { return false }
                 state.nextPeriodic = nil
@@ -150,7 +160,8 @@ final class Scanner: Sendable {
             if hasChanged { state.withLock { $0.rules.retriesSkipped = true } }
             if isDue || hasChanged { plan { $0.scansEverything = true } }
             last = now
-        } while (try? await Task.sleep(for: .seconds(1))) != nil
+            try? await Task.sleep(for: .seconds(1))  // Fails only when cancelled.
+        } while !Task.isCancelled
     }
 
     private func plan(_ change: (inout Agenda) -> Void) {

@@ -80,10 +80,12 @@ extension RokuClient {
 
     /// The report trails the keys, and stepping again by a stale one would overshoot.
     private func settledVolume(after old: Int, expecting target: Int?) async throws -> Int {
-        var (level, unchanged) = (old, 0)
+        var level = old
+        var unchanged = 0
         while unchanged < 8 {
             let latest = try await audioDevice().volume ?? level
-            if latest == target || (target == nil && latest != old) { return latest }
+            let hasArrived = target.map { latest == $0 } ?? (latest != old)
+            if hasArrived { return latest }
             unchanged = latest == level ? unchanged + 1 : 0
             level = latest
             try await Task.sleep(for: .milliseconds(100))

@@ -24,7 +24,8 @@ actor RokuLink {
     private var warming: Task<Void, Never>?
 
     init(_ endpoint: Endpoint, serialNumber: String?) {
-        (self.endpoint, self.serialNumber) = (endpoint, serialNumber)
+        self.endpoint = endpoint
+        self.serialNumber = serialNumber
         http = ECPOverHTTP(endpoint: endpoint)
     }
 
@@ -39,9 +40,9 @@ actor RokuLink {
         if !request.isRepeatable { keepWarm() }
         do {
             return try await transmit(request)
-        } catch let failure as Failure
-            where failure.kind == .unreachable || (failure.kind == .disconnected && request.isRepeatable)
-        {
+        } catch let failure as Failure {
+            let maySendAgain = failure.kind == .unreachable || (failure.kind == .disconnected && request.isRepeatable)
+            guard maySendAgain else { throw failure }
             try await prepare()
             return try await transmit(request)
         }
@@ -60,7 +61,9 @@ actor RokuLink {
         let reply = try await http.send(.query(.deviceInfo))
         guard reply.status != 401, reply.status != 403 else { return nil }
         let info = try RokuDeviceInfo(parsing: reply.body)
-        (self.info, serialNumber, identifiedAt) = (info, info.serialNumber, info.isControlDisabled ? nil : .now)
+        self.info = info
+        serialNumber = info.serialNumber
+        identifiedAt = info.isControlDisabled ? nil : .now
         return info
     }
 
@@ -72,7 +75,8 @@ actor RokuLink {
     }
 
     private func close() async {
-        (checkedAt, warmUntil) = (nil, .now)
+        checkedAt = nil
+        warmUntil = .now
         await exchange(&session, with: nil)?.close()
     }
 
@@ -117,14 +121,20 @@ actor RokuLink {
         warmUntil = .now + Self.warmPeriod
         guard warming == nil else { return }
         warming = Task { [weak self] in
+            // Only cancellation fails the sleep, and `checkAhead` notices that.
             repeat { try? await Task.sleep(for: Self.freshness * 0.8) } while await self?.checkAhead() == true
         }
     }
 
     /// False once the period is over, or the device has stopped answering.
     private func checkAhead() async -> Bool {
-        if .now < warmUntil, !Task.isCancelled, (try? await connecting.withLock { try await check() }) != nil {
-            return true
+        if .now < warmUntil, !Task.isCancelled {
+            do {
+                try await connecting.withLock { try await check() }
+                return true
+            } catch {
+                Log.detail("The connection to \(endpoint) is no longer kept ready. \(Failure(error))")
+            }
         }
         warming = nil
         return false

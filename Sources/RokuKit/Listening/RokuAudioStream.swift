@@ -20,7 +20,8 @@ package final class RokuAudioStream: Sendable {
 
     /// - Parameter videoDelay: Asked again and again for how long the device should hold the picture back.
     package init(from client: RokuClient, videoDelay: @escaping @Sendable () -> Duration) {
-        (self.client, self.videoDelay) = (client, videoDelay)
+        self.client = client
+        self.videoDelay = videoDelay
     }
 
     /// Streams until cancelled, and starts again after a lost connection. However it ends, the device gets its
@@ -37,13 +38,17 @@ package final class RokuAudioStream: Sendable {
     }
 
     private func stream(to receiver: @escaping Receiver) async throws {
-        state.withLock { ($0.control, $0.hasAudio) = (ListeningControl(videoDelay: .zero), false) }
+        state.withLock {
+            $0.control = ListeningControl(videoDelay: .zero)
+            $0.hasAudio = false
+        }
         let device = Endpoint(client.endpoint.address, port: try await controlPort())
         // A connection of its own, since closing it is part of saying goodbye.
         let session = try await ECP2Session.open(client.endpoint)
         defer { session.drop() }
         let (audio, replies) = try Self.bindPortPair(on: session.localAddress)
         defer {
+            // If no goodbye can be sent, closing the session still ends the stream.
             for _ in 1...3 { try? audio.send(RTCPPacket.goodbye.bytes, to: device) }
             audio.close()
             replies.close()
@@ -69,6 +74,7 @@ package final class RokuAudioStream: Sendable {
     /// The customary ports come first, so that one firewall rule serves.
     private static func bindPortPair(on address: IPv4Address) throws -> (UDPSocket, UDPSocket) {
         for port in stride(from: UInt16(6970), to: 7000, by: 2) {
+            // A port that is taken only means trying the next pair.
             if let audio = try? UDPSocket(address: address, port: port),
                 let replies = try? UDPSocket(address: address, port: port + 1)
             {
@@ -97,7 +103,8 @@ package final class RokuAudioStream: Sendable {
     private func sendControl(from socket: UDPSocket, to device: Endpoint) async throws {
         let start = ContinuousClock.now
         while true {
-            let (elapsed, wanted) = (ContinuousClock.now - start, videoDelay())
+            let elapsed = ContinuousClock.now - start
+            let wanted = videoDelay()
             let due = try state.withLock { state in
                 guard state.hasAudio || elapsed < Self.patience else {
                     throw Self.noAudio(port: socket.port, heardReplies: state.control.appliedDelay != nil)
@@ -105,6 +112,7 @@ package final class RokuAudioStream: Sendable {
                 state.control.request(videoDelay: wanted)
                 return state.control.packets(dueAt: elapsed)
             }
+            // One that cannot be sent counts as lost: control packets are repeated.
             for packet in due { try? socket.send(packet.bytes, to: device) }
             try await Task.sleep(for: .milliseconds(100))
         }
@@ -115,6 +123,7 @@ package final class RokuAudioStream: Sendable {
         while true {
             try await Task.sleep(for: .seconds(1))
             let reply = try await session.send(.query(.deviceInfo), timeout: .seconds(4))
+            // Even a refusal or an unreadable answer shows that the device is there.
             guard let info = try? RokuDeviceInfo(parsing: reply.body) else { continue }
             guard !info.isControlDisabled else { throw RokuFailure.disabled }
             guard info.power == .on else { throw switchedOff }

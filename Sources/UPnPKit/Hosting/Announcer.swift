@@ -14,7 +14,10 @@ final class Announcer: Sendable {
     private let current = Mutex<[Advertisement]>([])
     private let waitingSearches = Atomic(0)
 
-    init(network: Network, port: UInt16) { (self.network, self.port) = (network, port) }
+    init(network: Network, port: UInt16) {
+        self.network = network
+        self.port = port
+    }
 
     /// Announces until cancelled, and then says goodbye.
     func announce(_ advertisements: [Advertisement]) async throws {
@@ -40,14 +43,24 @@ final class Announcer: Sendable {
 
     /// Answers searches until cancelled.
     func answerSearches() async throws {
-        guard let socket = try? UDPSocket(port: Self.group.port, shared: true) else {
+        let socket: UDPSocket
+        do {
+            socket = try UDPSocket(port: Self.group.port, shared: true)
+        } catch {
+            Log.detail("SSDP: \(error)")
             Log.note("Another program holds UDP port 1900, so other devices find this one by its announcements only.")
             return await untilCancelled()
         }
         try await race(
             { [network] in
                 for await interfaces in network.changes() {
-                    for interface in interfaces { try? socket.join(Self.group.address, on: interface) }
+                    for interface in interfaces {
+                        do {
+                            try socket.join(Self.group.address, on: interface)
+                        } catch {
+                            Log.detail("Searches are not heard on \(interface.address): \(error)")
+                        }
+                    }
                 }
             },
             { [self] in
@@ -62,13 +75,13 @@ final class Announcer: Sendable {
     }
 
     private func answer(to datagram: Datagram, from socket: UDPSocket) -> (@Sendable () async -> Void)? {
-        // Only a neighbour is answered, so that a forged source cannot turn the replies on a distant host.
         guard let message = SSDPMessage(datagram.bytes), message.kind == .search, let target = message.target,
             message["MAN"]?.lowercased().contains("ssdp:discover") == true,
-            let interface = network.interface(receiving: datagram),
-            interface.isLoopback || interface.contains(datagram.source.address),
-            waitingSearches.load(ordering: .relaxed) < Self.searchLimit
+            let interface = network.interface(receiving: datagram)
         else { return nil }
+        // Only a neighbour is answered, so that a forged source cannot turn the replies on a distant host.
+        let isNeighbour = interface.isLoopback || interface.contains(datagram.source.address)
+        guard isNeighbour, waitingSearches.load(ordering: .relaxed) < Self.searchLimit else { return nil }
         let origin = origin(on: network.interface(containing: datagram.source.address) ?? interface)
         let replies = current.withLock { $0.compactMap { $0.answering(target)?.reply(from: origin).bytes } }
         guard !replies.isEmpty else { return nil }
@@ -78,8 +91,10 @@ final class Announcer: Sendable {
         waitingSearches.add(1, ordering: .relaxed)
         return { [self] in
             defer { waitingSearches.subtract(1, ordering: .relaxed) }
-            guard (try? await Task.sleep(for: .milliseconds(wait))) != nil else { return }
+            try? await Task.sleep(for: .milliseconds(wait))  // Fails only when cancelled.
+            guard !Task.isCancelled else { return }
             for reply in replies {
+                // A reply that cannot be sent counts as lost: searches are repeated.
                 try? socket.send(
                     reply, to: datagram.source, via: network.owns(datagram.source.address) ? nil : interface)
             }
@@ -97,6 +112,7 @@ final class Announcer: Sendable {
         for interface in network.lan {
             for advertisement in advertisements {
                 let message = advertisement.notice(notice, from: origin(on: interface))
+                // An interface may have just gone down, and announcements are repeated.
                 try? socket.send(message.bytes, to: Self.group, via: interface)
             }
         }

@@ -29,7 +29,8 @@ package final class EventPublisher: Sendable {
 
     /// - Parameter prepare: Runs before each subscriber's first event, for values that are costly to find out.
     package init(lastChange: LastChangeFormat? = nil, prepare: @escaping @Sendable () async -> Void = {}) {
-        (self.lastChange, self.prepare) = (lastChange, prepare)
+        self.lastChange = lastChange
+        self.prepare = prepare
     }
 
     /// Sets variables, all in one event. Those that are unchanged or not evented are not sent.
@@ -51,7 +52,7 @@ package final class EventPublisher: Sendable {
             guard let entry = now.values[variable.name] else {
                 return revision == nil && lastChange == nil ? (variable.name, variable.zero) : nil
             }
-            return entry.revision > revision ?? 0 ? (variable.name, entry.value.upnpText) : nil
+            return entry.revision > (revision ?? 0) ? (variable.name, entry.value.upnpText) : nil
         }
         guard !properties.isEmpty || revision == nil else { return nil }
         if let lastChange { properties = [("LastChange", Self.document(properties, in: lastChange))] }

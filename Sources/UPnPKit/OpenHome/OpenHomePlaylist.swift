@@ -35,6 +35,7 @@ package final class OpenHomePlaylist: Sendable {
         for start in stride(from: 0, to: missing.count, by: Self.batchSize) {
             let batch = missing[start...].prefix(Self.batchSize).map { String($0) }.joined(separator: " ")
             let list = try await service.call(Action.readList, batch)["TrackList"] ?? ""
+            // The entries of an unreadable batch stay blank, and are asked for again next time.
             for entry in (try? OpenHome.Entry.list(parsing: list)) ?? [] { entries[entry.id] = entry }
         }
         let result = ids.map { entries[$0] ?? OpenHome.Entry(id: $0, uri: "", metadata: "") }
@@ -80,7 +81,8 @@ package final class OpenHomePlaylist: Sendable {
     /// which would stop it: the ones between are moved past it instead.
     package func move(from index: Int, to destination: Int) async throws {
         let ids = try await ids()
-        let (moved, target) = (try id(at: index, in: ids), try id(at: destination, in: ids))
+        let moved = try id(at: index, in: ids)
+        let target = try id(at: destination, in: ids)
         guard moved != target else { return }
         if try await currentID() != moved {
             try await relocate([moved], after: destination > index ? target : ids[..<destination].last ?? 0)
@@ -97,7 +99,7 @@ package final class OpenHomePlaylist: Sendable {
 
     private func relocate(_ ids: [UInt32], after first: UInt32) async throws {
         // Inserting first loses nothing if the connection breaks, but a full list has no room for that.
-        let isFull = try await self.ids().count >= capacity() ?? .max
+        let isFull = try await self.ids().count >= (capacity() ?? .max)
         var after = first
         for id in ids {
             let entry = try await entry(id)

@@ -71,7 +71,7 @@ package struct RendererState: Equatable, Sendable {
 
     /// Nil for a stream, which devices report as lasting no time.
     package var duration: Double? {
-        let times = [self["CurrentTrackDuration"], trackCount ?? 1 <= 1 ? self["CurrentMediaDuration"] : nil]
+        let times = [self["CurrentTrackDuration"], (trackCount ?? 1) <= 1 ? self["CurrentMediaDuration"] : nil]
         return times.compactMap { $0.flatMap(UPnPTime.parse) }.first { $0 > 0 } ?? track?.duration
     }
 
@@ -101,7 +101,9 @@ package struct UPnPPlayMode: Equatable, Sendable {
     package let repeatsOne: Bool
 
     package init(shuffles: Bool = false, repeatsAll: Bool = false, repeatsOne: Bool = false) {
-        (self.shuffles, self.repeatsAll, self.repeatsOne) = (shuffles, repeatsAll, repeatsOne)
+        self.shuffles = shuffles
+        self.repeatsAll = repeatsAll
+        self.repeatsOne = repeatsOne
     }
 
     package init?(name: String) {

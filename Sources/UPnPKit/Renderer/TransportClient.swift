@@ -108,7 +108,8 @@ package final class TransportClient: Sendable {
     private func patiently(
         attempts: Int = 1, unless goal: RendererState.Transport? = nil, _ action: () async throws -> SOAPArguments
     ) async throws {
-        var (attemptsLeft, waitsLeft) = (attempts, 120)
+        var attemptsLeft = attempts
+        var waitsLeft = 120
         while true {
             do {
                 _ = try await action()
@@ -124,7 +125,8 @@ package final class TransportClient: Sendable {
                 } else {
                     attemptsLeft -= refusal.code == Self.failed ? 10 : 1
                 }
-                guard attemptsLeft >= 0, waitsLeft > 0, !now.hasFailed else { throw refusal }
+                let mayTryAgain = attemptsLeft >= 0 && waitsLeft > 0
+                guard mayTryAgain, !now.hasFailed else { throw refusal }
                 try await Task.sleep(for: Self.retryPause)
             }
         }

@@ -15,7 +15,9 @@ package final class SonosClient: Sendable {
         guard let topology = RemoteService(SonosService.ZoneGroupTopology.self, of: device),
             let own = SonosSpeaker(device)
         else { return nil }
-        (self.own, topologyService, topologyEvents) = (own, topology, Subscription(to: topology))
+        self.own = own
+        topologyService = topology
+        topologyEvents = Subscription(to: topology)
     }
 
     /// In a large household the action can fail, and the last event stands in. Nil if there is neither.
@@ -23,12 +25,13 @@ package final class SonosClient: Sendable {
         let reply = try await unlessRefused {
             try await topologyService.call(SonosService.ZoneGroupTopology.getZoneGroupState)
         }
+        // An unreadable answer counts as a refusal.
         return reply?["ZoneGroupState"].flatMap { try? SonosTopology(parsing: $0) } ?? eventedTopology.withLock { $0 }
     }
 
     package func coordinator() async throws -> SonosSpeaker {
         let leader = try await topology()?.group(of: own.uid)?.coordinator
-        if let last = lastCoordinator.withLock({ $0 }), last.uid == leader?.uid ?? own.uid {
+        if let last = lastCoordinator.withLock({ $0 }), last.uid == (leader?.uid ?? own.uid) {
             let address = WebAddress(last.transport.service.endpoint.controlURL)
             if last.uid == own.uid || address?.authority == WebAddress(leader?.location ?? "")?.authority {
                 return last
@@ -45,6 +48,7 @@ package final class SonosClient: Sendable {
         await withDiscardingTaskGroup { group in
             group.addTask {
                 await self.topologyEvents.run(inbox: inbox) { changes in
+                    // After an unreadable event the last topology stands.
                     guard let topology = changes["ZoneGroupState"].flatMap({ try? SonosTopology(parsing: $0) }) else {
                         return
                     }
@@ -55,6 +59,7 @@ package final class SonosClient: Sendable {
             while !Task.isCancelled {
                 let changes = coordinatorChanges.subscribe(keeping: 1)
                 let speaker = lastCoordinator.withLock { $0 }
+                // Neither job throws.
                 try? await race(
                     { for await _ in changes { return } },
                     {
@@ -76,13 +81,15 @@ package final class SonosClient: Sendable {
 
     private func speaker(for member: SonosTopology.Member) async throws -> SonosSpeaker {
         let ownHost = WebAddress(topologyService.endpoint.controlURL)?.host
-        guard let location = WebAddress(member.location),
-            location.address?.isPrivate == true || location.host == ownHost,
+        func isAtHome(_ location: WebAddress) -> Bool {
+            location.address?.isPrivate == true || location.host == ownHost
+        }
+        guard let location = WebAddress(member.location), isAtHome(location),
             let speaker = SonosSpeaker(try await DeviceDescription.fetch(from: location)), speaker.uid == member.uid
         else {
             throw Failure(
                 .refused, "Its group's leader, \(member.room), is not at \(member.location).",
-                hint: "Take it out of the group with `hearthcast group leave`.")
+                hint: "Take it out of the group.", remedy: .leaveGroup)
         }
         return speaker
     }

@@ -27,7 +27,9 @@ final class AudioDecoder {
     private var ahead: Sound?
 
     init(_ item: PlayerItem, from start: Double, context: PlaybackContext) {
-        (self.item, time, self.context) = (item, start, context)
+        self.item = item
+        time = start
+        self.context = context
         reader.url = item.url
         reader.act(for: item.namedBy)
         connecting = Task { [reader, wake = context.wake] in
@@ -92,7 +94,7 @@ final class AudioDecoder {
         decoding.padding = decoding.inspector.takePadding(atRate: rate)
         guard time > 0 else { return false }
 
-        let isExact = reader.resource?.length ?? 0 < Self.exactSeekLimit
+        let isExact = (reader.resource?.length ?? 0) < Self.exactSeekLimit
         let target = time + Double(decoding.padding?.leading ?? 0) / Double(rate)
         decoding.pipeline.update(&details, from: reader.resource)
         guard details.canSeek, decoding.pipeline.element.seek(to: .seconds(target), exactly: isExact) else {

@@ -22,7 +22,13 @@ final class WebReader: Sendable {
 
     var url: String {
         get { state.withLock { $0.resource?.url ?? $0.url } }
-        set { state.withLock { ($0.url, $0.resource, $0.connection) = (newValue, nil, nil) } }
+        set {
+            state.withLock {
+                $0.url = newValue
+                $0.resource = nil
+                $0.connection = nil
+            }
+        }
     }
 
     /// Nil until the first read.
@@ -47,7 +53,7 @@ final class WebReader: Sendable {
     /// Whether `open` has finished. If it failed, this throws why.
     func isOpen() throws -> Bool { try state.withLock { $0.opening }?.get() != nil }
 
-    /// The first few bytes, once it is open.
+    /// The first few bytes, once it is open. Empty if opening failed, which `isOpen` reports.
     var beginning: [UInt8] { (try? state.withLock { $0.opening }?.get()) ?? [] }
 
     /// Connects ahead of the first read, so that the pipeline can be built to suit the content.
@@ -59,7 +65,8 @@ final class WebReader: Sendable {
             let isIndexed = start.starts(with: "OggS".utf8) || start.dropFirst(4).starts(with: "ftyp".utf8)
             let resource = connection.resource
             state.withLock { [connection] state in
-                (state.connection, state.opening) = (connection, .success(start))
+                state.connection = connection
+                state.opening = .success(start)
                 state.wantsRandomAccess = isIndexed && resource.canSeek && (resource.honoursRanges || resource.isSmall)
             }
         } catch {
@@ -73,7 +80,7 @@ final class WebReader: Sendable {
         let open = state.withLock { $0.connection.take() }
         let needed = offset + (wantsRandomAccess ? count : 1)
         var connection = open?.isNear(offset) == true ? open : nil
-        if connection?.end ?? 0 < needed {
+        if (connection?.end ?? 0) < needed {
             connection = try wait { [connection] in try await self.advance(connection, from: offset, to: needed) }
         }
         state.withLock { [connection] in $0.connection = connection }

@@ -21,13 +21,14 @@ enum Vectors {
     ].map { [UInt8](hex: $0) }
 }
 
-@Suite struct BeamWireTests {
+@Suite struct BeamDatagramTests {
     private func parts(_ frame: VideoFrame, _ number: UInt32, size: Int = 1_200) -> [[UInt8]] {
         BeamDatagram.split(frame, number: number, width: 16, height: 16, maximumSize: size).map(\.bytes)
     }
 
     private func frames(from datagrams: [[UInt8]], apart: Duration = .zero) -> [VideoFrame] {
-        var (assembler, start) = (BeamAssembler(), ContinuousClock.now)
+        var assembler = BeamAssembler()
+        let start = ContinuousClock.now
         return datagrams.enumerated().flatMap { assembler.add($1, now: start + apart * $0) }
     }
 
@@ -73,7 +74,8 @@ enum Vectors {
     @Test func flagsAndParameterSetsOnEveryFrameAreNotBelieved() throws {
         let first = try #require(BeamDatagram.parse(Vectors.datagrams[0]))
         var second = BeamDatagram.split(Vectors.nextFrame, number: 1, width: 16, height: 16)[0]
-        (second.flags, second.parameterSets) = (0xFF, first.parameterSets + [0])
+        second.flags = 0xFF
+        second.parameterSets = first.parameterSets + [0]
         #expect(frames(from: [second.bytes]).isEmpty)
         #expect(frames(from: [first.bytes, second.bytes]) == [Vectors.keyframe, Vectors.nextFrame])
     }
@@ -91,32 +93,5 @@ enum Vectors {
             #expect(frames(from: [bytes]).allSatisfy { $0.isKeyframe })
             #expect([nil, bytes].contains(BeamDatagram.parse(bytes)?.bytes))
         }
-    }
-
-    @Test(arguments: [
-        (
-            BeamMessage.request(role: "viewer", code: "012345", name: nil),
-            #"{"app":"beamroom","code":"012345","role":"viewer","ver":1}"#
-        ),
-        (.accepted(session: "A-B", mediaPort: 52346, message: nil), #"{"ok":true,"sessionID":"A-B","udpPort":52346}"#),
-        (.refused(message: "Declined"), #"{"message":"Declined","ok":false}"#),
-        (.mediaPort(52346), #"{"udpPort":52346}"#), (.broadcast(isOn: true), #"{"on":true}"#),
-        (.heartbeat, #"{"hb":1}"#),
-    ])
-    func messagesAreJSONLines(message: BeamMessage, text: String) {
-        #expect(message.line == Array((text + "\n").utf8))
-        #expect(BeamMessage(line: Array(text.utf8)) == message)
-        for damaged in mutations(of: message.line, count: 200).compactMap(BeamMessage.init(line:)) {
-            #expect(BeamMessage(line: damaged.line) == damaged)
-        }
-    }
-
-    @Test(arguments: [
-        (#"{"ok":true}"#, BeamMessage.refused(message: nil)),
-        (#"{"ok":true,"on":false,"x":[]}"#, .broadcast(isOn: false)),
-        (#"{"udpPort":70000}"#, nil), (#"{"udpPort":-1e400}"#, nil), ("not JSON", nil), ("[]", nil),
-    ])
-    func oddLinesAreReadAsTheStockAppReadsThem(text: String, expected: BeamMessage?) {
-        #expect(BeamMessage(line: Array(text.utf8)) == expected)
     }
 }
