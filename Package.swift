@@ -1,13 +1,23 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
+/// A file sees only the members of the modules that it imports itself.
+let settings: [SwiftSetting] = [.enableUpcomingFeature("MemberImportVisibility")]
+
 /// A C library from the system, found through pkg-config.
 func system(_ name: String, pkgConfig: String? = nil, apt: String...) -> Target {
     .systemLibrary(name: name, pkgConfig: pkgConfig, providers: [.apt(apt)])
 }
 
-func tests(of module: String, with others: Target.Dependency...) -> Target {
-    .testTarget(name: module + "Tests", dependencies: [.target(name: module), "TestSupport"] + others)
+/// A module that may import just those named. The plug-in fails the build on any other import.
+func module(_ name: String, imports: [String] = [], plugins: [Target.PluginUsage] = []) -> Target {
+    .target(
+        name: name, dependencies: imports.map { .target(name: $0) }, swiftSettings: settings,
+        plugins: ["CheckImports"] + plugins)
+}
+
+func tests(of module: String, with others: [String] = []) -> Target {
+    .testTarget(name: module + "Tests", dependencies: ([module, "TestSupport"] + others).map { .target(name: $0) })
 }
 
 let cLibraries: [Target] = [
@@ -22,46 +32,85 @@ let cLibraries: [Target] = [
     system("CQREncode", apt: "libqrencode-dev"),
     system("CSQLite", apt: "libsqlite3-dev"),
     system("CSystem", apt: "libc6-dev"),
+    system("CUTF8Proc", apt: "libutf8proc-dev"),
     system("CWslay", apt: "libwslay-dev"),
     .target(name: "CScreen", dependencies: ["CGStreamer"]),
     .target(name: "CTags", linkerSettings: [.linkedLibrary("tag")]),
 ]
 
 // Imports point down only: docs/architecture.md explains each layer.
-let modules: [Target] = [
+
+/// The kits stand on these alone, so that their users need no SQLite.
+let kitGround = ["HearthBase", "HearthNet", "MediaModel"]
+let ground = kitGround + ["HearthStore"]
+let core = ground + ["HubCore"]
+let features = ["HubControl", "HubLive", "HubLocal"]
+
+let groundModules = [
+    module("HearthBase", imports: ["CCrypto", "CSystem"]),
+    module("HearthNet", imports: ["HearthBase", "CCurl", "CExpat", "CMicroHTTPD", "CSystem", "CWslay"]),
+    module("HearthStore", imports: ["HearthBase", "CSQLite", "CUTF8Proc"]),
+    module("MediaModel", imports: ["HearthBase", "HearthNet"]),
+]
+
+let hubModules = [
+    module("MediaEngine", imports: ground + ["CGStreamer", "CGIO", "COpus", "CScreen"]),
+    module("MediaLibrary", imports: ground + ["CTags"]),
+    module("Realtime", imports: ground + ["COpus", "CScreen"]),
+    module("HubCore", imports: ground),
+    module("HubControl", imports: core + ["MediaLibrary"]),
+    module("HubLive", imports: core + ["MediaEngine", "Realtime"]),
+    module("HubLocal", imports: core + ["MediaEngine", "MediaLibrary"]),
+    module("SimulatorSupport", imports: ["HearthBase"]),
+]
+
+/// A new protocol is added here, and to the list of drivers in Hub.
+let protocolModules = [
+    module("RokuKit", imports: kitGround),
+    module("RokuSimulator", imports: kitGround + ["RokuKit", "SimulatorSupport", "COpus"]),
+    module("RokuDriver", imports: core + ["RokuKit", "RokuSimulator"]),
+
+    module("UPnPKit", imports: kitGround),
+    module("UPnPSimulator", imports: kitGround + ["UPnPKit", "SimulatorSupport"]),
+    module("UPnPDriver", imports: core + ["UPnPKit"]),
+    module("UPnPHosting", imports: core + ["UPnPKit", "HubLocal", "MediaLibrary"]),
+
+    module("BeamKit", imports: kitGround),
+    module("BeamDriver", imports: core + ["BeamKit", "HubLive"]),
+]
+
+@MainActor func names(endingIn endings: String...) -> [String] {
+    protocolModules.map(\.name).filter { endings.contains(where: $0.hasSuffix) }
+}
+
+let topModules: [Target] = [
+    module("Hub", imports: core + features + names(endingIn: "Driver", "Hosting")),
+    module("WebAPI", imports: core + features + ["Hub", "CQREncode"], plugins: ["EmbedWeb"]),
     .executableTarget(
-        name: "hearthcast",
-        dependencies: [
-            "WebAPI", "Hub", "Simulators", "MediaEngine", "MediaLibrary", "RokuKit", "UPnPKit", "HearthNet", "CMalloc",
-        ]),
-    .target(
-        name: "WebAPI", dependencies: ["Hub", "MediaLibrary", "HearthNet", "HearthStore", "CQREncode"],
-        plugins: ["EmbedWeb"]),
+        name: "hearthcast", dependencies: (core + features + ["Hub", "WebAPI", "CMalloc"]).map { .target(name: $0) },
+        swiftSettings: settings, plugins: ["CheckImports"]),
+    .plugin(name: "CheckImports", capability: .buildTool()),
     .plugin(name: "EmbedWeb", capability: .buildTool()),
-    .target(
-        name: "Hub",
-        dependencies: ["MediaEngine", "MediaLibrary", "RokuKit", "UPnPKit", "BeamKit", "HearthNet", "HearthStore"]),
-    .target(name: "MediaEngine", dependencies: ["HearthNet", "CGStreamer", "CGIO", "COpus", "CScreen"]),
-    .target(name: "MediaLibrary", dependencies: ["HearthNet", "HearthStore", "CTags"]),
-    .target(name: "RokuKit", dependencies: ["HearthNet"]),
-    .target(name: "UPnPKit", dependencies: ["HearthNet"]),
-    .target(name: "BeamKit", dependencies: ["HearthNet"]),
-    .target(name: "HearthNet", dependencies: ["CCrypto", "CCurl", "CExpat", "CMicroHTTPD", "CSystem", "CWslay"]),
-    .target(name: "HearthStore", dependencies: ["CSQLite"]),
-    .target(name: "Simulators", dependencies: ["RokuKit", "UPnPKit", "HearthNet", "COpus"]),
 ]
 
 let testing: [Target] = [
-    .target(name: "TestSupport", dependencies: ["HearthNet"], path: "Tests/Support"),
-    .executableTarget(name: "simulate", dependencies: ["Simulators"], path: "Tests/Simulate"),
+    .target(name: "TestSupport", dependencies: ["HearthBase", "HearthNet"], path: "Tests/Support"),
+    .executableTarget(
+        name: "simulate", dependencies: names(endingIn: "Simulator").map { .target(name: $0) },
+        path: "Tests/Simulate"),
     tests(of: "HearthNet"),
     tests(of: "HearthStore"),
-    tests(of: "RokuKit", with: "Simulators"),
+    tests(of: "RokuKit", with: ["RokuSimulator"]),
     tests(of: "UPnPKit"),
     tests(of: "BeamKit"),
     tests(of: "MediaLibrary"),
     tests(of: "MediaEngine"),
-    tests(of: "Hub", with: "Simulators"),
+    tests(of: "Realtime"),
+    tests(of: "HubCore"),
+    tests(of: "HubControl"),
+    tests(of: "HubLive"),
+    tests(of: "HubLocal"),
+    tests(of: "UPnPHosting"),
     tests(of: "WebAPI"),
     tests(of: "hearthcast"),
     .testTarget(name: "FuzzTests", dependencies: ["Hub", "TestSupport"]),
@@ -69,12 +118,8 @@ let testing: [Target] = [
 
 let package = Package(
     name: "Hearthcast",
-    products: [
-        .executable(name: "hearthcast", targets: ["hearthcast"]),
-        .library(name: "RokuKit", targets: ["RokuKit"]),
-        .library(name: "UPnPKit", targets: ["UPnPKit"]),
-        .library(name: "BeamKit", targets: ["BeamKit"]),
-    ],
-    targets: cLibraries + modules + testing,
+    products: [.executable(name: "hearthcast", targets: ["hearthcast"])]
+        + names(endingIn: "Kit").map { .library(name: $0, targets: [$0]) },
+    targets: cLibraries + groundModules + hubModules + protocolModules + topModules + testing,
     cxxLanguageStandard: .cxx17
 )

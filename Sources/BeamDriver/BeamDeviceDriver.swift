@@ -1,3 +1,8 @@
+import BeamKit
+import HearthNet
+import HubCore
+import HubLive
+
 /// Finds the screens that BeamRoom hosts share, such as iPhones.
 package struct BeamDeviceDriver: ScreenDriver {
     package static let name = "beamroom"

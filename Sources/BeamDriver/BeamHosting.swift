@@ -1,3 +1,7 @@
+import BeamKit
+import HubLive
+import MediaModel
+
 /// Serves this machine's screen to BeamRoom viewers.
 struct BeamHosting: ScreenServer, BeamHostDelegate {
     let host: BeamHost

@@ -1,3 +1,8 @@
+import BeamKit
+import HearthNet
+import HubLive
+import MediaModel
+
 struct BeamTransport: ScreenTransport {
     let name = ScreenViewer.Transport(rawValue: BeamDeviceDriver.name)
     let title = "BeamRoom"

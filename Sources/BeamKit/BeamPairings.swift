@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HearthBase
 import HearthNet
 
 /// A viewer as a host knows it. A stock viewer keeps its code when it reconnects.

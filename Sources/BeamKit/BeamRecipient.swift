@@ -1,4 +1,5 @@
 import HearthNet
+import MediaModel
 import Synchronization
 
 /// One viewer's video stream. Frames wait in a short queue of its own, so a slow viewer delays nobody else.

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import MediaModel
 import Synchronization
 
 /// What every call throws, unless it is cancelled.

@@ -1,6 +1,8 @@
 /// Reads big-endian fields from bytes that came from outside. Reading past the end throws; nothing traps.
 package struct ByteReader {
-    package struct Truncated: Error {}
+    package struct Truncated: Error {
+        package init() {}
+    }
 
     /// What has not been read yet.
     package private(set) var rest: ArraySlice<UInt8>

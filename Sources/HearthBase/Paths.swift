@@ -57,5 +57,4 @@ extension UInt8 {
     fileprivate static let slash = UInt8(ascii: "/")
     fileprivate static let dot = UInt8(ascii: ".")
 
-    
 }

@@ -1,4 +1,3 @@
-import HearthNet
 import Synchronization
 
 /// Work that outlives the request that began it, and still ends with the hub.

@@ -1,5 +1,6 @@
 import CUTF8Proc
 import Glibc
+import HearthBase
 
 extension String {
     /// The form in which text is compared: without case, accents, or differences of width and normalisation.

@@ -1,3 +1,13 @@
+import BeamDriver
+import HearthBase
+import HubControl
+import HubCore
+import HubLive
+import HubLocal
+import RokuDriver
+import UPnPDriver
+import UPnPHosting
+
 /// Everything that Hearthcast can do, for `serve` or for the length of one command. It only assembles.
 package final class Hub: Sendable {
     package struct Options: Sendable {

@@ -1,3 +1,5 @@
+import HubCore
+import MediaModel
 import Synchronization
 
 extension Playback: LivePlayback {

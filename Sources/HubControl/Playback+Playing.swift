@@ -1,6 +1,8 @@
-import Synchronization
+import HearthBase
 import HearthNet
-import UPnPKit
+import HubCore
+import MediaModel
+import Synchronization
 
 /// Where new entries go.
 package enum Placement: String, Codable, CaseIterable, Sendable {

@@ -1,5 +1,6 @@
-import HearthNet
-import MediaLibrary
+import HearthBase
+import HubCore
+import MediaModel
 
 /// A stretch of a player's queue.
 package struct QueuePage: Codable, Sendable {

@@ -1,5 +1,6 @@
-import HearthNet
-import UPnPKit
+import HearthBase
+import HubCore
+import MediaModel
 
 package enum TransportCommand: String, Codable, CaseIterable, Sendable {
     case pause, resume, stop, next, previous

@@ -1,21 +1,18 @@
-import HearthNet
+import HearthBase
+import HubCore
 import Synchronization
-import UPnPKit
 
 /// Plays anything on any player. Its commands are in the files beside this one.
 package final class Playback: Sendable {
     package let libraries: Libraries
     package let stations: Stations
     package let rooms: Rooms
-    
     package let uploads: Uploads
     let services: PlaybackServices
-    
-    
     private let sessions = Mutex<[String: PlayerSession]>([:])
 
     package init(_ core: Core) throws {
-        services = try PlaybackServices(core) = (try PlaybackServices(core), server)
+        services = try PlaybackServices(core)
         libraries = Libraries(core: core, artwork: services.artwork)
         uploads = Uploads(folder: core.options.folders.cache + "/uploads", casts: core.casts)
         stations = Stations(store: core.store, events: core.events)
@@ -66,7 +63,6 @@ package final class Playback: Sendable {
         uploads.sweepSoon()
     }
 
-    
 
     func session(for device: Device) async throws -> PlayerSession {
         let player = try device.require(.play)

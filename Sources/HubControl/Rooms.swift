@@ -1,5 +1,5 @@
-import HearthNet
-import UPnPKit
+import HearthBase
+import HubCore
 
 /// Groups rooms of one make, and chooses their sources.
 package struct Rooms: Sendable {

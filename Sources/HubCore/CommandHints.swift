@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 extension Failure {
     /// The same failure, with a hint that names the command for its remedy. The kits know no commands.

@@ -1,5 +1,5 @@
-import HearthNet
-import MediaLibrary
+import HearthBase
+import HearthStore
 
 extension Array {
     /// The element that the user means: the only one that meets the first of `rules` that any meets.

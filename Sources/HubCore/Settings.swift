@@ -1,5 +1,5 @@
 import FoundationEssentials
-import HearthNet
+import HearthBase
 import HearthStore
 
 /// Small saved values that need no table of their own.

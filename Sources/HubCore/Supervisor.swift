@@ -1,3 +1,4 @@
+import HearthBase
 import Synchronization
 
 /// Keeps alive the work that the hub cannot do without. A service that fails is reported once, started again with

@@ -1,3 +1,8 @@
+import HearthBase
+import HearthNet
+import HubCore
+import MediaModel
+
 /// A protocol besides WebRTC by which screens are shared and watched.
 package protocol ScreenTransport: Sendable {
     var name: ScreenViewer.Transport { get }

@@ -1,5 +1,8 @@
+import HearthBase
 import HearthNet
-import MediaEngine
+import HubCore
+import MediaModel
+import Realtime
 import Synchronization
 
 /// A shared screen as the API gives it.
@@ -23,7 +26,6 @@ package final class Screens: Sendable {
         package let code: String
     }
 
-    
 
     private let core: Core
     private let playback: any LivePlayback

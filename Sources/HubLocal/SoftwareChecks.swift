@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import HubCore
 import MediaEngine
 
 /// What the hub needs of this machine but loads only on use, so that its lack shows late.

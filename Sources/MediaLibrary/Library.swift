@@ -1,6 +1,7 @@
 import Glibc
-import HearthNet
+import HearthBase
 import HearthStore
+import MediaModel
 
 /// The shared folders as a tree to browse and search, with saved playlists. `run` keeps it true to the disk.
 package final class Library: Sendable {

@@ -1,5 +1,6 @@
-import HearthNet
+import HearthBase
 import HearthStore
+import MediaModel
 
 /// From ids to the files behind them. Nothing outside the shared folders can be reached this way.
 extension Library {

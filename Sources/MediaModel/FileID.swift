@@ -1,3 +1,5 @@
+import HearthBase
+
 /// The number that stands for a file: a hash of its real path, and so the same in the library and outside it.
 ///
 /// Saved resume points and playlists hold these numbers, so the arithmetic here must never change.

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// What the player may open. Anyone on the network can give it an address, and must not reach this machine's files

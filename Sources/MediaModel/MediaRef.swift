@@ -1,3 +1,6 @@
+import HearthBase
+import HearthNet
+
 /// Who named some media. It decides what the hub may open on their behalf.
 package enum Provenance: Sendable {
     /// Whoever may open the hub's Unix socket.

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// What a radio station says it is playing.
 package struct StreamTitle: Equatable, Sendable {
     package var title: String?

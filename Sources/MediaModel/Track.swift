@@ -1,4 +1,4 @@
-import UPnPKit
+import HearthBase
 
 /// Media as one player gets or reports it: a single address, in a format that it takes.
 package struct Track: Codable, Equatable, Sendable {

@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// Estimates how many bits a second a viewer's link carries, from the reports that every WebRTC receiver sends.
 ///

@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// Makes RTP timestamps that count samples, which a Roku's do not. A browser sizes its buffer by comparing them with
 /// arrival times.

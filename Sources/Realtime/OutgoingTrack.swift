@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// The numbering and clock of one stream that is being sent.
 struct OutgoingTrack {

@@ -1,5 +1,5 @@
 import CScreen
-import HearthNet
+import HearthBase
 
 /// The DTLS handshake of one connection, and then its SRTP. It owns both C handles and opens no socket.
 final class SecureChannel {

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// One viewer's encrypted video packets: those waiting their turn, and those kept in case they were lost.
 ///

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import MediaModel
 import Synchronization
 
 /// Receives H.264 and Opus from a WHEP server, with no jitter buffer: each frame is handed on as soon as it is whole.

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import MediaModel
 import Synchronization
 
 /// Sends H.264 and Opus that are already encoded to one WebRTC receiver, such as a browser.

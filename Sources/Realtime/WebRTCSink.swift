@@ -1,4 +1,5 @@
 import COpus
+import MediaModel
 import Synchronization
 
 /// Sends a live stream to a WebRTC receiver as it is. The receiver reorders it and conceals what was lost.

@@ -1,5 +1,8 @@
+import HearthBase
 import HearthNet
+import HubCore
 import RokuKit
+import RokuSimulator
 
 /// Finds Rokus.
 package struct RokuDeviceDriver: DeviceDriver {

@@ -1,5 +1,8 @@
-import HearthNet
+import HearthBase
+import HubCore
+import MediaModel
 import RokuKit
+import Synchronization
 
 /// What the hub knows of a Roku's playing that the Roku does not tell.
 struct RokuPlaying {
@@ -54,7 +57,6 @@ extension RokuFacet: LinkOpener {
     }
 
     func play(_ track: Track) async throws {
-        
         let receiver = try await client.mediaReceiver()
         let mimeType = track.mimeType ?? (track.kind == .video ? "video/mp4" : "audio/mpeg")
         var media = RokuMedia(url: track.url, mimeType: mimeType, title: track.title)
@@ -84,7 +86,6 @@ extension RokuFacet: LinkOpener {
         forgetCast()
     }
 
-    
 
     private func forgetCast() { playing.withLock { ($0.cast, $0.startingSince) = (nil, nil) } }
 }

@@ -1,4 +1,7 @@
+import HearthBase
 import HearthNet
+import HubCore
+import MediaModel
 import RokuKit
 import Synchronization
 

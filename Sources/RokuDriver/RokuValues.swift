@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import HubCore
 import RokuKit
 
 // The kit's values in the hub's terms.

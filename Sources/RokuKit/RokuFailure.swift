@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// What every call throws, unless it is cancelled.
 public typealias Failure = HearthBase.Failure

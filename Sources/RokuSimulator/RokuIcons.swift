@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import RokuKit
 
 /// Lettered tiles in the three formats that devices send.

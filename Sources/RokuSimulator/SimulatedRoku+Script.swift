@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import RokuKit
 
 /// What a test can make happen: the owner's doings at the TV, and trouble on the network.

@@ -1,5 +1,7 @@
+import HearthBase
 import HearthNet
 import RokuKit
+import SimulatorSupport
 
 /// A Roku TV on the network: `RokuModel` behind HTTP, ECP-2, SSDP, Wake-on-LAN and private listening.
 package actor SimulatedRoku: Simulator {

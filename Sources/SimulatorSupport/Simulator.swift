@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// A stand-in for a device, which a test in another process can steer.
 package protocol Simulator: Sendable {

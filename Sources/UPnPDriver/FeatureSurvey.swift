@@ -1,4 +1,8 @@
+import HearthBase
+import HubCore
+import MediaModel
 import Synchronization
+import UPnPKit
 
 /// Finds out what a UPnP device can do: from the services in its description, the actions that they list, and the
 /// formats that it takes. What a device will not tell is taken to work, so that it can be tried.

@@ -1,5 +1,7 @@
+import HearthBase
 import HearthNet
-import MediaLibrary
+import HearthStore
+import HubCore
 import UPnPKit
 
 /// Shows the services of any UPnP device, and calls their actions.
@@ -23,7 +25,6 @@ extension UPnPDeviceDriver: ServiceInspector {
         return reports
     }
 
-    
     package func call(_ wanted: String?, service name: String, action: String, arguments: [ActionArgument]) async throws
         -> [ActionArgument]
     {

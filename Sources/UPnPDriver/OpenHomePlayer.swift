@@ -1,4 +1,6 @@
-import HearthNet
+import HearthBase
+import HubCore
+import MediaModel
 import UPnPKit
 
 /// An OpenHome player, played through its own playlist.
@@ -149,5 +151,4 @@ extension OpenHomePlayer: Room {
     }
 
     func leave() async throws { if try await songcast.followedChannel() != nil { try await songcast.leave() } }
-    
 }

@@ -1,4 +1,6 @@
-import HearthNet
+import HearthBase
+import HubCore
+import MediaModel
 import UPnPKit
 
 /// A plain UPnP renderer: a TV, a receiver, gmediarender.

@@ -1,3 +1,4 @@
+import MediaModel
 import UPnPKit
 
 /// What a make of renderer needs beyond the standard, and does not say itself.

@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import HubCore
 import Synchronization
 import UPnPKit
 

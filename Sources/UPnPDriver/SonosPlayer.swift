@@ -1,4 +1,6 @@
-import HearthNet
+import HearthBase
+import HubCore
+import MediaModel
 import UPnPKit
 
 /// A Sonos room, played through its group's own queue.

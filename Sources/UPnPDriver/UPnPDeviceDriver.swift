@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import HubCore
 import Synchronization
 import UPnPKit
 
@@ -41,7 +43,6 @@ package final class UPnPDeviceDriver: DeviceDriver {
         case .location(let location):
             return try await facets(at: location)
         case .host(let host, let port):
-            
             let locations = Set(
                 Self.usualPlaces.compactMap { WebAddress("http://\(host):\(port ?? $0.port)\($0.path)") })
             return await withTaskGroup { group in

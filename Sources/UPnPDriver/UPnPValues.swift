@@ -1,4 +1,6 @@
-import HearthNet
+import HearthBase
+import HubCore
+import MediaModel
 import UPnPKit
 
 // The kit's values in the hub's terms.

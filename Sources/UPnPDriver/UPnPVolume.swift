@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import HubCore
 import UPnPKit
 
 /// A client of a service that sets the loudness: RenderingControl, or OpenHome's Volume.

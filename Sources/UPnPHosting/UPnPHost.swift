@@ -1,4 +1,8 @@
+import HearthBase
 import HearthNet
+import HubCore
+import HubLocal
+import MediaModel
 import UPnPKit
 
 /// The hub's own UPnP devices on the network.

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// What every call throws, unless it is cancelled.

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import UPnPKit
 
 /// The transport of a simulated player. It plays nothing, and takes a track's length from its metadata.

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import SimulatorSupport
 import Synchronization
 import UPnPKit
 

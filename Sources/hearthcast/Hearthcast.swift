@@ -1,7 +1,7 @@
 import CMalloc
 import Glibc
-import HearthNet
-import MediaLibrary
+import HearthBase
+import HubLocal
 
 @main
 enum Hearthcast {

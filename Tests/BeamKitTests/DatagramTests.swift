@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 import TestSupport
 import Testing
 

@@ -1,4 +1,3 @@
-import HearthNet
 import TestSupport
 import Testing
 

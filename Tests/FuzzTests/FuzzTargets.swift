@@ -1,4 +1,4 @@
-import TestSupport
+import HearthBase
 
 @testable import BeamKit
 @testable import HearthNet

@@ -1,9 +1,8 @@
-import HearthNet
+import MediaModel
 import TestSupport
 import Testing
-import UPnPKit
 
-@testable import Hub
+@testable import HubControl
 
 struct ConversionTests {
     @Test(

@@ -1,8 +1,9 @@
-import HearthNet
+import HearthBase
+import HubCore
 import TestSupport
 import Testing
 
-@testable import Hub
+@testable import HubControl
 
 struct PlayQueueTests {
     private func order(of queue: PlayQueue) -> [Int] {

@@ -1,7 +1,8 @@
-import HearthNet
+import HubCore
+import MediaModel
 import Testing
 
-@testable import Hub
+@testable import HubControl
 @testable import RokuKit
 
 @Suite struct RemoteTests {

@@ -1,6 +1,8 @@
+import HubCore
+import MediaModel
 import Testing
 
-@testable import Hub
+@testable import HubControl
 
 struct TrackWatchTests {
     /// What the player says at a second, and what the watch should make of it.

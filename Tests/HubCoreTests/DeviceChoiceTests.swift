@@ -1,7 +1,6 @@
-import HearthNet
 import Testing
 
-@testable import Hub
+@testable import HubCore
 
 @Suite struct DeviceChoiceTests {
     private var table = try? DeviceTable(finding: [

@@ -1,8 +1,9 @@
 import FoundationEssentials
+import HearthBase
 import HearthNet
 import Testing
 
-@testable import Hub
+@testable import HubCore
 
 struct PlainFacet: Facet {
     var record: FacetRecord

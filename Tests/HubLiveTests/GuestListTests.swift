@@ -1,7 +1,8 @@
+import HearthBase
 import HearthNet
 import Testing
 
-@testable import Hub
+@testable import HubLive
 
 @Suite struct GuestListTests {
     let now = ContinuousClock.now

@@ -1,8 +1,9 @@
-import HearthNet
+import HearthBase
+import HubCore
 import MediaEngine
 import Testing
 
-@testable import Hub
+@testable import HubLocal
 
 extension PlayerState {
     /// A player whose playlist holds `http://h/1` and so on, with ids from 1.

@@ -2,7 +2,7 @@ import HearthStore
 import TestSupport
 import Testing
 
-@testable import Hub
+@testable import HubLocal
 
 @Suite struct RendererStoreTests {
     @Test func anyRunOfEditsIsReadBack() throws {

@@ -1,5 +1,5 @@
 import Glibc
-import HearthNet
+import HearthBase
 import TestSupport
 import Testing
 

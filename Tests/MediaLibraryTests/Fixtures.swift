@@ -1,5 +1,5 @@
 import FoundationEssentials
-import HearthNet
+import HearthBase
 import HearthStore
 import TestSupport
 

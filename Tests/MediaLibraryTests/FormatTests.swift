@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import HearthStore
 import TestSupport
 import Testing
 

@@ -1,5 +1,5 @@
 import Dispatch
-import HearthNet
+import HearthBase
 import Testing
 
 @testable import MediaLibrary

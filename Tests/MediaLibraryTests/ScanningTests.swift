@@ -1,6 +1,6 @@
 import FoundationEssentials
 import Glibc
-import HearthNet
+import HearthBase
 import TestSupport
 import Testing
 

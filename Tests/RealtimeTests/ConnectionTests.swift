@@ -1,8 +1,8 @@
-import HearthNet
-import TestSupport
+import HearthBase
+import MediaModel
 import Testing
 
-@testable import MediaEngine
+@testable import Realtime
 
 @Suite struct WebRTCConnectionTests {
     @Test(.sealedNetwork, .timeLimit(.minutes(1)))

@@ -1,9 +1,9 @@
-import HearthNet
+import MediaModel
 import Synchronization
 import TestSupport
 import Testing
 
-@testable import MediaEngine
+@testable import Realtime
 
 /// A sender's outbox and a receiver's assembler, joined by a link that drops and delays, in simulated time.
 private struct SimulatedLink {

@@ -1,8 +1,9 @@
-import HearthNet
+import HearthBase
+import MediaModel
 import TestSupport
 import Testing
 
-@testable import MediaEngine
+@testable import Realtime
 
 @Suite struct PacketTests {
     static let controlPackets: [(ControlPacket, String)] = [

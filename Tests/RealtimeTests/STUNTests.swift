@@ -1,8 +1,9 @@
+import HearthBase
 import HearthNet
 import TestSupport
 import Testing
 
-@testable import MediaEngine
+@testable import Realtime
 
 @Suite struct STUNTests {
     /// The sample request of RFC 5769, section 2.1.

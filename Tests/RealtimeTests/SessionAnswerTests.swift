@@ -1,8 +1,9 @@
+import HearthBase
 import HearthNet
 import TestSupport
 import Testing
 
-@testable import MediaEngine
+@testable import Realtime
 
 @Suite struct SessionAnswerTests {
     static let offer = [

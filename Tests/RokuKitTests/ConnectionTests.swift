@@ -1,5 +1,5 @@
+import HearthBase
 import HearthNet
-import Simulators
 import TestSupport
 import Testing
 

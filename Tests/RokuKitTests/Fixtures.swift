@@ -1,5 +1,5 @@
-import HearthNet
-import Simulators
+import HearthBase
+import RokuSimulator
 import TestSupport
 
 @testable import RokuKit

@@ -1,5 +1,4 @@
-import HearthNet
-import Simulators
+import HearthBase
 import TestSupport
 import Testing
 

@@ -1,5 +1,4 @@
-import HearthNet
-import Simulators
+import HearthBase
 import Synchronization
 import TestSupport
 import Testing

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import RokuKit
 import TestSupport
 import Testing

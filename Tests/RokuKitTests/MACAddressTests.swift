@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import Testing
 
 @testable import RokuKit

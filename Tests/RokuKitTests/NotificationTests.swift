@@ -1,4 +1,3 @@
-import HearthNet
 import Testing
 
 @testable import RokuKit

@@ -1,6 +1,3 @@
-import HearthNet
-import Simulators
-import TestSupport
 import Testing
 
 @testable import RokuKit

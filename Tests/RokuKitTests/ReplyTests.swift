@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import RokuSimulator
 import TestSupport
 import Testing
 

@@ -1,5 +1,3 @@
-import HearthNet
-import Simulators
 import Synchronization
 import TestSupport
 import Testing

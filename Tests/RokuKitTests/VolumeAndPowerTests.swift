@@ -1,6 +1,4 @@
-import HearthNet
-import Simulators
-import TestSupport
+import HearthBase
 import Testing
 
 @testable import RokuKit

@@ -4,8 +4,11 @@
 // answered by one line of JSON. It ends with its input.
 
 import Glibc
+import HearthBase
 import HearthNet
-import Simulators
+import RokuSimulator
+import SimulatorSupport
+import UPnPSimulator
 
 /// The simulators by kind, each made from this host's interface and the remaining arguments.
 let kinds: [String: (NetworkInterface, [String]) throws -> any Simulator] = [

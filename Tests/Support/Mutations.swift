@@ -1,3 +1,5 @@
+import HearthBase
+
 /// SplitMix64: the same numbers on every run, so that a property test that fails can be repeated.
 package struct SeededGenerator: RandomNumberGenerator {
     private var state: UInt64

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// Runs `body` while a server on loopback answers with `handler`. `body` gets the server's URL, without a final slash.

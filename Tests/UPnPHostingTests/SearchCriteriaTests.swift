@@ -1,9 +1,10 @@
+import HubLocal
 import MediaLibrary
 import TestSupport
 import Testing
 import UPnPKit
 
-@testable import Hub
+@testable import UPnPHosting
 
 private func title(_ text: String) -> Filter { .compare(.title, .contains, text) }
 

@@ -1,6 +1,8 @@
 import FoundationEssentials
+import HearthBase
 import HearthNet
 import Hub
+import HubCore
 import TestSupport
 import Testing
 

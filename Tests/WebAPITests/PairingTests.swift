@@ -1,6 +1,7 @@
 import FoundationEssentials
 import HearthNet
 import Hub
+import HubCore
 import TestSupport
 import Testing
 

@@ -1,4 +1,4 @@
-import HearthNet
+import MediaModel
 
 /// Joins datagrams into frames, and yields only those that decode whole: in order, and after a loss from a keyframe on.
 struct BeamAssembler {

@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// One part of a video frame.
 struct BeamDatagram: Equatable {

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// One line of the control connection. It has no type field: its keys tell what it is.

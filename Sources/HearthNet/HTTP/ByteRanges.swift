@@ -1,3 +1,5 @@
+import HearthBase
+
 /// What a `Range` header asks of a body of known size (RFC 9110, section 14).
 package enum ByteRanges: Equatable, Sendable {
     /// No header, or one that is to be ignored.

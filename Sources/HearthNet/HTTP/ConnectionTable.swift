@@ -1,3 +1,5 @@
+import HearthBase
+
 /// A server's open connections, and which of them must go when it is full.
 struct ConnectionTable {
     /// `turn` orders them by when they last did something useful.

@@ -1,5 +1,6 @@
 import CCurl
 import Glibc
+import HearthBase
 import Synchronization
 
 /// The one thread that drives every outgoing HTTP transfer, through libcurl's multi interface.

@@ -1,6 +1,7 @@
 import CCurl
 import CSystem
 import Glibc
+import HearthBase
 import Synchronization
 
 /// The owner of one libcurl easy handle. Once it is started, only `CurlLoop`'s thread touches the handle.

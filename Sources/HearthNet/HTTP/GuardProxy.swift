@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HearthBase
 
 /// Keeps a program that fetches for itself, such as ffmpeg, away from this machine's loopback interface, wherever
 /// redirects and playlists send it. The program is given a proxy that looks up each name and connects for it.

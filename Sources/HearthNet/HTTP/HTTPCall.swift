@@ -1,3 +1,5 @@
+import HearthBase
+
 /// A request to another machine, over HTTP or HTTPS. Cancelling the task ends it at once.
 package struct HTTPCall: Sendable {
     package var method: String

@@ -1,5 +1,6 @@
 import CMicroHTTPD
 import Glibc
+import HearthBase
 import Synchronization
 
 /// The owner of a running libmicrohttpd daemon: its callbacks, and the table of its connections.

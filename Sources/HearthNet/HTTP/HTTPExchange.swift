@@ -1,5 +1,6 @@
 import CMicroHTTPD
 import Glibc
+import HearthBase
 import Synchronization
 
 /// One request and its response, passed between libmicrohttpd's thread and the task that answers.

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// Header fields in order. Names keep their spelling on the wire and are looked up in any case.
 package struct HTTPHeaders: Sendable, Equatable, ExpressibleByDictionaryLiteral {
     package struct Field: Sendable, Equatable {

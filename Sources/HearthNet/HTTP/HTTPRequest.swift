@@ -1,3 +1,5 @@
+import HearthBase
+
 /// A request that reached an `HTTPServer`.
 package struct HTTPRequest: Sendable {
     package var method: String

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// What an `HTTPServer` answers. For HEAD the server sends the same headers and leaves the body out.
 package struct HTTPResponse: Sendable {
     /// Sends the next part of a streamed body, waiting while the reader is behind.

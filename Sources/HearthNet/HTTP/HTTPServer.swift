@@ -1,5 +1,6 @@
 import CMicroHTTPD
 import Glibc
+import HearthBase
 
 /// An HTTP server on libmicrohttpd that answers each request in a task.
 ///

@@ -1,4 +1,5 @@
 import CMicroHTTPD
+import HearthBase
 import Synchronization
 
 /// A response body on its way from the task that makes it to libmicrohttpd's thread, with back-pressure.

@@ -1,5 +1,6 @@
 import CMicroHTTPD
 import Glibc
+import HearthBase
 import Synchronization
 
 /// A connection that libmicrohttpd hands over after a 101 reply, and wants back when the talk is over.

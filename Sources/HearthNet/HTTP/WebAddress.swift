@@ -1,4 +1,5 @@
 import CCurl
+import HearthBase
 
 /// An absolute `http` or `https` URL, read by libcurl so that it means here what it will mean when it is fetched.
 package struct WebAddress: Hashable, Sendable, CustomStringConvertible {

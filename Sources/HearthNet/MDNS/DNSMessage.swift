@@ -1,3 +1,5 @@
+import HearthBase
+
 /// A domain name. A label may hold any text, dots included, and names compare without regard to ASCII case.
 struct DNSName: Hashable, Sendable {
     let labels: [String]

@@ -1,3 +1,4 @@
+import HearthBase
 import Synchronization
 
 /// A service that another program announced.

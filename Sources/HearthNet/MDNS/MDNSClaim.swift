@@ -1,3 +1,5 @@
+import HearthBase
+
 /// A service to announce by DNS-SD (RFC 6763).
 package struct MDNSService: Equatable, Sendable {
     /// The name that people see.

@@ -1,3 +1,4 @@
+import HearthBase
 import Synchronization
 
 /// Answers for a `.local` host name and its services, with no daemon. On a conflict it takes the next free name.

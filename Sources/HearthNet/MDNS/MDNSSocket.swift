@@ -1,3 +1,5 @@
+import HearthBase
+
 /// Port 5353, shared with Avahi and with anything else that speaks multicast DNS on this machine.
 struct MDNSSocket: Sendable {
     struct Arrival {

@@ -1,3 +1,4 @@
+import HearthBase
 import Synchronization
 
 /// Finds devices by searching and by listening to their announcements, on every interface in use.

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// One SSDP datagram: a search, a reply to one, or an announcement.
 package struct SSDPMessage: Equatable, Sendable {
     package enum Kind: String, Sendable {

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// News of one device, from its replies and announcements.
 package struct SSDPSighting: Equatable, Sendable {
     package enum Change: Sendable {

@@ -1,5 +1,6 @@
 import CSystem
 import Glibc
+import HearthBase
 import Synchronization
 
 /// The owner of a socket, pipe or other descriptor that tasks wait on without holding a thread.

@@ -1,4 +1,6 @@
+import CSystem
 import Glibc
+import HearthBase
 
 /// An IPv4 address. Every protocol that the hub speaks at home uses these.
 package struct IPv4Address: Hashable, Comparable, Sendable, LosslessStringConvertible {

@@ -1,5 +1,6 @@
 import CSystem
 import Glibc
+import HearthBase
 import Synchronization
 
 /// The interfaces that the hub may use, kept current as they come and go.

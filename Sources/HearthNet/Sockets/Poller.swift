@@ -1,5 +1,6 @@
 import CSystem
 import Glibc
+import HearthBase
 import Synchronization
 
 /// The one thread that waits on every `Descriptor`, and wakes tasks when theirs can go on.

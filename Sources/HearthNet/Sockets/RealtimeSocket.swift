@@ -1,5 +1,6 @@
 import CSystem
 import Glibc
+import HearthBase
 
 /// A UDP socket for live media, read by a thread of its own.
 ///

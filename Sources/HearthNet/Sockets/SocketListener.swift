@@ -1,5 +1,6 @@
 import CSystem
 import Glibc
+import HearthBase
 
 /// A listening TCP or Unix socket.
 package final class SocketListener: Sendable {

@@ -1,5 +1,6 @@
 import CSystem
 import Glibc
+import HearthBase
 import Synchronization
 
 /// A TCP or Unix-socket connection. One task may read while another writes.

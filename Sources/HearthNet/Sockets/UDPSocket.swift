@@ -1,5 +1,6 @@
 import CSystem
 import Glibc
+import HearthBase
 
 package struct Datagram: Sendable {
     package let bytes: [UInt8]

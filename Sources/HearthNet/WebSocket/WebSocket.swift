@@ -1,3 +1,5 @@
+import HearthBase
+
 /// A WebSocket that carries text messages. Any task may send while one task receives.
 package actor WebSocket {
     static let closed = Failure(.disconnected, "The WebSocket has closed.")

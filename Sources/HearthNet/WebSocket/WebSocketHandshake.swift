@@ -1,3 +1,5 @@
+import HearthBase
+
 /// The HTTP exchange that opens a WebSocket (RFC 6455, section 4), which wslay leaves to its user.
 extension WebSocket {
     /// Throws `.unsupported` if a server answers there but offers no WebSocket.

@@ -1,3 +1,5 @@
+import HearthBase
+
 extension HTTPResponse {
     /// Answers a request for a WebSocket, which is `talk`'s until it returns.
     package static func webSocket(

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// One element of a parsed document.
 ///
 /// Devices misspell, omit and mix up namespaces, so elements and attributes are looked up by local name alone.

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// Turns a document's bytes into UTF-8. The bytes are trusted over the declaration, which is often wrong.
 enum XMLEncoding {
     static func utf8(from bytes: [UInt8]) -> [UInt8] {

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// Rewrites a damaged document as a well-formed one, keeping all the text it can.
 ///
 /// It mends junk before the root, bare `&` and `<`, HTML entities, control characters, unquoted, repeated and

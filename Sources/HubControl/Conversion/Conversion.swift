@@ -1,5 +1,5 @@
-import HearthNet
-import UPnPKit
+import HearthBase
+import MediaModel
 
 /// How to turn some media into a form that a player takes, changing as little as possible.
 struct Conversion: Equatable, Sendable {

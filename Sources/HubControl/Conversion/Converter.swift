@@ -1,6 +1,7 @@
+import HearthBase
 import HearthNet
+import MediaModel
 import Synchronization
-import UPnPKit
 
 /// Runs ffmpeg for each reader of a converted stream, for as long as that reader stays.
 final class Converter: Sendable {

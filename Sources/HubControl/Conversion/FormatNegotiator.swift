@@ -1,6 +1,7 @@
+import HearthBase
 import HearthNet
-import MediaLibrary
-import UPnPKit
+import HubCore
+import MediaModel
 
 /// The last step before a player, and the only one that turns an item into a URL.
 ///

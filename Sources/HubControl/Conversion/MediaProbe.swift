@@ -1,4 +1,7 @@
+import HearthBase
 import HearthNet
+import MediaLibrary
+import MediaModel
 
 /// Asks ffprobe what is inside the media at an address.
 enum MediaProbe {

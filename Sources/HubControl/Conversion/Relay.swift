@@ -1,6 +1,7 @@
+import HearthBase
 import HearthNet
 import MediaLibrary
-import UPnPKit
+import MediaModel
 
 /// Passes media on unchanged, for a player that cannot reach it: one without HTTPS, for example.
 enum Relay {

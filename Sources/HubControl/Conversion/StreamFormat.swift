@@ -1,3 +1,5 @@
+import MediaModel
+
 /// A container that ffmpeg can write as a stream, without going back to finish its header. The names are saved.
 enum StreamFormat: String, CaseIterable, Sendable {
     // Within each kind, in order of preference.

@@ -1,8 +1,9 @@
 import FoundationEssentials
+import HearthBase
 import HearthNet
 import HearthStore
+import MediaModel
 import Synchronization
-import UPnPKit
 
 /// Serves the media that a player cannot take straight from its source: relayed as it is, or converted.
 ///

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import HubCore
 import Synchronization
 
 /// Fetches pictures for browsers, whose pages load nothing but the hub's own addresses. A browser can ask only for

@@ -1,6 +1,8 @@
+import HearthBase
 import HearthNet
+import HubCore
+import MediaModel
 import Synchronization
-import UPnPKit
 
 /// An item or container of a library, as the API and `browse --json` give it.
 package struct LibraryEntry: Codable, Sendable {

@@ -1,6 +1,7 @@
-import HearthNet
-import MediaLibrary
-import UPnPKit
+import HearthBase
+import HearthStore
+import HubCore
+import MediaModel
 
 /// Walks one library: by path, to gather what a container holds, and to search where the server cannot.
 struct LibraryTree: Sendable {

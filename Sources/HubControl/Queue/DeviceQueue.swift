@@ -1,4 +1,6 @@
-import HearthNet
+import HearthBase
+import HubCore
+import MediaModel
 
 /// Drives the queue that a player keeps itself.
 actor DeviceQueue: PlayerQueue {

@@ -1,5 +1,6 @@
-import HearthNet
-import UPnPKit
+import HearthBase
+import HubCore
+import MediaModel
 
 extension HubQueue {
     private static let failureLimit = 10

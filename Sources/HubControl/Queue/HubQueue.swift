@@ -1,5 +1,6 @@
-import HearthNet
-import UPnPKit
+import HearthBase
+import HubCore
+import MediaModel
 
 /// The queue that the hub keeps for a player that takes one track at a time. Its session makes one call at a time.
 ///

@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import HubCore
 
 /// The order of a queue that the hub keeps. Entries are known by ids, which stay while places change.
 struct PlayQueue: Equatable, Sendable {

@@ -1,4 +1,6 @@
-import HearthNet
+import HearthBase
+import HubCore
+import MediaModel
 
 /// What is the same whether the hub or the device keeps the queue. Places count from 0, and callers check them.
 protocol PlayerQueue: Sendable {

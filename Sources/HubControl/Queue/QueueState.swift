@@ -1,3 +1,5 @@
+import MediaModel
+
 /// One player's queue, with all of it that outlives the hub.
 struct QueueState: Sendable {
     /// The part that changes as it plays.

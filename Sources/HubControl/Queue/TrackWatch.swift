@@ -1,4 +1,5 @@
-import HearthNet
+import HubCore
+import MediaModel
 
 /// Works out from a player's reports what became of the track that the hub gave it.
 ///

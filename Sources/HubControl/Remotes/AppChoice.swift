@@ -1,5 +1,5 @@
-import HearthNet
-import MediaLibrary
+import HearthStore
+import HubCore
 
 extension [RemoteApp] {
     /// The app that the user means: an id, a name in any case and spacing, or a unique part of one.

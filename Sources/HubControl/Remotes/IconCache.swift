@@ -1,5 +1,6 @@
 import FoundationEssentials
-import HearthNet
+import HearthBase
+import HubCore
 
 /// Keeps icons on disk, since a TV takes seconds to serve a row of them. Each file is the type, a new line and the image.
 struct IconCache {

@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import HubCore
 import Synchronization
 
 /// Keys that browsers hold down. Each must be renewed, so one whose browser has vanished comes up by itself.

@@ -1,18 +1,16 @@
+import HearthBase
+import HubCore
 import Synchronization
-import HearthNet
 
 /// The remotes of TVs. `device` is always as the user gave it: a name, an id, an address or nil.
 package final class Remotes: Sendable {
     package let holds: KeyHolds
-    
     private let core: Core
-    
     private let memory: RemoteMemory
     private let icons: IconCache
 
     package init(_ core: Core) {
         self.core = core
-        
         memory = core.remoteMemory
         icons = IconCache(folder: core.options.folders.cache + "/icons")
         holds = KeyHolds(tasks: core.tasks)

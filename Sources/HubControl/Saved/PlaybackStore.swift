@@ -1,5 +1,9 @@
+import HearthBase
 import HearthNet
 import HearthStore
+import HubCore
+import MediaLibrary
+import MediaModel
 
 /// The tables of queues, stations and streams.
 struct PlaybackStore: Sendable {

@@ -1,3 +1,6 @@
+import HubCore
+import MediaModel
+
 // The saved forms of a queue's entries. They are frozen: a member is never renamed or removed, and a new one is optional.
 
 struct SavedItem: Codable, Equatable {

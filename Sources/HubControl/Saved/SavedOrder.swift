@@ -1,3 +1,5 @@
+import HearthBase
+
 /// A `Streams.Order` as it is saved. It is frozen: a member is never renamed or removed, and a new one is optional.
 /// Its text is also the key by which an order gets the same address again.
 struct SavedOrder: Codable {

@@ -1,3 +1,5 @@
+import MediaModel
+
 // The saved forms of tracks and streams. They are frozen: a member is never renamed or removed, and a new one is optional.
 
 struct SavedTrack: Codable, Equatable {

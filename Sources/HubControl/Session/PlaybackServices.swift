@@ -1,4 +1,7 @@
+import HearthBase
 import HearthNet
+import HubCore
+import MediaModel
 
 /// What all players' sessions share.
 struct PlaybackServices: Sendable {

@@ -1,3 +1,7 @@
+import HearthBase
+import HubCore
+import MediaModel
+
 /// One player as its queue sees it.
 struct PlayerLink: Sendable {
     let player: any Player

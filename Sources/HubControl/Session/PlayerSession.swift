@@ -1,6 +1,7 @@
 import FoundationEssentials
-import HearthNet
-import UPnPKit
+import HearthBase
+import HubCore
+import MediaModel
 
 /// Everything that the hub does with one player. Commands and looks at the player take turns, so that a report is
 /// never read in the light of a later command.
@@ -15,7 +16,6 @@ actor PlayerSession {
     let hubQueue: HubQueue
 
     private var device: Device
-    
     private(set) var link: PlayerLink
     private var deviceQueue: DeviceQueue?
     /// One task looks at the player, and another hears its events.
@@ -66,7 +66,8 @@ actor PlayerSession {
         await connect(to: player)
         // The hub times slides, and only its own queue remembers that a lesser facet is in use.
         let needsHubQueue = needed.contains(.photos) || player.record.id != usual.record.id
-        return needsHubQueue ? hubQueue : deviceQueue ?? hubQueue
+        guard let deviceQueue, !needsHubQueue else { return hubQueue }
+        return deviceQueue
     }
 
     /// Takes up a device's latest facets. Under `serve`, this also starts following it.

@@ -1,7 +1,9 @@
+import HearthBase
 import HearthNet
+import HubCore
 import MediaLibrary
+import MediaModel
 import Synchronization
-import UPnPKit
 
 /// Turns files on this machine into items, and serves their pictures and subtitles. Each queue has ids of its own for
 /// its files, and gives them up when the entries leave it.

@@ -1,5 +1,6 @@
+import HearthBase
 import HearthNet
-import UPnPKit
+import MediaModel
 
 /// Reads what a radio station is playing, for players that do not tell.
 ///

@@ -1,3 +1,7 @@
+import HearthBase
+import MediaLibrary
+import MediaModel
+
 /// A file or an address that the command line found, with what it read of it.
 package struct LocalEntry: Codable, Sendable {
     /// For a file, `url`, `artwork` and `subtitles` are paths. Artwork at the file's own path is a picture inside it.

@@ -1,7 +1,8 @@
+import HearthBase
 import HearthNet
 import HearthStore
-import MediaLibrary
-import UPnPKit
+import HubCore
+import MediaModel
 
 /// The saved radio stations.
 package final class Stations: Sendable {

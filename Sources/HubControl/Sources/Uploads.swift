@@ -1,7 +1,8 @@
 import FoundationEssentials
 import Glibc
-import HearthNet
-import MediaLibrary
+import HearthBase
+import HubCore
+import MediaModel
 import Synchronization
 
 /// Files that browsers send to be played. Each is kept while it is in a queue, and for a day at most.

@@ -1,5 +1,6 @@
+import HearthBase
 import HearthNet
-import MediaLibrary
+import MediaModel
 
 /// Asks yt-dlp, where it is installed, for the media on a web page.
 enum WebPage {

@@ -1,3 +1,6 @@
+import HearthBase
+import MediaModel
+
 /// One thing that a device can do. A facet declares its features when it is probed, and the API shows them.
 package enum Feature: String, Codable, CaseIterable, Sendable {
     // A player's

@@ -1,3 +1,5 @@
+import MediaModel
+
 /// Plays what is live on any player. The feature that keeps the queues offers it to the one that has the streams.
 package protocol LivePlayback: Sendable {
     /// Starts `item`, and keeps the player's queue for afterwards.

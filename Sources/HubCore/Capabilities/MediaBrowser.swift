@@ -1,3 +1,6 @@
+import HearthNet
+import MediaModel
+
 /// The capability to offer a tree of media.
 package protocol MediaBrowser: Facet {
     func node(_ id: String) async throws -> LibraryNode

@@ -1,3 +1,5 @@
+import MediaModel
+
 /// The capability to play one track at a time. The hub adds the queue, the choice of format and the live state.
 package protocol Player: Facet {
     func formats() async -> PlayerFormats

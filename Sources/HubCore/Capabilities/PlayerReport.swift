@@ -1,3 +1,5 @@
+import MediaModel
+
 package enum PlaybackState: String, Codable, CaseIterable, Sendable {
     case playing, paused, stopped, buffering
 }

@@ -1,3 +1,6 @@
+import HearthBase
+import MediaModel
+
 // A remote is several capabilities, and a device has any of them.
 
 package protocol KeyPad: Facet {

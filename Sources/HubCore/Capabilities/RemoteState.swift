@@ -1,3 +1,5 @@
+import HearthBase
+
 /// An app or an input that a remote can bring to the front.
 package struct RemoteApp: Codable, Equatable, Sendable {
     package var id: String

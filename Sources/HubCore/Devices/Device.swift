@@ -1,5 +1,5 @@
 import FoundationEssentials
-import HearthNet
+import HearthBase
 
 /// One physical device at one moment, with every way of reaching it.
 package struct Device: Sendable {

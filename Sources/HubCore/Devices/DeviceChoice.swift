@@ -1,5 +1,6 @@
+import HearthBase
 import HearthNet
-import MediaLibrary
+import HearthStore
 
 /// Which device the user means.
 struct DeviceChoice {

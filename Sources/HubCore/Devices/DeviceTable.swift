@@ -1,5 +1,5 @@
 import FoundationEssentials
-import HearthNet
+import HearthBase
 
 /// Which facets make up which devices. It does no input or output.
 struct DeviceTable {
@@ -55,7 +55,6 @@ struct DeviceTable {
     /// to be part of it, or in a full table the one longest away that the user has neither named nor chosen.
     mutating func add(_ facet: any Facet, at now: Date) throws -> (entry: Entry, absorbed: [Entry]) {
         var record = facet.record
-        
         let family = family(of: record)
         let isFull = family.isEmpty && entries.count >= Limits.devices
         let spare =

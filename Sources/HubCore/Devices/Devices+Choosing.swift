@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 extension Devices {
     private static let patience = Duration.seconds(3)

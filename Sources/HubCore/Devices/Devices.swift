@@ -1,6 +1,7 @@
 import FoundationEssentials
+import HearthBase
 import HearthNet
-import MediaLibrary
+import HearthStore
 import Synchronization
 
 /// Every device that is known, online or not.

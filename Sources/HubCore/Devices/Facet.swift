@@ -1,4 +1,5 @@
 import HearthNet
+import MediaModel
 
 /// What a device is good for, in the user's terms.
 package enum Role: String, Codable, CaseIterable, Sendable {

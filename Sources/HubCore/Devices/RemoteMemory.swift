@@ -1,3 +1,4 @@
+import HearthBase
 import Synchronization
 
 /// What is remembered for each remote: the order of its apps, and its lip-sync offset.
@@ -6,7 +7,7 @@ package final class RemoteMemory: Sendable {
     /// As it is saved. It is frozen: a member is never renamed or removed, and a new one is optional.
     struct Entry: Codable, Equatable {
         var recentApps: [String] = []
-        package var lipSyncOffset = 0
+        var lipSyncOffset = 0
     }
 
     private static let recentLimit = 50
@@ -29,7 +30,7 @@ package final class RemoteMemory: Sendable {
         }
     }
 
-    func lipSyncOffset(of device: Device) -> Int { entry(for: device).lipSyncOffset }
+    package func lipSyncOffset(of device: Device) -> Int { entry(for: device).lipSyncOffset }
 
     package func setLipSyncOffset(_ offset: Int, of device: Device) throws { try change(device) { $0.lipSyncOffset = offset } }
 

@@ -1,5 +1,5 @@
 import FoundationEssentials
-import HearthNet
+import HearthBase
 import HearthStore
 
 /// Devices on disk. Each write touches only what changed, since the hub and commands may write at once.

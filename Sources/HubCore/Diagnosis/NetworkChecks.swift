@@ -1,5 +1,5 @@
+import HearthBase
 import HearthNet
-import RokuKit
 
 /// What stands between the hub and the devices.
 struct NetworkChecks {

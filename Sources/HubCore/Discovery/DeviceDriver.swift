@@ -1,3 +1,6 @@
+import HearthBase
+import HearthNet
+
 /// All that the hub knows of one protocol: how its devices are found, and what they can do.
 package protocol DeviceDriver: Sendable {
     /// Saved with each of its facets, so it never changes.

@@ -1,3 +1,5 @@
+import HearthBase
+import HearthNet
 import Synchronization
 
 /// Follows what devices announce by SSDP and by mDNS.

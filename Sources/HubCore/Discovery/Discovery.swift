@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import MediaModel
 import Synchronization
 
 /// Turns announcements, addresses and scans into facets. Each lead is followed in a task of its own, so a slow or

@@ -1,3 +1,6 @@
+import HearthBase
+import MediaModel
+
 /// Something that has changed. Devices are given by their ids. The API gives each event its name and its JSON.
 package enum HubEvent: Sendable {
     case device(DeviceSummary)

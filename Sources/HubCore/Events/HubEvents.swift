@@ -1,3 +1,4 @@
+import HearthBase
 import Synchronization
 
 /// News for every open browser and every `--follow`.

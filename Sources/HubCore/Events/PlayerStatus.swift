@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// What a player is doing, as the API and `status --json` give it. Times are in seconds.
 package struct PlayerStatus: Codable, Equatable, Sendable {

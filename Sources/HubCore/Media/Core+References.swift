@@ -1,3 +1,7 @@
+import HearthBase
+import HearthNet
+import MediaModel
+
 /// Tells which media is behind an address, so that it is known again under another.
 extension Core {
     /// The setting that holds the UUID of the hub's own library, which is part of its facet's id.

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// A file on this machine that the command line has shown it may read.
 package struct LocalFile: Sendable {

@@ -1,3 +1,6 @@
+import HearthBase
+import HearthNet
+import HubCore
 import Synchronization
 
 /// A device's sound on one player.

@@ -1,5 +1,8 @@
+import HearthBase
 import HearthNet
-import MediaEngine
+import HubCore
+import MediaModel
+import Realtime
 import Synchronization
 
 /// Private listening: a TV's sound for browsers, for the command line and for any player.

@@ -1,3 +1,5 @@
+import HearthBase
+import HubCore
 import Synchronization
 
 /// Everyone who is listening to one device, and the lip sync that follows them. A device has only one stream to give.

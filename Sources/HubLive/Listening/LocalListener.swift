@@ -1,3 +1,6 @@
+import MediaEngine
+import MediaModel
+
 /// A device's sound on the speakers of the process that asks. A hub that runs as a service cannot reach its user's.
 package struct LocalListener: Sendable {
     private let speaker: LiveSpeaker

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import Synchronization
 
 /// The owner's view of a shared screen: who asks, who watches, and the power to decide.

@@ -1,4 +1,4 @@
-import BeamKit
+import HearthBase
 import HearthNet
 
 /// Who has asked to watch, and what the owner decided. It is handed the time.

@@ -1,3 +1,7 @@
+import HearthBase
+import HearthNet
+import MediaModel
+
 /// For a `ScreenTransport` whose viewers are known by their address and a code of their own choosing.
 extension ScreenShare {
     /// Puts a request before the owner, and returns once it is granted.

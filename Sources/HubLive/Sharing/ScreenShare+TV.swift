@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import HubCore
 import MediaEngine
 
 extension ScreenShare {

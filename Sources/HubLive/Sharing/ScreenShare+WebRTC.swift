@@ -1,5 +1,6 @@
+import HearthBase
 import HearthNet
-import MediaEngine
+import Realtime
 
 extension ScreenShare {
     /// Puts a request before the owner.

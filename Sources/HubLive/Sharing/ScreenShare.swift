@@ -1,6 +1,8 @@
-import BeamKit
+import HearthBase
 import HearthNet
+import HubCore
 import MediaEngine
+import MediaModel
 
 /// This machine's screen, offered by WebRTC, by other transports and to a TV, and only ever to whom its owner lets in.
 package final class ScreenShare: Sendable {

@@ -1,5 +1,3 @@
-import HearthNet
-
 /// Someone who has asked to see this screen, as its owner sees them.
 package struct ScreenViewer: Codable, Equatable, Sendable {
     package struct Transport: RawRepresentable, Codable, Hashable, Sendable, CustomStringConvertible {

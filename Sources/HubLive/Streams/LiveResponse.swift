@@ -1,3 +1,8 @@
+import HearthBase
+import HearthNet
+import MediaEngine
+import MediaModel
+
 /// The bridge from a stream to a URL, for players that fetch.
 extension HTTPResponse {
     /// An endless response. Each reader gets an encoder of its own, and so starts at the live edge.

@@ -1,3 +1,5 @@
+import HearthBase
+import MediaModel
 import Synchronization
 
 /// Hands one source's packets to any number of sinks. The source runs from the first sink's arrival until the last

@@ -1,3 +1,5 @@
+import MediaModel
+
 /// A stream's sinks: which tier each gets, and whether it can decode that yet.
 struct SinkTable {
     private struct Entry {

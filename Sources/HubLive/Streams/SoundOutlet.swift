@@ -1,3 +1,8 @@
+import HearthBase
+import HearthNet
+import HubCore
+import MediaEngine
+import MediaModel
 import Synchronization
 
 /// A stream's sound at addresses on the media port, for one player.

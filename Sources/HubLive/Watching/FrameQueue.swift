@@ -1,3 +1,4 @@
+import MediaModel
 import Synchronization
 
 /// Passes frames on to a decoder, which is too slow for the source's thread. After an overflow it waits for a keyframe.

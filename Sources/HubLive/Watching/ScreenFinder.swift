@@ -1,3 +1,6 @@
+import HearthBase
+import HearthNet
+import HubCore
 import Synchronization
 
 /// Finds a shared screen without a hub.

@@ -1,3 +1,6 @@
+import HearthNet
+import HearthStore
+
 /// A machine that shares its screen, and the ways in which it does.
 package struct ScreenHost: Equatable, Sendable {
     package let name: String

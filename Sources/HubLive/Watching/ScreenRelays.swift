@@ -1,3 +1,6 @@
+import HearthBase
+import HubCore
+import Realtime
 import Synchronization
 
 /// Passes screens' frames to browsers by WebRTC, as they are. A screen is watched only while a browser watches it.

@@ -1,6 +1,8 @@
-import BeamKit
+import HearthBase
 import HearthNet
+import HubCore
 import MediaEngine
+import Realtime
 import Synchronization
 
 /// Shows another machine's screen in a window.

@@ -1,3 +1,6 @@
+import HearthBase
+import HubCore
+
 /// Finds the screens that `hearthcast share` offers by WebRTC.
 package struct SharedScreenDriver: DeviceDriver {
     package static let name = "screen"

@@ -1,5 +1,7 @@
+import HearthBase
 import HearthNet
-import MediaEngine
+import HubCore
+import Realtime
 import Synchronization
 
 /// Watches a Hearthcast screen by WebRTC, and finds its way back after an outage or a restart of the host.

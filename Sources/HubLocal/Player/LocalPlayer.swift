@@ -1,3 +1,8 @@
+import HearthBase
+import HubCore
+import MediaEngine
+import MediaModel
+
 /// This machine as a player.
 package final class LocalPlayer: Sendable {
     /// What `serve` was told.

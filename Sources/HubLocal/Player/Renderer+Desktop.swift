@@ -1,6 +1,7 @@
-import HearthNet
+import HearthBase
+import HubCore
 import MediaEngine
-import UPnPKit
+import MediaModel
 
 /// The player as the desktop sees it, through MPRIS.
 extension Renderer {

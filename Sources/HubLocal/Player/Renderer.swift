@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import MediaEngine
 
 /// This machine's player. Every controller goes through it, so a change made by one shows at once in the others.

@@ -1,5 +1,7 @@
-import HearthNet
+import HearthBase
 import HearthStore
+import HubCore
+import MediaModel
 
 /// Keeps the player's playlist and settings on disk. Each track names the one before it, so an edit writes two rows.
 struct RendererStore: Sendable {

@@ -1,3 +1,6 @@
+import HubCore
+import MediaModel
+
 /// The player's settings and position as they are saved. It is frozen: a member is never renamed or removed, and a
 /// new one is optional.
 struct SavedPlayer: Codable {

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import HubCore
 import MediaLibrary
 
 /// The addresses at which the library's files are served. Each ends in a real extension, which some players insist on.

@@ -1,5 +1,7 @@
-import HearthNet
+import HearthBase
+import HubCore
 import MediaLibrary
+import MediaModel
 
 /// The shared folders, as a media server.
 package final class MediaServer: Sendable {
@@ -11,7 +13,6 @@ package final class MediaServer: Sendable {
         package init() {}
     }
 
-    
 
     package let library: Library
     package let playlists: Playlists

@@ -1,3 +1,5 @@
+import MediaLibrary
+
 package struct PlaylistSummary: Codable, Sendable {
     /// Also its id in the library, by which it is played.
     package let id: String

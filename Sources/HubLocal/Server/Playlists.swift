@@ -1,5 +1,9 @@
+import HearthBase
 import HearthNet
+import HearthStore
+import HubCore
 import MediaLibrary
+import MediaModel
 
 /// Saved playlists as people name them. Positions count from 0.
 package struct Playlists: Sendable {
@@ -137,7 +141,6 @@ package struct Playlists: Sendable {
         return try library.playlists.playlist(old.id)
     }
 
-    
 
     /// What some library ids, addresses and paths come to. Containers, folders and playlist files are expanded.
     private func items(for sources: [String], namedBy namer: Provenance) async throws -> [PlaylistItem] {

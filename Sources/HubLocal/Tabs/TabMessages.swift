@@ -1,3 +1,6 @@
+import HubCore
+import MediaModel
+
 /// What a browser says when it offers itself as a player.
 package struct TabOffer: Codable, Sendable {
     /// Chosen by the browser, and the same each time, so that its queue is still there after a reload.

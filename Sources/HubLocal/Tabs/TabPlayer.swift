@@ -1,6 +1,8 @@
+import HearthBase
 import HearthNet
-import MediaEngine
+import HubCore
 import MediaLibrary
+import MediaModel
 import Synchronization
 
 /// A browser tab as a player. The hub keeps its queue, and converts what it cannot play.

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import HubCore
 import Synchronization
 
 /// The browsers that are players just now. Each is a device for as long as it stays connected.

@@ -1,5 +1,5 @@
 import CGIO
-import HearthNet
+import HearthBase
 import Synchronization
 
 /// The owner of a connection to the desktop's session bus, on which it offers one object under one name.

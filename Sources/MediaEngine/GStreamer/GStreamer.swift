@@ -1,3 +1,4 @@
+import CGIO
 import CGStreamer
 
 /// GStreamer itself. It starts on first use, because reading its plugin registry would slow every other command.

@@ -1,3 +1,4 @@
+import CGIO
 import CGStreamer
 
 /// One reference to a GObject, with its properties and signals. GStreamer's objects lock themselves.

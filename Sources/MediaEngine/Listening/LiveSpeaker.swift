@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import Synchronization
 
 /// Plays a live Opus stream on this machine's speakers or headphones.

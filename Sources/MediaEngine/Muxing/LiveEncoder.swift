@@ -1,3 +1,5 @@
+import MediaModel
+
 /// Turns a live stream into bytes that one player can read from an address.
 package protocol LiveEncoder: LiveSink {
     /// For one reader. It ends if the reader falls some seconds behind.

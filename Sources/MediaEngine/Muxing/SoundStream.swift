@@ -1,4 +1,6 @@
 import Glibc
+import HearthBase
+import MediaModel
 import Synchronization
 
 /// Live sound as an unbroken WAV or MP3 stream.

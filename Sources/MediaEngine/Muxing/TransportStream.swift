@@ -1,4 +1,4 @@
-import HearthNet
+import MediaModel
 import Synchronization
 
 /// A live picture as an MPEG transport stream, which is what TVs play. Only the sound is converted, to AAC.

@@ -1,5 +1,6 @@
 import Dispatch
-import HearthNet
+import HearthBase
+import MediaModel
 import Synchronization
 
 /// Plays on this machine's speakers and display.

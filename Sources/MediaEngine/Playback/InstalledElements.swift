@@ -1,3 +1,4 @@
+import CGIO
 import CGStreamer
 
 /// What GStreamer's registry lists. Reading it loads no plugin.

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// Cameras store a photo as the sensor saw it, with a tag that says which way is up. GStreamer 1.22 does not read it.
 enum PhotoOrientation {

@@ -1,4 +1,7 @@
+import CGStreamer
+import HearthBase
 import HearthNet
+import MediaModel
 import Synchronization
 
 /// Plays a video with its sound and subtitles, or shows a photo. `playbin` keeps them in step.

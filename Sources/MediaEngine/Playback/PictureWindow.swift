@@ -1,7 +1,7 @@
 import CScreen
 import FoundationEssentials
 import Glibc
-import HearthNet
+import HearthBase
 
 /// Where videos and photos are shown. Only the player's thread touches it.
 ///

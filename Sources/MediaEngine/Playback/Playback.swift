@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// One way of playing: sound alone, or with a picture. Only the player's thread touches it.
 protocol Playback: AnyObject {

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import MediaModel
 
 /// Carries out the player's commands and reports what follows from them. It lives on the player's thread.
 final class PlayerLoop {

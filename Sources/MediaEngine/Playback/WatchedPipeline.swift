@@ -1,5 +1,7 @@
 import CGStreamer
+import HearthBase
 import HearthNet
+import MediaModel
 import Synchronization
 
 /// Asks the player's thread to look at its pipelines again. Any thread may call it.

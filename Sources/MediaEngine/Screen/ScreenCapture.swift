@@ -1,5 +1,7 @@
 import CScreen
 import Glibc
+import HearthBase
+import MediaModel
 import Synchronization
 
 /// Captures a screen and its sound, and encodes each tier once for all its viewers.

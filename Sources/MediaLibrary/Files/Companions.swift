@@ -1,3 +1,6 @@
+import HearthBase
+import MediaModel
+
 /// The covers and subtitles that lie beside the media in one folder.
 struct Companions {
     /// Best first.

@@ -1,5 +1,5 @@
 import Glibc
-import HearthNet
+import HearthBase
 
 /// What one folder holds, less hidden files and the litter of file servers. Links are not followed.
 struct FolderListing {

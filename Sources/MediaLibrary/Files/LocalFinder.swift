@@ -1,5 +1,7 @@
 import Glibc
-import HearthNet
+import HearthBase
+import HearthStore
+import MediaModel
 
 /// The part of `LocalMedia` that looks at the disk: which files some paths stand for.
 struct LocalFinder: Sendable {

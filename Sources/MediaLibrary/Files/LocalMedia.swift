@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// Turns the files, folders and playlists that someone names into things to play.
 package enum LocalMedia {

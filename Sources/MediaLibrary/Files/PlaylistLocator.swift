@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import HearthStore
 
 /// Finds the files that a playlist names, though it may have been written on another system or before a move.
 struct PlaylistLocator {

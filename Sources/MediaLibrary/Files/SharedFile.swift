@@ -1,5 +1,5 @@
 import Glibc
-import HearthNet
+import HearthBase
 
 extension OpenFile {
     /// Opens a file from the index, and refuses it if any part of its path has since become a link.

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Glibc
+import HearthBase
 import HearthNet
 import Synchronization
 

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// The "CD 2" or "(Disc 2 of 3)" with which an album's title or folder may end.
 struct DiscLabel: Equatable {

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// The size of a JPEG, PNG or WebP picture and the time at which it was taken, read without decoding it.
 enum ImageHeader {

@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// M3U, M3U8 and PLS playlists.
 package enum PlaylistFile {

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// SRT files, served as UTF-8 whatever they were saved as.
 package enum Subtitles {

@@ -1,5 +1,5 @@
 import CTags
-import HearthNet
+import HearthBase
 
 /// Playlists and subtitles, which people save in any encoding and with any line ending.
 enum TextFile {

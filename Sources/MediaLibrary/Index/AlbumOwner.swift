@@ -1,3 +1,5 @@
+import HearthStore
+
 /// Decides whose album a track is on when its tags do not say.
 enum AlbumOwner {
     static let various = "Various Artists"

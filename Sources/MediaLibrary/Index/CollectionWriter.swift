@@ -1,3 +1,4 @@
+import HearthBase
 import HearthStore
 
 /// Keeps albums, people, genres, months and folders in step with the files that one transaction changes.

@@ -1,5 +1,5 @@
 import CTags
-import HearthNet
+import HearthBase
 import HearthStore
 import Synchronization
 

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// A file on its way into the index.
 struct FileRecord: Sendable {
     let id: Int

@@ -1,4 +1,5 @@
 import HearthStore
+import MediaModel
 
 /// What a row of the index is. The numbers are stored.
 package enum ObjectKind: Int, CaseIterable, Sendable {

@@ -1,5 +1,7 @@
 import Glibc
+import HearthBase
 import HearthStore
+import MediaModel
 
 /// Writes a scan's findings to the `file` table, within one transaction.
 struct IndexWriter {

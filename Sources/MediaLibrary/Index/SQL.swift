@@ -1,3 +1,4 @@
+import HearthBase
 import HearthStore
 
 /// A piece of SQL with its arguments. Whatever is interpolated is bound, so no outside text can become SQL.

@@ -1,3 +1,5 @@
+import MediaModel
+
 /// Row ids that are hashes of what they stand for, so that they survive rescans, restarts and a rebuilt index.
 enum StableID {
     static func file(named name: String, in folder: Int) -> Int { FileID.file(named: name, in: folder) }

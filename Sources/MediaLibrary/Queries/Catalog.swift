@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import HearthStore
 
 /// Answers queries from one consistent state of the index. It blocks on the index's disk, and no other.

@@ -1,3 +1,5 @@
+import HearthStore
+
 /// Where each kind of object keeps each searchable field.
 enum FieldSQL {
     /// A column of folded text, of a number, or of the id of a collection whose title is the value.

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthStore
+import MediaModel
 
 /// Anything that the library lists.
 package enum LibraryObject: Equatable, Sendable {

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import Synchronization
 
 /// The playlist files that one query looks into. They are read when browsed, so that their entries follow the files

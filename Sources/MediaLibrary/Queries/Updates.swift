@@ -1,5 +1,5 @@
 import Glibc
-import HearthNet
+import HearthBase
 import Synchronization
 
 /// One change to what the library lists.

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthStore
+import MediaModel
 
 /// What the library remembers besides playlists: the shared folders, and where videos were left.
 package struct LibrarySettings: Sendable {
@@ -20,7 +22,6 @@ package struct LibrarySettings: Sendable {
     private let resumePoints: ResumePoints
 
     init(store: Store) throws {
-        
         self.store = store
         resumePoints = try ResumePoints(store: store)
     }

@@ -1,4 +1,5 @@
 import HearthStore
+import MediaModel
 
 /// Something in a saved playlist, with enough about it to be shown while its file or server is away.
 package struct PlaylistItem: Codable, Equatable, Sendable {

@@ -1,3 +1,6 @@
+import HearthStore
+import MediaModel
+
 /// Where each video was left, by its `MediaRef.key`.
 package struct ResumePoints: Sendable {
     private let store: Store

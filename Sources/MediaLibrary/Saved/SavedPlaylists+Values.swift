@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import HearthStore
 
 extension SavedPlaylists {

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import HearthStore
 
 /// The playlists that people make. They hold paths, not ids from the index, so an unmounted disk loses nothing.

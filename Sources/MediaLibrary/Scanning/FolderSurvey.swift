@@ -1,6 +1,7 @@
 import Glibc
-import HearthNet
+import HearthBase
 import HearthStore
+import MediaModel
 
 /// How one folder on the disk differs from what the index holds for it.
 struct FolderSurvey {

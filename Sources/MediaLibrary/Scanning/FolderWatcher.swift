@@ -1,5 +1,6 @@
 import CTags
 import Glibc
+import HearthBase
 import HearthNet
 import Synchronization
 

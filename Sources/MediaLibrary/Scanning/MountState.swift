@@ -1,5 +1,6 @@
 import CTags
 import Glibc
+import HearthBase
 
 /// What the shared folders are at present, as far as mounting and unmounting can change it.
 enum MountState {

@@ -1,5 +1,6 @@
-import HearthNet
+import HearthBase
 import HearthStore
+import MediaModel
 
 /// Fills in the length and size of videos after they are listed, since ffprobe takes a thousand times longer than
 /// reading a track's tags does.

@@ -1,5 +1,5 @@
 import Glibc
-import HearthNet
+import HearthBase
 
 /// One pass over some folders. Listing them, reading changed files and committing all go on at once.
 struct Scan {

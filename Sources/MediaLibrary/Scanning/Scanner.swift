@@ -1,5 +1,6 @@
-import HearthNet
+import HearthBase
 import HearthStore
+import MediaModel
 import Synchronization
 
 /// Keeps the index true to the shared folders for as long as it runs.

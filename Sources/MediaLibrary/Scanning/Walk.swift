@@ -1,3 +1,5 @@
+import HearthBase
+
 /// Goes through folders depth first, a few at a time, comparing each with the index. It blocks on the disk.
 struct Walk: Sendable {
     struct Findings {

@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// What a media file says about itself. Anything may be missing.
 package struct MediaDetails: Equatable, Sendable {

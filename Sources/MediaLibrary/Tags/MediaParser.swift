@@ -1,5 +1,6 @@
 import CTags
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// Parses a file in this process. Everything else goes through `TagReaders`, which runs this in a child.
 enum MediaParser {

@@ -1,3 +1,6 @@
+import HearthBase
+import MediaModel
+
 /// What ffprobe prints of some media.
 package struct ProbeReport: Sendable {
     /// The arguments that make it print this.

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// What passes between the hub and a tag-reading child: fields that each end in a zero byte.
 ///

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import MediaModel
 
 /// Asks ffprobe for the length and size of videos and raw AAC, which TagLib cannot tell.
 enum StreamProbe {

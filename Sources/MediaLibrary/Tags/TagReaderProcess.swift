@@ -1,5 +1,5 @@
 import Glibc
-import HearthNet
+import HearthBase
 import Synchronization
 
 /// The child's side of tag reading: this same executable, started with a hidden argument.

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// A time within some media, written `H:MM:SS` with an optional fraction.
 package enum ClockTime {

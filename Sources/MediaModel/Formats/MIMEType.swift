@@ -1,3 +1,5 @@
+import HearthBase
+
 /// Compares MIME types, which devices spell in many ways.
 package enum MIMEType {
     /// One spelling for each format, in lower case and without parameters, for comparing MIME types.

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// A kind of file that can be played or shown, known by its name's extension.
 package struct MediaType: Hashable, Sendable {
     package enum Kind: String, Codable, CaseIterable, Sendable { case audio, video, photo }

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// What part of the desktop is shared.
 package struct CaptureTarget: Sendable {

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// The fourth field of a protocolInfo, which is also the value of the `contentFeatures.dlna.org` header.
 package struct DLNAFeatures: Hashable, Sendable, CustomStringConvertible {

@@ -1,3 +1,5 @@
+import HearthNet
+
 /// How media can be read from its address.
 ///
 /// Players are told in the headers that DLNA adds to HTTP. Those of any other kind pass over them, so the hub sends

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// The RTCP packets in use (RFC 3550, 3611, 4585 and 5104). `source` names the stream that each is about.
 enum ControlPacket: Equatable {

@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// H.264 in RTP (RFC 6184, packetization mode 1).
 enum H264Payload {

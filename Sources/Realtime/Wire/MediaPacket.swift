@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// An RTP packet (RFC 3550).
 struct MediaPacket: Equatable {

@@ -1,4 +1,5 @@
 import CScreen
+import HearthBase
 import HearthNet
 
 /// A binding request or response (RFC 8489), as ICE uses them to prove a path and keep it open.

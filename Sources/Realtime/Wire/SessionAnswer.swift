@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// What a sender agrees to, given a receiver's offer: one video and one sound stream at most.

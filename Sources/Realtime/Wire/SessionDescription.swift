@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// The parts of an SDP offer or answer (RFC 8866) that one bundled WebRTC transport needs.

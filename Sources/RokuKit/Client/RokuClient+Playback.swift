@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// Absolute settings, made from a remote's relative keys and what the device reports.
 extension RokuClient {

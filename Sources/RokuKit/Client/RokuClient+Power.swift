@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 extension RokuClient {
     /// Switches the TV on and waits until it says so. The toggling `Power` key is never used.

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// What a device is doing. A part is nil when the device does not tell it.
 package struct RokuState: Equatable, Sendable {

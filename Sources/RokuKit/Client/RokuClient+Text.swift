@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 extension RokuClient {
     /// Types text in any script. A new line presses Enter.

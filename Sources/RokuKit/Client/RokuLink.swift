@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// The way to one device: ECP-2 where it is offered and HTTP where it is not, connected again after each loss.

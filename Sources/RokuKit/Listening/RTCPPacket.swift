@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// The control packets of private listening. Each is a datagram of its own, with SSRC 0.
 package enum RTCPPacket: Equatable, Sendable {

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// One Opus packet of private listening, in its RTP wrapping (RFC 3550).
 package struct RTPPacket: Equatable, Sendable {

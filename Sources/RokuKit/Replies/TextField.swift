@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// A text field that is open on the TV.
 package struct TextField: Equatable, Sendable {

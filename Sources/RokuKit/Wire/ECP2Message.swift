@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// One frame of ECP-2: a flat JSON object whose values are strings.
 package struct ECP2Message: Equatable, Sendable {

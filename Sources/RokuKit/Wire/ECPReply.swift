@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// A device's answer, whichever transport carried it.
 package struct ECPReply: Equatable, Sendable {

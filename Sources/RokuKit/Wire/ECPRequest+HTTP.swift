@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 extension ECPRequest {
     /// The method and the escaped path and query. Nil for what only ECP-2 can say.

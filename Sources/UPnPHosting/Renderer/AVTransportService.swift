@@ -1,5 +1,7 @@
-import HearthNet
-import MediaEngine
+import HearthBase
+import HubCore
+import HubLocal
+import MediaModel
 import UPnPKit
 
 /// AVTransport. It shows and controls whichever source is current, and a new URI makes its own source current.

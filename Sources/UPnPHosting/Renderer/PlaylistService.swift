@@ -1,4 +1,7 @@
+import HearthBase
 import HearthNet
+import HubCore
+import HubLocal
 import UPnPKit
 
 struct PlaylistService: RendererService {

@@ -1,4 +1,5 @@
-import HearthNet
+import HubLocal
+import MediaModel
 import UPnPKit
 
 /// OpenHome's Radio. Its presets are the hub's saved stations.

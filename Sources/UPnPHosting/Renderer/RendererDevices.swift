@@ -1,3 +1,4 @@
+import HubLocal
 import UPnPKit
 
 extension Renderer {

@@ -1,4 +1,5 @@
-import HearthNet
+import HubLocal
+import MediaModel
 import UPnPKit
 
 /// One UPnP service as a view of the player.

@@ -1,4 +1,6 @@
-import HearthNet
+import HearthBase
+import HubLocal
+import MediaModel
 import UPnPKit
 
 struct ConnectionManagerService: RendererService {

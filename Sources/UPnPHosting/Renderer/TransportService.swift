@@ -1,4 +1,6 @@
-import HearthNet
+import HearthBase
+import HubCore
+import HubLocal
 import UPnPKit
 
 /// OpenHome's Transport: one set of controls for whichever source is current.

@@ -1,3 +1,4 @@
+import HubLocal
 import UPnPKit
 
 struct RenderingControlService: RendererService {

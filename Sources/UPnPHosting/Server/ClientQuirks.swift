@@ -1,4 +1,5 @@
 import HearthNet
+import HearthStore
 import MediaLibrary
 import UPnPKit
 

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import HubLocal
 import MediaLibrary
 import UPnPKit
 

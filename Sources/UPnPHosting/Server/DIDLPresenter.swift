@@ -1,5 +1,8 @@
+import HearthBase
 import HearthNet
+import HubLocal
 import MediaLibrary
+import MediaModel
 import UPnPKit
 
 /// Describes the library's objects to one client, with addresses on the interface that it asked at.

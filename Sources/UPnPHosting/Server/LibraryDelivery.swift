@@ -1,6 +1,8 @@
+import HearthBase
 import HearthNet
+import HubLocal
 import MediaLibrary
-import UPnPKit
+import MediaModel
 
 /// Serves the library's files, thumbnails and subtitles, with the headers that DLNA clients look for.
 struct LibraryDelivery: Sendable {

@@ -1,4 +1,7 @@
+import HearthBase
+import HubLocal
 import MediaLibrary
+import MediaModel
 import UPnPKit
 
 /// A DIDL property as the library knows it.

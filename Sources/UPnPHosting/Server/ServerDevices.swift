@@ -1,10 +1,11 @@
-import HearthNet
-import MediaLibrary
+import HearthBase
+import HubCore
+import HubLocal
+import MediaModel
 import UPnPKit
 
 /// The library as UPnP devices: a MediaServer, and OpenHome's PlaylistManager beside it.
 struct ServerDevices: Sendable {
-    
 
     private let directory: ContentDirectoryService
     private let playlists: PlaylistManagerService

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import MediaModel
 
 extension DIDL {
     /// The objects of a document, in order. An empty string has none.

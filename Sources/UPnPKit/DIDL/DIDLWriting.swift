@@ -1,4 +1,5 @@
 import HearthNet
+import MediaModel
 
 /// Reads and writes DIDL-Lite documents.
 package enum DIDL {

@@ -1,3 +1,5 @@
+import MediaModel
+
 extension Track {
     /// A DIDL object in one of its forms.
     package init(_ object: DIDLObject, resource: DIDLResource?) {

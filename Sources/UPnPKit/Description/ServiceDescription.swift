@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// A service's own account of its actions and variables: its SCPD.

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// The body of a GENA event.

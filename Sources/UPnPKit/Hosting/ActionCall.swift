@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// The inputs of an action, already checked against its declaration.

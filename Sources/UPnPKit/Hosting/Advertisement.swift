@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// One thing that SSDP says a device is.

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HearthBase
 import HearthNet
 import Synchronization
 

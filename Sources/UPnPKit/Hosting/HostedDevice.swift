@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// A UPnP device that this process offers.

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// A service that this process offers: its declaration, what its actions do, and its events.

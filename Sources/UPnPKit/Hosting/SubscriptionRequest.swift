@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// A SUBSCRIBE or UNSUBSCRIBE request, checked.

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// An OpenHome player of any version. Only version 1's actions are used, and only Product is required.

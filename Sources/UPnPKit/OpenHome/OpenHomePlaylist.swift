@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import Synchronization
 
 /// The queue that an OpenHome player keeps, by place instead of by id.

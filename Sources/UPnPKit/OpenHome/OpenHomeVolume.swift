@@ -1,5 +1,3 @@
-import HearthNet
-
 /// An OpenHome player's Volume service, in percent of its maximum.
 package struct OpenHomeVolume: Sendable {
     private let service: RemoteService

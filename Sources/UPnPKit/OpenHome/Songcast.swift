@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// Groups OpenHome players by pointing one's Receiver at another's Sender. The sound goes between them directly.
 package struct Songcast: Sendable {

@@ -1,4 +1,6 @@
+import HearthBase
 import HearthNet
+import MediaModel
 
 /// What is known of a renderer: its AVTransport and RenderingControl variables, gathered from events and replies.
 package struct RendererState: Equatable, Sendable {

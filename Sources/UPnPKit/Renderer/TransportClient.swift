@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 import Synchronization
 
 /// Drives an AVTransport service in the way that the most renderers put up with.

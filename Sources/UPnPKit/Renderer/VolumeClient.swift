@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 import Synchronization
 
 /// Drives a RenderingControl service, in percent of the range that its SCPD gives.

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 extension UPnPFault {
     private struct Advice {

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// One service of a device on the network.

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// The envelopes in which actions are called and answered, for both the controller's and the device's side.

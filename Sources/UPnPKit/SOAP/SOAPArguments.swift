@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// The arguments of an action or its reply. They keep their order, which some devices depend on.

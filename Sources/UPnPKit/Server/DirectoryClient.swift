@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// Browses and searches a ContentDirectory service.

@@ -1,3 +1,5 @@
+import HearthBase
+
 extension OpenHome {
     /// The queue that a player keeps itself.
     package enum Playlist: String, UPnPService {

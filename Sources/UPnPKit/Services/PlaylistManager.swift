@@ -1,3 +1,5 @@
+import HearthBase
+
 extension OpenHome {
     /// A server's saved playlists.
     package enum PlaylistManager: String, UPnPService {

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// A typed piece of a service's state. Every argument takes its type from one.
 package struct StateVariable: Equatable, Sendable {
     package enum DataType: String, Sendable {

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// The transport, queue and group volume of one Sonos speaker. Places in the queue count from 0.
 package struct SonosSpeaker: Sendable {

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// The address forms by which a Sonos is told what to play.
 package enum SonosURI {

@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// How a resource is fetched and what it holds: `http-get:*:audio/mpeg:DLNA.ORG_PN=MP3`.
 package struct ProtocolInfo: Hashable, Sendable, Codable, CustomStringConvertible {

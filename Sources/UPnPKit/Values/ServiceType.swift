@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// A service or device type, such as `urn:schemas-upnp-org:service:AVTransport:1`.
 package struct ServiceType: Hashable, Sendable, CustomStringConvertible {

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 extension String {
     /// Whether it begins with a scheme, such as `http:` or `x-rincon:`, unlike a path or prose.

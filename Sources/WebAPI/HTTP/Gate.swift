@@ -1,5 +1,6 @@
+import HearthBase
 import HearthNet
-import Hub
+import HubCore
 
 /// The checks that keep other web sites from using a browser in the home against a port of ours.
 package enum Gate {

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// The OpenAPI 3.1 description of the API, derived from the operations' own declarations.

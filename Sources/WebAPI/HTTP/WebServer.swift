@@ -1,5 +1,7 @@
+import HearthBase
 import HearthNet
 import Hub
+import HubCore
 
 /// The web app and the API on their port.
 package final class WebServer: Sendable {

@@ -1,6 +1,8 @@
 import Glibc
+import HearthBase
 import HearthNet
 import Hub
+import HubCore
 import Synchronization
 
 /// The hub's end of the Unix socket that commands come through. Whoever may open it may do anything.

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// One message between the command line and the hub on their Unix socket: a letter, JSON, and a line feed.

@@ -1,5 +1,7 @@
+import HearthBase
 import HearthNet
 import Hub
+import HubCore
 
 /// How a command runs operations: through the hub if one is running, and otherwise in its own process.
 package enum HubClient: Sendable {

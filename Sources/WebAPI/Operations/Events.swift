@@ -1,3 +1,7 @@
+import HearthBase
+import HubCore
+import MediaModel
+
 /// The events of `GET /events`: each one's name and JSON, declared once for the stream and for OpenAPI.
 enum Events {
     struct Kind<Payload: Message>: AnyEventKind {

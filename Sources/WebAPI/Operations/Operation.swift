@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// Something that the hub does, declared once for HTTP, for OpenAPI and for the command line.

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// Gathers an operation's input from wherever a caller found it easiest to put it.

@@ -1,5 +1,8 @@
+import HearthBase
 import HearthNet
 import Hub
+import HubCore
+import MediaModel
 
 /// Where an operation is found under `/api/v1`, and who may use it.
 package struct Route: Sendable {

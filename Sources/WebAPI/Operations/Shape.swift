@@ -1,5 +1,5 @@
 import FoundationEssentials
-import HearthNet
+import HearthBase
 
 /// The JSON that a `Codable` type reads and writes, found by watching it decode itself.
 ///

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// Bounds wrong pairing codes: a few a minute from one address, and not many more from all together.

@@ -1,7 +1,8 @@
 import FoundationEssentials
+import HearthBase
 import HearthNet
 import HearthStore
-import Hub
+import HubCore
 import Synchronization
 
 /// A way in for one browser, once, for a few minutes.

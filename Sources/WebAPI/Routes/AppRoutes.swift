@@ -1,5 +1,7 @@
 import HearthNet
 import Hub
+import HubControl
+import HubCore
 
 extension API {
     static let apps: [any AnyOperation] = [listApps, appIcon, launchApp, listChannels, tuneChannel]

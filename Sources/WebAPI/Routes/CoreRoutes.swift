@@ -1,5 +1,7 @@
+import HearthBase
 import HearthNet
 import Hub
+import HubCore
 
 extension API {
     static let core: [any AnyOperation] = [describeHub, diagnose, events, openAPI]

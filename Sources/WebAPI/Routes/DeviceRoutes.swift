@@ -1,5 +1,5 @@
-import HearthNet
 import Hub
+import HubCore
 
 extension API {
     static let devices: [any AnyOperation] = [

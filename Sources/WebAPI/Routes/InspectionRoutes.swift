@@ -1,4 +1,5 @@
 import Hub
+import HubCore
 
 /// These reach any UPnP device, a router too, so a browser may not use them.
 extension API {

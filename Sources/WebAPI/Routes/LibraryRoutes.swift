@@ -1,4 +1,5 @@
 import Hub
+import HubControl
 
 extension API {
     static let libraries: [any AnyOperation] = [browse, showTrail, searchLibraries, showArtwork]

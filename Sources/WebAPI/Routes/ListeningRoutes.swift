@@ -1,5 +1,8 @@
-import HearthNet
+import HearthBase
 import Hub
+import HubCore
+import HubLive
+import MediaModel
 
 extension API {
     static let listening: [any AnyOperation] = [

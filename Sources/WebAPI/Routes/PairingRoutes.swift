@@ -1,5 +1,7 @@
+import HearthBase
 import HearthNet
 import Hub
+import HubCore
 
 extension API {
     static let pairing: [any AnyOperation] = [pair, invite, issueToken, listTokens, revokeToken]

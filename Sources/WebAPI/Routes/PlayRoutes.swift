@@ -1,6 +1,8 @@
-import HearthNet
+import HearthBase
 import Hub
-import MediaLibrary
+import HubControl
+import HubCore
+import HubLocal
 
 extension API {
     static let playing: [any AnyOperation] = [play, playLocal, upload, movePlayback]

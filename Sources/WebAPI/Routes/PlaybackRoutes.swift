@@ -1,5 +1,8 @@
-import HearthNet
+import HearthBase
 import Hub
+import HubControl
+import HubCore
+import MediaModel
 
 extension API {
     static let playback: [any AnyOperation] = transport + playing + queues + libraries + rooms + radio + inspection

@@ -1,6 +1,5 @@
-import HearthNet
 import Hub
-import MediaLibrary
+import HubLocal
 
 /// Saved playlists. `playlist` is an id, a name or a unique part of one. Positions count from 0.
 extension API {

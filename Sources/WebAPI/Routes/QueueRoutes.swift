@@ -1,4 +1,7 @@
 import Hub
+import HubControl
+import HubCore
+import HubLocal
 
 extension API {
     static let queues: [any AnyOperation] = [

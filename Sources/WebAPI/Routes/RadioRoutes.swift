@@ -1,4 +1,6 @@
 import Hub
+import HubControl
+import HubCore
 
 extension API {
     static let radio: [any AnyOperation] = [listStations, addStation, removeStation]

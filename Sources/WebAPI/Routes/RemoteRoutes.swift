@@ -1,5 +1,7 @@
-import HearthNet
+import HearthBase
 import Hub
+import HubControl
+import HubCore
 
 extension API {
     static let remote: [any AnyOperation] =

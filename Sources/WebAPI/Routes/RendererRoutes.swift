@@ -1,5 +1,6 @@
 import HearthNet
 import Hub
+import HubLocal
 
 extension API {
     static let renderer: [any AnyOperation] = [offerTab, reportTab]

@@ -1,5 +1,7 @@
-import HearthNet
+import HearthBase
 import Hub
+import HubControl
+import HubCore
 
 extension API {
     static let rooms: [any AnyOperation] = [listGroups, joinGroup, leaveGroup, groupVolume, listSources, switchSource]

@@ -1,5 +1,7 @@
-import HearthNet
+import HearthBase
 import Hub
+import HubCore
+import HubLive
 
 extension API {
     static let screens: [any AnyOperation] = [listScreens, relayScreen, chooseTV, showScreen]

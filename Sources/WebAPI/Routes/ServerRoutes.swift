@@ -1,6 +1,5 @@
-import HearthNet
 import Hub
-import MediaLibrary
+import HubLocal
 
 extension API {
     static let server: [any AnyOperation] = [showMedia, shareFolder, unshareFolder, rescanMedia] + playlists

@@ -1,5 +1,6 @@
+import HearthBase
 import HearthNet
-import Hub
+import HubLive
 
 /// What `share` serves: its page, admission, WHEP and a TV's stream.
 package struct ShareServer: Sendable {

@@ -1,5 +1,5 @@
 import Glibc
-import HearthNet
+import HearthBase
 
 /// What `--help` prints.
 enum Help {

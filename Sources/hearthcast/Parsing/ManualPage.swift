@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// hearthcast(1), in roff.
 enum ManualPage {

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// A command line, understood.
 struct ParsedLine {

@@ -1,6 +1,8 @@
 import Glibc
+import HearthBase
 import HearthNet
 import Hub
+import HubCore
 import Synchronization
 import WebAPI
 

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// Rows as lines with their columns aligned. Cells are made safe for a terminal.
 func table(_ rows: [[String]]) -> [String] {

@@ -1,5 +1,4 @@
-import HearthNet
-import Hub
+import HubCore
 
 /// The terminal remote as a value: what each keystroke does, and what the screen shows.
 struct RemotePanel {

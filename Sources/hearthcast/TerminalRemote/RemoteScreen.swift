@@ -1,5 +1,5 @@
-import HearthNet
-import Hub
+import HearthBase
+import HubCore
 import WebAPI
 
 /// Joins the terminal, the panel and the hub. Keys are sent from a queue, so a slow TV never freezes the screen.

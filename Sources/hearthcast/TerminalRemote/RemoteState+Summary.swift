@@ -1,5 +1,5 @@
-import HearthNet
-import Hub
+import HubControl
+import HubCore
 
 extension RemoteState {
     /// A line for each thing that is known.

@@ -1,4 +1,5 @@
 import Glibc
+import HearthBase
 import HearthNet
 import TestSupport
 import Testing

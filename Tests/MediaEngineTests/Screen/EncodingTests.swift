@@ -1,5 +1,5 @@
 import CScreen
-import HearthNet
+import MediaModel
 import TestSupport
 import Testing
 

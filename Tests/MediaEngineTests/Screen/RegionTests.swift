@@ -1,4 +1,4 @@
-import HearthNet
+import MediaModel
 import TestSupport
 import Testing
 

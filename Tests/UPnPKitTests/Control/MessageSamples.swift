@@ -1,4 +1,5 @@
 import TestSupport
+import UPnPKit
 
 /// A suite that reads messages captured from real devices.
 protocol MessageSamples {}

@@ -1,5 +1,5 @@
 import HearthNet
-import TestSupport
+import MediaModel
 import Testing
 import UPnPKit
 

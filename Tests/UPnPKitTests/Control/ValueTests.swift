@@ -1,4 +1,5 @@
 import HearthNet
+import MediaModel
 import TestSupport
 import Testing
 

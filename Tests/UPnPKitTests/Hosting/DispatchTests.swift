@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 import Testing
 

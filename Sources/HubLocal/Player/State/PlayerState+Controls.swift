@@ -1,3 +1,6 @@
+import HubCore
+import MediaEngine
+
 /// What controllers ask of the player, whichever protocol they use.
 extension PlayerState {
     // MARK: Transport

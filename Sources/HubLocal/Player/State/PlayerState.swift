@@ -1,7 +1,8 @@
 import Glibc
-import HearthNet
+import HearthBase
+import HubCore
 import MediaEngine
-import UPnPKit
+import MediaModel
 
 /// Everything about this machine's player, as one value that all its controllers read and change.
 ///

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// The list that lives on the player. Ids are never used twice, since controllers cache tracks by them.
 package struct RendererPlaylist: Sendable {

@@ -1,3 +1,5 @@
+import MediaModel
+
 /// An address and its description, exactly as a controller gave them.
 package struct RendererTrack: Equatable, Sendable {
     package var uri: String

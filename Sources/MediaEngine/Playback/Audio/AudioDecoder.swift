@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// Fetches and decodes one track, as fast as it is read, without the encoder's padding.
 final class AudioDecoder {

@@ -1,5 +1,5 @@
 import CGStreamer
-import HearthNet
+import HearthBase
 
 /// A piece of decoded sound.
 struct Sound {

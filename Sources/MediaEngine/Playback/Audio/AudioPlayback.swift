@@ -1,4 +1,4 @@
-import HearthNet
+import MediaModel
 
 /// Plays sound from one track into the next.
 ///

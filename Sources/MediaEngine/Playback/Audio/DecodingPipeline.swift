@@ -1,4 +1,5 @@
-import HearthNet
+import HearthBase
+import MediaModel
 import Synchronization
 
 /// The elements that turn one track's bytes into samples. It starts paused.

@@ -1,4 +1,4 @@
-import HearthNet
+import HearthBase
 
 /// The edit list with which an MP4 file skips its encoder's padding.
 ///

@@ -1,5 +1,5 @@
 import Glibc
-import HearthNet
+import HearthBase
 
 /// The silence that an MP3 or AAC encoder put around the music, which must go for tracks to join.
 struct EncoderPadding: Equatable {

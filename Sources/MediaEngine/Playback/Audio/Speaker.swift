@@ -1,7 +1,7 @@
 import CGStreamer
 import FoundationEssentials
 import Glibc
-import HearthNet
+import HearthBase
 import Synchronization
 
 /// The way to the sound device, with volume and balance. At full volume the samples pass unchanged.

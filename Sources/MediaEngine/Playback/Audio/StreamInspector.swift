@@ -1,5 +1,4 @@
 import CGStreamer
-import HearthNet
 import Synchronization
 
 /// Watches a decoder's pipeline from its streaming threads, for what GStreamer does not report.

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// What a server said of a resource.

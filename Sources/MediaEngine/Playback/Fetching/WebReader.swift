@@ -1,5 +1,6 @@
 import Dispatch
-import HearthNet
+import HearthBase
+import MediaModel
 import Synchronization
 
 /// Reads a web resource at any offset, for a GStreamer thread that may block.

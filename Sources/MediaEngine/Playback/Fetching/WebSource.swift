@@ -1,4 +1,6 @@
+import CGIO
 import CGStreamer
+import HearthBase
 import HearthNet
 
 /// The GStreamer element through which the player fetches everything.

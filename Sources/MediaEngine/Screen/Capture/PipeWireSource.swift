@@ -1,6 +1,7 @@
 import CScreen
 import Glibc
-import HearthNet
+import HearthBase
+import MediaModel
 import Synchronization
 
 /// The owner of a session with the desktop portal: the user's leave to capture one monitor or window.

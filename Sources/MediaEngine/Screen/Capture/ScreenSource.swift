@@ -1,6 +1,7 @@
 import CScreen
 import FoundationEssentials
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// The one owner of a captured picture's pixels.
 final class Picture {

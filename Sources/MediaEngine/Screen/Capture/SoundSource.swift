@@ -1,5 +1,6 @@
 import COpus
 import CScreen
+import MediaModel
 
 /// Records the monitor of the default output. It owns the stream and the encoder, and is used by one thread.
 final class SoundSource {

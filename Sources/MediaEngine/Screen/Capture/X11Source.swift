@@ -1,5 +1,6 @@
 import CScreen
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// Captures from X11 the moment that something is drawn, and reads only what was drawn.
 final class X11Source: ScreenSource {

@@ -1,5 +1,6 @@
 import CGStreamer
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// An encoder that is a GStreamer element, which is how graphics hardware is reached.
 final class ElementEncoder: VideoEncoder {

@@ -1,5 +1,6 @@
 import CScreen
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// One H.264 stream of the screen, shared by its viewers. It decides when a frame is due, and of what kind.
 final class Encoding {

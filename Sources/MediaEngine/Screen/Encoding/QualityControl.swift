@@ -1,5 +1,5 @@
 import Glibc
-import HearthNet
+import HearthBase
 
 /// Picks each frame's quantiser: the best quality for as long as the link keeps up, and coarser as it falls behind.
 ///

@@ -1,6 +1,7 @@
 import CScreen
 import FoundationEssentials
-import HearthNet
+import HearthBase
+import MediaModel
 
 /// What one frame should be.
 struct EncodingRequest {

@@ -1,6 +1,6 @@
 import CScreen
 import Dispatch
-import HearthNet
+import HearthBase
 import Synchronization
 
 /// Plays a shared screen's sound with next to no buffer, since the picture that it belongs to has none.

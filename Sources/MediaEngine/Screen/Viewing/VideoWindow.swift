@@ -1,5 +1,6 @@
 import CScreen
-import HearthNet
+import HearthBase
+import MediaModel
 import Synchronization
 
 /// A window that decodes frames and shows each at once, on the thread that brings it.

@@ -1,5 +1,6 @@
 import Glibc
-import HearthNet
+import HearthBase
+import HubCore
 import WebAPI
 
 extension Command {

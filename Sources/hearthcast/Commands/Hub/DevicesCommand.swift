@@ -1,6 +1,6 @@
 import Glibc
-import HearthNet
-import Hub
+import HearthBase
+import HubCore
 import WebAPI
 
 extension Command {

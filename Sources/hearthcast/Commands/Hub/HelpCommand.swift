@@ -1,5 +1,5 @@
 import Glibc
-import HearthNet
+import HearthBase
 
 extension Command {
     static let help = Command(

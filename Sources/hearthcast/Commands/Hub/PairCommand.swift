@@ -1,5 +1,6 @@
+import FoundationEssentials
 import Glibc
-import HearthNet
+import HearthBase
 import WebAPI
 
 extension Command {

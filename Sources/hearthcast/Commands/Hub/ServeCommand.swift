@@ -1,5 +1,7 @@
+import HearthBase
 import HearthNet
 import Hub
+import HubCore
 import WebAPI
 
 extension Command {

@@ -1,6 +1,5 @@
-import HearthNet
-import Hub
-import UPnPKit
+import HearthBase
+import HubCore
 import WebAPI
 
 extension Command {

@@ -1,6 +1,7 @@
-import HearthNet
-import Hub
-import MediaLibrary
+import HearthBase
+import HearthStore
+import HubControl
+import HubLocal
 import WebAPI
 
 extension Command {

@@ -1,5 +1,6 @@
-import HearthNet
-import Hub
+import HearthBase
+import HubControl
+import HubCore
 import WebAPI
 
 extension Command {

@@ -1,5 +1,5 @@
-import HearthNet
-import Hub
+import HearthBase
+import HubCore
 import WebAPI
 
 extension Command {

@@ -1,5 +1,5 @@
-import HearthNet
-import UPnPKit
+import HearthBase
+import MediaModel
 
 /// `3:05`, or `1:03:05`.
 func clockTime(_ seconds: Double) -> String {

@@ -1,5 +1,4 @@
-import HearthNet
-import Hub
+import HubCore
 import WebAPI
 
 extension Command {

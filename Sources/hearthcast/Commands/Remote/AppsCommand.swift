@@ -1,4 +1,4 @@
-import Hub
+import HubCore
 import WebAPI
 
 extension Command {

@@ -1,6 +1,6 @@
-import HearthNet
+import HearthBase
 import Hub
-import RokuKit
+import HubCore
 import WebAPI
 
 extension Command {

@@ -1,7 +1,8 @@
+import HearthBase
+import HubCore
+import HubLive
+import MediaModel
 import Synchronization
-import HearthNet
-import Hub
-import MediaEngine
 import WebAPI
 
 extension Command {

@@ -1,5 +1,3 @@
-import HearthNet
-import Hub
 import WebAPI
 
 extension Command {

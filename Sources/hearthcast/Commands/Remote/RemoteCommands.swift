@@ -1,6 +1,4 @@
-import HearthNet
 import Hub
-import Simulators
 
 extension CommandGroup {
     static let remote = CommandGroup(

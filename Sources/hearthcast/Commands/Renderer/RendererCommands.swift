@@ -1,5 +1,6 @@
-import HearthNet
-import MediaEngine
+import Hub
+import HubLocal
+import MediaModel
 
 extension CommandGroup {
     /// This machine is played to like any other device, so it has no commands of its own.

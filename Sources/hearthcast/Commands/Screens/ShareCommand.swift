@@ -1,7 +1,10 @@
 import Glibc
+import HearthBase
 import HearthNet
 import Hub
-import MediaEngine
+import HubCore
+import HubLive
+import MediaModel
 import WebAPI
 
 extension Command {

@@ -1,6 +1,7 @@
 import Glibc
-import HearthNet
+import HearthBase
 import Hub
+import HubLive
 import WebAPI
 
 /// The owner's side of `share`: it tells who asks and who watches, and takes decisions from standard input.
@@ -31,8 +32,8 @@ struct ShareConsole: Sendable {
             or: ["To watch \(options.name), open \(link) or run `hearthcast watch`."])
         Log.detail("Encoding with \(share.encoderName).")
         if options.wantsSound, !share.hasSound { Log.note("There is no sound server, so the picture goes alone.") }
-        if options.offersBeamRoom {
-            Log.note("The BeamRoom app can watch too, but its transport is unencrypted. --no-beamroom switches it off.")
+        for transport in options.transports {
+            Log.note("The \(transport.title) app can watch too, but its transport is unencrypted. --no-\(transport.name) switches it off.")
         }
         if options.approvesAll { Log.note("Anyone on this network may watch without being asked.") }
         Log.note(Self.help + " Ctrl-C stops sharing.")
@@ -91,8 +92,8 @@ struct ShareConsole: Sendable {
 
     private static func news(of viewer: ScreenViewer, wasWatching: Bool) -> String? {
         let who = "Viewer \(viewer.id), \"\(viewer.name)\" at \(viewer.address),"
-        let way =
-            viewer.transport == .webrtc ? "" : " (\(viewer.transport == .dlna ? "DLNA" : "BeamRoom"), unencrypted)"
+        let title = Hub.screenTransports.first { $0.name == viewer.transport }?.title ?? "\(viewer.transport)".uppercased()
+        let way = viewer.transport == .webrtc ? "" : " (\(title), unencrypted)"
         switch viewer.state {
         case .waiting:
             return

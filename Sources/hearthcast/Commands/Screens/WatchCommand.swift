@@ -1,5 +1,6 @@
 import HearthNet
 import Hub
+import HubLive
 
 extension Command {
     static let watch = Command(

@@ -1,6 +1,6 @@
-import HearthNet
-import Hub
-import MediaLibrary
+import HearthBase
+import HubLocal
+import MediaModel
 import WebAPI
 
 extension Command {

@@ -1,5 +1,5 @@
-import HearthNet
-import MediaLibrary
+import HearthBase
+import HubLocal
 import WebAPI
 
 /// Here, positions count from 1.

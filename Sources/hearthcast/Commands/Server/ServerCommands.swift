@@ -1,4 +1,6 @@
-import MediaLibrary
+import HearthBase
+import Hub
+import HubLocal
 
 extension CommandGroup {
     static let server = CommandGroup(

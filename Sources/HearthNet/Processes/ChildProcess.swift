@@ -1,6 +1,7 @@
 import CSystem
 import FoundationEssentials
 import Glibc
+import HearthBase
 import Synchronization
 
 /// Another program, started without a shell. It is killed when its owner lets go of it.
