@@ -110,6 +110,8 @@ let testing: [Target] = [
     tests(of: "HubControl"),
     tests(of: "HubLive"),
     tests(of: "HubLocal"),
+    tests(of: "RokuDriver"),
+    tests(of: "UPnPDriver"),
     tests(of: "UPnPHosting"),
     tests(of: "WebAPI"),
     tests(of: "hearthcast"),

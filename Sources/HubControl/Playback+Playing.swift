@@ -19,6 +19,12 @@ package enum Selection: Sendable {
     case entries([LocalEntry], files: [LocalFile], namedBy: Provenance)
     case library(String?, ids: [String], paths: [String])
     case station(String)
+
+    /// The address, if it is just one.
+    fileprivate var link: String? {
+        guard case .entries(let entries, _, _) = self, entries.count == 1 else { return nil }
+        return entries[0].isFile ? nil : entries[0].track.url
+    }
 }
 
 package struct PlayOptions: Sendable {
@@ -33,24 +39,24 @@ package struct PlayOptions: Sendable {
     package var shuffle: Bool?
 
     package init() {}
+
+    fileprivate var areInRange: Bool {
+        (index ?? 0) >= 0 && (0..<1e6).contains(position ?? 0) && (1...3600).contains(slideSeconds ?? 1)
+    }
 }
 
 extension Playback {
     package func play(_ selection: Selection, on wanted: String?, options: PlayOptions) async throws -> PlayerStatus {
-        guard (options.index ?? 0) >= 0, (0..<1e6).contains(options.position ?? 0),
-            (1...3600).contains(options.slideSeconds ?? 1)
-        else {
+        guard options.areInRange else {
             throw Failure(
                 .invalid, "A place and a position cannot be negative, and a slide lasts from 1 to 3,600 seconds.")
         }
         // These are looked up outside the player's errors, which would name the wrong device.
         let device = try await devices.resolve(wanted, as: .player)
         let session = try await session(for: device)
-        if case .entries(let entries, _, _) = selection, options.placement == .replace, entries.count == 1,
-            !entries[0].isFile, let opener = device.offering(.links), opener.hasApp(for: entries[0].track.url)
-        {
+        if options.placement == .replace, let link = selection.link, let opener = device.offering(.links), opener.hasApp(for: link) {
             return try await using(device.id) { session, _ in
-                try await opener.open(link: entries[0].track.url)
+                try await opener.open(link: link)
                 return try await session.perform { _, _ in try await session.hubQueue.forget() }
             }
         }
@@ -101,9 +107,8 @@ extension Playback {
                 hint: "Start it on the other device from its own app.")
         }
         var options = PlayOptions()
-        (options.index, options.position) = (
-            report.queueIndex ?? 0, report.track?.kind == .radio || report.state == .stopped ? 0 : report.position
-        )
+        options.index = report.queueIndex ?? 0
+        options.position = report.track?.kind == .radio || report.state == .stopped ? 0 : report.position
         let status = try await using(destination.id) { [options] session, _ in
             let items = try await services.files.copies(of: queue, negotiator: session.link.negotiator())
             return try await edit(session, adding: items) { _, _ in

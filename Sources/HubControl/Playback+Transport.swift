@@ -44,7 +44,8 @@ extension Playback {
         try await using(wanted) { session, _ in
             guard !services.isServing, await session.queue.needsHub else { return }
             await session.startFollowing()
-            var (shown, silentLooks) = (PlayerStatus?.none, 0)
+            var shown: PlayerStatus?
+            var silentLooks = 0
             do {
                 while await session.queue.needsHub {
                     do {
@@ -85,7 +86,8 @@ extension Playback {
 
     /// Seeks to `position`, or by `offset` from where the player is.
     package func seek(_ wanted: String?, position: Double?, offset: Double?) async throws -> PlayerStatus {
-        guard (position == nil) != (offset == nil), (position ?? 0) >= 0, abs(position ?? offset ?? 0) < 1e6 else {
+        let isInRange = (position ?? 0) >= 0 && abs(position ?? offset ?? 0) < 1e6
+        guard (position == nil) != (offset == nil), isInRange else {
             throw Failure(.invalid, "Give either a position or an offset, in seconds.")
         }
         return try await using(wanted) { session, _ in
@@ -120,13 +122,16 @@ extension Playback {
     }
 
     package static func check(level: Int?, change: Int?) throws {
-        guard (0...100).contains(level ?? 0), (-100...100).contains(change ?? 0), level == nil || change == nil else {
+        let areInRange = (0...100).contains(level ?? 0) && (-100...100).contains(change ?? 0)
+        let areBothGiven = level != nil && change != nil
+        guard areInRange, !areBothGiven else {
             throw Failure(.invalid, "Give either a level from 0 to 100 or a change from -100 to +100.")
         }
     }
 
-    private func adjust(_ wanted: String?, isOnlyReading: Bool = false, _ change: (any VolumeControl) async throws -> Void) async throws -> Loudness
-    {
+    private func adjust(
+        _ wanted: String?, isOnlyReading: Bool = false, _ change: (any VolumeControl) async throws -> Void
+    ) async throws -> Loudness {
         try await devices.using(wanted, as: .player, .remote) { device in
             // A player with a fixed level has nothing to tell, which is no error.
             if isOnlyReading, device.offering(.volume) == nil { return Loudness(volume: nil, muted: nil) }

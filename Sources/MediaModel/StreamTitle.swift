@@ -15,7 +15,9 @@ package struct StreamTitle: Equatable, Sendable {
             func field(_ key: String) -> String? {
                 fields.first { $0.hasPrefix(key) }?.dropFirst(key.count).trimmed.nonEmpty
             }
-            (title, artist, album) = (field("TITLE").map(Self.unwrapped), field("ARTIST"), field("ALBUM"))
+            title = field("TITLE").map(Self.unwrapped)
+            artist = field("ARTIST")
+            album = field("ALBUM")
         } else if let dash = text.firstRange(of: " - ") {
             artist = text[..<dash.lowerBound].trimmed.nonEmpty
             title = Self.unwrapped(text[dash.upperBound...].trimmed).nonEmpty

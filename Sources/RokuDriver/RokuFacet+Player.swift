@@ -16,11 +16,13 @@ struct RokuPlaying {
     var followers = 0
 
     mutating func report(_ state: RokuState, at now: ContinuousClock.Instant) -> PlayerReport {
-        let (app, player) = (state.screen?.app, state.player)
+        let app = state.screen?.app
+        let player = state.player
         let isOurs = cast != nil && app?.id == cast?.app
         var report = PlayerReport(state: PlaybackState(player?.state ?? .stopped))
         let hasFailed = isOurs && player?.hasFailed == true
-        if hasFailed || (isOurs && report.state != .stopped) { startingSince = nil }
+        let hasStarted = isOurs && report.state != .stopped
+        if hasFailed || hasStarted { startingSince = nil }
         if let startingSince, now - startingSince < Self.startingTime {
             report = PlayerReport(state: .buffering, track: cast?.track)
         } else if let app {
@@ -30,7 +32,8 @@ struct RokuPlaying {
             if let duration = player?.duration, player?.isLive == false { report.track?.duration = duration.inSeconds }
         }
         // Someone who leaves the app with the TV's own remote does not want the next track.
-        if report.state == .stopped, !isOurs || hasFailed { report.reachedEnd = false }
+        let wasCutShort = !isOurs || hasFailed
+        if report.state == .stopped, wasCutShort { report.reachedEnd = false }
         report.problem = hasFailed ? "The Roku could not play it." : nil
         report.isFollowed = followers > 0
         return report
@@ -60,9 +63,14 @@ extension RokuFacet: LinkOpener {
         let receiver = try await client.mediaReceiver()
         let mimeType = track.mimeType ?? (track.kind == .video ? "video/mp4" : "audio/mpeg")
         var media = RokuMedia(url: track.url, mimeType: mimeType, title: track.title)
-        (media.artist, media.album, media.artwork) = (track.artist, track.album, track.artwork)
+        media.artist = track.artist
+        media.album = track.album
+        media.artwork = track.artwork
         try await client.perform(media.request(for: receiver))
-        playing.withLock { ($0.cast, $0.startingSince) = ((track, receiver.app), .now) }
+        playing.withLock {
+            $0.cast = (track, receiver.app)
+            $0.startingSince = .now
+        }
     }
 
     func hasApp(for link: String) -> Bool { YouTubeLink(link) != nil }
@@ -86,8 +94,12 @@ extension RokuFacet: LinkOpener {
         forgetCast()
     }
 
-
-    private func forgetCast() { playing.withLock { ($0.cast, $0.startingSince) = (nil, nil) } }
+    private func forgetCast() {
+        playing.withLock {
+            $0.cast = nil
+            $0.startingSince = nil
+        }
+    }
 }
 
 extension RokuFacet: VolumeControl {

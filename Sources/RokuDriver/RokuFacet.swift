@@ -15,7 +15,9 @@ final class RokuFacet: Facet {
     private let network: Network
 
     init(record: FacetRecord, client: RokuClient, network: Network) {
-        (self.record, self.client, self.network) = (record, client, network)
+        self.record = record
+        self.client = client
+        self.network = network
     }
 
     func advice(lacking feature: Feature) -> String? {
@@ -33,7 +35,8 @@ final class RokuFacet: Facet {
         for card in record.macAddresses.compactMap(MACAddress.init) {
             for interface in network.lan {
                 attempt("Waking by \(interface.name)") {
-                    try socket.send(card.wakePacket, to: Endpoint(.broadcast, port: MACAddress.wakePort), via: interface)
+                    try socket.send(
+                        card.wakePacket, to: Endpoint(.broadcast, port: MACAddress.wakePort), via: interface)
                 }
             }
         }

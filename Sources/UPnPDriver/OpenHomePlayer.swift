@@ -16,7 +16,10 @@ final class OpenHomePlayer: QueueKeeper, SeekingPlayer, UPnPVolumeControl {
 
     init?(_ device: DeviceDescription, record: FacetRecord, inbox: EventInbox) {
         guard let client = OpenHomeClient(device) else { return nil }
-        (self.record, self.client, quirks, self.inbox) = (record, client, .of(device), inbox)
+        self.record = record
+        self.client = client
+        quirks = .of(device)
+        self.inbox = inbox
         sink = SinkList { try await client.playlist?.formats() ?? [] }
     }
 
@@ -45,17 +48,18 @@ final class OpenHomePlayer: QueueKeeper, SeekingPlayer, UPnPVolumeControl {
         if let text = state.streamTitle { track?.show(StreamTitle(parsing: text)) }
         var report = PlayerReport(
             state: states[state.transport] ?? .stopped, track: track, position: state.position.map(Double.init))
-        (report.isFollowed, report.group) = (client.isLive, state.source?.type == "Receiver" ? state.transport : nil)
+        report.isFollowed = client.isLive
+        report.group = state.source?.type == "Receiver" ? state.transport : nil
         guard let playlist = client.playlist else { return report }
         if let modes = try await unlessRefused({ try await playlist.modes() }) {
             report.mode = PlayMode(shuffle: modes.shuffles, repeats: modes.repeats ? .all : .off)
         }
         _ = try await unlessRefused {
-            let (ids, current) = (try await playlist.ids(), try await playlist.currentID())
-            (report.queueVersion, report.queueLength) = (
-                Digest.sha1(OpenHome.IdArray(ids).upnpText.utf8).prefix(6).hex, ids.count
-            )
-            guard state.source?.type ?? "Playlist" == "Playlist", let index = ids.firstIndex(where: { $0 == current })
+            let ids = try await playlist.ids()
+            let current = try await playlist.currentID()
+            report.queueVersion = Digest.sha1(OpenHome.IdArray(ids).upnpText.utf8).prefix(6).hex
+            report.queueLength = ids.count
+            guard (state.source?.type ?? "Playlist") == "Playlist", let index = ids.firstIndex(where: { $0 == current })
             else { return }
             report.queueIndex = index
             // The order of a shuffle is the player's secret.

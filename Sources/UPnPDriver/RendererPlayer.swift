@@ -14,8 +14,12 @@ final class RendererPlayer: SeekingPlayer, GaplessPlayer, UPnPVolumeControl {
 
     init?(_ device: DeviceDescription, record: FacetRecord, inbox: EventInbox) {
         guard let service = RemoteService(AVTransport.self, of: device) else { return nil }
-        (transport, sink, quirks, self.inbox) = (TransportClient(service), SinkList(of: device), .of(device), inbox)
-        (self.record, volume) = (record, RemoteService(RenderingControl.self, of: device).map(VolumeClient.init))
+        transport = TransportClient(service)
+        sink = SinkList(of: device)
+        quirks = .of(device)
+        self.inbox = inbox
+        self.record = record
+        volume = RemoteService(RenderingControl.self, of: device).map(VolumeClient.init)
     }
 
     func formats() async -> PlayerFormats { quirks.formats(accepting: await sink.entries()) }

@@ -14,7 +14,9 @@ final class ServerBrowser: MediaBrowser {
 
     init?(_ device: DeviceDescription, record: FacetRecord, inbox: EventInbox) {
         guard let service = RemoteService(ContentDirectory.self, of: device) else { return nil }
-        (self.record, client, self.inbox) = (record, DirectoryClient(service), inbox)
+        self.record = record
+        client = DirectoryClient(service)
+        self.inbox = inbox
     }
 
     func node(_ id: String) async throws -> LibraryNode { LibraryNode(try await client.object(id)) }

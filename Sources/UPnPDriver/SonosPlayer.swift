@@ -15,13 +15,17 @@ final class SonosPlayer: QueueKeeper, SeekingPlayer, UPnPVolumeControl {
     private let inbox: EventInbox
 
     init(_ device: DeviceDescription, client: SonosClient, record: FacetRecord, inbox: EventInbox) {
-        (self.record, volume) = (record, RemoteService(RenderingControl.self, of: device).map(VolumeClient.init))
-        (self.client, sink, self.inbox) = (client, SinkList(of: device), inbox)
+        self.record = record
+        volume = RemoteService(RenderingControl.self, of: device).map(VolumeClient.init)
+        self.client = client
+        sink = SinkList(of: device)
+        self.inbox = inbox
     }
 
     func formats() async -> PlayerFormats {
         var formats = PlayerFormats(sink: await sink.entries(), fetchesHTTPS: false)
-        (formats.needsExtension, formats.highestSampleRate) = (true, 48_000)
+        formats.needsExtension = true
+        formats.highestSampleRate = 48_000
         formats.liveSoundType = "audio/mpeg"
         return formats
     }
@@ -32,7 +36,8 @@ final class SonosPlayer: QueueKeeper, SeekingPlayer, UPnPVolumeControl {
         let queue = try await unlessRefused { try await speaker.queue(limit: 1) }
         var report = PlayerReport(state)
         report.isFollowed = speaker.transport.isLive
-        (report.queueLength, report.group) = (queue?.total, speaker.uid)
+        report.queueLength = queue?.total
+        report.group = speaker.uid
         report.queueVersion = "\(speaker.uid) \(queue?.updateID ?? "") \(queue?.total ?? 0)"
         if let source = state.transportURI, SonosURI.isQueue(source) {
             report.queueIndex = state.trackNumber.flatMap { $0 > 0 ? $0 - 1 : nil }

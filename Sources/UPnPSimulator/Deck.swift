@@ -1,4 +1,5 @@
 import HearthBase
+import MediaModel
 import UPnPKit
 
 /// The transport of a simulated player. It plays nothing, and takes a track's length from its metadata.

@@ -1,5 +1,6 @@
 import HearthBase
 import HearthNet
+import MediaModel
 import SimulatorSupport
 import Synchronization
 import UPnPKit

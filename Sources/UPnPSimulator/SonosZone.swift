@@ -1,5 +1,6 @@
 import HearthBase
 import HearthNet
+import MediaModel
 import UPnPKit
 
 /// One simulated Sonos room: its queue and its transport, with the refusals of the real thing.

@@ -2,10 +2,13 @@ import HearthBase
 
 @testable import BeamKit
 @testable import HearthNet
-@testable import Hub
+@testable import HubControl
+@testable import HubCore
 @testable import MediaEngine
 @testable import MediaLibrary
+@testable import Realtime
 @testable import RokuKit
+@testable import UPnPHosting
 @testable import UPnPKit
 
 extension FuzzTarget {

@@ -5,30 +5,6 @@ import Testing
 
 @testable import HubCore
 
-struct PlainFacet: Facet {
-    var record: FacetRecord
-
-    init(_ id: String, _ name: String, at host: Int = 2, _ role: Role = .player, rank: Int = 0, ownsHost: Bool = false)
-    {
-        record = FacetRecord(
-            id: id, adapter: "plain", name: name, address: "10.0.0.\(host)", location: "http://10.0.0.\(host):8060/",
-            roles: [role], rank: rank)
-        record.ownsHost = ownsHost
-    }
-}
-
-extension DeviceTable {
-    init(finding facets: [PlainFacet]) throws {
-        self.init()
-        for facet in facets { _ = try add(facet, at: .now) }
-    }
-
-    var devices: [Device] { entries.values.map(device).sorted { $0.name < $1.name } }
-    fileprivate var picture: [String] {
-        devices.map { "\($0.name): \($0.summary.roles.map(\.rawValue).joined(separator: " "))" }
-    }
-}
-
 @Suite struct DeviceTableTests {
     @Test(arguments: [
         ([PlainFacet("a", "Den"), PlainFacet("b", "Den", .library)], ["Den: player library"]),
@@ -81,14 +57,5 @@ extension DeviceTable {
         table.defaultID = table.entry(owning: "1")?.id
         #expect(try table.add(PlainFacet("more", "More"), at: .now).absorbed.map(\.ranked[0].id) == ["2"])
         #expect(table.entries.count == Limits.devices)
-    }
-
-    @Test(arguments: [(24, 253), (22, 1021), (8, 1024), (30, 1), (31, 0), (32, 0)])
-    func aScanIsBounded(prefix: Int, count: Int) {
-        let lan = NetworkInterface(
-            name: "eth0", index: 2, address: IPv4Address(bits: 0x0A07_0701),
-            netmask: IPv4Address(bits: .max << (32 - prefix)))
-        let addresses = SubnetScan.addresses(around: [lan])
-        #expect(Set(addresses).count == count && addresses.allSatisfy { lan.contains($0) && $0 != lan.address })
     }
 }

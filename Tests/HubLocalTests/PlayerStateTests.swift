@@ -1,6 +1,7 @@
 import HearthBase
 import HubCore
 import MediaEngine
+import MediaModel
 import Testing
 
 @testable import HubLocal

@@ -89,19 +89,4 @@ private struct Rehearsal {
         let ideal = tone(length: 480 + extra)
         #expect(stretched.count == ideal.count && zip(stretched, ideal).allSatisfy { abs($0 - $1) < 0.001 })
     }
-
-    @Test func forwardedTimestampsCountSamplesAndPauses() {
-        var timeline = OpusTimeline()
-        let arrivals = [(0, 0), (2, 21), (1, 22), (3, 190), (4, 5190), (5, 5200), (106, 6210)]
-        let stamps = arrivals.map { timeline.timestamp(of: $0, length: 480, arrivedAt: .milliseconds($1)) }
-        #expect(stamps.map { $0 / 480 } == [0, 2, 1, 3, 503, 504, 605])
-    }
-
-    @Test func damagedPacketsStillGiveSound() throws {
-        var decoder = try OpusDecoder()
-        for damaged in mutations(of: [0xF4] + Array(0..<60), count: 300) {
-            let samples = decoder.decode(damaged)
-            #expect(samples.count == decoder.packetLength * 2)
-        }
-    }
 }

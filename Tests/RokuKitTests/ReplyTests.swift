@@ -4,7 +4,7 @@ import TestSupport
 import Testing
 
 @testable import RokuKit
-@testable import Simulators
+@testable import RokuSimulator
 
 @Suite struct ReplyTests {
     private func info(_ content: String) throws -> RokuDeviceInfo {

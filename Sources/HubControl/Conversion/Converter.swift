@@ -23,7 +23,8 @@ final class Converter: Sendable {
                 return true
             }
             guard isFree else { return nil }
-            (self.converter, self.videos) = (converter, videos)
+            self.converter = converter
+            self.videos = videos
         }
 
         deinit {
@@ -41,20 +42,23 @@ final class Converter: Sendable {
     func respond(to request: HTTPRequest, converting source: String, by conversion: Conversion, from offset: Double)
         async throws -> HTTPResponse
     {
-        var (response, start) = (HTTPResponse(), offset)
+        var response = HTTPResponse()
+        var start = offset
         let isPicture = conversion.format == .jpg
         var bytes = conversion.length.map { 0..<$0 }
         if let wanted = request.timeRange {
             guard let duration = conversion.duration.map({ $0 - offset }) else { return HTTPResponse(406) }
             guard let time = Self.startOfTimeRange(wanted), time < duration else { return HTTPResponse(416) }
             response.setTimeRange(from: time, to: duration)
-            (start, bytes) = (offset + time, nil)
+            start = offset + time
+            bytes = nil
         } else if let length = conversion.length {
             response.headers["Accept-Ranges"] = "bytes"
             switch ByteRanges(header: request.headers["Range"], size: length) {
             case .unsatisfiable: return HTTPResponse(416, headers: ["Content-Range": "bytes */\(length)"])
             case .parts(let parts) where parts.count == 1:
-                (response.status, bytes) = (206, parts[0])
+                response.status = 206
+                bytes = parts[0]
                 response.headers["Content-Range"] = "bytes \(parts[0].lowerBound)-\(parts[0].upperBound - 1)/\(length)"
             default: break
             }
@@ -107,11 +111,13 @@ final class Converter: Sendable {
         if !header.isEmpty { try await write(header) }
         let (frame, intoFrame) = max(0, range.lowerBound - WaveHeader.size).quotientAndRemainder(
             dividingBy: conversion.frameSize)
-        var (toSkip, left) = (intoFrame, range.count - header.count)
+        var toSkip = intoFrame
+        var left = range.count - header.count
         guard left > 0 else { return }
         try await run(conversion, reading: source, from: Double(frame) / Double(conversion.sampleRate)) { chunk in
             let part = chunk.dropFirst(toSkip).prefix(left)
-            (toSkip, left) = (max(0, toSkip - chunk.count), left - part.count)
+            toSkip = max(0, toSkip - chunk.count)
+            left = left - part.count
             if !part.isEmpty { try await write(Array(part)) }
             return left > 0
         }

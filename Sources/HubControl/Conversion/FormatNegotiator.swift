@@ -94,7 +94,10 @@ struct FormatNegotiator: Sendable {
         let hasTimeline = source.kind == .audio || source.kind == .video
         let offset = hasTimeline && plan.length == nil && !needsByteSeek ? start : nil
         var track = source
-        if source.kind == .video, plan.format.traits.kind == .audio { (track.kind, track.subtitles) = (.audio, nil) }
+        if source.kind == .video, plan.format.traits.kind == .audio {
+            track.kind = .audio
+            track.subtitles = nil
+        }
         if let subtitles = track.subtitles, let offset, offset > 0 {
             let order = Streams.Order(source: subtitles, mimeType: Streams.subtitleType, start: offset)
             track.subtitles = try streams.path(for: order, fileExtension: "srt")

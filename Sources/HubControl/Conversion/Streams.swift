@@ -25,7 +25,8 @@ final class Streams: Sendable {
     static let subtitleType = "text/srt"
     /// An address that was neither handed out nor fetched for this many days is forgotten, unless it is among the
     /// newest: the days may have come from a clock that was set wrong.
-    private static let (keptDays, keptNewest) = (90, 10_000)
+    private static let keptDays = 90
+    private static let keptNewest = 10_000
 
     private let store: Store
     private let converter = Converter()

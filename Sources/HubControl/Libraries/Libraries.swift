@@ -43,7 +43,10 @@ package final class Libraries: Sendable {
     /// The libraries that someone has looked at, whose changes are announced.
     private let followed = Mutex<[String: (facet: ObjectIdentifier, task: Task<Void, Never>)]>([:])
 
-    init(core: Core, artwork: Artwork) { (self.core, self.artwork) = (core, artwork) }
+    init(core: Core, artwork: Artwork) {
+        self.core = core
+        self.artwork = artwork
+    }
 
     /// The children of the container with that `id`, or else at that `path`. An item lists itself.
     package func browse(_ library: String?, id: String?, path: String?, from start: Int, limit: Int) async throws
@@ -63,9 +66,8 @@ package final class Libraries: Sendable {
     package func trail(_ library: String?, to id: String) async throws -> [LibraryEntry] {
         try await using(library) { device, tree in
             var nodes = id == LibraryNode.rootID ? [] : [try await tree.browser.node(id)]
-            while let parent = nodes.last?.parentID, nodes.count < 16,
-                ![LibraryNode.rootID, "-1", ""].contains(parent),
-                !nodes.contains(where: { $0.id == parent }),
+            func isNew(_ id: String) -> Bool { !([LibraryNode.rootID, "-1", ""] + nodes.map(\.id)).contains(id) }
+            while let parent = nodes.last?.parentID, nodes.count < 16, isNew(parent),
                 let node = try await tree.node(ifAny: parent)
             {
                 nodes.append(node)
@@ -104,7 +106,8 @@ package final class Libraries: Sendable {
     /// What can be played of entries, each given by its id or else its path.
     func items(_ library: String?, ids: [String], paths: [String]) async throws -> [MediaItem] {
         try await using(library) { _, tree in
-            var (entries, items) = ([LibraryNode](), [MediaItem]())
+            var entries = [LibraryNode]()
+            var items = [MediaItem]()
             for id in ids { entries.append(try await tree.browser.node(id)) }
             for path in paths { entries.append(try await tree.entry(at: path)) }
             for entry in entries {

@@ -44,7 +44,8 @@ struct LibraryTree: Sendable {
                     .notFound, "\(node.title) holds nothing called \"\(first)\".",
                     hint: guess ?? "`hearthcast browse` shows what is there.")
             }
-            (node, rest) = (child, rest.dropFirst(length))
+            node = child
+            rest = rest.dropFirst(length)
         }
         return node
     }
@@ -52,7 +53,8 @@ struct LibraryTree: Sendable {
     /// What can be played of an entry, in the server's order. Servers show a track in several views, so one that an
     /// earlier container had is left out, and so are an album's pictures.
     func items(in entry: LibraryNode) async throws -> [MediaItem] {
-        var (found, seen) = ([MediaItem](), Set<String>())
+        var found = [MediaItem]()
+        var seen = Set<String>()
         func take(_ nodes: [LibraryNode]) throws {
             let fresh = nodes.compactMap { $0.item(namedBy: namer) }.filter { !seen.contains($0.form.url) }
             seen.formUnion(fresh.map(\.form.url))
@@ -78,10 +80,12 @@ struct LibraryTree: Sendable {
 
     private func searchByWalking(_ text: String, from start: Int, limit: Int) async throws -> LibraryNode.Page {
         let words = text.folded.split(whereSeparator: \.isWhitespace)
-        var (found, seen) = ([LibraryNode](), Set<String>())
+        var found = [LibraryNode]()
+        var seen = Set<String>()
         let isWhole = try await walk(from: [LibraryNode.rootID], limit: Self.crawlLimit) { nodes in
             for node in nodes {
-                let names = [node.title, node.info.artist, node.info.album].compactMap(\.self).joined(separator: " ").folded
+                let names = [node.title, node.info.artist, node.info.album].compactMap(\.self).joined(separator: " ")
+                    .folded
                 if words.allSatisfy(names.contains), seen.insert(node.forms.first?.url ?? node.id).inserted {
                     found.append(node)
                 }
@@ -96,7 +100,8 @@ struct LibraryTree: Sendable {
 
     /// Visits each container's children once, depth first. False if it gave up at `limit` containers.
     private func walk(from roots: [String], limit: Int, visit: ([LibraryNode]) throws -> Void) async throws -> Bool {
-        var (pending, visited) = (roots, Set<String>())
+        var pending = roots
+        var visited = Set<String>()
         while let id = pending.popLast() {
             guard visited.insert(id).inserted else { continue }
             guard visited.count <= limit else { return false }

@@ -18,7 +18,9 @@ actor DeviceQueue: PlayerQueue {
     private var lastIndex = 0
 
     init(_ keeper: any QueueKeeper, link: PlayerLink, store: PlaybackStore) {
-        (self.keeper, self.link, self.store) = (keeper, link, store)
+        self.keeper = keeper
+        self.link = link
+        self.store = store
     }
 
     /// Between two tracks a player may say for a moment that it has stopped.
@@ -48,7 +50,8 @@ actor DeviceQueue: PlayerQueue {
         let index = index ?? (last.mode?.shuffle == true ? items.indices.randomElement() : nil) ?? 0
         guard items.indices.contains(index) else { throw Failure.nothingQueued }
         try PlayQueue.checkRoom(for: items.count, limit: await keeper.capacity())
-        (videos, served) = ([:], [])
+        videos = [:]
+        served = []
         let first = try await track(for: items[index], by: link.negotiator())
         // A station is not a queue entry on these players, so their queue stays as it is.
         if items.count == 1, first.kind == .radio { return try await keeper.play(first) }
@@ -94,7 +97,8 @@ actor DeviceQueue: PlayerQueue {
     func resume() async throws {
         // A live stream that has ended cannot be played again.
         let wasLive = try link.originals(last.track.map { [$0] } ?? []).first?.ref.isLive == true
-        guard last.state == .stopped, last.track == nil || wasLive else { return try await keeper.resume() }
+        let hasNoTrack = last.track == nil || wasLive
+        guard last.state == .stopped, hasNoTrack else { return try await keeper.resume() }
         let count = try await items().count
         guard count > 0 else { throw Failure.nothingQueued }
         try await keeper.jump(to: last.queueIndex ?? (wasLive && lastIndex < count ? lastIndex : 0))
@@ -103,7 +107,8 @@ actor DeviceQueue: PlayerQueue {
     /// An item that the player cannot be given is left out, with a note. Returns why the last such one was.
     @discardableResult
     private func insert(_ items: ArraySlice<MediaItem>, at place: Int?) async throws -> Failure? {
-        let (batchSize, negotiator) = (25, await link.negotiator())
+        let batchSize = 25
+        let negotiator = await link.negotiator()
         var inserted = 0
         var problem: Failure?
         for offset in stride(from: 0, to: items.count, by: batchSize) {
@@ -115,7 +120,8 @@ actor DeviceQueue: PlayerQueue {
                 }
             }
             if !tracks.isEmpty { try await keeper.insert(tracks, at: place.map { $0 + inserted }) }
-            (inserted, listed) = (inserted + tracks.count, nil)
+            inserted = inserted + tracks.count
+            listed = nil
         }
         return problem
     }

@@ -20,7 +20,9 @@ extension HubQueue {
         guard let (saved, revision) = try store.load(playerID, unlessAt: stored.revision) else { return }
         state = saved
         if stored.revision == 0 { watch?.noteAbsence() }
-        (stored, isNextStale, version) = ((saved, revision, now()), true, version + 1)
+        stored = (state: saved, revision: revision, at: now())
+        isNextStale = true
+        version += 1
     }
 
     func observe(_ report: PlayerReport, isServing: Bool) async throws -> PlayerReport {
@@ -29,16 +31,22 @@ extension HubQueue {
         // The verdict on the track after may be due too, if both came and went between two reports.
         while let verdict = watch?.observe(last, at: now()) {
             let expected = state.progress.current.flatMap { state.queue.entry(after: $0, isSkip: false) }
-            if verdict == .movedOn { (state.progress.current, isNextStale) = (watch?.current.entry, true) }
+            if verdict == .movedOn {
+                state.progress.current = watch?.current.entry
+                isNextStale = true
+            }
             if verdict == .takenOver { watch = nil }
             if mayAct, try await act(on: verdict, expected: expected) { last = try await link.player.report() }
             guard verdict == .movedOn else { break }
         }
-        if mayAct, isNextStale, last.state == .playing || last.state == .paused { try await offerNext() }
+        guard mayAct else { return shown(last) }
+        let hasTrack = last.state == .playing || last.state == .paused
+        if isNextStale, hasTrack { try await offerNext() }
         let isNews =
             state.progress.current != stored.state.progress.current
             || watch?.isResting != stored.state.progress.watch?.isResting
-        if mayAct, isNews || watch?.isResting == false && now() - stored.at > Self.saveInterval { checkpoint() }
+        let isDue = watch?.isResting == false && now() - stored.at > Self.saveInterval
+        if isNews || isDue { checkpoint() }
         return shown(last)
     }
 
@@ -49,7 +57,8 @@ extension HubQueue {
             throw Failure.cannot(.photos, device: link.name, advice: link.player.advice(lacking: .photos))
         }
         noteProgress()
-        let (negotiator, position) = (await link.negotiator(), try position ?? store.resumePoint(of: item))
+        let negotiator = await link.negotiator()
+        let position = try position ?? store.resumePoint(of: item)
         var cue = try await negotiator.cue(for: item, entry: id, from: position)
         do {
             try await link.player.play(cue.track)
@@ -67,7 +76,9 @@ extension HubQueue {
         watch = TrackWatch(cue, at: now(), slideSeconds: state.progress.slideSeconds, following: former)
         // The player may still hold the track that was to follow the old one.
         watch?.next = former?.next
-        (state.progress.current, state.progress.owner, isNextStale) = (id, token, true)
+        state.progress.current = id
+        state.progress.owner = token
+        isNextStale = true
         state.progress.hasRunOut = false
         checkpoint()
         if position > 0, cue.offset == nil { await link.wind(to: position) }
@@ -87,7 +98,8 @@ extension HubQueue {
     }
 
     func save() throws {
-        stored = (state, try store.save(state, over: stored.state, for: playerID), now())
+        let revision = try store.save(state, over: stored.state, for: playerID)
+        stored = (state: state, revision: revision, at: now())
     }
 
     func noteProgress() {
@@ -132,7 +144,8 @@ extension HubQueue {
             } catch {
                 let failure = Failure(error)
                 // The silence may be the source's, and then the next entry can still be played.
-                let isAway = failure.isAboutConnection ? await attempt("Asking the player", link.player.report) == nil : false
+                let isAway =
+                    failure.isAboutConnection ? await attempt("Asking the player", link.player.report) == nil : false
                 guard !isAway, !Task.isCancelled else { throw error }
                 candidate = skip(id, because: failure.withCommandHint.description)
             }
@@ -143,7 +156,8 @@ extension HubQueue {
             watch?.rest(at: now())
         } else {
             noteProgress()
-            (watch, state.progress.current) = (nil, nil)
+            watch = nil
+            state.progress.current = nil
         }
         checkpoint()
     }
@@ -151,7 +165,8 @@ extension HubQueue {
     private func skip(_ id: Int, because reason: String) -> Int? {
         let complaint = "\(state.items[id]?.info.title ?? "An entry") was not played. \(reason)"
         Log.note(complaint)
-        (problem, failures) = (complaint, failures + 1)
+        problem = complaint
+        failures = failures + 1
         return failures < min(Self.failureLimit, state.items.count) ? state.queue.entry(after: id, isSkip: true) : nil
     }
 
@@ -162,7 +177,8 @@ extension HubQueue {
         isNextStale = false
         guard let player = link.player.offering(.gapless) else { return }
         var cue: TrackWatch.Cue?
-        if state.progress.isGapless, watch.current.track.kind == .audio,
+        let wantsNext = state.progress.isGapless && watch.current.track.kind == .audio
+        if wantsNext,
             let id = state.queue.entry(after: watch.current.entry, isSkip: false), let item = state.items[id],
             item.info.kind == .audio
         {
@@ -183,7 +199,8 @@ extension HubQueue {
 
     private func shown(_ report: PlayerReport) -> PlayerReport {
         var shown = report
-        (shown.queueVersion, shown.problem) = (String(version), problem ?? report.problem)
+        shown.queueVersion = String(version)
+        shown.problem = problem ?? report.problem
         shown.isGapless = state.progress.isGapless
         shown.queueLength = state.items.count
         shown.queueIndex = state.progress.current.flatMap(state.queue.ids.firstIndex)
@@ -195,12 +212,14 @@ extension HubQueue {
         var track = watch.current.track
         track.duration = track.duration ?? (watch.current.offset == nil ? report.track?.duration : nil)
         track.artwork = item.artwork
-        (shown.track, shown.mode) = (track, state.queue.mode)
+        shown.track = track
+        shown.mode = state.queue.mode
         shown.next = state.queue.entry(after: watch.current.entry, isSkip: false).flatMap { state.items[$0]?.track }
         shown.seeksByRestarting = watch.current.offset != nil
         shown.position = report.position.map { $0 + (watch.current.offset ?? 0) }
         if track.kind == .image, !watch.isResting {
-            (shown.state, shown.position) = (watch.remaining(at: now()) == nil ? .paused : .playing, nil)
+            shown.state = watch.remaining(at: now()) == nil ? .paused : .playing
+            shown.position = nil
         } else if report.state == .stopped, watch.isStarting {
             shown.state = .buffering
         }

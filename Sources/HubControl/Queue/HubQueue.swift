@@ -31,7 +31,10 @@ actor HubQueue: PlayerQueue {
     var version = Int.random(in: 0..<1 << 30)
 
     init(playerID: String, link: PlayerLink, store: PlaybackStore, now: @escaping @Sendable () -> Double) {
-        (self.playerID, self.link, self.store, self.now) = (playerID, link, store, now)
+        self.playerID = playerID
+        self.link = link
+        self.store = store
+        self.now = now
     }
 
     var watch: TrackWatch? {
@@ -48,7 +51,9 @@ actor HubQueue: PlayerQueue {
     }
 
     /// What the player must be able to do for the entries that it is on.
-    var neededFeatures: Set<Feature> { isInCharge ? Set(state.items.values.map { Feature(playing: $0.info.kind) }) : [] }
+    var neededFeatures: Set<Feature> {
+        isInCharge ? Set(state.items.values.map { Feature(playing: $0.info.kind) }) : []
+    }
 
     /// Lets something else play, and keeps the queue and its place.
     func standAside() {
@@ -59,7 +64,10 @@ actor HubQueue: PlayerQueue {
     }
 
     /// For when the device has restarted or moved.
-    func reconnect(_ link: PlayerLink) { (self.link, isNextStale) = (link, true) }
+    func reconnect(_ link: PlayerLink) {
+        self.link = link
+        isNextStale = true
+    }
 
     func configure(slideSeconds: Double? = nil, isGapless: Bool? = nil) throws {
         try edit {
@@ -74,7 +82,8 @@ actor HubQueue: PlayerQueue {
         let before = state
         do {
             state.queue.remove(Set(state.queue.ids))
-            (state.items, state.progress.current) = ([:], nil)
+            state.items = [:]
+            state.progress.current = nil
             let ids = try append(items, next: false)
             guard let first = index.flatMap({ ids.dropFirst($0).first }) ?? state.queue.first else {
                 throw Failure.nothingQueued
@@ -93,7 +102,10 @@ actor HubQueue: PlayerQueue {
         let hadRunOut = state.progress.hasRunOut
         let ids = try edit {
             let ids = try append(items, next: next && !hadRunOut)
-            if hadRunOut { (state.progress.current, state.progress.hasRunOut) = (ids.first, false) }
+            if hadRunOut {
+                state.progress.current = ids.first
+                state.progress.hasRunOut = false
+            }
             return ids
         }
         // A slide show whose last photo is still up goes on, since a phone sends its photos one by one.
@@ -128,7 +140,9 @@ actor HubQueue: PlayerQueue {
         guard !state.items.isEmpty else { return }
         try edit {
             state.queue.remove(Set(state.queue.ids))
-            (state.items, state.progress.current, watch) = ([:], nil, nil)
+            state.items = [:]
+            state.progress.current = nil
+            watch = nil
         }
     }
 
@@ -202,7 +216,9 @@ actor HubQueue: PlayerQueue {
 
     /// Starts an entry at the user's wish.
     private func begin(_ id: Int, from position: Double? = nil) async throws {
-        (failures, problem, lastRestart) = (0, nil, nil)
+        failures = 0
+        problem = nil
+        lastRestart = nil
         try await start(id, from: position)
     }
 
@@ -218,7 +234,8 @@ actor HubQueue: PlayerQueue {
         do {
             let result = try change()
             try save()
-            (isNextStale, version) = (true, version + 1)
+            isNextStale = true
+            version += 1
             return result
         } catch {
             state = before

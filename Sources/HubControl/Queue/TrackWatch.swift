@@ -55,8 +55,13 @@ struct TrackWatch: Equatable, Sendable {
     private var seenAt: Double
 
     init(_ cue: Cue, at now: Double, slideSeconds: Double, following former: TrackWatch?) {
-        (current, self.slideSeconds, formerURL) = (cue, slideSeconds, former?.alias ?? former?.current.track.url)
-        (loadedAt, positionAt, seenAt, positionMoves) = (now, now, now, former?.positionMoves ?? false)
+        current = cue
+        self.slideSeconds = slideSeconds
+        formerURL = former?.alias ?? former?.current.track.url
+        loadedAt = now
+        positionAt = now
+        seenAt = now
+        positionMoves = former?.positionMoves ?? false
         isRunning = cue.track.kind == .image
     }
 
@@ -78,28 +83,38 @@ struct TrackWatch: Equatable, Sendable {
 
     /// Stops or starts the count, for a pause that no report will show.
     mutating func hold(_ isHeld: Bool = true, at now: Double) {
-        (position, positionAt, isRunning) = (estimate(at: now) - (current.offset ?? 0), now, !isHeld)
+        position = estimate(at: now) - (current.offset ?? 0)
+        positionAt = now
+        isRunning = !isHeld
     }
 
-    mutating func sought(to seconds: Double, at now: Double) { (position, positionAt) = (seconds, now) }
+    mutating func sought(to seconds: Double, at now: Double) {
+        position = seconds
+        positionAt = now
+    }
 
     /// For a watch that was read back from the store.
     mutating func noteAbsence() { wasAway = true }
 
     mutating func observe(_ report: PlayerReport, at now: Double) -> Verdict {
-        let (absence, isBack) = (now - seenAt, exchange(&wasAway, with: false))
+        let absence = now - seenAt
+        let isBack = exchange(&wasAway, with: false)
         seenAt = now
         if report.track.map({ Self.matches($0, current) }) == true { alias = nil }
-        if let track = report.track, !track.url.isEmpty, !Self.matches(track, current), track.url != alias {
-            if let next, Self.matches(track, next) || alias != nil && isNearEnd(at: now) {
+        if let track = report.track, isAnother(track) {
+            let isAliasOver = alias != nil && isNearEnd(at: now)
+            if let next, Self.matches(track, next) || isAliasOver {
                 // The old track's end is the best guess at this one's start.
                 let start = min(now, now + max(remaining(at: now) ?? 0, -absence))
                 self = TrackWatch(next, at: start, slideSeconds: slideSeconds, following: self)
-                (hasStarted, isRunning, wasAway, seenAt) = (true, true, isBack, isBack ? now - absence : now)
+                hasStarted = true
+                isRunning = true
+                wasAway = isBack
+                seenAt = isBack ? now - absence : now
                 alias = Self.matches(track, next) ? nil : track.url
                 return .movedOn
             }
-            guard !hasStarted, !isResting, now - loadedAt < Self.patience else { return .takenOver }
+            guard isStarting, now - loadedAt < Self.patience else { return .takenOver }
             // Some players report the old address for a moment, and some the one that they were redirected to.
             guard track.url != formerURL else { return .carryOn }
             alias = track.url
@@ -116,17 +131,23 @@ struct TrackWatch: Equatable, Sendable {
 
     private mutating func observeActive(_ report: PlayerReport, at now: Double) -> Verdict {
         // A conversion's stream has no length of its own, and just after a change the length may be the old track's.
-        if current.track.duration == nil, current.offset == nil, current.track.kind != .radio, position > 0 {
+        let lacksLength = current.track.duration == nil && current.offset == nil && current.track.kind != .radio
+        if lacksLength, position > 0 {
             current.track.duration = report.track?.duration
         }
         let isPlaying = report.state == .playing
         if let reported = report.position, reported != position {
             positionMoves = positionMoves || isRunning && isPlaying && reported > position
-            (position, positionAt) = (reported, now)
+            position = reported
+            positionAt = now
         }
-        if isPlaying != isRunning, positionMoves { (positionAt, isRunning) = (now, isPlaying) }
+        if isPlaying != isRunning, positionMoves {
+            positionAt = now
+            isRunning = isPlaying
+        }
         if isPlaying != isRunning { hold(!isPlaying, at: now) }
-        (hasStarted, isResting) = (hasStarted || report.state != .buffering, false)
+        hasStarted = hasStarted || report.state != .buffering
+        isResting = false
         // Some players go on claiming to play when their source has died.
         let isStuck = isPlaying && positionMoves && report.position != nil && now - positionAt > Self.patience
         guard isStuck, current.track.kind != .radio else { return .carryOn }
@@ -136,7 +157,8 @@ struct TrackWatch: Equatable, Sendable {
 
     private func judgeStop(_ report: PlayerReport, at now: Double, isBack: Bool) -> Verdict {
         let lastKnown = (current.offset ?? 0) + position
-        if isBack, isRunning, current.needsHub, !isNearEnd(at: now) { return .interrupted(at: lastKnown) }
+        let lostItsSource = isBack && isRunning && current.needsHub
+        if lostItsSource, !isNearEnd(at: now) { return .interrupted(at: lastKnown) }
         if let problem = report.problem { return .failed(problem) }
         if let reachedEnd = report.reachedEnd, hasStarted || reachedEnd { return reachedEnd ? .ended : .stopped }
         guard hasStarted else {
@@ -153,12 +175,17 @@ struct TrackWatch: Equatable, Sendable {
     private mutating func observeSlide(_ report: PlayerReport, at now: Double, isStale: Bool) -> Verdict {
         guard !isResting else { return .carryOn }
         if let problem = report.problem { return .failed(problem) }
-        if isStale || report.state == .stopped && hasStarted && report.reachedEnd != true {
+        let wasStopped = report.state == .stopped && hasStarted && report.reachedEnd != true
+        if isStale || wasStopped {
             rest(at: now)
             return .stopped
         }
         hasStarted = hasStarted || report.state == .playing && now - loadedAt >= 1
         return remaining(at: now).map { $0 <= 0 } == true ? .ended : .carryOn
+    }
+
+    private func isAnother(_ reported: Track) -> Bool {
+        !reported.url.isEmpty && !Self.matches(reported, current) && reported.url != alias
     }
 
     private func isNearEnd(at now: Double) -> Bool { length.map { estimate(at: now) >= $0 - Self.endMargin } ?? false }
@@ -186,6 +213,9 @@ extension TrackWatch {
 
     var saved: SavedWatch {
         SavedWatch(
-            current: SavedCue(current), next: next.map(SavedCue.init), positionMoves: positionMoves, isResting: isResting, slideSeconds: slideSeconds, formerURL: formerURL, alias: alias, hasStarted: hasStarted, isRunning: isRunning, wasAway: wasAway, loadedAt: loadedAt, position: position, positionAt: positionAt, seenAt: seenAt)
+            current: SavedCue(current), next: next.map(SavedCue.init), positionMoves: positionMoves,
+            isResting: isResting, slideSeconds: slideSeconds, formerURL: formerURL, alias: alias,
+            hasStarted: hasStarted, isRunning: isRunning, wasAway: wasAway, loadedAt: loadedAt, position: position,
+            positionAt: positionAt, seenAt: seenAt)
     }
 }

@@ -20,7 +20,8 @@ package final class KeyHolds: Sendable {
 
     /// Returns the hold's id once the key is down.
     func begin(_ key: String, on remote: any KeyPad) async throws -> String {
-        let (id, isDown) = ([UInt8].random(count: 8).hex, Promise<Void>())
+        let id = [UInt8].random(count: 8).hex
+        let isDown = Promise<Void>()
         try holds.withLock { holds in
             guard holds.count < Self.limit else {
                 throw Failure(.limit, "At most \(Self.limit) keys can be held at once.")

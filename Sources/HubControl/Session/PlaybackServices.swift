@@ -14,7 +14,9 @@ struct PlaybackServices: Sendable {
     init(_ core: Core) throws {
         self.core = core
         store = try PlaybackStore(core.store) { core.libraryOrigins }
-        (streams, files, artwork) = (Streams(store: core.store), CastLibrary(core), Artwork(mediaPort: core.mediaPort))
+        streams = Streams(store: core.store)
+        files = CastLibrary(core)
+        artwork = Artwork(mediaPort: core.mediaPort)
         core.mediaPort.mount("/\(Streams.prefix)/") { [streams] in try await streams.respond(to: $0) }
     }
 
@@ -55,7 +57,8 @@ struct PlaybackServices: Sendable {
             return address.isLoopback && address.port != core.options.mediaPort ? nil : url
         }
         var track = reported
-        (track.artwork, track.subtitles) = (safe(track.artwork), safe(track.subtitles))
+        track.artwork = safe(track.artwork)
+        track.subtitles = safe(track.subtitles)
         return track
     }
 

@@ -37,7 +37,8 @@ actor PlayerSession {
         self.link = link
         deviceQueue = player.offering(.queue).map { DeviceQueue($0, link: link, store: services.store) }
         // The calendar is read once, so that setting the clock neither ends nor freezes a slide.
-        let (epoch, start) = (Date.now.timeIntervalSince1970, ContinuousClock.now)
+        let epoch = Date.now.timeIntervalSince1970
+        let start = ContinuousClock.now
         hubQueue = HubQueue(playerID: device.id, link: link, store: services.store) {
             epoch + start.duration(to: .now).inSeconds
         }
@@ -55,7 +56,8 @@ actor PlayerSession {
     /// controller may have taken them out since, and they must not be served for ever.
     func noteHandedFiles() async throws -> [MediaItem] {
         guard let deviceQueue, services.isServing else { return [] }
-        return try await services.exchangeHandedFiles(of: device, with: deviceQueue.items().filter { $0.ref.path != nil })
+        return try await services.exchangeHandedFiles(
+            of: device, with: deviceQueue.items().filter { $0.ref.path != nil })
     }
 
     /// Turns to the facet that suits a new queue of these items, and returns who is to keep that queue.
@@ -89,7 +91,8 @@ actor PlayerSession {
     private func connect(to player: any Player) async {
         // A facet that is a value has no identity, and is new only if its record is.
         let old = link.player
-        let isSame = type(of: player) is AnyClass ? player as AnyObject === old as AnyObject : player.record == old.record
+        let isSame =
+            type(of: player) is AnyClass ? player as AnyObject === old as AnyObject : player.record == old.record
         guard !isSame else { return }
         link = services.link(to: player, of: device)
         deviceQueue = player.offering(.queue).map { DeviceQueue($0, link: link, store: services.store) }
@@ -180,7 +183,8 @@ actor PlayerSession {
         try await hubQueue.refresh()
         try await choosePlayer()
         var told = try await link.player.report()
-        (told.track, told.next) = (told.track.map(services.screened), told.next.map(services.screened))
+        told.track = told.track.map(services.screened)
+        told.next = told.next.map(services.screened)
         if exchange(&group, with: told.group) != told.group {
             services.core.events.send(.roomMoved(device: device.id))
         }
@@ -197,7 +201,9 @@ actor PlayerSession {
             let former = exchange(&announced, with: (status, .now))?.status
             statuses.send(status)
             services.core.events.send(.playback(status))
-            if former?.queueVersion != status.queueVersion { services.core.events.send(.queueChanged(device: device.id)) }
+            if former?.queueVersion != status.queueVersion {
+                services.core.events.send(.queueChanged(device: device.id))
+            }
         }
         return status
     }
@@ -246,11 +252,14 @@ actor PlayerSession {
     }
 
     private func pauseBeforeLooking(isAnswering: Bool) async -> Double {
-        let (isDriving, isInCharge) = (await hubQueue.watch?.isResting == false, await hubQueue.isInCharge)
+        let isDriving = await hubQueue.watch?.isResting == false
+        let isInCharge = await hubQueue.isInCharge
         let isMoving = report.state == .playing || report.state == .buffering
         guard isAnswering else { return isDriving ? 2 : 15 }
         // A video's position is kept even while nobody looks.
-        guard isDriving || isWatched || !services.isServing || isMoving && report.track?.kind == .video else {
+        let playsVideo = isMoving && report.track?.kind == .video
+        let isOfInterest = isDriving || isWatched || playsVideo || !services.isServing
+        guard isOfInterest else {
             return isInCharge && !report.isFollowed ? 10 : 300
         }
         let usual: Double =

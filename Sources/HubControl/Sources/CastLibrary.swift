@@ -17,9 +17,8 @@ final class CastLibrary: Sendable {
     private let revivals = Mutex<[String: MediaItem]>([:])
 
     init(_ core: Core) {
-        (casts, thumbnails) = (
-            core.casts, Thumbnails(folder: core.options.folders.cache + "/covers", capacity: 32 << 20)
-        )
+        casts = core.casts
+        thumbnails = Thumbnails(folder: core.options.folders.cache + "/covers", capacity: 32 << 20)
         core.mediaPort.mount(Self.coverPrefix) { [self] in try await cover(at: $0.path) }
         core.mediaPort.mount(Self.subtitlesPrefix) { [self] in try await subtitles(at: $0.path) }
     }

@@ -19,14 +19,16 @@ struct LinkResolver: Sendable {
     func items(at text: String, title: String? = nil, depth: Int = 0) async throws -> [MediaItem] {
         let address = try namedBy.checked(text)
         let reply = try await HTTPCall.media(address.description, headers: ["Icy-MetaData": "1"]).stream()
-        let (head, type) = (reply.head, reply.head.headers.contentType ?? "")
+        let head = reply.head
+        let type = reply.head.headers.contentType ?? ""
         guard head.isSuccess else {
             throw Failure(
                 head.status == 404 ? .notFound : .refused, "\(address) answered with HTTP status \(head.status).",
                 hint: "Check the address.")
         }
         let isLive = head.headers.fields.contains { $0.name.lowercased().hasPrefix("icy-") }
-        if Self.playlistTypes.contains(type) || PlaylistFile.isPlaylist(path: address.path) && !isLive {
+        let isNamedAsPlaylist = PlaylistFile.isPlaylist(path: address.path) && !isLive
+        if Self.playlistTypes.contains(type) || isNamedAsPlaylist {
             return try await playlist(
                 await Self.body(of: reply), at: WebAddress(head.url) ?? address, title: title, depth: depth)
         }
@@ -50,7 +52,8 @@ struct LinkResolver: Sendable {
 
     /// The items of a playlist's addresses, in order. One that cannot be used is left out, unless it is the only one.
     func items(of entries: [Track], depth: Int = 0) async throws -> [[MediaItem]] {
-        var (found, count) = ([[MediaItem]](), 0)
+        var found = [[MediaItem]]()
+        var count = 0
         var firstFailure: Failure?
         for (place, entry) in entries.enumerated() {
             do {
@@ -64,12 +67,14 @@ struct LinkResolver: Sendable {
                     items[0].info.duration = entry.duration ?? items[0].info.duration
                 }
                 if items.count == 1 {
-                    (items[0].info.artist, items[0].info.album) = (entry.artist ?? items[0].info.artist, entry.album)
+                    items[0].info.artist = entry.artist ?? items[0].info.artist
+                    items[0].info.album = entry.album
                 }
                 found.append(items)
                 count += items.count
                 // The entries of a station's playlist are mirrors of one stream.
-                if depth > 0, count == 1, items.first?.info.kind == .radio { return found }
+                let isFirstMirror = depth > 0 && count == 1 && items.first?.info.kind == .radio
+                if isFirstMirror { return found }
             } catch let failure as Failure {
                 if entries.count > 1 { Log.note("\(entry.url) is left out. \(failure.message)") }
                 firstFailure = firstFailure ?? failure
@@ -81,7 +86,9 @@ struct LinkResolver: Sendable {
         return found
     }
 
-    private func item(_ track: Track) -> MediaItem { MediaItem(MediaRef(.address(track.url), namedBy: namedBy), track: track) }
+    private func item(_ track: Track) -> MediaItem {
+        MediaItem(MediaRef(.address(track.url), namedBy: namedBy), track: track)
+    }
 
     /// What a web page names is held to the rights of whoever named the page.
     private func item(onPage found: Track) throws -> MediaItem {
@@ -139,7 +146,8 @@ struct LinkResolver: Sendable {
 
     /// What an address's name says.
     static func guess(_ address: WebAddress, title: String?) -> Track {
-        let (name, type) = (address.path.percentDecoded, MediaType(path: address.path)?.mimeType)
+        let name = address.path.percentDecoded
+        let type = MediaType(path: address.path)?.mimeType
         return Track(
             url: address.description, kind: type.flatMap(MediaKind.init(mimeType:)) ?? .audio,
             title: title ?? name.fileStem.nonEmpty ?? address.host, mimeType: type)

@@ -12,7 +12,10 @@ package final class Stations: Sendable {
     private let events: HubEvents
     private let updates = Broadcast<[Station]>()
 
-    init(store: Store, events: HubEvents) { (self.store, self.events) = (store, events) }
+    init(store: Store, events: HubEvents) {
+        self.store = store
+        self.events = events
+    }
 
     package func all() throws -> [Station] {
         try store.read { db in

@@ -20,7 +20,8 @@ package final class Uploads: Sendable {
         fileprivate init(path: String, uploads: Uploads) throws {
             descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
             guard descriptor >= 0 else { throw Failure(errno: errno, doing: "keep the upload") }
-            (self.path, self.uploads) = (path, uploads)
+            self.path = path
+            self.uploads = uploads
         }
 
         deinit {
@@ -47,7 +48,10 @@ package final class Uploads: Sendable {
     private let state = Mutex((arriving: Set<String>(), used: 0))
     private let sweeps = Broadcast<Void>()
 
-    init(folder: String, casts: CastFiles) { (self.folder, self.casts) = (folder, casts) }
+    init(folder: String, casts: CastFiles) {
+        self.folder = folder
+        self.casts = casts
+    }
 
     /// - Parameter name: The file's name on the sender's side, which gives its type and its title.
     package func begin(name: String) throws -> Incoming {
@@ -106,7 +110,8 @@ package final class Uploads: Sendable {
                 name in attempt("Opening an upload") { try OpenFile(path: "\(own)/\(name)") }
             }
             let isFresh = Date.now.timeIntervalSince1970 - Double(file?.modified ?? 0) < Self.lifetime
-            if arriving.contains(own) || queued.contains(name) && isFresh {
+            let isInUse = queued.contains(name) && isFresh
+            if arriving.contains(own) || isInUse {
                 used += file?.size ?? 0
             } else {
                 attempt("Removing an upload") { try files.removeItem(atPath: own) }

@@ -41,13 +41,14 @@ enum WebPage {
             }
             var track = LinkResolver.guess(address, title: entry.title)
             if let type = entry.ext.flatMap({ MediaType(path: "media." + $0) }) {
-                (track.mimeType, track.kind) = (
-                    type.mimeType, type.kind == .video && entry.vcodec != "none" ? .video : .audio
-                )
+                track.mimeType = type.mimeType
+                track.kind = type.kind == .video && entry.vcodec != "none" ? .video : .audio
             }
             if track.kind == .audio { track.mimeType = track.mimeType?.replacing("video/", with: "audio/") }
             if address.path.fileExtension == "m3u8" { track.mimeType = "application/vnd.apple.mpegurl" }
-            (track.artist, track.artwork, track.duration) = (entry.uploader, entry.thumbnail, entry.duration)
+            track.artist = entry.uploader
+            track.artwork = entry.thumbnail
+            track.duration = entry.duration
             return track
         }
         guard !tracks.isEmpty else {

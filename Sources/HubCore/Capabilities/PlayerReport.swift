@@ -13,7 +13,8 @@ package struct PlayMode: Codable, Equatable, Sendable {
     package var repeats: RepeatMode
 
     package init(shuffle: Bool = false, repeats: RepeatMode = .off) {
-        (self.shuffle, self.repeats) = (shuffle, repeats)
+        self.shuffle = shuffle
+        self.repeats = repeats
     }
 }
 
@@ -44,6 +45,8 @@ package struct PlayerReport: Equatable, Sendable {
     package var group: String?
 
     package init(state: PlaybackState, track: Track? = nil, position: Double? = nil) {
-        (self.state, self.track, self.position) = (state, track, position)
+        self.state = state
+        self.track = track
+        self.position = position
     }
 }

@@ -11,13 +11,15 @@ struct DeviceChoice {
     var lastUsedID: String?
 
     init(_ wanted: String?, roles: Set<Role>) {
-        (self.wanted, self.roles) = (wanted?.trimmed.nonEmpty, roles)
+        self.wanted = wanted?.trimmed.nonEmpty
+        self.roles = roles
     }
 
     /// The devices that fit best. More than one means that the user has to say more.
     func candidates(among devices: [Device]) -> [Device] {
         let able = devices.filter { roles.isEmpty || !roles.isDisjoint(with: $0.summary.roles) }
-        let (name, address) = (wanted?.folded ?? "", address)
+        let name = wanted?.folded ?? ""
+        let address = address
         let byName: [(Device) -> Bool] = [
             { $0.id == name || $0.records.contains { $0.id == wanted } },
             { $0.name.folded == name },
@@ -85,11 +87,14 @@ struct DeviceAddress: Equatable {
         let text = text.trimmed
         let rest = text.firstRange(of: "://").map { text[$0.upperBound...] }
         guard let url = WebAddress(rest == nil ? "http://" + text : text) else { return nil }
-        let (host, port) =
-            (rest ?? text[...]).prefix { $0 != "/" }.split(once: ":") ?? ((rest ?? text[...]).prefix { $0 != "/" }, "")
+        let authority = (rest ?? text[...]).prefix { $0 != "/" }
+        let host = authority.prefix { $0 != ":" }
+        let port = authority.split(once: ":")?.after ?? ""
         // libcurl would also read "2" as 0.0.0.2.
         guard url.address == nil || IPv4Address(String(host)) != nil else { return nil }
-        (self.host, self.port, self.url) = (url.host, port.isEmpty ? nil : url.port, url.path == "/" ? nil : url)
+        self.host = url.host
+        self.port = port.isEmpty ? nil : url.port
+        self.url = url.path == "/" ? nil : url
     }
 
     func matches(_ record: FacetRecord) -> Bool {

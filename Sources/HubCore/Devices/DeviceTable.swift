@@ -77,7 +77,9 @@ struct DeviceTable {
         }
         // A device that is refusing queries has not lost its MAC addresses.
         if record.macAddresses.isEmpty { record.macAddresses = entry.records[record.id]?.macAddresses ?? [] }
-        (entry.records[record.id], entry.live[record.id], entry.lastSeen) = (record, facet, now)
+        entry.records[record.id] = record
+        entry.live[record.id] = facet
+        entry.lastSeen = now
         insert(entry)
         return (entry, evicted.map { [$0] } ?? Array(family.dropFirst()))
     }

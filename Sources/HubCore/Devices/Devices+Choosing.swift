@@ -94,7 +94,8 @@ extension Devices {
     private func only(_ choice: DeviceChoice) throws -> Device {
         let devices = all
         let candidates = choice.candidates(among: devices)
-        guard let device = candidates.first, candidates.count == 1 || !device.isOnline && choice.wanted == nil else {
+        let areAllAway = choice.wanted == nil && candidates.first?.isOnline == false
+        guard let device = candidates.first, candidates.count == 1 || areAllAway else {
             throw choice.failure(among: devices)
         }
         guard device.isOnline else {

@@ -17,9 +17,11 @@ package final class Devices: Sendable {
     private let table: Mutex<DeviceTable>
     private let updates = Broadcast<Void>()
 
-    init(saved: SavedDevices, settings: Settings, discovery: Discovery, events: HubEvents, isServing: Bool) throws
-    {
-        (self.saved, self.settings, self.events, self.isServing) = (saved, settings, events, isServing)
+    init(saved: SavedDevices, settings: Settings, discovery: Discovery, events: HubEvents, isServing: Bool) throws {
+        self.saved = saved
+        self.settings = settings
+        self.events = events
+        self.isServing = isServing
         var table = DeviceTable(try saved.load())
         table.defaultID = try settings.value(for: Self.defaultKey)
         self.table = Mutex(table)

@@ -70,7 +70,8 @@ package struct FacetRecord: Equatable, Sendable {
     /// Whether two facets seem to be of one physical device. A computer may run several players, so sharing an
     /// address is not enough.
     func resembles(_ other: FacetRecord) -> Bool {
-        guard address == other.address, isSaved, other.isSaved else { return false }
+        let areLasting = isSaved && other.isSaved
+        guard address == other.address, areLasting else { return false }
         if ownsHost || other.ownsHost { return ownsHost != other.ownsHost }
         let isRival = driver == other.driver && roles == other.roles && rank == other.rank
         return !isRival && plainName == other.plainName

@@ -13,6 +13,9 @@ package struct Finding: Codable, Sendable {
     package let advice: String?
 
     package init(_ topic: String, _ verdict: Verdict, _ message: String, advice: String? = nil) {
-        (self.topic, self.verdict, self.message, self.advice) = (topic, verdict, message, advice)
+        self.topic = topic
+        self.verdict = verdict
+        self.message = message
+        self.advice = advice
     }
 }

@@ -142,7 +142,8 @@ package final class Discovery: Sendable {
                         record.id)
                     // It may have been heard at a new address meanwhile.
                     let current = self.devices?.device(owning: record.id)?.records.first { $0.id == record.id }
-                    if !isThere, !Task.isCancelled, current?.location == record.location {
+                    let isGone = !isThere && current?.location == record.location
+                    if isGone, !Task.isCancelled {
                         self.devices?.lost(record.id)
                     }
                 }
@@ -172,7 +173,8 @@ package final class Discovery: Sendable {
             await confirm(
                 devices.all.filter { !$0.isOnline || !$0.records.contains { announced.contains($0.id) } },
                 within: Self.probeTime)
-            if devices.neighbours(in: network).isEmpty, .now >= nextScan, !network.lan.isEmpty {
+            let seemsAlone = devices.neighbours(in: network).isEmpty && !network.lan.isEmpty
+            if seemsAlone, .now >= nextScan {
                 nextScan = .now + Self.scanInterval
                 await scan()
             }

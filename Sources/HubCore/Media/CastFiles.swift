@@ -14,7 +14,9 @@ package final class CastFiles: Sendable {
         package let headers: [String: String]
 
         package init(_ file: LocalFile, mimeType: String, headers: [String: String] = [:]) {
-            (self.file, self.mimeType, self.headers) = (file, mimeType, headers)
+            self.file = file
+            self.mimeType = mimeType
+            self.headers = headers
         }
     }
 
@@ -32,7 +34,10 @@ package final class CastFiles: Sendable {
     /// Those that cannot be saved: handed-over files, and all of a lone command's.
     private let held = Mutex<[String: Offer]>([:])
 
-    init(store: Store, isServing: Bool) { (self.store, saved) = (store, isServing ? store : nil) }
+    init(store: Store, isServing: Bool) {
+        self.store = store
+        saved = isServing ? store : nil
+    }
 
     /// Starts serving files, and returns each one's path on the media port. It ends in the file's own extension.
     package func share(_ offers: [Offer]) throws -> [String] {

@@ -7,7 +7,10 @@ package struct LocalFile: Sendable {
     package let handedOver: OpenFile?
 
     /// For a file of the hub's own, such as an upload.
-    package init(path: String) { (self.path, handedOver) = (path, nil) }
+    package init(path: String) {
+        self.path = path
+        handedOver = nil
+    }
 
     package init(path: String, openedByCaller file: OpenFile) {
         self.path = path

@@ -17,7 +17,9 @@ package final class MediaPort: Sendable {
     private let mounts = Mutex<[(prefix: String, handler: HTTPServer.Handler)]>([])
 
     init(number: UInt16, network: Network, tasks: TaskPool) {
-        (wanted, self.network, self.tasks) = (number, network, tasks)
+        wanted = number
+        self.network = network
+        self.tasks = tasks
     }
 
     /// Answers every request whose path starts with `prefix`, such as `/events/`. The longest match wins.
@@ -45,9 +47,9 @@ package final class MediaPort: Sendable {
 
     @Sendable private static func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
         // A web page could otherwise read the library through a name of its own that it points at this machine.
-        if let host = request.headers["Host"]?.prefix(while: { $0 != ":" }).lowercased(), IPv4Address(host) == nil,
-            !host.hasSuffix(".local"), host.contains(".")
-        {
+        let host = request.headers["Host"]?.prefix { $0 != ":" }.lowercased() ?? ""
+        let isPublicName = IPv4Address(host) == nil && !host.hasSuffix(".local") && host.contains(".")
+        if isPublicName {
             return .refuse(HTTPResponse(403, text: "This port answers to its address, not to the name \(host)."))
         }
         return .accept

@@ -134,7 +134,8 @@ extension Listening {
             }
             guard let report else { return }
             if let problem = report.problem, report.track != nil { throw Failure(.refused, problem) }
-            if hasPlayed, report.state == .stopped || report.state == .paused { return }
+            let isSilent = report.state == .stopped || report.state == .paused
+            if hasPlayed, isSilent { return }
             if let edge = outlet.liveEdge {
                 lastRead = .now
                 if report.state == .playing {

@@ -39,7 +39,8 @@ package final class Listening: Sendable {
     ) {
         let address = request.map(core.network.mediaAddress) ?? .loopback
         let sender = try WebRTCSender(offer: offer, address: address, video: false)
-        let (id, started) = ([UInt8].random(count: 8).hex, Promise<Void>())
+        let id = [UInt8].random(count: 8).hex
+        let started = Promise<Void>()
         browsers.withLock {
             $0[id] = core.tasks.spawn { [self] in
                 defer { browsers.withLock { $0[id] = nil } }
@@ -77,7 +78,8 @@ package final class Listening: Sendable {
     /// Saves the user's adjustment, and applies it at once.
     package func setOffset(_ offset: Int, of wanted: String?) async throws -> ListeningStatus {
         guard LipSync.offsets.contains(offset) else {
-            let (least, most) = (LipSync.offsets.lowerBound, LipSync.offsets.upperBound)
+            let least = LipSync.offsets.lowerBound
+            let most = LipSync.offsets.upperBound
             throw Failure(.invalid, "The offset must be between \(least) and \(most) milliseconds.")
         }
         let device = try await core.devices.known(wanted, as: .remote)

@@ -46,11 +46,8 @@ struct GuestList {
         guard guests[key] == nil else { return }
         let isApproved = isInvited || letsInUnasked(key.address)
         let waiting = guests.filter { $0.value.viewer.state == .waiting }.keys
-        guard
-            isApproved
-                || (waiting.count < Self.mostWaiting.inAll
-                    && waiting.count { $0.address == key.address } < Self.mostWaiting.atOneAddress)
-        else {
+        let hasRoom = waiting.count < Self.mostWaiting.inAll && waiting.count { $0.address == key.address } < Self.mostWaiting.atOneAddress
+        guard isApproved || hasRoom else {
             throw Failure(.tooFrequent, "Too many requests are waiting for the owner.", hint: "Try again in a minute.")
         }
         if guests.count >= Self.mostRemembered,
@@ -61,7 +58,8 @@ struct GuestList {
         lastID += 1
         let viewer = ScreenViewer(
             id: lastID, name: String(name.printable.trimmed.unicodeScalars.prefix(40)), address: "\(key.address)",
-            code: code?.printable ?? String(String(Int.random(in: 1_000_000..<2_000_000)).dropFirst()), transport: transport,
+            code: code?.printable ?? String(String(Int.random(in: 1_000_000..<2_000_000)).dropFirst()),
+            transport: transport,
             state: isApproved ? .approved : .waiting)
         guests[key] = Guest(viewer: viewer, lastSign: now)
     }
@@ -127,7 +125,9 @@ struct GuestList {
         guest.streams -= 1
         guard guest.streams == 0 else { return }
         if guest.viewer.state == .watching { guest.viewer.state = .approved }
-        (guest.seat, guest.lastSign, guest.viewer.isLight) = (nil, now, false)
+        guest.seat = nil
+        guest.lastSign = now
+        guest.viewer.isLight = false
     }
 
     /// Forgets a request after 15 s of silence, and a decision after 10 minutes. An invited TV is never forgotten.

@@ -38,10 +38,13 @@ package final class ScreenShare: Sendable {
     package init(_ options: Options, network: Network) async throws {
         let screen = try await SharedScreen.choose(options.target)
         let encoder = try await EncoderChoice.find(named: options.encoder)
-        (self.options, self.network, encoderName) = (options, network, encoder.name)
+        self.options = options
+        self.network = network
+        encoderName = encoder.name
         audience = Audience(approvesAll: options.approvesAll)
         let capture = try await offload {
-            ScreenCapture(screen: screen, encoder: encoder, frameRate: options.frameRate, wantsSound: options.wantsSound)
+            ScreenCapture(
+                screen: screen, encoder: encoder, frameRate: options.frameRate, wantsSound: options.wantsSound)
         }
         hasSound = capture.hasSound
         stream = LiveStream(capture, tasks: sessions) { [captureFailure] in captureFailure.fail($0) }

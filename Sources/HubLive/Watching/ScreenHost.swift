@@ -6,7 +6,7 @@ package struct ScreenHost: Equatable, Sendable {
     package let name: String
     package let address: IPv4Address
     /// For WebRTC, this is where the page and WHEP are served.
-    var ports: [ScreenViewer.Transport: UInt16]
+    var ports: [ScreenViewer.Transport: UInt16] = [:]
 
     var page: String? { ports[.webrtc].map { "http://\(address):\($0)" } }
 

@@ -81,7 +81,8 @@ package final class ScreenWatch: Sendable {
     }
 
     private func receive(by transport: any ScreenTransport, port: UInt16) async throws {
-        let feed = transport.feed(from: Endpoint(host.address, port: port), viewerName: "\(Product.name) on \(Core.hostName)")
+        let feed = transport.feed(
+            from: Endpoint(host.address, port: port), viewerName: "\(Product.name) on \(Core.hostName)")
         if let caution = transport.caution { Log.note(caution) }
         report(.waitingForOwner(code: feed.code))
         let queue = FrameQueue { self.report(.interrupted) }
@@ -110,10 +111,12 @@ package final class ScreenWatch: Sendable {
     }
 
     private func count(_ emit: (Figures) throws -> Void) async throws {
-        var (before, time) = (window.totals, ContinuousClock.now)
+        var before = window.totals
+        var time = ContinuousClock.now
         while true {
             try await Task.sleep(for: .seconds(1))
-            let (totals, seconds) = (window.totals, (.now - time).inSeconds)
+            let totals = window.totals
+            let seconds = (.now - time).inSeconds
             let frames = totals.frames - before.frames
             let figures = Figures(
                 transport: other?.transport.name ?? .webrtc, width: totals.size.width, height: totals.size.height,
@@ -123,7 +126,8 @@ package final class ScreenWatch: Sendable {
                 lostPackets: client?.lostPackets)
             window.setFigures(figures.description)
             try emit(figures)
-            (before, time) = (totals, .now)
+            before = totals
+            time = .now
         }
     }
 }

@@ -21,7 +21,9 @@ final class WHEPClient: Sendable {
     private let receiver = Mutex<WebRTCReceiver?>(nil)
 
     init(origin: String, address: IPv4Address, wantsSound: Bool) {
-        (self.origin, self.address, self.wantsSound) = (origin, address, wantsSound)
+        self.origin = origin
+        self.address = address
+        self.wantsSound = wantsSound
     }
 
     var lostPackets: Int { receiver.withLock { $0?.status.lostPackets ?? 0 } }
@@ -97,7 +99,8 @@ final class WHEPClient: Sendable {
         async throws -> [UInt8]
     {
         var call = HTTPCall(method, origin + path, body: body, timeout: .seconds(method == "GET" ? 1 : 3))
-        (call.headers["Authorization"], call.headers["Content-Type"]) = (token.map { "Bearer " + $0 }, type)
+        call.headers["Authorization"] = token.map { "Bearer " + $0 }
+        call.headers["Content-Type"] = type
         call.sizeLimit = 64 << 10
         let reply = try await call.send()
         guard !reply.isSuccess else { return reply.body }

@@ -33,18 +33,24 @@ extension PlayerState {
         var status = MPRIS.Status()
         status.phase = isActive ? .playing : phase == .paused ? .paused : .stopped
         status.volume = Double(settings.loudness.volume) / Double(VolumeSettings.maximum)
-        (status.loop, status.shuffles) = (Self.loops[mode.repeats] ?? .off, mode.shuffle)
+        status.loop = Self.loops[mode.repeats] ?? .off
+        status.shuffles = mode.shuffle
         guard let track else { return status }
 
         let item = metadataFormat?.track(in: track.metadata)
         let song = progress.streamTitle.map(StreamTitle.init)
-        (status.trackNumber, status.url) = (Int(trackCount), track.uri)
-        (status.title, status.artist) = (song?.title ?? item?.title, song?.artist ?? item?.artist)
+        status.trackNumber = Int(trackCount)
+        status.url = track.uri
+        status.title = song?.title ?? item?.title
+        status.artist = song?.artist ?? item?.artist
         status.album = song == nil ? item?.album : item?.title
         // The desktop would open whatever a controller put here.
         status.artwork = item?.artwork.flatMap { MediaAccess.refusal(of: $0, namedBy: .network) == nil ? $0 : nil }
-        (status.duration, status.position, status.canSeek) = (duration, progress.position, canSeek)
-        (status.canGoNext, status.canGoPrevious) = (following != nil, preceding != nil)
+        status.duration = duration
+        status.position = progress.position
+        status.canSeek = canSeek
+        status.canGoNext = following != nil
+        status.canGoPrevious = preceding != nil
         return status
     }
 
@@ -56,7 +62,7 @@ extension PlayerState {
         case .stop: halt()
         case .next: try skip(1, playing: isActive)
         case .previous: try skip(-1, playing: isActive)
-        case .seek(let offset) where progress.position + offset > duration ?? .infinity: try skip(1, playing: isActive)
+        case .seek(let offset) where progress.position + offset > (duration ?? .infinity): try skip(1, playing: isActive)
         case .seek(let offset): try seek(to: progress.position + offset)
         case .setPosition(let seconds): try seek(to: seconds)
         case .open(let url):

@@ -11,7 +11,10 @@ package actor Renderer {
 
     init(engine: any PlaybackEngine, store: RendererStore, metadataFormat: any MetadataFormat) throws {
         let state = try store.load(metadataFormat: metadataFormat)
-        (self.engine, self.store, self.state, saved) = (engine, store, state, .init(state))
+        self.engine = engine
+        self.store = store
+        self.state = state
+        saved = .init(state)
     }
 
     /// Follows the engine until cancelled, and then saves the exact position and falls silent.
@@ -27,7 +30,9 @@ package actor Renderer {
         observer(state)
     }
 
-    package func change<Result, Refusal>(_ body: (inout PlayerState) throws(Refusal) -> Result) throws(Refusal) -> Result {
+    package func change<Result, Refusal>(_ body: (inout PlayerState) throws(Refusal) -> Result) throws(Refusal)
+        -> Result
+    {
         defer { settle() }
         return try body(&state)
     }

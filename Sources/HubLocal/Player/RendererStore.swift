@@ -13,7 +13,8 @@ struct RendererStore: Sendable {
 
         init(_ state: PlayerState) {
             settings = state.settings
-            guard state.source == .playlist, state.phase != .stopped, state.canSeek else { return }
+            let isInPlaylist = state.source == .playlist && state.phase != .stopped
+            guard isInPlaylist, state.canSeek else { return }
             position = state.isActive ? (state.progress.position / 10).rounded(.down) * 10 : state.progress.position
         }
     }
@@ -48,7 +49,8 @@ struct RendererStore: Sendable {
         if state.playlist[state.settings.currentID] == nil {
             state.settings.currentID = state.playlist.ids.first ?? 0
         } else if let position = snapshot?.position {
-            (state.phase, state.progress.position) = (.paused, position)
+            state.phase = .paused
+            state.progress.position = position
         }
         if state.settings.playlistMode.shuffle { state.playlist.shuffle(from: state.settings.currentID) }
         return state

@@ -30,14 +30,15 @@ package enum LibraryRoute: Equatable, Sendable {
 
     /// - Parameter origin: Such as `http://192.168.1.2:8721`.
     package func url(at origin: String) -> String {
-        let (folder, id, ending) =
-            switch self {
-            case .media(let id, let fileExtension): ("media/", id, "." + fileExtension)
-            case .thumbnail(let id, let size): (size.rawValue + "/", id, ".jpg")
-            case .subtitles(let id, let number): ("subtitles/", id, "/\(number).srt")
-            }
         // Joining allocates once, where interpolation would grow the text again and again.
-        return [origin, Self.prefix, folder, String(id, radix: 16), ending].joined()
+        func url(_ folder: String, _ id: Int, _ ending: String) -> String {
+            [origin, Self.prefix, folder, String(id, radix: 16), ending].joined()
+        }
+        return switch self {
+        case .media(let id, let fileExtension): url("media/", id, "." + fileExtension)
+        case .thumbnail(let id, let size): url(size.rawValue + "/", id, ".jpg")
+        case .subtitles(let id, let number): url("subtitles/", id, "/\(number).srt")
+        }
     }
 }
 

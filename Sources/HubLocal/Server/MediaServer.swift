@@ -49,7 +49,8 @@ package final class MediaServer: Sendable {
         for await status in library.scanStatuses() {
             core.events.send(.scan(status))
             if status.isScanning {
-                let (start, lastLine) = times ?? (.now, .now)
+                let start = times?.start ?? .now
+                let lastLine = times?.lastLine ?? .now
                 let isDue = lastLine.duration(to: .now) >= .seconds(2)
                 if times == nil { Log.note("Scanning the shared folders…") }
                 if isDue { Log.note("Scanning: \(status.done) of the \(status.found) files found so far.") }

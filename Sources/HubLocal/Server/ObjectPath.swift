@@ -9,7 +9,10 @@ package struct ObjectPath: Sendable {
     /// The id of the container that it was reached through; nil in its home.
     package let container: String?
 
-    package init(_ object: ObjectID, in container: String? = nil) { (self.object, self.container) = (object, container) }
+    package init(_ object: ObjectID, in container: String? = nil) {
+        self.object = object
+        self.container = container
+    }
 
     package init?(_ text: String) {
         let parts = text.split(separator: ".", maxSplits: 64, omittingEmptySubsequences: false).map(String.init)

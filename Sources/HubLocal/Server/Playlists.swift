@@ -15,7 +15,9 @@ package struct Playlists: Sendable {
     package func all() throws -> [PlaylistSummary] { try library.playlists.all().map(PlaylistSummary.init) }
 
     /// Paths are shown only to someone who may name files.
-    package func page(of name: String, from start: Int?, count: Int?, for reader: Provenance) async throws -> PlaylistPage {
+    package func page(of name: String, from start: Int?, count: Int?, for reader: Provenance) async throws
+        -> PlaylistPage
+    {
         let playlist = try playlist(named: name)
         let start = min(max(start ?? 0, 0), playlist.count)
         let entries = try await offload {
@@ -47,7 +49,9 @@ package struct Playlists: Sendable {
         }
     }
 
-    package func create(_ name: String, from sources: [String], namedBy namer: Provenance) async throws -> PlaylistSummary {
+    package func create(_ name: String, from sources: [String], namedBy namer: Provenance) async throws
+        -> PlaylistSummary
+    {
         PlaylistSummary(try await save(name, items: await items(for: sources, namedBy: namer), replacing: false))
     }
 
@@ -86,7 +90,9 @@ package struct Playlists: Sendable {
         -> PlaylistSummary
     {
         let items = try await items(for: sources, namedBy: namer)
-        return try await edit(name) { try library.playlists.insert(items, into: $0, at: position.map { .position($0) } ?? .end) }
+        return try await edit(name) {
+            try library.playlists.insert(items, into: $0, at: position.map { .position($0) } ?? .end)
+        }
     }
 
     package func remove(at positions: [Int], from name: String) async throws -> PlaylistSummary {
@@ -105,7 +111,9 @@ package struct Playlists: Sendable {
     }
 
     /// Returns the playlist as the edit left it, or as it was if the edit deleted it.
-    private func edit(_ name: String, _ change: @escaping @Sendable (_ id: Int) throws -> Void) async throws -> PlaylistSummary {
+    private func edit(_ name: String, _ change: @escaping @Sendable (_ id: Int) throws -> Void) async throws
+        -> PlaylistSummary
+    {
         let playlist = try playlist(named: name)
         try await offload { try change(playlist.id) }
         return PlaylistSummary(try library.playlists.find(playlist.id) ?? playlist)
@@ -113,7 +121,8 @@ package struct Playlists: Sendable {
 
     /// Finds a playlist by its id, its name in any case, or a part that only one name has.
     private func playlist(named name: String) throws -> SavedPlaylists.Playlist {
-        let (all, key) = (try library.playlists.all(), name.trimmed.folded)
+        let all = try library.playlists.all()
+        let key = name.trimmed.folded
         let tests: [(SavedPlaylists.Playlist) -> Bool] = [
             { $0.objectID == name }, { $0.name.folded == key }, { !key.isEmpty && $0.name.folded.contains(key) },
         ]
@@ -140,7 +149,6 @@ package struct Playlists: Sendable {
         try library.playlists.replaceItems(of: old.id, with: items)
         return try library.playlists.playlist(old.id)
     }
-
 
     /// What some library ids, addresses and paths come to. Containers, folders and playlist files are expanded.
     private func items(for sources: [String], namedBy namer: Provenance) async throws -> [PlaylistItem] {

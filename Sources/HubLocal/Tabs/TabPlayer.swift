@@ -34,7 +34,9 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
         playable = formats
         record.features = Feature.implied(by: formats).union([.play, .live, .seek, .volume])
         self.record = record
-        (commands, outbox) = AsyncStream.makeStream(bufferingPolicy: .bufferingNewest(64))
+        let channel = AsyncStream<TabCommand>.makeStream(bufferingPolicy: .bufferingNewest(64))
+        commands = channel.stream
+        outbox = channel.continuation
         latest = Mutex(TabReport(tab: offer.tab, serial: 0, state: .stopped, volume: 100, muted: false))
     }
 
@@ -56,7 +58,9 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
     func report() -> PlayerReport {
         let tab = latest.withLock { $0 }
         var report = PlayerReport(state: tab.state, track: tab.track, position: tab.position)
-        (report.problem, report.reachedEnd, report.isFollowed) = (tab.problem, tab.ended ?? false, true)
+        report.problem = tab.problem
+        report.reachedEnd = tab.ended ?? false
+        report.isFollowed = true
         return report
     }
 
@@ -66,17 +70,32 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
 
     func play(_ track: Track) async {
         send(TabCommand(action: .play, track: track, subtitles: await subtitles(of: track))) { tab in
-            (tab.state, tab.track, tab.position, tab.ended, tab.problem) = (.buffering, track, 0, false, nil)
+            tab.state = .buffering
+            tab.track = track
+            tab.position = 0
+            tab.ended = false
+            tab.problem = nil
         }
     }
 
     func pause() { send(TabCommand(action: .pause)) { if $0.state != .stopped { $0.state = .paused } } }
 
     func resume() {
-        send(TabCommand(action: .resume)) { if $0.track != nil { ($0.state, $0.ended) = (.buffering, false) } }
+        send(TabCommand(action: .resume)) {
+            if $0.track != nil {
+                $0.state = .buffering
+                $0.ended = false
+            }
+        }
     }
 
-    func stop() { send(TabCommand(action: .stop)) { ($0.state, $0.position, $0.ended) = (.stopped, 0, false) } }
+    func stop() {
+        send(TabCommand(action: .stop)) {
+            $0.state = .stopped
+            $0.position = 0
+            $0.ended = false
+        }
+    }
 
     func seek(to seconds: Double) { send(TabCommand(action: .seek, position: seconds)) { $0.position = seconds } }
 

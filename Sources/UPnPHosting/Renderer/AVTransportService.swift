@@ -7,7 +7,8 @@ import UPnPKit
 /// AVTransport. It shows and controls whichever source is current, and a new URI makes its own source current.
 struct AVTransportService: RendererService {
     func variables(of state: PlayerState) -> [String: any UPnPValue] {
-        let (track, next) = (state.track, state.source == .cast ? state.nextCast : state.following?.track)
+        let track = state.track
+        let next = state.source == .cast ? state.nextCast : state.following?.track
         let isList = state.source == .playlist
         let duration = UPnPTime.format(state.duration ?? 0)
         let position = UPnPTime.format(state.progress.position.rounded(.down))
@@ -118,7 +119,8 @@ extension PlayerState {
         progress.streamTitle.map { title in
             let station = track.flatMap { DIDL.first(in: $0.metadata) }
             var item = station ?? DIDLObject(id: "0", parentID: "-1", title: "", upnpClass: DIDLClass.broadcast)
-            (item.title, item.album) = (title, station?.title)
+            item.title = title
+            item.album = station?.title
             return DIDL.document([item])
         }
     }

@@ -18,7 +18,9 @@ struct RenderingControlService: RendererService {
             case .setVolume: loudness.set(volume: call.int("DesiredVolume"))
             case .setMute: loudness.isMuted = call.bool("DesiredMute")
             // The volume stays: the factory's is full, and nobody expects that of a reset.
-            case .selectPreset: (loudness.isMuted, loudness.balance) = (false, 0)
+            case .selectPreset:
+                loudness.isMuted = false
+                loudness.balance = 0
             case .getVolume, .getMute, .listPresets: break
             }
         }

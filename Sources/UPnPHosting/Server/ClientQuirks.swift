@@ -30,7 +30,8 @@ struct ClientQuirks: Sendable {
 
     private static func samsungTV(_ unit: BookmarkUnit) -> ClientQuirks {
         var quirks = samsung
-        (quirks.aliases, quirks.bookmarkUnit) = (["A": .music, "V": .videos, "I": .photos], unit)
+        quirks.aliases = ["A": .music, "V": .videos, "I": .photos]
+        quirks.bookmarkUnit = unit
         quirks.tailor = { details in
             let features = "smi,DCM10,getMediaInfo.sec,getCaptionInfo.sec"
             details.extras += [("sec:ProductCap", features), ("sec:X_ProductCap", features)]
@@ -44,7 +45,11 @@ struct ClientQuirks: Sendable {
             "1": .music, "4": .tracks, "5": .genres, "6": .artists, "7": .albums, "F": .playlists,
             "2": .videos, "8": .videos, "15": .videos, "3": .photos, "B": .allPhotos, "16": .photos,
         ],
-        tailor: { ($0.name, $0.modelName, $0.modelNumber) = ($0.name + ": 1", "Windows Media Connect", "1") })
+        tailor: {
+            $0.name = $0.name + ": 1"
+            $0.modelName = "Windows Media Connect"
+            $0.modelNumber = "1"
+        })
 
     /// The first row with all of its marks in the User-Agent or X-AV-Client-Info applies.
     private static let table: [(marks: [String], quirks: ClientQuirks)] = {

@@ -58,7 +58,8 @@ struct ContentDirectoryService: Sendable {
 
     private func browse(_ call: ActionCall) async throws -> [any UPnPValue] {
         var presenter = DIDLPresenter(for: call.request, settings: library.settings)
-        let (name, updateID) = (call["ObjectID"].trimmed, library.updateID)
+        let name = call["ObjectID"].trimmed
+        let updateID = library.updateID
         guard let path = presenter.quirks.path(of: name) else { throw UPnPFault.noObject }
         do {
             guard call["BrowseFlag"] == "BrowseDirectChildren" else {
@@ -80,9 +81,8 @@ struct ContentDirectoryService: Sendable {
         guard let scope = presenter.quirks.path(of: call["ContainerID"].trimmed)?.object else {
             throw UPnPFault.noContainer
         }
-        let (filter, sort) = try (
-            SearchCriteria.parse(call["SearchCriteria"]), [SortKey](criteria: call["SortCriteria"])
-        )
+        let filter = try SearchCriteria.parse(call["SearchCriteria"])
+        let sort = try [SortKey](criteria: call["SortCriteria"])
         let updateID = library.updateID
         do {
             let page = try await library.search(

@@ -14,13 +14,16 @@ struct DIDLPresenter {
     private var protocols: [(mimeType: String, profile: String?, info: ProtocolInfo)] = []
 
     init(for request: HTTPRequest, settings: LibrarySettings) {
-        (quirks, origin, self.settings) = (ClientQuirks(for: request), "http://\(request.local)", settings)
+        quirks = ClientQuirks(for: request)
+        origin = "http://\(request.local)"
+        self.settings = settings
     }
 
     /// Each description is dropped once written, so that the next reuses its memory.
     func document(_ objects: [LibraryObject], in container: String?) throws -> String {
         let hasVideo = objects.contains { if case .file(let file) = $0 { file.type.kind == .video } else { false } }
-        var (presenter, writer) = (self, DIDL.Writer(count: objects.count, videoExtras: hasVideo))
+        var presenter = self
+        var writer = DIDL.Writer(count: objects.count, videoExtras: hasVideo)
         for object in objects { writer.add(try presenter.describe(object, in: container)) }
         return writer.finish()
     }
@@ -48,7 +51,8 @@ struct DIDLPresenter {
         case "image": didl.upnpClass = DIDLClass.photo
         default: didl.upnpClass = mimeType == nil && item.duration == nil ? DIDLClass.broadcast : DIDLClass.track
         }
-        (didl.creator, didl.album) = (item.artist, item.album)
+        didl.creator = item.artist
+        didl.album = item.album
         didl.artists = item.artist.map { [.init($0)] } ?? []
         didl.artwork = item.artwork.map { [.init($0)] } ?? []
         guard item.isRemote else { return }
@@ -57,31 +61,39 @@ struct DIDLPresenter {
     }
 
     private func add(_ container: LibraryContainer, to didl: inout DIDLObject) {
-        (didl.upnpClass, didl.childCount) = (container.kind?.upnpClass ?? DIDLClass.folder, container.childCount)
+        didl.upnpClass = container.kind?.upnpClass ?? DIDLClass.folder
+        didl.childCount = container.childCount
         didl.creator = container.artist.map(quirks.text)
         didl.artists = didl.creator.map { [.init($0), .init($0, role: "AlbumArtist")] } ?? []
-        (didl.genre, didl.date) = (container.genre.map(quirks.text), container.date)
+        didl.genre = container.genre.map(quirks.text)
+        didl.date = container.date
         didl.artwork = artwork(container.art)
     }
 
     private mutating func add(_ file: LibraryFile, to didl: inout DIDLObject) throws {
         let tags = file.details
         didl.upnpClass = ObjectKind(file.type.kind).upnpClass
-        (didl.creator, didl.album, didl.genre) = (
-            tags.artist.map(quirks.text), tags.album.map(quirks.text), tags.genre.map(quirks.text)
-        )
+        didl.creator = tags.artist.map(quirks.text)
+        didl.album = tags.album.map(quirks.text)
+        didl.genre = tags.genre.map(quirks.text)
         didl.artists.reserveCapacity(2)
         if let artist = didl.creator { didl.artists.append(.init(artist)) }
         if let name = tags.albumArtist { didl.artists.append(.init(quirks.text(name), role: "AlbumArtist")) }
         if let name = tags.composer { didl.artists.append(.init(quirks.text(name), role: "Composer")) }
         if let name = tags.conductor { didl.artists.append(.init(quirks.text(name), role: "Conductor")) }
         didl.date = file.type.kind == .photo ? tags.date.map { String($0.prefix(10)) } : tags.date
-        (didl.trackNumber, didl.discNumber, didl.artwork) = (tags.track, tags.disc, artwork(file.art))
+        didl.trackNumber = tags.track
+        didl.discNumber = tags.disc
+        didl.artwork = artwork(file.art)
 
         var main = resource(
             .media(file.id, extension: file.type.fileExtension), file.type.mimeType, profile: file.dlnaProfile)
-        (main.size, main.duration, main.bitrate) = (Int64(file.size), tags.duration, tags.bitsPerSecond.map { $0 / 8 })
-        (main.sampleRate, main.bitsPerSample, main.channels) = (tags.sampleRate, tags.bitsPerSample, tags.channels)
+        main.size = Int64(file.size)
+        main.duration = tags.duration
+        main.bitrate = tags.bitsPerSecond.map { $0 / 8 }
+        main.sampleRate = tags.sampleRate
+        main.bitsPerSample = tags.bitsPerSample
+        main.channels = tags.channels
         if let width = tags.width, let height = tags.height { main.resolution = "\(width)x\(height)" }
         didl.resources = [main]
         if file.type.mimeType == "video/mp2t" {
@@ -136,10 +148,10 @@ extension LibraryFile {
     /// Only where the details leave no doubt: a wrong profile is worse than none.
     var dlnaProfile: String? {
         func fits(_ width: Int, _ height: Int) -> Bool {
-            details.width ?? .max <= width && details.height ?? .max <= height
+            (details.width ?? .max) <= width && (details.height ?? .max) <= height
         }
         return switch type.mimeType {
-        case "audio/mpeg" where details.sampleRate ?? 0 >= 32_000: "MP3"
+        case "audio/mpeg" where (details.sampleRate ?? 0) >= 32_000: "MP3"
         case "image/jpeg" where fits(640, 480): "JPEG_SM"
         case "image/jpeg" where fits(1024, 768): "JPEG_MED"
         case "image/jpeg" where fits(4096, 4096): "JPEG_LRG"

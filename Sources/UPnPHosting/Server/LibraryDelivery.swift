@@ -42,7 +42,8 @@ struct LibraryDelivery: Sendable {
         let features = DLNAFeatures.file(mimeType: entry.type.mimeType, profile: entry.dlnaProfile)
         let mode = request.headers["transferMode.dlna.org"]?.trimmed ?? features.transferMode
         let isBackground = mode.equalsIgnoringCase("Background")
-        guard isBackground || mode.equalsIgnoringCase(features.transferMode) || quirks.ignoresTransferMode else {
+        let suitsFile = isBackground || mode.equalsIgnoringCase(features.transferMode)
+        guard suitsFile || quirks.ignoresTransferMode else {
             return HTTPResponse(406, text: "The transfer mode for this file is \(features.transferMode).")
         }
         guard request.headers["TimeSeekRange.dlna.org"] == nil || request.headers["Range"] != nil else {

@@ -110,7 +110,8 @@ struct PlaylistManagerService: Sendable {
     /// The token is a hash of the two arrays, so it differs after any change and is the same after a restart.
     private func arrays() throws -> (token: UInt32, ids: OpenHome.IdArray, tokens: OpenHome.IdArray) {
         let all = try playlists.all()
-        let (ids, tokens) = (Self.array(all.map(\.id)), Self.array(all.map(\.version)))
+        let ids = Self.array(all.map(\.id))
+        let tokens = Self.array(all.map(\.version))
         let token = Digest.sha1((ids.upnpText + tokens.upnpText).utf8).prefix(4).reduce(UInt32(0)) {
             $0 << 8 | UInt32($1)
         }

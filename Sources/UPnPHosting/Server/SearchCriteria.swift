@@ -74,7 +74,8 @@ extension [SortKey] {
         self = []
         for part in criteria.split(separator: ",").compactMap(\.trimmed.nonEmpty) {
             let name = part.first == "+" || part.first == "-" ? part.dropFirst() : part[...]
-            guard let first = name.first, first.isLetter || first == "@", !name.contains(" ") else {
+            let beginsLikeProperty = name.first?.isLetter == true || name.first == "@"
+            guard beginsLikeProperty, !name.contains(" ") else {
                 throw UPnPFault(709, "Invalid sort criteria: \(part.prefix(100)) is not a property")
             }
             guard case .field(let field) = SearchProperty(name.lowercased()), !contains(where: { $0.field == field })

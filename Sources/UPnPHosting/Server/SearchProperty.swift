@@ -60,7 +60,8 @@ enum SearchProperty {
 
 extension Filter.Comparison {
     fileprivate func holds(_ actual: String, _ wanted: String) -> Bool {
-        let (actual, wanted) = (actual.lowercased(), wanted.lowercased())
+        let actual = actual.lowercased()
+        let wanted = wanted.lowercased()
         return switch self {
         case .equals: actual == wanted
         case .contains: wanted.isEmpty || actual.contains(wanted)

@@ -7,11 +7,15 @@ extension Track {
         self.init(
             url: resource?.url ?? "", kind: MediaKind(object), title: object.displayTitle,
             mimeType: type?.contains("*") == true ? nil : type)
-        (artist, album, subtitles) = (object.artist, object.album, object.subtitleURL)
+        artist = object.artist
+        album = object.album
+        subtitles = object.subtitleURL
         let thumbnail = object.resources.last { $0.protocolInfo.mimeType.hasPrefix("image/") }
         // A JPEG_TN has only 160 pixels.
         artwork = (object.artwork.first { $0.profile != "JPEG_TN" } ?? object.artwork.first)?.url ?? thumbnail?.url
-        (duration, size, sampleRate) = (resource?.duration ?? object.duration, resource?.size, resource?.sampleRate)
+        duration = resource?.duration ?? object.duration
+        size = resource?.size
+        sampleRate = resource?.sampleRate
         dlnaFeatures = resource.flatMap { $0.protocolInfo.details == "*" ? nil : $0.protocolInfo.details }
         if let text = object.streamContent { show(StreamTitle(parsing: text)) }
     }
@@ -34,7 +38,9 @@ extension Track {
         ]
         var object = DIDLObject(
             id: "1", parentID: "0", title: title ?? url, upnpClass: classes[kind] ?? DIDLClass.track)
-        (object.creator, object.album, object.subtitleURL) = (artist, album, subtitles)
+        object.creator = artist
+        object.album = album
+        object.subtitleURL = subtitles
         object.artists = artist.map { [.init($0)] } ?? []
         object.artwork = artwork.map { [.init($0)] } ?? []
         var info = ProtocolInfo(mimeType: mimeType ?? "*")

@@ -9,7 +9,10 @@ package struct ProtocolInfo: Hashable, Sendable, Codable, CustomStringConvertibl
     package var details: String
 
     package init(mimeType: String, features: DLNAFeatures? = nil) {
-        (transport, network, self.mimeType, details) = ("http-get", "*", mimeType, features?.description ?? "*")
+        transport = "http-get"
+        network = "*"
+        self.mimeType = mimeType
+        details = features?.description ?? "*"
     }
 
     /// Missing and empty fields are wildcards.
@@ -18,7 +21,10 @@ package struct ProtocolInfo: Hashable, Sendable, Codable, CustomStringConvertibl
             String($0).trimmed
         }
         func field(_ index: Int) -> String { index < fields.count && !fields[index].isEmpty ? fields[index] : "*" }
-        (transport, network, mimeType, details) = (field(0), field(1), field(2), field(3))
+        transport = field(0)
+        network = field(1)
+        mimeType = field(2)
+        details = field(3)
     }
 
     /// Reads a Source or Sink list. Empty entries and fragments are dropped, not taken for wildcards.

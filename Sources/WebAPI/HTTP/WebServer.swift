@@ -101,7 +101,8 @@ package final class WebServer: Sendable {
         }
         let allowed = Set(matches.map(\.0.operation.route.method)).sorted().joined(separator: ", ")
         var response = HTTPResponse.problem(Failure(.invalid, "This route takes \(allowed)."))
-        (response.status, response.headers["Allow"]) = (405, allowed)
+        response.status = 405
+        response.headers["Allow"] = allowed
         return .answered(response)
     }
 }

@@ -40,7 +40,8 @@ package final class CommandSocket: Sendable {
 /// One operation on one connection. It is cancelled if the command goes away.
 private final class Conversation: Sendable {
     private let stream: SocketStream
-    private let (writing, asking) = (AsyncLock(), AsyncLock())
+    private let writing = AsyncLock()
+    private let asking = AsyncLock()
     private let awaitedFiles = Mutex<Promise<[OpenFile]>?>(nil)
 
     init(stream: SocketStream) { self.stream = stream }

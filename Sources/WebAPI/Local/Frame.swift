@@ -19,7 +19,10 @@ struct Frame {
     let kind: Kind
     let json: [UInt8]
 
-    init(_ kind: Kind, json: [UInt8]) { (self.kind, self.json) = (kind, json) }
+    init(_ kind: Kind, json: [UInt8]) {
+        self.kind = kind
+        self.json = json
+    }
     init(_ kind: Kind, _ value: some Encodable) throws { self.init(kind, json: try JSON.encode(value)) }
 
     /// The next frame. A `failure` frame is thrown.

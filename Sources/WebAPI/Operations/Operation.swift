@@ -30,7 +30,8 @@ package struct Operation<Input: Message, Output: Message>: AnyOperation {
         _ line: String, _ summary: String, access: Route.Access = .paired,
         run: @escaping @Sendable (Input, Call) async throws -> Output
     ) {
-        (route, self.run) = (Route(line, summary: summary, access: access), run)
+        route = Route(line, summary: summary, access: access)
+        self.run = run
     }
 
     package var inputType: any Decodable.Type { Input.self }
@@ -48,7 +49,8 @@ package struct Feed<Input: Message, Item: Message>: AnyOperation {
         _ line: String, _ summary: String, access: Route.Access = .paired,
         run: @escaping @Sendable (Input, Call, @escaping Emit<Item>) async throws -> Void
     ) {
-        (route, self.run) = (Route(line, summary: summary, access: access), run)
+        route = Route(line, summary: summary, access: access)
+        self.run = run
     }
 
     package var inputType: any Decodable.Type { Input.self }

@@ -8,9 +8,9 @@ enum RequestInput {
         var members: [String: JSON] = [:]
         var texts = request.query
         // `curl -d` calls everything a form, JSON too.
-        if request.headers.contentType == "application/json" && !request.body.isEmpty
-            || request.body.first(where: { $0 > 0x20 }) == UInt8(ascii: "{")
-        {
+        let isCalledJSON = request.headers.contentType == "application/json" && !request.body.isEmpty
+        let looksLikeJSON = request.body.first { $0 > 0x20 } == UInt8(ascii: "{")
+        if isCalledJSON || looksLikeJSON {
             // Both faults get the message below.
             guard case .object(let sent)? = try? JSON.decode(JSON.self, from: request.body) else {
                 throw Failure(.invalid, "The request's body is not a JSON object.")

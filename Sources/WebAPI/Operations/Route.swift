@@ -25,7 +25,10 @@ package struct Route: Sendable {
     /// - Parameter line: The method and the path, such as `POST /devices/{device}/keys`.
     init(_ line: String, summary: String, access: Access) {
         let (method, path) = line.split(once: " ") ?? ("GET", line[...])
-        (self.method, self.path, self.summary, self.access) = (String(method), String(path), summary, access)
+        self.method = String(method)
+        self.path = String(path)
+        self.summary = summary
+        self.access = access
         segments = (Self.root + path).split(separator: "/")
     }
 

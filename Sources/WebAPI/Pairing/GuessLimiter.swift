@@ -4,7 +4,8 @@ import HearthNet
 /// Bounds wrong pairing codes: a few a minute from one address, and not many more from all together.
 struct GuessLimiter {
     private static let window = Duration.seconds(60)
-    private static let (perAddress, overall) = (5, 30)
+    private static let perAddress = 5
+    private static let overall = 30
 
     private var misses: [(address: IPv4Address, at: Duration)] = []
 

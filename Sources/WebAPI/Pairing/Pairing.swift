@@ -54,7 +54,9 @@ package final class Pairing: Sendable {
     private let known: Mutex<[String: String]>
 
     init(_ core: Core, now: @escaping @Sendable () -> Date = { Date() }) throws {
-        (store, settings, self.now) = (core.store, core.settings, now)
+        store = core.store
+        settings = core.settings
+        self.now = now
         try store.migrate(Self.schema)
         let pairs = try store.read { try $0.rows("SELECT hash, id FROM token") { ($0.text(0), $0.text(1)) } }
         known = Mutex(Dictionary(pairs) { $1 })
@@ -66,9 +68,8 @@ package final class Pairing: Sendable {
     }
 
     func invite(at address: IPv4Address?) throws -> Invitation {
-        let (code, secret) = (
-            (0..<8).map { _ in String(Int.random(in: 0...9)) }.joined(), [UInt8].random(count: 16).hex
-        )
+        let code = (0..<8).map { _ in String(Int.random(in: 0...9)) }.joined()
+        let secret = [UInt8].random(count: 16).hex
         try store.write { database in
             // Only the newest few stay valid, since each one more would make guessing easier.
             try database.run(

@@ -15,7 +15,10 @@ extension API {
         package var mediaType: String?
 
         package init(_ app: String, contentId: String? = nil, mediaType: String? = nil, on device: String?) {
-            (self.device, self.app, self.contentId, self.mediaType) = (device, app, contentId, mediaType)
+            self.device = device
+            self.app = app
+            self.contentId = contentId
+            self.mediaType = mediaType
         }
     }
 
@@ -28,7 +31,10 @@ extension API {
         package var device: String?
         package var number: String
 
-        package init(_ number: String, on device: String?) { (self.device, self.number) = (device, number) }
+        package init(_ number: String, on device: String?) {
+            self.device = device
+            self.number = number
+        }
     }
 
     package static let listApps = Operation<OnDevice, [RemoteApp]>(

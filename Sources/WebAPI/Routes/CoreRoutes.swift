@@ -32,7 +32,7 @@ extension API {
         let events = call.hub.core.events.subscribe()
         return .eventStream(for: call) { send in
             for await event in events {
-                guard let wire = await attempt("Encoding an event", { try Events.wireForm(of: event) }) else { continue }
+                guard let wire = attempt("Encoding an event", { try Events.wireForm(of: event) }) else { continue }
                 try await send(wire.name, wire.json)
             }
         }

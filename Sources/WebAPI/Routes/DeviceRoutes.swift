@@ -24,7 +24,10 @@ extension API {
         package var device: String
         package var name: String
 
-        package init(device: String, name: String) { (self.device, self.name) = (device, name) }
+        package init(device: String, name: String) {
+            self.device = device
+            self.name = name
+        }
     }
 
     package static let listDevices = Operation<Nothing, [DeviceSummary]>("GET /devices", "List the known devices") {

@@ -12,7 +12,10 @@ extension API {
         package var arguments: [ActionArgument]
 
         package init(device: String?, service: String, action: String, arguments: [ActionArgument]) {
-            (self.device, self.service, self.action, self.arguments) = (device, service, action, arguments)
+            self.device = device
+            self.service = service
+            self.action = action
+            self.arguments = arguments
         }
     }
 

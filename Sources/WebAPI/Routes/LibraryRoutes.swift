@@ -13,7 +13,10 @@ extension API {
         package var count: Int?
 
         package init(device: String?, path: String?, start: Int?, count: Int) {
-            (self.device, self.path, self.start, self.count) = (device, path, start, count)
+            self.device = device
+            self.path = path
+            self.start = start
+            self.count = count
         }
     }
 
@@ -31,7 +34,10 @@ extension API {
         package var count: Int?
 
         package init(text: String, library: String?, start: Int?, count: Int) {
-            (self.text, self.library, self.start, self.count) = (text, library, start, count)
+            self.text = text
+            self.library = library
+            self.start = start
+            self.count = count
         }
     }
 

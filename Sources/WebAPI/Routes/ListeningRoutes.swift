@@ -6,7 +6,8 @@ import MediaModel
 
 extension API {
     static let listening: [any AnyOperation] = [
-        addListener, reportLatency, removeListener, listeningStatus, setLipSync, followSound, addRoom, removeRoom, followRoom,
+        addListener, reportLatency, removeListener, listeningStatus, setLipSync, followSound, addRoom, removeRoom,
+        followRoom,
     ]
 
     struct ListeningOffer: Message {
@@ -29,7 +30,10 @@ extension API {
         /// The milliseconds from a packet's arrival to its sound; left out until that is known.
         package var latency: Int?
 
-        package init(_ latency: Int, of id: String) { (self.id, self.latency) = (id, latency) }
+        package init(_ latency: Int, of id: String) {
+            self.id = id
+            self.latency = latency
+        }
     }
 
     package struct LipSyncOffset: Message {
@@ -37,7 +41,10 @@ extension API {
         /// Milliseconds by which the picture is held back further. Raise it when the sound is late.
         package var offset: Int
 
-        package init(_ offset: Int, on device: String?) { (self.device, self.offset) = (device, offset) }
+        package init(_ offset: Int, on device: String?) {
+            self.device = device
+            self.offset = offset
+        }
     }
 
     package struct SoundRequest: Message {
@@ -45,7 +52,10 @@ extension API {
         /// Chosen by the listener, for its reports of latency.
         package var id: String
 
-        package init(id: String, on device: String?) { (self.device, self.id) = (device, id) }
+        package init(id: String, on device: String?) {
+            self.device = device
+            self.id = id
+        }
     }
 
     package struct ListeningRoom: Message {
@@ -110,7 +120,8 @@ extension API {
     }
 
     package static let followRoom = Feed<ListeningRoom, ListeningStatus>(
-        "POST /devices/{device}/sound/{room}", "Play a TV's sound on a player until the caller leaves", access: .commandLine
+        "POST /devices/{device}/sound/{room}", "Play a TV's sound on a player until the caller leaves",
+        access: .commandLine
     ) { input, call, emit in
         try await call.hub.listening.follow(input.device, in: input.room, each: emit)
     }

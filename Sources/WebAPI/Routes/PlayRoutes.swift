@@ -28,8 +28,12 @@ extension API {
 
         fileprivate var options: PlayOptions {
             var options = PlayOptions()
-            (options.placement, options.index, options.firstID) = (when ?? .replace, start, startID)
-            (options.position, options.shuffle, options.slideSeconds) = (position, shuffle, slideSeconds)
+            options.placement = when ?? .replace
+            options.index = start
+            options.firstID = startID
+            options.position = position
+            options.shuffle = shuffle
+            options.slideSeconds = slideSeconds
             return options
         }
     }
@@ -41,7 +45,9 @@ extension API {
         package let playlist: String?
 
         package init(_ how: Playing, entries: [LocalEntry] = [], playlist: String? = nil) {
-            (self.how, self.entries, self.playlist) = (how, entries, playlist)
+            self.how = how
+            self.entries = entries
+            self.playlist = playlist
         }
     }
 
@@ -57,7 +63,10 @@ extension API {
         package var device: String?
         package var to: String
 
-        package init(device: String?, to: String) { (self.device, self.to) = (device, to) }
+        package init(device: String?, to: String) {
+            self.device = device
+            self.to = to
+        }
     }
 
     package static let play = Operation<Playing, PlayerStatus>(
@@ -96,7 +105,8 @@ extension API {
         let incoming = try call.hub.playback.uploads.begin(name: input.name)
         let finish: @Sendable () async throws -> PlayerStatus = {
             var options = PlayOptions()
-            (options.placement, options.slideSeconds) = (input.when ?? .replace, input.slideSeconds)
+            options.placement = input.when ?? .replace
+            options.slideSeconds = input.slideSeconds
             let entries = try await LocalEntry.all(in: [incoming.path])
             let files = entries.flatMap(\.paths).map(LocalFile.init(path:))
             defer { withExtendedLifetime(incoming) {} }

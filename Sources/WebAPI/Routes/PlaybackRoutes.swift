@@ -35,7 +35,10 @@ extension API {
         /// Left out, it switches to the other.
         package var muted: Bool?
 
-        package init(device: String?, muted: Bool?) { (self.device, self.muted) = (device, muted) }
+        package init(device: String?, muted: Bool?) {
+            self.device = device
+            self.muted = muted
+        }
     }
 
     package static let status = Operation<OnDevice, PlayerStatus>(
@@ -92,8 +95,6 @@ extension API {
     }
 }
 
-
-
 /// The stretch of a list that a request's `start` and `count` ask for.
 struct Stretch {
     /// The most that one request gives a browser.
@@ -104,7 +105,8 @@ struct Stretch {
 
     init(start: Int?, count: Int?, call: Call) throws {
         let largest = call.provenance == .commandLine ? Limits.queueEntries : Self.largest
-        (self.start, self.count) = (start ?? 0, count ?? 200)
+        self.start = start ?? 0
+        self.count = count ?? 200
         guard (0..<1 << 30).contains(self.start), (1...largest).contains(self.count) else {
             throw Failure(.invalid, "A list's start cannot be negative, and its count must be from 1 to \(largest).")
         }

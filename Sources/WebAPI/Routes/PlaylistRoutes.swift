@@ -13,7 +13,10 @@ extension API {
         /// Library ids and addresses; from the command line, paths too.
         package var items: [String]?
 
-        package init(name: String, items: [String]) { (self.name, self.items) = (name, items) }
+        package init(name: String, items: [String]) {
+            self.name = name
+            self.items = items
+        }
     }
 
     package struct OnPlaylist: Message {
@@ -34,7 +37,10 @@ extension API {
         package var playlist: String
         package var name: String
 
-        package init(_ playlist: String, name: String) { (self.playlist, self.name) = (playlist, name) }
+        package init(_ playlist: String, name: String) {
+            self.playlist = playlist
+            self.name = name
+        }
     }
 
     package struct PlaylistAddition: Message {
@@ -44,7 +50,9 @@ extension API {
         package var position: Int?
 
         package init(_ playlist: String, items: [String], position: Int?) {
-            (self.playlist, self.items, self.position) = (playlist, items, position)
+            self.playlist = playlist
+            self.items = items
+            self.position = position
         }
     }
 
@@ -52,7 +60,10 @@ extension API {
         package var playlist: String
         package var positions: [Int]
 
-        package init(_ playlist: String, positions: [Int]) { (self.playlist, self.positions) = (playlist, positions) }
+        package init(_ playlist: String, positions: [Int]) {
+            self.playlist = playlist
+            self.positions = positions
+        }
     }
 
     package struct PlaylistMove: Message {
@@ -61,7 +72,9 @@ extension API {
         package var to: Int
 
         package init(_ playlist: String, from: Int, to: Int) {
-            (self.playlist, self.from, self.to) = (playlist, from, to)
+            self.playlist = playlist
+            self.from = from
+            self.to = to
         }
     }
 
@@ -85,7 +98,8 @@ extension API {
     package static let showPlaylist = Operation<PlaylistRange, PlaylistPage>(
         "GET /playlists/{playlist}", "List a playlist's entries"
     ) { input, call in
-        try await call.hub.server.playlists.page(of: input.playlist, from: input.start, count: input.count, for: call.provenance)
+        try await call.hub.server.playlists.page(
+            of: input.playlist, from: input.start, count: input.count, for: call.provenance)
     }
 
     package static let renamePlaylist = Operation<PlaylistRenaming, PlaylistSummary>(
@@ -103,7 +117,8 @@ extension API {
     package static let addToPlaylist = Operation<PlaylistAddition, PlaylistSummary>(
         "POST /playlists/{playlist}/entries", "Add to a playlist"
     ) { input, call in
-        try await call.hub.server.playlists.add(input.items, namedBy: call.provenance, to: input.playlist, at: input.position)
+        try await call.hub.server.playlists.add(
+            input.items, namedBy: call.provenance, to: input.playlist, at: input.position)
     }
 
     package static let removeFromPlaylist = Operation<PlaylistRemoval, PlaylistSummary>(

@@ -13,7 +13,10 @@ extension API {
         package var start: Int?
         package var count: Int?
 
-        package init(device: String?, count: Int) { (self.device, self.count) = (device, count) }
+        package init(device: String?, count: Int) {
+            self.device = device
+            self.count = count
+        }
     }
 
     /// In these, places count from 0. With `version`, the change is refused if the queue is no longer at that one.
@@ -22,7 +25,10 @@ extension API {
         package var index: Int
         package var version: String?
 
-        package init(device: String?, index: Int) { (self.device, self.index) = (device, index) }
+        package init(device: String?, index: Int) {
+            self.device = device
+            self.index = index
+        }
     }
 
     package struct QueueMove: Message {
@@ -31,7 +37,11 @@ extension API {
         package var to: Int
         package var version: String?
 
-        package init(device: String?, from: Int, to: Int) { (self.device, self.from, self.to) = (device, from, to) }
+        package init(device: String?, from: Int, to: Int) {
+            self.device = device
+            self.from = from
+            self.to = to
+        }
     }
 
     package struct QueueRemoval: Message {
@@ -39,7 +49,10 @@ extension API {
         package var indexes: [Int]
         package var version: String?
 
-        package init(device: String?, indexes: [Int]) { (self.device, self.indexes) = (device, indexes) }
+        package init(device: String?, indexes: [Int]) {
+            self.device = device
+            self.indexes = indexes
+        }
     }
 
     package struct QueueSaving: Message {
@@ -49,7 +62,9 @@ extension API {
         package var replace: Bool?
 
         package init(device: String?, name: String, replace: Bool) {
-            (self.device, self.name, self.replace) = (device, name, replace)
+            self.device = device
+            self.name = name
+            self.replace = replace
         }
     }
 
@@ -64,7 +79,10 @@ extension API {
         package var gapless: Bool?
 
         package init(device: String?, shuffle: Bool? = nil, repeats: RepeatMode? = nil, gapless: Bool? = nil) {
-            (self.device, self.shuffle, self.repeats, self.gapless) = (device, shuffle, repeats, gapless)
+            self.device = device
+            self.shuffle = shuffle
+            self.repeats = repeats
+            self.gapless = gapless
         }
     }
 
@@ -103,7 +121,8 @@ extension API {
         "POST /devices/{device}/queue/save", "Save the queue as a playlist"
     ) { input, call in
         let items = try await call.hub.playback.savableItems(input.device, for: call.provenance)
-        let playlist = try await call.hub.server.playlists.save(input.name, queued: items, replacing: input.replace ?? false)
+        let playlist = try await call.hub.server.playlists.save(
+            input.name, queued: items, replacing: input.replace ?? false)
         return SavedCount(count: playlist.count)
     }
 

@@ -9,7 +9,10 @@ extension API {
         package var name: String
         package var url: String
 
-        package init(name: String, url: String) { (self.name, self.url) = (name, url) }
+        package init(name: String, url: String) {
+            self.name = name
+            self.url = url
+        }
     }
 
     package struct OnStation: Message {

@@ -19,7 +19,9 @@ extension API {
         package var hold: Double?
 
         package init(_ keys: [String], hold: Double? = nil, on device: String?) {
-            (self.device, self.keys, self.hold) = (device, keys, hold)
+            self.device = device
+            self.keys = keys
+            self.hold = hold
         }
     }
 
@@ -39,7 +41,9 @@ extension API {
         package var replace: Bool?
 
         package init(_ text: String, replace: Bool = false, on device: String?) {
-            (self.device, self.text, self.replace) = (device, text, replace)
+            self.device = device
+            self.text = text
+            self.replace = replace
         }
     }
 
@@ -47,7 +51,10 @@ extension API {
         package var device: String?
         package var on: Bool
 
-        package init(on: Bool, device: String?) { (self.device, self.on) = (device, on) }
+        package init(on: Bool, device: String?) {
+            self.device = device
+            self.on = on
+        }
     }
 
     package static let pressKeys = Operation<Keys, Nothing>("POST /devices/{device}/keys", "Press keys in order") {

@@ -10,7 +10,10 @@ extension API {
         package var device: String?
         package var leader: String
 
-        package init(device: String?, leader: String) { (self.device, self.leader) = (device, leader) }
+        package init(device: String?, leader: String) {
+            self.device = device
+            self.leader = leader
+        }
     }
 
     package struct GroupLevel: Message {
@@ -23,7 +26,9 @@ extension API {
         package var standby: Bool?
 
         package init(device: String?, name: String? = nil, standby: Bool? = nil) {
-            (self.device, self.name, self.standby) = (device, name, standby)
+            self.device = device
+            self.name = name
+            self.standby = standby
         }
     }
 

@@ -18,7 +18,9 @@ extension API {
         var title: String
 
         package init(device: String, url: String, title: String) {
-            (self.device, self.url, self.title) = (device, url, title)
+            self.device = device
+            self.url = url
+            self.title = title
         }
     }
 

@@ -7,7 +7,10 @@ package struct ShareServer: Sendable {
     private let share: ScreenShare
     private let network: Network
 
-    package init(_ share: ScreenShare, network: Network) { (self.share, self.network) = (share, network) }
+    package init(_ share: ScreenShare, network: Network) {
+        self.share = share
+        self.network = network
+    }
 
     package func run(on server: HTTPServer) async throws {
         try await server.run(admit: admit) { request in await .reportingErrors { try respond(to: request) } }
@@ -19,7 +22,8 @@ package struct ShareServer: Sendable {
     }
 
     private func respond(to request: HTTPRequest) throws -> HTTPResponse {
-        let (address, segments) = (request.remote.address, request.segments)
+        let address = request.remote.address
+        let segments = request.segments
         let token = request.headers["Authorization"] == nil ? nil : Gate.token(in: request)
         switch (request.method, segments.first, segments.count) {
         case ("POST", "admission", 1):

@@ -17,8 +17,12 @@ struct Command: Sendable {
         _ name: String, _ arguments: String = "", summary: String, options: [Option] = [], examples: [String] = [],
         run: @escaping @Sendable (Invocation) async throws -> Void
     ) {
-        (self.name, self.arguments, self.summary) = (name, arguments, summary)
-        (self.options, self.examples, self.run) = (options, examples, run)
+        self.name = name
+        self.arguments = arguments
+        self.summary = summary
+        self.options = options
+        self.examples = examples
+        self.run = run
     }
 
     var words: [String] { name.split(separator: " ").map(String.init) }
@@ -34,7 +38,8 @@ struct Slot {
 
     init(_ text: Substring) {
         label = text.filter { !"[].".contains($0) }
-        (isOptional, repeats) = (text.hasPrefix("["), text.contains("."))
+        isOptional = text.hasPrefix("[")
+        repeats = text.contains(".")
     }
 
     /// The words that may stand here, if only some may.
@@ -50,7 +55,10 @@ struct Option: Sendable {
     let help: String
 
     init(_ name: String, _ value: String? = nil, short: Character? = nil, help: String) {
-        (self.name, self.value, self.short, self.help) = (name, value, short, help)
+        self.name = name
+        self.value = value
+        self.short = short
+        self.help = help
     }
 
     var usage: String { (short.map { "-\($0), " } ?? "") + "--\(name)" + (value.map { " \($0)" } ?? "") }

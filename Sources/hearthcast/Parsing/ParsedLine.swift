@@ -34,7 +34,8 @@ struct ParsedLine {
     private mutating func takeWord(_ word: String, among commands: [Command]) throws(Failure) {
         let longer = named + [word.lowercased()]
         if arguments.isEmpty, commands.contains(where: { $0.words.starts(with: longer) }) {
-            (named, command) = (longer, commands.first { $0.words == longer })
+            named = longer
+            command = commands.first { $0.words == longer }
         } else if command != nil {
             arguments.append(word)
         } else {
@@ -70,7 +71,8 @@ struct ParsedLine {
     }
 
     private mutating func check(_ command: Command, among commands: [Command]) throws(Failure) {
-        let (slots, usage) = (command.slots, "Usage: hearthcast \(command.usage)")
+        let slots = command.slots
+        let usage = "Usage: hearthcast \(command.usage)"
         if let missing = slots.filter({ !$0.isOptional }).dropFirst(arguments.count).first {
             throw Failure(.invalid, "`\(command.name)` needs \(missing.label).", hint: usage)
         }

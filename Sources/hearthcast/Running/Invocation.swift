@@ -13,7 +13,10 @@ final class Invocation: Sendable {
     private let connecting = AsyncLock()
     private let connected = Mutex<HubClient?>(nil)
 
-    init(_ line: ParsedLine) { (arguments, options) = (line.arguments, line.options) }
+    init(_ line: ParsedLine) {
+        arguments = line.arguments
+        options = line.options
+    }
 
     // MARK: What it was told
 

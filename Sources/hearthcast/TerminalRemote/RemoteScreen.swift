@@ -14,7 +14,9 @@ actor RemoteScreen {
     private var failures = 0
 
     init(for device: DeviceSummary, on terminal: RawTerminal, _ invocation: Invocation) {
-        (self.device, self.terminal, self.invocation) = (device.id, terminal, invocation)
+        self.device = device.id
+        self.terminal = terminal
+        self.invocation = invocation
         panel = RemotePanel(deviceName: device.name)
     }
 
@@ -76,8 +78,10 @@ actor RemoteScreen {
     private func draw() {
         let (rows, columns) = terminal.size
         let lines = panel.lines(rows: rows, columns: columns)
-        guard !Task.isCancelled, lines != shown || (rows, columns) != shownSize else { return }
-        (shown, shownSize) = (lines, (rows, columns))
+        let hasChanged = lines != shown || (rows, columns) != shownSize
+        guard !Task.isCancelled, hasChanged else { return }
+        shown = lines
+        shownSize = (rows, columns)
         terminal.show(lines)
     }
 }

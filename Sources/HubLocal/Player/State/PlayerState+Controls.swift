@@ -45,7 +45,7 @@ extension PlayerState {
     package mutating func seek(to seconds: Double) throws(RendererRefusal) {
         guard track != nil else { throw .nothingToPlay }
         guard canSeek else { throw .cannotSeek }
-        guard seconds <= duration?.rounded(.up) ?? .infinity else { throw .pastTheEnd }
+        guard seconds <= (duration?.rounded(.up) ?? .infinity) else { throw .pastTheEnd }
         progress.position = max(0, seconds)
         if loadedTicket != nil { load(paused: phase == .paused) }
     }
@@ -53,14 +53,19 @@ extension PlayerState {
     /// Stops at the end of everything. The playlist goes back to its top, ready to be played again.
     mutating func finish() {
         halt()
-        (progress.parts, progress.part, progress.listsOpened) = ([], 0, 0)
+        progress.parts = []
+        progress.part = 0
+        progress.listsOpened = 0
         guard source == .playlist, let first = playlist.playOrder.first, first != settings.currentID else { return }
         settings.currentID = first
         beginTrack()
     }
 
     private mutating func start() {
-        (failure, failuresInARow, progress.hasPlayed, progress.reconnections) = (nil, 0, false, 0)
+        failure = nil
+        failuresInARow = 0
+        progress.hasPlayed = false
+        progress.reconnections = 0
         load()
     }
 
@@ -70,7 +75,8 @@ extension PlayerState {
         settings.isInStandby = false
         guard source != self.source else { return }
         halt()
-        (settings.source, failure) = (source, nil)
+        settings.source = source
+        failure = nil
         beginTrack()
     }
 
@@ -83,7 +89,9 @@ extension PlayerState {
     package mutating func setCast(_ track: RendererTrack?) {
         let wasActive = isActive
         select(.cast)
-        (cast, nextCast, failure) = (track, nil, nil)
+        cast = track
+        nextCast = nil
+        failure = nil
         beginTrack()
         if wasActive { start() } else { halt() }
     }
@@ -91,7 +99,9 @@ extension PlayerState {
     package mutating func tune(to channel: RendererTrack?, presetID: UInt32 = 0) {
         select(.radio)
         halt()
-        (settings.channel, settings.presetID, failure) = (channel, presetID, nil)
+        settings.channel = channel
+        settings.presetID = presetID
+        failure = nil
         beginTrack()
     }
 

@@ -20,13 +20,17 @@ extension PlayerState {
             if isActive { phase = .buffering }
         case .playing:
             if isActive { phase = .playing }
-            (failure, progress.hasPlayed) = (nil, true)
+            failure = nil
+            progress.hasPlayed = true
         case .details(let details):
             if details != progress.details { progress.detailsCount &+= 1 }
             progress.details = details
         case .position(let seconds):
             progress.position = seconds
-            if seconds >= Self.provenAfter { (failuresInARow, progress.reconnections) = (0, 0) }
+            if seconds >= Self.provenAfter {
+                failuresInARow = 0
+                progress.reconnections = 0
+            }
         case .streamTitle(let title):
             if title != progress.streamTitle { progress.titleCount &+= 1 }
             progress.streamTitle = title
@@ -43,7 +47,10 @@ extension PlayerState {
         // The list may have been edited after the engine had joined the tracks.
         guard let upcoming, upcoming.ticket == ticket else { return advance(to: successor) }
         move(to: upcoming.successor)
-        (loadedTicket, self.upcoming, failuresInARow, progress.hasPlayed) = (ticket, nil, 0, true)
+        loadedTicket = ticket
+        self.upcoming = nil
+        failuresInARow = 0
+        progress.hasPlayed = true
     }
 
     private mutating func ended() {
@@ -53,9 +60,11 @@ extension PlayerState {
     }
 
     private mutating func failed(_ cause: Failure) {
-        (failure, complaint) = (cause, "Cannot play \(track?.uri.prefix(200) ?? ""). \(cause)")
+        failure = cause
+        complaint = "Cannot play \(track?.uri.prefix(200) ?? ""). \(cause)"
         guard cause.kind != .system else { return halt() }
-        if isLive, progress.hasPlayed, progress.reconnections < Self.reconnectionLimit {
+        let lostStation = isLive && progress.hasPlayed
+        if lostStation, progress.reconnections < Self.reconnectionLimit {
             progress.position = 0
             load(delay: min(30, 0.25 * Double(1 << progress.reconnections)))
             progress.reconnections += 1
@@ -67,7 +76,9 @@ extension PlayerState {
         failuresInARow += 1
         let entries = source == .playlist ? playlist.ids.count : nextCast == nil ? 0 : Int.max
         guard failuresInARow < entries, let following else {
-            (progress.parts, progress.part, progress.listsOpened) = ([], 0, 0)
+            progress.parts = []
+            progress.part = 0
+            progress.listsOpened = 0
             return halt()
         }
         advance(to: following, delay: min(1, 0.1 * Double(failuresInARow - 1)))
@@ -81,7 +92,8 @@ extension PlayerState {
 
     private mutating func loadNextPart(delay: Double = 0) {
         progress.part += 1
-        (progress.position, progress.details) = (0, nil)
+        progress.position = 0
+        progress.details = nil
         load(paused: phase == .paused, delay: delay)
     }
 
@@ -102,7 +114,8 @@ extension PlayerState {
         }
         progress.listsOpened += 1
         let rest = progress.parts.dropFirst(progress.part + 1)
-        (progress.parts, progress.part) = (Array((addresses + rest).prefix(Limits.queueEntries)), 0)
+        progress.parts = Array((addresses + rest).prefix(Limits.queueEntries))
+        progress.part = 0
         load(paused: phase == .paused)
     }
 }

@@ -154,13 +154,18 @@ package struct PlayerState: Sendable {
         }
         let current = item(for: track)
         commands.append(.load(current, from: progress.position, paused: paused, delay: delay))
-        (loadedTicket, upcoming, phase) = (current.ticket, nil, paused ? .paused : .buffering)
+        loadedTicket = current.ticket
+        upcoming = nil
+        phase = paused ? .paused : .buffering
         settings.isInStandby = false
     }
 
     package mutating func halt() {
         if loadedTicket != nil { commands.append(.stop) }
-        (loadedTicket, upcoming, phase, progress.position) = (nil, nil, .stopped, 0)
+        loadedTicket = nil
+        upcoming = nil
+        phase = .stopped
+        progress.position = 0
     }
 
     /// Notes that the current track is now another one.
@@ -171,7 +176,10 @@ package struct PlayerState: Sendable {
 
     mutating func move(to successor: Successor) {
         if let id = successor.id { settings.currentID = id }
-        if source == .cast, successor.track == nextCast { (cast, nextCast) = (nextCast, nil) }
+        if source == .cast, successor.track == nextCast {
+            cast = nextCast
+            nextCast = nil
+        }
         beginTrack()
     }
 

@@ -74,7 +74,8 @@ package struct RendererPlaylist: Sendable {
         switch edit {
         case .insert(let id, let track, let previous, _):
             ids.insert(id, at: index(after: previous) ?? ids.count)
-            (tracks[id], lastID) = (track, id)
+            tracks[id] = track
+            lastID = id
             byteCount += track.byteCount
             guard let count = shuffled?.count else { return }
             let earliest = shuffled?.firstIndex(of: current).map { $0 + 1 } ?? 0
@@ -84,7 +85,9 @@ package struct RendererPlaylist: Sendable {
             if let index = shuffled?.firstIndex(of: id) { shuffled?.remove(at: index) }
             byteCount -= tracks.removeValue(forKey: id)?.byteCount ?? 0
         case .clear:
-            (ids, tracks, byteCount) = ([], [:], 0)
+            ids = []
+            tracks = [:]
+            byteCount = 0
             shuffled?.removeAll()
         }
     }

@@ -22,7 +22,8 @@ final class SoundSource {
             hc_pulse_free(pulse)
             return nil
         }
-        (self.pulse, self.encoder) = (pulse, encoder)
+        self.pulse = pulse
+        self.encoder = encoder
     }
 
     deinit {

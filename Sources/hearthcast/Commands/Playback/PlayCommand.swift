@@ -25,7 +25,8 @@ extension Command {
         let placements = [Placement.now, .next, .last].filter { invocation.has($0.rawValue) }
         guard placements.count <= 1 else { throw Failure(.invalid, "Give only one of --now, --next and --last.") }
         var how = API.Playing(device: invocation.device)
-        (how.when, how.shuffle) = (placements.first, invocation.has("shuffle") ? true : nil)
+        how.when = placements.first
+        how.shuffle = invocation.has("shuffle") ? true : nil
         how.position = try invocation.value(of: "at").map(seconds(in:))
         how.slideSeconds = try invocation.number(of: "slide", in: 1...3600).map { Double($0 as Int) }
         try await invocation.playArguments(how)
@@ -41,10 +42,12 @@ extension Invocation {
     func playArguments(_ how: API.Playing) async throws {
         var how = how
         if let library = value(of: "from") {
-            (how.library, how.paths) = (library, arguments)
+            how.library = library
+            how.paths = arguments
             return try await showAndAttend(call(API.play, how))
         }
-        if arguments.count == 1, let name = arguments.first, !name.contains("/"), name.realPath == nil,
+        let mayBePlaylist = arguments.count == 1 && !arguments[0].contains("/") && arguments[0].realPath == nil
+        if mayBePlaylist, let name = arguments.first,
             let saved = try await call(API.listPlaylists, Nothing()).first(where: { $0.name.folded == name.folded })
         {
             return try await showAndAttend(call(API.playLocal, API.PlayingLocal(how, playlist: saved.id)))

@@ -23,7 +23,8 @@ private func secondsWithUnits(in text: String) -> Double? {
         guard digits.count <= 9, digits.allSatisfy({ $0.isNumber || $0 == "." }), let count = Double(digits) else {
             return nil
         }
-        (total, rest) = ((total ?? 0) + count * length, after)
+        total = (total ?? 0) + count * length
+        rest = after
     }
     return rest.isEmpty ? total : nil
 }

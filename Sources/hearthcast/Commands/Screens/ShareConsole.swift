@@ -20,7 +20,9 @@ struct ShareConsole: Sendable {
     private let changes: AsyncStream<ScreenViewer>
 
     init(audience: Audience, invocation: Invocation) {
-        (self.audience, self.invocation, changes) = (audience, invocation, audience.changes())
+        self.audience = audience
+        self.invocation = invocation
+        changes = audience.changes()
     }
 
     func introduce(_ share: ScreenShare, options: ScreenShare.Options, link: String) throws {
@@ -33,7 +35,9 @@ struct ShareConsole: Sendable {
         Log.detail("Encoding with \(share.encoderName).")
         if options.wantsSound, !share.hasSound { Log.note("There is no sound server, so the picture goes alone.") }
         for transport in options.transports {
-            Log.note("The \(transport.title) app can watch too, but its transport is unencrypted. --no-\(transport.name) switches it off.")
+            Log.note(
+                "The \(transport.title) app can watch too, but its transport is unencrypted. --no-\(transport.name) switches it off."
+            )
         }
         if options.approvesAll { Log.note("Anyone on this network may watch without being asked.") }
         Log.note(Self.help + " Ctrl-C stops sharing.")
@@ -58,12 +62,14 @@ struct ShareConsole: Sendable {
 
     /// Nil at the end of the input. In the background of a shell a read fails, and it waits for the foreground.
     private static func nextLine() -> String? {
-        var (line, byte) = ([UInt8](), UInt8(0))
+        var line = [UInt8]()
+        var byte = UInt8(0)
         while byte != 10 {
             let count = read(STDIN_FILENO, &byte, 1)
             if count > 0 {
                 line.append(byte)
-            } else if count < 0, errno == EINTR || errno == EIO && tcgetpgrp(STDIN_FILENO) > 0 {
+            } else let mayTryAgain = count < 0 && (errno == EINTR || errno == EIO && tcgetpgrp(STDIN_FILENO) > 0)
+            if mayTryAgain {
                 usleep(200_000)
             } else if line.isEmpty {
                 return nil
@@ -92,7 +98,8 @@ struct ShareConsole: Sendable {
 
     private static func news(of viewer: ScreenViewer, wasWatching: Bool) -> String? {
         let who = "Viewer \(viewer.id), \"\(viewer.name)\" at \(viewer.address),"
-        let title = Hub.screenTransports.first { $0.name == viewer.transport }?.title ?? "\(viewer.transport)".uppercased()
+        let title =
+            Hub.screenTransports.first { $0.name == viewer.transport }?.title ?? "\(viewer.transport)".uppercased()
         let way = viewer.transport == .webrtc ? "" : " (\(title), unencrypted)"
         switch viewer.state {
         case .waiting:

@@ -14,7 +14,8 @@ extension Command {
         examples: ["watch", "watch laptop --fullscreen", "watch 192.168.1.20 --stats"]
     ) { invocation in
         var options = ScreenWatch.Options()
-        (options.isFullscreen, options.showsFigures) = (invocation.has("fullscreen"), invocation.has("stats"))
+        options.isFullscreen = invocation.has("fullscreen")
+        options.showsFigures = invocation.has("stats")
         options.wantsSound = !invocation.has("no-sound")
         options.transports = Hub.screenTransports
         options.chosenTransport = options.transports.map(\.name).first { invocation.has($0.rawValue) }
