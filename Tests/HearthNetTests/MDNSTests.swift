@@ -22,6 +22,7 @@ import Testing
         var cache = MDNSCache(type: Self.service.type)
         for message in [claim.announcement(at: Self.here), claim.probe(at: Self.here)] {
             #expect(try DNSMessage.parse(message.bytes) == message)
+            // Damage that is refused is harmless.
             for damaged in mutations(of: message.bytes, count: 300).compactMap({ try? DNSMessage.parse($0) }) {
                 _ = cache.add(damaged, from: Self.there, now: .now)
                 #expect(claim.response(to: damaged, at: Self.here)?.isResponse != false)
@@ -56,6 +57,16 @@ import Testing
         #expect(claim.records(at: Self.here)[2].name.labels[0] == "Ann's Mac v1.2 (2)")
     }
 
+    @Test func aBrowserAsksOftenAtFirstAndThenTwiceAMinute() {
+        let start = ContinuousClock.now
+        var browser = MDNSBrowser(type: Self.service.type, now: start)
+        var times: [Double] = []
+        for now in (0..<200).map({ start + .milliseconds(500 * $0) }) where browser.tick(now: now) != nil {
+            times.append((now - start).inSeconds)
+        }
+        #expect(times == [0, 0.5, 1.5, 3.5, 7.5, 15.5, 31.5, 61.5, 91.5])
+    }
+
     @Test func sightingsComeAndGo() {
         var (cache, now) = (MDNSCache(type: Self.service.type), ContinuousClock.now)
         let pointer = DNSMessage(isResponse: true, answers: [claim.records(at: Self.here)[1]])
@@ -67,16 +78,5 @@ import Testing
         expiring.expire(now: now + .seconds(101))
         _ = cache.add(claim.announcement(at: Self.here, isGoodbye: true), from: Self.there, now: now)
         #expect(cache.sightings.isEmpty && expiring.sightings.isEmpty)
-    }
-
-    @Test(.sealedNetwork, .timeLimit(.minutes(1)))
-    func aBrowserFindsAResponder() async throws {
-        let network = Network()
-        let responder = MDNSResponder(network: network, host: "unit-test", services: [Self.service])
-        let browser = MDNSBrowser(network: network, type: Self.service.type)
-        try await race(responder.run, browser.run) {
-            #expect(await browser.changes().contains([MDNSSighting(service: Self.service, address: Self.here)]))
-        }
-        #expect(try await responder.hostName == "unit-test.local")
     }
 }

@@ -12,6 +12,7 @@ let kinds: [String: (NetworkInterface, [String]) throws -> any Simulator] = [
     "tv": { try SimulatedTV(habits: $1, on: $0) },
     "sonos": { try SimulatedSonos(rooms: $1) },
     "songcast": { try SimulatedSongcast(name: $1.first ?? "Linn", on: $0) },
+    "mdns": { ScriptedMDNS(host: $1.first ?? "scripted") },
     "roku": { interface, arguments in
         var model = RokuModel()
         model.name = arguments.first ?? model.name

@@ -90,6 +90,7 @@ struct DNSRecord: Hashable, Sendable {
             content = .service(port: try data.read(), host: try DNSName.read(&data, in: message))
         case Kind.text:
             var entries: [String] = []
+            // The entries end with the data, or at one that is cut short.
             while let size: UInt8 = try? data.read(), let entry = try? data.bytes(size) {
                 if size > 0 { entries.append(String(decoding: entry, as: UTF8.self)) }
             }
@@ -129,9 +130,10 @@ struct DNSMessage: Equatable, Sendable {
             bytes += question.name.bytes
             bytes.append(bigEndian: UInt32(question.type) << 16 | 1)
         }
+        let isMulticastResponse = isResponse && questions.isEmpty
         for record in answers + authorities + additionals {
             // Only pointers are shared between hosts. Any other record replaces what caches hold for its name.
-            let flushesCaches = isResponse && questions.isEmpty && record.type != DNSRecord.Kind.pointer
+            let flushesCaches = isMulticastResponse && record.type != DNSRecord.Kind.pointer
             bytes += record.name.bytes
             bytes.append(bigEndian: UInt32(record.type) << 16 | (flushesCaches ? 0x8001 : 1))
             bytes.append(bigEndian: record.lifetime)

@@ -17,7 +17,16 @@ struct MDNSSocket: Sendable {
 
     /// Hears the interfaces now in use.
     func join() {
-        for interface in network.lan { try? socket.join(DNSMessage.group.address, on: interface) }
+        for interface in network.lan {
+            do { try socket.join(DNSMessage.group.address, on: interface) } catch {
+                Log.detail("mDNS on \(interface.name): \(error)")
+            }
+        }
+    }
+
+    /// Sends on each interface in use the message that is made for its address.
+    func multicast(_ message: (IPv4Address) -> DNSMessage) {
+        for interface in network.lan { send(message(interface.address), via: interface) }
     }
 
     func send(_ message: DNSMessage, to target: Endpoint = DNSMessage.group, via interface: NetworkInterface) {
@@ -28,10 +37,11 @@ struct MDNSSocket: Sendable {
     func receive() async throws -> Arrival {
         while true {
             let datagram = try await socket.receive()
-            guard let interface = network.interface(receiving: datagram),
-                datagram.destination == DNSMessage.group.address || interface.contains(datagram.source.address),
-                let message = try? DNSMessage.parse(datagram.bytes)
-            else { continue }
+            guard let interface = network.interface(receiving: datagram) else { continue }
+            let isFromLink =
+                datagram.destination == DNSMessage.group.address || interface.contains(datagram.source.address)
+            // Malformed messages are dropped: anyone can send them.
+            guard isFromLink, let message = try? DNSMessage.parse(datagram.bytes) else { continue }
             return Arrival(message: message, source: datagram.source, interface: interface)
         }
     }
