@@ -23,6 +23,7 @@ let cLibraries: [Target] = [
     system("CSQLite", apt: "libsqlite3-dev"),
     system("CSystem", apt: "libc6-dev"),
     system("CWslay", apt: "libwslay-dev"),
+    .target(name: "CICU"),
     .target(name: "CScreen", dependencies: ["CGStreamer"]),
     .target(name: "CTags", linkerSettings: [.linkedLibrary("tag")]),
 ]
@@ -46,7 +47,9 @@ let modules: [Target] = [
     .target(name: "RokuKit", dependencies: ["HearthNet"]),
     .target(name: "UPnPKit", dependencies: ["HearthNet"]),
     .target(name: "BeamKit", dependencies: ["HearthNet"]),
-    .target(name: "HearthNet", dependencies: ["CCrypto", "CCurl", "CExpat", "CMicroHTTPD", "CSystem", "CWslay"]),
+    .target(
+        name: "HearthNet",
+        dependencies: ["CCrypto", "CCurl", "CExpat", "CICU", "CMicroHTTPD", "CSystem", "CWslay"]),
     .target(name: "HearthStore", dependencies: ["CSQLite"]),
     .target(name: "Simulators", dependencies: ["RokuKit", "UPnPKit", "HearthNet", "COpus"]),
 ]

@@ -32,6 +32,19 @@ struct FormatTests {
         #expect(entries.map(\.isRemote) == [false, true])
     }
 
+    @Test(
+        arguments: [
+            (Array("Été.mp3\n".utf8), ""),
+            ("#EXTM3U\nMusic/Été indien.mp3\n".unicodeScalars.map { UInt8($0.value) }, "ISO-8859-1"),
+        ] as [([UInt8], String)])
+    func anEntryWithoutAFileNamesAGuessedEncoding(bytes: [UInt8], encoding: String) throws {
+        let folder = try TemporaryFolder()
+        let notes = try LocalFinder([folder.write("Mix.m3u", bytes)]).notes
+        let advice =
+            encoding.isEmpty ? "" : " The playlist was read as \(encoding). If that is wrong, save it as UTF-8."
+        #expect(notes.map { $0.hasSuffix("Mix.m3u: no such media file." + advice) } == [true], "\(notes)")
+    }
+
     @Test func playlistLimit() throws {
         func lines(_ count: Int) -> [UInt8] { Array(String(repeating: "a\n", count: count).utf8) }
         #expect(try PlaylistFile.parse(lines(Limits.queueEntries)).count == Limits.queueEntries)

@@ -1,11 +1,10 @@
-// What the media library needs from C: TagLib behind one call, and the text libraries that go with it.
+// What the media library needs from C: TagLib behind one call, and the text library that goes with it.
 #pragma once
 #include <malloc.h>
 #include <mntent.h>
 #include <stdbool.h>
 #include <sys/inotify.h>
 #include <sys/vfs.h>
-#include <uchardet/uchardet.h>
 #include <utf8proc.h>
 
 #ifdef __cplusplus

@@ -25,7 +25,12 @@ extension XMLElement {
     /// A well-formed document costs one pass of expat. Any other goes through `XMLRepair` and is read again,
     /// unless `repairing` is off.
     package static func parse(_ bytes: [UInt8], repairing: Bool = true) throws(XMLError) -> XMLElement {
-        let utf8 = XMLEncoding.utf8(from: bytes)
+        // The bytes are trusted over the declaration, which is often wrong.
+        let decoded = DecodedText(bytes)
+        if let encoding = decoded.guessedEncoding {
+            Log.noteOnce("A device sent XML that is not valid UTF-8. It was read as \(encoding), which may be wrong.")
+        }
+        let utf8 = Array(decoded.text.utf8)
         do {
             return try TreeBuilder.read(utf8)
         } catch .malformed where repairing {

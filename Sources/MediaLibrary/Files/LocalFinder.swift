@@ -50,7 +50,10 @@ struct LocalFinder: Sendable {
                 .sorted { ($0.key, $0.entry.name) < ($1.key, $1.entry.name) }.map(\.entry)
             let paths = { (entries: [FolderListing.Entry]) in entries.map { folder.appending(component: $0.name) } }
             found.append(paths(sorted.filter { $0.kind != .folder }).compactMap { file(at: $0) })
-            let subfolders = sorted.filter { $0.kind == .folder || $0.kind == .link && $0.name.fileExtension.isEmpty }
+            let subfolders = sorted.filter { entry in
+                let mayLinkToFolder = entry.kind == .link && entry.name.fileExtension.isEmpty
+                return entry.kind == .folder || mayLinkToFolder
+            }
             waiting += paths(subfolders).compactMap(\.realPath).filter { !folder.isInside($0) }.reversed()
             total += found.last?.count ?? 0
             try Limits.checkPlaylist(count: total)
@@ -62,7 +65,9 @@ struct LocalFinder: Sendable {
         for entries in found {
             let wanted = entries.filter { entry in
                 guard let file = entry.file, file.type.kind == .photo else { return true }
-                return !hasMusic && !(hasVideo && (posters.contains(file.path) || Companions.isArtwork(file.path)))
+                guard !hasMusic else { return false }
+                let isArtwork = posters.contains(file.path) || Companions.isArtwork(file.path)
+                return !(hasVideo && isArtwork)
             }
             try add(wanted, from: .folder)
         }
@@ -70,11 +75,12 @@ struct LocalFinder: Sendable {
 
     private mutating func addPlaylist(_ path: String) throws {
         var locator = PlaylistLocator(playlist: path)
-        let entries = try PlaylistFile.read(OpenFile(path: path), named: path).compactMap {
-            entry -> LocalMedia.Entry? in
+        let playlist = try PlaylistFile.read(OpenFile(path: path), named: path)
+        let advice = playlist.encodingAdvice.map { " " + $0 } ?? ""
+        let entries = playlist.entries.compactMap { entry -> LocalMedia.Entry? in
             if entry.isRemote { return LocalMedia.Entry.remote(entry) }
             guard var found = locator.locate(entry.location).flatMap({ file(at: $0)?.file }) else {
-                notes.append("Skipped \(entry.location) in \(path): no such media file.")
+                notes.append("Skipped \(entry.location) in \(path): no such media file.\(advice)")
                 return nil
             }
             found.listedTitle = entry.title

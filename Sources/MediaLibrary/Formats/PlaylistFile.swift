@@ -22,19 +22,28 @@ package enum PlaylistFile {
 
     package static func isPlaylist(path: String) -> Bool { ["m3u", "m3u8", "pls"].contains(path.fileExtension) }
 
+    package struct Contents: Sendable {
+        package let entries: [Entry]
+        /// For a message about an entry that finds no file: the encoding that was guessed, if one was, and the fix.
+        package let encodingAdvice: String?
+    }
+
     /// Reads either format, telling them apart by content.
-    package static func parse(_ bytes: [UInt8]) throws(Failure) -> [Entry] {
+    package static func parse(_ bytes: [UInt8]) throws(Failure) -> [Entry] { try entries(in: TextFile(bytes)) }
+
+    /// Reads a file. It blocks on the disk.
+    package static func read(_ file: OpenFile, named name: String) throws -> Contents {
+        let text = TextFile(try TextFile.contents(of: file, named: name))
+        return Contents(entries: try entries(in: text), encodingAdvice: text.encodingAdvice(about: "The playlist"))
+    }
+
+    private static func entries(in text: TextFile) throws(Failure) -> [Entry] {
         // Each line that is split off takes memory, and no playlist within the limit has more.
-        let lines = TextFile.decode(bytes).utf8.split(separator: 0x0A, maxSplits: 8 * Limits.queueEntries).lazy
-            .compactMap { String(Substring($0)).trimmingPrefix("\u{FEFF}").trimmed.nonEmpty }
+        let lines = text.utf8.split(separator: 0x0A, maxSplits: 8 * Limits.queueEntries).lazy
+            .compactMap { String(decoding: $0, as: UTF8.self).trimmingPrefix("\u{FEFF}").trimmed.nonEmpty }
         let first = lines.first { !$0.hasPrefix("#") && !$0.hasPrefix(";") }?.lowercased() ?? ""
         let isPLS = first == "[playlist]" || first.hasPrefix("file1=")
         return isPLS ? try parsePLS(lines) : try parseM3U(lines)
-    }
-
-    /// Reads a file. It blocks on the disk.
-    package static func read(_ file: OpenFile, named name: String) throws -> [Entry] {
-        try parse(TextFile.contents(of: file, named: name))
     }
 
     private static func parseM3U(_ lines: some Sequence<String>) throws(Failure) -> [Entry] {
@@ -81,12 +90,14 @@ package enum PlaylistFile {
     /// "#9 Dream.mp3" is a track; "#song.mp3" and "# song.mp3" are tracks that were commented out.
     private static func isFileNamedWithHash(_ line: String) -> Bool {
         let afterNumber = line.dropFirst().drop(while: \.isNumber)
-        return afterNumber.count < line.count - 1 && !line.hasPrefix("#0") && MediaType(path: line) != nil
+        let startsWithNumber = afterNumber.count < line.count - 1 && !line.hasPrefix("#0")
+        return startsWithNumber && MediaType(path: line) != nil
     }
 
     /// Windows's "Copy as path" puts quotes round a path.
     private static func unquoted(_ text: String) -> String {
-        text.count > 2 && text.hasPrefix("\"") && text.hasSuffix("\"") ? String(text.dropFirst().dropLast()) : text
+        let isQuoted = text.hasPrefix("\"") && text.hasSuffix("\"")
+        return isQuoted && text.count > 2 ? String(text.dropFirst().dropLast()) : text
     }
 
     private static func seconds(_ text: Substring) -> Double? { Double(text).flatMap { $0 > 0 && $0 < 1e7 ? $0 : nil } }

@@ -2,9 +2,11 @@ import HearthNet
 
 /// SRT files, served as UTF-8 whatever they were saved as.
 package enum Subtitles {
-    /// The subtitles as UTF-8 with `\n` line endings. `name` may carry their language, as in `Film.pl.srt`.
+    /// The subtitles as UTF-8 with `\n` line endings. An encoding that had to be guessed is logged.
     package static func utf8(_ bytes: [UInt8], named name: String) -> [UInt8] {
-        Array(TextFile.decode(bytes, language: name.fileStem.fileExtension).utf8)
+        let file = TextFile(bytes)
+        if let advice = file.encodingAdvice(about: name.fileName) { Log.noteOnce(advice) }
+        return file.utf8
     }
 
     /// The same for an open file. It blocks on the disk.
