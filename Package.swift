@@ -21,6 +21,7 @@ let cLibraries: [Target] = [
     system("COpus", apt: "libopus-dev"),
     system("CQREncode", apt: "libqrencode-dev"),
     system("CSQLite", apt: "libsqlite3-dev"),
+    system("CSSL", apt: "libssl-dev"),
     system("CSystem", apt: "libc6-dev"),
     system("CWslay", apt: "libwslay-dev"),
     .target(name: "CICU"),
@@ -49,7 +50,7 @@ let modules: [Target] = [
     .target(name: "BeamKit", dependencies: ["HearthNet"]),
     .target(
         name: "HearthNet",
-        dependencies: ["CCrypto", "CCurl", "CExpat", "CICU", "CMicroHTTPD", "CSystem", "CWslay"]),
+        dependencies: ["CCrypto", "CCurl", "CExpat", "CICU", "CMicroHTTPD", "CSSL", "CSystem", "CWslay"]),
     .target(name: "HearthStore", dependencies: ["CSQLite"]),
     .target(name: "Simulators", dependencies: ["RokuKit", "UPnPKit", "HearthNet", "COpus"]),
 ]

@@ -24,9 +24,46 @@ import Testing
         #expect(framer.receive(frame).isEmpty && !framer.isOpen)
     }
 
+    @Test func binaryMessagesAreFramedAsInRFC6455() throws {
+        let framer = try WebSocketFramer(role: .server, limit: 100)
+        try framer.queue(.binary([0, 0xFF]))
+        try framer.queue(.binary([]))
+        #expect(framer.takeOutput() == [0x82, 2, 0, 0xFF, 0x82, 0])
+        let long = [UInt8](0...255)
+        try framer.queue(.binary(long))
+        #expect(framer.takeOutput() == [0x82, 0x7E, 0x01, 0x00] + long)
+
+        // FF 00 in two masked fragments, which is not UTF-8, and then the RFC's masked "Hello".
+        let frames = [UInt8](hex: "02 81 01020304 fe  80 81 05060708 05  81 85 37fa213d 7f9f4d5158")
+        #expect(framer.receive(frames) == [.binary([0xFF, 0]), .text("Hello")])
+    }
+
+    @Test(.sealedNetwork) func binaryAndTextKeepTheirKindAndOrder() async throws {
+        let echo: HTTPServer.Handler = { request in
+            .webSocket(for: request) { socket in
+                // A failure shows as a missing echo.
+                while let message = try? await socket.receiveMessage() { try? await socket.send(message: message) }
+            }
+        }
+        try await serving(echo) { url throws in
+            let server = Endpoint(.loopback, port: try #require(WebAddress(url)).port)
+            let socket = try await WebSocket.connect(to: server, path: "/", timeout: .seconds(30))
+            let messages: [WebSocket.Message] = [.binary([]), "a", .binary(.random(count: 300_000))]
+            for message in messages {
+                try await socket.send(message: message)
+                #expect(try await socket.receiveMessage() == message)
+            }
+            try await socket.send(binary: [1])
+            try await socket.send("text")
+            #expect(try await socket.receive() == "text")
+            await socket.close()
+        }
+    }
+
     @Test(.sealedNetwork) func echoesOverASocket() async throws {
         let echo: HTTPServer.Handler = { request in
             .webSocket(for: request, subprotocol: "echo") { socket in
+                // A failure shows as a missing echo.
                 while let text = try? await socket.receive(), text != "bye" { try? await socket.send(text) }
             }
         }

@@ -3,9 +3,9 @@ import Glibc
 import Synchronization
 
 /// A TCP or Unix-socket connection. One task may read while another writes.
-package final class SocketStream: Sendable {
+package final class SocketStream: ByteStream {
     package let descriptor: Descriptor
-    private let unread: Mutex<[UInt8]>
+    private let putBack: Mutex<[UInt8]>
     private let files = Mutex<[OpenFile]>([])
 
     /// How many open files one `write` can carry.
@@ -13,7 +13,8 @@ package final class SocketStream: Sendable {
 
     init(_ descriptor: Descriptor, alreadyRead: [UInt8] = []) {
         self.descriptor = descriptor
-        unread = Mutex(alreadyRead)
+        putBack = Mutex(alreadyRead)
+        // A socket that cannot be tuned still works.
         if descriptor.localEndpoint.port != 0 { _ = try? descriptor.call("tune a socket", Self.tune) }
     }
 
@@ -43,40 +44,26 @@ package final class SocketStream: Sendable {
 
     /// The next bytes, or nil once the other side has closed.
     package func read() async throws -> [UInt8]? {
-        if case let bytes = unread.withLock({ exchange(&$0, with: []) }), !bytes.isEmpty { return bytes }
+        if case let bytes = putBack.withLock({ exchange(&$0, with: []) }), !bytes.isEmpty { return bytes }
         var (numbers, count) = ([Int32](repeating: -1, count: Self.filesPerWrite), 0)
         let bytes = try await descriptor.receive("read from the connection", atMost: 65_536) {
             hc_receive($0, $1, 65_536, &numbers, &count)
         }
+        // What is not an ordinary file is closed, and the receiver finds it missing.
         let arrived = numbers.prefix(count).compactMap { try? OpenFile(taking: $0, named: "A file") }
         if !arrived.isEmpty { files.withLock { $0 = ($0 + arrived).suffix(Self.filesPerWrite) } }
         return bytes
     }
 
-    /// The bytes before the next `delimiter`, which is consumed. Nil if the stream ends first.
-    package func read(until delimiter: [UInt8], limit: Int) async throws -> [UInt8]? {
-        var gathered: [UInt8] = []
-        while let bytes = try await read() {
-            let start = max(0, gathered.count - delimiter.count)
-            gathered += bytes
-            let found = gathered.withUnsafeBytes { all in
-                (start..<all.count).first { all[$0] == delimiter.first && all[$0...].starts(with: delimiter) }
-            }
-            guard (found ?? gathered.count) <= limit else {
-                throw Failure(.limit, "A message may be at most \(Limits.describe(bytes: limit)) long.")
-            }
-            guard let found else { continue }
-            unread.withLock { $0 = Array(gathered[(found + delimiter.count)...]) }
-            return Array(gathered[..<found])
-        }
-        return nil
-    }
+    package func unread(_ bytes: [UInt8]) { putBack.withLock { $0 = bytes + $0 } }
 
     /// The open files that came with what has been read.
     package func takeFiles() -> [OpenFile] { files.withLock { exchange(&$0, with: []) } }
 
+    package func write(_ bytes: [UInt8]) async throws { try await write(bytes, handingOver: []) }
+
     /// Writes all of the bytes, and on a Unix socket hands over `files` with them.
-    package func write(_ bytes: [UInt8], handingOver files: [OpenFile] = []) async throws {
+    package func write(_ bytes: [UInt8], handingOver files: [OpenFile]) async throws {
         var (rest, numbers) = (bytes[...], files.map(\.descriptor))
         while !rest.isEmpty {
             let count = try await descriptor.callWhenReady("write to the connection") { fd in

@@ -1,25 +1,44 @@
-/// A WebSocket that carries text messages. Any task may send while one task receives.
+/// A WebSocket on any byte stream. Any task may send while one task receives.
 package actor WebSocket {
+    package enum Message: Equatable, Sendable, ExpressibleByStringLiteral {
+        case text(String)
+        case binary([UInt8])
+
+        package init(stringLiteral text: String) { self = .text(text) }
+    }
+
     static let closed = Failure(.disconnected, "The WebSocket has closed.")
 
-    package nonisolated let stream: SocketStream
+    package nonisolated let stream: any ByteStream
     private let framer: WebSocketFramer
     private let writing = AsyncLock()
-    private var received: ArraySlice<String> = []
+    private var received: ArraySlice<Message> = []
 
-    init(_ stream: SocketStream, role: WebSocketFramer.Role, limit: Int) throws {
+    init(_ stream: any ByteStream, role: WebSocketFramer.Role, limit: Int) throws {
         self.stream = stream
         framer = try WebSocketFramer(role: role, limit: limit)
     }
 
-    package func send(_ text: String) async throws {
+    package func send(_ text: String) async throws { try await send(message: .text(text)) }
+
+    package func send(binary bytes: [UInt8]) async throws { try await send(message: .binary(bytes)) }
+
+    package func send(message: Message) async throws {
         try Task.checkCancellation()
-        try framer.queue(text)
+        try framer.queue(message)
         try await flush()
     }
 
-    /// The next message, or nil once the peer has closed, sent too much or broken the protocol.
+    /// The next text message, passing over binary ones. Nil as for `receiveMessage`.
     package func receive() async throws -> String? {
+        while let message = try await receiveMessage() {
+            if case .text(let text) = message { return text }
+        }
+        return nil
+    }
+
+    /// The next message, or nil once the peer has closed, sent too much or broken the protocol.
+    package func receiveMessage() async throws -> Message? {
         while received.isEmpty {
             guard framer.isOpen, let bytes = try await stream.read() else { return nil }
             received = framer.receive(bytes)[...]
@@ -31,6 +50,7 @@ package actor WebSocket {
     /// Says goodbye if the peer is still reading, and ends the connection.
     package func close() async {
         framer.queueClose()
+        // A peer that has gone needs no goodbye.
         try? await withDeadline(.seconds(1), waitingFor: "The WebSocket's peer") { try await self.flush() }
         stream.close()
     }

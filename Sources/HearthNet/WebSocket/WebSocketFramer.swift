@@ -7,7 +7,7 @@ final class WebSocketFramer {
     private var context: wslay_event_context_ptr?
     private var input: ArraySlice<UInt8> = []
     private var output: [UInt8] = []
-    private var messages: [String] = []
+    private var messages: [WebSocket.Message] = []
 
     /// A message longer than `limit` bytes closes the connection.
     init(role: Role, limit: Int) throws {
@@ -25,18 +25,24 @@ final class WebSocketFramer {
 
     var hasOutput: Bool { wslay_event_want_write(context) != 0 }
 
-    /// Takes bytes from the peer, and returns the text messages that they complete.
-    func receive(_ bytes: [UInt8]) -> [String] {
+    /// Takes bytes from the peer, and returns the messages that they complete.
+    func receive(_ bytes: [UInt8]) -> [WebSocket.Message] {
         input = bytes[...]
         if wslay_event_recv(context) != 0 { wslay_event_shutdown_read(context) }
         defer { messages = [] }
         return messages
     }
 
-    func queue(_ text: String) throws {
-        var text = text
-        let status = text.withUTF8 { bytes in
-            var message = wslay_event_msg(opcode: Self.textOpcode, msg: bytes.baseAddress, msg_length: bytes.count)
+    func queue(_ message: WebSocket.Message) throws {
+        switch message {
+        case .text(let text): try queue(Array(text.utf8), opcode: Self.textOpcode)
+        case .binary(let bytes): try queue(bytes, opcode: Self.binaryOpcode)
+        }
+    }
+
+    private func queue(_ payload: [UInt8], opcode: UInt8) throws {
+        let status = payload.withUnsafeBufferPointer { bytes in
+            var message = wslay_event_msg(opcode: opcode, msg: bytes.baseAddress, msg_length: bytes.count)
             return wslay_event_queue_msg(context, &message)
         }
         guard status == 0 else { throw WebSocket.closed }
@@ -54,6 +60,7 @@ final class WebSocketFramer {
     }
 
     private static let textOpcode = UInt8(WSLAY_TEXT_FRAME.rawValue)
+    private static let binaryOpcode = UInt8(WSLAY_BINARY_FRAME.rawValue)
 
     private static func owner(_ pointer: UnsafeMutableRawPointer?) -> WebSocketFramer? {
         pointer.map { Unmanaged<WebSocketFramer>.fromOpaque($0).takeUnretainedValue() }
@@ -80,9 +87,13 @@ final class WebSocketFramer {
             return 0
         }
         callbacks.on_msg_recv_callback = { _, message, pointer in
-            guard let message = message?.pointee, message.opcode == WebSocketFramer.textOpcode else { return }
+            guard let message = message?.pointee, let framer = WebSocketFramer.owner(pointer) else { return }
             let bytes = UnsafeBufferPointer(start: message.msg, count: message.msg_length)
-            WebSocketFramer.owner(pointer)?.messages.append(String(decoding: bytes, as: UTF8.self))
+            switch message.opcode {
+            case WebSocketFramer.textOpcode: framer.messages.append(.text(String(decoding: bytes, as: UTF8.self)))
+            case WebSocketFramer.binaryOpcode: framer.messages.append(.binary(Array(bytes)))
+            default: break  // wslay deals with control frames.
+            }
         }
         return callbacks
     }

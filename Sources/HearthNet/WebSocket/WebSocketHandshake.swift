@@ -2,21 +2,46 @@
 extension WebSocket {
     /// Throws `.unsupported` if a server answers there but offers no WebSocket.
     package static func connect(
-        to endpoint: Endpoint, path: String, subprotocol: String, timeout: Duration
+        to endpoint: Endpoint, path: String, subprotocol: String? = nil, timeout: Duration
+    ) async throws -> WebSocket {
+        try await withDeadline(timeout, waitingFor: "\(endpoint)") {
+            let stream = try await SocketStream.connect(to: endpoint)
+            return try await open(on: stream, host: "\(endpoint)", path: path, subprotocol: subprotocol)
+        }
+    }
+
+    /// The same on a stream that is connected already, such as a `TLSStream`. A failure closes the stream.
+    ///
+    /// - Parameter host: For the `Host` header, with the port unless that is the usual one.
+    package static func connect(
+        over stream: any ByteStream, host: String, path: String, subprotocol: String? = nil, timeout: Duration
+    ) async throws -> WebSocket {
+        try await withDeadline(timeout, waitingFor: host) {
+            try await open(on: stream, host: host, path: path, subprotocol: subprotocol)
+        }
+    }
+
+    private static func open(
+        on stream: any ByteStream, host: String, path: String, subprotocol: String?
     ) async throws -> WebSocket {
         let key = [UInt8].random(count: 16).base64
-        let request = [
-            "GET \(path) HTTP/1.1", "Host: \(endpoint)", "Upgrade: websocket", "Connection: Upgrade",
-            "Sec-WebSocket-Version: 13", "Sec-WebSocket-Key: \(key)", "Sec-WebSocket-Protocol: \(subprotocol)", "", "",
-        ].joined(separator: "\r\n")
-        return try await withDeadline(timeout, waitingFor: "\(endpoint)") {
-            let stream = try await SocketStream.connect(to: endpoint)
+        var lines = [
+            "GET \(path) HTTP/1.1", "Host: \(host)", "Upgrade: websocket", "Connection: Upgrade",
+            "Sec-WebSocket-Version: 13", "Sec-WebSocket-Key: \(key)",
+        ]
+        if let subprotocol { lines.append("Sec-WebSocket-Protocol: \(subprotocol)") }
+        // A path may come from a device's TXT record, and must not add lines.
+        let request = lines.map { $0.printable + "\r\n" }.joined() + "\r\n"
+        do {
             try await stream.write(Array(request.utf8))
             let head = try await stream.read(until: Array("\r\n\r\n".utf8), limit: Limits.requestHeaderBytes)
             guard isAcceptance(head ?? [], of: key) else {
-                throw Failure(.unsupported, "\(endpoint) offers no WebSocket at \(path).")
+                throw Failure(.unsupported, "\(host) offers no WebSocket at \(path).")
             }
             return try WebSocket(stream, role: .client, limit: Limits.replyBytes)
+        } catch {
+            stream.close()
+            throw error
         }
     }
 

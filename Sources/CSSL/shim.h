@@ -1,0 +1,13 @@
+// OpenSSL's TLS, and those of its macros that Swift cannot call.
+// libcurl loads libssl anyway, so linking it adds nothing to a command's start.
+#pragma once
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+/// Allows TLS 1.2 and later, with no renegotiation, so that writing never has to wait for a read.
+static inline void hc_ssl_restrict(SSL_CTX *context) {
+    SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+    SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION);
+}
+
+static inline long hc_ssl_set_server_name(SSL *ssl, const char *name) { return SSL_set_tlsext_host_name(ssl, name); }
