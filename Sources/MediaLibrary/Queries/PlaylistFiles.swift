@@ -40,9 +40,12 @@ final class PlaylistFiles: Sendable {
     static func read(_ path: String) -> [Entry] {
         var locator = PlaylistLocator(playlist: path)
         do {
-            return try PlaylistFile.read(OpenFile(shared: path), named: path).map { entry in
+            let playlist = try PlaylistFile.read(OpenFile(shared: path), named: path)
+            return playlist.entries.map { entry in
                 if entry.isRemote { return .link(entry) }
-                return locator.locate(entry.location).map { .file(StableID.file(at: $0)) } ?? .missing
+                if let found = locator.locate(entry.location) { return .file(StableID.file(at: found)) }
+                if let advice = playlist.encodingAdvice { Log.noteOnce("An entry of \(path) has no file. \(advice)") }
+                return .missing
             }
         } catch {
             if !path.isEmpty { Log.note("Skipped \(Failure(error).concerning(path))") }

@@ -31,7 +31,8 @@ package final class WebServer: Sendable {
     package func run(on server: HTTPServer) async throws {
         let core = service.hub.core
         let page = MDNSService(name: core.options.name, type: "_http._tcp", port: server.port)
-        let responder = MDNSResponder(network: core.network, host: Gate.announcedName, services: [page])
+        let responder = MulticastDNS(network: core.network, host: Gate.announcedName)
+        _ = responder.announce(page)
         core.tasks.spawn { try await responder.run() }
         try await server.run(admit: { self.admit($0) }) { await self.respond(to: $0) }
     }

@@ -52,8 +52,8 @@ package final class ScreenShare: Sendable {
             services.append(MDNSService(name: options.name, type: BeamRoom.serviceType, port: beamHost.controlPort))
         }
         // The machine's own name may be Avahi's to defend, and to say goodbye for.
-        let responder = MDNSResponder(
-            network: network, host: "screen-" + [UInt8].random(count: 4).hex, services: services)
+        let responder = MulticastDNS(network: network, host: "screen-" + [UInt8].random(count: 4).hex)
+        for service in services { _ = responder.announce(service) }
         sessions.spawn { try await responder.run() }
         sessions.spawn { [network] in try await network.run() }
         if let beamHost { sessions.spawn { try await beamHost.run(delegate: self) } }

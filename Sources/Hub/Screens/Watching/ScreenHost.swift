@@ -1,6 +1,7 @@
 import BeamKit
 import HearthNet
 import MediaLibrary
+import Synchronization
 
 /// A machine that shares its screen, and the ways in which it does.
 package struct ScreenHost: Equatable, Sendable {
@@ -14,15 +15,17 @@ package struct ScreenHost: Equatable, Sendable {
 
     /// Tells `changed` of every host that Bonjour finds, at first and after each change, until cancelled.
     static func browse(_ network: Network, changed: @escaping @Sendable ([ScreenHost]) -> Void) async throws {
-        let (pages, beams) = (
-            MDNSBrowser(network: network, type: ScreenShare.serviceType),
-            MDNSBrowser(network: network, type: BeamRoom.serviceType)
-        )
-        let (ticks, tick) = AsyncStream<Void>.makeStream(bufferingPolicy: .bufferingNewest(1))
-        try await race(
-            pages.run, beams.run, { for await _ in pages.changes() { tick.yield() } },
-            { for await _ in beams.changes() { tick.yield() } },
-            { for await _ in ticks { changed(merging(pages: pages.sightings, beams: beams.sightings)) } })
+        let mdns = MulticastDNS(network: network, host: "hearthcast")
+        let latest = Mutex<[String: [MDNSSighting]]>([:])
+        @Sendable func follow(_ type: String) async {
+            for await sightings in mdns.sightings(of: type) {
+                latest.withLock { all in
+                    all[type] = sightings
+                    changed(merging(pages: all[ScreenShare.serviceType] ?? [], beams: all[BeamRoom.serviceType] ?? []))
+                }
+            }
+        }
+        try await race(mdns.run, { await follow(ScreenShare.serviceType) }, { await follow(BeamRoom.serviceType) })
     }
 
     static func merging(pages: [MDNSSighting], beams: [MDNSSighting]) -> [ScreenHost] {
