@@ -89,6 +89,7 @@ package final class Database: @unchecked Sendable {
             try run("COMMIT")
             return result
         } catch {
+            // The first error is the one to report.
             if sqlite3_get_autocommit(handle) == 0 { try? execute("ROLLBACK") }
             throw error
         }

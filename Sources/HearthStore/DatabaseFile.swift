@@ -10,6 +10,7 @@ struct DatabaseFile {
     /// Runs `body` while no other process is opening or replacing a database in the same folder.
     func whileLocked<T>(_ body: () throws -> T) throws -> T {
         let folder = URL(filePath: path).deletingLastPathComponent().path
+        // A folder that cannot be made is reported by opening it.
         try? FileManager.default.createDirectory(
             atPath: folder, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
         let descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)

@@ -113,7 +113,10 @@ package final class ChildProcess: Sendable {
 
     private static func watch(_ life: Life, errors: Int32) {
         var buffer = [UInt8](repeating: 0, count: 4096)
-        while case let count = read(errors, &buffer, buffer.count), count > 0 || count < 0 && errno == EINTR {
+        while true {
+            let count = read(errors, &buffer, buffer.count)
+            let wasInterrupted = count < 0 && errno == EINTR
+            guard count > 0 || wasInterrupted else { break }
             life.errors.withLock { $0 = Array(($0 + buffer.prefix(max(count, 0))).suffix(4096)) }
         }
         close(errors)

@@ -31,6 +31,7 @@ package func race(_ jobs: @Sendable () async throws -> Void...) async throws {
 
 /// Returns when the task is cancelled.
 package func untilCancelled() async {
+    // Cancellation is the only way out.
     _ = try? await Promise<Void>().value
 }
 

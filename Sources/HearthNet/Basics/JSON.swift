@@ -37,15 +37,16 @@ extension JSON: Codable {
     package init(from decoder: any Decoder) throws {
         let container = try decoder.singleValueContainer()
         guard decoder.codingPath.count <= 64 else { throw Failure(.limit, "JSON may nest at most 64 deep.") }
+        // A decoder tells the type of a value only by failing to read it as another.
         if container.decodeNil() {
             self = .null
-        } else if let text = try? container.decode(String.self) {
+        } else if let text = try? container.decode(String.self) {  // Else not a string.
             self = .string(text)
-        } else if let flag = try? container.decode(Bool.self) {
+        } else if let flag = try? container.decode(Bool.self) {  // Else not a Boolean.
             self = .bool(flag)
-        } else if let number = try? container.decode(Double.self) {
+        } else if let number = try? container.decode(Double.self) {  // Else not a number.
             self = .number(number)
-        } else if (try? decoder.unkeyedContainer()) != nil {
+        } else if (try? decoder.unkeyedContainer()) != nil {  // Else not an array.
             self = .array(try container.decode([JSON].self))
         } else {
             self = .object(try container.decode([String: JSON].self))

@@ -20,7 +20,8 @@ private func edits(from one: [Character], to other: [Character]) -> Int {
         var row = [i + 1]
         for (j, target) in other.enumerated() {
             var best = min(rows[i][j + 1] + 1, row[j] + 1, rows[i][j] + (letter == target ? 0 : 1))
-            if i > 0, j > 0, letter == other[j - 1], one[i - 1] == target { best = min(best, rows[i - 1][j - 1] + 1) }
+            let isSwap = i > 0 && j > 0 && letter == other[j - 1] && one[i - 1] == target
+            if isSwap { best = min(best, rows[i - 1][j - 1] + 1) }
             row.append(best)
         }
         rows.append(row)

@@ -31,7 +31,8 @@ package enum ByteRanges: Equatable, Sendable {
 
     private static func number(_ text: Substring) -> Int? {
         let digits = text.trimmed
-        return !digits.isEmpty && digits.allSatisfy { $0.isASCII && $0.isNumber } ? Int(digits) ?? .max : nil
+        let isNumber = !digits.isEmpty && digits.allSatisfy { $0.isASCII && $0.isNumber }
+        return isNumber ? (Int(digits) ?? .max) : nil
     }
 }
 

@@ -121,8 +121,10 @@ final class CurlTransfer: @unchecked Sendable {
         } else if let (name, value) = line.split(once: ":") {
             guard headers.fields.count < 256 else { return refuse("more than 256 headers") }
             headers.add(name.trimmed, value.trimmed)
-        } else if line.isEmpty, isStreamed, status >= 200, !(call.followsRedirects && status / 100 == 3) {
-            announceHead()
+        } else if line.isEmpty, isStreamed {
+            let willBeFollowed = call.followsRedirects && status / 100 == 3
+            let isFinal = status >= 200 && !willBeFollowed
+            if isFinal { announceHead() }
         }
         return bytes.count
     }

@@ -165,6 +165,7 @@ final class HTTPExchange: @unchecked Sendable {
             resume()
             await withTaskGroup(of: Void.self) { group in
                 if !isHead { group.addTask { await body.fill(by: produce) } }
+                // Cancellation ends the body too.
                 _ = try? await ended.value
                 group.cancelAll()
             }

@@ -45,6 +45,6 @@ package final class HTTPServer: Sendable {
         await withDiscardingTaskGroup { group in
             for await exchange in exchanges { group.addTask { await exchange.respond() } }
         }
-        _ = try? await offload { daemon.stop() }
+        try await offload { daemon.stop() }
     }
 }

@@ -27,6 +27,7 @@ final class UpgradedConnection: Sendable {
     }
 
     func hand(to talk: @escaping @Sendable (SocketStream) async -> Void, unless ended: Promise<Void>) async {
+        // Only cancellation throws, and the connection is handed back either way.
         try? await race({ try await ended.value }, { await talk(try await self.stream.value) })
         state.withLock { state in
             state.isOver = true

@@ -25,8 +25,9 @@ package struct WebAddress: Hashable, Sendable, CustomStringConvertible {
         for step in [base?.description, escaped.joined().nonEmpty].compactMap(\.self) {
             guard curl_url_set(url, CURLUPART_URL, step, 0) == CURLUE_OK else { return nil }
         }
-        guard let scheme = part(CURLUPART_SCHEME), ["http", "https"].contains(scheme), let host = part(CURLUPART_HOST),
-            let port = part(CURLUPART_PORT).flatMap(UInt16.init), let whole = part(CURLUPART_URL)
+        guard let scheme = part(CURLUPART_SCHEME), ["http", "https"].contains(scheme) else { return nil }
+        guard let host = part(CURLUPART_HOST), let port = part(CURLUPART_PORT).flatMap(UInt16.init),
+            let whole = part(CURLUPART_URL)
         else { return nil }
         (description, self.scheme, self.host, self.port, path) = (
             whole, scheme, host, port, part(CURLUPART_PATH) ?? "/"

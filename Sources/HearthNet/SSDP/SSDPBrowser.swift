@@ -27,6 +27,7 @@ package final class SSDPBrowser: Sendable {
         // Replies go to a port of our own: on a shared one, the kernel would give them to just one of the programs.
         let searcher = try UDPSocket()
         try searcher.setMulticastHops(2)
+        // Reported below.
         let listener = try? UDPSocket(address: Self.group.address, port: Self.group.port, shared: true)
         if listener == nil {
             Log.detail("Another program holds UDP port 1900, so devices are found by searching only.")
@@ -38,7 +39,11 @@ package final class SSDPBrowser: Sendable {
             group.addTask { for await _ in searches { await self.sendSearches(from: searcher) } }
             group.addTask { await self.keepFresh(report) }
             for await interfaces in network.changes() {
-                for interface in interfaces { try? listener?.join(Self.group.address, on: interface) }
+                for interface in interfaces {
+                    do { try listener?.join(Self.group.address, on: interface) } catch {
+                        Log.detail("SSDP on \(interface.name): \(error)")
+                    }
+                }
                 expire(report)
                 search()
             }
@@ -48,6 +53,7 @@ package final class SSDPBrowser: Sendable {
     private var now: Duration { start.duration(to: .now) }
 
     private func receive(on socket: UDPSocket, _ report: (SSDPSighting) -> Void) async {
+        // An unconnected socket fails only on cancellation.
         while let datagram = try? await socket.receive() {
             guard let message = SSDPMessage(datagram.bytes), let link = link(of: datagram) else { continue }
             presence.withLock { presence in
@@ -66,15 +72,20 @@ package final class SSDPBrowser: Sendable {
         for pause in [150, 850, 0] where !Task.isCancelled {
             for interface in network.lan {
                 for target in targets {
-                    try? socket.send(SSDPMessage.search(for: target).bytes, to: Self.group, via: interface)
+                    let search = SSDPMessage.search(for: target)
+                    do { try socket.send(search.bytes, to: Self.group, via: interface) } catch {
+                        Log.detail("SSDP on \(interface.name): \(error)")
+                    }
                 }
             }
+            // Cancellation ends the loop.
             try? await Task.sleep(for: .milliseconds(pause))
         }
     }
 
     private func keepFresh(_ report: (SSDPSighting) -> Void) async {
         var searched = now
+        // Until cancelled.
         while (try? await Task.sleep(for: Self.tick)) != nil {
             expire(report)
             let isDue = presence.withLock { $0.expires(within: Self.tick * 2, of: now) }

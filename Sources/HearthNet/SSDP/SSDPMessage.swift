@@ -30,7 +30,8 @@ package struct SSDPMessage: Equatable, Sendable {
 
     /// Reads a datagram, whatever its header case, spacing and line ends. Nil if it is not SSDP.
     package init?(_ datagram: some Collection<UInt8>) {
-        let lines = datagram.split { $0 == 0x0A || $0 == 0x0D || $0 == 0 }
+        let lineEnds: [UInt8] = [0x0A, 0x0D, 0]
+        let lines = datagram.split { lineEnds.contains($0) }
         guard let first = lines.first else { return nil }
         let words = String(decoding: first, as: UTF8.self).uppercased().split(separator: " ")
         switch words.first {

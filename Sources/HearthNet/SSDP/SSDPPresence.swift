@@ -49,9 +49,9 @@ struct SSDPPresence {
             return known?.sighting.address == source ? remove(udn, on: link) : nil
         }
         // Otherwise any machine could make the hub call on another.
-        guard let location = message.location, WebAddress(location)?.address == source,
-            devices[udn] != nil || devices.count < Self.capacity
-        else { return nil }
+        guard let location = message.location, WebAddress(location)?.address == source else { return nil }
+        let hasRoom = devices[udn] != nil || devices.count < Self.capacity
+        guard hasRoom else { return nil }
 
         // Devices built on libupnp have no boot number, but a token that serves as one.
         let boot = message.bootID.map { String($0) } ?? message["01-NLS"]
@@ -86,7 +86,8 @@ struct SSDPPresence {
     private static func change(from known: Entry, location: String, boot: String?, _ message: SSDPMessage)
         -> SSDPSighting.Change
     {
-        let hasRebooted = message.notice != .update && boot != nil && known.boot != nil && boot != known.boot
+        let hasNewBoot = boot != nil && known.boot != nil && boot != known.boot
+        let hasRebooted = message.notice != .update && hasNewBoot
         return hasRebooted || location != known.sighting.location ? .restarted : .repeated
     }
 }

@@ -50,7 +50,8 @@ package final class Descriptor: Sendable {
             let (result, code, readiness): (Count, Int32, Promise<Void>?) = try state.withLock { state in
                 let number = try Self.number(in: state)
                 let (result, code) = (body(number), errno)
-                guard result < 0, [EAGAIN, EINPROGRESS, EALREADY].contains(code) else { return (result, code, nil) }
+                let wouldBlock = result < 0 && [EAGAIN, EINPROGRESS, EALREADY].contains(code)
+                guard wouldBlock else { return (result, code, nil) }
                 state.watch = state.watch ?? Poller.shared.watch(number) { [weak self] in self?.wake() }
                 state.readiness = state.readiness ?? Promise()
                 return (result, code, state.readiness)

@@ -26,7 +26,9 @@ package struct NetworkInterface: Hashable, Sendable {
             "docker", "br-", "veth", "virbr", "lxc", "lxd", "incus", "cni", "podman", "flannel", "vmnet", "vboxnet",
             "tun", "tap", "wg", "tailscale", "zt", "ppp",
         ]
-        return address.isPrivate && (hasDefaultRoute || !isPointToPoint && !virtual.contains(where: name.hasPrefix))
+        let isVirtual = isPointToPoint || virtual.contains(where: name.hasPrefix)
+        let isHomeLink = hasDefaultRoute || !isVirtual
+        return address.isPrivate && isHomeLink
     }
 
     /// Every interface that is up and has a link, the one with the default route first.
@@ -36,8 +38,8 @@ package struct NetworkInterface: Hashable, Sendable {
         defer { freeifaddrs(list) }
         let routed = namesWithDefaultRoute()
         let found = sequence(first: first.pointee) { $0.ifa_next?.pointee }.compactMap { entry -> NetworkInterface? in
-            guard Int(entry.ifa_flags) & Int(IFF_RUNNING) != 0, let address = Endpoint(entry.ifa_addr)?.address,
-                let netmask = Endpoint(entry.ifa_netmask)?.address
+            guard Int(entry.ifa_flags) & Int(IFF_RUNNING) != 0 else { return nil }
+            guard let address = Endpoint(entry.ifa_addr)?.address, let netmask = Endpoint(entry.ifa_netmask)?.address
             else { return nil }
             let name = String(cString: entry.ifa_name).prefix { $0 != ":" }
             var interface = NetworkInterface(
@@ -55,6 +57,9 @@ package struct NetworkInterface: Hashable, Sendable {
         var (text, chunk) = ([UInt8](), [UInt8](repeating: 0, count: 4096))
         while case let count = read(table, &chunk, chunk.count), count > 0 { text += chunk.prefix(count) }
         let rows = String(decoding: text, as: UTF8.self).split(separator: "\n").map { $0.split(separator: "\t") }
-        return rows.filter { $0.count > 7 && $0[1] == "00000000" && $0[7] == "00000000" }.map { $0[0] }
+        return rows.compactMap { row in
+            let isDefaultRoute = row.count > 7 && row[1] == "00000000" && row[7] == "00000000"
+            return isDefaultRoute ? row[0] : nil
+        }
     }
 }

@@ -46,8 +46,9 @@ package final class SocketListener: Sendable {
     package func serve(_ handle: @escaping @Sendable (SocketStream) async throws -> Void) async {
         await withDiscardingTaskGroup { group in
             while !Task.isCancelled {
+                // A failure most likely means no free descriptor: wait for some to be closed.
                 guard let stream = try? await accept() else {
-                    // Most likely out of descriptors: wait for some to be closed.
+                    // Cancellation ends the loop.
                     try? await Task.sleep(for: .milliseconds(50))
                     continue
                 }

@@ -36,9 +36,8 @@ enum XMLEntities {
     /// Java servers write an emoji as two references, one for each UTF-16 unit.
     private static func surrogatePair(from rest: inout ArraySlice<UInt8>) -> Unicode.Scalar? {
         var probe = rest
-        guard let high = code(from: &probe), (0xD800...0xDBFF).contains(high),
-            let low = code(from: &probe), (0xDC00...0xDFFF).contains(low)
-        else { return nil }
+        guard let high = code(from: &probe), (0xD800...0xDBFF).contains(high) else { return nil }
+        guard let low = code(from: &probe), (0xDC00...0xDFFF).contains(low) else { return nil }
         rest = probe
         return Unicode.Scalar(0x10000 + (high - 0xD800) << 10 + (low - 0xDC00))
     }

@@ -23,7 +23,7 @@ struct XMLRepair {
             emit(String(decoding: scanner.take(through: "]]>"), as: UTF8.self))
         } else if scanner.skip("<!ENTITY") {
             throw .entityDeclaration
-        } else if open.isEmpty, scanner.skip("<?") || scanner.skip("<!") {
+        } else if open.isEmpty, scanner.skipDeclarationStart() {
             // The rest of a declaration is skipped like any other text before the root.
         } else if scanner.skip("</") {
             endTag()

@@ -63,20 +63,27 @@ struct XMLScanner {
         if probe.skip("<?xml") { _ = probe.take(through: "?>") } else if !probe.isAt("<") { return }
         probe.skipSpace()
         index = probe.index
-        guard probe.skip("<"), let root = probe.name(), probe.isAt(" xmlns") || root == "DIDL-Lite" else { return }
-        while !isAtEnd, !isAt(">\""), !isAt(">'"), !skip("</\(root)>") { index += 1 }
+        guard probe.skip("<"), let root = probe.name() else { return }
+        let isDocument = probe.isAt(" xmlns") || root == "DIDL-Lite"
+        guard isDocument else { return }
+        while !isAtEndOfEmbeddedDocument, !skip("</\(root)>") { index += 1 }
     }
+
+    private var isAtEndOfEmbeddedDocument: Bool { isAtEnd || isAt(">\"") || isAt(">'") }
 
     /// A quote closes a value only if the tag ends or another attribute follows; the one in `12" mix` does not.
     private var quoteEndsValue: Bool {
         var probe = self
         probe.advance()
         probe.skipSpace()
-        if probe.isAtEnd || probe.isAt(">") || probe.isAt("/>") { return true }
+        let endsTag = probe.isAtEnd || probe.isAt(">") || probe.isAt("/>")
+        if endsTag { return true }
         guard probe.name() != nil else { return false }
         repeat { probe.skipSpace() } while probe.name() != nil
         return probe.isAt("=")
     }
+
+    mutating func skipDeclarationStart() -> Bool { skip("<?") || skip("<!") }
 
     private mutating func skipSpace() { _ = take(while: Self.isSpace) }
 

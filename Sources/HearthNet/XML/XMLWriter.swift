@@ -121,7 +121,9 @@ package struct XMLWriter: Sendable {
                     if let reference = reference(for: byte) {
                         cursor.put(reference)
                         continue
-                    } else if byte == 0xEF, source[index] == 0xBF, source[index + 1] >= 0xBE {
+                    }
+                    let isNoncharacter = byte == 0xEF && source[index] == 0xBF && source[index + 1] >= 0xBE
+                    if isNoncharacter {
                         index += 2  // U+FFFE and U+FFFF
                         continue
                     }
@@ -152,7 +154,10 @@ package struct XMLWriter: Sendable {
     private static let documentMarks = marks(except: "\n\t\"")
 
     private static func marks(except plain: String) -> [Bool] {
-        (UInt8.min ... .max).map { $0 == 0xEF || reference(for: $0) != nil && !plain.utf8.contains($0) }
+        (UInt8.min ... .max).map { byte in
+            let needsReference = reference(for: byte) != nil && !plain.utf8.contains(byte)
+            return byte == 0xEF || needsReference
+        }
     }
 
     /// What stands for a byte, or nil if it stands for itself.

@@ -47,6 +47,7 @@ struct PlaylistLocator {
 
     private mutating func lookAlike(of name: String, in folder: String) -> String? {
         if names[folder] == nil {
+            // A folder that cannot be listed holds no match.
             let listed = (try? FolderListing(path: folder))?.entries.map(\.name) ?? []
             names[folder] = Dictionary(listed.map { ($0.folded, $0) }) { min($0, $1) }
         }
