@@ -31,9 +31,11 @@ let cLibraries: [Target] = [
     system("COpus", apt: "libopus-dev"),
     system("CQREncode", apt: "libqrencode-dev"),
     system("CSQLite", apt: "libsqlite3-dev"),
+    system("CSSL", apt: "libssl-dev"),
     system("CSystem", apt: "libc6-dev"),
     system("CUTF8Proc", apt: "libutf8proc-dev"),
     system("CWslay", apt: "libwslay-dev"),
+    .target(name: "CICU"),
     .target(name: "CScreen", dependencies: ["CGStreamer"]),
     .target(name: "CTags", linkerSettings: [.linkedLibrary("tag")]),
 ]
@@ -47,8 +49,8 @@ let core = ground + ["HubCore"]
 let features = ["HubControl", "HubLive", "HubLocal"]
 
 let groundModules = [
-    module("HearthBase", imports: ["CCrypto", "CSystem"]),
-    module("HearthNet", imports: ["HearthBase", "CCurl", "CExpat", "CMicroHTTPD", "CSystem", "CWslay"]),
+    module("HearthBase", imports: ["CCrypto", "CICU", "CSystem"]),
+    module("HearthNet", imports: ["HearthBase", "CCurl", "CExpat", "CMicroHTTPD", "CSSL", "CSystem", "CWslay"]),
     module("HearthStore", imports: ["HearthBase", "CSQLite", "CUTF8Proc"]),
     module("MediaModel", imports: ["HearthBase", "HearthNet"]),
 ]
@@ -98,6 +100,7 @@ let testing: [Target] = [
     .executableTarget(
         name: "simulate", dependencies: names(endingIn: "Simulator").map { .target(name: $0) },
         path: "Tests/Simulate"),
+    tests(of: "HearthBase"),
     tests(of: "HearthNet"),
     tests(of: "HearthStore"),
     tests(of: "RokuKit", with: ["RokuSimulator"]),

@@ -1,5 +1,4 @@
 import HearthBase
-import RokuSimulator
 import TestSupport
 import Testing
 

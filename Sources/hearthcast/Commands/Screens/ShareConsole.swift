@@ -66,10 +66,10 @@ struct ShareConsole: Sendable {
         var byte = UInt8(0)
         while byte != 10 {
             let count = read(STDIN_FILENO, &byte, 1)
+            let mayTryAgain = count < 0 && (errno == EINTR || errno == EIO && tcgetpgrp(STDIN_FILENO) > 0)
             if count > 0 {
                 line.append(byte)
-            } else let mayTryAgain = count < 0 && (errno == EINTR || errno == EIO && tcgetpgrp(STDIN_FILENO) > 0)
-            if mayTryAgain {
+            } else if mayTryAgain {
                 usleep(200_000)
             } else if line.isEmpty {
                 return nil
