@@ -24,7 +24,9 @@ package final class OpenFile: Sendable {
         }
         _ = fcntl(descriptor, F_SETFL, 0)
         self.descriptor = descriptor
-        (size, modified, identity) = (status.st_size, status.st_mtim.tv_sec, [status.st_dev, status.st_ino])
+        size = status.st_size
+        modified = status.st_mtim.tv_sec
+        identity = [status.st_dev, status.st_ino]
     }
 
     deinit { close(descriptor) }

@@ -54,7 +54,9 @@ extension Playback {
         // These are looked up outside the player's errors, which would name the wrong device.
         let device = try await devices.resolve(wanted, as: .player)
         let session = try await session(for: device)
-        if options.placement == .replace, let link = selection.link, let opener = device.offering(.links), opener.hasApp(for: link) {
+        if options.placement == .replace, let link = selection.link, let opener = device.offering(.links),
+            opener.hasApp(for: link)
+        {
             return try await using(device.id) { session, _ in
                 try await opener.open(link: link)
                 return try await session.perform { _, _ in try await session.hubQueue.forget() }

@@ -87,7 +87,9 @@ extension Playback {
     package func savableItems(_ wanted: String?, for namer: Provenance) async throws -> [MediaItem] {
         try await using(wanted) { session, _ in
             _ = try await session.status()
-            let items = try await session.queue.items().filter { $0.isFetchable && ($0.ref.path == nil || namer.mayNameFiles) }
+            let items = try await session.queue.items().filter {
+                $0.isFetchable && ($0.ref.path == nil || namer.mayNameFiles)
+            }
             guard !items.isEmpty else {
                 throw Failure(.conflict, "Its queue holds nothing that can be saved.", hint: Failure.nothingQueued.hint)
             }

@@ -63,7 +63,6 @@ package final class Playback: Sendable {
         uploads.sweepSoon()
     }
 
-
     func session(for device: Device) async throws -> PlayerSession {
         let player = try device.require(.play)
         let session = sessions.withLock { sessions in

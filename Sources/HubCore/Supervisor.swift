@@ -52,7 +52,8 @@ package final class Supervisor: Sendable {
         troubles.withLock { $0 }.sorted { $0.key < $1.key }.map { name, trouble in
             let times = trouble.count == 1 ? "once" : "\(trouble.count) times"
             return Finding(
-                "services", .problem, "\(name) has stopped \(times), and is being tried again. \(trouble.failure.message)",
+                "services", .problem,
+                "\(name) has stopped \(times), and is being tried again. \(trouble.failure.message)",
                 advice: trouble.failure.hint)
         }
     }

@@ -26,7 +26,6 @@ package final class Screens: Sendable {
         package let code: String
     }
 
-
     private let core: Core
     private let playback: any LivePlayback
     private let relays: ScreenRelays

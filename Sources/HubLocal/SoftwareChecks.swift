@@ -15,9 +15,13 @@ package enum SoftwareChecks {
     ]
 
     package static func run() async -> [Finding] {
-        let absent = await attempt("Listing plugins") { try await offload { plugins.filter { !GStreamer.hasElement($0.0) } } } ?? []
+        let absent =
+            await attempt("Listing plugins") { try await offload { plugins.filter { !GStreamer.hasElement($0.0) } } }
+            ?? []
         var missing = absent.map { (package: $0.1, use: $0.2) }
-        let version = await attempt("Running ffmpeg") { try await ChildProcess.run(["ffmpeg", "-version"], timeout: .seconds(20)) }
+        let version = await attempt("Running ffmpeg") {
+            try await ChildProcess.run(["ffmpeg", "-version"], timeout: .seconds(20))
+        }
         if version == nil {
             missing.append(("ffmpeg", "conversion and thumbnails"))
         }

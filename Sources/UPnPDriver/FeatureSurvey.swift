@@ -67,7 +67,9 @@ final class FeatureSurvey: Sendable {
         if RendererQuirks.of(device).isComplete { return assumed }
         if let known = answers.withLock({ $0[facetID] }) { return known }
         // A record from before features were declared has no `inspect`.
-        let saved = devices.device(owning: facetID)?.records.first { $0.id == facetID && $0.features.contains(.inspect) }
+        let saved = devices.device(owning: facetID)?.records.first {
+            $0.id == facetID && $0.features.contains(.inspect)
+        }
         let former = saved?.features.intersection(assumed)
         if trustsSaved, let former { return former }
         let answer = await attempt("Asking what \(device.name) can do") {

@@ -11,11 +11,15 @@ extension UPnPDeviceDriver: ServiceInspector {
     package func inspect(_ wanted: String?) async throws -> [InspectedDevice] {
         var reports: [InspectedDevice] = []
         for device in try await descriptions(of: wanted).flatMap(\.allDevices) {
-            var report = InspectedDevice(name: device.name, type: device.type, udn: device.udn, location: device.location)
+            var report = InspectedDevice(
+                name: device.name, type: device.type, udn: device.udn, location: device.location)
             for service in device.services {
                 var found = InspectedService(
-                    name: service.type.name, type: service.urn, controlURL: service.controlURL, eventURL: service.eventURL)
-                do { found.description = InspectedService.Description(try await RemoteService(service).describe()) } catch {
+                    name: service.type.name, type: service.urn, controlURL: service.controlURL,
+                    eventURL: service.eventURL)
+                do {
+                    found.description = InspectedService.Description(try await RemoteService(service).describe())
+                } catch {
                     found.problem = Failure(error).message
                 }
                 report.services.append(found)
@@ -39,7 +43,9 @@ extension UPnPDeviceDriver: ServiceInspector {
             let remote = RemoteService(service)
             let scpd = await attempt("Reading the service's description", remote.describe)
             let (action, values) = try Self.arrange(arguments, for: action, by: scpd)
-            return try await remote.call(named: action, values).all.map { ActionArgument(name: $0.name, value: $0.value) }
+            return try await remote.call(named: action, values).all.map {
+                ActionArgument(name: $0.name, value: $0.value)
+            }
         } catch {
             throw Failure(error).withCommandHint.concerning(roots.first?.name ?? "The device")
         }

@@ -13,7 +13,9 @@ final class SinkList: Sendable {
 
     /// From the ConnectionManager beside the device's AVTransport: an embedded server has one too.
     static func fetch(from device: DeviceDescription) async throws -> [ProtocolInfo] {
-        let manager = device.device(offering: AVTransport.self).flatMap { RemoteService(ConnectionManager.self, of: $0) }
+        let manager = device.device(offering: AVTransport.self).flatMap {
+            RemoteService(ConnectionManager.self, of: $0)
+        }
         return ProtocolInfo.list(try await manager?.call(ConnectionManager.getProtocolInfo)["Sink"] ?? "")
     }
 

@@ -36,7 +36,7 @@ package final class UPnPDeviceDriver: DeviceDriver {
     package func probe(_ lead: Lead) async throws -> [any Facet] {
         switch lead {
         case .sighting(let sighting):
-            guard  let location = WebAddress(sighting.location) else { return [] }
+            guard let location = WebAddress(sighting.location) else { return [] }
             return try await facets(at: location)
         case .service:
             return []
@@ -103,7 +103,9 @@ package final class UPnPDeviceDriver: DeviceDriver {
             // A satellite or the second speaker of a pair is part of another room.
             let topology = await attempt("Reading the Sonos topology", sonos.topology)
             if topology?.groups.isEmpty == false, topology?.group(of: sonos.own.uid) == nil { return [] }
-            return [SonosPlayer(root, client: sonos, record: await record(root, .sonos, named: root.name), inbox: inbox)]
+            return [
+                SonosPlayer(root, client: sonos, record: await record(root, .sonos, named: root.name), inbox: inbox)
+            ]
         }
         /// The devices that offer a service. They go by the root's name, unless there are several, as in an amplifier with zones.
         func each(
@@ -113,7 +115,9 @@ package final class UPnPDeviceDriver: DeviceDriver {
             let devices = root.allDevices.filter { $0.ownService(service) != nil }.prefix(16)
             var facets: [(any Facet)?] = []
             for device in devices {
-                facets.append(make(device, await record(device, kind, named: devices.count == 1 ? root.name : device.name), inbox))
+                facets.append(
+                    make(device, await record(device, kind, named: devices.count == 1 ? root.name : device.name), inbox)
+                )
             }
             return facets.compactMap(\.self)
         }

@@ -33,7 +33,9 @@ extension LibraryNode {
 
     init(_ object: DIDLObject) {
         let container = Self.containers.first { object.upnpClass.hasPrefix($0.key) }?.value ?? .folder
-        self.init(id: object.id, parentID: object.parentID, title: object.title, container: object.isContainer ? container : nil)
+        self.init(
+            id: object.id, parentID: object.parentID, title: object.title,
+            container: object.isContainer ? container : nil)
         childCount = object.childCount
         // A video's or song's further resources may be its pictures.
         let kind = MediaKind(object)
@@ -43,7 +45,8 @@ extension LibraryNode {
         forms = resources.map { MediaItem.Form(Track(object, resource: $0)) }
 
         let best = Track(object, resource: resources.first)
-        info = MediaInfo(kind: kind, title: best.title, duration: best.duration, streams: resources.first?.streams ?? [])
+        info = MediaInfo(
+            kind: kind, title: best.title, duration: best.duration, streams: resources.first?.streams ?? [])
         info.artist = best.artist
         info.album = best.album
         artwork = best.artwork

@@ -26,7 +26,9 @@ extension UPnPVolumeControl {
 
     private var service: Volume {
         get throws {
-            guard let volume else { throw Failure.cannot(.volume, device: record.name, advice: advice(lacking: .volume)) }
+            guard let volume else {
+                throw Failure.cannot(.volume, device: record.name, advice: advice(lacking: .volume))
+            }
             return volume
         }
     }

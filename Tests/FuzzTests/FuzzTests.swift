@@ -11,7 +11,9 @@ struct FuzzTarget: Sendable, CustomTestStringConvertible {
     let read: @Sendable ([UInt8]) throws -> Void
 
     init(_ name: String, seeds: [[UInt8]], read: @escaping @Sendable ([UInt8]) throws -> Void) {
-        (self.name, self.seeds, self.read) = (name, seeds, read)
+        self.name = name
+        self.seeds = seeds
+        self.read = read
     }
 
     init(_ name: String, texts: String..., read: @escaping @Sendable ([UInt8], String) throws -> Void) {
@@ -37,7 +39,8 @@ struct FuzzTarget: Sendable, CustomTestStringConvertible {
             for (index, seed) in try #require(chosen).seeds.enumerated() {
                 try Data(seed).write(to: URL(filePath: "\(words[1])/seed-\(index)"))
             }
-            var (count, pointers) = (Int32(words.count), words.map { strdup(String($0)) } + [nil])
+            var count = Int32(words.count)
+            var pointers = words.map { strdup(String($0)) } + [nil]
             pointers.withUnsafeMutableBufferPointer { buffer in
                 var arguments = buffer.baseAddress
                 _ = runDriver(&count, &arguments) { bytes, size in

@@ -4,7 +4,8 @@ import Testing
 @Suite struct PromiseTests {
     @Test func cancellingOneWaiterLeavesTheOthers() async throws {
         let promise = Promise<Int>()
-        let (leaver, stayer) = (Task { try await promise.value }, Task { try await promise.value })
+        let leaver = Task { try await promise.value }
+        let stayer = Task { try await promise.value }
         leaver.cancel()
         await #expect(throws: CancellationError.self) { try await leaver.value }
         promise.succeed(1)

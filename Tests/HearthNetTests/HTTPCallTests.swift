@@ -13,7 +13,8 @@ import Testing
             #expect(try await call.send().status == 302)
             call.followsRedirects = true
             #expect(try await call.stream().head.url == url + "/end")
-            (call.url, call.allowsAddress) = (url + "/?to=127.0.0.2", { @Sendable in $0 == .loopback })
+            call.url = url + "/?to=127.0.0.2"
+            call.allowsAddress = { @Sendable in $0 == .loopback }
             #expect(await #expect(throws: Failure.self) { try await call.send() }?.kind == .forbidden)
         }
     }

@@ -44,7 +44,8 @@ import Testing
     }
 
     @Test(arguments: [true, false]) func aStreamWaitsForItsReaderAndEndsWhenItLeaves(isChunked: Bool) async throws {
-        let (written, ended) = (Counter(), Promise<Void>())
+        let written = Counter()
+        let ended = Promise<Void>()
         let body = HTTPResponse.Body.stream { write in
             defer { ended.succeed(()) }
             while true {
@@ -98,7 +99,8 @@ import Testing
 
     @Test func stoppingEndsRequestsInFlightAndFreesThePort() async throws {
         let server = try HTTPServer(address: .loopback, port: 0)
-        let (started, url) = (Counter(), "http://127.0.0.1:\(server.port)")
+        let started = Counter()
+        let url = "http://127.0.0.1:\(server.port)"
         let service = Task {
             try await server.run { request in
                 started.add(1)

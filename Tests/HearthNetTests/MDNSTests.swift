@@ -69,7 +69,8 @@ import Testing
     }
 
     @Test func sightingsComeAndGo() {
-        var (cache, now) = (MDNSCache(type: Self.service.type), ContinuousClock.now)
+        var cache = MDNSCache(type: Self.service.type)
+        let now = ContinuousClock.now
         let pointer = DNSMessage(isResponse: true, answers: [claim.records(at: Self.here)[1]])
         #expect(cache.add(pointer, from: Self.there, now: now).map(\.type) == [33, 16])
         #expect(cache.add(claim.announcement(at: Self.here), from: Self.there, now: now).isEmpty)

@@ -5,7 +5,8 @@ import Testing
 
 @Suite struct UDPSocketTests {
     @Test(.sealedNetwork) func multicastTellsWhereItCameIn() async throws {
-        let (network, group) = (Network(), IPv4Address(bits: 0xEFFF_0707))
+        let network = Network()
+        let group = IPv4Address(bits: 0xEFFF_0707)
         let lan = try #require(network.lan.first)
         let listener = try UDPSocket(shared: true)
         try listener.join(group, on: lan)

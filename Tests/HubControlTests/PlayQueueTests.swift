@@ -13,7 +13,8 @@ struct PlayQueueTests {
     }
 
     @Test func aShufflePlaysEachEntryOnceAndHonoursNext() throws {
-        var (queue, random) = (PlayQueue(), SeededGenerator(seed: 7))
+        var queue = PlayQueue()
+        var random = SeededGenerator(seed: 7)
         _ = try queue.add(20, next: false, current: nil, using: &random)
         queue.setShuffle(true, current: 5, using: &random)
         _ = try queue.add(5, next: false, current: 5, using: &random)
@@ -26,7 +27,8 @@ struct PlayQueueTests {
     }
 
     @Test func refusesTheEntryPastItsLimitAndKeepsTheRest() throws {
-        var (queue, random) = (PlayQueue(), SeededGenerator(seed: 1))
+        var queue = PlayQueue()
+        var random = SeededGenerator(seed: 1)
         _ = try queue.add(100_000, next: false, current: nil, using: &random)
         let failure = #expect(throws: Failure.self) { try queue.add(1, next: true, current: 1, using: &random) }
         #expect(failure?.kind == .limit && queue.ids.count == 100_000)
@@ -35,7 +37,8 @@ struct PlayQueueTests {
     @Test(
         arguments: [(RepeatMode.off, [nil, nil, nil]), (.all, [1, 1, 3]), (.one, [3, 1, 3])] as [(RepeatMode, [Int?])])
     func repeats(mode: RepeatMode, expected: [Int?]) throws {
-        var (queue, random) = (PlayQueue(), SeededGenerator(seed: 1))
+        var queue = PlayQueue()
+        var random = SeededGenerator(seed: 1)
         _ = try queue.add(3, next: false, current: nil, using: &random)
         queue.repeats = mode
         #expect(

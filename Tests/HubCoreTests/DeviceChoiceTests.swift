@@ -11,7 +11,8 @@ import Testing
     private func choose(_ wanted: String?, _ role: Role?, lastUsed: String? = nil) -> String {
         var choice = DeviceChoice(wanted, roles: role.map { [$0] } ?? [])
         choice.lastUsedID = lastUsed.flatMap { table?.entry(owning: $0)?.id }
-        let (devices, chosen) = (table?.devices ?? [], choice.candidates(among: table?.devices ?? []))
+        let devices = table?.devices ?? []
+        let chosen = choice.candidates(among: table?.devices ?? [])
         return chosen.count == 1 ? chosen[0].name : choice.failure(among: devices).message
     }
 

@@ -64,7 +64,8 @@ import Testing
     func aViewerWatchesUntilItsLastStreamEnds(transport: ScreenViewer.Transport) throws {
         var list = GuestList(approvesAll: true)
         try ask(&list, key(1), transport: transport)
-        let (first, second) = (try list.seat(key(1), now: now), try list.seat(key(1), now: now))
+        let first = try list.seat(key(1), now: now)
+        let second = try list.seat(key(1), now: now)
         #expect((first === second) == (transport == .tv))
         list.noteWatching(key(1), in: second, isLight: false)
         list.release(first, of: key(1), now: now)

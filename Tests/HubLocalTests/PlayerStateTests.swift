@@ -110,7 +110,8 @@ extension PlayerState {
     }
 
     @Test func radioReconnectsAndInTheEndGivesUp() throws {
-        var (state, live) = (PlayerState(), StreamDetails())
+        var state = PlayerState()
+        var live = StreamDetails()
         live.isOpenEnded = true
         state.tune(to: RendererTrack(uri: "http://h/radio"))
         try state.play()

@@ -8,7 +8,8 @@ import Testing
     @Test func anyRunOfEditsIsReadBack() throws {
         let folder = try TemporaryFolder()
         let store = try RendererStore(Store(path: folder.path + "/state.db"))
-        var (state, random) = (PlayerState(), SeededGenerator(seed: 6))
+        var state = PlayerState()
+        var random = SeededGenerator(seed: 6)
         for step in 0..<400 {
             let victim = (state.playlist.ids + [0]).randomElement(using: &random) ?? 0
             let edit: RendererPlaylist.Edit =

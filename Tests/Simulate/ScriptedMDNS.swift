@@ -1,7 +1,6 @@
 import HearthBase
 import HearthNet
 import SimulatorSupport
-import Simulators
 import Synchronization
 
 /// `MulticastDNS` under a test's control.

@@ -13,7 +13,8 @@ import Testing
         let folder = try TemporaryFolder()
         var options = Hub.Options()
         options.core.folders = Folders(root: folder.path)
-        let (core, start) = (try Hub(options).core, Date())
+        let core = try Hub(options).core
+        let start = Date()
         let code = try Pairing(core, now: { start }).invite(at: nil).code
         let later = try Pairing(core, now: { start + elapsed })
         let issued = try? later.redeem(code, name: "Phone", from: .loopback)

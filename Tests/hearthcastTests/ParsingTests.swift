@@ -8,7 +8,8 @@ import Testing
 
     /// Splits as a shell would, as far as examples need.
     private func words(_ line: String) -> [String] {
-        var (words, quote) = ([""], Character?.none)
+        var words = [""]
+        var quote: Character?
         for letter in line {
             switch letter {
             case quote: quote = nil

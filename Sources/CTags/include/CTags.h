@@ -1,4 +1,4 @@
-// What the media library needs from C: TagLib behind one call, and the text library that goes with it.
+// What the media library needs from C: TagLib behind one call.
 #pragma once
 #include <malloc.h>
 #include <mntent.h>

@@ -50,16 +50,20 @@ extension HTTPResponse {
         case .whole:
             body = .file(file, 0..<file.size)
         case .unsatisfiable:
-            (status, headers["Content-Range"]) = (416, "bytes */\(file.size)")
+            status = 416
+            headers["Content-Range"] = "bytes */\(file.size)"
         case .parts(let parts) where parts.count == 1:
-            (status, headers["Content-Range"], body) = (206, label(parts[0]), .file(file, parts[0]))
+            status = 206
+            headers["Content-Range"] = label(parts[0])
+            body = .file(file, parts[0])
         case .parts(let parts):
             let boundary = [UInt8].random(count: 12).hex
             let heads = parts.map {
                 Array("\r\n--\(boundary)\r\nContent-Type: \(type)\r\nContent-Range: \(label($0))\r\n\r\n".utf8)
             }
             let tail = Array("\r\n--\(boundary)--\r\n".utf8)
-            (status, headers["Content-Type"]) = (206, "multipart/byteranges; boundary=\(boundary)")
+            status = 206
+            headers["Content-Type"] = "multipart/byteranges; boundary=\(boundary)"
             body = .stream(length: (heads.map(\.count) + parts.map(\.count)).reduce(tail.count, +)) { write in
                 for (head, part) in zip(heads, parts) {
                     try await write(head)

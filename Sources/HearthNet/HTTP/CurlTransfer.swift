@@ -32,7 +32,9 @@ final class CurlTransfer: @unchecked Sendable {
         }
         let loop = CurlLoop.shared
         guard let easy = curl_easy_init() else { throw Failure(.system, "libcurl could not start a transfer.") }
-        (self.call, self.easy, self.isStreamed) = (call, easy, isStreamed)
+        self.call = call
+        self.easy = easy
+        self.isStreamed = isStreamed
         configure(for: address)
         loop.submit(.start(self))
     }
@@ -50,7 +52,10 @@ final class CurlTransfer: @unchecked Sendable {
         while true {
             let taken = inbox.withLock { inbox in
                 if inbox.bytes.isEmpty, inbox.end == nil { inbox.arrival = inbox.arrival ?? Promise() }
-                defer { (inbox.bytes, inbox.isPaused) = ([], false) }
+                defer {
+                    inbox.bytes = []
+                    inbox.isPaused = false
+                }
                 return inbox
             }
             if taken.isPaused { CurlLoop.shared.submit(.resume(self)) }

@@ -21,7 +21,11 @@ package struct HTTPCall: Sendable {
         _ method: String = "GET", _ url: String, headers: HTTPHeaders = [:], body: [UInt8]? = nil,
         timeout: Duration = .seconds(10)
     ) {
-        (self.method, self.url, self.headers, self.body, self.timeout) = (method, url, headers, body, timeout)
+        self.method = method
+        self.url = url
+        self.headers = headers
+        self.body = body
+        self.timeout = timeout
     }
 
     /// A GET for media from the wider world. It follows redirects, and reaches loopback only if `url` names that
@@ -72,7 +76,10 @@ package final class HTTPReplyStream: Sendable {
     package let head: HTTPReply
     private let transfer: CurlTransfer
 
-    fileprivate init(head: HTTPReply, transfer: CurlTransfer) { (self.head, self.transfer) = (head, transfer) }
+    fileprivate init(head: HTTPReply, transfer: CurlTransfer) {
+        self.head = head
+        self.transfer = transfer
+    }
     deinit { transfer.cancel() }
 
     /// The next bytes, or nil at the end.

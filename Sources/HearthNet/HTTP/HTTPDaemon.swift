@@ -28,7 +28,10 @@ final class HTTPDaemon: Sendable {
         network: Network?, admit: @escaping @Sendable (HTTPRequest) -> HTTPServer.Admission,
         handler: @escaping HTTPServer.Handler, queue: AsyncStream<HTTPExchange>.Continuation
     ) {
-        (self.network, self.admit, self.handler, self.queue) = (network, admit, handler, queue)
+        self.network = network
+        self.admit = admit
+        self.handler = handler
+        self.queue = queue
     }
 
     var isOverfull: Bool { state.withLock { $0.connections.count > Limits.connections } }

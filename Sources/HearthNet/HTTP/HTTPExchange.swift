@@ -25,7 +25,9 @@ final class HTTPExchange: @unchecked Sendable {
     private var upgrade: UpgradedConnection?
 
     init(_ connection: OpaquePointer, target: String, daemon: HTTPDaemon) {
-        (self.connection, self.daemon, socket) = (connection, daemon, hc_mhd_socket(connection))
+        self.connection = connection
+        self.daemon = daemon
+        socket = hc_mhd_socket(connection)
         request = HTTPRequest(
             "", target, remote: Endpoint(of: socket) { getpeername($0, $1, $2) },
             local: Endpoint(of: socket) { getsockname($0, $1, $2) })
@@ -101,7 +103,9 @@ final class HTTPExchange: @unchecked Sendable {
     }
 
     private func refuse(_ refusal: HTTPResponse) {
-        (admission, received, request.body) = (.refuse(refusal), 0, [])
+        admission = .refuse(refusal)
+        received = 0
+        request.body = []
         daemon.release(exchange(&reserved, with: 0))
     }
 
@@ -161,7 +165,8 @@ final class HTTPExchange: @unchecked Sendable {
         case .bytes, .file:
             resume()
         case .stream(let length, let produce):
-            let (body, isHead) = (StreamedBody(length: length, exchange: self), request.method == "HEAD")
+            let body = StreamedBody(length: length, exchange: self)
+            let isHead = request.method == "HEAD"
             streamed = body
             resume()
             await withTaskGroup(of: Void.self) { group in

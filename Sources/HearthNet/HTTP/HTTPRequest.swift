@@ -16,8 +16,12 @@ package struct HTTPRequest: Sendable {
         _ method: String, _ target: String, headers: HTTPHeaders = [:], body: [UInt8] = [],
         remote: Endpoint = Endpoint(.loopback, port: 0), local: Endpoint = Endpoint(.loopback, port: 0)
     ) {
-        (self.method, self.target, self.headers, self.body) = (method, target, headers, body)
-        (self.remote, self.local) = (remote, local)
+        self.method = method
+        self.target = target
+        self.headers = headers
+        self.body = body
+        self.remote = remote
+        self.local = local
     }
 
     /// The path, still escaped.

@@ -23,7 +23,9 @@ package struct HTTPResponse: Sendable {
     package var afterSending: (@Sendable () -> Void)?
 
     package init(_ status: Int = 200, headers: HTTPHeaders = [:], body: Body = .bytes([])) {
-        (self.status, self.headers, self.body) = (status, headers, body)
+        self.status = status
+        self.headers = headers
+        self.body = body
     }
 
     package init(_ status: Int = 200, type: String, bytes: [UInt8]) {

@@ -5,7 +5,8 @@ import Synchronization
 /// A response body on its way from the task that makes it to libmicrohttpd's thread, with back-pressure.
 final class StreamedBody: Sendable {
     private static let window = 128 << 10
-    private static let (endOfStream, endWithError) = (-1, -2)
+    private static let endOfStream = -1
+    private static let endWithError = -2
 
     private struct State {
         weak var exchange: HTTPExchange?

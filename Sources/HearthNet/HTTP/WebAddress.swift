@@ -30,9 +30,11 @@ package struct WebAddress: Hashable, Sendable, CustomStringConvertible {
         guard let host = part(CURLUPART_HOST), let port = part(CURLUPART_PORT).flatMap(UInt16.init),
             let whole = part(CURLUPART_URL)
         else { return nil }
-        (description, self.scheme, self.host, self.port, path) = (
-            whole, scheme, host, port, part(CURLUPART_PATH) ?? "/"
-        )
+        description = whole
+        self.scheme = scheme
+        self.host = host
+        self.port = port
+        path = part(CURLUPART_PATH) ?? "/"
     }
 
     package var authority: String { "\(host):\(port)" }

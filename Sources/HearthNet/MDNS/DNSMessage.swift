@@ -20,7 +20,9 @@ struct DNSName: Hashable, Sendable {
 
     /// Reads a name, following compression pointers into `message`.
     static func read(_ reader: inout ByteReader, in message: [UInt8]) throws(ByteReader.Truncated) -> DNSName {
-        var (labels, cursor, hasJumped) = ([String](), reader, false)
+        var labels = [String]()
+        var cursor = reader
+        var hasJumped = false
         // A name has at most 127 labels, so more steps than this mean a loop of pointers.
         for _ in 0..<256 {
             let size: UInt8 = try cursor.read()
@@ -28,7 +30,10 @@ struct DNSName: Hashable, Sendable {
             if target == nil, size > 0 { labels.append(String(decoding: try cursor.bytes(size), as: UTF8.self)) }
             if !hasJumped { reader = cursor }
             if size == 0 { return DNSName(labels: labels) }
-            if let target { (cursor, hasJumped) = (ByteReader(message.dropFirst(target)), true) }
+            if let target {
+                cursor = ByteReader(message.dropFirst(target))
+                hasJumped = true
+            }
         }
         throw ByteReader.Truncated()
     }
@@ -79,9 +84,11 @@ struct DNSRecord: Hashable, Sendable {
     }
 
     static func read(_ reader: inout ByteReader, in message: [UInt8]) throws(ByteReader.Truncated) -> DNSRecord {
-        let (name, type) = (try DNSName.read(&reader, in: message), try reader.read(UInt16.self))
+        let name = try DNSName.read(&reader, in: message)
+        let type = try reader.read(UInt16.self)
         try reader.skip(2)
-        let (lifetime, size): (UInt32, UInt16) = (try reader.read(), try reader.read())
+        let lifetime: UInt32 = try reader.read()
+        let size: UInt16 = try reader.read()
         var data = ByteReader(try reader.bytes(size))
         let content: Content
         switch type {

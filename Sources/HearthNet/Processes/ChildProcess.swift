@@ -24,7 +24,9 @@ package final class ChildProcess: Sendable {
     /// Starts `arguments[0]`, looked up in `PATH`. It gets `files` as descriptors 3, 4 and so on, and no others.
     /// Without an `environment` it gets this process's.
     package init(_ arguments: [String], passing files: [OpenFile] = [], environment: [String: String]? = nil) throws {
-        let (input, output, errors) = (try Self.pipe(), try Self.pipe(), try Self.pipe())
+        let input = try Self.pipe()
+        let output = try Self.pipe()
+        let errors = try Self.pipe()
         defer { for end in [input.read, output.write, errors.write] { close(end) } }
         self.input = Descriptor(taking: input.write)
         self.output = Descriptor(taking: output.read)
@@ -81,7 +83,8 @@ package final class ChildProcess: Sendable {
     private static func spawn(_ arguments: [String], descriptors: [Int32], environment: [String: String]?) throws
         -> pid_t
     {
-        var (actions, attributes) = (posix_spawn_file_actions_t(), posix_spawnattr_t())
+        var actions = posix_spawn_file_actions_t()
+        var attributes = posix_spawnattr_t()
         posix_spawn_file_actions_init(&actions)
         posix_spawnattr_init(&attributes)
         // Copies above the target range, so that placing one descriptor cannot overwrite another.
@@ -96,7 +99,8 @@ package final class ChildProcess: Sendable {
         }
         for (target, copy) in copies.enumerated() { posix_spawn_file_actions_adddup2(&actions, copy, Int32(target)) }
         posix_spawn_file_actions_addclosefrom_np(&actions, Int32(copies.count))
-        var (all, none) = (sigset_t(), sigset_t())
+        var all = sigset_t()
+        var none = sigset_t()
         sigfillset(&all)
         posix_spawnattr_setsigdefault(&attributes, &all)
         posix_spawnattr_setsigmask(&attributes, &none)
@@ -122,7 +126,8 @@ package final class ChildProcess: Sendable {
         }
         close(errors)
         guard let id = life.id.withLock({ $0 }) else { return }
-        var (information, status) = (siginfo_t(), Int32(0))
+        var information = siginfo_t()
+        var status = Int32(0)
         while waitid(P_PID, id_t(id), &information, WEXITED | WNOWAIT) < 0, errno == EINTR {}
         life.id.withLock { stored in
             waitpid(id, &status, 0)

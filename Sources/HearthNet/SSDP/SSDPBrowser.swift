@@ -17,7 +17,8 @@ package final class SSDPBrowser: Sendable {
 
     /// - Parameter targets: What to search for. Some devices answer only to their own type, not to `ssdp:all`.
     package init(network: Network, targets: [String] = ["ssdp:all"]) {
-        (self.network, self.targets) = (network, targets)
+        self.network = network
+        self.targets = targets
     }
 
     /// Searches again now.

@@ -50,7 +50,8 @@ package final class Descriptor: Sendable {
             try Task.checkCancellation()
             let (result, code, readiness): (Count, Int32, Promise<Void>?) = try state.withLock { state in
                 let number = try Self.number(in: state)
-                let (result, code) = (body(number), errno)
+                let result = body(number)
+                let code = errno
                 let wouldBlock = result < 0 && [EAGAIN, EINPROGRESS, EALREADY].contains(code)
                 guard wouldBlock else { return (result, code, nil) }
                 state.watch = state.watch ?? Poller.shared.watch(number) { [weak self] in self?.wake() }

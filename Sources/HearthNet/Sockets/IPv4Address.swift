@@ -47,7 +47,8 @@ package struct IPv4Address: Hashable, Comparable, Sendable, LosslessStringConver
         if let literal = IPv4Address(host) { return literal }
         let answer = Promise<IPv4Address>()
         startThread(named: "resolve") {
-            var (hints, list) = (addrinfo(), UnsafeMutablePointer<addrinfo>?.none)
+            var hints = addrinfo()
+            var list: UnsafeMutablePointer<addrinfo>?
             hints.ai_family = AF_INET
             defer { freeaddrinfo(list) }
             guard getaddrinfo(host, nil, &hints, &list) == 0, let found = Endpoint(list?.pointee.ai_addr) else {
@@ -64,7 +65,10 @@ package struct Endpoint: Hashable, Sendable, CustomStringConvertible {
     package let address: IPv4Address
     package let port: UInt16
 
-    package init(_ address: IPv4Address, port: UInt16) { (self.address, self.port) = (address, port) }
+    package init(_ address: IPv4Address, port: UInt16) {
+        self.address = address
+        self.port = port
+    }
     package var description: String { "\(address):\(port)" }
 
     init(_ raw: sockaddr_in) { self.init(IPv4Address(raw.sin_addr), port: UInt16(bigEndian: raw.sin_port)) }
@@ -78,14 +82,17 @@ package struct Endpoint: Hashable, Sendable, CustomStringConvertible {
     init(
         of socket: Int32, asking ask: (Int32, UnsafeMutablePointer<sockaddr>, UnsafeMutablePointer<socklen_t>) -> Int32
     ) {
-        var (raw, size) = (sockaddr(), socklen_t(MemoryLayout<sockaddr>.size))
+        var raw = sockaddr()
+        var size = socklen_t(MemoryLayout<sockaddr>.size)
         _ = ask(socket, &raw, &size)
         self = Endpoint(&raw) ?? Endpoint(.any, port: 0)
     }
 
     var raw: sockaddr_in {
         var raw = sockaddr_in()
-        (raw.sin_family, raw.sin_port, raw.sin_addr) = (sa_family_t(AF_INET), port.bigEndian, address.raw)
+        raw.sin_family = sa_family_t(AF_INET)
+        raw.sin_port = port.bigEndian
+        raw.sin_addr = address.raw
         return raw
     }
 

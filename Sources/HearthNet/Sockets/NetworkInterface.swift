@@ -11,7 +11,10 @@ package struct NetworkInterface: Hashable, Sendable {
     var hasDefaultRoute = false
 
     package init(name: String, index: UInt32, address: IPv4Address, netmask: IPv4Address) {
-        (self.name, self.index, self.address, self.netmask) = (name, index, address, netmask)
+        self.name = name
+        self.index = index
+        self.address = address
+        self.netmask = netmask
     }
 
     package var isLoopback: Bool { address.isLoopback }
@@ -54,7 +57,8 @@ package struct NetworkInterface: Hashable, Sendable {
     private static func namesWithDefaultRoute() -> [Substring] {
         let table = open("/proc/net/route", O_RDONLY | O_CLOEXEC)
         defer { close(table) }
-        var (text, chunk) = ([UInt8](), [UInt8](repeating: 0, count: 4096))
+        var text = [UInt8]()
+        var chunk = [UInt8](repeating: 0, count: 4096)
         while case let count = read(table, &chunk, chunk.count), count > 0 { text += chunk.prefix(count) }
         let rows = String(decoding: text, as: UTF8.self).split(separator: "\n").map { $0.split(separator: "\t") }
         return rows.compactMap { row in

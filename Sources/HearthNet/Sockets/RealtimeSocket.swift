@@ -45,7 +45,8 @@ package final class RealtimeSocket: Sendable {
 
     /// The next datagram if one waits. Media travels in packets that fit a frame of Ethernet; longer ones are cut.
     package func receive() -> (bytes: [UInt8], source: Endpoint)? {
-        var (source, unused) = (sockaddr_in(), in_pktinfo())
+        var source = sockaddr_in()
+        var unused = in_pktinfo()
         let bytes = [UInt8](unsafeUninitializedCapacity: 2048) { buffer, count in
             count = max(0, hc_receive_datagram(socket, buffer.baseAddress, 2048, &source, &unused))
         }

@@ -46,7 +46,8 @@ package final class SocketStream: ByteStream {
     /// The next bytes, or nil once the other side has closed.
     package func read() async throws -> [UInt8]? {
         if case let bytes = putBack.withLock({ exchange(&$0, with: []) }), !bytes.isEmpty { return bytes }
-        var (numbers, count) = ([Int32](repeating: -1, count: Self.filesPerWrite), 0)
+        var numbers = [Int32](repeating: -1, count: Self.filesPerWrite)
+        var count = 0
         let bytes = try await descriptor.receive("read from the connection", atMost: 65_536) {
             hc_receive($0, $1, 65_536, &numbers, &count)
         }
@@ -65,12 +66,14 @@ package final class SocketStream: ByteStream {
 
     /// Writes all of the bytes, and on a Unix socket hands over `files` with them.
     package func write(_ bytes: [UInt8], handingOver files: [OpenFile]) async throws {
-        var (rest, numbers) = (bytes[...], files.map(\.descriptor))
+        var rest = bytes[...]
+        var numbers = files.map(\.descriptor)
         while !rest.isEmpty {
             let count = try await descriptor.callWhenReady("write to the connection") { fd in
                 rest.withUnsafeBytes { hc_send(fd, $0.baseAddress, $0.count, numbers, numbers.count) }
             }
-            (rest, numbers) = (rest.dropFirst(count), [])
+            rest = rest.dropFirst(count)
+            numbers = []
         }
         withExtendedLifetime(files) {}
     }
@@ -91,7 +94,8 @@ func withUnixAddress(_ path: String, _ body: (UnsafePointer<sockaddr>, socklen_t
     var address = sockaddr_un()
     address.sun_family = sa_family_t(AF_UNIX)
     let room = MemoryLayout.size(ofValue: address.sun_path) - 1
-    var (name, folder) = (path, Int32(-1))
+    var name = path
+    var folder = Int32(-1)
     if path.utf8.count > room, let slash = path.lastIndex(of: "/") {
         folder = open(String(path[..<slash]), O_RDONLY | O_DIRECTORY | O_CLOEXEC)
         name = "/proc/self/fd/\(folder)\(path[slash...])"

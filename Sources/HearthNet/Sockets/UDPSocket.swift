@@ -48,13 +48,17 @@ package final class UDPSocket: Sendable {
     /// Sends at once, from any thread, out of `interface` if one is given. A full buffer throws.
     package func send(_ bytes: [UInt8], to target: Endpoint, via interface: NetworkInterface? = nil) throws {
         var route = in_pktinfo()
-        if let interface { (route.ipi_ifindex, route.ipi_spec_dst) = (Int32(interface.index), interface.address.raw) }
+        if let interface {
+            route.ipi_ifindex = Int32(interface.index)
+            route.ipi_spec_dst = interface.address.raw
+        }
         try descriptor.call("send to \(target)") { hc_send_datagram($0, bytes, bytes.count, target.raw, route) }
     }
 
     /// Waits for the next datagram.
     package func receive() async throws -> Datagram {
-        var (source, arrival) = (sockaddr_in(), in_pktinfo())
+        var source = sockaddr_in()
+        var arrival = in_pktinfo()
         let bytes = try await descriptor.receive("receive on UDP port \(port)", atMost: 65_536) {
             hc_receive_datagram($0, $1, 65_536, &source, &arrival)
         }

@@ -111,7 +111,8 @@ package struct XMLWriter: Sendable {
         _ source: UnsafeBufferPointer<UInt8>, _ range: Range<Int>, to output: inout UnsafeMutablePointer<UInt8>,
         marks: [Bool]
     ) -> Int {
-        var (index, cursor) = (range.lowerBound, output)
+        var index = range.lowerBound
+        var cursor = output
         defer { output = cursor }
         return marks.withUnsafeBufferPointer { marks in
             while index < range.upperBound {

@@ -71,5 +71,7 @@ extension PlayQueue {
         repeats = RepeatMode(rawValue: saved.repeats) ?? .off
     }
 
-    var saved: SavedPlayOrder { SavedPlayOrder(ids: ids, shuffled: shuffled, lastID: lastID, repeats: repeats.rawValue) }
+    var saved: SavedPlayOrder {
+        SavedPlayOrder(ids: ids, shuffled: shuffled, lastID: lastID, repeats: repeats.rawValue)
+    }
 }

@@ -14,7 +14,7 @@ package final class Remotes: Sendable {
         memory = core.remoteMemory
         icons = IconCache(folder: core.options.folders.cache + "/icons")
         holds = KeyHolds(tasks: core.tasks)
-        }
+    }
 
     package func forget(_ device: Device) throws {
         try memory.forget(device)
@@ -73,7 +73,9 @@ package final class Remotes: Sendable {
 
     package func icon(of app: String, on wanted: String?) async throws -> AppIcon {
         let device = try await core.devices.known(wanted, as: .remote)
-        return try await icons.icon(of: app, on: device) { try await using(.apps, of: device.id) { try await $0.icon(of: app) } }
+        return try await icons.icon(of: app, on: device) {
+            try await using(.apps, of: device.id) { try await $0.icon(of: app) }
+        }
     }
 
     /// Opens an app or an input, given by its id or name, and returns it.

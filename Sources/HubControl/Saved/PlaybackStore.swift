@@ -85,7 +85,9 @@ struct PlaybackStore: Sendable {
         }
     }
 
-    private static func items(of player: String, in db: Database, among libraries: LibraryOrigins) throws -> [Int: MediaItem] {
+    private static func items(of player: String, in db: Database, among libraries: LibraryOrigins) throws -> [Int:
+        MediaItem]
+    {
         let rows: [(Int, MediaItem)] = try db.rows("SELECT id, item FROM queue_entries WHERE player = ?", player) {
             ($0.int(0), try JSON.decode(SavedItem.self, from: $0.blob(1)).item(among: libraries))
         }
@@ -107,7 +109,8 @@ struct PlaybackStore: Sendable {
             }
             let isPlaying = new.progress.watch?.isResting == false
             try db.run(
-                "REPLACE INTO queues VALUES (?, ?, ?, ?)", player, revision, JSON.encode(SavedProgress(new.progress)), isPlaying)
+                "REPLACE INTO queues VALUES (?, ?, ?, ?)", player, revision, JSON.encode(SavedProgress(new.progress)),
+                isPlaying)
         }
         return revision
     }

@@ -37,7 +37,8 @@ struct SavedOrder: Codable {
                 throw Failure(.system, "A saved stream has the unknown format \(saved.format).")
             }
             return Conversion(
-                format: format, mimeType: saved.mimeType, copiesAudio: saved.copiesAudio, copiesVideo: saved.copiesVideo,
+                format: format, mimeType: saved.mimeType, copiesAudio: saved.copiesAudio,
+                copiesVideo: saved.copiesVideo,
                 sampleRate: saved.sampleRate, channels: saved.channels, duration: saved.duration)
         }
         return Streams.Order(

@@ -27,7 +27,11 @@ enum IcyTitle {
 
     /// Reads `StreamTitle='Guns N' Roses - Don't Cry';StreamUrl='';`. The title's own apostrophes are not escaped.
     static func title(in block: [UInt8]) -> StreamTitle? {
-        let text = String(guessingEncodingOf: block.filter { $0 != 0 })
+        let decoded = DecodedText(block.filter { $0 != 0 })
+        if let encoding = decoded.guessedEncoding {
+            Log.noteOnce("A station's titles are not UTF-8, and were read as \(encoding).")
+        }
+        let text = decoded.text
         guard let start = text.firstRange(of: "StreamTitle='")?.upperBound else { return nil }
         let rest = text[start...]
         let end =

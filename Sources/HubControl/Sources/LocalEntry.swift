@@ -21,7 +21,8 @@ package struct LocalEntry: Codable, Sendable {
     package static func all(in paths: [String]) async throws -> [LocalEntry] {
         try await LocalMedia.expand(paths).map { entry in
             switch entry {
-            case .remote(let remote): LocalEntry(address: remote.location, title: remote.title, duration: remote.duration)
+            case .remote(let remote):
+                LocalEntry(address: remote.location, title: remote.title, duration: remote.duration)
             case .file(let file): LocalEntry(file)
             }
         }

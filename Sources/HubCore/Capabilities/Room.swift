@@ -5,7 +5,7 @@ package protocol Room: Facet {
     /// Follows `leader`, which must be of the same family.
     func join(_ leader: any Room) async throws
     func leave() async throws
-    }
+}
 
 /// A room with a control for its whole group's level. Without one, the hub sets each room.
 package protocol GroupVolumeControl: Room {

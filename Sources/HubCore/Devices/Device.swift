@@ -29,7 +29,9 @@ package struct Device: Sendable {
 
     /// The highest-ranked player that has all of `features` or, if none has, the highest-ranked of all.
     package func player(preferring features: Set<Feature>) throws(Failure) -> any Player {
-        let able = facets.first { !$0.record.needsPairing && $0.record.features.isSuperset(of: features.union([.play])) }
+        let able = facets.first {
+            !$0.record.needsPairing && $0.record.features.isSuperset(of: features.union([.play]))
+        }
         if let player = able?.offering(.play) { return player }
         return try require(.play)
     }

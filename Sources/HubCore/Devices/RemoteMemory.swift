@@ -32,7 +32,9 @@ package final class RemoteMemory: Sendable {
 
     package func lipSyncOffset(of device: Device) -> Int { entry(for: device).lipSyncOffset }
 
-    package func setLipSyncOffset(_ offset: Int, of device: Device) throws { try change(device) { $0.lipSyncOffset = offset } }
+    package func setLipSyncOffset(_ offset: Int, of device: Device) throws {
+        try change(device) { $0.lipSyncOffset = offset }
+    }
 
     package func forget(_ device: Device) throws {
         unsaved.withLock { $0[device.id] = nil }

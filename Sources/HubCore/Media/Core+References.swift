@@ -84,5 +84,7 @@ package struct LibraryOrigins: Sendable {
         return .sharedFile(id: id)
     }
 
-    private func isOwn(_ address: WebAddress) -> Bool { isOwnPort(address) || libraries[address.authority]?.isOwn == true }
+    private func isOwn(_ address: WebAddress) -> Bool {
+        isOwnPort(address) || libraries[address.authority]?.isOwn == true
+    }
 }

@@ -41,7 +41,8 @@ extension Listening {
             {
                 // A failure is the other job's to throw.
                 guard (try? await listener.started.value) != nil else { return await untilCancelled() }
-                for await status in session.changes() where status.rooms.contains(where: { $0.id == listener.player.id }) {
+                for await status in session.changes()
+                where status.rooms.contains(where: { $0.id == listener.player.id }) {
                     try await each(status)
                 }
             })
@@ -93,7 +94,9 @@ extension Listening {
         let hasSound = Promise<Void>()
         try await session.join(as: listener.id, to: listener.source.require(.listen), in: listener.player) { stream in
             try await stream.feed(SoundHandler { _ in hasSound.succeed(()) }) { _ in
-                try await withDeadline(Self.connectingTime, waitingFor: listener.source.name) { try await hasSound.value }
+                try await withDeadline(Self.connectingTime, waitingFor: listener.source.name) {
+                    try await hasSound.value
+                }
                 try await self.play(stream, for: listener, in: session)
             }
         }
@@ -117,7 +120,8 @@ extension Listening {
 
     /// A room in a group has the group's leader fetch for it, and a conversion is fetched by this machine.
     private func mayFetch(from address: IPv4Address, for player: Device) -> Bool {
-        let mates = player.summary.features.contains(.group) ? core.devices.all.filter { $0.offering(.group) != nil } : []
+        let mates =
+            player.summary.features.contains(.group) ? core.devices.all.filter { $0.offering(.group) != nil } : []
         return core.network.owns(address) || ([player] + mates).contains { $0.summary.address == address.description }
     }
 
@@ -145,7 +149,8 @@ extension Listening {
                 }
             }
             guard lastRead.duration(to: .now) < Self.longestAbsence else {
-                throw Failure(.timeout, "It is not fetching the sound.", hint: "`hearthcast doctor` looks for the cause.")
+                throw Failure(
+                    .timeout, "It is not fetching the sound.", hint: "`hearthcast doctor` looks for the cause.")
             }
             try await Task.sleep(for: report.state == .playing ? meter.pause : .milliseconds(200))
         }

@@ -33,7 +33,8 @@ final class ListeningSession: Sendable {
 
     var status: ListeningStatus {
         state.withLock { state in
-            var status = ListeningStatus(device: device.id, videoDelay: state.lipSync.videoDelay, offset: state.lipSync.offset)
+            var status = ListeningStatus(
+                device: device.id, videoDelay: state.lipSync.videoDelay, offset: state.lipSync.offset)
             status.listeners = state.listeners.count
             status.problem = state.problem?.description
             status.rooms = state.listeners.values.compactMap { listener in

@@ -46,7 +46,9 @@ struct GuestList {
         guard guests[key] == nil else { return }
         let isApproved = isInvited || letsInUnasked(key.address)
         let waiting = guests.filter { $0.value.viewer.state == .waiting }.keys
-        let hasRoom = waiting.count < Self.mostWaiting.inAll && waiting.count { $0.address == key.address } < Self.mostWaiting.atOneAddress
+        let hasRoom =
+            waiting.count < Self.mostWaiting.inAll
+            && waiting.count { $0.address == key.address } < Self.mostWaiting.atOneAddress
         guard isApproved || hasRoom else {
             throw Failure(.tooFrequent, "Too many requests are waiting for the owner.", hint: "Try again in a minute.")
         }

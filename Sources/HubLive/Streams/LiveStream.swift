@@ -43,7 +43,8 @@ package final class LiveStream: Sendable {
     private let state = Mutex(State())
 
     /// - Parameter onFailure: Called once for each run that fails, before the sinks' `feed` calls throw.
-    package init(_ source: any LiveSource, tasks: TaskPool, onFailure: @escaping @Sendable (Failure) -> Void = { _ in }) {
+    package init(_ source: any LiveSource, tasks: TaskPool, onFailure: @escaping @Sendable (Failure) -> Void = { _ in })
+    {
         self.source = source
         self.tasks = tasks
         self.onFailure = onFailure
@@ -51,7 +52,8 @@ package final class LiveStream: Sendable {
 
     /// Feeds `sink` until `work` returns or the source ends. For the last sink, it also waits for the source to let go.
     package func feed(
-        _ sink: some LiveSink, while work: @escaping @Sendable (Subscription) async throws -> Void = { _ in await untilCancelled() }
+        _ sink: some LiveSink,
+        while work: @escaping @Sendable (Subscription) async throws -> Void = { _ in await untilCancelled() }
     ) async throws {
         let (subscription, outcome) = add(sink)
         do {

@@ -20,7 +20,8 @@ struct SinkTable {
 
     mutating func add(_ sink: any LiveSink, hasStarted: Bool, tierChanged: @escaping @Sendable (Tier) -> Void) -> Int {
         lastID += 1
-        entries[lastID] = Entry(sink: sink, tierChanged: tierChanged, wantsKeyframe: !hasStarted, hasStarted: hasStarted)
+        entries[lastID] = Entry(
+            sink: sink, tierChanged: tierChanged, wantsKeyframe: !hasStarted, hasStarted: hasStarted)
         tierChanged(.full)
         return lastID
     }
@@ -53,7 +54,8 @@ struct SinkTable {
         for tier in Tier.allCases {
             let members = entries.filter { $0.value.tier == tier }
             guard let rate = tier.rate(for: members.keys.compactMap { rates[$0] }) else { continue }
-            var demand = PictureDemand(bitsPerSecond: rate, wantsKeyframe: members.values.contains(where: \.wantsKeyframe))
+            var demand = PictureDemand(
+                bitsPerSecond: rate, wantsKeyframe: members.values.contains(where: \.wantsKeyframe))
             demand.keyframeInterval = members.values.compactMap(\.sink.keyframeInterval).min()
             demand.idleInterval = members.values.compactMap(\.sink.idleInterval).min() ?? demand.idleInterval
             demands[tier] = demand

@@ -28,11 +28,13 @@ final class SoundOutlet: Sendable {
 
     func item(titled title: String) -> MediaItem {
         let forms = Self.forms.map { offered in
-            var form = MediaItem.Form(url: "\(MediaPort.livePrefix)\(id).\(offered.fileExtension)", mimeType: offered.mimeType)
+            var form = MediaItem.Form(
+                url: "\(MediaPort.livePrefix)\(id).\(offered.fileExtension)", mimeType: offered.mimeType)
             form.describe(.live)
             return form
         }
-        var item = MediaItem(MediaRef(.live(id: id), namedBy: .network), info: MediaInfo(kind: .radio, title: title), form: forms[0])
+        var item = MediaItem(
+            MediaRef(.live(id: id), namedBy: .network), info: MediaInfo(kind: .radio, title: title), form: forms[0])
         item.alternatives = Array(forms.dropFirst())
         return item
     }

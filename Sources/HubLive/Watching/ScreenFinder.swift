@@ -74,8 +74,11 @@ package struct ScreenFinder: Sendable {
     private func probe(_ address: IPv4Address) async -> ScreenHost? {
         for way in ways where chosen == nil || way.transport == chosen {
             // A refusal only means that this is not the way.
-            let stream = try? await SocketStream.connect(to: Endpoint(address, port: way.usualPort), timeout: .seconds(2))
-            if stream != nil { return ScreenHost(name: "\(address)", address: address, ports: [way.transport: way.usualPort]) }
+            let stream = try? await SocketStream.connect(
+                to: Endpoint(address, port: way.usualPort), timeout: .seconds(2))
+            if stream != nil {
+                return ScreenHost(name: "\(address)", address: address, ports: [way.transport: way.usualPort])
+            }
         }
         return nil
     }

@@ -18,7 +18,8 @@ package struct ScreenHost: Equatable, Sendable {
             if let index = hosts.firstIndex(where: { $0.name == service.name && $0.address == sighting.address }) {
                 hosts[index].ports[transport] = service.port
             } else {
-                hosts.append(ScreenHost(name: service.name, address: sighting.address, ports: [transport: service.port]))
+                hosts.append(
+                    ScreenHost(name: service.name, address: sighting.address, ports: [transport: service.port]))
             }
         }
         return hosts

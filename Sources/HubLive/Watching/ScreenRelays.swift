@@ -17,7 +17,9 @@ final class ScreenRelays: Sendable {
     init(_ core: Core) { self.core = core }
 
     /// Serves a browser until it leaves or `revoked` returns, and returns the code that the screen's owner is shown.
-    func add(_ sender: WebRTCSender, to device: Device, until revoked: @escaping @Sendable () async -> Void) throws -> String {
+    func add(_ sender: WebRTCSender, to device: Device, until revoked: @escaping @Sendable () async -> Void) throws
+        -> String
+    {
         let screen = try device.require(.watch)
         let relay = try relays.withLock { relays in
             var relay = relays[device.id] ?? makeRelay(of: screen, device: device)
@@ -32,7 +34,9 @@ final class ScreenRelays: Sendable {
                 leave(relay.stream, of: device)
             }
             // The owner is asked while the browser connects.
-            try await relay.stream.hold { try await race({ try await Self.serve(sender, from: relay.stream) }, revoked) }
+            try await relay.stream.hold {
+                try await race({ try await Self.serve(sender, from: relay.stream) }, revoked)
+            }
         }
         return relay.code
     }

@@ -34,7 +34,8 @@ package final class LocalPlayer: Sendable {
         guard options.isEnabled else { return }
         if !Speaker.seemsPresent { Log.note("No sound device was found, so this machine will be silent as a player.") }
         let store = try RendererStore(core.store)
-        let renderer = try Renderer(engine: GStreamerPlayer(options: options.output), store: store, metadataFormat: metadataFormat)
+        let renderer = try Renderer(
+            engine: GStreamerPlayer(options: options.output), store: store, metadataFormat: metadataFormat)
         await renderer.changeLoudness { [options] in $0.limit = options.volumeLimit }
         try await race(
             { await renderer.run() }, { try await offer(renderer) },
@@ -46,7 +47,9 @@ package final class LocalPlayer: Sendable {
         for await stations in try stations() {
             let presets = stations.map { station in
                 let track = Track(url: station.url, kind: .radio, title: station.name, mimeType: "audio/mpeg")
-                return (UInt32(clamping: station.id), RendererTrack(uri: station.url, metadata: format.metadata(of: track)))
+                return (
+                    UInt32(clamping: station.id), RendererTrack(uri: station.url, metadata: format.metadata(of: track))
+                )
             }
             await renderer.change { $0.setPresets(presets) }
         }

@@ -62,7 +62,8 @@ extension PlayerState {
         case .stop: halt()
         case .next: try skip(1, playing: isActive)
         case .previous: try skip(-1, playing: isActive)
-        case .seek(let offset) where progress.position + offset > (duration ?? .infinity): try skip(1, playing: isActive)
+        case .seek(let offset) where progress.position + offset > (duration ?? .infinity):
+            try skip(1, playing: isActive)
         case .seek(let offset): try seek(to: progress.position + offset)
         case .setPosition(let seconds): try seek(to: seconds)
         case .open(let url):

@@ -52,7 +52,8 @@ struct SavedPlayer: Codable {
         let loudness = settings.loudness
         saved = Settings(
             source: settings.source.rawValue, isInStandby: settings.isInStandby,
-            loudness: Loudness(volume: loudness.volume, isMuted: loudness.isMuted, balance: loudness.balance, limit: loudness.limit),
+            loudness: Loudness(
+                volume: loudness.volume, isMuted: loudness.isMuted, balance: loudness.balance, limit: loudness.limit),
             currentID: settings.currentID, playlistMode: Mode(settings.playlistMode), castMode: Mode(settings.castMode),
             channel: settings.channel.map {
                 Channel(uri: $0.uri, metadata: $0.metadata, isFromThisMachine: $0.namedBy != .network)

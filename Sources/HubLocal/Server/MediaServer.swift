@@ -13,7 +13,6 @@ package final class MediaServer: Sendable {
         package init() {}
     }
 
-
     package let library: Library
     package let playlists: Playlists
     private let core: Core
@@ -33,7 +32,8 @@ package final class MediaServer: Sendable {
         // The scan comes first, so that the totals of one that is said to be over are complete. A lone command does not scan.
         let scan = core.options.isServing ? library.scanStatus : ScanStatus()
         return MediaStatus(
-            library: core.ownLibrary?.id, folders: try library.settings.folders(), scan: scan, totals: try await library.totals())
+            library: core.ownLibrary?.id, folders: try library.settings.folders(), scan: scan,
+            totals: try await library.totals())
     }
 
     package func share(_ folder: String) throws { try library.share(folder) }
@@ -55,7 +55,9 @@ package final class MediaServer: Sendable {
                 if times == nil { Log.note("Scanning the shared folders…") }
                 if isDue { Log.note("Scanning: \(status.done) of the \(status.found) files found so far.") }
                 times = (start, isDue ? .now : lastLine)
-            } else if let start = times.take()?.start, let totals = await attempt("Counting the library", library.totals) {
+            } else if let start = times.take()?.start,
+                let totals = await attempt("Counting the library", library.totals)
+            {
                 let seconds = Double(start.duration(to: .now).inMilliseconds / 100) / 10
                 Log.note("Scanned in \(seconds) s. \(totals.summary)")
             }
@@ -64,7 +66,9 @@ package final class MediaServer: Sendable {
 
     private func reportChanges() async {
         for await update in library.changes() {
-            core.events.send(update.isOfSavedPlaylist ? .playlistsChanged(updateID: update.id) : .ownLibraryChanged(updateID: update.id))
+            core.events.send(
+                update.isOfSavedPlaylist
+                    ? .playlistsChanged(updateID: update.id) : .ownLibraryChanged(updateID: update.id))
         }
     }
 }

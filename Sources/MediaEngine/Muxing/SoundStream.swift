@@ -29,7 +29,8 @@ package final class SoundStream: LiveEncoder {
         mp3 = format == .mp3 ? try Self.mp3Encoder(writingTo: reader) : nil
         start = .now
         if format == .wav {
-            reader.yield(WaveHeader.bytes(sampleRate: OpusDecoder.sampleRate, channels: OpusDecoder.channels, length: nil))
+            reader.yield(
+                WaveHeader.bytes(sampleRate: OpusDecoder.sampleRate, channels: OpusDecoder.channels, length: nil))
         }
         startThread(named: "sound-stream") { [weak self] in
             var samples = 0

@@ -37,7 +37,9 @@ struct LocalFinder: Sendable {
     }
 
     private mutating func addFolder(_ root: String) throws {
-        var (waiting, seen, found) = ([root], Set<String>(), [[LocalMedia.Entry]]())
+        var waiting = [root]
+        var seen = Set<String>()
+        var found = [[LocalMedia.Entry]]()
         var total = count
         while let folder = waiting.popLast() {
             guard seen.insert(folder).inserted else { continue }
@@ -93,7 +95,8 @@ struct LocalFinder: Sendable {
 
     private mutating func file(at path: String) -> LocalMedia.Entry? {
         guard let type = MediaType(path: path) else { return nil }
-        let (folder, name) = (path.parentFolder, path.fileName)
+        let folder = path.parentFolder
+        let name = path.fileName
         let beside = companions[folder] ?? Companions(listing: folder)
         companions[folder] = beside
         let subtitles = type.kind == .video ? beside.subtitles(for: name).map(folder.appending(component:)) : []

@@ -11,7 +11,9 @@ package enum PlaylistFile {
         package var duration: Double?
 
         package init(location: String, title: String? = nil, duration: Double? = nil) {
-            (self.location, self.title, self.duration) = (location, title, duration)
+            self.location = location
+            self.title = title
+            self.duration = duration
         }
 
         /// Whether it names something on the network rather than a file.
@@ -73,7 +75,8 @@ package enum PlaylistFile {
         var entries: [Int: Entry] = [:]
         for line in lines {
             guard let (left, right) = line.split(once: "=") else { continue }
-            let (key, value) = (left.trimmed.lowercased(), right.trimmed)
+            let key = left.trimmed.lowercased()
+            let value = right.trimmed
             guard let number = Int(key.drop(while: \.isLetter)) else { continue }
             var entry = entries[number] ?? Entry(location: "")
             switch key.prefix(while: \.isLetter) {

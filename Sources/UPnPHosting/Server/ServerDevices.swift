@@ -14,7 +14,8 @@ struct ServerDevices: Sendable {
     init(_ folders: MediaServer, settings: Settings, name: String) throws {
         let library = folders.library
         directory = ContentDirectoryService(library: library)
-        playlists = PlaylistManagerService(library: library, allowsEdits: folders.playlists.allowsEditsByDevices, name: name)
+        playlists = PlaylistManagerService(
+            library: library, allowsEdits: folders.playlists.allowsEditsByDevices, name: name)
         var server = HostedDevice(
             path: "/server.xml", type: "urn:schemas-upnp-org:device:MediaServer:1",
             udn: "uuid:" + (try settings.lastingUUID(for: Core.ownLibraryKey)),

@@ -43,7 +43,8 @@ enum OpenAPI {
         switch operation.behaviour {
         case .reply(let output, _): content = ["application/json": ["schema": schema(try Shape(of: output))]]
         case .feed(let item, _): content = ["text/event-stream": ["x-data": schema(try Shape(of: item))]]
-        case .raw(let type, _) where route.key == API.events.route.key: content = .object([type: ["x-events": try events()]])
+        case .raw(let type, _) where route.key == API.events.route.key:
+            content = .object([type: ["x-events": try events()]])
         case .raw(let type, _): content = .object([type: [:]])
         case .upload(let output, _):
             hasBody = false

@@ -14,7 +14,9 @@ extension HTTPResponse {
 
     static func problem(_ error: any Error) -> HTTPResponse {
         let failure = Failure(error)
-        var response = json(attempt("Encoding an error") { try JSON.encode(Problem(error: failure)) } ?? [], status: failure.kind.httpStatus)
+        var response = json(
+            attempt("Encoding an error") { try JSON.encode(Problem(error: failure)) } ?? [],
+            status: failure.kind.httpStatus)
         if failure.kind == .unpaired { response.headers["WWW-Authenticate"] = "Bearer" }
         return response
     }

@@ -46,7 +46,9 @@ extension Command {
             group.addTask { try await service.hub.run() }
             group.addTask { await commands.run() }
             group.addTask { try await web.run(on: server) }
-            for feature in CommandGroup.features { group.addTask { try await feature.besideHub(invocation, service.hub) } }
+            for feature in CommandGroup.features {
+                group.addTask { try await feature.besideHub(invocation, service.hub) }
+            }
         }
     }
 

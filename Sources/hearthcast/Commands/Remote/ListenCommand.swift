@@ -61,7 +61,9 @@ extension Command {
                 tellOnce("Listening. Ctrl-C gives the TV its sound back; `hearthcast listen offset` adjusts lip sync.")
                 for room in status.rooms {
                     guard let latency = room.latency else { continue }
-                    tellOnce(room.warning ?? "\(room.name) takes \(latency) ms, and the picture waits \(status.videoDelay) ms.")
+                    tellOnce(
+                        room.warning
+                            ?? "\(room.name) takes \(latency) ms, and the picture waits \(status.videoDelay) ms.")
                 }
                 try invocation.show(status, or: [])
             }
