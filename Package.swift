@@ -103,6 +103,7 @@ let testing: [Target] = [
     tests(of: "HearthBase"),
     tests(of: "HearthNet"),
     tests(of: "HearthStore"),
+    tests(of: "MediaModel"),
     tests(of: "RokuKit", with: ["RokuSimulator"]),
     tests(of: "UPnPKit"),
     tests(of: "BeamKit"),

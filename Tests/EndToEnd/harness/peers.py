@@ -6,9 +6,9 @@ from pathlib import Path
 from .processes import address, wait_for
 
 
-def gmediarender(home, name="Kitchen", host=3, silent=True, hides_video=False):
+def gmediarender(home, name="Kitchen", host=3, silent=True, hides_video=False, sink="fakesink sync=true"):
     """A renderer. Unless `silent`, it plays to `home.sound_server()`. Video needs a display or `hides_video`."""
-    output = "--gstout-audiopipe=fakesink sync=true" if silent else "--gstout-audiosink=pulsesink"
+    output = f"--gstout-audiopipe={sink}" if silent else "--gstout-audiosink=pulsesink"
     command = ["gmediarender", "-I", "eth0", "-p", 49494, "-f", name, "-u", f"renderer-{name}-{host}", output]
     if hides_video:
         command.append("--gstout-videopipe=fakesink sync=true")

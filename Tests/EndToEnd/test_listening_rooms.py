@@ -1,0 +1,98 @@
+"""`listen --on ROOM`: the simulated Roku's sound on players, as it comes out of them."""
+
+import signal
+
+import pytest
+from harness.hearthcast import request
+from harness.listening import TONES, Ear, longest_silence, pitches
+from harness.peers import gmediarender
+from harness.players import queued, wait_for_status
+from harness.processes import address, wait_for
+from harness.roku import known_roku
+
+
+def listening(hearthcast):
+    return hearthcast.api("GET", "/devices/Lounge/listening")
+
+
+def measured(hearthcast):
+    """The status, once the room's latency is known."""
+    return wait_for(lambda: (s := listening(hearthcast))["rooms"] and "latency" in s["rooms"][0] and s, timeout=40)
+
+
+def test_without_a_hub_the_tone_is_heard_from_gmediarender(home, hearthcast):
+    roku, ear = known_roku(home, hearthcast), Ear(home)
+    gmediarender(home, silent=False)
+    listener = hearthcast.start("listen", "--on", "kitchen")
+    assert pitches(ear.record(2)) == pytest.approx(TONES, abs=1)
+    wait_for(lambda: "Kitchen takes" in listener.output, listener)
+
+    listener.send_signal(signal.SIGINT)
+    assert listener.wait(10) == 0
+    assert roku["audioDestination"] is None
+    assert hearthcast.json("status", "-d", "kitchen")["state"] == "stopped"
+
+
+@pytest.mark.parametrize("room", ["Hall", "Kitchen"])
+def test_the_picture_waits_for_the_room_and_its_queue_is_kept(home, hearthcast, room):
+    roku, ear = known_roku(home, hearthcast), Ear(home)
+    gmediarender(home, silent=False)
+    hearthcast.serve("--name", "Hall")
+    hearthcast.wait_for_device(room)
+    hearthcast("play", home.tone("a.flac", 120, 1000), home.tone("b.flac", 120, 1500), "-d", room)
+    hearthcast("next", "-d", room)
+    wait_for_status(hearthcast, lambda s: (s["title"], s["state"]) == ("b", "playing"), room)
+
+    status = hearthcast.api("PUT", f"/devices/Lounge/listening/rooms/{room}")
+    assert ([r["name"] for r in status["rooms"]], status["listeners"]) == ([room], 1)
+    status = measured(hearthcast)
+    sound = ear.record(2)
+    assert pitches(sound) == pytest.approx(TONES, abs=1)
+    assert status["videoDelay"] == status["rooms"][0]["latency"] and "warning" not in status["rooms"][0]
+    wait_for(lambda: roku["videoDelay"] == listening(hearthcast)["videoDelay"])
+    print("LATENCY", room, status["videoDelay"], [ear.latency(roku) for _ in range(3)], longest_silence(sound))
+
+    assert hearthcast.api("DELETE", f"/devices/Lounge/listening/rooms/{room}")["rooms"] == []
+    assert roku["audioDestination"] is None
+    assert queued(hearthcast, "-d", room) == ["a", "b"]
+    hearthcast("resume", "-d", room)
+    wait_for_status(hearthcast, lambda s: s["title"] == "b" and s["position"] >= 1, room)
+    assert pitches(ear.record(1)) == pytest.approx([1500, 1500], abs=2)
+
+
+def test_the_tv_gets_its_sound_back_when_the_room_turns_to_something_else(home, hearthcast):
+    roku = known_roku(home, hearthcast)
+    gmediarender(home)
+    hearthcast.serve("--no-player")
+    hearthcast.wait_for_device("Kitchen")
+    listener = hearthcast.start("listen", "--on", "kitchen")
+    measured(hearthcast)
+    stream = hearthcast.json("status", "-d", "kitchen")["uri"]
+    stranger = home.run("curl", "-s", "-m", 5, "-o", "/dev/null", "-w", "%{http_code}", stream, host=4)
+    assert stranger.stdout == "403"
+
+    hearthcast("play", home.tone("a.flac", 120), "-d", "kitchen")
+    assert listener.wait(20) == 0 and "listening has ended" in listener.output
+    assert roku["audioDestination"] is None and listening(hearthcast)["listeners"] == 0
+    wait_for_status(hearthcast, lambda s: s["title"] == "a" and s["position"] >= 1, "kitchen")
+    assert request(address(1), 8721, "GET", "/live/" + stream.rpartition("/")[2]).status == 404
+
+
+def test_a_tv_that_refuses_leaves_the_room_alone(home, hearthcast):
+    roku = known_roku(home, hearthcast)
+    gmediarender(home)
+    hearthcast.serve("--no-player")
+    hearthcast("play", home.tone("a.flac", 120), "-d", "kitchen")
+    assert "cannot play its own sound" in hearthcast.fails("listen", "--on", "Lounge")
+    roku("listening", "false")
+    assert "Lounge" in (said := hearthcast.fails("listen", "--on", "kitchen")) and "private listening" in said
+    assert hearthcast.json("status", "-d", "kitchen")["title"] == "a"
+
+def test_the_user_is_told_of_a_player_that_buffers_more_than_the_tv_can_wait(home, hearthcast):
+    roku = known_roku(home, hearthcast)
+    buffer = "queue min-threshold-time=3000000000 max-size-time=0 max-size-buffers=0 max-size-bytes=0"
+    gmediarender(home, sink=f"{buffer} ! fakesink sync=true")
+    listener = hearthcast.start("listen", "--on", "kitchen")
+    wait_for(lambda: "hold its picture back by only 2 s" in listener.output, listener, timeout=40)
+    assert "Kitchen plays 3." in listener.output
+    wait_for(lambda: roku["videoDelay"] == 2000)

@@ -1,0 +1,103 @@
+import HearthBase
+import HearthNet
+import HubCore
+import MediaModel
+import Testing
+
+@testable import HubControl
+
+@Suite struct SavedRecordTests {
+    private static let itemOfFormatTwo = #"""
+        {"alternatives":[{"dlnaFeatures":"*","mimeType":"video/mp4","sampleRate":44100,"size":5,\#
+        "url":"http://nas/2"}],"ref":{"kind":"libraryEntry","library":"uuid:nas#server","namedBy":"network",\#
+        "value":"/1"},"streams":[{"bitsPerSample":10,"channels":6,"codec":"hevc","colourPrimaries":"bt2020",\#
+        "colourTransfer":"smpte2084","height":2160,"index":0,"isDefault":true,"isForced":false,"kind":"video",\#
+        "language":"eng","level":153,"pixelFormat":"yuv420p10le","profile":"Main 10","rotation":90,\#
+        "sampleRate":48000,"title":"Main","width":3840}],"track":{"kind":"video","title":"Film",\#
+        "url":"http://nas/1"}}
+        """#
+
+    private func item(_ text: String) throws -> MediaItem {
+        var libraries = LibraryOrigins { $0.authority == "192.168.77.1:8721" }
+        libraries.add("uuid:nas#server", at: try #require(WebAddress("http://192.168.77.4:8200/")), isOwn: false)
+        return try JSON.decode(SavedItem.self, from: text.utf8).item(among: libraries)
+    }
+
+    @Test(arguments: [
+        (FormatOne.song, MediaRef(.file(path: "/run/media/music/Café.flac"), namedBy: .commandLine)),
+        (FormatOne.address, MediaRef(.address("http://192.168.77.1:34917/song.mp3"), namedBy: .network)),
+        (FormatOne.loopback, MediaRef(.address("http://127.0.0.1:55627/song.mp3"), namedBy: .commandLine)),
+        (
+            FormatOne.photo,
+            MediaRef(.libraryEntry(library: "uuid:nas#server", resource: "/MediaItems/22.jpg"), namedBy: .network)
+        ),
+        (FormatOne.own, MediaRef(.sharedFile(id: 0x58b2_6fe2_cc39_aac3), namedBy: .network)),
+    ])
+    func anEntryOfFormatOneGetsItsReference(text: String, expected: MediaRef) throws {
+        #expect(try item(text).ref == expected)
+    }
+
+    @Test(arguments: [FormatOne.song, FormatOne.film, FormatOne.address, FormatOne.photo])
+    func anEntryOfFormatOneLosesNothing(text: String) throws {
+        let written: JSON = try JSON.decode(from: JSON.encode(SavedItem(item(text))))
+        let original: JSON = try JSON.decode(from: text.utf8)
+        for member in ["track", "alternatives", "path"] { #expect(written[member] == original[member]) }
+    }
+
+    @Test func theFilesThatADeviceWasHanded() throws {
+        let saved = try JSON.decode([SavedItem].self, from: FormatOne.handed.utf8)
+        let items = saved.map { $0.item(among: LibraryOrigins { _ in false }) }
+        #expect(items.map(\.form.url) == ["/cast/0f76f0927d9a9546fb234ec89178c6ea.flac"])
+        #expect(items.map(\.ref.path) == ["/run/media/music/Café.flac"])
+    }
+
+    @Test func anEntryOfFormatTwo() throws {
+        let film = try item(Self.itemOfFormatTwo)
+        #expect(film.ref == MediaRef(.libraryEntry(library: "uuid:nas#server", resource: "/1"), namedBy: .network))
+        #expect(film.info.video?.colourTransfer == "smpte2084" && film.info.video?.rotation == 90)
+        #expect(try JSON.text(SavedItem(film)) == Self.itemOfFormatTwo)
+    }
+
+    @Test(arguments: [
+        (MediaRef(.file(path: "/a"), namedBy: .commandLine), #"{"kind":"file","namedBy":"commandLine","value":"/a"}"#),
+        (
+            MediaRef(.sharedFile(id: 42), namedBy: .thisMachine),
+            #"{"kind":"sharedFile","namedBy":"thisMachine","value":"42"}"#
+        ),
+        (MediaRef(.station(id: 3), namedBy: .network), #"{"kind":"station","namedBy":"network","value":"3"}"#),
+        (
+            MediaRef(.address("http://a/"), namedBy: .network),
+            #"{"kind":"address","namedBy":"network","value":"http://a/"}"#
+        ),
+        (MediaRef(.live(id: "ab"), namedBy: .network), #"{"kind":"live","namedBy":"network","value":"ab"}"#),
+    ])
+    func eachKindOfReference(ref: MediaRef, expected: String) throws {
+        let text = try JSON.text(SavedItem(MediaItem(ref, track: Track(url: "/x"))))
+        #expect(text.contains(#""ref":"# + expected))
+        #expect(try item(text).ref == ref)
+    }
+
+    @Test func progress() throws {
+        let playing = try JSON.decode(SavedProgress.self, from: FormatOne.playing.utf8).progress
+        #expect(playing.current == 2 && playing.watch?.next?.track.title == "three")
+        #expect(playing.watch?.estimate(at: 1_798_278_303.6532815) == 20)
+        #expect(try JSON.text(SavedProgress(playing)) == FormatOne.playing)
+        let converting = try JSON.decode(SavedProgress.self, from: FormatOne.converting.utf8).progress
+        #expect(converting.watch?.current.offset == 100)
+        #expect(try JSON.text(SavedProgress(converting)) == FormatOne.converting)
+    }
+
+    @Test(arguments: [(FormatOne.shuffled, 6), (FormatOne.inOrder, 3)])
+    func theOrderOfAQueue(text: String, afterSecond: Int) throws {
+        let queue = PlayQueue(try JSON.decode(SavedPlayOrder.self, from: text.utf8))
+        #expect(queue.entry(after: 2, isSkip: true) == afterSecond)
+        #expect(try JSON.text(queue.saved) == text)
+    }
+
+    @Test(arguments: [(FormatOne.relay, nil), (FormatOne.conversion, StreamFormat.ts), (FormatOne.subtitles, nil)])
+    func aStreamKeepsTheTextThatIsItsKey(text: String, format: StreamFormat?) throws {
+        let order = try JSON.decode(SavedOrder.self, from: text.utf8).order()
+        #expect(order.conversion?.format == format)
+        #expect(try JSON.text(SavedOrder(order)) == text)
+    }
+}
