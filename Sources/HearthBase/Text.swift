@@ -1,16 +1,16 @@
 extension StringProtocol {
     /// Without white space at either end.
-    package var trimmed: String {
+    @inlinable package var trimmed: String {
         guard let first = firstIndex(where: { !$0.isWhitespace }), let last = lastIndex(where: { !$0.isWhitespace })
         else { return "" }
         return String(self[first...last])
     }
 
     /// Nil in place of an empty string.
-    package var nonEmpty: String? { isEmpty ? nil : String(self) }
+    @inlinable package var nonEmpty: String? { isEmpty ? nil : String(self) }
 
     /// The parts before and after the first `separator`.
-    package func split(once separator: Character) -> (before: SubSequence, after: SubSequence)? {
+    @inlinable package func split(once separator: Character) -> (before: SubSequence, after: SubSequence)? {
         firstIndex(of: separator).map { (self[..<$0], self[index(after: $0)...]) }
     }
 

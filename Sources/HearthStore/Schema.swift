@@ -1,13 +1,13 @@
-/// The tables of one area of the program, as the steps that build them.
+/// The tables of one component of the program, as the steps that build them.
 ///
 /// A released step is never edited, renamed or removed: a change to a table is a new step at the end.
 package struct Schema: Sendable {
-    private let area: String
+    private let component: String
     private let steps: [(name: String, sql: String)]
 
     /// - Parameter migrations: each step's name and its SQL statements, in order.
-    package init(area: String, migrations: KeyValuePairs<String, String>) {
-        self.area = area
+    package init(component: String, migrations: KeyValuePairs<String, String>) {
+        self.component = component
         steps = migrations.map { ($0.key, $0.value) }
     }
 
@@ -16,12 +16,12 @@ package struct Schema: Sendable {
         guard try database.row("SELECT 1 FROM sqlite_schema WHERE name = 'migration'", decode: { _ in }) != nil else {
             return 0
         }
-        let applied = try database.rows("SELECT name FROM migration WHERE area = ? ORDER BY number", area) {
+        let applied = try database.rows("SELECT name FROM migration WHERE area = ? ORDER BY number", component) {
             $0.text(0)
         }
         guard steps.map(\.name).starts(with: applied) else {
             throw StoreError(
-                cause: .newer, path: path, detail: "its \(area) tables are at step \"\(applied.last ?? "")\"")
+                cause: .newer, path: path, detail: "its \(component) tables are at step \"\(applied.last ?? "")\"")
         }
         return applied.count
     }
@@ -32,6 +32,7 @@ package struct Schema: Sendable {
         try database.transaction(writing: true) { database in
             // Asked again under the write lock, since another process may have got there first.
             let done = try appliedSteps(in: database, path: path)
+            // The column that holds the component keeps its released name.
             try database.execute(
                 """
                 CREATE TABLE IF NOT EXISTS migration (
@@ -39,7 +40,7 @@ package struct Schema: Sendable {
                 """)
             for (number, step) in steps.enumerated().dropFirst(done) {
                 try database.execute(step.sql)
-                try database.run("INSERT INTO migration VALUES (?, ?, ?)", area, number + 1, step.name)
+                try database.run("INSERT INTO migration VALUES (?, ?, ?)", component, number + 1, step.name)
             }
         }
     }

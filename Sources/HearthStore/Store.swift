@@ -51,7 +51,7 @@ package final class Store: Sendable {
         try file.whileLocked(file.remove)
     }
 
-    /// Brings one area's tables up to date. Each area calls it once, before it uses them.
+    /// Brings one component's tables up to date. Each component calls it once, before it uses them.
     package func migrate(_ schema: Schema) throws {
         try connection.withLock { try schema.migrate($0, path: path) }
     }
@@ -78,7 +78,7 @@ package final class Store: Sendable {
         try file.ensureUsable()
         let database = try Database(path: file.path)
         // Every check comes before the first change.
-        // `user_version` stays 0 until a version changes the file in a way that no area's steps would show.
+        // `user_version` stays 0 until a version changes the file in a way that no component's steps would show.
         if let format = try database.row("PRAGMA user_version", decode: { $0.int(0) }), format > 0 {
             throw StoreError(cause: .newer, path: file.path, detail: "its format is \(format)")
         }

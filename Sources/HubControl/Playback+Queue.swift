@@ -72,8 +72,9 @@ extension Playback {
     package func setMode(_ wanted: String?, shuffle: Bool?, repeats: RepeatMode?, gapless: Bool?) async throws
         -> PlayerStatus
     {
-        try await using(wanted) { session, _ in
-            try await session.perform { queue, report in
+        try await using(wanted) { session, device in
+            if gapless == true { try device.check(.gapless) }
+            return try await session.perform { queue, report in
                 if let gapless { try await session.hubQueue.configure(isGapless: gapless) }
                 guard shuffle != nil || repeats != nil else { return }
                 let mode = queue is HubQueue ? await session.hubQueue.state.queue.mode : report.mode ?? PlayMode()

@@ -5,7 +5,8 @@ import HearthStore
 /// Small saved values that need no table of their own.
 package struct Settings: Sendable {
     static let schema = Schema(
-        area: "settings", migrations: ["create": "CREATE TABLE setting (key TEXT PRIMARY KEY, value TEXT NOT NULL)"])
+        component: "settings",
+        migrations: ["create": "CREATE TABLE setting (key TEXT PRIMARY KEY, value TEXT NOT NULL)"])
 
     let store: Store
 

@@ -4,6 +4,7 @@ import json
 import socket
 
 from harness.peers import EmulatedRoku, gmediarender
+from harness.processes import wait_for
 
 
 def problems(hearthcast, verdict="problem", **options):
@@ -44,3 +45,15 @@ def test_a_rokus_mode_a_taken_port_and_missing_plugins_are_named(home, hearthcas
     assert "roku: Den has control by mobile apps set to disabled" in said and "Advanced system settings" in said
     assert "ports: Another program has TCP port 8720" in said
     assert "software: gstreamer1.0-plugins-good is missing" in said
+
+
+def test_a_service_that_fails_is_named_and_comes_back_by_itself(home, hearthcast):
+    home.simulate("roku", "Den", host=2)
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as squatter:
+        squatter.bind(("", 5353))
+        hub = hearthcast.serve("--no-player")
+        [(topic, said)] = problems(hearthcast)
+        assert topic == "services" and "mDNS has stopped" in said and "5353" in said
+    wait_for(lambda: "mDNS is running again" in hub.output, hub, timeout=60)
+    assert hub.output.count("mDNS has stopped") == 1
+    assert problems(hearthcast) == []

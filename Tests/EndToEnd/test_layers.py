@@ -34,7 +34,9 @@ def protocol_of(module):
 
 
 def imports_of(module):
-    return {name for text in SOURCES[module] for name in re.findall(r"^(?:@\w+ )?import (\w+)", text, re.M)} & set(SOURCES)
+    return {name for text in SOURCES[module] for name in re.findall(r"^(?:@\w+ )?import (\w+)", text, re.M)} & set(
+        SOURCES
+    )
 
 
 @pytest.mark.parametrize("module", SOURCES)

@@ -2,13 +2,16 @@
 
 import signal
 
+import numpy as np
 import pytest
 from harness.hearthcast import request
-from harness.listening import TONES, Ear, longest_silence, pitches
+from harness.listening import RATE, TONES, Ear, pitches
 from harness.peers import gmediarender
 from harness.players import queued, wait_for_status
 from harness.processes import address, wait_for
 from harness.roku import known_roku
+from harness.upnp_peers import sonos
+from soco import SoCo
 
 
 def listening(hearthcast):
@@ -46,11 +49,9 @@ def test_the_picture_waits_for_the_room_and_its_queue_is_kept(home, hearthcast, 
     status = hearthcast.api("PUT", f"/devices/Lounge/listening/rooms/{room}")
     assert ([r["name"] for r in status["rooms"]], status["listeners"]) == ([room], 1)
     status = measured(hearthcast)
-    sound = ear.record(2)
-    assert pitches(sound) == pytest.approx(TONES, abs=1)
+    assert pitches(ear.record(2)) == pytest.approx(TONES, abs=1)
     assert status["videoDelay"] == status["rooms"][0]["latency"] and "warning" not in status["rooms"][0]
     wait_for(lambda: roku["videoDelay"] == listening(hearthcast)["videoDelay"])
-    print("LATENCY", room, status["videoDelay"], [ear.latency(roku) for _ in range(3)], longest_silence(sound))
 
     assert hearthcast.api("DELETE", f"/devices/Lounge/listening/rooms/{room}")["rooms"] == []
     assert roku["audioDestination"] is None
@@ -88,6 +89,7 @@ def test_a_tv_that_refuses_leaves_the_room_alone(home, hearthcast):
     assert "Lounge" in (said := hearthcast.fails("listen", "--on", "kitchen")) and "private listening" in said
     assert hearthcast.json("status", "-d", "kitchen")["title"] == "a"
 
+
 def test_the_user_is_told_of_a_player_that_buffers_more_than_the_tv_can_wait(home, hearthcast):
     roku = known_roku(home, hearthcast)
     buffer = "queue min-threshold-time=3000000000 max-size-time=0 max-size-buffers=0 max-size-bytes=0"
@@ -96,3 +98,27 @@ def test_the_user_is_told_of_a_player_that_buffers_more_than_the_tv_can_wait(hom
     wait_for(lambda: "hold its picture back by only 2 s" in listener.output, listener, timeout=40)
     assert "Kitchen plays 3." in listener.output
     wait_for(lambda: roku["videoDelay"] == 2000)
+
+
+def test_a_sonos_is_given_mp3_as_a_station_and_keeps_its_queue(home, hearthcast):
+    known_roku(home, hearthcast)
+    _, addresses = sonos(home, "Den", host=3)
+    hearthcast.serve("--no-player")
+    hearthcast.wait_for_device("Den")
+    hearthcast("play", home.tone("a.mp3", 120), "-d", "Den")
+    hearthcast.api("PUT", "/devices/Lounge/listening/rooms/Den")
+
+    speaker = SoCo(addresses["Den"])
+    scheme, _, rest = speaker.get_current_media_info()["uri"].partition(":")
+    assert scheme == "x-rincon-mp3radio" and speaker.is_playing_radio
+    # The simulator makes no sound, so ffmpeg decodes what is served to its address.
+    fetch = (
+        f"curl -s -m 4 --interface {addresses['Den']} http:{rest} | ffmpeg -v error -f mp3 -i - -f s16le -ar {RATE} -"
+    )
+    sound = np.frombuffer(home.run("sh", "-c", fetch, host=3, text=False).stdout, "<i2").reshape(-1, 2)
+    assert pitches(sound[-RATE:]) == pytest.approx(TONES, abs=1)
+    assert measured(hearthcast)["rooms"][0]["name"] == "Den"
+
+    hearthcast.api("DELETE", "/devices/Lounge/listening/rooms/Den")
+    hearthcast("resume", "-d", "Den")
+    wait_for_status(hearthcast, lambda s: (s["title"], s["state"]) == ("a", "playing"), "Den")

@@ -4,9 +4,9 @@ import HearthStore
 import TestSupport
 import Testing
 
-private let notes = Schema(area: "notes", migrations: ["create": "CREATE TABLE note (text TEXT UNIQUE)"])
+private let notes = Schema(component: "notes", migrations: ["create": "CREATE TABLE note (text TEXT UNIQUE)"])
 private let laterNotes = Schema(
-    area: "notes",
+    component: "notes",
     migrations: ["create": "CREATE TABLE note (text TEXT UNIQUE)", "stars": "ALTER TABLE note ADD stars DEFAULT 3"])
 
 struct StoreTests {
@@ -55,7 +55,7 @@ struct StoreTests {
         try fill(schema)
         try Store(path: path, contents: .rebuildable).write { try $0.execute("PRAGMA user_version = \(format)") }
         let before = try bytes(path)
-        let other = Schema(area: "other", migrations: ["create": "CREATE TABLE other (x)"])
+        let other = Schema(component: "other", migrations: ["create": "CREATE TABLE other (x)"])
         #expect(#expect(throws: StoreError.self) { try Store(path: path, schemas: [other, notes]) }?.cause == .newer)
         #expect(try bytes(path) == before)
     }

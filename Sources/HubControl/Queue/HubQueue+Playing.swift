@@ -201,7 +201,7 @@ extension HubQueue {
         var shown = report
         shown.queueVersion = String(version)
         shown.problem = problem ?? report.problem
-        shown.isGapless = state.progress.isGapless
+        shown.isGapless = state.progress.isGapless && link.player.record.features.contains(.gapless)
         shown.queueLength = state.items.count
         shown.queueIndex = state.progress.current.flatMap(state.queue.ids.firstIndex)
         guard let watch, let item = state.items[watch.current.entry] else {

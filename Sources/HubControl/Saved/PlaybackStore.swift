@@ -8,7 +8,7 @@ import MediaModel
 /// The tables of queues, stations and streams.
 struct PlaybackStore: Sendable {
     private static let schema = Schema(
-        area: "playback",
+        component: "playback",
         migrations: [
             "create": """
             CREATE TABLE queues (player TEXT PRIMARY KEY, revision INTEGER NOT NULL, progress BLOB NOT NULL,

@@ -5,7 +5,7 @@ import HearthStore
 /// Devices on disk. Each write touches only what changed, since the hub and commands may write at once.
 struct SavedDevices {
     static let schema = Schema(
-        area: "devices",
+        component: "devices",
         migrations: [
             "create": """
             CREATE TABLE device (id TEXT PRIMARY KEY, name TEXT, last_seen INTEGER NOT NULL);

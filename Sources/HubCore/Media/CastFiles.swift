@@ -22,7 +22,7 @@ package final class CastFiles: Sendable {
 
     package static let prefix = "/cast/"
     static let schema = Schema(
-        area: "casts",
+        component: "casts",
         migrations: [
             "create":
                 "CREATE TABLE cast_file (id TEXT PRIMARY KEY, path TEXT NOT NULL, type TEXT NOT NULL, headers TEXT NOT NULL)"

@@ -1,5 +1,6 @@
 import HearthBase
 import HubCore
+import MediaModel
 import Synchronization
 
 /// Everyone who is listening to one device, and the lip sync that follows them. A device has only one stream to give.
@@ -85,7 +86,7 @@ final class ListeningSession: Sendable {
 
     private func makeStream(from source: any SoundSource) -> LiveStream {
         let sound = source.sound { [self] in .milliseconds(state.withLock(\.lipSync.videoDelay)) }
-        return LiveStream(sound, tasks: core.tasks) { [self] in note($0.concerning(device.name)) }
+        return LiveStream(NamedSource(source: sound, name: device.name), tasks: core.tasks) { [self] in note($0) }
     }
 
     private func adjust<Value: Sendable>(_ edit: (inout State) throws -> Value) rethrows -> Value {
@@ -101,5 +102,15 @@ final class ListeningSession: Sendable {
             defer { state.lipSync.follow(latencies: state.listeners.values.compactMap(\.latency)) }
             return try edit(&state)
         }
+    }
+}
+
+/// A source whose failures name its device, since a listener may be another device.
+private struct NamedSource: LiveSource {
+    let source: any LiveSource
+    let name: String
+
+    func run(into output: any LiveOutput) async throws {
+        do { try await source.run(into: output) } catch let failure as Failure { throw failure.concerning(name) }
     }
 }

@@ -20,7 +20,7 @@ struct RendererStore: Sendable {
     }
 
     private static let schema = Schema(
-        area: "renderer",
+        component: "renderer",
         migrations: [
             "create": """
             CREATE TABLE renderer_track (

@@ -33,7 +33,7 @@ extension Schema {
     /// title. `file_by_title` covers the usual searches, which so never touch the wide rows. A photo's `albumID` is
     /// its month, and `cluster` joins the tracks in one folder that have the same album title.
     static let index = Schema(
-        area: "index",
+        component: "index",
         migrations: [
             "create": """
             CREATE TABLE file (

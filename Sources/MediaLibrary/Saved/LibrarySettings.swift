@@ -5,7 +5,7 @@ import MediaModel
 /// What the library remembers besides playlists: the shared folders, and where videos were left.
 package struct LibrarySettings: Sendable {
     static let schema = Schema(
-        area: "library",
+        component: "library",
         migrations: [
             "create": """
             CREATE TABLE shared_folder (path TEXT PRIMARY KEY);

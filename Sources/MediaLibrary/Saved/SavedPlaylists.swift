@@ -9,7 +9,7 @@ package final class SavedPlaylists: Sendable {
     private static let longestText = 1_000
 
     private static let schema = Schema(
-        area: "playlists",
+        component: "playlists",
         migrations: [
             "create": """
             CREATE TABLE playlist (

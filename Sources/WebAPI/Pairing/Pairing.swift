@@ -35,7 +35,7 @@ package final class Pairing: Sendable {
     package static let lifetime: TimeInterval = 600
     private static let portKey = "web.port"
     private static let schema = Schema(
-        area: "pairing",
+        component: "pairing",
         migrations: [
             "create": """
             CREATE TABLE invitation (code TEXT NOT NULL, secret TEXT NOT NULL, created INTEGER NOT NULL);

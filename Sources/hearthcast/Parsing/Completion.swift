@@ -15,6 +15,7 @@ struct Completion: Equatable {
             words += ((line.command?.options ?? []) + Option.global).map { "--" + $0.name }
             wantsDevice = line.named.first == "devices" && ["NAME", "OLD"].contains(slot?.label)
         } else if let line = try? ParsedLine(["--help"] + typed.dropLast(), commands: commands), let last = typed.last {
+            // A line that cannot be parsed has no completions.
             let option = ((line.command?.options ?? []) + Option.global).first { $0.isSpelled(last) }
             words = option?.value.flatMap { Slot($0[...]).choices } ?? []
             wantsDevice = option?.name == "device"

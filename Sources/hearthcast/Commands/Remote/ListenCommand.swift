@@ -71,10 +71,10 @@ extension Command {
         } catch  where Task.isCancelled {}
     }
 
-    /// A report that fails is not the news: the stream ends too, with the cause.
     private static func reportLatency(of speaker: LocalListener, as id: String, _ invocation: Invocation) async throws {
         while true {
             try await Task.sleep(for: .milliseconds(500))
+            // A report that fails is not the news: the stream ends too, with the cause.
             guard let latency = speaker.latency?.inMilliseconds,
                 let status = try? await invocation.call(API.reportLatency, API.ListenerLatency(latency, of: id))
             else { continue }
