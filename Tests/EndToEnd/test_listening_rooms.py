@@ -32,7 +32,7 @@ def test_without_a_hub_the_tone_is_heard_from_gmediarender(home, hearthcast):
 
     listener.send_signal(signal.SIGINT)
     assert listener.wait(10) == 0
-    assert roku["audioDestination"] is None
+    wait_for(lambda: roku["audioDestination"] is None, "the TV's sound")
     assert hearthcast.json("status", "-d", "kitchen")["state"] == "stopped"
 
 
@@ -54,7 +54,7 @@ def test_the_picture_waits_for_the_room_and_its_queue_is_kept(home, hearthcast, 
     wait_for(lambda: roku["videoDelay"] == listening(hearthcast)["videoDelay"])
 
     assert hearthcast.api("DELETE", f"/devices/Lounge/listening/rooms/{room}")["rooms"] == []
-    assert roku["audioDestination"] is None
+    wait_for(lambda: roku["audioDestination"] is None, "the TV's sound")
     assert queued(hearthcast, "-d", room) == ["a", "b"]
     hearthcast("resume", "-d", room)
     wait_for_status(hearthcast, lambda s: s["title"] == "b" and s["position"] >= 1, room)
@@ -74,7 +74,7 @@ def test_the_tv_gets_its_sound_back_when_the_room_turns_to_something_else(home, 
 
     hearthcast("play", home.tone("a.flac", 120), "-d", "kitchen")
     assert listener.wait(20) == 0 and "listening has ended" in listener.output
-    assert roku["audioDestination"] is None and listening(hearthcast)["listeners"] == 0
+    wait_for(lambda: roku["audioDestination"] is None and listening(hearthcast)["listeners"] == 0, "the TV's sound")
     wait_for_status(hearthcast, lambda s: s["title"] == "a" and s["position"] >= 1, "kitchen")
     assert request(address(1), 8721, "GET", "/live/" + stream.rpartition("/")[2]).status == 404
 
