@@ -1,3 +1,5 @@
+// A whole-module build takes `sockaddr` from the first C module that includes it, which is libcurl's.
+import CCurl
 import CSystem
 import Glibc
 import HearthBase
