@@ -1,6 +1,7 @@
 // The remote for a watch: twelve keys and nothing else.
 
 import { h, show } from "../lib/dom.js";
+import { can } from "../state/devices.js";
 import { currentTV, remoteState, togglePower } from "../state/remotes.js";
 import { iconButton } from "../ui/controls.js";
 import { note } from "../ui/parts.js";
@@ -19,8 +20,14 @@ const LAYOUT = /** @type {const} */ ([
 function keypad(device) {
   const keys = new Keys(device);
   const label = () => (remoteState(device)?.power === "on" ? "Switch off" : "Switch on");
-  const power = iconButton("power", label, () => togglePower(device), { class: "key" });
-  const buttons = LAYOUT.flat().map((name) => (name === "power" ? power : keyButton(keys, name)));
+  const power = iconButton("power", label, () => togglePower(device), {
+    class: "key",
+    disabled: () => !can(device, "power"),
+  });
+  const buttons = show(
+    () => can(device, "keys"),
+    (hasKeys) => LAYOUT.flat().map((name) => (name === "power" ? power : hasKeys && keyButton(keys, name))),
+  );
   return [h("h1", {}, tvPicker()), h("div.keypad", {}, buttons)];
 }
 

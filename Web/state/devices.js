@@ -9,12 +9,19 @@ import { derived, effect, Signal } from "../lib/signals.js";
 /** @typedef {"remote" | "player" | "library" | "screen"} Role */
 
 /**
+ * @typedef {"play" | "audio" | "video" | "photos" | "live" | "seek" | "gapless" | "queue" | "links" | "volume"
+ *   | "group" | "groupVolume" | "sources" | "keys" | "text" | "power" | "apps" | "channels" | "state" | "listen"
+ *   | "browse" | "watch" | "screenPage" | "inspect"} Feature
+ */
+
+/**
  * @typedef {object} Device
  * @property {string} id
  * @property {string} name
  * @property {string} address
  * @property {boolean} online
  * @property {Role[]} roles
+ * @property {Feature[]} features One that is away keeps those that it last had.
  * @property {string} [model]
  * @property {boolean} simulated
  * @property {boolean} isDefault
@@ -36,6 +43,16 @@ export const devicesAs = (...roles) => devices().filter((device) => roles.some((
 
 /** @param {string | undefined} id */
 export const deviceWith = (id) => devices().find((device) => device.id === id);
+
+/**
+ * @param {string | undefined} id
+ * @param {Feature} feature
+ */
+export const can = (id, feature) => deviceWith(id)?.features.includes(feature) ?? false;
+
+/** @param {...Feature} features All are needed. */
+export const devicesThatCan = (...features) =>
+  devices().filter((device) => features.every((feature) => device.features.includes(feature)));
 
 /**
  * The device of one role that this browser is using: the one last chosen, or else the likeliest.
@@ -63,15 +80,15 @@ export function chosenDevice(role, isLikely = () => false) {
 }
 
 /**
- * One value for each device of a role, read as the device comes online and then kept up to date by an event.
+ * One value for each device with a feature, read as the device comes online and then kept up to date by an event.
  * @template Value
- * @param {Role} role
+ * @param {Feature} feature
  * @param {(id: string) => Promise<Value>} read
- * @param {string} event Its data has `device`, and the value under `key`.
- * @param {string} key
+ * @param {string} event Its data has `device`.
+ * @param {(news: any) => Value} unwrap Finds the value in that data.
  * @param {(value: Value) => Value} [adapt]
  */
-export function stateOfEach(role, read, event, key, adapt = (value) => value) {
+export function stateOfEach(feature, read, event, unwrap, adapt = (value) => value) {
   /** @type {Map<string, Signal<Value | undefined>>} */
   const signals = new Map();
   /** @param {string} id */
@@ -91,11 +108,11 @@ export function stateOfEach(role, read, event, key, adapt = (value) => value) {
   };
   onEvent(event, (news) => {
     readings.delete(news.device);
-    signalOf(news.device).value = adapt(news[key]);
+    signalOf(news.device).value = adapt(unwrap(news));
   });
   let seen = new Set();
   effect(() => {
-    const online = devicesAs(role).filter((device) => device.online);
+    const online = devicesThatCan(feature).filter((device) => device.online);
     const before = seen;
     seen = new Set(online.map(({ id }) => session.value + id));
     for (const { id } of online) if (!before.has(session.value + id)) refresh(id);

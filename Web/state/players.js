@@ -20,6 +20,7 @@ import { chosenDevice, deviceWith, stateOfEach } from "./devices.js";
  * @property {string?} artwork
  * @property {number?} position
  * @property {number?} duration
+ * @property {boolean} canSeek
  * @property {number?} volume
  * @property {boolean?} muted
  * @property {boolean?} shuffle
@@ -35,10 +36,10 @@ import { chosenDevice, deviceWith, stateOfEach } from "./devices.js";
 /** @type {(id: string) => Promise<Status>} */
 const read = (id) => api("GET", path`/devices/${id}/status`);
 
-export const statusOf = stateOfEach("player", read, "playback", "status", (status) => ({
-  ...status,
-  heardAt: Date.now(),
-}));
+/** @type {(status: Status) => Status} */
+const stamp = (status) => ({ ...status, heardAt: Date.now() });
+
+export const statusOf = stateOfEach("play", read, "playback", (news) => news.status, stamp);
 
 /** @param {string} id */
 export const isPlaying = (id) => ["playing", "buffering"].includes(statusOf(id)?.state ?? "");

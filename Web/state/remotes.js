@@ -16,16 +16,14 @@ import { chosenDevice, deviceWith, stateOfEach } from "./devices.js";
  * @property {number} [volume]
  * @property {boolean} [muted]
  * @property {{text: string, maximumLength?: number, masked: boolean}} [textField]
- * @property {boolean} isTV
  * @property {boolean} canFindRemote
- * @property {boolean} canListen
  * @property {string} [problem]
  */
 
 /** @type {(id: string) => Promise<RemoteState>} */
 const read = (id) => api("GET", path`/devices/${id}/remote`);
 
-export const remoteState = stateOfEach("remote", read, "remote", "state");
+export const remoteState = stateOfEach("state", read, "remote", (news) => news.state);
 export const { current: currentTV, choose: chooseTV } = chosenDevice("remote");
 
 /** @param {string} id */

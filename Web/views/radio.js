@@ -6,7 +6,7 @@ import { Live } from "../lib/live.js";
 import { acting, button, iconButton } from "../ui/controls.js";
 import { artwork, caption, emptyState, pageHeader } from "../ui/parts.js";
 import { ask, menu } from "../ui/sheet.js";
-import { pickRoom, play, playIn } from "./playing/rooms.js";
+import { play, playOn } from "./playing/rooms.js";
 
 /** @typedef {{id: string, name: string, url: string}} Station */
 
@@ -27,11 +27,11 @@ function tile({ id, name, url }) {
     ask({ title: `Remove ${name}?`, note: url, verb: "Remove", run: () => api("DELETE", path`/stations/${id}`) });
   const more = () =>
     menu(name, [
-      { label: "Play on…", icon: "speaker", run: () => pickRoom("Play on", (room) => playIn(room, selection)) },
+      { label: "Play on…", icon: "speaker", run: () => playOn(selection, ["radio"]) },
       { label: "Remove", icon: "trash", run: remove },
     ]);
   const content = [artwork(undefined, "radio", name), caption(name, url.split("/")[2]?.split("@").at(-1))];
-  const main = h("button.tile-main", { onclick: acting(() => play(selection)) }, content);
+  const main = h("button.tile-main", { onclick: acting(() => play(selection, ["radio"])) }, content);
   return h("div.tile", {}, main, iconButton("more", `More for ${name}`, more));
 }
 

@@ -7,12 +7,12 @@ import { Live } from "../lib/live.js";
 import { link } from "../lib/router.js";
 import { onCleanup, Signal } from "../lib/signals.js";
 import { connect } from "../lib/whep.js";
-import { deviceWith } from "../state/devices.js";
+import { can, deviceWith } from "../state/devices.js";
 import { button } from "../ui/controls.js";
 import { icon } from "../ui/icons.js";
 import { breadcrumbs, caption, emptyState, note, pageHeader } from "../ui/parts.js";
 
-/** @typedef {{id: string, name: string, address: string, page?: string, canRelay: boolean}} Screen */
+/** @typedef {{id: string, name: string, address: string, page?: string}} Screen */
 
 /** @param {Record<string, string | undefined>} query */
 export function screensPage({ id }) {
@@ -45,10 +45,11 @@ export function screensPage({ id }) {
 
 /** @param {() => Screen} screen */
 function card(screen) {
-  // A Hearthcast host has a page of its own, with encryption and sound.
+  // A host's own page has encryption and sound, so it comes before the hub's relay.
   const page = () => (screen().page?.startsWith("http://") ? screen().page : undefined);
+  const href = () => page() ?? (can(screen().id, "watch") && link("screens", { id: screen().id }));
   const attributes = {
-    href: () => page() ?? link("screens", { id: screen().id }),
+    href,
     target: () => page() && "_blank",
     rel: "noopener",
   };
@@ -57,7 +58,8 @@ function card(screen) {
     () => (page() ? `${screen().address} · opens in a new tab` : screen().address),
   );
   const badge = h("span.badge", { "data-on": true }, icon("screen"));
-  return h("article.room-card", {}, h("a.room-link", attributes, badge, words, h("span.tag", {}, "Watch")));
+  const tag = h("span.tag", { hidden: () => !href() }, "Watch");
+  return h("article.room-card", {}, h("a.room-link", attributes, badge, words, tag));
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { each, h, show } from "../../lib/dom.js";
 import { link } from "../../lib/router.js";
-import { devicesAs } from "../../state/devices.js";
+import { devicesAs, devicesThatCan } from "../../state/devices.js";
 import { ownLibrary } from "../../state/media.js";
 import { chooseRoom, groupOf, isPlaying } from "../../state/players.js";
 import { acting } from "../../ui/controls.js";
@@ -11,7 +11,7 @@ import { caption, pageHeader, section } from "../../ui/parts.js";
 import { ask, closeSheet } from "../../ui/sheet.js";
 import { shelf } from "../library/front.js";
 import { isPlayer, playHere, stopPlayingHere } from "../playing/here.js";
-import { pickRoom, playIn } from "../playing/rooms.js";
+import { playOn } from "../playing/rooms.js";
 import { hasMedia } from "../playing/transport.js";
 import { chooseFiles } from "../playing/uploads.js";
 import { nothingFound } from "../settings/devices.js";
@@ -33,12 +33,13 @@ function summary() {
 }
 
 function playLink() {
+  const inApps = devicesThatCan("links").length > 0 ? " A YouTube video opens in a TV's own app." : "";
   return ask({
     title: "Play a link",
-    note: "A stream, a file on the web, a playlist, or a YouTube video for a Roku.",
+    note: `A stream, a file on the web or a playlist.${inApps}`,
     fields: [{ label: "Address", placeholder: "https://", isAddress: true }],
     verb: "Choose a room",
-    run: (url) => closeSheet().then(() => pickRoom("Play on", (id) => playIn(id, { urls: [url] }))),
+    run: (url) => closeSheet().then(() => playOn({ urls: [url] })),
   });
 }
 

@@ -2,7 +2,7 @@
 
 import { h, show } from "../../lib/dom.js";
 import { link } from "../../lib/router.js";
-import { deviceIcon } from "../../state/devices.js";
+import { can, deviceIcon } from "../../state/devices.js";
 import { chooseRoom, groupOf, headline, isPlaying, roomName, statusOf } from "../../state/players.js";
 import { appIconPath, chooseTV, remoteState, showing, togglePower } from "../../state/remotes.js";
 import { iconButton } from "../../ui/controls.js";
@@ -94,6 +94,10 @@ function tv(device) {
   const label = () => `Switch ${device().name} ${isOn() ? "off" : "on"}`;
   return [
     opener(device, "remote", h("span.badge", { "data-on": isOn }, badge(device), app), words),
-    iconButton("power", label, () => togglePower(id), { class: "round power", "data-on": isOn }),
+    iconButton("power", label, () => togglePower(id), {
+      class: "round power",
+      "data-on": isOn,
+      hidden: () => !can(id, "power"),
+    }),
   ];
 }

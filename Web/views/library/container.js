@@ -29,7 +29,7 @@ export function contents(pages, library, id, container) {
   /** @type {Start} */
   const start = (entry) =>
     ["audio", "image"].includes(entry.kind) && (pages.total ?? 0) <= QUEUED_WHOLE
-      ? play({ library, ids: [id], startID: entry.id })
+      ? play({ library, ids: [id], startID: entry.id }, [entry.kind])
       : playAlone(entry);
   // Decided once: the first page is let go when the user scrolls far from it.
   const isGrid = suitGrid(firstOf(pages, 20));
@@ -89,6 +89,7 @@ function nounFor(entry, pages) {
 function hero(entry, pages) {
   const selection = { library: entry.library, ids: [entry.id] };
   const hasCover = ["album", "artist"].includes(entry.kind);
+  const kinds = () => firstOf(pages, 20).map(({ kind }) => kind);
   const count = () => pages.total !== undefined && counted(pages.total, nounFor(entry, pages));
   return h(
     "header.hero",
@@ -104,9 +105,9 @@ function hero(entry, pages) {
     h(
       "div.actions",
       { hidden: () => pages.total === 0 },
-      button("Play", () => play({ ...selection, shuffle: false }), { icon: "play", primary: true }),
-      button("Shuffle", () => play({ ...selection, shuffle: true }), { icon: "shuffle" }),
-      iconButton("more", `More for ${entry.title}`, () => entryMenu(entry)),
+      button("Play", () => play({ ...selection, shuffle: false }, kinds()), { icon: "play", primary: true }),
+      button("Shuffle", () => play({ ...selection, shuffle: true }, kinds()), { icon: "shuffle" }),
+      iconButton("more", `More for ${entry.title}`, () => entryMenu(entry, kinds())),
     ),
   );
 }

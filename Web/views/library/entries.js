@@ -11,7 +11,7 @@ import { ownLibrary } from "../../state/media.js";
 import { acting, iconButton } from "../../ui/controls.js";
 import { artwork, caption, trackRow } from "../../ui/parts.js";
 import { menu } from "../../ui/sheet.js";
-import { pickRoom, play, playIn } from "../playing/rooms.js";
+import { play, playOn } from "../playing/rooms.js";
 import { addToPlaylist } from "./playlists.js";
 
 /** @import { MediaKind } from "../../state/players.js" */
@@ -103,14 +103,17 @@ function describe({ kind, title, artist, childCount, duration }) {
   return duration ? clock(duration) : "";
 }
 
-/** @param {Entry} entry */
-export function entryMenu(entry) {
+/**
+ * @param {Entry} entry
+ * @param {Entry["kind"][]} [kinds] Of what it holds, where that is known.
+ */
+export function entryMenu(entry, kinds = [entry.kind]) {
   const selection = selectionOf(entry);
   return menu(entry.title, [
-    { label: "Play now", icon: "play", run: () => play({ ...selection, when: "now" }) },
-    { label: "Play next", icon: "next", run: () => play({ ...selection, when: "next" }) },
-    { label: "Play last", icon: "queue", run: () => play({ ...selection, when: "last" }) },
-    { label: "Play on…", icon: "speaker", run: () => pickRoom("Play on", (id) => playIn(id, selection)) },
+    { label: "Play now", icon: "play", run: () => play({ ...selection, when: "now" }, kinds) },
+    { label: "Play next", icon: "next", run: () => play({ ...selection, when: "next" }, kinds) },
+    { label: "Play last", icon: "queue", run: () => play({ ...selection, when: "last" }, kinds) },
+    { label: "Play on…", icon: "speaker", run: () => playOn(selection, kinds) },
     entry.library === ownLibrary() && {
       label: "Add to a playlist",
       icon: "playlist",
@@ -128,7 +131,8 @@ const menuButton = (entry) => iconButton("more", `More for ${entry.title}`, () =
  * Plays an item by itself. A song leaves the rest of the queue in place.
  * @type {Start}
  */
-export const playAlone = (entry) => play({ ...selectionOf(entry), when: entry.kind === "audio" ? "now" : "replace" });
+export const playAlone = (entry) =>
+  play({ ...selectionOf(entry), when: entry.kind === "audio" ? "now" : "replace" }, [entry.kind]);
 
 /**
  * @param {Entry} entry

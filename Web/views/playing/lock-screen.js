@@ -48,24 +48,32 @@ export function useLockScreen() {
     });
   });
 
-  /** @type {[MediaSessionAction, string][]} */
+  const status = () => statusOf(room() ?? "");
+  const hasQueue = derived(() => Boolean(status()?.queueLength));
+  const canSeek = derived(() => Boolean(status()?.canSeek));
+  /** @type {[action: MediaSessionAction, command: string, isOffered?: () => boolean][]} */
   const actions = [
     ["play", "resume"],
     ["pause", "pause"],
     ["stop", "stop"],
-    ["nexttrack", "next"],
-    ["previoustrack", "previous"],
-    ["seekto", "seek"],
+    ["nexttrack", "next", hasQueue],
+    ["previoustrack", "previous", hasQueue],
+    ["seekto", "seek", canSeek],
   ];
-  for (const [action, name] of actions) {
-    try {
-      mediaSession.setActionHandler(action, ({ seekTime }) => {
-        const id = room();
-        if (id) attempt(() => command(id, name, { position: seekTime }));
-      });
-    } catch {
-      // This browser does not know that action.
-    }
+  for (const [action, name, isOffered = () => true] of actions) {
+    /** @type {MediaSessionActionHandler} */
+    const handler = ({ seekTime }) => {
+      const id = room();
+      if (id) attempt(() => command(id, name, { position: seekTime }));
+    };
+    effect(() => {
+      try {
+        // The system shows a control for each action that has a handler.
+        mediaSession.setActionHandler(action, isOffered() ? handler : null);
+      } catch {
+        // This browser does not know that action.
+      }
+    });
   }
 }
 

@@ -3,7 +3,7 @@
 import { api, path } from "../../lib/api.js";
 import { each, h, show } from "../../lib/dom.js";
 import { Signal } from "../../lib/signals.js";
-import { deviceIcon, devicesAs, deviceWith } from "../../state/devices.js";
+import { can, deviceIcon, devicesAs, deviceWith } from "../../state/devices.js";
 import {
   chooseRoom,
   command,
@@ -22,19 +22,24 @@ import { menu, sheet } from "../../ui/sheet.js";
 import { toast } from "../../ui/toast.js";
 import { hereDevice, playHere } from "./here.js";
 import { slideSeconds } from "./slides.js";
+import { shortfall, suits } from "./suitability.js";
+
+/** @import { Kind } from "./suitability.js" */
 
 /**
  * Asks for a room. This browser is one of them.
  * @param {string} title
  * @param {(id: string) => unknown} use
- * @param {{except?: string, marked?: string}} [options]
+ * @param {{except?: string, marked?: string, kinds?: Kind[]}} [options] `kinds` are those of what is to play.
  */
-export function pickRoom(title, use, { except, marked } = {}) {
-  const rooms = devicesAs("player").filter(({ id, online }) => id !== except && (online || id === marked));
+export function pickRoom(title, use, { except, marked, kinds = [] } = {}) {
+  const rooms = devicesAs("player").filter(
+    ({ id, online }) => id !== except && (online || id === marked) && suits(id, kinds),
+  );
   return menu(title, [
     ...rooms.map((room) => ({
       label: roomName(room.id),
-      detail: headline(room.id).title,
+      detail: shortfall(room.id, kinds) ?? headline(room.id).title,
       icon: room.id === hereDevice() ? /** @type {const} */ ("phone") : deviceIcon(room),
       isChosen: room.id === marked,
       run: () => use(room.id),
@@ -62,23 +67,33 @@ export function roomPicker() {
  * Plays or queues something in a room, which then is the one being controlled.
  * @param {string} id
  * @param {Selection} selection
+ * @param {Kind[]} kinds Of the selection, as far as they are known.
  */
-export async function playIn(id, selection) {
+async function playIn(id, selection, kinds) {
   chooseRoom(id);
   await command(id, "play", { ...selection, slideSeconds: slideSeconds.value });
   const verb = { next: "Plays next", last: "Queued", now: "Playing", replace: "Playing" }[selection.when ?? "now"];
-  toast(`${verb} on ${roomName(id)}`);
+  toast(`${verb} on ${roomName(id)}`, { hint: shortfall(id, kinds) });
 }
 
 /**
- * The same in the room being controlled, asking for one if that is away or was never chosen.
+ * The same in a room that the user is asked for.
  * @param {Selection} selection
+ * @param {Kind[]} [kinds]
  */
-export function play(selection) {
+export function playOn(selection, kinds = []) {
+  return pickRoom("Play on", (id) => playIn(id, selection, kinds), { kinds });
+}
+
+/**
+ * The same in the room being controlled, asking for one if that is away, cannot play it or was never chosen.
+ * @param {Selection} selection
+ * @param {Kind[]} [kinds]
+ */
+export function play(selection, kinds = []) {
   const room = currentRoom();
-  return room?.online && !roomIsGuess()
-    ? playIn(room.id, selection)
-    : pickRoom("Play on", (id) => playIn(id, selection));
+  const isSettled = room?.online && !roomIsGuess() && suits(room.id, kinds);
+  return isSettled ? playIn(room.id, selection, kinds) : playOn(selection, kinds);
 }
 
 /** @param {string} from */
@@ -88,7 +103,7 @@ export function moveElsewhere(from) {
     await command(from, "move", { to });
     chooseRoom(to);
   };
-  return pickRoom("Move to", move, { except: from });
+  return pickRoom("Move to", move, { except: from, kinds: [statusOf(from)?.kind] });
 }
 
 /** @param {string} id */
@@ -98,7 +113,7 @@ function groupRooms(id) {
     const others = () =>
       (groups.value ?? [])
         .filter((group) => group.family === groupOf(id)?.family)
-        .flatMap((group) => group.members.filter((member) => member.id !== id))
+        .flatMap((group) => group.members.filter((member) => member.id !== id && can(member.id, "group")))
         .sort((a, b) => a.name.localeCompare(b.name));
     const list = each(h("div.choices"), others, (room) => {
       const isIn = () => members().some((member) => member.id === room().id);
@@ -106,11 +121,13 @@ function groupRooms(id) {
       const set = (joins) => command(room().id, joins ? "group/join" : "group/leave", { leader: members()[0].id });
       return row({ lead: icon("speaker"), title: () => room().name, controls: toggle(room().name, isIn, set) });
     });
+    // Without a group volume of its own, the hub sets each member's.
+    const hasVolume = () => can(id, "groupVolume") || members().some((member) => can(member.id, "volume"));
     const volume = show(
-      () => members().length,
+      () => (hasVolume() ? members().length : 0),
       (count) => count > 1 && groupVolume(id),
     );
-    return h("div.form", {}, list, volume, note("Sonos rooms play with Sonos, and OpenHome players with OpenHome."));
+    return h("div.form", {}, list, volume, note("Only players of the same system can play along."));
   });
 }
 
@@ -135,8 +152,10 @@ function groupVolume(id) {
  * @param {string} id
  */
 export async function roomMenu(id) {
-  /** @type {{names: string[], current?: string, standby: boolean} | undefined} Only OpenHome players have these. */
-  const sources = await api("GET", path`/devices/${id}/source`).catch(() => undefined);
+  /** @type {{names: string[], current?: string, standby: boolean} | undefined} */
+  let sources;
+  // A player that does not answer still gets the rest of its menu.
+  if (can(id, "sources")) sources = await api("GET", path`/devices/${id}/source`).catch(() => undefined);
   const chooseSource = () =>
     menu(
       "Source",
@@ -147,7 +166,8 @@ export async function roomMenu(id) {
         run: () => command(id, "source", { name }),
       })),
     );
-  const gapless = statusOf(id)?.gapless;
+  // A player that keeps its own queue has no such setting.
+  const gapless = can(id, "gapless") ? statusOf(id)?.gapless : undefined;
   return menu(roomName(id), [
     { label: "Stop", icon: "stop", run: () => command(id, "stop") },
     typeof gapless === "boolean" && {
@@ -157,7 +177,7 @@ export async function roomMenu(id) {
       isChosen: gapless,
       run: () => command(id, "mode", { gapless: !gapless }),
     },
-    groupOf(id) && { label: "Group rooms", icon: "group", run: () => groupRooms(id) },
+    can(id, "group") && groupOf(id) && { label: "Group rooms", icon: "group", run: () => groupRooms(id) },
     sources && { label: "Source", detail: sources.current, icon: "input", run: chooseSource },
     sources && {
       label: sources.standby ? "Wake" : "Standby",

@@ -2,7 +2,7 @@
 
 import { h, show } from "../../lib/dom.js";
 import { clock } from "../../lib/format.js";
-import { deviceWith } from "../../state/devices.js";
+import { can, deviceWith } from "../../state/devices.js";
 import { command, isPlaying, positionOf, statusOf } from "../../state/players.js";
 import { iconButton, slider } from "../../ui/controls.js";
 import { artwork, picture } from "../../ui/parts.js";
@@ -89,7 +89,7 @@ export function scrubber(id) {
     max: duration,
     value: () => (duration() ? Math.floor(positionOf(id)) : 0),
     set: (position) => command(id, "seek", { position }),
-    isDisabled: () => !duration() || statusOf(id)?.state === "stopped",
+    isDisabled: () => !duration() || !statusOf(id)?.canSeek || statusOf(id)?.state === "stopped",
     onRelease: true,
     describe: (position) => `${clock(position)} of ${clock(duration())}`,
   });
@@ -112,5 +112,6 @@ export function volumeControl(id) {
     () => command(id, "mute", { muted: !isMuted() }),
     { "aria-pressed": isMuted },
   );
-  return h("div.volume", { hidden: () => statusOf(id)?.volume == null }, mute, input, h("span.detail", {}, shown));
+  const hidden = () => !can(id, "volume") || statusOf(id)?.volume == null;
+  return h("div.volume", { hidden }, mute, input, h("span.detail", {}, shown));
 }

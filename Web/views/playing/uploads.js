@@ -9,6 +9,7 @@ import { iconButton } from "../../ui/controls.js";
 import { report, toast } from "../../ui/toast.js";
 import { pickRoom } from "./rooms.js";
 import { slideSeconds } from "./slides.js";
+import { takes } from "./suitability.js";
 
 /** @import { Status } from "../../state/players.js" */
 
@@ -23,11 +24,23 @@ const picker = h("input", { type: "file", multiple: true, accept: "image/*,video
 picker.addEventListener("change", () => {
   const files = [...(picker.files ?? [])];
   picker.value = "";
-  if (files.length > 0) pickRoom(`Show ${counted(files.length, "file")} on`, (id) => sendAll(files, id));
+  if (files.length === 0) return;
+  /** @param {string} id */
+  const send = (id) => {
+    const playable = files.filter((file) => takes(id, kindOf(file)));
+    return sendAll(playable, id);
+  };
+  pickRoom(`Show ${counted(files.length, "file")} on`, send, { kinds: files.flatMap((file) => kindOf(file) ?? []) });
 });
 document.body.append(picker);
 
 export const chooseFiles = () => picker.click();
+
+/**
+ * Undefined where the browser does not know, which leaves it to the hub.
+ * @param {File} file
+ */
+const kindOf = (file) => ["image", "video", "audio"].find((kind) => file.type.startsWith(`${kind}/`));
 
 /**
  * A file that fails is reported and the rest go on.

@@ -1,6 +1,7 @@
 // What a remote needs only now and then.
 
 import { api, path } from "../../lib/api.js";
+import { can } from "../../state/devices.js";
 import { remoteState } from "../../state/remotes.js";
 import { ask, menu } from "../../ui/sheet.js";
 import { toast } from "../../ui/toast.js";
@@ -8,17 +9,22 @@ import { listShortcuts } from "./shortcuts.js";
 
 /** @import { Keys } from "./keys.js" */
 
+/** @param {string} device */
+export const hasMoreKeys = (device) => can(device, "keys") || can(device, "channels") || can(device, "apps");
+
 /** @param {Keys} keys */
 export function moreKeys(keys) {
-  const state = remoteState(keys.device);
+  const hasKeys = can(keys.device, "keys");
+  const hasChannels = can(keys.device, "channels");
+  const findsRemote = hasKeys && remoteState(keys.device)?.canFindRemote;
   return menu("More", [
-    { label: "Search on the TV", icon: "search", run: () => keys.press("search") },
-    state?.isTV && { label: "Channels", icon: "tv", run: () => channels(keys.device) },
-    state?.isTV && { label: "Channel up", icon: "up", run: () => keys.press("channel-up") },
-    state?.isTV && { label: "Channel down", icon: "down", run: () => keys.press("channel-down") },
-    state?.canFindRemote && { label: "Find the TV's remote", icon: "remote", run: () => keys.press("find-remote") },
-    { label: "Open an item in an app", icon: "link", run: () => deepLink(keys.device) },
-    { label: "Keyboard shortcuts", icon: "keyboard", run: listShortcuts },
+    hasKeys && { label: "Search on the TV", icon: "search", run: () => keys.press("search") },
+    hasChannels && { label: "Channels", icon: "tv", run: () => channels(keys.device) },
+    hasChannels && hasKeys && { label: "Channel up", icon: "up", run: () => keys.press("channel-up") },
+    hasChannels && hasKeys && { label: "Channel down", icon: "down", run: () => keys.press("channel-down") },
+    findsRemote && { label: "Find the TV's remote", icon: "remote", run: () => keys.press("find-remote") },
+    can(keys.device, "apps") && { label: "Open an item in an app", icon: "link", run: () => deepLink(keys.device) },
+    hasKeys && { label: "Keyboard shortcuts", icon: "keyboard", run: () => listShortcuts(keys.device) },
   ]);
 }
 

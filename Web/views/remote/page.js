@@ -2,13 +2,13 @@
 
 import { h, show } from "../../lib/dom.js";
 import { clock, dotted } from "../../lib/format.js";
-import { deviceWith } from "../../state/devices.js";
+import { can, deviceWith } from "../../state/devices.js";
 import { currentTV, remoteState, showing, togglePower } from "../../state/remotes.js";
 import { iconButton } from "../../ui/controls.js";
 import { notice, pageHeader } from "../../ui/parts.js";
 import { nothingFound } from "../settings/devices.js";
 import { appRow } from "./apps.js";
-import { moreKeys } from "./extras.js";
+import { hasMoreKeys, moreKeys } from "./extras.js";
 import { headphones, isListeningTo } from "./headphones.js";
 import { Keys, keyButton } from "./keys.js";
 import { pad } from "./pad.js";
@@ -17,7 +17,7 @@ import { tvPicker } from "./tv-picker.js";
 import { typeOnTV } from "./typing.js";
 
 export function remotePage() {
-  const advice = "Switch on your Roku, and check that it is on the same network as the hub.";
+  const advice = "Switch on your TV, and check that it is on the same network as the hub.";
   return show(
     () => currentTV()?.id,
     (device) => (device ? remote(device) : [pageHeader("Remote"), nothingFound("tv", "No TV yet", advice)]),
@@ -37,8 +37,8 @@ function remote(device) {
       playback?.state === "paused" && `Paused${playback.position ? ` at ${clock(playback.position)}` : ""}`;
     return dotted(showing(device), paused, muted ? "Muted" : volume !== undefined && `Volume ${volume}`);
   };
-  const problem = () =>
-    deviceWith(device)?.online ? state()?.problem : "This TV is away. Press the power button to wake it.";
+  const remedy = () => (can(device, "power") ? "Press the power button to wake it." : "Switch it on.");
+  const problem = () => (deviceWith(device)?.online ? state()?.problem : `This TV is away. ${remedy()}`);
   const header = h(
     "header.page-header",
     {},
@@ -46,12 +46,12 @@ function remote(device) {
     h(
       "div.actions",
       {},
-      iconButton("more", "More keys", () => moreKeys(keys)),
+      iconButton("more", "More keys", () => moreKeys(keys), { hidden: () => !hasMoreKeys(device) }),
       iconButton(
         "power",
         () => (isOn() ? "Switch off" : "Switch on"),
         () => togglePower(device),
-        { class: "round power", "data-on": isOn },
+        { class: "round power", "data-on": isOn, hidden: () => !can(device, "power") },
       ),
     ),
   );
@@ -59,27 +59,40 @@ function remote(device) {
   const type = iconButton("keyboard", "Type on the TV", () => typeOnTV(keys), {
     class: "key",
     "data-on": () => Boolean(state()?.textField),
+    hidden: () => !can(device, "text"),
   });
   const listen = iconButton("headphones", "Headphones", () => headphones(device), {
     class: "key",
     "aria-pressed": () => isListeningTo(device),
-    hidden: () => !state()?.canListen && !isListeningTo(device),
+    hidden: () => !can(device, "listen") && !isListeningTo(device),
   });
   /** @param {...Parameters<typeof keyButton>[1]} names */
   const group = (...names) => names.map((name) => keyButton(keys, name));
+  /** @param {...Parameters<typeof keyButton>[1]} names */
+  const rocker = (...names) => h("div.rocker", {}, group(...names));
+  /** @param {boolean} hasKeys */
+  const handset = (hasKeys) =>
+    hasKeys
+      ? [
+          h("div.key-row", {}, group("back", "home", "info"), type),
+          h("div.pad-space", {}, pad(keys)),
+          h("div.key-row", {}, group("replay"), rocker("rewind", "play", "forward")),
+          h("div.key-row", {}, listen, rocker("volume-down", "mute", "volume-up")),
+        ]
+      : h("div.key-row", {}, type, listen);
   return h(
     "div.remote",
     {},
     header,
     notice(problem),
-    appRow(device),
+    show(
+      () => can(device, "apps"),
+      (hasApps) => hasApps && appRow(device),
+    ),
     h(
       "div.handset",
       {},
-      h("div.key-row", {}, group("back", "home", "info"), type),
-      h("div.pad-space", {}, pad(keys)),
-      h("div.key-row", {}, group("replay"), h("div.rocker", {}, group("rewind", "play", "forward"))),
-      h("div.key-row", {}, listen, h("div.rocker", {}, group("volume-down", "mute", "volume-up"))),
+      show(() => can(device, "keys"), handset),
     ),
   );
 }

@@ -1,6 +1,7 @@
 // The keyboard as a remote.
 
 import { h, listenTo } from "../../lib/dom.js";
+import { can } from "../../state/devices.js";
 import { sheet } from "../../ui/sheet.js";
 
 /** @import { Keys } from "./keys.js" */
@@ -33,8 +34,9 @@ export function useShortcuts(keys, startTyping) {
     if (["Enter", " "].includes(event.key) && target.closest("a, button")) return;
     const pressed = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const key = BY_KEY.get(pressed);
-    if (pressed === "t") startTyping();
-    else if (pressed === "?") listShortcuts();
+    if (pressed === "t" && can(keys.device, "text")) startTyping();
+    else if (!can(keys.device, "keys")) return;
+    else if (pressed === "?") listShortcuts(keys.device);
     else if (!key) return;
     else if (!event.repeat) keys.press(key);
     else if (!keys.isHolding) keys.hold(key);
@@ -44,8 +46,10 @@ export function useShortcuts(keys, startTyping) {
   listenTo(window, "blur", () => keys.release());
 }
 
-export function listShortcuts() {
+/** @param {string} device */
+export function listShortcuts(device) {
   const caps = (/** @type {string} */ caption) => caption.split(" ").map((cap) => h("kbd", {}, cap));
-  const lines = SHORTCUTS.flatMap(([caption, meaning]) => [h("dt", {}, caps(caption)), h("dd", {}, meaning)]);
+  const offered = SHORTCUTS.filter(([caption]) => caption !== "T" || can(device, "text"));
+  const lines = offered.flatMap(([caption, meaning]) => [h("dt", {}, caps(caption)), h("dd", {}, meaning)]);
   return sheet("Keyboard shortcuts", () => h("dl.shortcuts", {}, lines));
 }
