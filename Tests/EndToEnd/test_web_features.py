@@ -1,0 +1,171 @@
+"""The web app offers only what a device can do."""
+
+import re
+
+import pytest
+from harness import demo_library, library
+from harness.browser import DESKTOP, PHONE, at_size
+from harness.peers import gmediarender
+from harness.processes import wait_for
+from harness.roku import Roku, known_roku
+from harness.upnp_peers import sonos
+from harness.web_app import App
+from playwright.sync_api import expect
+
+# A page cannot see its own lock screen, so the handlers are noted as they are set.
+NOTE_HANDLERS = """{
+    window.handlers = {};
+    navigator.mediaSession.setActionHandler = (name, handler) => { window.handlers[name] = handler; };
+}"""
+
+
+@pytest.fixture
+def media(home, hearthcast):
+    """Serves a song, a film and a photo to Kitchen, which takes all, Lounge, which shows no photos, and a speaker."""
+    song = home.tone("media/Song.mp3", 200)
+    film = library.film(home, "Film.mp4", "-f", "lavfi", "-i", "sine=d=60", "-pix_fmt", "yuv420p")
+    photo = song.with_name("Photo.jpg")
+    demo_library.draw(*demo_library.ALBUMS[0][2:], size=(640, 480)).save(photo)
+    Roku(home)
+    gmediarender(home, hides_video=True)
+    sonos(home, "Den", "Hall", host=4)
+    hearthcast.serve("--no-player", "--name", "Study", "--media", song.parent)
+    for name in ("Lounge", "Kitchen", "Den", "Hall", "Study"):
+        hearthcast.wait_for_device(name)
+    totals = {"tracks": 1, "videos": 1, "photos": 1}
+    wait_for(lambda: totals.items() <= hearthcast.api("GET", "/media")["totals"].items(), "the scan")
+    return {"song": song, "film": film, "photo": photo}
+
+
+def offers(app, *labels):
+    """Checks all that the open menu offers."""
+    expect(app.sheet.locator(".choices .title")).to_have_text(list(labels))
+
+
+def close(app):
+    """Waits for the menu's step in the history to be taken back, too."""
+    with app.page.expect_event("framenavigated"):
+        app.press("Close", within=app.sheet)
+
+
+def choice(app, name):
+    return app.sheet.get_by_role("button", name=re.compile(f"^{name}"))
+
+
+def tap_in_library(app, title):
+    app.tab("Library")
+    app.main.get_by_role("searchbox").fill(title)
+    app.main.get_by_role("button", name=re.compile(f"^{title}")).first.click()
+
+
+def upload(app, *files):
+    with app.page.expect_file_chooser() as chooser:
+        app.main.get_by_role("button", name="Photos").click()
+    chooser.value.set_files(files)
+
+
+def queue_of(hearthcast, device):
+    return [entry["title"] for entry in hearthcast.api("GET", f"/devices/{device}/queue")["entries"]]
+
+
+@at_size(DESKTOP)
+def test_pickers_offer_the_rooms_that_suit_the_media(hearthcast, browsers, media, size):
+    app = App(browsers, hearthcast, size)
+    side = app.page.get_by_role("complementary")
+    expect(app.room("Hall")).to_be_visible()
+    upload(app, media["photo"])
+    offers(app, "Kitchen", "Play here")
+    close(app)
+
+    upload(app, media["photo"], media["song"])
+    offers(app, "Den", "Hall", "Kitchen", "Lounge", "Play here")
+    expect(choice(app, "Den")).to_contain_text("Without the photos")
+    app.choose("Den")
+    expect(app.page.locator(".toast")).to_have_text("Sent 1 file to Den")
+    assert queue_of(hearthcast, "Den") == ["Song"]
+
+    # Den is now the room in use. It plays a film's sound, but a photo needs another room.
+    tap_in_library(app, "Film")
+    expect(app.page.locator(".toast")).to_contain_text("Only the sound will play")
+    tap_in_library(app, "Photo")
+    offers(app, "Kitchen", "Play here")
+    app.choose("Kitchen")
+    expect(side.get_by_role("heading", name="Photo")).to_be_visible()
+    app.press("Move", within=side)
+    offers(app, "Play here")
+    close(app)
+
+    tap_in_library(app, "Film")
+    expect(side.get_by_role("heading", name="Film")).to_be_visible()
+    app.press("Move", within=side)
+    expect(choice(app, "Hall")).to_contain_text("Only the sound will play")
+    expect(choice(app, "Lounge")).to_contain_text("Nothing playing")
+
+
+@at_size(PHONE)
+def test_now_playing_has_the_controls_of_its_player(hearthcast, browsers, media, size):
+    app = App(browsers, hearthcast, size)
+    app.page.add_init_script(NOTE_HANDLERS)
+    app.page.reload()
+    asked = []
+    app.page.on("request", lambda request: asked.append(request.url))
+    for room, seeks, menu in [
+        ("Kitchen", True, ["Stop", "Gapless"]),
+        ("Lounge", False, ["Stop"]),
+        ("Den", True, ["Stop", "Group rooms"]),
+    ]:
+        hearthcast("play", "-d", room, media["song"])
+        app.open("playing")
+        app.main.get_by_role("button", name="Room:").click()
+        app.choose(room)
+        expect(app.button(f"Room: {room}")).to_be_visible()
+        expect(app.main.locator(".scrubber > span").last).to_have_text(re.compile(r"^−\d"))
+        expect(app.button("Pause")).to_be_visible()
+        expect(app.main.get_by_role("slider", name="Position")).to_be_enabled(enabled=seeks)
+        assert app.page.evaluate("[handlers.seekto, handlers.pause].map(Boolean)") == [seeks, True]
+        app.press("More for this room")
+        offers(app, *menu)
+        close(app)
+    assert [url for url in asked if url.endswith("/source")] == []
+
+
+@at_size(PHONE)
+def test_a_stick_has_no_channels_and_no_headphones(home, hearthcast, browsers, size):
+    roku = Roku(home)
+    roku("tv", "false")
+    roku("listening", "false")
+    hearthcast.serve("--no-player")
+    app = App(browsers, hearthcast, size)
+    app.tab("Remote")
+    expect(app.button("Switch off")).to_be_visible()
+    expect(app.button("Headphones")).to_be_hidden()
+    app.press("More keys")
+    offers(app, "Search on the TV", "Open an item in an app", "Keyboard shortcuts")
+
+
+@at_size(DESKTOP)
+def test_each_part_of_the_remote_needs_its_feature(home, hearthcast, browsers, size):
+    roku = known_roku(home, hearthcast)
+    hearthcast.serve("--no-player")
+    tv = hearthcast.wait_for_device("Lounge")
+    app = App(browsers, hearthcast, size)
+    app.tab("Remote")
+    parts = {"keys": "OK", "text": "Type on the TV", "apps": "HDMI 1", "power": "Switch off", "listen": "Headphones"}
+
+    # No remote that we can run lacks these, so the page is given a list in which this one does.
+    listed = dict(tv)
+    app.page.route("**/api/v1/devices", lambda route: route.fulfill(json=[listed]))
+    for lacking, absent in parts.items():
+        listed["features"] = [feature for feature in tv["features"] if feature != lacking]
+        app.page.reload()
+        for name in parts.values():
+            if name != absent:
+                expect(app.button(name)).to_be_visible()
+        expect(app.button(absent)).to_be_hidden()
+        if lacking == "keys":
+            app.page.keyboard.press("m")
+            assert app.axe_findings() == []
+        if lacking == "text":
+            app.page.keyboard.press("t")
+            app.page.keyboard.press("h")
+    assert wait_for(roku.keys) == ["Home"]
