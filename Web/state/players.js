@@ -5,6 +5,7 @@ import { dotted } from "../lib/format.js";
 import { Live } from "../lib/live.js";
 import { Signal } from "../lib/signals.js";
 import { chosenDevice, deviceWith, stateOfEach } from "./devices.js";
+import { listeningRooms } from "./listening.js";
 
 /** @typedef {"audio" | "video" | "image" | "radio"} MediaKind */
 /** @typedef {{title: string, artist?: string, album?: string, kind: MediaKind, duration?: number, artwork?: string}} Track */
@@ -39,6 +40,7 @@ const read = (id) => api("GET", path`/devices/${id}/status`);
 /** @type {(status: Status) => Status} */
 const stamp = (status) => ({ ...status, heardAt: Date.now() });
 
+/** @type {(id: string) => Status | undefined} */
 export const statusOf = stateOfEach("play", read, "playback", (news) => news.status, stamp);
 
 /** @param {string} id */
@@ -63,11 +65,22 @@ export function roomName(id) {
 }
 
 /**
+ * The TV's sound that a room plays, by itself or through its group.
+ * @param {string} id
+ */
+export function tvSoundIn(id) {
+  const members = groupOf(id)?.members ?? [{ id }];
+  return listeningRooms().find((room) => members.some((member) => member.id === room.id));
+}
+
+/**
  * What a room is playing, as a heading and a line below it.
  * @param {string} id
  */
 export function headline(id) {
   if (!deviceWith(id)?.online) return { title: "Away", detail: "Switched off, or not on the network" };
+  const tv = deviceWith(tvSoundIn(id)?.tv);
+  if (tv) return { title: tv.name, detail: "The TV's sound" };
   const status = statusOf(id);
   const title = status?.title ?? (status && status.state !== "stopped" ? "Playing from elsewhere" : "Nothing playing");
   return { title, detail: dotted(status?.artist, status?.album) };

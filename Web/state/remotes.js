@@ -23,6 +23,7 @@ import { chosenDevice, deviceWith, stateOfEach } from "./devices.js";
 /** @type {(id: string) => Promise<RemoteState>} */
 const read = (id) => api("GET", path`/devices/${id}/remote`);
 
+/** @type {(id: string) => RemoteState | undefined} */
 export const remoteState = stateOfEach("state", read, "remote", (news) => news.state);
 export const { current: currentTV, choose: chooseTV } = chosenDevice("remote");
 

@@ -44,7 +44,7 @@ export function iconButton(name, label, action, attributes = {}) {
 }
 
 /**
- * @param {string} label
+ * @param {string | (() => string)} label
  * @param {() => boolean} isOn
  * @param {(on: boolean) => unknown} set
  */

@@ -3,7 +3,7 @@
 import { h, show } from "../../lib/dom.js";
 import { link } from "../../lib/router.js";
 import { can, deviceIcon } from "../../state/devices.js";
-import { chooseRoom, groupOf, headline, isPlaying, roomName, statusOf } from "../../state/players.js";
+import { chooseRoom, groupOf, headline, isPlaying, roomName, statusOf, tvSoundIn } from "../../state/players.js";
 import { appIconPath, chooseTV, remoteState, showing, togglePower } from "../../state/remotes.js";
 import { iconButton } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
@@ -20,6 +20,7 @@ export function roomCard(device) {
   const isTV = () => device().roles.includes("remote");
   // A TV counts as a player only while it plays something of ours.
   const face = () => {
+    if (tvSoundIn(id)) return "playing";
     if (isTV() && !(statusOf(id)?.queueLength && statusOf(id)?.state !== "stopped")) return "tv";
     return hasMedia(id) ? "playing" : "quiet";
   };

@@ -3,10 +3,11 @@
 import { h, show } from "../../lib/dom.js";
 import { link } from "../../lib/router.js";
 import { deviceWith } from "../../state/devices.js";
-import { currentRoom, headline, roomName, statusOf } from "../../state/players.js";
+import { currentRoom, headline, roomName, statusOf, tvSoundIn } from "../../state/players.js";
 import { button, iconButton } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { artwork, caption, emptyState, linkButton, notice, row } from "../../ui/parts.js";
+import { headphonesMenu } from "../remote/headphones.js";
 import { playHere } from "./here.js";
 import { moveElsewhere, roomMenu, roomPicker } from "./rooms.js";
 import { cover, glow, hasMedia, playButton, scrubber, skipButton, transport, volumeControl } from "./transport.js";
@@ -31,10 +32,11 @@ export function nowPlaying({ isPage }) {
       disabled: () => !deviceWith(id)?.online,
     });
     const body = show(
-      () => hasMedia(id),
-      (has) => (has ? details(id) : silence(id)),
+      () => ({ tv: tvSoundIn(id)?.tv, has: hasMedia(id) }),
+      ({ tv, has }) => (tv ? tvSound(id, tv) : has ? details(id) : silence(id)),
     );
-    return [glow(id), h("header", {}, roomPicker(), more), notice(() => statusOf(id)?.problem), body];
+    const problem = () => tvSoundIn(id)?.warning ?? statusOf(id)?.problem;
+    return [glow(id), h("header", {}, roomPicker(), more), notice(problem), body];
   });
   return h("div.now-playing", {}, name, view);
 }
@@ -64,21 +66,41 @@ function details(id) {
         href: link("queue"),
       }),
   );
-  const words = h(
-    "div.words",
-    {},
-    h("h2", {}, () => headline(id).title),
-    h("p.detail", {}, () => headline(id).detail),
-  );
   const footer = h(
     "div.actions",
     {},
     button("Move", () => moveElsewhere(id), { icon: "move" }),
     linkButton("Queue", "queue", "queue"),
   );
+  return deck(id, scrubber(id), transport(id), volumeControl(id), footer, h("div.up-next", {}, next));
+}
+
+/**
+ * A TV's sound has no position and no queue.
+ * @param {string} id
+ * @param {string} tv
+ */
+function tvSound(id, tv) {
+  const menu = button("Rooms and lip sync", () => headphonesMenu(tv), { icon: "headphones" });
+  const stop = h("div.transport", {}, playButton(id, { primary: true }));
+  return deck(id, stop, volumeControl(id), h("div.actions", {}, menu));
+}
+
+/**
+ * The cover and the title, over some controls.
+ * @param {string} id
+ * @param {...Node} controls
+ */
+function deck(id, ...controls) {
+  const words = h(
+    "div.words",
+    {},
+    h("h2", {}, () => headline(id).title),
+    h("p.detail", {}, () => headline(id).detail),
+  );
   return [
     h("div.cover", { "data-state": () => statusOf(id)?.state }, h("div", {}, cover(id))),
-    h("div.deck", {}, words, scrubber(id), transport(id), volumeControl(id), footer, h("div.up-next", {}, next)),
+    h("div.deck", {}, words, controls),
   ];
 }
 

@@ -3,22 +3,26 @@
 import { h, show } from "../../lib/dom.js";
 import { clock } from "../../lib/format.js";
 import { can, deviceWith } from "../../state/devices.js";
-import { command, isPlaying, positionOf, statusOf } from "../../state/players.js";
+import { setListening } from "../../state/listening.js";
+import { command, isPlaying, positionOf, statusOf, tvSoundIn } from "../../state/players.js";
 import { iconButton, slider } from "../../ui/controls.js";
 import { artwork, picture } from "../../ui/parts.js";
 
 /** @param {string} id */
 export function hasMedia(id) {
+  if (tvSoundIn(id)) return true;
   const status = statusOf(id);
   return Boolean(status && (status.state !== "stopped" || status.uri || status.queueLength));
 }
 
 /** @param {string} id */
 export function cover(id) {
-  return show(
-    () => ({ url: statusOf(id)?.artwork, kind: statusOf(id)?.kind, title: statusOf(id)?.title }),
-    ({ url, kind, title }) => artwork(url, kind ?? "audio", title ?? ""),
-  );
+  /** @type {() => Parameters<typeof artwork>} */
+  const look = () => {
+    const status = statusOf(id);
+    return tvSoundIn(id) ? [null, "tv", ""] : [status?.artwork, status?.kind ?? "audio", status?.title ?? ""];
+  };
+  return show(look, (parts) => artwork(...parts));
 }
 
 /**
@@ -34,16 +38,21 @@ export function glow(id) {
 }
 
 /**
+ * Plays or pauses. A TV's sound cannot wait, so for that it stops.
  * @param {string} id
  * @param {{primary?: boolean}} [look]
  */
 export function playButton(id, { primary } = {}) {
-  return iconButton(
-    () => (isPlaying(id) ? "pause" : "play"),
-    () => (isPlaying(id) ? "Pause" : "Play"),
-    () => command(id, isPlaying(id) ? "pause" : "resume"),
-    { "data-primary": primary, disabled: () => !hasMedia(id), "data-state": () => statusOf(id)?.state },
-  );
+  const verb = () => (tvSoundIn(id) ? "stop" : isPlaying(id) ? "pause" : "play");
+  const press = () => {
+    const sound = tvSoundIn(id);
+    return sound ? setListening(sound.tv, sound.id, false) : command(id, isPlaying(id) ? "pause" : "resume");
+  };
+  return iconButton(verb, () => ({ stop: "Stop", pause: "Pause", play: "Play" })[verb()], press, {
+    "data-primary": primary,
+    disabled: () => !hasMedia(id),
+    "data-state": () => statusOf(id)?.state,
+  });
 }
 
 /**
@@ -53,6 +62,7 @@ export function playButton(id, { primary } = {}) {
 export function skipButton(id, way) {
   return iconButton(way, way === "next" ? "Next" : "Previous", () => command(id, way), {
     disabled: () => !statusOf(id)?.queueLength,
+    hidden: () => tvSoundIn(id) !== undefined,
   });
 }
 

@@ -1,68 +1,144 @@
-// Private listening. It goes on when the user leaves the remote for another page.
+// The headphones key and its menu: where a TV's sound plays, and the lip sync.
 
 import { api, path } from "../../lib/api.js";
-import { h } from "../../lib/dom.js";
-import { listen } from "../../lib/listen.js";
-import { Live } from "../../lib/live.js";
-import { Signal } from "../../lib/signals.js";
-import { button, slider } from "../../ui/controls.js";
-import { note } from "../../ui/parts.js";
+import { each, h, show } from "../../lib/dom.js";
+import { can, deviceIcon, devicesThatCan } from "../../state/devices.js";
+import { listeningTo, roomsHearing, setListening } from "../../state/listening.js";
+import { headline, isPlaying, roomName } from "../../state/players.js";
+import { button, iconButton, slider, toggle } from "../../ui/controls.js";
+import { icon } from "../../ui/icons.js";
+import { note, notice, row } from "../../ui/parts.js";
 import { closeSheet, sheet } from "../../ui/sheet.js";
 import { toast } from "../../ui/toast.js";
+import { hereDevice } from "../playing/here.js";
+import { isListeningHere, listenHere, stopListeningHere } from "./listen-here.js";
 
-/** @type {Signal<{device: string, stop: () => void} | undefined>} */
-const listening = new Signal(undefined);
-let isStarting = false;
-
-/** @param {string} device */
-export const isListeningTo = (device) => listening.value?.device === device;
+/** @import { Device } from "../../state/devices.js" */
 
 /**
- * Starts listening, or shows the controls if that has begun.
- * @param {string} device
+ * How many of the menu's switches are on.
+ * @param {string} tv
  */
-export async function headphones(device) {
-  if (isListeningTo(device)) return sheet("Headphones", () => controls(device));
-  if (isStarting) return;
-  listening.value?.stop();
-  isStarting = true;
-  const { stop, ended } = await listen(device).finally(() => {
-    isStarting = false;
-  });
-  const mine = { device, stop };
-  listening.value = mine;
-  toast("The TV's sound now plays here", { hint: "Press the headphones again for lip sync, or to stop." });
-  ended.then((problem) => {
-    if (listening.value === mine) listening.value = undefined;
-    if (problem) toast(problem, { isError: true });
+const countOn = (tv) => Number(isListeningHere(tv)) + roomsHearing(tv).length;
+
+/**
+ * The players that can take a TV's sound. This tab is left out, since it has a quicker way.
+ * @param {string} tv
+ */
+function roomsFor(tv) {
+  const isOn = (/** @type {string} */ id) => roomsHearing(tv).some((room) => room.id === id);
+  return devicesThatCan("live", "audio").filter(
+    ({ id, online }) => isOn(id) || (online && id !== tv && id !== hereDevice()),
+  );
+}
+
+/** @param {string} tv */
+export function headphonesKey(tv) {
+  const press = async () => {
+    if (isListeningHere(tv) || roomsFor(tv).length > 0) return headphonesMenu(tv);
+    // This browser is the only choice, so there is nothing to ask.
+    await listenHere(tv);
+    if (!isListeningHere(tv)) return;
+    toast("The TV's sound now plays here", { hint: "Press the headphones again for lip sync, or to stop." });
+  };
+  return iconButton("headphones", "Headphones", press, {
+    class: "key",
+    "aria-pressed": () => countOn(tv) > 0,
+    hidden: () => !can(tv, "listen") && !isListeningHere(tv),
   });
 }
 
-/** @param {string} device */
-function controls(device) {
-  const route = path`/devices/${device}/listening`;
-  /** @type {Live<{listeners: number, offset: number}>} */
-  const status = new Live(route, ["listening"]);
+/** @param {string} tv */
+export function headphonesMenu(tv) {
+  return sheet("Headphones", () => {
+    const rooms = each(
+      h("div"),
+      () => roomsFor(tv),
+      (room) => roomRow(tv, room),
+    );
+    const places = h(
+      "div.choices.listen-on",
+      { role: "group", "aria-label": "Listen on" },
+      h("h3", {}, "Listen on"),
+      hereRow(tv),
+      rooms,
+    );
+    const listeners = () => listeningTo(tv)?.listeners ?? 0;
+    return h(
+      "div.form",
+      {},
+      places,
+      notice(() => listeningTo(tv)?.problem),
+      h("p.note", { hidden: () => listeners() <= countOn(tv) }, () => `Listening now: ${listeners()}`),
+      lipSync(tv),
+      note("Raise it if the sound comes after the picture, as it does with Bluetooth."),
+      stopButton(tv),
+    );
+  });
+}
+
+/** @param {string} tv */
+function hereRow(tv) {
+  const set = (/** @type {boolean} */ isOn) => (isOn ? listenHere(tv) : stopListeningHere());
+  const controls = toggle("This device", () => isListeningHere(tv), set);
+  return row({ lead: icon("phone"), title: "This device", controls });
+}
+
+/**
+ * @param {string} tv
+ * @param {() => Device} player
+ */
+function roomRow(tv, player) {
+  const { id } = player();
+  const name = () => roomName(id);
+  const heard = () => roomsHearing(tv).find((room) => room.id === id);
+  const detail = () => {
+    const room = heard();
+    // What the TV's sound would interrupt.
+    if (!room) return isPlaying(id) && headline(id).title;
+    return room.latency === undefined ? "Measuring the delay…" : `Delay: ${room.latency.toLocaleString("en")} ms`;
+  };
+  const controls = toggle(
+    name,
+    () => heard() !== undefined,
+    (isOn) => setListening(tv, id, isOn),
+  );
+  return h(
+    "div",
+    {},
+    row({ lead: icon(deviceIcon(player())), title: name, detail, controls }),
+    notice(() => heard()?.warning),
+  );
+}
+
+/** @param {string} tv */
+function lipSync(tv) {
   const describe = (/** @type {number} */ offset) => `${offset > 0 ? "+" : ""}${offset} ms`;
   const { input, shown } = slider({
     label: "Lip sync",
     min: -1000,
     max: () => 1000,
     step: 10,
-    value: () => status.value?.offset ?? 0,
-    set: (offset) => api("PUT", route, { offset }),
+    value: () => listeningTo(tv)?.offset ?? 0,
+    set: (offset) => api("PUT", path`/devices/${tv}/listening`, { offset }),
     describe,
   });
-  const stop = () => {
-    listening.value?.stop();
-    return closeSheet();
+  return h("label", {}, () => `Lip sync: ${describe(shown())}`, input);
+}
+
+/**
+ * Switches off all that is on in the menu.
+ * @param {string} tv
+ */
+function stopButton(tv) {
+  const stop = async () => {
+    if (isListeningHere(tv)) stopListeningHere();
+    const rooms = roomsHearing(tv);
+    await closeSheet();
+    await Promise.all(rooms.map(({ id }) => setListening(tv, id, false)));
   };
-  return h(
-    "div.form",
-    {},
-    h("p.note", {}, () => status.value && `Listening now: ${status.value.listeners}`),
-    h("label", {}, () => `Lip sync: ${describe(shown())}`, input),
-    note("Raise it if the sound comes after the picture, as it does with Bluetooth."),
-    button("Stop listening", stop, { primary: true }),
+  return show(
+    () => Math.min(countOn(tv), 2),
+    (count) => count > 0 && button(count > 1 ? "Stop all" : "Stop listening", stop, { primary: true }),
   );
 }

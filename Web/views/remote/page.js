@@ -9,7 +9,7 @@ import { notice, pageHeader } from "../../ui/parts.js";
 import { nothingFound } from "../settings/devices.js";
 import { appRow } from "./apps.js";
 import { hasMoreKeys, moreKeys } from "./extras.js";
-import { headphones, isListeningTo } from "./headphones.js";
+import { headphonesKey } from "./headphones.js";
 import { Keys, keyButton } from "./keys.js";
 import { pad } from "./pad.js";
 import { useShortcuts } from "./shortcuts.js";
@@ -61,11 +61,7 @@ function remote(device) {
     "data-on": () => Boolean(state()?.textField),
     hidden: () => !can(device, "text"),
   });
-  const listen = iconButton("headphones", "Headphones", () => headphones(device), {
-    class: "key",
-    "aria-pressed": () => isListeningTo(device),
-    hidden: () => !can(device, "listen") && !isListeningTo(device),
-  });
+  const listen = headphonesKey(device);
   /** @param {...Parameters<typeof keyButton>[1]} names */
   const group = (...names) => names.map((name) => keyButton(keys, name));
   /** @param {...Parameters<typeof keyButton>[1]} names */
