@@ -192,7 +192,7 @@ extension Playback {
             var local = try await services.files.share(fileItems, files: filesByPath, negotiator: negotiator)[...]
             return entries.flatMap { entry in
                 if entry.isFile { return local.popFirst().map { [$0] } ?? [] }
-                return (remote.popFirst() ?? []).map(negotiator.libraries.identified)
+                return (remote.popFirst() ?? []).map { negotiator.libraries.identified($0) }
             }
         }
     }

@@ -75,7 +75,9 @@ extension Playback {
             try await session.perform { queue, _ in
                 switch command {
                 case .pause: try await queue.pause()
-                case .resume: try await queue.resume()
+                case .resume:
+                    if await session.holdsEndedStream, try await queue.items().isEmpty { throw Failure.nothingQueued }
+                    try await queue.resume()
                 case .stop: try await queue.stop()
                 case .next: try await queue.next()
                 case .previous: try await queue.previous()

@@ -54,7 +54,7 @@ package final class Core: Sendable {
         devices = try Devices(
             saved: SavedDevices(store: store), settings: settings, discovery: discovery, events: events,
             isServing: options.isServing)
-        mediaPort = MediaPort(number: options.mediaPort, network: network, tasks: tasks)
+        mediaPort = MediaPort(number: options.mediaPort, network: network, supervisor: supervisor)
         casts = CastFiles(store: store, isServing: options.isServing)
         mediaPort.mount(CastFiles.prefix) { [casts] in try await casts.respond(to: $0) }
     }

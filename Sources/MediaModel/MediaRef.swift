@@ -43,7 +43,8 @@ package struct MediaRef: Equatable, Sendable {
         case file(path: String)
         /// A file in the hub's own library, by its `FileID`.
         case sharedFile(id: Int)
-        /// An entry of another library: the id of the library's facet, and the path and query that it is served at.
+        /// An entry of another library: the id of the library's facet, and the path and query that it is served at,
+        /// after `:PORT` if that is not the library's own.
         case libraryEntry(library: String, resource: String)
         case station(id: Int)
         case address(String)

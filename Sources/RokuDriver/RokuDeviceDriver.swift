@@ -58,7 +58,7 @@ package struct RokuDeviceDriver: DeviceDriver {
             record.macAddresses = info.macAddresses.map(\.description)
             record.hardwareIDs = Set(info.udn.map { ["uuid:" + $0] } ?? [])
             if !info.isTV { record.features.remove(.channels) }
-            if !info.supportsListening { record.features.remove(.listen) }
+            if !info.hasListening { record.features.remove(.listen) }
         } else {
             record = try await recordFromDescription(at: endpoint)
         }

@@ -7,20 +7,20 @@ import UPnPKit
 /// Finds out what a UPnP device can do: from the services in its description, the actions that they list, and the
 /// formats that it takes. What a device will not tell is taken to work, so that it can be tried.
 final class FeatureSurvey: Sendable {
-    /// A device that is slower is listed without waiting, and asked again at its next probe.
-    private static let patience = Duration.seconds(1)
+    /// A device that is slower is listed without waiting, and probed again once it has answered.
+    private static let patience = Duration.milliseconds(300)
+    /// How long an answer serves for a device that is only being checked on.
+    private static let lifetime = Duration.seconds(600)
     private static let everyKind: Set<Feature> = [.audio, .video, .photos]
 
-    private let devices: Devices
-    private let trustsSaved: Bool
-    /// What players have answered, by facet.
-    private let answers = Mutex<[String: Set<Feature>]>([:])
+    private let core: Core
+    /// The latest questions to each player, by facet. Nil is no answer.
+    private let inquiries = Mutex<[String: (answer: Promise<Set<Feature>?>, at: ContinuousClock.Instant)]>([:])
 
-    /// - Parameter trustsSaved: Whether a known player is spared the questions, as a lone command's time requires.
-    init(devices: Devices, trustsSaved: Bool) {
-        self.devices = devices
-        self.trustsSaved = trustsSaved
-    }
+    init(_ core: Core) { self.core = core }
+
+    /// For a device that has appeared or restarted, and may have changed.
+    func forget(_ facetID: String) { inquiries.withLock { $0[facetID] = nil } }
 
     func features(of device: DeviceDescription, as kind: FacetKind, facetID: String) async -> Set<Feature> {
         var features: Set<Feature> = [.inspect]
@@ -48,10 +48,10 @@ final class FeatureSurvey: Sendable {
                     })
             }
         case .renderer:
-            features.formUnion([.play, .live])
+            features.formUnion([.play, .live, .seek])
             add([.volume], ifItHas: RenderingControl.self)
             features.formUnion(
-                await ask(device, facetID: facetID, assuming: Self.everyKind.union([.seek, .gapless])) {
+                await ask(device, facetID: facetID, assuming: Self.everyKind.union([.gapless])) {
                     async let sink = unlessRefused { try await SinkList.fetch(from: device) }
                     return try await Self.actions(of: device).union(Self.kinds(in: sink))
                 })
@@ -65,29 +65,51 @@ final class FeatureSurvey: Sendable {
         _ questions: @escaping @Sendable () async throws -> Set<Feature>
     ) async -> Set<Feature> {
         if RendererQuirks.of(device).isComplete { return assumed }
-        if let known = answers.withLock({ $0[facetID] }) { return known }
+        let answer = inquiry(facetID, of: device.name, questions)
+        let former = core.devices.device(owning: facetID)?.records.first { $0.id == facetID }?.features
         // A record from before features were declared has no `inspect`.
-        let saved = devices.device(owning: facetID)?.records.first {
-            $0.id == facetID && $0.features.contains(.inspect)
+        let meanwhile = former.flatMap { $0.contains(.inspect) ? $0.intersection(assumed) : nil } ?? assumed
+        do {
+            return try await withDeadline(Self.patience, waitingFor: device.name) { try await answer.value }
+                ?? meanwhile
+        } catch {
+            if core.options.isServing { probeAgain(facetID, after: answer) }
+            return meanwhile
         }
-        let former = saved?.features.intersection(assumed)
-        if trustsSaved, let former { return former }
-        let answer = await attempt("Asking what \(device.name) can do") {
-            try await withDeadline(Self.patience, waitingFor: device.name, questions)
+    }
+
+    private func inquiry(
+        _ facetID: String, of name: String, _ questions: @escaping @Sendable () async throws -> Set<Feature>
+    ) -> Promise<Set<Feature>?> {
+        inquiries.withLock { inquiries in
+            if let known = inquiries[facetID], known.at.duration(to: .now) < Self.lifetime { return known.answer }
+            if inquiries.count >= Limits.devices { inquiries = [:] }
+            let answer = Promise<Set<Feature>?>()
+            inquiries[facetID] = (answer, .now)
+            core.tasks.spawn { answer.succeed(await attempt("Asking what \(name) can do", questions)) }
+            return answer
         }
-        answers.withLock { if $0.count < Limits.devices { $0[facetID] = answer } }
-        return answer ?? former ?? assumed
+    }
+
+    private func probeAgain(_ facetID: String, after answer: Promise<Set<Feature>?>) {
+        core.tasks.spawn { [devices = core.devices] in
+            guard try await answer.value != nil else { return }
+            // The probe that did not wait may be only just ending.
+            try await Task.sleep(for: Self.patience)
+            if let device = devices.device(owning: facetID) { await devices.discovery.confirm([device]) }
+        }
     }
 
     private static func kinds(in sink: [ProtocolInfo]?) -> Set<Feature> {
         Feature.implied(by: PlayerFormats(sink: sink ?? [], fetchesHTTPS: false))
     }
 
+    /// A list that lacks the required action Stop, or the variables, was cut short and proves nothing.
     private static func actions(of device: DeviceDescription) async throws -> Set<Feature> {
         guard let service = RemoteService(AVTransport.self, of: device), service.endpoint.scpdURL != nil,
-            let scpd = try await unlessRefused(service.describe), scpd.action(named: AVTransport.play.name) != nil
-        else { return [.seek, .gapless] }
-        let needs: [Feature: AVTransport] = [.seek: .seek, .gapless: .setNextAVTransportURI]
-        return Set(needs.filter { scpd.action(named: $0.value.name) != nil }.keys)
+            let scpd = try await unlessRefused(service.describe)
+        else { return [.gapless] }
+        let isWhole = scpd.action(named: AVTransport.stop.name) != nil && !scpd.variables.isEmpty
+        return isWhole && scpd.action(named: AVTransport.setNextAVTransportURI.name) == nil ? [] : [.gapless]
     }
 }

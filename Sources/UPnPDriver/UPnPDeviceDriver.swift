@@ -27,7 +27,7 @@ package final class UPnPDeviceDriver: DeviceDriver {
         let inbox = EventInbox { try core.mediaPort.open() }
         core.mediaPort.mount("/\(EventInbox.prefix)/") { inbox.receive($0) }
         self.inbox = inbox
-        survey = FeatureSurvey(devices: core.devices, trustsSaved: !core.options.isServing)
+        survey = FeatureSurvey(core)
     }
 
     /// Every description that was read, also of routers, lamps and others that play nothing.
@@ -37,11 +37,11 @@ package final class UPnPDeviceDriver: DeviceDriver {
         switch lead {
         case .sighting(let sighting):
             guard let location = WebAddress(sighting.location) else { return [] }
-            return try await facets(at: location)
+            return await facets(of: try await DeviceDescription.fetch(from: location), at: location, isNew: true)
         case .service:
             return []
         case .location(let location):
-            return try await facets(at: location)
+            return await facets(of: try await DeviceDescription.fetch(from: location), at: location, isNew: false)
         case .host(let host, let port):
             let locations = Set(
                 Self.usualPlaces.compactMap { WebAddress("http://\(host):\(port ?? $0.port)\($0.path)") })
@@ -53,7 +53,7 @@ package final class UPnPDeviceDriver: DeviceDriver {
                             try await DeviceDescription.fetch(from: location)
                         }
                         guard let root else { return [any Facet]() }
-                        return await self.facets(of: root, at: location)
+                        return await self.facets(of: root, at: location, isNew: true)
                     }
                 }
                 return await group.reduce(into: []) { $0 += $1 }
@@ -83,19 +83,18 @@ package final class UPnPDeviceDriver: DeviceDriver {
         return await Subscription(to: service.map(RemoteService.init)).trial(inbox: inbox, waiting: .seconds(2))
     }
 
-    private func facets(at location: WebAddress) async throws -> [any Facet] {
-        await facets(of: try await DeviceDescription.fetch(from: location), at: location)
-    }
-
-    private func facets(of root: DeviceDescription, at location: WebAddress) async -> [any Facet] {
+    /// - Parameter isNew: False if it is only being checked on.
+    private func facets(of root: DeviceDescription, at location: WebAddress, isNew: Bool) async -> [any Facet] {
         seen.withLock { if $0.count < Limits.devices || $0[root.udn] != nil { $0[root.udn] = root } }
-        func record(_ device: DeviceDescription, _ kind: FacetKind, named title: String) async -> FacetRecord {
+        @Sendable func record(_ device: DeviceDescription, _ kind: FacetKind, named title: String) async -> FacetRecord
+        {
             var record = FacetRecord(
                 id: "\(device.udn)#\(kind.rawValue)", driver: name, name: title.prefix(100).printable,
                 address: location.host, location: location.description, roles: [kind.role], rank: kind.rank)
             record.model = root.model.map { $0.prefix(100).printable }
             record.hardwareIDs = [device.udn]
             record.matchingName = Self.nameWithoutProtocol(record.name)
+            if isNew { survey.forget(record.id) }
             record.features = await survey.features(of: device, as: kind, facetID: record.id)
             return record
         }
@@ -108,22 +107,24 @@ package final class UPnPDeviceDriver: DeviceDriver {
             ]
         }
         /// The devices that offer a service. They go by the root's name, unless there are several, as in an amplifier with zones.
-        func each(
-            _ service: (some UPnPService).Type, as kind: FacetKind,
-            make: (DeviceDescription, FacetRecord, EventInbox) -> (any Facet)?
-        ) async -> [any Facet] {
+        func each(_ service: (some UPnPService).Type, as kind: FacetKind) -> [(
+            DeviceDescription, FacetKind, title: String
+        )] {
             let devices = root.allDevices.filter { $0.ownService(service) != nil }.prefix(16)
-            var facets: [(any Facet)?] = []
-            for device in devices {
-                facets.append(
-                    make(device, await record(device, kind, named: devices.count == 1 ? root.name : device.name), inbox)
-                )
-            }
-            return facets.compactMap(\.self)
+            return devices.map { ($0, kind, devices.count == 1 ? root.name : $0.name) }
         }
-        return await each(OpenHome.Product.self, as: .openhome, make: OpenHomePlayer.init)
-            + each(AVTransport.self, as: .renderer, make: RendererPlayer.init)
-            + each(ContentDirectory.self, as: .server, make: ServerBrowser.init)
+        let all =
+            each(OpenHome.Product.self, as: .openhome) + each(AVTransport.self, as: .renderer)
+            + each(ContentDirectory.self, as: .server)
+        return await all.concurrentMap { [inbox] device, kind, title -> (any Facet)? in
+            let record = await record(device, kind, named: title)
+            return switch kind {
+            case .openhome: OpenHomePlayer(device, record: record, inbox: inbox)
+            case .renderer: RendererPlayer(device, record: record, inbox: inbox)
+            case .server: ServerBrowser(device, record: record, inbox: inbox)
+            case .sonos: nil
+            }
+        }.compactMap(\.self)
     }
 
     /// Players with two root devices add "UPnP/AV" to the name of one.

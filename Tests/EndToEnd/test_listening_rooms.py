@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from harness.hearthcast import request
 from harness.listening import RATE, TONES, Ear, pitches
-from harness.peers import gmediarender
+from harness.peers import SLOW_SINK, gmediarender
 from harness.players import queued, wait_for_status
 from harness.processes import address, wait_for
 from harness.roku import known_roku
@@ -92,8 +92,7 @@ def test_a_tv_that_refuses_leaves_the_room_alone(home, hearthcast):
 
 def test_the_user_is_told_of_a_player_that_buffers_more_than_the_tv_can_wait(home, hearthcast):
     roku = known_roku(home, hearthcast)
-    buffer = "queue min-threshold-time=3000000000 max-size-time=0 max-size-buffers=0 max-size-bytes=0"
-    gmediarender(home, sink=f"{buffer} ! fakesink sync=true")
+    gmediarender(home, sink=SLOW_SINK)
     listener = hearthcast.start("listen", "--on", "kitchen")
     wait_for(lambda: "hold its picture back by only 2 s" in listener.output, listener, timeout=40)
     assert "Kitchen plays 3." in listener.output
@@ -122,3 +121,19 @@ def test_a_sonos_is_given_mp3_as_a_station_and_keeps_its_queue(home, hearthcast)
     hearthcast.api("DELETE", "/devices/Lounge/listening/rooms/Den")
     hearthcast("resume", "-d", "Den")
     wait_for_status(hearthcast, lambda s: (s["title"], s["state"]) == ("a", "playing"), "Den")
+
+
+def test_when_the_tv_drops_out_the_room_stays_quiet(home, hearthcast):
+    roku = known_roku(home, hearthcast)
+    gmediarender(home)
+    hearthcast.serve("--no-player")
+    hearthcast("play", home.tone("a.flac", 120), home.tone("b.flac", 120), "-d", "kitchen")
+    wait_for_status(hearthcast, lambda s: s["position"] >= 1, "kitchen")
+    listener = hearthcast.start("listen", "--on", "kitchen")
+    status = wait_for_status(hearthcast, lambda s: s["title"] == "Lounge" and s["position"] >= 1, "kitchen")
+    assert (status["duration"], status["next"], status["canSeek"]) == (None, None, False)
+
+    roku.simulator.process.stop()
+    assert listener.wait(30) == 1 and "Lounge" in listener.output.splitlines()[-2]
+    status = hearthcast.json("status", "-d", "kitchen")
+    assert (status["state"], status["title"], status["queueLength"]) == ("stopped", None, 2)

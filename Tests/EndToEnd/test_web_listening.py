@@ -5,7 +5,7 @@ import re
 import pytest
 from harness.browser import DESKTOP, PHONE, at_size
 from harness.listening import TONES, Ear, pitches, wait_until
-from harness.peers import gmediarender
+from harness.peers import SLOW_SINK, gmediarender
 from harness.processes import wait_for
 from harness.roku import known_roku
 from harness.web_app import App
@@ -97,7 +97,7 @@ def test_now_playing_shows_the_tv_and_stops_it(hearthcast, browsers, ear, roku, 
     hears_the_tv(ear)
     app.press("Stop")
     has_ended(ear, roku)
-    expect(app.main).not_to_contain_text("The TV's sound")
+    expect(app.main).to_contain_text("All quiet")
 
 
 @at_size(DESKTOP)
@@ -118,17 +118,10 @@ def test_this_device_and_a_room_are_switched_apart_and_stopped_together(hearthca
     has_ended(ear, roku)
 
 
-def slow_speaker(home, name, host):
-    """A gmediarender that gathers 3 s of sound before it plays any."""
-    hoard = "queue min-threshold-time=3000000000 max-size-time=0 max-size-buffers=0 max-size-bytes=0"
-    command = ["gmediarender", "-I", "eth0", "-p", 49494, "-f", name, "-u", "slow-speaker"]
-    home.start(*command, f"--gstout-audiopipe={hoard} ! fakesink sync=true", host=host).wait_for_port(host, 49494)
-
-
 @at_size(PHONE)
 def test_a_late_room_and_a_refusal_are_explained(home, hearthcast, browsers, roku, size):
     name = "<b>Attic"
-    slow_speaker(home, name, host=4)
+    gmediarender(home, name, host=4, sink=SLOW_SINK)
     attic = hearthcast.wait_for_device(name)["id"]
     app = open_menu(browsers, hearthcast, size | {"color_scheme": "dark"})
     switch(app, name).click()

@@ -45,4 +45,13 @@ import Testing
             moved.form.url == "http://10.0.0.5:49153/MediaItems/22.mkv" && moved.artwork == "http://art.example/22.jpg")
         #expect(later.identified(item(moved.form.url)).ref.key == queued.ref.key)
     }
+
+    @Test func anEntryThatIsServedFromAnotherPortFollowsItsHost() throws {
+        func listed(at host: String) throws -> MediaItem {
+            try origins(nas: host + ":8200").identified(
+                item("http://\(host):9000/film.mkv"), listedBy: "uuid:nas#server")
+        }
+        #expect(try listed(at: "10.0.0.4").ref.key == "library:uuid:nas#server :9000/film.mkv")
+        #expect(try origins(nas: "10.0.0.5:8200").following(listed(at: "10.0.0.4")) == listed(at: "10.0.0.5"))
+    }
 }

@@ -36,12 +36,17 @@ struct FormatNegotiator: Sendable {
                 return try await cue(for: reachable(direct), entry: entry, offset: nil)
             }
         }
+        // Whoever learnt a conversion's address could fetch it, and a live stream is for its player alone.
+        guard !item.ref.isLive else {
+            throw Failure(
+                .unsupported, "It takes live sound in no form that the hub sends.", hint: "Choose another player.")
+        }
         return try await converted(item.track, probed: probed, entry: entry, from: start, refusedType: refusedType)
     }
 
     /// The best form that the player takes as it is.
     private func directTrack(of item: MediaItem, refusedType: String?) -> Track? {
-        // A live picture is served to the player alone, so the hub could not convert it.
+        // A live picture has one form, which players take under many names.
         if item.ref.isLive, item.info.kind == .video { return item.track }
         var forms = item.forms
         if item.ref.isLive, let only = formats.liveSoundType { forms.removeAll { $0.mimeType != only } }

@@ -119,7 +119,8 @@ package final class Libraries: Sendable {
                     .notFound, "\(entries.first?.title ?? "That") holds nothing that can be played.",
                     hint: "`hearthcast browse` shows what is there.")
             }
-            return items.map(core.libraryOrigins.identified)
+            let libraries = core.libraryOrigins
+            return items.map { libraries.identified($0, listedBy: tree.browser.record.id) }
         }
     }
 

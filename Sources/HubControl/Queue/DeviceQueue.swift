@@ -95,13 +95,10 @@ actor DeviceQueue: PlayerQueue {
     func seek(to seconds: Double) async throws { try await link.seek(to: seconds) }
 
     func resume() async throws {
-        // A live stream that has ended cannot be played again.
-        let wasLive = try link.originals(last.track.map { [$0] } ?? []).first?.ref.isLive == true
-        let hasNoTrack = last.track == nil || wasLive
-        guard last.state == .stopped, hasNoTrack else { return try await keeper.resume() }
+        guard last.state == .stopped, last.track == nil else { return try await keeper.resume() }
         let count = try await items().count
         guard count > 0 else { throw Failure.nothingQueued }
-        try await keeper.jump(to: last.queueIndex ?? (wasLive && lastIndex < count ? lastIndex : 0))
+        try await keeper.jump(to: last.queueIndex ?? (lastIndex < count ? lastIndex : 0))
     }
 
     /// An item that the player cannot be given is left out, with a note. Returns why the last such one was.

@@ -62,7 +62,7 @@ extension HubQueue {
         var cue = try await negotiator.cue(for: item, entry: id, from: position)
         do {
             try await link.player.play(cue.track)
-        } catch let refusal as Failure where refusal.code != nil && refusal.kind == .unsupported {
+        } catch let refusal as Failure where refusal.isAboutFormat {
             // Its list of formats promised too much.
             let refusedType = cue.track.mimeType ?? ""
             let other = await attempt("Finding another format") {

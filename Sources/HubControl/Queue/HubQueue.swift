@@ -50,17 +50,21 @@ actor HubQueue: PlayerQueue {
         return watch.current.needsHub || state.queue.entry(after: watch.current.entry, isSkip: false) != nil
     }
 
-    /// What the player must be able to do for the entries that it is on.
+    /// What the player must be able to do for these entries.
     var neededFeatures: Set<Feature> {
-        isInCharge ? Set(state.items.values.map { Feature(playing: $0.info.kind) }) : []
+        Set(state.items.values.map { Feature(playing: $0.info.kind) })
     }
 
-    /// Lets something else play, and keeps the queue and its place.
-    func standAside() {
-        guard isInCharge else { return }
+    /// Lets something else play, and keeps the queue and its place. Returns the address of the track that was to
+    /// follow if the player will not forget it, and so may go on to it by itself.
+    func standAside() async -> String? {
+        guard let watch else { return nil }
         noteProgress()
-        watch = nil
+        self.watch = nil
         checkpoint()
+        guard let next = watch.next, let player = link.player.offering(.gapless) else { return nil }
+        let isWithdrawn = await attempt("Withdrawing the next track") { try await player.preload(nil) } != nil
+        return isWithdrawn ? nil : next.track.url
     }
 
     /// For when the device has restarted or moved.

@@ -31,6 +31,9 @@ protocol PlayerQueue: Sendable {
 }
 
 extension Failure {
+    /// Whether a player has answered that it does not take what it was given.
+    var isAboutFormat: Bool { code != nil && kind == .unsupported }
+
     static let nothingQueued = Failure(
         .conflict, "Its queue is empty.", hint: "Start something with `hearthcast play`.")
 }

@@ -129,7 +129,14 @@ struct PlaybackStore: Sendable {
 
     /// Where a video was left; 0 for anything else.
     func resumePoint(of item: MediaItem) throws -> Double {
-        item.info.kind == .video ? try resumePoints.seconds(in: item.ref) ?? 0 : 0
+        guard item.info.kind == .video else { return 0 }
+        return try resumePoints.seconds(in: item.ref) ?? Self.byAddress(item).flatMap(resumePoints.seconds) ?? 0
+    }
+
+    /// A library's entry may have been played by its address while the hub did not know whose it is.
+    private static func byAddress(_ item: MediaItem) -> MediaRef? {
+        guard case .libraryEntry = item.ref.target else { return nil }
+        return MediaRef(.address(item.form.url), namedBy: item.ref.namedBy)
     }
 
     /// Remembers a video's position. The first seconds change nothing, since a player may show them while it winds,
@@ -137,6 +144,9 @@ struct PlaybackStore: Sendable {
     func noteProgress(of item: MediaItem, at seconds: Double, duration: Double?) {
         guard item.info.kind == .video, let duration, seconds >= 10 else { return }
         let isOver = duration - seconds <= max(10, duration * 0.04)
-        attempt("Saving a resume point") { try resumePoints.set(isOver ? nil : seconds, in: item.ref) }
+        attempt("Saving a resume point") {
+            try resumePoints.set(isOver ? nil : seconds, in: item.ref)
+            if isOver, let former = Self.byAddress(item) { try resumePoints.set(nil, in: former) }
+        }
     }
 }

@@ -83,14 +83,21 @@ struct PlaybackServices: Sendable {
         }
         track.mimeType = track.mimeType ?? offer?.mimeType
         if order?.conversion != nil { track.describe(.original(mimeType: track.mimeType ?? "")) }
-        // Anyone can give a player an address.
-        return MediaItem(MediaRef(target(of: url, offer: offer), namedBy: .network), track: track)
+        // Anyone can give a player an address, but the source of one of the hub's streams has been checked.
+        let namer = order == nil ? Provenance.network : Provenance(ofSaved: url)
+        return MediaItem(MediaRef(target(of: url, offer: offer), namedBy: namer), track: track)
     }
 
     private func target(of url: String, offer: CastFiles.Offer?) -> MediaRef.Target {
         if let offer { return .file(path: offer.file.path) }
         if let shared = LibraryOrigins.sharedFile(servedAt: url) { return shared }
-        let path = WebAddress(url).flatMap { $0.address.map(core.network.owns) == true ? $0.path : nil } ?? url
-        return path.hasPrefix(MediaPort.livePrefix) ? .live(id: path.fileStem) : .address(url)
+        return liveID(at: url).map { .live(id: $0) } ?? .address(url)
+    }
+
+    /// The id of the live stream at an address, if it is one of this machine's.
+    func liveID(at url: String) -> String? {
+        guard url.contains(MediaPort.livePrefix), let address = WebAddress(url) else { return nil }
+        let isOwn = address.address.map(core.network.owns) == true && address.path.hasPrefix(MediaPort.livePrefix)
+        return isOwn ? address.path.fileStem : nil
     }
 }

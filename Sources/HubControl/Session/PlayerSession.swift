@@ -22,6 +22,10 @@ actor PlayerSession {
     private var follower: Task<Void, Never>?
     private var listener: Task<Void, Never>?
     private var isBusy = false
+    /// What the live stream that is playing needs of a facet.
+    private var liveNeeds: Set<Feature>?
+    /// Whether the player has stopped on a live stream of the hub's, which cannot be played again.
+    private(set) var holdsEndedStream = false
 
     /// The latest report, as the user should see it.
     private(set) var report = PlayerReport(state: .stopped)
@@ -63,6 +67,7 @@ actor PlayerSession {
     /// Turns to the facet that suits a new queue of these items, and returns who is to keep that queue.
     func queue(for items: [MediaItem]) async throws -> any PlayerQueue {
         let needed = Set(items.map { Feature(playing: $0.info.kind) })
+        liveNeeds = nil
         let usual = try device.player(preferring: [])
         let player = try device.player(preferring: needed)
         await connect(to: player)
@@ -82,10 +87,11 @@ actor PlayerSession {
         if services.isServing { startFollowing() }
     }
 
-    /// Keeps to the facet that the hub's queue needs while that plays, and otherwise to the best.
+    /// Keeps to the facet that the hub's queue or a live stream needs while that plays, and otherwise to the best.
     private func choosePlayer() async throws {
         guard device.facets.count(where: { $0.record.features.contains(.play) }) > 1 else { return }
-        await connect(to: try device.player(preferring: await hubQueue.neededFeatures))
+        let needed = if await hubQueue.isInCharge { await hubQueue.neededFeatures } else { liveNeeds ?? [] }
+        await connect(to: try device.player(preferring: needed))
     }
 
     private func connect(to player: any Player) async {
@@ -149,18 +155,36 @@ actor PlayerSession {
         }
     }
 
-    /// Plays a live stream outside any queue, and returns the address that the player was given.
-    func interrupt(with item: MediaItem) async throws -> String {
+    /// Plays a live stream outside any queue.
+    func interrupt(with item: MediaItem) async throws -> Interruption {
         defer { wakes.send(()) }
         return try await turns.withLock {
-            let track = try await link.negotiator().cue(for: item).track
             // The look tells the queue where it is left. A player that will not say may still do as it is told.
             await attempt("Asking \(device.name)") { try await look(inFull: false) }
-            await hubQueue.standAside()
-            try await choosePlayer()
-            try await link.player.play(track)
-            return track.url
+            let needed: Set<Feature> = [.live, Feature(playing: item.info.kind)]
+            let player = try device.player(preferring: needed)
+            let negotiator = await services.link(to: player, of: device).negotiator()
+            var track = try await negotiator.cue(for: item).track
+            let leftover = await hubQueue.standAside()
+            liveNeeds = needed
+            await connect(to: player)
+            do {
+                try await player.play(track)
+            } catch let refusal as Failure where refusal.isAboutFormat {
+                let other = await attempt("Finding another format") {
+                    try await negotiator.cue(for: item, refusedType: track.mimeType ?? "").track
+                }
+                guard let other, other != track else { throw refusal }
+                track = other
+                try await player.play(track)
+            }
+            return Interruption(url: track.url, leftover: leftover, player: player, session: self)
         }
+    }
+
+    func endInterruption() {
+        liveNeeds = nil
+        nudge()
     }
 
     /// Saves how far the player has come.
@@ -185,6 +209,11 @@ actor PlayerSession {
         var told = try await link.player.report()
         told.track = told.track.map(services.screened)
         told.next = told.next.map(services.screened)
+        let isOnStream = told.track.map { services.liveID(at: $0.url) != nil } ?? false
+        holdsEndedStream = isOnStream && told.state == .stopped
+        // Players work out a length from a header that only says "as long as can be".
+        if isOnStream { told.track?.duration = nil }
+        if holdsEndedStream { told.track = nil }
         if exchange(&group, with: told.group) != told.group {
             services.core.events.send(.roomMoved(device: device.id))
         }
@@ -213,7 +242,7 @@ actor PlayerSession {
         status.volume = loudness?.level
         status.muted = loudness?.isMuted
         let hasTimeline = status.kind == .audio || status.kind == .video
-        status.canSeek = hasTimeline && (link.canSeek || report.seeksByRestarting)
+        status.canSeek = hasTimeline && liveNeeds == nil && (link.canSeek || report.seeksByRestarting)
         return status
     }
 

@@ -41,11 +41,16 @@ struct DeviceTable {
     func device(_ entry: Entry) -> Device {
         let ranked = entry.ranked
         let facets = ranked.compactMap { entry.live[$0.id] }
+        // Of a device that answers, a facet that does not is of use only for waking it.
+        let features = Set(
+            ranked.flatMap {
+                facets.isEmpty || entry.live[$0.id] != nil ? $0.features : $0.features.intersection([.power])
+            })
         let summary = DeviceSummary(
             id: entry.id, name: entry.customName ?? ranked.first?.name ?? entry.id,
             address: (facets.first?.record ?? ranked.first)?.address ?? "", online: !facets.isEmpty,
             roles: Role.allCases.filter { role in ranked.contains { $0.roles.contains(role) } },
-            features: Feature.allCases.filter { feature in ranked.contains { $0.features.contains(feature) } },
+            features: Feature.allCases.filter(features.contains),
             model: ranked.lazy.compactMap(\.model).first, simulated: ranked.contains(where: \.isSimulated),
             isDefault: entry.id == defaultID, lastSeen: entry.lastSeen)
         return Device(summary: summary, facets: facets, records: ranked)

@@ -12,14 +12,14 @@ package final class MediaPort: Sendable {
 
     private let wanted: UInt16
     private let network: Network
-    private let tasks: TaskPool
+    private let supervisor: Supervisor
     private let opened = Mutex<UInt16?>(nil)
     private let mounts = Mutex<[(prefix: String, handler: HTTPServer.Handler)]>([])
 
-    init(number: UInt16, network: Network, tasks: TaskPool) {
+    init(number: UInt16, network: Network, supervisor: Supervisor) {
         wanted = number
         self.network = network
-        self.tasks = tasks
+        self.supervisor = supervisor
     }
 
     /// Answers every request whose path starts with `prefix`, such as `/events/`. The longest match wins.
@@ -33,10 +33,15 @@ package final class MediaPort: Sendable {
         try opened.withLock { opened in
             if let opened { return opened }
             let server = try HTTPServer(port: wanted, network: network)
-            // Two threads, so that a slow disk behind one stream does not hold up everything else.
-            tasks.spawn { try await server.run(threads: 2, admit: Self.admit) { try await self.respond(to: $0) } }
-            opened = server.port
-            return server.port
+            let port = server.port
+            let unused = Mutex<HTTPServer?>(server)
+            supervisor.start("The media port") { [self] in
+                let server = try unused.withLock { $0.take() } ?? HTTPServer(port: port, network: network)
+                // Two threads, so that a slow disk behind one stream does not hold up everything else.
+                try await server.run(threads: 2, admit: Self.admit) { try await self.respond(to: $0) }
+            }
+            opened = port
+            return port
         }
     }
 

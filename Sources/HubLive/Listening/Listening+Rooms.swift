@@ -18,6 +18,8 @@ struct RoomListener: Sendable {
 extension Listening {
     /// How long a player may leave its stream unread.
     private static let longestAbsence = Duration.seconds(20)
+    /// Players take a WAV stream to end at 2 GB, which is a little over three hours.
+    private static let longestStream = Duration.seconds(3 * 3600)
 
     /// Plays a device's sound on a player until `stop` is called or the player is told to do something else.
     package func start(_ device: String?, in room: String) async throws -> ListeningStatus {
@@ -105,20 +107,28 @@ extension Listening {
     private func play(_ stream: LiveStream, for listener: RoomListener, in session: ListeningSession) async throws {
         let outlet = SoundOutlet(stream) { [self] in mayFetch(from: $0, for: listener.player) }
         try await outlets.serving(outlet) {
-            let track = try await playback.interrupt(listener.player, with: outlet.item(titled: listener.source.name))
-            listener.started.succeed(())
+            var track: (any LiveTrack)?
             var failure: (any Error)?
             do {
-                try await watch(track, fedBy: outlet) { session.report(latency: $0, of: listener.id) }
+                var isDueForRenewal = true
+                while isDueForRenewal {
+                    let started = try await playback.interrupt(
+                        listener.player, with: outlet.item(titled: listener.source.name))
+                    track = started
+                    listener.started.succeed(())
+                    isDueForRenewal = try await watch(started, fedBy: outlet) {
+                        session.report(latency: $0, of: listener.id)
+                    }
+                }
             } catch {
                 failure = (error as? Failure)?.concerning(listener.player.name) ?? error
             }
-            await despiteCancellation(within: .seconds(3), track.stop)
+            if let track { await despiteCancellation(within: .seconds(3), track.stop) }
             if let failure { throw failure }
         }
     }
 
-    /// A room in a group has the group's leader fetch for it, and a conversion is fetched by this machine.
+    /// A room in a group has the group's leader fetch for it, and this machine has several addresses.
     private func mayFetch(from address: IPv4Address, for player: Device) -> Bool {
         let mates =
             player.summary.features.contains(.group) ? core.devices.all.filter { $0.offering(.group) != nil } : []
@@ -126,21 +136,26 @@ extension Listening {
     }
 
     /// Measures the player's latency, in milliseconds, until it stops or goes on to something else.
-    private func watch(_ track: any LiveTrack, fedBy outlet: SoundOutlet, measured: (Int) -> Void) async throws {
+    ///
+    /// - Returns: Whether it should be given the stream anew.
+    private func watch(_ track: any LiveTrack, fedBy outlet: SoundOutlet, measured: (Int) -> Void) async throws -> Bool
+    {
         var meter = LatencyMeter()
         var hasPlayed = false
-        var lastRead = ContinuousClock.now
+        let start = ContinuousClock.now
+        var lastRead = start
         while true {
             let report: PlayerReport?
             do { report = try await track.report() } catch is Failure {
                 // A player that does not answer may still be playing, which its reading shows.
                 report = PlayerReport(state: .buffering)
             }
-            guard let report else { return }
+            guard let report else { return false }
             if let problem = report.problem, report.track != nil { throw Failure(.refused, problem) }
             let isSilent = report.state == .stopped || report.state == .paused
-            if hasPlayed, isSilent { return }
+            if hasPlayed, isSilent { return false }
             if let edge = outlet.liveEdge {
+                if start.duration(to: .now) > Self.longestStream { return true }
                 lastRead = .now
                 if report.state == .playing {
                     hasPlayed = true

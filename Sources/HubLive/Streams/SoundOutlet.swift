@@ -7,9 +7,9 @@ import Synchronization
 
 /// A stream's sound at addresses on the media port, for one player.
 final class SoundOutlet: Sendable {
-    /// Best first: WAV adds no delay and no loss, and every player takes MP3.
+    /// Best first: WAV adds no delay and no loss, nearly every player takes MP3, and the rest take bare samples.
     private static let forms: [(format: SoundStream.Format, mimeType: String, fileExtension: String)] = [
-        (.wav, "audio/wav", "wav"), (.mp3, "audio/mpeg", "mp3"),
+        (.wav, "audio/wav", "wav"), (.mp3, "audio/mpeg", "mp3"), (.l16, "audio/L16;rate=48000;channels=2", "l16"),
     ]
     /// Some players probe a stream while they play it.
     private static let mostReaders = 4

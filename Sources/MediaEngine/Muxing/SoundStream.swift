@@ -3,12 +3,12 @@ import HearthBase
 import MediaModel
 import Synchronization
 
-/// Live sound as an unbroken WAV or MP3 stream.
+/// Live sound as an unbroken stream of WAV, MP3 or bare samples.
 ///
 /// A player that runs dry stops or buffers anew, so the stream keeps this machine's time, and is silent while the
 /// source is.
 package final class SoundStream: LiveEncoder {
-    package enum Format: Sendable { case wav, mp3 }
+    package enum Format: Sendable { case wav, mp3, l16 }
 
     /// Ten seconds of 10 ms packets.
     private static let mostWaiting = 1_000
@@ -16,6 +16,7 @@ package final class SoundStream: LiveEncoder {
     package let bytes: AsyncStream<[UInt8]>
 
     private let reader: AsyncStream<[UInt8]>.Continuation
+    private let isBigEndian: Bool
     private let playout: Mutex<Playout>
     private let mp3: (pipeline: MediaPipeline, source: AppSource)?
     private let start: ContinuousClock.Instant
@@ -25,6 +26,7 @@ package final class SoundStream: LiveEncoder {
         let (bytes, reader) = AsyncStream<[UInt8]>.makeStream(bufferingPolicy: .bufferingOldest(Self.mostWaiting))
         self.bytes = bytes
         self.reader = reader
+        isBigEndian = format == .l16
         playout = Mutex(try Playout())
         mp3 = format == .mp3 ? try Self.mp3Encoder(writingTo: reader) : nil
         start = .now
@@ -52,7 +54,8 @@ package final class SoundStream: LiveEncoder {
         let begin = Duration.seconds(count) / OpusDecoder.sampleRate
         count += samples.count / OpusDecoder.channels
         let end = Duration.seconds(count) / OpusDecoder.sampleRate
-        let words = samples.map { Int16(clamping: Int(clamping: Double($0) * 32_768)).littleEndian }
+        let levels = samples.map { Int16(clamping: Int(clamping: Double($0) * 32_768)) }
+        let words = isBigEndian ? levels.map(\.bigEndian) : levels.map(\.littleEndian)
         let pcm = words.withUnsafeBytes { Array($0) }
         if let mp3 {
             mp3.source.push(pcm, timestamp: begin, duration: end - begin)

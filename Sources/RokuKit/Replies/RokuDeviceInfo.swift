@@ -31,6 +31,8 @@ public struct RokuDeviceInfo: Equatable, Sendable {
     /// The owner's choice under "Control by mobile apps": `enabled`, `limited`, `disabled` or `permissive`.
     package let controlMode: String?
     package let canFindRemote: Bool
+    /// Whether the model has private listening, and whether that is not blocked just now either.
+    package let hasListening: Bool
     package let supportsListening: Bool
 
     package init(parsing body: [UInt8]) throws {
@@ -48,8 +50,8 @@ public struct RokuDeviceInfo: Equatable, Sendable {
         macAddresses = info.text(of: "network-type") == "ethernet" ? cards.reversed() : cards
         controlMode = info.text(of: "ecp-setting-mode")?.lowercased()
         canFindRemote = info.flag("supports-find-remote") == true && info.flag("find-remote-is-possible") != false
-        supportsListening =
-            info.flag("supports-private-listening") == true && info.flag("private-listening-blocked") != true
+        hasListening = info.flag("supports-private-listening") == true
+        supportsListening = hasListening && info.flag("private-listening-blocked") != true
     }
 
     var isControlDisabled: Bool { controlMode == "disabled" }

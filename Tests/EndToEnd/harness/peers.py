@@ -6,6 +6,12 @@ from pathlib import Path
 from .processes import address, wait_for
 
 
+# Has gmediarender gather 3 s of sound before it plays any.
+SLOW_SINK = (
+    "queue min-threshold-time=3000000000 max-size-time=0 max-size-buffers=0 max-size-bytes=0 ! fakesink sync=true"
+)
+
+
 def gmediarender(home, name="Kitchen", host=3, silent=True, hides_video=False, sink="fakesink sync=true"):
     """A renderer. Unless `silent`, it plays to `home.sound_server()`. Video needs a display or `hides_video`."""
     output = f"--gstout-audiopipe={sink}" if silent else "--gstout-audiosink=pulsesink"
