@@ -63,7 +63,7 @@ let hubModules = [
     module("HubControl", imports: core + ["MediaLibrary"]),
     module("HubLive", imports: core + ["MediaEngine", "Realtime"]),
     module("HubLocal", imports: core + ["MediaEngine", "MediaLibrary"]),
-    module("SimulatorSupport", imports: ["HearthBase"]),
+    module("SimulatorSupport", imports: ["HearthBase", "HearthNet"]),
 ]
 
 /// A new protocol is added here, and to the list of drivers in Hub.

@@ -19,6 +19,15 @@ package struct RokuModel: Sendable {
         var duration: Duration?
     }
 
+    /// An address that an app was handed.
+    struct Cast: Equatable {
+        /// Tells two casts of one address apart.
+        let number: Int
+        let url: String
+        let title: String?
+        let artist: String?
+    }
+
     struct Field {
         static let maximumLength = 75
         let id: String
@@ -41,6 +50,8 @@ package struct RokuModel: Sendable {
     package internal(set) var heldKeys: Set<String> = []
     var channel: String?
     var playback: Playback?
+    private(set) var cast: Cast?
+    private var castsBegun = 0
     var field: Field?
     var fieldsOpened = 0
     /// Where the sound goes in place of the speakers.
@@ -96,6 +107,11 @@ package struct RokuModel: Sendable {
         } else if parameters?["u"] != nil || parameters?["contentId"] != nil {
             setPlayback(Playback(duration: RokuCatalog.appsWithoutDuration.contains(id) ? nil : .seconds(600)))
         }
+        if let parameters, let url = parameters["u"], playback != nil {
+            castsBegun += 1
+            let title = parameters["songName"] ?? parameters["videoName"]
+            cast = Cast(number: castsBegun, url: url, title: title, artist: parameters["artistName"])
+        }
         return 200
     }
 
@@ -128,6 +144,7 @@ package struct RokuModel: Sendable {
 
     mutating func setPlayback(_ new: Playback?) {
         playback = new
+        if new == nil { cast = nil }
         notify(
             "media-player-state-changed",
             [

@@ -27,6 +27,8 @@ package actor SimulatedRoku: Simulator {
     var faults = Faults()
     var listener: Listener?
     let control: UDPSocket
+    let reader: MediaReader?
+    var played: [String] = []
     let notifications = Broadcast<ECP2Message>()
     /// Tells every ECP-2 connection to end.
     let hangUps = Broadcast<Void>()
@@ -34,10 +36,17 @@ package actor SimulatedRoku: Simulator {
     private let changes = Broadcast<Void>()
     private var server: HTTPServer?
     private let beacon: RokuBeacon?
-    private let start = ContinuousClock.now
+    private let clock: SimulatedClock
 
-    /// - Parameter interface: Where to appear as a real device does. With nil, it stays on a free port of loopback.
-    package init(_ model: RokuModel = RokuModel(), on interface: NetworkInterface? = nil) throws {
+    /// - Parameters:
+    ///   - interface: Where to appear as a real device does. With nil, it stays on a free port of loopback.
+    ///   - fetchesMedia: Whether it reads the addresses that it is told to play.
+    package init(
+        _ model: RokuModel = RokuModel(), on interface: NetworkInterface? = nil,
+        clock: SimulatedClock = SimulatedClock(), fetchesMedia: Bool = false
+    ) throws {
+        self.clock = clock
+        reader = fetchesMedia ? MediaReader() : nil
         let address = interface?.address ?? .loopback
         let server = try HTTPServer(address: address, port: interface == nil ? 0 : RokuClient.defaultPort)
         endpoint = Endpoint(address, port: server.port)
@@ -50,6 +59,7 @@ package actor SimulatedRoku: Simulator {
     }
 
     package func run() async throws {
+        defer { reader?.end() }
         try await withThrowingDiscardingTaskGroup { group in
             group.addTask { try await self.serveWhileAwake() }
             group.addTask { try await self.answerControlPackets() }
@@ -63,8 +73,10 @@ package actor SimulatedRoku: Simulator {
 
     /// Changes the model as of now, and sends the notifications that follow.
     package func change<Value>(_ edit: (inout RokuModel) -> Value) -> Value {
-        model.advance(to: .now - start)
+        let former = model.cast
+        model.advance(to: clock.now)
         let result = edit(&model)
+        if model.cast != former { fetch(model.cast) }
         for message in exchange(&model.outbox, with: []) { notifications.send(message) }
         changes.send(())
         return result

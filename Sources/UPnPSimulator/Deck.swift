@@ -1,5 +1,6 @@
 import HearthBase
 import MediaModel
+import SimulatorSupport
 import UPnPKit
 
 /// The transport of a simulated player. It plays nothing, and takes a track's length from its metadata.
@@ -9,16 +10,21 @@ struct Deck {
         var metadata = ""
 
         var duration: Double? { DIDL.first(in: metadata)?.duration }
+        var title: String { DIDL.first(in: metadata)?.title ?? uri }
+        var mimeType: String? { DIDL.first(in: metadata)?.resources.first?.protocolInfo.mimeType }
     }
 
+    let clock: SimulatedClock
     private(set) var disc = Disc()
     private(set) var state = "STOPPED"
     /// The title of each track that was started, in order.
     private(set) var played: [String] = []
     private var offset = 0.0
-    private var since = ContinuousClock.now
+    private var since = Duration.zero
 
-    var position: Double { offset + (state == "PLAYING" ? since.duration(to: .now).inSeconds : 0) }
+    init(clock: SimulatedClock) { self.clock = clock }
+
+    var position: Double { offset + (state == "PLAYING" ? (clock.now - since).inSeconds : 0) }
     var hasRunOut: Bool { state == "PLAYING" && position >= (disc.duration ?? .infinity) }
 
     mutating func load(_ disc: Disc) {
@@ -29,15 +35,21 @@ struct Deck {
     mutating func stop() { load(disc) }
     mutating func seek(to seconds: Double) {
         offset = seconds
-        since = .now
+        since = clock.now
     }
 
     mutating func play() throws {
         guard !disc.uri.isEmpty else { throw UPnPFault(701) }
-        if state == "STOPPED" { played.append(DIDL.first(in: disc.metadata)?.title ?? disc.uri) }
+        if state == "STOPPED" { played.append(disc.title) }
         offset = position
-        since = .now
+        since = clock.now
         state = "PLAYING"
+    }
+
+    /// Stands still until the next `play`, as a player does while it fills its buffer.
+    mutating func buffer() {
+        offset = position
+        state = "TRANSITIONING"
     }
 
     mutating func pause() throws {
@@ -58,7 +70,23 @@ struct Deck {
         ["TransportState": state, "CurrentTrackURI": disc.uri, "CurrentTrackMetaData": disc.metadata]
     }
 
-    /// What a test may ask about.
+    var facts: PlayerFacts {
+        let states: [String: PlayerFacts.State] = [
+            "PLAYING": .playing, "PAUSED_PLAYBACK": .paused, "TRANSITIONING": .buffering,
+        ]
+        let object = DIDL.first(in: disc.metadata)
+        var facts = PlayerFacts()
+        facts.state = states[state] ?? .stopped
+        facts.url = disc.uri.nonEmpty
+        facts.title = object?.title
+        facts.artist = object?.artist
+        facts.position = position
+        facts.length = object?.duration
+        facts.played = played
+        return facts
+    }
+
+    /// What a test in another process may ask about.
     var summary: [String: JSON] {
         [
             "state": .string(state), "uri": .string(disc.uri), "metadata": .string(disc.metadata),

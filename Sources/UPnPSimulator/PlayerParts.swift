@@ -9,10 +9,12 @@ final class Amplifier: Sendable {
     private let events = EventPublisher(lastChange: .renderingControl)
 
     var volume: Int { settings.withLock(\.volume) }
+    var isMuted: Bool { settings.withLock(\.isMuted) }
 
     func adjust(volume: Int? = nil, isMuted: Bool? = nil) {
         settings.withLock { settings in
-            settings = (volume ?? settings.volume, isMuted ?? settings.isMuted)
+            settings.volume = volume ?? settings.volume
+            settings.isMuted = isMuted ?? settings.isMuted
             events.publish(["Volume": settings.volume, "Mute": settings.isMuted])
         }
     }
@@ -22,7 +24,7 @@ final class Amplifier: Sendable {
         return HostedService(RenderingControl.self, events: events) { [self] action, call in
             switch action {
             case .getVolume: return [volume]
-            case .getMute: return [settings.withLock(\.isMuted)]
+            case .getMute: return [isMuted]
             case .setVolume: adjust(volume: call.int("DesiredVolume"))
             case .setMute: adjust(isMuted: call.bool("DesiredMute"))
             case .listPresets, .selectPreset: throw UPnPFault.invalidAction

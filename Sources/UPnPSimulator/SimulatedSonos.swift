@@ -31,18 +31,19 @@ package final class SimulatedSonos: Simulator {
     private let topologyEvents = EventPublisher()
 
     /// - Parameter rooms: Each as `NAME=ADDRESS`, with an address of this machine.
-    package init(rooms: [String]) throws {
+    package init(rooms: [String], clock: SimulatedClock = SimulatedClock()) throws {
         let zones = try rooms.map { room in
             guard let (name, text) = room.split(once: "="), let address = IPv4Address(String(text)) else {
                 throw Failure(.invalid, "\(room) is not of the form NAME=ADDRESS.")
             }
-            return SonosZone(name: String(name), address: address)
+            return SonosZone(name: String(name), address: address, clock: clock)
         }
         speakers = try zones.map { Speaker(server: try HTTPServer(address: $0.address, port: 1400)) }
         self.zones = Mutex(zones)
     }
 
     package func run() async throws {
+        defer { for zone in zones.withLock({ $0 }) { zone.reader.end() } }
         try await withThrowingDiscardingTaskGroup { group in
             for (index, zone) in zones.withLock({ $0 }).enumerated() {
                 group.addTask {
@@ -53,11 +54,33 @@ package final class SimulatedSonos: Simulator {
         }
     }
 
-    package func obey(_ verb: String, _ room: String) throws -> JSON {
-        guard verb == "state", let zone = zones.withLock({ $0.first { $0.name == room } }) else {
-            throw Failure(.invalid, "The only verb is `state ROOM`.")
+    /// `state ROOM` tells of a room, and `buffer BYTES` sets how much of a station each room wants before it plays.
+    package func obey(_ verb: String, _ argument: String) throws -> JSON {
+        if verb == "buffer", let size = Int(argument) {
+            change { zones in for index in zones.indices { zones[index].tuner.bufferSize = size } }
+            return .null
         }
-        return .object(zone.deck.summary)
+        guard verb == "state" else { throw Failure(.invalid, "The verbs are `state ROOM` and `buffer BYTES`.") }
+        let zone = try room(named: argument).zone
+        var summary = zone.deck.summary
+        summary["status"] = .string(zone.status)
+        summary["received"] = .number(Double(zone.reader.reading?.count ?? 0))
+        return .object(summary)
+    }
+
+    package func facts(of name: String) throws -> PlayerFacts {
+        let room = try room(named: name)
+        var facts = room.zone.facts
+        facts.volume = room.speaker.amplifier.volume
+        facts.isMuted = room.speaker.amplifier.isMuted
+        return facts
+    }
+
+    private func room(named name: String) throws -> (zone: SonosZone, speaker: Speaker) {
+        guard let room = zip(zones.withLock { $0 }, speakers).first(where: { $0.0.name == name }) else {
+            throw Failure(.invalid, "There is no room called \(name).")
+        }
+        return room
     }
 
     private func change<Value: Sendable>(_ body: (inout [SonosZone]) throws -> Value) rethrows -> Value {
@@ -94,7 +117,7 @@ package final class SimulatedSonos: Simulator {
         let rendering: [(String, HostedService)] = [
             ("AVTransport", transport), ("RenderingControl", speaker.amplifier.service),
             ("GroupRenderingControl", groupRendering(index)),
-            ("ConnectionManager", .sink(["audio/mpeg", "audio/flac", "audio/wav"])),
+            ("ConnectionManager", .sink(SonosZone.types)),
         ]
 
         func device(

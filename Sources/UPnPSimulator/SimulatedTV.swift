@@ -23,10 +23,11 @@ package final class SimulatedTV: Simulator {
     }
 
     private struct State {
-        var deck = Deck()
+        var deck: Deck
         var next: Deck.Disc?
         var isLocked = false
-        var readyAt = ContinuousClock.now
+        var readyAt = Duration.zero
+        var earlyCommands = 0
     }
 
     private static let types = ["audio/mpeg", "audio/flac", "audio/wav", "video/mpeg", "image/jpeg"]
@@ -34,17 +35,41 @@ package final class SimulatedTV: Simulator {
     private let habits: Set<Habit>
     private let address: IPv4Address
     private let server: HTTPServer
-    private let state = Mutex(State())
+    private let state: Mutex<State>
+    private let amplifier = Amplifier()
+    private let reader = MediaReader()
     private let events = EventPublisher(lastChange: .transport)
 
-    package init(habits names: [String], on interface: NetworkInterface) throws {
+    package init(habits names: [String], on interface: NetworkInterface, clock: SimulatedClock = SimulatedClock())
+        throws
+    {
+        state = Mutex(State(deck: Deck(clock: clock)))
         habits = Set(names.compactMap(Habit.init))
         guard habits.count == names.count else { throw Failure(.invalid, "Not all of \(names) are habits.") }
         address = interface.address
         server = try HTTPServer(port: 9197)
     }
 
+    /// The URL of its description.
+    package var location: String { "http://\(address):\(server.port)/dmr" }
+
+    /// How many commands it has refused while it dawdled.
+    package var earlyCommands: Int { state.withLock(\.earlyCommands) }
+
+    package var facts: PlayerFacts {
+        var facts = state.withLock { state in
+            var facts = state.deck.facts
+            facts.nextURL = state.next?.uri
+            return facts
+        }
+        facts.fetched = reader.head(of: facts.url)
+        facts.volume = amplifier.volume
+        facts.isMuted = amplifier.isMuted
+        return facts
+    }
+
     package func run() async throws {
+        defer { reader.end() }
         let transport = HostedService(AVTransport.self, events: events) { [self] action, call in
             if action == .setAVTransportURI {
                 try await fetch(call["CurrentURI"], metadata: call["CurrentURIMetaData"])
@@ -54,7 +79,7 @@ package final class SimulatedTV: Simulator {
         var device = HostedDevice(
             path: "/dmr", type: "urn:schemas-upnp-org:device:MediaRenderer:1",
             udn: HostedDevice.udn(from: "tv \(address)"),
-            name: "Simulated TV", services: [transport, Amplifier().service, .sink(Self.types)])
+            name: "Simulated TV", services: [transport, amplifier.service, .sink(Self.types)])
         device.details.manufacturer = habits.contains(.dawdles) ? "LG Electronics" : "Acme"
         device.details.modelName = "TV"
         try await race(
@@ -88,34 +113,37 @@ package final class SimulatedTV: Simulator {
 
     /// Like a real set, it reads the start of the media before it answers.
     private func fetch(_ uri: String, metadata: String) async throws {
-        let type = DIDL.first(in: metadata)?.resources.first?.protocolInfo.mimeType ?? ""
+        let type = Deck.Disc(uri: uri, metadata: metadata).mimeType ?? ""
         let isOnlyClaimed = habits.contains(.boasts) && type == "audio/flac"
         guard Self.types.contains(type), !isOnlyClaimed else { throw UPnPFault(714) }
         // Whatever keeps the media away, a set answers with the same fault.
         guard uri.hasPrefix("http:"), let reply = try? await HTTPCall("GET", uri).stream(), reply.head.isSuccess else {
             throw UPnPFault(716)
         }
-        var count = 0
-        while count < 65_536, let bytes = try await reply.read() { count += bytes.count }
+        try await reader.sample(reply, from: uri)
     }
 
     private func advance(_ state: inout State) throws {
         guard state.deck.hasRunOut else { return }
         guard let next = state.next.take(), !habits.contains(.ignoresNext) else { return state.deck.stop() }
         state.deck.load(next)
+        reader.begin(next.uri, limit: MediaReader.sampleSize)
         try state.deck.play()
     }
 
     private func perform(_ action: AVTransport, _ call: ActionCall, on state: inout State) throws -> [any UPnPValue] {
-        let isDawdling = ContinuousClock.now < state.readyAt
+        let isDawdling = state.deck.clock.now < state.readyAt
         if action == .getTransportInfo { return [isDawdling ? "LG_TRANSITIONING" : state.deck.state, "OK", "1"] }
         if habits.contains(.secretive), action.name.hasPrefix("Get") { throw UPnPFault.actionFailed }
-        if isDawdling, !action.name.hasPrefix("Get") { throw UPnPFault(701) }
+        if isDawdling, !action.name.hasPrefix("Get") {
+            state.earlyCommands += 1
+            throw UPnPFault(701)
+        }
         switch action {
         case .setAVTransportURI:
             guard !exchange(&state.isLocked, with: habits.contains(.locks)) else { throw UPnPFault(705) }
             state.deck.load(.init(uri: call["CurrentURI"], metadata: call["CurrentURIMetaData"]))
-            if habits.contains(.dawdles) { state.readyAt = .now + .seconds(1) }
+            if habits.contains(.dawdles) { state.readyAt = state.deck.clock.now + .seconds(1) }
         case .setNextAVTransportURI:
             state.next = call["NextURI"].nonEmpty.map { .init(uri: $0, metadata: call["NextURIMetaData"]) }
         case .play: try state.deck.play()

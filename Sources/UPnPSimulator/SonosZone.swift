@@ -1,15 +1,22 @@
 import HearthBase
 import HearthNet
 import MediaModel
+import SimulatorSupport
 import UPnPKit
 
 /// One simulated Sonos room: its queue and its transport, with the refusals of the real thing.
 struct SonosZone {
+    static let types = ["audio/mpeg", "audio/flac", "audio/wav"]
+
     let name: String
     let address: IPv4Address
     /// The UID of the room that it follows.
     var leader: String?
-    private(set) var deck = Deck()
+    var tuner = SonosTuner()
+    let reader = MediaReader()
+    private(set) var deck: Deck
+    /// `OK`, or why it stopped.
+    private(set) var status = "OK"
     private(set) var queue: [Deck.Disc] = []
     private(set) var updateID = 1
     private var source = Deck.Disc()
@@ -17,25 +24,38 @@ struct SonosZone {
     private var place = 0
     private var playMode = "NORMAL"
 
-    init(name: String, address: IPv4Address) {
+    init(name: String, address: IPv4Address, clock: SimulatedClock) {
+        deck = Deck(clock: clock)
         self.name = name
         self.address = address
     }
 
     var uid: String { "RINCON_0200\(address.octets.hex.uppercased())01400" }
     private var isOnQueue: Bool { SonosURI.isQueue(source.uri) }
+    private var isOnStation: Bool { deck.disc.uri.hasPrefix("x-rincon-mp3radio:") }
+    private var next: Deck.Disc? { isOnQueue ? queue.dropFirst(place + 1).first : nil }
+
+    var facts: PlayerFacts {
+        var facts = deck.facts
+        facts.url = facts.url.map(SonosURI.plain)
+        facts.fetched = reader.head(of: facts.url)
+        facts.nextURL = next?.uri
+        facts.queue = queue.map(\.title)
+        return facts
+    }
 
     var variables: [String: any UPnPValue] {
-        let next = isOnQueue ? queue.dropFirst(place + 1).first : nil
         let more: [String: any UPnPValue] = [
             "AVTransportURI": source.uri, "AVTransportURIMetaData": source.metadata, "CurrentPlayMode": playMode,
             "NumberOfTracks": queue.count, "NextAVTransportURI": next?.uri ?? "",
-            "NextAVTransportURIMetaData": next?.metadata ?? "",
+            "NextAVTransportURIMetaData": next?.metadata ?? "", "TransportStatus": status,
         ]
         return deck.variables.merging(more) { $1 }
     }
 
     mutating func advance() {
+        if deck.state == "STOPPED" { return reader.end() }
+        if isOnStation { return followStation() }
         guard deck.hasRunOut else { return }
         guard isOnQueue, place + 1 < queue.count else { return deck.stop() }
         // If the next entry cannot be played the room stays stopped; there is no caller to tell.
@@ -43,10 +63,13 @@ struct SonosZone {
     }
 
     mutating func perform(_ action: AVTransport, _ call: ActionCall) throws -> [any UPnPValue] {
-        if let leader, action != .setAVTransportURI { return try Self.answerAsMember(action, of: leader) }
+        if let leader, action != .setAVTransportURI { return try answerAsMember(action, of: leader) }
         switch action {
         case .setAVTransportURI: try load(Deck.Disc(uri: call["CurrentURI"], metadata: call["CurrentURIMetaData"]))
-        case .play: try deck.play()
+        case .play: try play()
+        // What is live can neither wait nor be sought.
+        case .pause where isOnStation: deck.stop()
+        case .seek where isOnStation: throw UPnPFault(701)
         case .pause: try deck.pause()
         case .stop: deck.stop()
         case .next: try select(place + 1)
@@ -56,11 +79,10 @@ struct SonosZone {
         case .setPlayMode:
             guard isOnQueue else { throw UPnPFault(712) }
             playMode = call["NewPlayMode"]
-        case .getTransportInfo: return [deck.state, "OK", "1"]
+        case .getTransportInfo: return [deck.state, status, "1"]
         case .getTransportSettings: return [playMode, "NOT_IMPLEMENTED"]
         case .getPositionInfo: return deck.positionInfo(track: isOnQueue && queue.isEmpty ? 0 : place + 1)
         case .getMediaInfo:
-            let next = isOnQueue ? queue.dropFirst(place + 1).first : nil
             return [
                 queue.count, "NOT_IMPLEMENTED", source.uri, source.metadata, next?.uri ?? "", next?.metadata ?? "",
                 "NETWORK", "", "",
@@ -133,7 +155,34 @@ struct SonosZone {
         let joined = disc.uri.hasPrefix("x-rincon:") ? String(disc.uri.dropFirst("x-rincon:".count)) : nil
         source = try Self.checked(disc)
         leader = joined
+        status = "OK"
         if isOnQueue { rewind() } else { deck.load(joined == nil ? disc : Deck.Disc()) }
+    }
+
+    /// A file plays whether or not it arrives. A station must.
+    private mutating func play() throws {
+        if deck.state == "TRANSITIONING" { return }
+        let isNew = deck.state == "STOPPED"
+        try deck.play()
+        guard isNew else { return }
+        status = "OK"
+        reader.begin(SonosURI.plain(deck.disc.uri), limit: isOnStation ? .max : MediaReader.sampleSize)
+        if isOnStation { deck.buffer() }
+    }
+
+    private mutating func followStation() {
+        guard let reading = reader.reading else { return }
+        switch tuner.judge(reading) {
+        case .filling:
+            break
+        case .playable(let seconds):
+            // It has a disc, so this cannot fail.
+            if deck.state == "TRANSITIONING" { try? deck.play() }
+            if deck.position >= (seconds ?? .infinity) { deck.stop() }
+        case .failed(let reason):
+            status = reason
+            deck.stop()
+        }
     }
 
     private mutating func rewind() {
@@ -146,20 +195,20 @@ struct SonosZone {
         let wasPlaying = deck.state == "PLAYING"
         place = index
         deck.load(queue[index])
-        if wasPlaying { try deck.play() }
+        if wasPlaying { try play() }
     }
 
-    /// A file's address must end in an extension.
+    /// A file's address must end in an extension, and its type must be one that is listed.
     private static func checked(_ disc: Deck.Disc) throws -> Deck.Disc {
-        if let address = WebAddress(disc.uri), !address.path.reversed().prefix(while: { $0 != "/" }).contains(".") {
-            throw UPnPFault(714)
-        }
+        guard let address = WebAddress(disc.uri) else { return disc }
+        let isListed = disc.mimeType.map { $0 == "*" || types.contains($0) } ?? true
+        guard address.path.fileName.contains("."), isListed else { throw UPnPFault(714) }
         return disc
     }
 
     /// A member always claims to be playing its coordinator, and takes no commands.
-    private static func answerAsMember(_ action: AVTransport, of leader: String) throws -> [any UPnPValue] {
-        var deck = Deck()
+    private func answerAsMember(_ action: AVTransport, of leader: String) throws -> [any UPnPValue] {
+        var deck = Deck(clock: deck.clock)
         deck.load(Deck.Disc(uri: SonosURI.group(of: leader)))
         switch action {
         case .getTransportInfo: return ["PLAYING", "OK", "1"]

@@ -1,0 +1,87 @@
+import HearthBase
+import HearthNet
+import Synchronization
+
+/// Fetches what a simulated player plays, one address at a time, and keeps the first bytes as proof.
+package final class MediaReader: Sendable {
+    package struct Reading: Sendable {
+        package let url: String
+        package var mimeType: String?
+        /// Up to `headSize` bytes.
+        package var head: [UInt8] = []
+        package var count = 0
+        /// True once nothing more will come, for whatever reason.
+        package var isOver = false
+    }
+
+    private struct State {
+        var reading: Reading?
+        var task: Task<Void, Never>?
+        /// Tells the current reading from those that were given up.
+        var serial = 0
+    }
+
+    package static let headSize = 256
+    /// How much of a file shows that it can be played.
+    package static let sampleSize = 65_536
+
+    private let state = Mutex(State())
+
+    package init() {}
+
+    package var reading: Reading? { state.withLock(\.reading) }
+
+    /// The first bytes that came from `url`, if that is what it last read.
+    package func head(of url: String?) -> [UInt8] { reading.flatMap { $0.url == url ? $0.head : nil } ?? [] }
+
+    /// Reads up to `limit` bytes in the background, in place of what it was reading.
+    package func begin(_ url: String, limit: Int = .max) {
+        state.withLock { state in
+            let serial = Self.replace(in: &state, with: url)
+            state.task = Task {
+                await attempt("Fetching \(url)") {
+                    let reply = try await HTTPCall("GET", url).stream()
+                    if reply.head.isSuccess { try await consume(reply, limit: limit, serial: serial) }
+                }
+                update(serial) { $0.isOver = true }
+            }
+        }
+    }
+
+    /// Reads the start of a reply, in place of what it was reading.
+    package func sample(_ reply: HTTPReplyStream, from url: String) async throws {
+        let serial = state.withLock { Self.replace(in: &$0, with: url) }
+        defer { update(serial) { $0.isOver = true } }
+        try await consume(reply, limit: Self.sampleSize, serial: serial)
+    }
+
+    /// Hangs up, and keeps what it has read.
+    package func end() { state.withLock { $0.task.take() }?.cancel() }
+
+    private static func replace(in state: inout State, with url: String) -> Int {
+        state.task.take()?.cancel()
+        state.reading = Reading(url: url)
+        state.serial += 1
+        return state.serial
+    }
+
+    private func consume(_ reply: HTTPReplyStream, limit: Int, serial: Int) async throws {
+        update(serial) { $0.mimeType = reply.head.headers.contentType }
+        var count = 0
+        while count < limit, let bytes = try await reply.read() {
+            count += bytes.count
+            update(serial) { reading in
+                reading.head += bytes.prefix(Self.headSize - reading.head.count)
+                reading.count += bytes.count
+            }
+        }
+    }
+
+    private func update(_ serial: Int, _ change: (inout Reading) -> Void) {
+        state.withLock { state in
+            guard state.serial == serial, var reading = state.reading else { return }
+            change(&reading)
+            state.reading = reading
+        }
+    }
+}
