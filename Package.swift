@@ -97,6 +97,10 @@ let topModules: [Target] = [
 
 let testing: [Target] = [
     .target(name: "TestSupport", dependencies: ["HearthBase", "HearthNet"], path: "Tests/Support"),
+    .target(
+        name: "HubTestSupport",
+        dependencies: (core + features + ["Hub", "SimulatorSupport", "TestSupport"]).map { .target(name: $0) },
+        path: "Tests/HubSupport"),
     .executableTarget(
         name: "simulate", dependencies: names(endingIn: "Simulator").map { .target(name: $0) },
         path: "Tests/Simulate"),
@@ -114,8 +118,9 @@ let testing: [Target] = [
     tests(of: "HubControl"),
     tests(of: "HubLive"),
     tests(of: "HubLocal"),
-    tests(of: "RokuDriver"),
-    tests(of: "UPnPDriver"),
+    tests(of: "Hub", with: ["HubTestSupport"]),
+    tests(of: "RokuDriver", with: ["HubTestSupport", "RokuSimulator"]),
+    tests(of: "UPnPDriver", with: ["HubTestSupport", "UPnPSimulator", "UPnPHosting"]),
     tests(of: "UPnPHosting"),
     tests(of: "WebAPI"),
     tests(of: "hearthcast"),

@@ -1,0 +1,23 @@
+import Hub
+import HubCore
+import SimulatorSupport
+
+/// A simulated player as the shared suite uses it. Its time stands still but for `advance`.
+package protocol PlayerRig: Sendable {
+    /// All that the hub should list for it.
+    var features: Set<Feature> { get }
+    /// What `devices add` is given for each of its facets. None for one that makes itself known.
+    var addresses: [String] { get }
+    /// A link that one of its apps opens, if it has `links`.
+    var appLink: String? { get }
+
+    /// Serves until cancelled.
+    func run(beside hub: Hub) async throws
+    func facts() async throws -> PlayerFacts
+    /// Lets time pass on the player.
+    func advance(by seconds: Double) async throws
+}
+
+extension PlayerRig {
+    package var appLink: String? { nil }
+}
