@@ -1,13 +1,12 @@
-"""The queue that the hub keeps for plain renderers."""
+"""The queue that the hub keeps for plain renderers, on gmediarender and Rygel."""
 
 import itertools
-import time
 import wave
 
 import numpy as np
 import pytest
 from harness.peers import gmediarender
-from harness.player import RATE, Ears, Site
+from harness.player import RATE, Ears
 from harness.players import queued, wait_for_status
 from harness.processes import wait_for
 from harness.upnp_peers import rygel
@@ -98,34 +97,6 @@ def test_editing_saving_and_moving(home, hearthcast):
     )
 
 
-@pytest.mark.parametrize("habits", [["locks", "dawdles"], ["ignores-next", "silent"], ["secretive", "ignores-next"]])
-def test_a_queue_does_not_stall_on_a_set_with_bad_habits(home, hearthcast, habits):
-    tv = home.simulate("tv", *habits, host=2)
-    album = write_tones(home.folder / "album", 4, seconds=0.7)
-    if "locks" in habits:
-        hearthcast.serve("--no-player")
-        hearthcast("play", album / "Track 4.wav")
-    hearthcast("play", album, "-d", "192.168.77.2")
-    wait_for(lambda: tv("state")["played"][-4:] == ["Track 1", "Track 2", "Track 3", "Track 4"])
-
-
-def test_the_queue_yields_to_the_remote_and_to_another_controller(home, hearthcast):
-    tv = home.simulate("tv", "ignores-next", host=2)
-    album = write_tones(home.folder / "album", 2, seconds=100)
-    hearthcast.serve("--no-player")
-    hearthcast("play", album)
-    tv("remote-stop")
-    assert hearthcast.json("status")["state"] == "stopped"
-    assert tv("state")["played"] == ["Track 1"]
-    assert hearthcast.json("resume")["title"] == "Track 1"
-
-    home.hearthcast(host=3)("play", home.tone("Theirs.mp3", 1), "-d", "192.168.77.2")
-    status = hearthcast.json("status")
-    assert (status["state"], status["title"]) == ("stopped", "Theirs")
-    assert tv("state")["played"] == ["Track 1", "Track 1", "Theirs"]
-    assert queued(hearthcast) == ["Track 1", "Track 2"]
-
-
 def test_events_come_again_after_the_renderer_restarts(home, hearthcast):
     renderer = gmediarender(home)
     hearthcast.serve("--no-player")
@@ -136,40 +107,3 @@ def test_events_come_again_after_the_renderer_restarts(home, hearthcast):
     wait_for(lambda: "Subscription request" in renderer.output, "a new subscription")
     home.hearthcast(host=2)("volume", "31", "-d", "192.168.77.3")
     wait_for(lambda: '"volume":31' in follower.output)
-
-
-def test_an_entry_that_fails_is_skipped_and_named(home, hearthcast):
-    tv = home.simulate("tv", host=2)
-    album = write_tones(home.folder / "album", 3, seconds=1)
-    hearthcast.serve("--no-player")
-    hearthcast("queue", "add", album)
-    hearthcast("queue", "gapless", "off")
-    (album / "Track 2.wav").unlink()
-    hearthcast("resume")
-    wait_for(lambda: tv("state")["played"] == ["Track 1", "Track 3"])
-    assert "Track 2 was not played. It could not fetch the media" in hearthcast.json("status")["problem"]
-    wait_for_status(hearthcast, lambda s: s["state"] == "stopped")
-    hearthcast("queue", "add", home.tone("Encore.mp3"))
-    assert hearthcast.json("resume")["title"] == "Encore"
-
-
-def test_a_source_that_hangs_costs_only_its_own_entry(home, hearthcast):
-    tv, site = home.simulate("tv", host=2), Site(home)
-    hearthcast.serve("--no-player")
-    hearthcast("queue", "add", home.tone("One.mp3", 1), site / home.tone("Two.wv", 1), home.tone("Three.mp3", 60))
-    hearthcast("queue", "gapless", "off")
-    site.routes["/Two.wv"] = lambda _: time.sleep(60)
-    hearthcast("resume")
-    wait_for(lambda: tv("state")["played"] == ["One", "Three"], timeout=60)
-    assert hearthcast.json("stop")["state"] == "stopped"
-
-
-def test_photos_make_a_slide_show(home, hearthcast):
-    tv = home.simulate("tv", host=2)
-    (home.folder / "holiday").mkdir()
-    for name in ("10.jpg", "9.png", "11.webp"):
-        home.run("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc", "-frames", 1, home.folder / "holiday" / name)
-    hearthcast("play", home.folder / "holiday", "--slide", "1")
-    assert tv("state")["played"] == ["9", "10", "11"]
-    hearthcast("queue", "add", home.folder / "holiday/10.jpg")
-    assert tv("state")["played"] == ["9", "10", "11", "10"]

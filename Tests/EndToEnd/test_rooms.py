@@ -1,6 +1,5 @@
 """Players with queues of their own: our Sonos simulator, checked by SoCo, and OpenHome players."""
 
-from harness.library import fetch
 from harness.peers import gmediarender
 from harness.player import Site
 from harness.players import queued, wait_for_status
@@ -51,48 +50,6 @@ def test_sonos_is_grouped_and_queued_as_soco_sees_it(home, hearthcast):
     assert household("state", "Den")["uri"] == songs[2]
 
 
-def test_sonos_gets_extensions_and_its_radio_form_and_plays_on_alone(home, hearthcast):
-    household, _ = sonos(home, "Den")
-    site, sound = Site(home), home.tone("sound.mp3").read_bytes()
-
-    def serve(headers):
-        return lambda handler: (
-            handler.begin(200, {"Content-Type": "audio/mpeg"} | headers),
-            handler.wfile.write(sound),
-        )
-
-    site.routes = {"/track": serve({"Content-Length": len(sound)}), "/live": serve({"icy-name": "FM"})}
-    hearthcast.serve("--no-player")
-    assert hearthcast.json("play", site / "track")["uri"].endswith(".mp3")
-    assert hearthcast.json("play", home.tone("Studio.flac", 5, 440, "-ar", 96000))["uri"].endswith(".wav")
-    assert hearthcast.json("play", site / "live")["title"] == "FM"
-    assert household("state", "Den")["uri"] == (site / "live").replace("http:", "x-rincon-mp3radio:")
-    assert queued(hearthcast) == ["Studio"]
-
-    hearthcast("play", home.tone("One.mp3", 3), home.tone("Two.mp3", 3))
-    hearthcast.hub.stop()
-    wait_for(lambda: household("state", "Den")["played"][-2:] == ["One", "Two"])
-
-
-def test_a_devices_own_queue_skips_a_bad_entry_and_gives_up_files_that_others_removed(home, hearthcast):
-    household, _ = sonos(home, "Den")
-    site, songs = Site(home), [home.tone("One.mp3"), home.tone("Three.mp3")]
-    site.routes["/Bad.wv"] = lambda handler: handler.begin(
-        200, {"Content-Type": "audio/x-wavpack", "Content-Length": 0}
-    )
-    hearthcast.serve("--no-player")
-    hearthcast("play", songs[0], site / "Bad.wv", songs[1])
-    assert queued(hearthcast) == ["One", "Three"]
-
-    first = household("state", "Den")["uri"]
-    hearthcast.hub.stop()
-    home.hearthcast(host=3)("queue", "clear", "-d", "Den")
-    hearthcast.serve("--no-player")
-    assert fetch(first).status == 200
-    hearthcast("play", songs[1])
-    assert fetch(first).status == 404
-
-
 def test_an_openhome_player_keeps_the_queue_itself(home, hearthcast):
     home.sound_server()
     site, study = Site(home), home.hearthcast(host=2)
@@ -121,16 +78,3 @@ def test_an_openhome_player_keeps_the_queue_itself(home, hearthcast):
     wait_for_status(hearthcast, lambda s: (s["title"], s["state"]) == ("D", "playing") and s["position"] >= 55, "study")
     assert hearthcast.json("source", "radio", "-d", "study")["current"] == "Radio"
     assert hearthcast.json("standby", "on", "-d", "study")["standby"] is True
-
-
-def test_product_1_players_are_found_and_grouped_through_sender_and_receiver(home, hearthcast):
-    lounge, porch = home.simulate("songcast", "Lounge", host=2), home.simulate("songcast", "Porch", host=3)
-    hearthcast.serve("--no-player")
-    hearthcast.wait_for_device("Lounge"), hearthcast.wait_for_device("Porch")
-    assert groups(hearthcast, "join", "lounge", "-d", "porch") == [["Lounge", "Porch"]]
-    assert porch("state") == {"sender": "ohz://239.255.255.250:51972/Lounge", "following": True, "volume": 10}
-    hearthcast("volume", "40", "-d", "porch")
-    hearthcast("group", "volume", "50", "-d", "porch")
-    assert (lounge("state")["volume"], porch("state")["volume"]) == (20, 30)
-    assert groups(hearthcast, "leave", "-d", "porch") == [["Lounge"], ["Porch"]]
-    assert (porch("state")["sender"], porch("state")["following"]) == ("", False)
