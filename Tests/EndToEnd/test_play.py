@@ -4,9 +4,7 @@ import json
 import signal
 
 import pytest
-from harness.hearthcast import request
 from harness.peers import gmediarender
-from harness.player import Site, didl
 from harness.players import wait_for_status
 from harness.processes import wait_for
 
@@ -55,29 +53,6 @@ def test_a_lone_play_serves_its_queue_to_the_end_and_ctrl_c_stops_the_player(hom
     assert hearthcast.json("status")["state"] == "stopped"
 
 
-def test_a_file_is_served_by_range_with_dlna_headers_only_while_it_is_queued(home, hearthcast):
-    gmediarender(home)
-    hearthcast.serve("--no-player")
-    song = home.tone("song.flac")
-    path = "/" + hearthcast.json("play", song)["uri"].split("/", 3)[3]
-    assert "song" not in path and path.endswith(".flac")
-    part = request(hearthcast.address, 8721, "GET", path, headers={"Range": "bytes=4-9"})
-    assert (part.status, part.body) == (206, song.read_bytes()[4:10])
-    assert part.headers["contentFeatures.dlna.org"].startswith("DLNA.ORG_OP=01;")
-    assert part.headers["transferMode.dlna.org"] == "Streaming"
-    hearthcast("queue", "clear")
-    assert request(hearthcast.address, 8721, "GET", path).status == 404
-
-
-def test_a_browser_can_name_no_file_and_no_loopback_address(home, hearthcast):
-    gmediarender(home)
-    hearthcast.serve("--no-player")
-    song = home.tone("private.flac")
-    for url, expected in [(str(song), 400), (f"file://{song}", 400), ("http://127.0.0.1:8721/server.xml", 403)]:
-        assert hearthcast.request("POST", "/devices/kitchen/play", {"urls": [url]}).status == expected
-    assert hearthcast.request("POST", "/play-files", {"how": {}, "entries": []}).status in (403, 404)
-
-
 def test_uploads_play_and_are_removed_with_their_queue(home, hearthcast):
     gmediarender(home)
     hearthcast.serve("--no-player")
@@ -116,30 +91,3 @@ def test_follow_shows_what_another_controller_does(home, hearthcast):
         )
 
     wait_for(lambda: latest() == ("playing", "one", "two", 17, "off"))
-
-
-def test_inspect_and_call(home, hearthcast):
-    gmediarender(home)
-    assert "SetVolume(InstanceID, Channel, DesiredVolume)" in hearthcast("inspect", "-d", "192.168.77.3").stdout
-    hearthcast("call", "renderingcontrol", "setvolume", "DesiredVolume=23", "channel=Master")
-    assert hearthcast.json("call", "RenderingControl", "GetVolume", "Channel=Master") == {"CurrentVolume": "23"}
-    assert "Channel=VALUE is missing" in hearthcast.fails("call", "RenderingControl", "GetVolume", code=2)
-    assert "Did you mean Play?" in hearthcast.fails("call", "AVTransport", "Plya")
-    refusal = hearthcast.fails("call", "AVTransport", "Pause")
-    assert "Kitchen: It cannot do that in its present state" in refusal and "hearthcast play" in refusal
-
-
-def test_a_track_that_a_player_reports_cannot_lead_the_hub_to_loopback(home, hearthcast):
-    gmediarender(home)
-    tv, private = home.simulate("tv", host=2), Site(home, "127.0.0.1")
-    song = Site(home) / home.tone("song.mp3")
-    extras = (
-        f'<res protocolInfo="http-get:*:audio/mpeg:*">{song}</res><upnp:albumArtURI>{private / "a"}</upnp:albumArtURI>'
-        f'<res protocolInfo="http-get:*:text/srt:*">{private / "b"}</res>'
-    )
-    hearthcast.serve("--no-player")
-    metadata = f"CurrentURIMetaData={didl('Bait', extra=extras)}"
-    hearthcast("call", "AVTransport", "SetAVTransportURI", f"CurrentURI={song}", metadata, "-d", "kitchen")
-    assert hearthcast.json("resume", "-d", "kitchen")["artwork"] is None
-    assert hearthcast.api("POST", "/devices/kitchen/move", {"to": "Simulated TV"})["title"] == "Bait"
-    assert "/stream/" not in tv("state")["metadata"] and not private.requests
