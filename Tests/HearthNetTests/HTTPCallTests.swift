@@ -19,6 +19,15 @@ import Testing
         }
     }
 
+    @Test func aCallComesFromTheAddressThatItNames() async throws {
+        try await serving({ HTTPResponse(200, headers: ["Caller": "\($0.remote.address)"]) }) { url throws in
+            var call = HTTPCall("GET", url)
+            #expect(try await call.send().headers["Caller"] == "127.0.0.1")
+            call.source = IPv4Address("127.0.0.2")
+            #expect(try await call.send().headers["Caller"] == "127.0.0.2")
+        }
+    }
+
     @Test func failuresTellWhetherAnythingWasSent() async throws {
         let closed = try SocketListener(address: .loopback, port: 0).port
         #expect(

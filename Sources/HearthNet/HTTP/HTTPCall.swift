@@ -16,6 +16,8 @@ package struct HTTPCall: Sendable {
     package var reusesConnection = true
     /// If set, only these addresses are connected to, after name lookup and redirects too.
     package var allowsAddress: (@Sendable (IPv4Address) -> Bool)?
+    /// The address of this machine to call from. Without one, the route decides.
+    package var source: IPv4Address?
 
     package init(
         _ method: String = "GET", _ url: String, headers: HTTPHeaders = [:], body: [UInt8]? = nil,
