@@ -25,9 +25,11 @@ package final class MediaReader: Sendable {
     /// How much of a file shows that it can be played.
     package static let sampleSize = 65_536
 
+    private let source: IPv4Address?
     private let state = Mutex(State())
 
-    package init() {}
+    /// - Parameter source: The player's address, if its machine has several. The hub serves live sound only to that.
+    package init(source: IPv4Address? = nil) { self.source = source }
 
     package var reading: Reading? { state.withLock(\.reading) }
 
@@ -40,7 +42,9 @@ package final class MediaReader: Sendable {
             let serial = Self.replace(in: &state, with: url)
             state.task = Task {
                 await attempt("Fetching \(url)") {
-                    let reply = try await HTTPCall("GET", url).stream()
+                    var call = HTTPCall("GET", url)
+                    call.source = source
+                    let reply = try await call.stream()
                     if reply.head.isSuccess { try await consume(reply, limit: limit, serial: serial) }
                 }
                 update(serial) { $0.isOver = true }

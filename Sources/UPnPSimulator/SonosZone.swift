@@ -13,7 +13,7 @@ struct SonosZone {
     /// The UID of the room that it follows.
     var leader: String?
     var tuner = SonosTuner()
-    let reader = MediaReader()
+    let reader: MediaReader
     private(set) var deck: Deck
     /// `OK`, or why it stopped.
     private(set) var status = "OK"
@@ -26,6 +26,7 @@ struct SonosZone {
 
     init(name: String, address: IPv4Address, clock: SimulatedClock) {
         deck = Deck(clock: clock)
+        reader = MediaReader(source: address)
         self.name = name
         self.address = address
     }
