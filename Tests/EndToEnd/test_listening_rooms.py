@@ -134,6 +134,6 @@ def test_when_the_tv_drops_out_the_room_stays_quiet(home, hearthcast):
     assert (status["duration"], status["next"], status["canSeek"]) == (None, None, False)
 
     roku.simulator.process.stop()
-    assert listener.wait(30) == 1 and "Lounge" in listener.output.splitlines()[-2]
+    assert listener.wait(30) == 1 and "hearthcast: Lounge:" in listener.output
     status = hearthcast.json("status", "-d", "kitchen")
     assert (status["state"], status["title"], status["queueLength"]) == ("stopped", None, 2)

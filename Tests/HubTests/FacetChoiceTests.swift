@@ -38,10 +38,8 @@ import Testing
             try await player.play(media.film(hasSound: true).path)
             let duringFilm = lantern.parts.map(\.deck.facts.state)
             try await player.play(media.song("Two").path)
-            withKnownIssue("The hub turns to another facet without stopping the one that was playing.") {
-                #expect(duringFilm == [.stopped, .playing])
-                #expect(lantern.parts.map(\.deck.facts.state) == [.playing, .stopped])
-            }
+            #expect(duringFilm == [.stopped, .playing])
+            #expect(lantern.parts.map(\.deck.facts.state) == [.playing, .stopped])
         }
     }
 }

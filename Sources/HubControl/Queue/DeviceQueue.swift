@@ -50,9 +50,10 @@ actor DeviceQueue: PlayerQueue {
         let index = index ?? (last.mode?.shuffle == true ? items.indices.randomElement() : nil) ?? 0
         guard items.indices.contains(index) else { throw Failure.nothingQueued }
         try PlayQueue.checkRoom(for: items.count, limit: await keeper.capacity())
+        let cue = try await link.negotiator().cue(for: items[index])
         videos = [:]
         served = []
-        let first = try await track(for: items[index], by: link.negotiator())
+        let first = handOver(cue, of: items[index])
         // A station is not a queue entry on these players, so their queue stays as it is.
         if items.count == 1, first.kind == .radio { return try await keeper.play(first) }
         // The sound starts before the rest is handed over, which takes a call for each track.
@@ -111,7 +112,9 @@ actor DeviceQueue: PlayerQueue {
         for offset in stride(from: 0, to: items.count, by: batchSize) {
             var tracks: [Track] = []
             for item in items.dropFirst(offset).prefix(batchSize) {
-                do { tracks.append(try await track(for: item, by: negotiator)) } catch let failure as Failure {
+                do { tracks.append(handOver(try await negotiator.cue(for: item), of: item)) } catch let failure
+                    as Failure
+                {
                     Log.note("\(item.info.title ?? "An entry") was left out. \(failure)")
                     problem = failure
                 }
@@ -123,8 +126,8 @@ actor DeviceQueue: PlayerQueue {
         return problem
     }
 
-    private func track(for item: MediaItem, by negotiator: FormatNegotiator) async throws -> Track {
-        let cue = try await negotiator.cue(for: item)
+    /// Notes what must be known of a track while the player has it.
+    private func handOver(_ cue: TrackWatch.Cue, of item: MediaItem) -> Track {
         if cue.track.kind == .video { videos[cue.track.url] = item }
         if cue.needsHub { served.insert(cue.track.url) }
         lastActive = .now

@@ -70,7 +70,7 @@ actor PlayerSession {
         liveNeeds = nil
         let usual = try device.player(preferring: [])
         let player = try device.player(preferring: needed)
-        await connect(to: player)
+        await turn(to: player)
         // The hub times slides, and only its own queue remembers that a lesser facet is in use.
         let needsHubQueue = needed.contains(.photos) || player.record.id != usual.record.id
         guard let deviceQueue, !needsHubQueue else { return hubQueue }
@@ -92,6 +92,14 @@ actor PlayerSession {
         guard device.facets.count(where: { $0.record.features.contains(.play) }) > 1 else { return }
         let needed = if await hubQueue.isInCharge { await hubQueue.neededFeatures } else { liveNeeds ?? [] }
         await connect(to: try device.player(preferring: needed))
+    }
+
+    /// Before playing on another facet, the one in use is stopped, or the two would play together.
+    private func turn(to player: any Player) async {
+        if player.record.id != link.player.record.id, report.state != .stopped {
+            await attempt("Stopping \(device.name)", link.player.stop)
+        }
+        await connect(to: player)
     }
 
     private func connect(to player: any Player) async {
@@ -167,7 +175,7 @@ actor PlayerSession {
             var track = try await negotiator.cue(for: item).track
             let leftover = await hubQueue.standAside()
             liveNeeds = needed
-            await connect(to: player)
+            await turn(to: player)
             do {
                 try await player.play(track)
             } catch let refusal as Failure where refusal.isAboutFormat {

@@ -19,7 +19,8 @@ package protocol SeekingPlayer: Player {
     func seek(to seconds: Double) async throws
 }
 
-/// A player that goes on to a track that it was told of beforehand, without a gap.
+/// A player that goes on to a track that it was told of beforehand, without a gap. A `QueueKeeper` has the feature
+/// without this.
 package protocol GaplessPlayer: Player {
     /// Names the track to follow, or withdraws it. It throws `unsupported` if the player refuses that one.
     func preload(_ track: Track?) async throws

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from .processes import address, wait_for
 
-
 # Has gmediarender gather 3 s of sound before it plays any.
 SLOW_SINK = (
     "queue min-threshold-time=3000000000 max-size-time=0 max-size-buffers=0 max-size-bytes=0 ! fakesink sync=true"
