@@ -190,10 +190,8 @@ extension Playback {
             }
             let filesByPath = Dictionary(files.map { ($0.path, $0) }) { $1 }
             var local = try await services.files.share(fileItems, files: filesByPath, negotiator: negotiator)[...]
-            return entries.flatMap { entry in
-                if entry.isFile { return local.popFirst().map { [$0] } ?? [] }
-                return (remote.popFirst() ?? []).map { negotiator.libraries.identified($0) }
-            }
+            let items = entries.flatMap { $0.isFile ? local.popFirst().map { [$0] } ?? [] : remote.popFirst() ?? [] }
+            return negotiator.libraries.identified(items)
         }
     }
 }

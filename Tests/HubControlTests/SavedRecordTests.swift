@@ -69,6 +69,7 @@ import Testing
             MediaRef(.address("http://a/"), namedBy: .network),
             #"{"kind":"address","namedBy":"network","value":"http://a/"}"#
         ),
+        (MediaRef(.address("/x"), namedBy: .network), #"{"kind":"address","namedBy":"network"}"#),
         (MediaRef(.live(id: "ab"), namedBy: .network), #"{"kind":"live","namedBy":"network","value":"ab"}"#),
     ])
     func eachKindOfReference(ref: MediaRef, expected: String) throws {

@@ -54,4 +54,14 @@ import Testing
         #expect(try listed(at: "10.0.0.4").ref.key == "library:uuid:nas#server :9000/film.mkv")
         #expect(try origins(nas: "10.0.0.5:8200").following(listed(at: "10.0.0.4")) == listed(at: "10.0.0.5"))
     }
+
+    @Test func aQueueIsKnownAsItsEntriesAre() throws {
+        let urls = [
+            "10.0.0.4/a", "10.0.0.4/b", "10.0.0.4:8200/c", "10.0.0.1:8721/x", "10.0.0.1:8721/library/media/2a.mkv",
+        ]
+        let items = urls.map { item("http://" + $0) }
+        let origins = try origins(nas: "10.0.0.4:8200")
+        #expect(origins.identified(items) == items.map { origins.identified($0) })
+        #expect(origins.identified(items).map { $0.ref.key.prefix(4) } == ["addr", "addr", "libr", "addr", "file"])
+    }
 }

@@ -15,17 +15,19 @@ struct SavedItem: Codable, Equatable {
         track = SavedTrack(item.track)
         alternatives = item.alternatives.map(SavedForm.init)
         path = item.ref.path
-        ref = SavedRef(item.ref)
+        ref = SavedRef(item.ref, of: item.form.url)
         streams = item.info.streams.isEmpty ? nil : item.info.streams.map(SavedStream.init)
     }
 
     /// - Parameter libraries: Format 1 knew a library's entry only by its address.
     func item(among libraries: LibraryOrigins) -> MediaItem {
         let track = track.track
-        let guessed =
+        func guessed() -> MediaRef {
             path.map { MediaRef(.file(path: $0), namedBy: .commandLine) }
-            ?? MediaRef(.address(track.url), namedBy: Provenance(ofSaved: track.url))
-        var item = MediaItem(ref?.ref ?? guessed, track: track, streams: streams?.compactMap(\.stream) ?? [])
+                ?? MediaRef(.address(track.url), namedBy: Provenance(ofSaved: track.url))
+        }
+        var item = MediaItem(
+            ref?.ref(of: track.url) ?? guessed(), track: track, streams: streams?.compactMap(\.stream) ?? [])
         item.alternatives = alternatives.map(\.form)
         return ref == nil ? libraries.identified(item) : item
     }
@@ -36,12 +38,12 @@ private struct SavedRef: Codable, Equatable {
     private enum Namer: String, Codable { case commandLine, thisMachine, network }
 
     private let kind: Kind
-    /// The path, the id, the resource or the address.
-    private let value: String
+    /// The path, the id, the resource or the address. Left out for an address that is the track's own.
+    private let value: String?
     private var library: String?
     private let namedBy: Namer
 
-    init(_ ref: MediaRef) {
+    init(_ ref: MediaRef, of trackURL: String) {
         switch ref.target {
         case .file(let path):
             kind = .file
@@ -58,7 +60,7 @@ private struct SavedRef: Codable, Equatable {
             value = String(id)
         case .address(let url):
             kind = .address
-            value = url
+            value = url == trackURL ? nil : url
         case .live(let id):
             kind = .live
             value = id
@@ -70,7 +72,8 @@ private struct SavedRef: Codable, Equatable {
         }
     }
 
-    var ref: MediaRef? {
+    func ref(of trackURL: String) -> MediaRef? {
+        let value = value ?? trackURL
         let target: MediaRef.Target? =
             switch kind {
             case .file: .file(path: value)

@@ -39,6 +39,24 @@ package struct LibraryOrigins: Sendable {
         return item
     }
 
+    /// The same for a whole queue. Reading an address is slow, so a run of entries from a host that is no library's
+    /// is judged by its first.
+    package func identified(_ items: [MediaItem]) -> [MediaItem] {
+        var stranger: String?
+        return items.map { item in
+            guard case .address(let url) = item.ref.target else { return item }
+            if let stranger, url.utf8.starts(with: stranger.utf8) { return item }
+            guard let address = WebAddress(url), !isOwn(address), libraries[address.authority] == nil else {
+                return identified(item)
+            }
+            // Its scheme, host and port as they are written there.
+            stranger =
+                url.split(separator: "/", maxSplits: 3, omittingEmptySubsequences: false).prefix(3).joined(
+                    separator: "/") + "/"
+            return item
+        }
+    }
+
     /// A library's entry at the host and port that the library has now.
     package func following(_ item: MediaItem) -> MediaItem {
         guard case .libraryEntry(let library, let resource) = item.ref.target, let now = locations[library],
