@@ -5,25 +5,27 @@ import MediaModel
 
 /// Everything that the hub does with one player. Commands and looks at the player take turns, so that a report is
 /// never read in the light of a later command.
+///
+/// `PlayerSession+Facets.swift` chooses which of the device's facets plays.
 actor PlayerSession {
     /// How long a station's title is taken to hold.
     private static let titleLifetime = Duration.seconds(10)
 
-    private let services: PlaybackServices
-    private let turns = AsyncLock()
-    private let wakes = Broadcast<Void>()
+    let services: PlaybackServices
+    let turns = AsyncLock()
+    let wakes = Broadcast<Void>()
     private let statuses = Broadcast<PlayerStatus>()
     let hubQueue: HubQueue
 
-    private var device: Device
-    private(set) var link: PlayerLink
-    private var deviceQueue: DeviceQueue?
+    var device: Device
+    var link: PlayerLink
+    var deviceQueue: DeviceQueue?
     /// One task looks at the player, and another hears its events.
     private var follower: Task<Void, Never>?
-    private var listener: Task<Void, Never>?
+    var listener: Task<Void, Never>?
     private var isBusy = false
     /// What the live stream that is playing needs of a facet.
-    private var liveNeeds: Set<Feature>?
+    var liveNeeds: Set<Feature>?
     /// Whether the player has stopped on a live stream of the hub's, which cannot be played again.
     private(set) var holdsEndedStream = false
 
@@ -64,60 +66,6 @@ actor PlayerSession {
             of: device, with: deviceQueue.items().filter { $0.ref.path != nil })
     }
 
-    /// Turns to the facet that suits a new queue of these items, and returns who is to keep that queue.
-    func queue(for items: [MediaItem]) async throws -> any PlayerQueue {
-        let needed = Set(items.map { Feature(playing: $0.info.kind) })
-        liveNeeds = nil
-        let usual = try device.player(preferring: [])
-        let player = try device.player(preferring: needed)
-        await turn(to: player)
-        // The hub times slides, and only its own queue remembers that a lesser facet is in use.
-        let needsHubQueue = needed.contains(.photos) || player.record.id != usual.record.id
-        guard let deviceQueue, !needsHubQueue else { return hubQueue }
-        return deviceQueue
-    }
-
-    /// Takes up a device's latest facets. Under `serve`, this also starts following it.
-    func attach(_ device: Device) async throws {
-        self.device = device
-        let current = device.facets.first { $0.record.id == link.player.record.id }?.offering(.play)
-        let players = device.facets.count { $0.record.features.contains(.play) }
-        // With a choice of facets, it is made at the next look.
-        await connect(to: try players > 1 ? current ?? device.require(.play) : device.require(.play))
-        if services.isServing { startFollowing() }
-    }
-
-    /// Keeps to the facet that the hub's queue or a live stream needs while that plays, and otherwise to the best.
-    private func choosePlayer() async throws {
-        guard device.facets.count(where: { $0.record.features.contains(.play) }) > 1 else { return }
-        let needed = if await hubQueue.isInCharge { await hubQueue.neededFeatures } else { liveNeeds ?? [] }
-        await connect(to: try device.player(preferring: needed))
-    }
-
-    /// Before playing on another facet, the one in use is stopped, or the two would play together.
-    private func turn(to player: any Player) async {
-        if player.record.id != link.player.record.id, report.state != .stopped {
-            await attempt("Stopping \(device.name)", link.player.stop)
-        }
-        await connect(to: player)
-    }
-
-    private func connect(to player: any Player) async {
-        // A facet that is a value has no identity, and is new only if its record is.
-        let old = link.player
-        let isSame =
-            type(of: player) is AnyClass ? player as AnyObject === old as AnyObject : player.record == old.record
-        guard !isSame else { return }
-        link = services.link(to: player, of: device)
-        deviceQueue = player.offering(.queue).map { DeviceQueue($0, link: link, store: services.store) }
-        if let former = listener.take() {
-            former.cancel()
-            listen()
-        }
-        nudge()
-        await hubQueue.reconnect(link)
-    }
-
     func detach() {
         follower.take()?.cancel()
         listener.take()?.cancel()
@@ -129,7 +77,7 @@ actor PlayerSession {
         listen()
     }
 
-    private func listen() {
+    func listen() {
         listener = services.core.tasks.spawn { [player = link.player, wakes] in await player.follow { wakes.send(()) } }
     }
 
@@ -163,38 +111,6 @@ actor PlayerSession {
         }
     }
 
-    /// Plays a live stream outside any queue.
-    func interrupt(with item: MediaItem) async throws -> Interruption {
-        defer { wakes.send(()) }
-        return try await turns.withLock {
-            // The look tells the queue where it is left. A player that will not say may still do as it is told.
-            await attempt("Asking \(device.name)") { try await look(inFull: false) }
-            let needed: Set<Feature> = [.live, Feature(playing: item.info.kind)]
-            let player = try device.player(preferring: needed)
-            let negotiator = await services.link(to: player, of: device).negotiator()
-            var track = try await negotiator.cue(for: item).track
-            let leftover = await hubQueue.standAside()
-            liveNeeds = needed
-            await turn(to: player)
-            do {
-                try await player.play(track)
-            } catch let refusal as Failure where refusal.isAboutFormat {
-                let other = await attempt("Finding another format") {
-                    try await negotiator.cue(for: item, refusedType: track.mimeType ?? "").track
-                }
-                guard let other, other != track else { throw refusal }
-                track = other
-                try await player.play(track)
-            }
-            return Interruption(url: track.url, leftover: leftover, player: player, session: self)
-        }
-    }
-
-    func endInterruption() {
-        liveNeeds = nil
-        nudge()
-    }
-
     /// Saves how far the player has come.
     func close() async {
         detach()
@@ -211,7 +127,7 @@ actor PlayerSession {
 
     /// - Parameter inFull: Whether to ask also for what only a person needs: the loudness and a station's title.
     @discardableResult
-    private func look(inFull: Bool) async throws -> PlayerStatus {
+    func look(inFull: Bool) async throws -> PlayerStatus {
         try await hubQueue.refresh()
         try await choosePlayer()
         var told = try await link.player.report()
