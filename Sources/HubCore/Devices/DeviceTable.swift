@@ -18,6 +18,9 @@ struct DeviceTable {
     private(set) var entries: [String: Entry] = [:] { didSet { listing = nil } }
     /// Each facet's device.
     private var owners: [String: String] = [:]
+    /// The ids of the devices that have a facet with each hardware id, and with each address.
+    private var byHardware: [String: Set<String>] = [:]
+    private var byAddress: [String: Set<String>] = [:]
     var defaultID: String? { didSet { listing = nil } }
     /// Kept until something changes, since every key press looks through it.
     private var listing: [Device]?
@@ -105,14 +108,16 @@ struct DeviceTable {
     /// one that it resembles.
     private func family(of record: FacetRecord) -> [Entry] {
         let own = entry(owning: record.id)
-        func others(where matches: (Entry) -> Bool) -> [Entry] {
-            entries.values.filter { $0.id != own?.id && matches($0) }
+        func others(among ids: Set<String>, where matches: (Entry) -> Bool) -> [Entry] {
+            ids.compactMap { entries[$0] }.filter { $0.id != own?.id && matches($0) }
                 .sorted { ($0.customName == nil ? 1 : 0, $0.id) < ($1.customName == nil ? 1 : 0, $1.id) }
         }
-        let certain =
-            (own.map { [$0] } ?? []) + others { $0.records.values.contains(where: record.sharesHardware(with:)) }
+        let sameHardware = others(among: Set(record.hardwareIDs.flatMap { byHardware[$0] ?? [] })) { entry in
+            entry.records.values.contains(where: record.sharesHardware(with:))
+        }
+        let certain = (own.map { [$0] } ?? []) + sameHardware
         // Only what is online can resemble it: a saved address may since have gone to another device.
-        let likely = others { entry in
+        let likely = others(among: byAddress[record.address] ?? []) { entry in
             !certain.contains { $0.id == entry.id } && entry.live.values.contains { $0.record.resembles(record) }
         }
         // Once a facet has a device it stays there, unless a closed box claims everything at its address.
@@ -127,11 +132,28 @@ struct DeviceTable {
     }
 
     mutating func insert(_ entry: Entry) {
+        remove(entry.id)
         entries[entry.id] = entry
-        for facetID in entry.records.keys { owners[facetID] = entry.id }
+        for record in entry.records.values {
+            owners[record.id] = entry.id
+            byAddress[record.address, default: []].insert(entry.id)
+            for hardwareID in record.hardwareIDs { byHardware[hardwareID, default: []].insert(entry.id) }
+        }
     }
 
     mutating func remove(_ id: String) {
-        for facetID in entries.removeValue(forKey: id)?.records.keys.map(\.self) ?? [] { owners[facetID] = nil }
+        guard let entry = entries.removeValue(forKey: id) else { return }
+        for record in entry.records.values {
+            owners[record.id] = nil
+            byAddress.remove(id, under: record.address)
+            for hardwareID in record.hardwareIDs { byHardware.remove(id, under: hardwareID) }
+        }
+    }
+}
+
+extension [String: Set<String>] {
+    fileprivate mutating func remove(_ member: String, under key: String) {
+        self[key]?.remove(member)
+        if self[key]?.isEmpty == true { self[key] = nil }
     }
 }

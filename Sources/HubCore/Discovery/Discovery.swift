@@ -10,6 +10,8 @@ package final class Discovery: Sendable {
     private static let answerTime = Duration.milliseconds(1300)
     static let probeTime = Duration.seconds(10)
     private static let doubtTime = Duration.seconds(4)
+    /// With more at once, the hub's own load would make devices seem to be gone.
+    private static let rollCallWidth = 64
     private static let checkInterval = Duration.seconds(20)
     private static let scanInterval = Duration.seconds(3600)
 
@@ -23,6 +25,8 @@ package final class Discovery: Sendable {
         /// Probes under way, by location, so that a device's many announcements cause one.
         var probes: [String: Promise<[String]?>] = [:]
         var probesByHost: [IPv4Address: Int] = [:]
+        /// The ids of the devices that a roll call has yet to hear from.
+        var awaited: Set<String> = []
     }
     let state = Mutex(State())
     /// Ticks when the last probe that was under way has ended.
@@ -82,15 +86,25 @@ package final class Discovery: Sendable {
     /// Looks for every device, saved or not, and returns when those that answer promptly have.
     package func survey(scanning: Bool = false) async {
         start()
-        // Devices vanish without saying goodbye.
-        let online = devices?.all.filter(\.isOnline) ?? []
-        tasks.spawn { await self.confirm(online, within: Self.doubtTime) }
+        callRoll()
         await withDiscardingTaskGroup { group in
             group.addTask {
                 await self.confirm(self.devices?.all.filter { !$0.isOnline } ?? [], within: Self.answerTime)
             }
             if scanning { group.addTask { await self.scan() } }
             await settle(patiently: true)
+        }
+    }
+
+    /// Checks on the devices that are online, since they vanish without saying goodbye.
+    private func callRoll() {
+        let online = devices?.all.filter(\.isOnline) ?? []
+        let due = state.withLock { state in online.filter { state.awaited.insert($0.id).inserted } }
+        tasks.spawn {
+            await due.concurrentForEach(width: Self.rollCallWidth) { device in
+                await self.confirm([device], within: Self.doubtTime)
+                self.state.withLock { _ = $0.awaited.remove(device.id) }
+            }
         }
     }
 

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// Knocks on one port across the subnet, for networks that lose multicast.
@@ -23,19 +24,12 @@ enum SubnetScan {
     static func run(over addresses: [IPv4Address], port: UInt16, found: @escaping @Sendable (IPv4Address) async -> Void)
         async
     {
-        await withTaskGroup(of: Void.self) { group in
-            for (index, address) in addresses.enumerated() where !Task.isCancelled {
-                if index >= width { await group.next() }
-                group.addTask {
-                    // Most addresses have nobody at them.
-                    guard
-                        let stream = try? await SocketStream.connect(
-                            to: Endpoint(address, port: port), timeout: patience)
-                    else { return }
-                    stream.close()
-                    await found(address)
-                }
-            }
+        await addresses.concurrentForEach(width: width) { address in
+            // Most addresses have nobody at them.
+            guard let stream = try? await SocketStream.connect(to: Endpoint(address, port: port), timeout: patience)
+            else { return }
+            stream.close()
+            await found(address)
         }
     }
 }
