@@ -59,18 +59,9 @@ extension HubQueue {
         noteProgress()
         let negotiator = await link.negotiator()
         let position = try position ?? store.resumePoint(of: item)
-        var cue = try await negotiator.cue(for: item, entry: id, from: position)
-        do {
-            try await link.player.play(cue.track)
-        } catch let refusal as Failure where refusal.isAboutFormat {
-            // Its list of formats promised too much.
-            let refusedType = cue.track.mimeType ?? ""
-            let other = await attempt("Finding another format") {
-                try await negotiator.cue(for: item, entry: id, from: position, refusedType: refusedType)
-            }
-            guard let other else { throw refusal }
-            cue = other
-            try await link.player.play(cue.track)
+        let preferred = try await negotiator.cue(for: item, entry: id, from: position)
+        let cue = try await link.player.play(preferred) { refusedType in
+            try await negotiator.cue(for: item, entry: id, from: position, refusedType: refusedType)
         }
         let former = watch
         watch = TrackWatch(cue, at: now(), slideSeconds: state.progress.slideSeconds, following: former)

@@ -4,6 +4,8 @@ import MediaModel
 
 /// Chooses which of a device's facets plays: the best that has the features for what is to be played.
 extension PlayerSession {
+    private var hasChoiceOfPlayers: Bool { device.facets.count { $0.record.features.contains(.play) } > 1 }
+
     /// Turns to the facet that suits a new queue of these items, and returns who is to keep that queue.
     func queue(for items: [MediaItem]) async throws -> any PlayerQueue {
         let needed = Set(items.map { Feature(playing: $0.info.kind) })
@@ -21,15 +23,14 @@ extension PlayerSession {
     func attach(_ device: Device) async throws {
         self.device = device
         let current = device.facets.first { $0.record.id == link.player.record.id }?.offering(.play)
-        let players = device.facets.count { $0.record.features.contains(.play) }
         // With a choice of facets, it is made at the next look.
-        await connect(to: try players > 1 ? current ?? device.require(.play) : device.require(.play))
+        await connect(to: try hasChoiceOfPlayers ? current ?? device.require(.play) : device.require(.play))
         if services.isServing { startFollowing() }
     }
 
     /// Keeps to the facet that the hub's queue or a live stream needs while that plays, and otherwise to the best.
     func choosePlayer() async throws {
-        guard device.facets.count(where: { $0.record.features.contains(.play) }) > 1 else { return }
+        guard hasChoiceOfPlayers else { return }
         let needed = if await hubQueue.isInCharge { await hubQueue.neededFeatures } else { liveNeeds ?? [] }
         await connect(to: try device.player(preferring: needed))
     }
@@ -67,21 +68,15 @@ extension PlayerSession {
             let needed: Set<Feature> = [.live, Feature(playing: item.info.kind)]
             let player = try device.player(preferring: needed)
             let negotiator = await services.link(to: player, of: device).negotiator()
-            var track = try await negotiator.cue(for: item).track
+            let preferred = try await negotiator.cue(for: item)
             let leftover = await hubQueue.standAside()
             liveNeeds = needed
             await turn(to: player)
-            do {
-                try await player.play(track)
-            } catch let refusal as Failure where refusal.isAboutFormat {
-                let other = await attempt("Finding another format") {
-                    try await negotiator.cue(for: item, refusedType: track.mimeType ?? "").track
-                }
-                guard let other, other != track else { throw refusal }
-                track = other
-                try await player.play(track)
+            let cue = try await player.play(preferred) { refusedType in
+                let other = try await negotiator.cue(for: item, refusedType: refusedType)
+                return other.track == preferred.track ? nil : other
             }
-            return Interruption(url: track.url, leftover: leftover, player: player, session: self)
+            return Interruption(url: cue.track.url, leftover: leftover, player: player, session: self)
         }
     }
 
