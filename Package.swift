@@ -36,7 +36,8 @@ let cLibraries: [Target] = [
     system("CUTF8Proc", apt: "libutf8proc-dev"),
     system("CWslay", apt: "libwslay-dev"),
     .target(name: "CICU"),
-    .target(name: "CScreen", dependencies: ["CGStreamer"]),
+    .target(name: "CProbe", cSettings: [.headerSearchPath("../CLazy")]),
+    .target(name: "CScreen", dependencies: ["CGStreamer"], cSettings: [.headerSearchPath("../CLazy")]),
     .target(name: "CTags", linkerSettings: [.linkedLibrary("tag")]),
 ]
 
@@ -57,10 +58,11 @@ let groundModules = [
 
 let hubModules = [
     module("MediaEngine", imports: ground + ["CGStreamer", "CGIO", "COpus", "CScreen"]),
-    module("MediaLibrary", imports: ground + ["CTags"]),
+    module("MediaLibrary", imports: ground + ["CProbe", "CTags"]),
+    module("MediaConversion", imports: ground),
     module("Realtime", imports: ground + ["COpus", "CScreen"]),
     module("HubCore", imports: ground),
-    module("HubControl", imports: core + ["MediaLibrary"]),
+    module("HubControl", imports: core + ["MediaConversion", "MediaLibrary"]),
     module("HubLive", imports: core + ["MediaEngine", "Realtime"]),
     module("HubLocal", imports: core + ["MediaEngine", "MediaLibrary"]),
     module("SimulatorSupport", imports: ["HearthBase", "HearthNet"]),
@@ -75,7 +77,7 @@ let protocolModules = [
     module("UPnPKit", imports: kitGround),
     module("UPnPSimulator", imports: kitGround + ["UPnPKit", "SimulatorSupport"]),
     module("UPnPDriver", imports: core + ["UPnPKit"]),
-    module("UPnPHosting", imports: core + ["UPnPKit", "HubLocal", "MediaLibrary"]),
+    module("UPnPHosting", imports: core + ["UPnPKit", "HubControl", "HubLocal", "MediaLibrary"]),
 
     module("BeamKit", imports: kitGround),
     module("BeamDriver", imports: core + ["BeamKit", "HubLive"]),
@@ -112,6 +114,7 @@ let testing: [Target] = [
     tests(of: "UPnPKit"),
     tests(of: "BeamKit"),
     tests(of: "MediaLibrary"),
+    tests(of: "MediaConversion"),
     tests(of: "MediaEngine"),
     tests(of: "Realtime"),
     tests(of: "HubCore"),

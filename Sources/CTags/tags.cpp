@@ -15,6 +15,7 @@
 #include <string>
 
 #include "CTags.h"
+#include "MPEGLength.h"
 #include "ReadOnlyStream.h"
 
 using namespace TagLib;
@@ -188,6 +189,7 @@ bool ctags_read(int descriptor, long size, const char *extension, ctags_audio *a
         audio->kilobits_per_second = sound->bitrate();
         audio->sample_rate = sound->sampleRate();
         audio->channels = sound->channels();
+        if (auto *mpeg = dynamic_cast<MPEG::File *>(file.file())) measureIfVariable(*mpeg, *audio);
     }
     audio->bits_per_sample = readFormat(file.file(), tags);
     tags.readBasics(file.file()->tag());

@@ -6,6 +6,8 @@ package final class OpenFile: Sendable {
     package let size: Int
     /// When it was last changed, in seconds since 1970.
     package let modified: Int
+    /// The same for every opening of one file, until it is changed.
+    package let version: String
     private let identity: [UInt]
 
     package convenience init(path: String) throws(Failure) {
@@ -27,6 +29,7 @@ package final class OpenFile: Sendable {
         size = status.st_size
         modified = status.st_mtim.tv_sec
         identity = [status.st_dev, status.st_ino]
+        version = "\(status.st_dev) \(status.st_ino) \(size) \(status.st_ctim.tv_sec).\(status.st_ctim.tv_nsec)"
     }
 
     deinit { close(descriptor) }

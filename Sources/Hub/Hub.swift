@@ -50,7 +50,7 @@ package final class Hub: Sendable {
         screens = Screens(core, playback: playback)
         tabs = Tabs(devices: core.devices)
         let player = LocalPlayer(core, options: options.player, stations: playback.stations.changes)
-        host = UPnPHost(core, server: server, player: player)
+        host = UPnPHost(core, server: server, player: player, playback: playback)
         for driver in drivers { core.devices.discovery.register(try driver.init(core)) }
     }
 

@@ -1,6 +1,7 @@
 import HearthBase
 import HearthNet
 import HubCore
+import MediaConversion
 import MediaModel
 import Synchronization
 
@@ -33,10 +34,12 @@ package struct PlayOptions: Sendable {
     package var index: Int?
     /// For a library's container: the id of the entry to begin with, in place of `index`.
     package var firstID: String?
-    /// Where in it to begin, in seconds. Without one, a video resumes where it was left.
+    /// Where in it to begin, in seconds. Without one, a video or a book resumes where it was left.
     package var position: Double?
     package var slideSeconds: Double?
     package var shuffle: Bool?
+    /// For each of the entries that has such tracks.
+    package var choices = TrackChoices()
 
     package init() {}
 
@@ -62,7 +65,12 @@ extension Playback {
                 return try await session.perform { _, _ in try await session.hubQueue.forget() }
             }
         }
-        let items = try await items(selection, for: session.link.negotiator())
+        let negotiator = await session.link.negotiator()
+        let items = try await items(selection, for: negotiator).map { item in
+            var item = item
+            item.choices = options.choices
+            return item
+        }
         var options = options
         if case .library(let library, _, _) = selection, let id = options.firstID {
             let first = try await libraries.items(library, ids: [id], paths: []).first
@@ -74,6 +82,10 @@ extension Playback {
                     throw Failure(
                         .notFound, "There are only \(items.count) entries to begin with.",
                         hint: "Give an earlier place.")
+                }
+                if options.choices != TrackChoices() {
+                    let first = items[options.index ?? 0]
+                    try await negotiator.selection(of: first).check(options.choices)
                 }
                 if let seconds = options.slideSeconds { try await session.hubQueue.configure(slideSeconds: seconds) }
                 guard options.placement != .replace else {
@@ -172,15 +184,16 @@ extension Playback {
         case .library(let library, let ids, let paths):
             return try await libraries.items(library, ids: ids, paths: paths)
         case .station(let name):
-            return [try await stations.item(of: stations.station(name))]
+            return [try await stations.item(of: stations.station(name), sources: services.sources)]
         case .entries(let entries, let files, let namer):
             guard !entries.isEmpty else {
                 throw Failure(
                     .invalid, "There is nothing to play.", hint: "Name an address, a library's entry or a station.")
             }
             try PlayQueue.checkRoom(for: entries.count, limit: Limits.queueEntries)
-            let formats = negotiator.formats
-            let resolver = LinkResolver(namedBy: namer, wantsVideo: formats.takes(.video) || formats.takes(.image))
+            let profile = negotiator.profile
+            let resolver = LinkResolver(
+                namedBy: namer, sources: services.sources, wantsVideo: profile.takes(.video) || profile.takes(.image))
             let fileItems = entries.filter(\.isFile).map { $0.item(namedBy: namer) }
             var remote: ArraySlice<[MediaItem]> = []
             do {
@@ -189,7 +202,8 @@ extension Playback {
                 Log.note(failure.message)
             }
             let filesByPath = Dictionary(files.map { ($0.path, $0) }) { $1 }
-            var local = try await services.files.share(fileItems, files: filesByPath, negotiator: negotiator)[...]
+            let shared = try await services.files.share(fileItems, files: filesByPath, negotiator: negotiator)
+            var local = await services.sources.described(shared)[...]
             let items = entries.flatMap { $0.isFile ? local.popFirst().map { [$0] } ?? [] : remote.popFirst() ?? [] }
             return negotiator.libraries.identified(items)
         }

@@ -7,7 +7,7 @@ package enum TransportCommand: String, Codable, CaseIterable, Sendable {
 }
 
 /// A device's loudness. What it does not tell is null.
-package struct Loudness: Codable, Sendable {
+package struct Loudness: Codable, Equatable, Sendable {
     @Nullable package var volume: Int?
     @Nullable package var muted: Bool?
 }
@@ -112,15 +112,19 @@ extension Playback {
     /// Sets or changes the level, as far as asked, and returns the loudness.
     package func volume(_ wanted: String?, level: Int?, change: Int?) async throws -> Loudness {
         try Self.check(level: level, change: change)
-        return try await adjust(wanted, isOnlyReading: level == nil && change == nil) { control in
+        return try await adjust(wanted, isOnlyReading: level == nil && change == nil) { control, before in
             if let level { try await control.setVolume(level) }
             if let change { try await control.changeVolume(by: change) }
+            return before.volume.map { $0 != (level ?? min(max($0 + (change ?? 0), 0), 100)) } ?? false
         }
     }
 
     /// Mutes or unmutes; nil switches to the other.
     package func mute(_ wanted: String?, _ isMuted: Bool?) async throws -> Loudness {
-        try await adjust(wanted) { try await $0.setMuted(isMuted) }
+        try await adjust(wanted) { control, before in
+            try await control.setMuted(isMuted)
+            return before.muted != nil && before.muted != isMuted
+        }
     }
 
     package static func check(level: Int?, change: Int?) throws {
@@ -131,16 +135,25 @@ extension Playback {
         }
     }
 
+    /// - Parameter change: Returns whether the loudness should now be other than it was.
     private func adjust(
-        _ wanted: String?, isOnlyReading: Bool = false, _ change: (any VolumeControl) async throws -> Void
+        _ wanted: String?, isOnlyReading: Bool = false,
+        _ change: (any VolumeControl, _ before: Loudness) async throws -> Bool
     ) async throws -> Loudness {
         try await devices.using(wanted, as: .player, .remote) { device in
             // A player with a fixed level has nothing to tell, which is no error.
             if isOnlyReading, device.offering(.volume) == nil { return Loudness(volume: nil, muted: nil) }
             let control = try device.require(.volume)
-            try await change(control)
-            let (level, isMuted) = try await control.loudness()
-            return Loudness(volume: level, muted: isMuted)
+            func read() async throws -> Loudness {
+                let (level, isMuted) = try await control.loudness()
+                return Loudness(volume: level, muted: isMuted)
+            }
+            let before = try await read()
+            guard !isOnlyReading else { return before }
+            let shouldDiffer = try await change(control, before)
+            // Some players report the old loudness for a moment.
+            if let after = await settled(read, isOutcome: { !shouldDiffer || $0 != before }) { return after }
+            return try await read()
         }
     }
 }

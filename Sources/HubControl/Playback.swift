@@ -24,6 +24,7 @@ package final class Playback: Sendable {
 
     /// Takes up the queues that were playing when the hub last ran, and keeps each session with its device.
     package func run() async throws {
+        services.sources.prepare()
         let inUse = try services.store.playersInUse()
         try await race(
             {
@@ -60,6 +61,7 @@ package final class Playback: Sendable {
         let saved = try services.store.removeQueue(of: device.id) + services.exchangeHandedFiles(of: device, with: [])
         sessions.withLock { $0[device.id] = nil }
         try services.files.release(held + saved, keeping: [])
+        for record in device.records { try Lessons(of: record, settings: services.core.settings).forget() }
         uploads.sweepSoon()
     }
 

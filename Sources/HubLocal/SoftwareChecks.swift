@@ -25,9 +25,17 @@ package enum SoftwareChecks {
         if version == nil {
             missing.append(("ffmpeg", "conversion and thumbnails"))
         }
+        if await attempt("Running vips", { try await ChildProcess.run(["vips", "--version"], timeout: .seconds(20)) })
+            == nil
+        {
+            missing.append(("libvips-tools", "converting photos, and their thumbnails"))
+        }
         missing += ScreenLibraries.missingLibraries().map { ($0, "screen sharing") }
         guard !missing.isEmpty else {
-            return [Finding("software", .ok, "GStreamer's plugins, ffmpeg and the screen's libraries are installed.")]
+            return [
+                Finding(
+                    "software", .ok, "GStreamer's plugins, ffmpeg, libvips and the screen's libraries are installed.")
+            ]
         }
         return missing.map {
             Finding(

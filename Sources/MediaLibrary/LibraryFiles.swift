@@ -11,14 +11,14 @@ extension Library {
         return (try await offload { try OpenFile(shared: path) }, entry)
     }
 
-    /// One of a video's subtitles, by its place in `LibraryFile.subtitles`, as UTF-8.
-    package func subtitles(of id: Int, number: Int) async throws -> [UInt8] {
+    /// One of a video's subtitle files, by its place in `LibraryFile.subtitles`, as SRT.
+    package func subtitles(of id: Int, number: Int) async throws -> String {
         let (path, entry) = try await locate(id)
-        guard let names = entry?.subtitles, names.indices.contains(number) else { throw Failure.noObject }
-        return try await offload {
-            try Subtitles.utf8(
-                of: OpenFile(shared: path.parentFolder.appending(component: names[number])), named: names[number])
+        guard number >= 0, case .file(let name) = entry?.subtitles.dropFirst(number).first?.source else {
+            throw Failure.noObject
         }
+        let file = try await offload { try OpenFile(shared: path.parentFolder.appending(component: name)) }
+        return try await Subtitles.srt(of: file, named: name)
     }
 
     /// The thumbnail that an object's `art` names.

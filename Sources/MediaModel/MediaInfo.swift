@@ -14,7 +14,7 @@ package enum MediaKind: String, Codable, CaseIterable, Sendable {
 }
 
 /// What some media is. Whatever is not known is nil.
-package struct MediaInfo: Equatable, Sendable {
+package struct MediaInfo: Codable, Equatable, Sendable {
     package var kind: MediaKind
     package var title: String?
     package var artist: String?
@@ -23,6 +23,10 @@ package struct MediaInfo: Equatable, Sendable {
     package var duration: Double?
     /// In the file's order. Tags and libraries tell some of their facts; only a probe tells their codecs.
     package var streams: [MediaStream] = []
+    /// What a probe found it to be, by ffmpeg's name: `mov`, `matroska`, `mpegts`, `hls`.
+    package var container: String?
+    /// Set only by a probe that was asked for it.
+    package var timeline: Timeline?
 
     package init(kind: MediaKind, title: String? = nil, duration: Double? = nil, streams: [MediaStream] = []) {
         self.kind = kind
@@ -33,7 +37,6 @@ package struct MediaInfo: Equatable, Sendable {
 
     package var video: MediaStream? { streams.first { $0.kind == .video } }
     package var audio: MediaStream? { streams.first { $0.kind == .audio } }
-    package var knowsCodecs: Bool { streams.contains { $0.codec != nil } }
 }
 
 /// One stream of picture, sound or subtitles. Names are ffmpeg's.
@@ -50,11 +53,21 @@ package struct MediaStream: Codable, Equatable, Sendable {
     package var title: String?
     package var isDefault = false
     package var isForced = false
+    package var isEncrypted = false
+    /// The variants of an HLS list, or the channels of a broadcast, that it belongs to.
+    package var programs: [Int] = []
 
     package var width: Int?
     package var height: Int?
     /// The degrees by which the picture is turned clockwise when shown: 90, 180 or 270.
     package var rotation: Int?
+    package var isMirrored = false
+    /// A pixel's width over its height, unless it is square.
+    package var pixelAspect: Double?
+    package var frameRate: Double?
+    package var isInterlaced = false
+    /// Whether its frames are stored out of order, without the times at which they are shown.
+    package var lacksTimestamps = false
     package var pixelFormat: String?
     package var colourPrimaries: String?
     /// `smpte2084` and `arib-std-b67` are HDR.
@@ -68,6 +81,13 @@ package struct MediaStream: Codable, Equatable, Sendable {
         self.kind = kind
         self.codec = codec
     }
+
+    package var size: PictureSize? { width.flatMap { width in height.map { PictureSize(width, $0) } } }
+    package var isHDR: Bool { colourTransfer == "smpte2084" || colourTransfer == "arib-std-b67" }
+    package var isTurned: Bool { rotation != nil || isMirrored }
+
+    /// Whether its colour is stored otherwise than as 4:2:0, which is all that hardware decodes.
+    package var hasFullChroma: Bool { pixelFormat.map { !$0.contains("420") } ?? false }
 
     /// The streams that tags or a library's listing tell of.
     package static func described(width: Int?, height: Int?, sampleRate: Int?, channels: Int?, bitsPerSample: Int?)

@@ -10,6 +10,8 @@ package struct MediaItem: Equatable, Sendable {
         package var size: Int64?
         package var sampleRate: Int?
         package var dlnaFeatures: String?
+        /// Request headers without which its site refuses it.
+        package var headers: [String: String] = [:]
 
         package init(url: String, mimeType: String? = nil) {
             self.url = url
@@ -24,6 +26,13 @@ package struct MediaItem: Equatable, Sendable {
         }
 
         package mutating func describe(_ transfer: Transfer) { dlnaFeatures = transfer.features.description }
+
+        /// Whether its server is known to give no ranges of it.
+        package var lacksRanges: Bool { dlnaFeatures.map { !DLNAFeatures(parsing: $0).seeksByBytes } ?? false }
+
+        package var isOpenEndedConversion: Bool {
+            lacksRanges && dlnaFeatures.map { DLNAFeatures(parsing: $0).isConverted } == true
+        }
     }
 
     package var ref: MediaRef
@@ -34,8 +43,9 @@ package struct MediaItem: Equatable, Sendable {
     /// Further forms that its source offers.
     package var alternatives: [Form] = []
     package var artwork: String?
-    /// SRT subtitles.
-    package var subtitles: String?
+    /// Best first.
+    package var subtitles: [SubtitleFile] = []
+    package var choices = TrackChoices()
 
     package init(_ ref: MediaRef, info: MediaInfo, form: Form) {
         self.ref = ref
@@ -50,7 +60,7 @@ package struct MediaItem: Equatable, Sendable {
         info.album = track.album
         self.init(ref, info: info, form: Form(track))
         artwork = track.artwork
-        subtitles = track.subtitles
+        subtitles = track.subtitles.map { [SubtitleFile(url: $0)] } ?? []
     }
 
     /// Best first.
@@ -65,7 +75,7 @@ package struct MediaItem: Equatable, Sendable {
         track.album = info.album
         track.duration = info.duration
         track.artwork = artwork
-        track.subtitles = subtitles
+        track.subtitles = subtitles.first?.url
         track.size = form.size
         track.sampleRate = form.sampleRate
         track.dlnaFeatures = form.dlnaFeatures
@@ -77,6 +87,6 @@ package struct MediaItem: Equatable, Sendable {
         form.url = try change(form.url)
         for index in alternatives.indices { alternatives[index].url = try change(alternatives[index].url) }
         artwork = try artwork.map(change)
-        subtitles = try subtitles.map(change)
+        for index in subtitles.indices { subtitles[index].url = try change(subtitles[index].url) }
     }
 }

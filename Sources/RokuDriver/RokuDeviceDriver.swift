@@ -11,7 +11,8 @@ package struct RokuDeviceDriver: DeviceDriver {
     package static var keys: (any KeyNames.Type)? { RokuKey.self }
 
     private static let features: Set<Feature> = [
-        .play, .audio, .video, .live, .links, .volume, .keys, .text, .power, .apps, .channels, .state, .listen,
+        .play, .audio, .video, .photos, .live, .seek, .gapless, .links, .volume, .keys, .text, .power, .apps, .channels,
+        .state, .listen,
     ]
     /// Above the UPnP renderer that some Rokus also offer, which answers only while its app is open.
     private static let rank = 100
@@ -53,7 +54,8 @@ package struct RokuDeviceDriver: DeviceDriver {
     private func facet(at endpoint: Endpoint, isSimulated: Bool = false) async throws -> RokuFacet {
         let client = RokuClient(endpoint)
         var record: FacetRecord
-        if let info = try await client.identify() {
+        let info = try await client.identify()
+        if let info {
             record = self.record(info.name, serial: info.serialNumber ?? info.udn, model: info.model, at: endpoint)
             record.macAddresses = info.macAddresses.map(\.description)
             record.hardwareIDs = Set(info.udn.map { ["uuid:" + $0] } ?? [])
@@ -63,7 +65,7 @@ package struct RokuDeviceDriver: DeviceDriver {
             record = try await recordFromDescription(at: endpoint)
         }
         record.isSimulated = isSimulated
-        return RokuFacet(record: record, client: client, network: core.network)
+        return RokuFacet(record: record, client: client, is4K: info?.is4K == true, network: core.network)
     }
 
     /// A Roku with control disabled still serves its UPnP description, so it can be listed and the setting named.

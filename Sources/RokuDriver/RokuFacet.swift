@@ -11,19 +11,20 @@ final class RokuFacet: Facet {
 
     let record: FacetRecord
     let client: RokuClient
+    let is4K: Bool
     let playing = Mutex(RokuPlaying())
     private let network: Network
 
-    init(record: FacetRecord, client: RokuClient, network: Network) {
+    init(record: FacetRecord, client: RokuClient, is4K: Bool = false, network: Network) {
         self.record = record
         self.client = client
+        self.is4K = is4K
         self.network = network
     }
 
     func advice(lacking feature: Feature) -> String? {
         switch feature {
         case .seek: "Use the keys rewind, forward and replay."
-        case .photos: "A Roku cannot be sent photos: open them in its Media Player app."
         case .listen: RokuAudioStream.unsupported.description
         default: nil
         }

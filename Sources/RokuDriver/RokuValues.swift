@@ -31,6 +31,7 @@ extension RemoteState {
     init(_ roku: RokuState) {
         self.init(power: roku.power == .on ? .on : .standby)
         app = roku.screen?.app.map(RemoteApp.init)
+        if roku.power == .on, roku.screen == nil { appIsUnknown = true }
         screensaver = roku.screen?.screensaver
         channel = roku.channel.map(RemoteChannel.init)
         volume = roku.volume

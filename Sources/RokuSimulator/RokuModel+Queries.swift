@@ -6,7 +6,7 @@ extension RokuModel {
     static let wifiMAC = "02:48:43:00:00:01"
     static let ethernetMAC = "02:48:43:00:00:02"
 
-    var playerState: String { playback.map { $0.isPlaying ? "play" : "pause" } ?? "close" }
+    var playerState: String { playback.map { $0.isBuffering ? "buffer" : $0.isPlaying ? "play" : "pause" } ?? "close" }
 
     var fieldState: [String: String] {
         guard let field else { return ["textedit-id": "none"] }
@@ -24,7 +24,8 @@ extension RokuModel {
         case .deviceInfo: return document("device-info", content: writeDeviceInfo)
         case .apps: return document("apps") { xml in for app in apps { Self.write(app, to: &xml) } }
         case .activeApp: return document("active-app", content: writeActiveApp)
-        case .mediaPlayer: return document("player", ["error": "false", "state": playerState], content: writePlayer)
+        case .mediaPlayer:
+            return document("player", ["error": String(problem != nil), "state": playerState], content: writePlayer)
         case .audioDevice: return document("audio-device", content: writeAudioDevice)
         case .channels: return isTV ? document("tv-channels", content: writeChannels) : ECPReply(status: 404)
         case .activeChannel: return isTV ? document("tv-channel", content: writeActiveChannel) : ECPReply(status: 404)
@@ -61,7 +62,8 @@ extension RokuModel {
 
     private func writeDeviceInfo(to xml: inout XMLWriter) {
         xml.elements([
-            "udn": serial, "serial-number": serial, "vendor-name": "Hearthcast", "model-name": "Simulated Roku",
+            "udn": serial, "serial-number": serial, "vendor-name": "Hearthcast",
+            "ui-resolution": is4K ? "2160p" : "720p", "model-name": "Simulated Roku",
             "model-number": "SIM1", "is-tv": String(isTV), "is-stick": String(!isTV), "supports-ethernet": "true",
             "wifi-mac": Self.wifiMAC, "ethernet-mac": Self.ethernetMAC, "network-type": "wifi",
             "user-device-name": name, "software-version": version, "software-build": "1",

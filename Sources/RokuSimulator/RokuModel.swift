@@ -15,6 +15,8 @@ package struct RokuModel: Sendable {
 
     struct Playback {
         var isPlaying = true
+        /// True until what it was handed has been opened.
+        var isBuffering = false
         var position = Duration.zero
         var duration: Duration?
     }
@@ -26,6 +28,7 @@ package struct RokuModel: Sendable {
         let url: String
         let title: String?
         let artist: String?
+        let isLive: Bool
     }
 
     struct Field {
@@ -38,6 +41,9 @@ package struct RokuModel: Sendable {
     package var serial = "SIMULATED001"
     package var version = "15.3.4"
     package var isTV = true
+    package var is4K = false
+    /// Whether it buffers until it is told what became of an address.
+    var opensMedia = false
     package var mode = Mode.enabled
     package var offersECP2 = true
     package var supportsListening = true
@@ -52,6 +58,10 @@ package struct RokuModel: Sendable {
     var playback: Playback?
     private(set) var cast: Cast?
     private var castsBegun = 0
+    /// Media Assistant's queue of one.
+    private(set) var enqueued: ECP2Message?
+    /// Why the last address did not play.
+    private(set) var problem: String?
     var field: Field?
     var fieldsOpened = 0
     /// Where the sound goes in place of the speakers.
@@ -66,9 +76,19 @@ package struct RokuModel: Sendable {
 
     /// Lets time pass, so that what is playing moves on and ends.
     mutating func advance(to now: Duration) {
-        if playback?.isPlaying == true { playback?.position += now - uptime }
+        if playback?.isPlaying == true, playback?.isBuffering == false { playback?.position += now - uptime }
         uptime = now
-        if let playback, let duration = playback.duration, playback.position >= duration { setPlayback(nil) }
+        if let playback, let duration = playback.duration, playback.position >= duration {
+            if let next = enqueued { begin(next) } else { setPlayback(nil) }
+        }
+    }
+
+    /// Ends the buffering of a cast.
+    mutating func open(_ opened: Cast, duration: Double?, start: Double, problem: String?) {
+        guard cast == opened else { return }
+        self.problem = problem
+        let length = duration.map { Duration.seconds($0) }
+        setPlayback(problem == nil ? Playback(position: .seconds(start), duration: length) : nil)
     }
 
     mutating func perform(_ request: ECP2Message) -> ECPReply {
@@ -84,6 +104,10 @@ package struct RokuModel: Sendable {
         case "launch", "input":
             // Unreadable parameters count as none.
             let parameters = request["param-params"].flatMap { try? ECP2Message(parsing: $0) }
+            if name == "input", request["param-channel-id"] == activeApp, let parameters, parameters["u"] != nil {
+                if parameters["enqueue"] == "true" { enqueued = parameters } else { begin(parameters) }
+                return ECPReply()
+            }
             return ECPReply(status: launch(request["param-channel-id"] ?? "", parameters))
         case "set-textedit-text":
             // A real device also reports success for a field that has closed, and for text that is too long.
@@ -104,19 +128,29 @@ package struct RokuModel: Sendable {
         if id == RokuApp.tunerID {
             // Current systems ignore `ch`.
             tune(to: parameters?["lcn"] ?? parameters?["chan"] ?? channel)
-        } else if parameters?["u"] != nil || parameters?["contentId"] != nil {
+        } else if let parameters, parameters["u"] != nil {
+            begin(parameters)
+        } else if parameters?["contentId"] != nil {
             setPlayback(Playback(duration: RokuCatalog.appsWithoutDuration.contains(id) ? nil : .seconds(600)))
-        }
-        if let parameters, let url = parameters["u"], playback != nil {
-            castsBegun += 1
-            let title = parameters["songName"] ?? parameters["videoName"]
-            cast = Cast(number: castsBegun, url: url, title: title, artist: parameters["artistName"])
         }
         return 200
     }
 
+    private mutating func begin(_ parameters: ECP2Message) {
+        let isLive = parameters["isLive"] == "true"
+        enqueued = nil
+        problem = nil
+        setPlayback(Playback(isBuffering: opensMedia && !isLive, duration: .seconds(600)))
+        castsBegun += 1
+        cast = Cast(
+            number: castsBegun, url: parameters["u"] ?? "", title: parameters["songName"] ?? parameters["videoName"],
+            artist: parameters["artistName"], isLive: isLive)
+    }
+
     mutating func show(_ app: String?) {
         closeField()
+        enqueued = nil
+        problem = nil
         if playback != nil { setPlayback(nil) }
         if let activeApp { notify(Self.family(of: activeApp) + "-ui-exit", ["channel-id": activeApp]) }
         activeApp = app

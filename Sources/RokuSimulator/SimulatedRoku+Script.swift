@@ -48,6 +48,9 @@ extension RokuModel {
             "power": text(power.rawValue), "app": text(activeApp), "channel": text(channel), "text": text(field?.text),
             "player": text(playerState), "volume": .number(Double(volume)), "muted": .bool(isMuted),
             "held": .array(heldKeys.sorted().map(JSON.string)), "audioDestination": text(audioDestination),
+            "uri": text(cast?.url), "next": text(enqueued?["u"]),
+            "position": .number(playback?.position.inSeconds ?? 0),
+            "verdict": text(problem ?? (cast != nil && playback?.isBuffering == false ? "plays" : nil)),
             "videoDelay": .number(Double(videoDelay) / 1000),
         ]
     }

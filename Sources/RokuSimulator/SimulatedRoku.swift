@@ -40,7 +40,7 @@ package actor SimulatedRoku: Simulator {
 
     /// - Parameters:
     ///   - interface: Where to appear as a real device does. With nil, it stays on a free port of loopback.
-    ///   - fetchesMedia: Whether it reads the addresses that it is told to play.
+    ///   - fetchesMedia: Whether it reads and decodes the addresses that it is told to play.
     package init(
         _ model: RokuModel = RokuModel(), on interface: NetworkInterface? = nil,
         clock: SimulatedClock = SimulatedClock(), fetchesMedia: Bool = false
@@ -54,6 +54,7 @@ package actor SimulatedRoku: Simulator {
         beacon = try interface.map { try RokuBeacon(on: $0, serial: model.serial) }
         var model = model
         model.controlPort = control.port
+        model.opensMedia = fetchesMedia
         self.model = model
         self.server = server
     }

@@ -2,7 +2,7 @@ import HearthBase
 import HearthNet
 import Synchronization
 
-/// Fetches what a simulated player plays, one address at a time, and keeps the first bytes as proof.
+/// Fetches what a simulated player plays, one address at a time, decodes it, and keeps the first bytes as proof.
 package final class MediaReader: Sendable {
     package struct Reading: Sendable {
         package let url: String
@@ -12,6 +12,8 @@ package final class MediaReader: Sendable {
         package var count = 0
         /// True once nothing more will come, for whatever reason.
         package var isOver = false
+        /// Set once the decoder has tried it.
+        package var verdict: Decoder.Verdict?
     }
 
     private struct State {
@@ -37,7 +39,12 @@ package final class MediaReader: Sendable {
     package func head(of url: String?) -> [UInt8] { reading.flatMap { $0.url == url ? $0.head : nil } ?? [] }
 
     /// Reads up to `limit` bytes in the background, in place of what it was reading.
-    package func begin(_ url: String, limit: Int = .max) {
+    ///
+    /// - Parameter decoder: Nil for what is live, which cannot be fetched a second time.
+    package func begin(
+        _ url: String, limit: Int = .max, decoder: Decoder? = nil,
+        judged: @escaping @Sendable (Decoder.Verdict) async -> Void = { _ in }
+    ) {
         state.withLock { state in
             let serial = Self.replace(in: &state, with: url)
             state.task = Task {
@@ -48,19 +55,32 @@ package final class MediaReader: Sendable {
                     if reply.head.isSuccess { try await consume(reply, limit: limit, serial: serial) }
                 }
                 update(serial) { $0.isOver = true }
+                if let verdict = await decode(url, with: decoder, serial: serial) { await judged(verdict) }
             }
         }
     }
 
-    /// Reads the start of a reply, in place of what it was reading.
-    package func sample(_ reply: HTTPReplyStream, from url: String) async throws {
+    /// Reads the start of a reply, in place of what it was reading, and then decodes in the background.
+    package func sample(_ reply: HTTPReplyStream, from url: String, decoder: Decoder?) async throws {
         let serial = state.withLock { Self.replace(in: &$0, with: url) }
         defer { update(serial) { $0.isOver = true } }
         try await consume(reply, limit: Self.sampleSize, serial: serial)
+        state.withLock { state in
+            if state.serial == serial { state.task = Task { _ = await decode(url, with: decoder, serial: serial) } }
+        }
     }
+
+    /// What the decoder made of `url`, if that is what it last read.
+    package func verdict(on url: String?) -> Decoder.Verdict? { reading.flatMap { $0.url == url ? $0.verdict : nil } }
 
     /// Hangs up, and keeps what it has read.
     package func end() { state.withLock { $0.task.take() }?.cancel() }
+
+    private func decode(_ url: String, with decoder: Decoder?, serial: Int) async -> Decoder.Verdict? {
+        guard let verdict = await decoder?.open(url), !Task.isCancelled else { return nil }
+        update(serial) { $0.verdict = verdict }
+        return verdict
+    }
 
     private static func replace(in state: inout State, with url: String) -> Int {
         state.task.take()?.cancel()

@@ -64,7 +64,7 @@ final class FeatureSurvey: Sendable {
         _ device: DeviceDescription, facetID: String, assuming assumed: Set<Feature>,
         _ questions: @escaping @Sendable () async throws -> Set<Feature>
     ) async -> Set<Feature> {
-        if RendererQuirks.of(device).isComplete { return assumed }
+        if RendererMake.of(device).isComplete { return assumed }
         let answer = inquiry(facetID, of: device.name, questions)
         let former = core.devices.device(owning: facetID)?.records.first { $0.id == facetID }?.features
         // A record from before features were declared has no `inspect`.
@@ -101,7 +101,7 @@ final class FeatureSurvey: Sendable {
     }
 
     private static func kinds(in sink: [ProtocolInfo]?) -> Set<Feature> {
-        Feature.implied(by: PlayerFormats(sink: sink ?? [], fetchesHTTPS: false))
+        Feature.implied(by: PlayerProfile(sink: sink ?? []))
     }
 
     /// A list that lacks the required action Stop, or the variables, was cut short and proves nothing.

@@ -11,14 +11,14 @@ final class OpenHomePlayer: QueueKeeper, SeekingPlayer, UPnPVolumeControl {
     let record: FacetRecord
     private let client: OpenHomeClient
     private let sink: SinkList
-    private let quirks: RendererQuirks
+    private let make: RendererMake
     private let inbox: EventInbox
 
     init?(_ device: DeviceDescription, record: FacetRecord, inbox: EventInbox) {
         guard let client = OpenHomeClient(device) else { return nil }
         self.record = record
         self.client = client
-        quirks = .of(device)
+        make = .of(device)
         self.inbox = inbox
         sink = SinkList { try await client.playlist?.formats() ?? [] }
     }
@@ -35,7 +35,7 @@ final class OpenHomePlayer: QueueKeeper, SeekingPlayer, UPnPVolumeControl {
         }
     }
 
-    func formats() async -> PlayerFormats { quirks.formats(accepting: await sink.entries()) }
+    func profile() async -> PlayerProfile { make.profile(accepting: await sink.entries()) }
 
     func report() async throws -> PlayerReport {
         let state = try await client.read()

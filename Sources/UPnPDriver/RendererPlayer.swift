@@ -9,20 +9,20 @@ final class RendererPlayer: SeekingPlayer, GaplessPlayer, UPnPVolumeControl {
     let volume: VolumeClient?
     private let transport: TransportClient
     private let sink: SinkList
-    private let quirks: RendererQuirks
+    private let make: RendererMake
     private let inbox: EventInbox
 
     init?(_ device: DeviceDescription, record: FacetRecord, inbox: EventInbox) {
         guard let service = RemoteService(AVTransport.self, of: device) else { return nil }
         transport = TransportClient(service)
         sink = SinkList(of: device)
-        quirks = .of(device)
+        make = .of(device)
         self.inbox = inbox
         self.record = record
         volume = RemoteService(RenderingControl.self, of: device).map(VolumeClient.init)
     }
 
-    func formats() async -> PlayerFormats { quirks.formats(accepting: await sink.entries()) }
+    func profile() async -> PlayerProfile { make.profile(accepting: await sink.entries()) }
 
     func report() async throws -> PlayerReport {
         var report = PlayerReport(try await transport.read())
@@ -39,7 +39,7 @@ final class RendererPlayer: SeekingPlayer, GaplessPlayer, UPnPVolumeControl {
     func play(_ track: Track) async throws { try await transport.play(uri: track.url, metadata: track.metadata) }
 
     func preload(_ track: Track?) async throws {
-        guard track != nil || quirks.withdrawsNext else {
+        guard track != nil || make.withdrawsNext else {
             throw Failure(.unsupported, "It cannot be told to forget its next track.")
         }
         guard try await transport.setNext(uri: track?.url ?? "", metadata: track?.metadata ?? "") else {

@@ -12,6 +12,7 @@ final class SonosPlayer: QueueKeeper, SeekingPlayer, UPnPVolumeControl {
     let volume: VolumeClient?
     private let client: SonosClient
     private let sink: SinkList
+    private let isS1: Bool
     private let inbox: EventInbox
 
     init(_ device: DeviceDescription, client: SonosClient, record: FacetRecord, inbox: EventInbox) {
@@ -19,16 +20,12 @@ final class SonosPlayer: QueueKeeper, SeekingPlayer, UPnPVolumeControl {
         volume = RemoteService(RenderingControl.self, of: device).map(VolumeClient.init)
         self.client = client
         sink = SinkList(of: device)
+        // Software from before there were two generations names none.
+        isS1 = (device.generation ?? 1) < 2
         self.inbox = inbox
     }
 
-    func formats() async -> PlayerFormats {
-        var formats = PlayerFormats(sink: await sink.entries(), fetchesHTTPS: false)
-        formats.needsExtension = true
-        formats.highestSampleRate = 48_000
-        formats.liveSoundType = "audio/mpeg"
-        return formats
-    }
+    func profile() async -> PlayerProfile { .sonos(sink: await sink.entries(), isS1: isS1) }
 
     func report() async throws -> PlayerReport {
         let speaker = try await client.coordinator()

@@ -1,4 +1,5 @@
 import HearthBase
+import HearthNet
 import HubCore
 import MediaModel
 import UPnPKit
@@ -50,7 +51,21 @@ extension LibraryNode {
         info.artist = best.artist
         info.album = best.album
         artwork = best.artwork
-        subtitles = best.subtitles
+        subtitles = object.subtitleFiles
+    }
+}
+
+extension DIDLObject {
+    /// Those that a hub has taken out of a film are left out, since they are found in the film itself.
+    fileprivate var subtitleFiles: [SubtitleFile] {
+        let listed = subtitles.contains { $0.url == subtitleURL } ? [] : [subtitleURL].compactMap(\.self)
+        return (listed.map { SubtitleFile(url: $0) } + subtitles).compactMap { given in
+            let path = WebAddress(given.url)?.path.percentDecoded ?? ""
+            guard !path.hasPrefix(MediaPort.embeddedSubtitlesPrefix) else { return nil }
+            var file = SubtitleFile(url: given.url, name: path, after: title)
+            file.language = given.language.flatMap { Language($0) }?.code ?? file.language
+            return file
+        }
     }
 }
 
@@ -60,13 +75,6 @@ extension DIDLResource {
         return MediaStream.described(
             width: size.flatMap { Int($0.before) }, height: size.flatMap { Int($0.after) }, sampleRate: sampleRate,
             channels: channels, bitsPerSample: bitsPerSample)
-    }
-}
-
-extension PlayerFormats {
-    init(sink: [ProtocolInfo], fetchesHTTPS: Bool) {
-        self.init(mimeTypes: sink.mimeTypes, fetchesHTTPS: fetchesHTTPS)
-        if sink.contains(where: { $0.details.uppercased().contains("HEVC") }) { listedCodecs.insert("hevc") }
     }
 }
 

@@ -1,5 +1,6 @@
 import HearthBase
 import HearthNet
+import HubControl
 import HubCore
 import HubLocal
 import MediaModel
@@ -12,13 +13,13 @@ package final class UPnPHost: Sendable {
     private let server: MediaServer
     private let player: LocalPlayer
 
-    package init(_ core: Core, server: MediaServer, player: LocalPlayer) {
+    package init(_ core: Core, server: MediaServer, player: LocalPlayer, playback: Playback) {
         self.server = server
         self.player = player
         self.core = core
         host = DeviceHost(network: core.network, port: core.options.mediaPort)
         core.mediaPort.mount("/") { [host] in await host.respond(to: $0) ?? .notFound }
-        core.mediaPort.mount(LibraryRoute.prefix, LibraryDelivery(library: server.library).respond)
+        core.mediaPort.mount(LibraryRoute.prefix, LibraryDelivery(library: server.library, playback: playback).respond)
     }
 
     /// What must run under `serve`, by the names that `doctor` gives them.

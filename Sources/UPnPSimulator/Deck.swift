@@ -11,7 +11,15 @@ struct Deck {
 
         var duration: Double? { DIDL.first(in: metadata)?.duration }
         var title: String { DIDL.first(in: metadata)?.title ?? uri }
-        var mimeType: String? { DIDL.first(in: metadata)?.resources.first?.protocolInfo.mimeType }
+        var mimeType: String? { protocolInfo?.mimeType }
+        var seeksByBytes: Bool { protocolInfo?.features.seeksByBytes == true }
+
+        var isLive: Bool {
+            DIDL.first(in: metadata)?.upnpClass == DIDLClass.broadcast
+                || protocolInfo?.features.flags.contains(.senderPaced) == true
+        }
+
+        private var protocolInfo: ProtocolInfo? { DIDL.first(in: metadata)?.resources.first?.protocolInfo }
     }
 
     let clock: SimulatedClock

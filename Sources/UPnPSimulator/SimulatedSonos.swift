@@ -28,15 +28,18 @@ package final class SimulatedSonos: Simulator {
 
     private let speakers: [Speaker]
     private let zones: Mutex<[SonosZone]>
+    /// Each room's volume when its group's was last snapshot, by its place.
+    private let snapshots = Mutex<[Int: Int]>([:])
     private let topologyEvents = EventPublisher()
 
-    /// - Parameter rooms: Each as `NAME=ADDRESS`, with an address of this machine.
+    /// - Parameter rooms: Each as `NAME=ADDRESS`, with an address of this machine. With `s1` among them, the
+    ///   household runs the first generation of the software.
     package init(rooms: [String], clock: SimulatedClock = SimulatedClock()) throws {
-        let zones = try rooms.map { room in
+        let zones = try rooms.filter { $0 != "s1" }.map { room in
             guard let (name, text) = room.split(once: "="), let address = IPv4Address(String(text)) else {
                 throw Failure(.invalid, "\(room) is not of the form NAME=ADDRESS.")
             }
-            return SonosZone(name: String(name), address: address, clock: clock)
+            return SonosZone(name: String(name), address: address, isS1: rooms.contains("s1"), clock: clock)
         }
         speakers = try zones.map { Speaker(server: try HTTPServer(address: $0.address, port: 1400)) }
         self.zones = Mutex(zones)
@@ -64,6 +67,7 @@ package final class SimulatedSonos: Simulator {
         let zone = try room(named: argument).zone
         var summary = zone.deck.summary
         summary["status"] = .string(zone.status)
+        summary["verdict"] = zone.reader.verdict(on: zone.deck.disc.uri)?.summary ?? .null
         summary["received"] = .number(Double(zone.reader.reading?.count ?? 0))
         return .object(summary)
     }
@@ -135,6 +139,7 @@ package final class SimulatedSonos: Simulator {
             device.details.manufacturer = "Sonos, Inc."
             device.details.modelName = "Sonos One (simulated)"
             device.details.extras = [("roomName", zone.name), ("serialNum", "\(zone.uid.dropFirst(7).prefix(12)):0")]
+            device.details.extras.append(("swGen", zone.isS1 ? "1" : "2"))
             return device
         }
         var root = device(
@@ -155,13 +160,20 @@ package final class SimulatedSonos: Simulator {
         HostedService(SonosService.GroupRenderingControl.self) { [self] action, call in
             let zones = zones.withLock { $0 }
             guard zones[index].leader == nil else { throw UPnPFault(701) }
-            let members = zones.indices.filter { $0 == index || zones[$0].leader == zones[index].uid }.map {
-                speakers[$0].amplifier
+            let members = zones.indices.filter { $0 == index || zones[$0].leader == zones[index].uid }
+            let levels = members.map { speakers[$0].amplifier.volume }
+            if action == .getGroupVolume { return [levels.reduce(0, +) / members.count] }
+            let before = snapshots.withLock { snapshots in
+                for (member, level) in zip(members, levels)
+                where action == .snapshotGroupVolume || snapshots[member] == nil {
+                    snapshots[member] = level
+                }
+                return members.compactMap { snapshots[$0] }
             }
-            let level = members.map(\.volume).reduce(0, +) / members.count
-            guard action == .setGroupVolume else { return [level] }
-            for member in members {
-                member.adjust(volume: min(max(member.volume + call.int("DesiredVolume") - level, 0), 100))
+            guard action == .setGroupVolume else { return [] }
+            let change = call.int("DesiredVolume") - before.reduce(0, +) / members.count
+            for (member, level) in zip(members, before) {
+                speakers[member].amplifier.adjust(volume: min(max(level + change, 0), 100))
             }
             return []
         }

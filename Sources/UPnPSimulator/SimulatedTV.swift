@@ -5,7 +5,7 @@ import SimulatorSupport
 import Synchronization
 import UPnPKit
 
-/// A plain DLNA renderer with the bad habits of real ones, chosen by name.
+/// A plain DLNA renderer of some make, with the bad habits of real ones. Both are chosen by name.
 package final class SimulatedTV: Simulator {
     private enum Habit: String {
         /// Answers 705 to a new URI unless it was sent Stop since the last one, as Panasonic's sets do.
@@ -20,6 +20,12 @@ package final class SimulatedTV: Simulator {
         case secretive
         /// Lists FLAC, and answers 714 to it.
         case boasts
+        /// Lists Matroska, and stops without a word as soon as it has begun one.
+        case givesUp = "gives-up"
+        /// Goes on reporting its former state and position for 0.3 s after each command, as Kodi does.
+        case lags
+        /// Decodes nothing, so that a benchmark has the machine to itself.
+        case hasty
     }
 
     private struct State {
@@ -28,10 +34,14 @@ package final class SimulatedTV: Simulator {
         var isLocked = false
         var readyAt = Duration.zero
         var earlyCommands = 0
+        var status = "OK"
+        /// What it reports while it lags.
+        var stale: (deck: Deck, until: ContinuousClock.Instant)?
+        /// Every address that it has been given.
+        var given: [String] = []
     }
 
-    private static let types = ["audio/mpeg", "audio/flac", "audio/wav", "video/mpeg", "image/jpeg"]
-
+    private let make: TVMake
     private let habits: Set<Habit>
     private let address: IPv4Address
     private let server: HTTPServer
@@ -45,7 +55,11 @@ package final class SimulatedTV: Simulator {
     {
         state = Mutex(State(deck: Deck(clock: clock)))
         habits = Set(names.compactMap(Habit.init))
-        guard habits.count == names.count else { throw Failure(.invalid, "Not all of \(names) are habits.") }
+        let makes = names.compactMap(TVMake.init)
+        make = makes.first ?? .acme
+        guard habits.count + makes.count == names.count else {
+            throw Failure(.invalid, "Not all of \(names) are habits or makes.")
+        }
         address = interface.address
         server = try HTTPServer(port: 9197)
     }
@@ -79,8 +93,8 @@ package final class SimulatedTV: Simulator {
         var device = HostedDevice(
             path: "/dmr", type: "urn:schemas-upnp-org:device:MediaRenderer:1",
             udn: HostedDevice.udn(from: "tv \(address)"),
-            name: "Simulated TV", services: [transport, amplifier.service, .sink(Self.types)])
-        device.details.manufacturer = habits.contains(.dawdles) ? "LG Electronics" : "Acme"
+            name: "Simulated TV", services: [transport, amplifier.service, .sink(make.listedTypes + unreliableTypes)])
+        device.details.manufacturer = habits.contains(.dawdles) ? "LG Electronics" : make.manufacturer
         device.details.modelName = "TV"
         try await race(
             { [device] in try await device.serve(on: self.server, at: self.address, intercept: self.refuse) },
@@ -95,8 +109,20 @@ package final class SimulatedTV: Simulator {
             case "remote-stop": state.deck.stop()
             default: throw Failure(.invalid, "There is no verb \(verb).")
             }
-            return .object(state.deck.summary.merging(["next": state.next.map { .string($0.uri) } ?? .null]) { $1 })
+            var summary = state.deck.summary
+            summary["next"] = state.next.map { .string($0.uri) } ?? .null
+            summary["given"] = .array(state.given.map(JSON.string))
+            summary["verdict"] = reader.verdict(on: state.deck.disc.uri)?.summary ?? .null
+            return .object(summary)
         }
+    }
+
+    private var unreliableTypes: [String] { habits.contains(.givesUp) ? ["video/x-matroska"] : [] }
+
+    private func decoder(for disc: Deck.Disc) -> Decoder? {
+        // Raw sound has no header to decode by.
+        let isRaw = disc.mimeType?.hasPrefix("audio/L16") == true
+        return habits.contains(.hasty) || disc.isLive || isRaw ? nil : make.decoder
     }
 
     private func refuse(_ request: HTTPRequest) -> HTTPResponse? {
@@ -113,27 +139,35 @@ package final class SimulatedTV: Simulator {
 
     /// Like a real set, it reads the start of the media before it answers.
     private func fetch(_ uri: String, metadata: String) async throws {
-        let type = Deck.Disc(uri: uri, metadata: metadata).mimeType ?? ""
+        let disc = Deck.Disc(uri: uri, metadata: metadata)
+        let type = disc.mimeType ?? ""
+        state.withLock { $0.given = $0.given.suffix(99) + [uri] }
         let isOnlyClaimed = habits.contains(.boasts) && type == "audio/flac"
-        guard Self.types.contains(type), !isOnlyClaimed else { throw UPnPFault(714) }
+        guard make.takes(type) || unreliableTypes.contains(type), !isOnlyClaimed else { throw UPnPFault(714) }
         // Whatever keeps the media away, a set answers with the same fault.
         guard uri.hasPrefix("http:"), let reply = try? await HTTPCall("GET", uri).stream(), reply.head.isSuccess else {
             throw UPnPFault(716)
         }
-        try await reader.sample(reply, from: uri)
+        try await reader.sample(reply, from: uri, decoder: decoder(for: disc))
     }
 
     private func advance(_ state: inout State) throws {
+        if state.deck.state == "PLAYING", let verdict = reader.verdict(on: state.deck.disc.uri) {
+            if verdict.problem != nil { state.status = "ERROR_OCCURRED" }
+            if verdict.problem != nil || unreliableTypes.contains(state.deck.disc.mimeType ?? "") { state.deck.stop() }
+        }
         guard state.deck.hasRunOut else { return }
         guard let next = state.next.take(), !habits.contains(.ignoresNext) else { return state.deck.stop() }
         state.deck.load(next)
-        reader.begin(next.uri, limit: MediaReader.sampleSize)
+        reader.begin(next.uri, limit: MediaReader.sampleSize, decoder: decoder(for: next))
         try state.deck.play()
     }
 
     private func perform(_ action: AVTransport, _ call: ActionCall, on state: inout State) throws -> [any UPnPValue] {
         let isDawdling = state.deck.clock.now < state.readyAt
-        if action == .getTransportInfo { return [isDawdling ? "LG_TRANSITIONING" : state.deck.state, "OK", "1"] }
+        let reported = state.stale.flatMap { $0.until > .now ? $0.deck : nil } ?? state.deck
+        if action == .getTransportInfo { return [isDawdling ? "LG_TRANSITIONING" : reported.state, state.status, "1"] }
+        if habits.contains(.lags), !action.name.hasPrefix("Get") { state.stale = (reported, .now + .milliseconds(300)) }
         if habits.contains(.secretive), action.name.hasPrefix("Get") { throw UPnPFault.actionFailed }
         if isDawdling, !action.name.hasPrefix("Get") {
             state.earlyCommands += 1
@@ -143,13 +177,15 @@ package final class SimulatedTV: Simulator {
         case .setAVTransportURI:
             guard !exchange(&state.isLocked, with: habits.contains(.locks)) else { throw UPnPFault(705) }
             state.deck.load(.init(uri: call["CurrentURI"], metadata: call["CurrentURIMetaData"]))
+            state.status = "OK"
             if habits.contains(.dawdles) { state.readyAt = state.deck.clock.now + .seconds(1) }
         case .setNextAVTransportURI:
             state.next = call["NextURI"].nonEmpty.map { .init(uri: $0, metadata: call["NextURIMetaData"]) }
         case .play: try state.deck.play()
+        case .pause where make == .samsung && !state.deck.disc.seeksByBytes: throw UPnPFault(701)
         case .pause: try state.deck.pause()
         case .seek: state.deck.seek(to: UPnPTime.parse(call["Target"]) ?? 0)
-        case .getPositionInfo: return state.deck.positionInfo(track: 1)
+        case .getPositionInfo: return reported.positionInfo(track: 1)
         case .stop:
             state.deck.stop()
             state.isLocked = false

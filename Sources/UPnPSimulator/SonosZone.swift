@@ -6,10 +6,12 @@ import UPnPKit
 
 /// One simulated Sonos room: its queue and its transport, with the refusals of the real thing.
 struct SonosZone {
-    static let types = ["audio/mpeg", "audio/flac", "audio/wav"]
+    static let types = ["audio/mpeg", "audio/flac", "audio/wav", "audio/aiff", "audio/mp4", "application/ogg"]
 
     let name: String
     let address: IPv4Address
+    /// Whether it runs the first generation of the software.
+    let isS1: Bool
     /// The UID of the room that it follows.
     var leader: String?
     var tuner = SonosTuner()
@@ -24,10 +26,11 @@ struct SonosZone {
     private var place = 0
     private var playMode = "NORMAL"
 
-    init(name: String, address: IPv4Address, clock: SimulatedClock) {
+    init(name: String, address: IPv4Address, isS1: Bool, clock: SimulatedClock) {
         deck = Deck(clock: clock)
         reader = MediaReader(source: address)
         self.name = name
+        self.isS1 = isS1
         self.address = address
     }
 
@@ -57,6 +60,10 @@ struct SonosZone {
     mutating func advance() {
         if deck.state == "STOPPED" { return reader.end() }
         if isOnStation { return followStation() }
+        if reader.verdict(on: deck.disc.uri)?.problem != nil {
+            status = "ERROR_UNSUPPORTED_FORMAT"
+            return deck.stop()
+        }
         guard deck.hasRunOut else { return }
         guard isOnQueue, place + 1 < queue.count else { return deck.stop() }
         // If the next entry cannot be played the room stays stopped; there is no caller to tell.
@@ -160,14 +167,25 @@ struct SonosZone {
         if isOnQueue { rewind() } else { deck.load(joined == nil ? disc : Deck.Disc()) }
     }
 
-    /// A file plays whether or not it arrives. A station must.
+    private var decoder: Decoder {
+        Decoder(takes: { [isS1] stream in
+            let deepest = stream.codec?.hasPrefix("pcm") == true || isS1 ? 16 : 24
+            let isLossless = ["flac", "alac"].contains(stream.codec) || stream.codec?.hasPrefix("pcm") == true
+            let isWithinLimits = (stream.channels ?? 0) <= 2 && stream.sampleRate <= 48_000
+            return stream.kind == "audio" && stream.codec != "opus" && isWithinLimits
+                && (!isLossless || stream.depth <= deepest)
+        })
+    }
+
     private mutating func play() throws {
         if deck.state == "TRANSITIONING" { return }
         let isNew = deck.state == "STOPPED"
         try deck.play()
         guard isNew else { return }
         status = "OK"
-        reader.begin(SonosURI.plain(deck.disc.uri), limit: isOnStation ? .max : MediaReader.sampleSize)
+        reader.begin(
+            SonosURI.plain(deck.disc.uri), limit: isOnStation ? .max : MediaReader.sampleSize,
+            decoder: isOnStation ? nil : decoder)
         if isOnStation { deck.buffer() }
     }
 

@@ -7,7 +7,7 @@ import HubLocal
 enum Hearthcast {
     static func main() async {
         tuneAllocator()
-        MediaServer.runTagReaderIfRequested()
+        MediaServer.runReaderIfRequested()
         allowManyOpenFiles()
         signal(SIGPIPE, SIG_IGN)
         // Nothing is buffered, and libraries' exit handlers would only race their own threads.

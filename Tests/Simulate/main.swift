@@ -20,7 +20,8 @@ let kinds: [String: (NetworkInterface, [String]) throws -> any Simulator] = [
         var model = RokuModel()
         model.name = arguments.first ?? model.name
         model.serial = "SIMULATED\(interface.address.bits & 255)"
-        return try SimulatedRoku(model, on: interface)
+        model.is4K = arguments.contains("4k")
+        return try SimulatedRoku(model, on: interface, fetchesMedia: true)
     },
 ]
 

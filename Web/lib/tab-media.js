@@ -1,9 +1,13 @@
 // What a tab plays with: one video element, which also plays sound, and one image.
 
+import { feedPlaylist, isOwnPlaylist } from "./hls-feed.js";
+import { formatsOf } from "./tab-formats.js";
+
 /**
  * @typedef {object} Track
  * @property {string} url
  * @property {"audio" | "video" | "image" | "radio"} kind
+ * @property {string} [mimeType]
  * @property {string} [title]
  * @property {string} [artist]
  * @property {string} [album]
@@ -20,23 +24,8 @@
  * @property {boolean} muted
  * @property {boolean} ended
  * @property {string} [problem]
+ * @property {boolean} needsTap
  */
-
-const TYPES = `audio/mpeg audio/mp4 audio/aac audio/flac audio/ogg audio/wav audio/webm
-  video/mp4 video/webm video/ogg application/vnd.apple.mpegurl`.split(/\s+/);
-
-/** Codecs by ffmpeg's names, each with a type to ask the browser about. */
-const CODECS = {
-  aac: 'audio/mp4; codecs="mp4a.40.2"',
-  alac: 'audio/mp4; codecs="alac"',
-  ac3: 'audio/mp4; codecs="ac-3"',
-  eac3: 'audio/mp4; codecs="ec-3"',
-  dts: 'audio/mp4; codecs="dtsc"',
-  h264: 'video/mp4; codecs="avc1.640028"',
-  hevc: 'video/mp4; codecs="hvc1.1.6.L120.90"',
-  mpeg4: 'video/mp4; codecs="mp4v.20.8"',
-  av1: 'video/mp4; codecs="av01.0.08M.08"',
-};
 
 /**
  * Reads SRT subtitles, skipping any block without times.
@@ -67,6 +56,9 @@ export class TabMedia {
   #hasEnded = false;
   /** @type {string | undefined} */
   #problem;
+  #needsTap = false;
+  /** Ends the feeding of a playlist. */
+  #feeding = new AbortController();
   #changed;
 
   /**
@@ -92,11 +84,7 @@ export class TabMedia {
 
   /** What this browser can and cannot play. */
   get formats() {
-    const plays = (/** @type {string} */ type) => this.#video.canPlayType(type) !== "";
-    return {
-      types: [...TYPES.filter(plays), "image/jpeg", "image/png", "image/webp"],
-      refusedCodecs: Object.entries(CODECS).flatMap(([name, type]) => (plays(type) ? [] : [name])),
-    };
+    return formatsOf(this.#video);
   }
 
   /** @returns {MediaStatus} */
@@ -111,6 +99,7 @@ export class TabMedia {
       muted,
       ended: this.#hasEnded,
       problem: this.#problem,
+      needsTap: this.#needsTap,
     };
   }
 
@@ -126,10 +115,9 @@ export class TabMedia {
    * @param {Track} track
    * @param {string} [subtitles] SRT.
    */
-  play(track, subtitles = "") {
+  play(track, subtitles) {
     this.#track = track;
-    for (const cue of Array.from(this.#captions.cues ?? [])) this.#captions.removeCue(cue);
-    for (const cue of cuesOf(subtitles)) this.#captions.addCue(cue);
+    this.showSubtitles(subtitles);
     if ("mediaSession" in navigator) {
       const { title, artist, album, artwork } = track;
       navigator.mediaSession.metadata = new MediaMetadata({
@@ -143,18 +131,43 @@ export class TabMedia {
     this.resume();
   }
 
+  /** @param {string} [subtitles] SRT. */
+  showSubtitles(subtitles = "") {
+    for (const cue of Array.from(this.#captions.cues ?? [])) this.#captions.removeCue(cue);
+    for (const cue of cuesOf(subtitles)) this.#captions.addCue(cue);
+  }
+
   resume() {
     const track = this.#track;
     if (!track) return;
     const element = track.kind === "image" ? this.#image : this.#video;
-    if (this.#isStopped) element.src = track.url;
-    [this.#isStopped, this.#hasEnded, this.#problem] = [false, false, undefined];
+    if (this.#isStopped) this.#load(track, element);
+    this.#isStopped = this.#hasEnded = this.#needsTap = false;
+    this.#problem = undefined;
     element.hidden = track.kind !== "image" && track.kind !== "video";
     this.#image.alt = track.title ?? "";
     if (element !== this.#video) return;
     // Any other failure comes as an error event too.
     this.#video.play().catch((error) => {
-      if (error.name === "NotAllowedError") this.#finish({ problem: "The browser wants a tap on its page first." });
+      if (error.name !== "NotAllowedError") return;
+      this.#needsTap = true;
+      this.#finish({ problem: "The browser wants a tap on its page first." });
+    });
+  }
+
+  /**
+   * @param {Track} track
+   * @param {HTMLImageElement | HTMLVideoElement} element
+   */
+  #load(track, element) {
+    if (!isOwnPlaylist(track)) {
+      element.src = track.url;
+      return;
+    }
+    this.#feeding = new AbortController();
+    const { signal } = this.#feeding;
+    feedPlaylist(this.#video, track.url, signal).catch(() => {
+      if (!signal.aborted) this.#finish({ problem: "The browser could not fetch or decode it." });
     });
   }
 
@@ -164,7 +177,8 @@ export class TabMedia {
 
   /** @param {number} seconds */
   seek(seconds) {
-    this.#video.currentTime = seconds;
+    // An empty element would keep the time for whatever it plays next.
+    if (!this.#isStopped) this.#video.currentTime = seconds;
   }
 
   /** @param {{volume?: number, muted?: boolean}} levels */
@@ -177,6 +191,7 @@ export class TabMedia {
   stop() {
     this.#isStopped = this.#video.hidden = this.#image.hidden = true;
     this.#hasEnded = false;
+    this.#feeding.abort();
     this.#image.removeAttribute("src");
     this.#video.removeAttribute("src");
     this.#video.load();

@@ -11,7 +11,7 @@ import { TabMedia } from "./tab-media.js";
 /**
  * @typedef {object} Command
  * @property {number} serial
- * @property {"hello" | "play" | "pause" | "resume" | "stop" | "seek" | "volume"} action
+ * @property {"hello" | "play" | "pause" | "resume" | "stop" | "seek" | "volume" | "subtitles"} action
  * @property {string} [device]
  * @property {import("./tab-media.js").Track} [track]
  * @property {string} [subtitles]
@@ -136,6 +136,7 @@ class TabPlayer {
       resume: () => media.resume(),
       stop: () => media.stop(),
       seek: () => media.seek(command.position ?? 0),
+      subtitles: () => media.showSubtitles(command.subtitles),
       volume: () => media.setLevels(command),
     };
     actions[command.action]?.();

@@ -9,10 +9,11 @@ import { listeningRooms } from "./listening.js";
 
 /** @typedef {"audio" | "video" | "image" | "radio"} MediaKind */
 /** @typedef {{title: string, artist?: string, album?: string, kind: MediaKind, duration?: number, artwork?: string}} Track */
+/** @typedef {{number: number, label: string, selected: boolean}} TrackEntry A sound track, or subtitles. */
 
 /**
  * @typedef {object} Status What the device does not tell is null.
- * @property {"playing" | "paused" | "stopped" | "buffering"} state
+ * @property {"playing" | "paused" | "stopped" | "buffering" | "unknown"} state
  * @property {string?} title
  * @property {string?} artist
  * @property {string?} album
@@ -30,6 +31,8 @@ import { listeningRooms } from "./listening.js";
  * @property {Track?} next
  * @property {number?} queueIndex
  * @property {number?} queueLength
+ * @property {{method: string, summary: string, reason: string?}?} delivery
+ * @property {{audio: TrackEntry[], subtitles: TrackEntry[]}?} tracks
  * @property {string?} problem
  * @property {number} heardAt By this browser's clock.
  */

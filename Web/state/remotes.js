@@ -10,6 +10,7 @@ import { chosenDevice, deviceWith, stateOfEach } from "./devices.js";
  * @typedef {object} RemoteState
  * @property {"on" | "standby" | "unknown"} power
  * @property {App} [app] Left out on the home screen.
+ * @property {boolean} [appIsUnknown]
  * @property {string} [screensaver]
  * @property {{number: string, name?: string, program?: string}} [channel]
  * @property {{state: string, position?: number, duration?: number}} [playback]
@@ -42,6 +43,7 @@ export function showing(id) {
   if (state?.power === "standby") return "Standby";
   if (state?.power !== "on") return "Connected";
   if (state.screensaver) return "Screen saver";
+  if (state.appIsUnknown) return "App unknown";
   const { channel, app } = state;
   return channel ? dotted(channel.name ?? channel.number, channel.program) : (app?.name ?? "Home screen");
 }

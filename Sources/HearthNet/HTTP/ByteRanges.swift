@@ -39,6 +39,29 @@ package enum ByteRanges: Equatable, Sendable {
 }
 
 extension HTTPResponse {
+    /// Bytes, or the one part of them that the request's `Range` asks for.
+    package init(bytes: [UInt8], type: String, for request: HTTPRequest) {
+        self.init(headers: ["Content-Type": type])
+        if let part = answerRange(of: request, size: bytes.count) { body = .bytes(Array(bytes[part])) }
+    }
+
+    /// Sets the status and headers for a body that is served whole or in one part, and returns what to send of it.
+    /// Nil if the range lies past its end.
+    package mutating func answerRange(of request: HTTPRequest, size: Int) -> Range<Int>? {
+        headers["Accept-Ranges"] = "bytes"
+        switch ByteRanges(header: request.headers["Range"], size: size) {
+        case .unsatisfiable:
+            status = 416
+            headers["Content-Range"] = "bytes */\(size)"
+            return nil
+        case .parts(let parts) where parts.count == 1:
+            status = 206
+            headers["Content-Range"] = "bytes \(parts[0].lowerBound)-\(parts[0].upperBound - 1)/\(size)"
+            return parts[0]
+        default: return 0..<size
+        }
+    }
+
     /// A file, or the parts of it that the request's `Range` asks for.
     package init(file: OpenFile, type: String, for request: HTTPRequest) {
         let tag = "\"\(file.modified)-\(file.size)\""

@@ -84,6 +84,13 @@ package final class HTTPReplyStream: Sendable {
     }
     deinit { transfer.cancel() }
 
+    /// The next bytes, of which there are fewer than `count` only at the end.
+    package func read(atLeast count: Int) async throws -> [UInt8] {
+        var bytes: [UInt8] = []
+        while bytes.count < count, let more = try await read() { bytes += more }
+        return bytes
+    }
+
     /// The next bytes, or nil at the end.
     package func read() async throws -> [UInt8]? {
         try await withDeadline(transfer.call.timeout, waitingFor: transfer.call.host) { [transfer] in

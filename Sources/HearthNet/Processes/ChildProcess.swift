@@ -54,12 +54,13 @@ package final class ChildProcess: Sendable {
 
     /// Runs a program to its end and returns what it printed, or throws its last complaint.
     package static func run(
-        _ arguments: [String], passing files: [OpenFile] = [], environment: [String: String]? = nil, timeout: Duration
+        _ arguments: [String], input: [UInt8] = [], passing files: [OpenFile] = [],
+        environment: [String: String]? = nil, timeout: Duration
     ) async throws -> [UInt8] {
         let child = try ChildProcess(arguments, passing: files, environment: environment)
         let name = arguments.first ?? ""
-        child.input.close()
         return try await withDeadline(timeout, waitingFor: name) {
+            async let _ = child.feed(input)
             var printed: [UInt8] = []
             while let bytes = try await child.output.read() {
                 printed += bytes
@@ -72,6 +73,12 @@ package final class ChildProcess: Sendable {
             let complaint = child.errorText.split(whereSeparator: \.isNewline).last.map(String.init)
             throw Failure(.refused, "\(name) failed: \(complaint ?? "exit status \(status)")")
         }
+    }
+
+    /// A program that stops reading says why in its exit status.
+    private func feed(_ bytes: [UInt8]) async {
+        await attempt("Writing to a program") { try await input.write(bytes) }
+        input.close()
     }
 
     private static func pipe() throws -> (read: Int32, write: Int32) {

@@ -1,143 +1,187 @@
 import HearthBase
 import HearthNet
 import HubCore
+import MediaConversion
 import MediaModel
 
 /// The last step before a player, and the only one that turns an item into a URL.
 ///
-/// It chooses how the player gets the item: straight from its source if it can, else relayed, remuxed or converted.
+/// It gathers what the `Planner` needs, and has `FormatNegotiator+Addresses.swift` carry the plan out.
 struct FormatNegotiator: Sendable {
-    let formats: PlayerFormats
+    /// How many plans one item is given before it counts as unplayable.
+    private static let mostPlans = 5
+    /// Types that hold only one codec.
+    private static let plainTypes = [
+        "audio/mpeg": "mp3", "audio/flac": "flac", "audio/wav": "pcm", "audio/aiff": "pcm",
+    ]
+
+    let profile: PlayerProfile
     /// The hub's media port as the player reaches it, such as `http://192.168.1.2:8721`. Asking may open the port.
     let hubOrigin: @Sendable () async throws -> String
-    let streams: Streams
-    let files: CastLibrary
+    let services: PlaybackServices
     let libraries: LibraryOrigins
+    /// Nil for a player of which nothing is learnt.
+    let lessons: Lessons?
     /// Whether the player must be able to seek by itself, as one with its own queue must.
-    let needsByteSeek: Bool
+    let needsOwnSeeking: Bool
 
     /// - Parameters:
-    ///   - start: Where a conversion should begin. The cue's `offset` tells whether that was done.
-    ///   - refusedType: A type that the player has just refused, whatever its list says.
-    func cue(for item: MediaItem, entry: Int = 0, from start: Double = 0, refusedType: String? = nil) async throws
-        -> TrackWatch.Cue
-    {
-        let item = libraries.following(try await files.revived(item))
-        if WebAddress(item.form.url) != nil { _ = try item.ref.namedBy.checked(item.form.url) }
-        var probed = item.info.knowsCodecs ? item.info : nil
-        if let direct = directTrack(of: item, refusedType: refusedType) {
-            // Lists name containers only. What is inside is looked at just for players known to be fussy.
-            let isFussy = direct.kind == .video && !formats.refusedCodecs.isEmpty && !item.ref.isLive
-            if isFussy, probed == nil {
-                probed = await attempt("Probing") { try await MediaProbe.info(of: absolute(direct.url)) }
-            }
-            let codecs = [probed?.audio?.codec, probed?.video?.codec].compactMap(\.self)
-            if !isFussy || formats.refusedCodecs.isDisjoint(with: codecs) {
-                return try await cue(for: reachable(direct), entry: entry, offset: nil)
-            }
-        }
-        // Whoever learnt a conversion's address could fetch it, and a live stream is for its player alone.
-        guard !item.ref.isLive else {
-            throw Failure(
-                .unsupported, "It takes live sound in no form that the hub sends.", hint: "Choose another player.")
-        }
-        return try await converted(item.track, probed: probed, entry: entry, from: start, refusedType: refusedType)
-    }
-
-    /// The best form that the player takes as it is.
-    private func directTrack(of item: MediaItem, refusedType: String?) -> Track? {
-        // A live picture has one form, which players take under many names.
-        if item.ref.isLive, item.info.kind == .video { return item.track }
-        var forms = item.forms
-        if item.ref.isLive, let only = formats.liveSoundType { forms.removeAll { $0.mimeType != only } }
-        return forms.lazy.compactMap { accepted(item.track(in: $0), refusedType: refusedType) }.first
-    }
-
-    /// The track under the player's name for its type, or nil if the player does not take it.
-    private func accepted(_ track: Track, refusedType: String?) -> Track? {
-        guard (track.sampleRate ?? 0) <= (formats.highestSampleRate ?? .max) else { return nil }
-        guard let type = track.mimeType else { return refusedType == nil ? track : nil }
-        guard MIMEType.canonical(type) != refusedType.map(MIMEType.canonical) else { return nil }
-        var track = track
-        track.mimeType = formats.spelling(of: type)
-        return track.mimeType == nil ? nil : track
-    }
-
-    private func reachable(_ track: Track) throws -> Track {
-        guard let address = WebAddress(track.url) else { return track }
-        let lacksExtension = formats.needsExtension && track.kind != .radio && MediaType(path: address.path) == nil
-        guard lacksExtension || isOutOfReach(address) else { return track }
-        var relayed = track
-        let order = Streams.Order(source: track.url, mimeType: track.mimeType)
-        relayed.url = try streams.path(for: order, fileExtension: track.fileExtension ?? (lacksExtension ? "mp3" : nil))
-        return relayed
-    }
-
-    private func converted(
-        _ source: Track, probed: MediaInfo?, entry: Int, from start: Double, refusedType: String?
-    )
-        async throws -> TrackWatch.Cue
-    {
-        let what = "\(source.title ?? source.url) (\(source.mimeType ?? "of unknown type"))"
-        let info: MediaInfo
+    ///   - start: Where the playing should begin. The cue tells whether the player must still be wound there.
+    ///   - caution: In place of what has been learnt of this model.
+    func cue(for item: MediaItem, entry: Int = 0, from start: Double = 0, caution: Caution? = nil) async throws -> Cue {
         do {
-            info = if let probed { probed } else { try await MediaProbe.info(of: absolute(source.url)) }
-        } catch let failure as Failure {
-            throw Failure(
-                failure.kind, "It cannot take \(what), and converting failed: \(failure.message)",
-                hint: failure.hint ?? "Check that the media plays elsewhere.")
+            let item = try await firstLook(at: item)
+            let kind = Lessons.kind(of: item, for: profile)
+            var context = try context(from: start)
+            context.caution = caution ?? lessons?.caution(for: kind) ?? Caution()
+            let (planned, plan) = try await plan(item, context)
+            var cue = try await cue(for: planned, by: plan, entry: entry, from: start)
+            cue.menu = Planner(planned, for: profile, context: context).selection.menu
+            cue.trial = Cue.Trial(kind: kind, caution: context.caution, addresses: [cue.track.url])
+            return cue
+        } catch let failure as Failure where failure.isAboutMedia {
+            throw failure.concerning(item.info.title ?? item.form.url)
         }
-        guard
-            let plan = Conversion.plan(
-                info, kind: source.kind, for: formats, refusedType: refusedType, needsByteSeek: needsByteSeek)
-        else {
-            throw Failure(
-                .unsupported, "It cannot take \(what), nor anything that this converts to.",
-                hint: "Choose another player with -d.")
-        }
-        // The hub seeks in a stream of unknown length by starting another.
-        let hasTimeline = source.kind == .audio || source.kind == .video
-        let offset = hasTimeline && plan.length == nil && !needsByteSeek ? start : nil
-        var track = source
-        if source.kind == .video, plan.format.traits.kind == .audio {
-            track.kind = .audio
-            track.subtitles = nil
-        }
-        if let subtitles = track.subtitles, let offset, offset > 0 {
-            let order = Streams.Order(source: subtitles, mimeType: Streams.subtitleType, start: offset)
-            track.subtitles = try streams.path(for: order, fileExtension: "srt")
-        }
-        var order = Streams.Order(source: source.url, mimeType: source.mimeType, conversion: plan, start: offset ?? 0)
-        order.subtitles = try await sideline(track.subtitles, fileExtension: "srt")
-        track.url = try streams.path(for: order, fileExtension: plan.format.rawValue)
-        track.mimeType = plan.mimeType
-        track.describe(plan.transfer)
-        track.size = plan.length.map(Int64.init)
-        track.duration = source.kind == .image ? nil : plan.duration
-        track.sampleRate = nil
-        return try await cue(for: track, entry: entry, offset: offset)
     }
 
-    private func cue(for track: Track, entry: Int, offset: Double?) async throws -> TrackWatch.Cue {
-        var given = track
-        given.url = try await absolute(track.url)
-        given.artwork = try await sideline(track.artwork, fileExtension: "jpg")
-        given.subtitles = try await sideline(track.subtitles, fileExtension: "srt")
-        return TrackWatch.Cue(entry: entry, track: given, offset: offset, needsHub: given.url != track.url)
+    /// The next plan after one that the player refused or died on. Nil if there is none.
+    ///
+    /// - Throws: If the fault turns out to be the media's own.
+    func cue(saferThan failed: Cue, for item: MediaItem, wasRefused: Bool) async throws -> Cue? {
+        guard let trial = failed.trial, trial.addresses.count < Self.mostPlans else { return nil }
+        let wasAsItIs = failed.delivery?.method == .direct || failed.delivery?.method == .relay
+        for caution in trial.caution.safer(after: failed.track.mimeType, blamesType: wasRefused || wasAsItIs) {
+            do {
+                var other = try await cue(for: item, entry: failed.entry, from: failed.start, caution: caution)
+                guard !trial.addresses.contains(other.track.url) else { continue }
+                other.trial?.addresses += trial.addresses
+                return other
+            } catch let failure as Failure where !failure.isAboutMedia {
+                Log.detail("No safer plan: \(failure)")
+                guard failure.kind == .unsupported else { return nil }
+            }
+        }
+        return nil
     }
 
-    /// The address at which the player gets a picture or subtitles.
-    private func sideline(_ url: String?, fileExtension: String) async throws -> String? {
-        guard let url else { return nil }
-        guard let address = WebAddress(url), isOutOfReach(address) else { return try await absolute(url) }
-        return try await absolute(streams.path(for: Streams.Order(source: url), fileExtension: fileExtension))
+    /// What the item becomes for a player that wants a conversion whatever the media is.
+    func conversion(of item: MediaItem) async throws -> Conversion? {
+        var context = try context(from: 0)
+        context.caution = Caution(.repackaging)
+        return try await plan(firstLook(at: item), context).1.conversion
     }
 
-    private func isOutOfReach(_ address: WebAddress) -> Bool {
-        address.scheme == "https" && !formats.fetchesHTTPS || address.isLoopback
+    /// The item's tracks, and which of them would be played.
+    func selection(of item: MediaItem) async throws -> TrackSelection {
+        let examined = try await services.sources.examined(located(item), withTimeline: false)
+        return Planner(examined, for: profile, context: try context(from: 0)).selection
     }
 
-    private func absolute(_ url: String) async throws -> String {
-        url.hasPrefix("/") ? try await hubOrigin() + url : url
+    /// Whoever learnt a conversion's address could fetch it, and a live stream is for its player alone. So the player
+    /// gets one of the stream's own forms.
+    func cue(forLive item: MediaItem, refusedTypes: Set<String> = []) async throws -> Cue? {
+        func accepted(_ form: MediaItem.Form) -> Track? {
+            guard let type = form.mimeType, !refusedTypes.contains(MIMEType.canonical(type)) else { return nil }
+            var track = item.track(in: form)
+            // A live picture has one form, which players take under many names.
+            guard item.info.kind != .video else { return track }
+            track.mimeType = profile.spelling(of: type)
+            return track.mimeType != nil && type == (profile.liveSoundType ?? type) ? track : nil
+        }
+        guard let track = item.forms.lazy.compactMap(accepted).first else { return nil }
+        return try await cue(giving: track, entry: 0)
     }
+
+    private func context(from start: Double) throws -> PlanningContext {
+        var context = PlanningContext()
+        context.preference = try services.languages.preference()
+        context.start = start
+        context.needsOwnSeeking = needsOwnSeeking
+        return context
+    }
+
+    private func located(_ item: MediaItem) async throws -> MediaItem {
+        let item = libraries.following(try await services.files.revived(item))
+        if WebAddress(item.form.url) != nil { _ = try item.ref.namedBy.checked(item.form.url) }
+        return item
+    }
+
+    /// The item with as much known of it as may decide whether it plays as it is.
+    private func firstLook(at given: MediaItem) async throws -> MediaItem {
+        var item = try await located(given)
+        let type = item.form.mimeType.map(MIMEType.canonical) ?? ""
+        var sound = item.info.audio ?? MediaStream(.audio)
+        sound.codec = Self.plainTypes[type]
+        sound.sampleRate = sound.sampleRate ?? item.form.sampleRate
+        if isWorthProbing(item, type: type, sound: sound) {
+            // A file's timeline costs little more, and a conversion would need it.
+            let isFile = item.form.url.hasPrefix("/")
+            if isFile { return try await services.sources.examined(item, withTimeline: true) }
+            // The player may be let in where the hub is not.
+            let examined = await attempt("Probing") { try await services.sources.examined(item, withTimeline: false) }
+            if let examined { return examined }
+        }
+        item.info.streams = sound.codec == nil ? [] : [sound]
+        item.info.container = nil
+        return item
+    }
+
+    private func isWorthProbing(_ item: MediaItem, type: String, sound: MediaStream) -> Bool {
+        switch item.info.kind {
+        case .video, .image: return true
+        // Opus and Vorbis stations go by one type.
+        case .radio: return type == "audio/ogg" && profile.otherCodecs == .refused
+        case .audio:
+            guard item.choices == TrackChoices() else { return true }
+            guard profile.otherCodecs != .decoded, !type.isEmpty else { return false }
+            let mayPassLimit = sound.sampleRate == nil && profile.limits(of: sound.codec)?.sampleRate != nil
+            return sound.codec == nil || sound.codec != "mp3" && mayPassLimit
+        }
+    }
+
+    /// The plan, and the item in the form that it is for.
+    private func plan(_ item: MediaItem, _ context: PlanningContext) async throws -> (MediaItem, Plan) {
+        let planner = Planner(item, for: profile, context: context)
+        guard planner.obstacle != nil else { return (item, try planner.plan()) }
+        if let other = alternative(of: item, context) { return other }
+        let whole = try await services.sources.examined(item, withTimeline: true)
+        func plan(tallest: Int?) throws -> Plan {
+            var context = context
+            context.tallestPicture = tallest
+            return try Planner(whole, for: profile, context: context).plan()
+        }
+        let full = try plan(tallest: nil)
+        guard full.conversion?.encodesVideo == true else { return (whole, full) }
+        let input = try await services.sources.input(at: whole.form.url, headers: whole.form.headers)
+        let tallest = try await services.converter.encoders.tallestPicture(from: input) {
+            try plan(tallest: $0).conversion
+        }
+        return (whole, try plan(tallest: tallest))
+    }
+
+    /// Another form that the item's server offers, unless that is a conversion in which nobody could seek.
+    private func alternative(of item: MediaItem, _ context: PlanningContext) -> (MediaItem, Plan)? {
+        guard item.choices == TrackChoices(), context.caution.level <= .repackaging else { return nil }
+        var trusting = context
+        trusting.caution = Caution()
+        for form in item.alternatives where !form.isOpenEndedConversion {
+            guard let type = form.mimeType.map(MIMEType.canonical), !context.caution.avoidedTypes.contains(type),
+                type != item.form.mimeType.map(MIMEType.canonical) || form.sampleRate != item.form.sampleRate
+            else { continue }
+            var sound = MediaStream(.audio, codec: Self.plainTypes[type])
+            sound.sampleRate = form.sampleRate
+            var other = item
+            other.form = form
+            other.info.streams = [sound]
+            other.info.container = nil
+            let planner = Planner(other, for: profile, context: trusting)
+            if planner.obstacle == nil, let plan = attempt("Planning", planner.plan) { return (other, plan) }
+        }
+        return nil
+    }
+}
+
+extension Failure {
+    /// Whether some media is damaged, encrypted or empty, so that no player would play it.
+    var isAboutMedia: Bool { kind == .invalid }
 }

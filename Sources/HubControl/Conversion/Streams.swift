@@ -2,6 +2,9 @@ import FoundationEssentials
 import HearthBase
 import HearthNet
 import HearthStore
+import HubCore
+import MediaConversion
+import MediaLibrary
 import MediaModel
 import Synchronization
 
@@ -14,11 +17,23 @@ final class Streams: Sendable {
         /// An address, or a path on this port.
         var source: String
         var mimeType: String?
+        /// What the source's site demands of a request.
+        var headers: [String: String] = [:]
         var conversion: Conversion?
-        /// How many seconds into the media, or its subtitles, the stream begins.
+        /// How many seconds into the media, or its subtitles, the stream or its playing begins.
         var start = 0.0
         /// For sets that ask for them in a header.
         var subtitles: String?
+        /// Set if the order is for the text of this stream of the source.
+        var subtitleStream: Int?
+        /// Set if `subtitles` are part of its playlist.
+        var rendition: Rendition?
+        var stationName: String?
+    }
+
+    struct Rendition: Equatable, Sendable {
+        let language: String?
+        let isShown: Bool
     }
 
     static let prefix = "stream"
@@ -29,16 +44,25 @@ final class Streams: Sendable {
     private static let keptNewest = 10_000
 
     private let store: Store
-    private let converter = Converter()
+    let mediaPort: MediaPort
+    let sources: MediaSources
+    let converter: Converter
+    let embeddedSubtitles: EmbeddedSubtitles
     /// The latest orders that could not be saved: a full disk must not stop the music.
     private let unsaved = Mutex<[(id: String, order: Order)]>([])
 
-    init(store: Store) { self.store = store }
+    init(_ core: Core, sources: MediaSources, converter: Converter) {
+        store = core.store
+        mediaPort = core.mediaPort
+        embeddedSubtitles = EmbeddedSubtitles(tasks: core.tasks)
+        self.sources = sources
+        self.converter = converter
+    }
 
     /// The path at which `order` is served. It ends in the extension, which some players go by.
     func path(for order: Order, fileExtension: String?) throws -> String {
         let text = try JSON.encode(SavedOrder(order))
-        let today = Self.today
+        let today = Date.today
         let fresh = [UInt8].random(count: 16).hex
         let id = attempt("Saving a stream's address") {
             try store.write { db in
@@ -57,38 +81,23 @@ final class Streams: Sendable {
 
     /// What is behind a path, if it is one of these.
     func order(at path: String) throws -> Order? {
-        guard path.hasPrefix("/\(Self.prefix)/") else { return nil }
-        let id = String(path.dropFirst(Self.prefix.count + 2).prefix { $0 != "." })
+        guard let id = Self.id(in: path) else { return nil }
         let found = try store.read { db in
             try db.row("SELECT contents, used FROM streams WHERE id = ?", id) {
                 (contents: $0.blob(0), used: $0.int(1))
             }
         }
         guard let found else { return unsaved.withLock { $0.last { $0.id == id }?.order } }
-        if found.used != Self.today {
+        if found.used != Date.today {
             attempt("Noting a stream's use") {
-                try store.write { try $0.run("UPDATE streams SET used = ? WHERE id = ?", Self.today, id) }
+                try store.write { try $0.run("UPDATE streams SET used = ? WHERE id = ?", Date.today, id) }
             }
         }
         return try JSON.decode(SavedOrder.self, from: found.contents).order()
     }
 
-    func respond(to request: HTTPRequest) async throws -> HTTPResponse {
-        guard ["GET", "HEAD"].contains(request.method), let order = try order(at: request.path) else {
-            return .notFound
-        }
-        let source = order.source.hasPrefix("/") ? "http://\(request.local)\(order.source)" : order.source
-        var response =
-            if let conversion = order.conversion {
-                try await converter.respond(to: request, converting: source, by: conversion, from: order.start)
-            } else if order.mimeType == Self.subtitleType {
-                try await Relay.subtitles(source, advancedBy: order.start)
-            } else {
-                try await Relay.respond(to: request, from: source, mimeType: order.mimeType)
-            }
-        response.headers[Transfer.subtitlesHeader] = order.subtitles
-        return response
+    static func id(in path: String) -> String? {
+        guard path.hasPrefix("/\(prefix)/") else { return nil }
+        return String(path.dropFirst(prefix.count + 2).prefix { $0 != "." && $0 != "/" })
     }
-
-    private static var today: Int { Int(clamping: Date.now.timeIntervalSince1970) / 86_400 }
 }

@@ -9,11 +9,13 @@ actor DeviceQueue: PlayerQueue {
     private let store: PlaybackStore
     private var last = PlayerReport(state: .stopped)
     private var listed: (version: String, items: [MediaItem])?
-    /// The videos that were handed over, by the address that the player reports, for their resume points.
-    private var videos: [String: MediaItem] = [:]
+    /// What was handed over, by the address that the player reports. Plain songs are left out, since they are many.
+    private var handed: [String: (item: MediaItem, cue: Cue)] = [:]
     /// The addresses that were handed over and lead to this process.
     private var served: Set<String> = []
     private var lastActive = ContinuousClock.now
+    /// Why an entry was left out.
+    private var problem: String?
     /// Where it last was in its queue, for going back there after a live stream.
     private var lastIndex = 0
 
@@ -29,19 +31,31 @@ actor DeviceQueue: PlayerQueue {
         return last.queueIndex != nil || last.track.map { served.contains($0.url) } ?? true
     }
 
+    var isOnResumedItem: Bool {
+        last.track.flatMap { handed[$0.url]?.item.isResumed(lasting: $0.duration) } ?? false
+    }
+
     func observe(_ report: PlayerReport, isServing: Bool) -> PlayerReport {
         last = report
         lastIndex = report.queueIndex ?? lastIndex
         if report.state != .stopped { lastActive = .now }
-        if let track = report.track, let video = videos[track.url], let position = report.position {
-            store.noteProgress(of: video, at: position, duration: track.duration)
+        guard let track = report.track else { return report }
+        var shown = report
+        if let (item, cue) = handed[track.url] {
+            if let position = report.position { store.noteProgress(of: item, at: position, duration: track.duration) }
+            shown.delivery = cue.delivery
+            shown.tracks = cue.menu
+        } else if served.contains(track.url) {
+            shown.delivery = .direct
         }
-        return report
+        shown.problem = report.problem ?? problem
+        return shown
     }
 
     func items() async throws -> [MediaItem] {
         if let listed, listed.version == last.queueVersion { return listed.items }
-        let items = try await link.originals(keeper.queue())
+        let tracks = try await keeper.queue()
+        let items = zip(tracks, try link.originals(tracks)).map { handed[$0.url]?.item ?? $1 }
         listed = last.queueVersion.map { ($0, items) }
         return items
     }
@@ -50,20 +64,56 @@ actor DeviceQueue: PlayerQueue {
         let index = index ?? (last.mode?.shuffle == true ? items.indices.randomElement() : nil) ?? 0
         guard items.indices.contains(index) else { throw Failure.nothingQueued }
         try PlayQueue.checkRoom(for: items.count, limit: await keeper.capacity())
-        let cue = try await link.negotiator().cue(for: items[index])
-        videos = [:]
+        let negotiator = await link.negotiator()
+        problem = nil
+        let (place, cue) = try await firstPlayable(of: items, from: index, negotiator)
+        let item = items[place]
+        handed = [:]
         served = []
-        let first = handOver(cue, of: items[index])
         // A station is not a queue entry on these players, so their queue stays as it is.
-        if items.count == 1, first.kind == .radio { return try await keeper.play(first) }
+        let isStation = items.count == 1 && cue.track.kind == .radio
+        if !isStation { try await clear() }
         // The sound starts before the rest is handed over, which takes a call for each track.
-        try await clear()
-        try await keeper.insert([first], at: nil)
-        try await keeper.jump(to: 0)
-        let start = try position ?? store.resumePoint(of: items[index])
+        let taken = try await cue.offer(to: { [keeper] cue in
+            if isStation { return try await keeper.play(cue.track) }
+            try await keeper.insert([cue.track], at: nil)
+        }) { try await negotiator.cue(saferThan: $0, for: item, wasRefused: true) }
+        negotiator.lessons?.learn(from: taken)
+        handOver(taken, of: item)
+        guard !isStation else { return await link.settle(until: \.isMoving) }
+        try await jump(to: 0)
+        let start = try (place == index ? position : nil) ?? store.resumePoint(of: item)
         if start > 0 { await link.wind(to: start) }
-        try await insert(items[(index + 1)...], at: nil)
+        try await insert(items[(place + 1)...], at: nil)
         try await insert(items[..<index], at: 0)
+    }
+
+    /// Passes over the files that no player would play, unless they are all that is left.
+    private func firstPlayable(of items: [MediaItem], from index: Int, _ negotiator: FormatNegotiator) async throws
+        -> (place: Int, cue: Cue)
+    {
+        var place = index
+        while true {
+            do {
+                return (place, try await negotiator.cue(for: items[place]))
+            } catch let failure as Failure where failure.isAboutMedia && place + 1 < items.count {
+                leaveOut(items[place], because: failure)
+                place += 1
+            }
+        }
+    }
+
+    func choose(_ choices: TrackChoices) async throws {
+        guard let place = last.queueIndex, var item = try await items().dropFirst(place).first else {
+            throw Failure.nothingQueued
+        }
+        item.choices = choices
+        let cue = try await link.negotiator().cue(for: item)
+        let position = last.position ?? 0
+        try await keeper.insert([handOver(cue, of: item)], at: place + 1)
+        try await jump(to: place + 1)
+        try await remove(at: [place])
+        if position > 0 { await link.wind(to: position) }
     }
 
     func add(_ items: [MediaItem], next: Bool) async throws -> Int {
@@ -88,18 +138,36 @@ actor DeviceQueue: PlayerQueue {
 
     func move(from index: Int, to destination: Int) async throws { try await keeper.move(from: index, to: destination) }
     func setMode(_ mode: PlayMode) async throws { try await keeper.setMode(mode) }
-    func jump(to index: Int) async throws { try await keeper.jump(to: index) }
-    func next() async throws { try await keeper.next() }
-    func previous() async throws { try await keeper.previous() }
-    func pause() async throws { try await keeper.pause() }
-    func stop() async throws { try await keeper.stop() }
+    func pause() async throws { try await link.pause() }
+    func stop() async throws { try await link.stop() }
     func seek(to seconds: Double) async throws { try await link.seek(to: seconds) }
 
+    func jump(to index: Int) async throws {
+        try await keeper.jump(to: index)
+        await link.settle { $0.isMoving && $0.queueIndex == index }
+    }
+
+    func next() async throws {
+        try await keeper.next()
+        await link.settle(until: hasLeftItsPlace)
+    }
+
+    func previous() async throws {
+        try await keeper.previous()
+        await link.settle(until: hasLeftItsPlace)
+    }
+
+    private var hasLeftItsPlace: @Sendable (PlayerReport) -> Bool {
+        { [last] in
+            $0.queueIndex != last.queueIndex || $0.state == .stopped || ($0.position ?? 0) < (last.position ?? 1)
+        }
+    }
+
     func resume() async throws {
-        guard last.state == .stopped, last.track == nil else { return try await keeper.resume() }
+        guard last.state == .stopped, last.track == nil else { return try await link.resume() }
         let count = try await items().count
         guard count > 0 else { throw Failure.nothingQueued }
-        try await keeper.jump(to: last.queueIndex ?? (lastIndex < count ? lastIndex : 0))
+        try await jump(to: last.queueIndex ?? (lastIndex < count ? lastIndex : 0))
     }
 
     /// An item that the player cannot be given is left out, with a note. Returns why the last such one was.
@@ -108,27 +176,36 @@ actor DeviceQueue: PlayerQueue {
         let batchSize = 25
         let negotiator = await link.negotiator()
         var inserted = 0
-        var problem: Failure?
+        var lastFailure: Failure?
         for offset in stride(from: 0, to: items.count, by: batchSize) {
             var tracks: [Track] = []
             for item in items.dropFirst(offset).prefix(batchSize) {
                 do { tracks.append(handOver(try await negotiator.cue(for: item), of: item)) } catch let failure
                     as Failure
                 {
-                    Log.note("\(item.info.title ?? "An entry") was left out. \(failure)")
-                    problem = failure
+                    leaveOut(item, because: failure)
+                    lastFailure = failure
                 }
             }
             if !tracks.isEmpty { try await keeper.insert(tracks, at: place.map { $0 + inserted }) }
             inserted = inserted + tracks.count
             listed = nil
         }
-        return problem
+        return lastFailure
+    }
+
+    private func leaveOut(_ item: MediaItem, because failure: Failure) {
+        let title = item.info.title ?? "An entry"
+        let complaint = "\(title) was left out. \(failure.description.trimmingPrefix(title + ": "))"
+        Log.note(complaint)
+        problem = complaint
     }
 
     /// Notes what must be known of a track while the player has it.
-    private func handOver(_ cue: TrackWatch.Cue, of item: MediaItem) -> Track {
-        if cue.track.kind == .video { videos[cue.track.url] = item }
+    @discardableResult
+    private func handOver(_ cue: Cue, of item: MediaItem) -> Track {
+        let isPlainSong = cue.delivery == .direct && !item.isResumed(lasting: cue.track.duration ?? .infinity)
+        if !isPlainSong { handed[cue.track.url] = (item, cue) }
         if cue.needsHub { served.insert(cue.track.url) }
         lastActive = .now
         return cue.track

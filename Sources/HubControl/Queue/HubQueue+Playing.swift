@@ -50,7 +50,7 @@ extension HubQueue {
         return shown(last)
     }
 
-    /// Gives the player an entry. With no `position`, a video starts where it was left.
+    /// Gives the player an entry. With no `position`, a video or a book starts where it was left.
     func start(_ id: Int, from position: Double?) async throws {
         guard let item = state.items[id] else { throw Failure.nothingQueued }
         if item.info.kind == .image, !link.player.record.features.contains(.photos) {
@@ -59,20 +59,42 @@ extension HubQueue {
         noteProgress()
         let negotiator = await link.negotiator()
         let position = try position ?? store.resumePoint(of: item)
-        let preferred = try await negotiator.cue(for: item, entry: id, from: position)
-        let cue = try await link.player.play(preferred) { refusedType in
-            try await negotiator.cue(for: item, entry: id, from: position, refusedType: refusedType)
+        try await give(negotiator.cue(for: item, entry: id, from: position), of: item, negotiator)
+    }
+
+    private func give(_ preferred: Cue, of item: MediaItem, _ negotiator: FormatNegotiator) async throws {
+        let cue = try await preferred.offer(to: { [link] in try await link.player.play($0.track) }) {
+            try await negotiator.cue(saferThan: $0, for: item, wasRefused: true)
         }
+        negotiator.lessons?.learn(from: cue)
         let former = watch
         watch = TrackWatch(cue, at: now(), slideSeconds: state.progress.slideSeconds, following: former)
         // The player may still hold the track that was to follow the old one.
         watch?.next = former?.next
-        state.progress.current = id
+        state.progress.current = cue.entry
         state.progress.owner = token
         isNextStale = true
+        heldPosition = nil
         state.progress.hasRunOut = false
         checkpoint()
-        if position > 0, cue.offset == nil { await link.wind(to: position) }
+        if cue.needsWinding { await link.wind(to: cue.start) }
+    }
+
+    /// Gives the player a safer plan for a track that it died on. Returns why the track is lost, if it is.
+    private func tryAgain(after cue: Cue, failure reason: String) async -> String? {
+        guard let item = state.items[cue.entry], watch?.isEarly == true, last.blamesMedia else { return reason }
+        let negotiator = await link.negotiator()
+        do {
+            if let safer = try await negotiator.cue(saferThan: cue, for: item, wasRefused: false) {
+                try await give(safer, of: item, negotiator)
+                return nil
+            }
+        } catch {
+            negotiator.lessons?.unlearn(from: cue)
+            return Failure(error).withCommandHint.description
+        }
+        negotiator.lessons?.unlearn(from: cue)
+        return reason
     }
 
     /// Saves how far the playing has come. A full disk must not stop the music, so a failure is only told, once.
@@ -121,6 +143,7 @@ extension HubQueue {
             try await link.player.stop()
             try await advance(to: skip(cue.entry, because: "It stalled."))
         case .failed(let reason):
+            guard let reason = await tryAgain(after: cue, failure: reason) else { break }
             try await advance(to: skip(cue.entry, because: reason))
         }
         return true
@@ -153,8 +176,9 @@ extension HubQueue {
         checkpoint()
     }
 
-    private func skip(_ id: Int, because reason: String) -> Int? {
-        let complaint = "\(state.items[id]?.info.title ?? "An entry") was not played. \(reason)"
+    func skip(_ id: Int, because reason: String) -> Int? {
+        let title = state.items[id]?.info.title ?? "An entry"
+        let complaint = "\(title) was not played. \(reason.trimmingPrefix(title + ": "))"
         Log.note(complaint)
         problem = complaint
         failures = failures + 1
@@ -167,18 +191,18 @@ extension HubQueue {
         guard let watch else { return }
         isNextStale = false
         guard let player = link.player.offering(.gapless) else { return }
-        var cue: TrackWatch.Cue?
+        var cue: Cue?
         let wantsNext = state.progress.isGapless && watch.current.track.kind == .audio
         if wantsNext,
             let id = state.queue.entry(after: watch.current.entry, isSkip: false), let item = state.items[id],
-            item.info.kind == .audio
+            item.info.kind == .audio, try store.resumePoint(of: item) == 0
         {
             // If it cannot be played, that is told when its turn comes.
             cue = try? await link.negotiator().cue(for: item, entry: id)
         }
         // A change of track shows only as a change of address.
         if cue?.track.url == watch.current.track.url { cue = nil }
-        guard cue != watch.next else { return }
+        guard cue?.track != watch.next?.track || cue?.entry != watch.next?.entry else { return }
         do {
             try await player.preload(cue?.track)
             self.watch?.next = cue
@@ -206,13 +230,20 @@ extension HubQueue {
         shown.track = track
         shown.mode = state.queue.mode
         shown.next = state.queue.entry(after: watch.current.entry, isSkip: false).flatMap { state.items[$0]?.track }
-        shown.seeksByRestarting = watch.current.offset != nil
+        shown.seeksByRestarting = watch.current.seeksByRestarting
+        shown.delivery = watch.current.delivery
+        shown.tracks = watch.current.menu
         shown.position = report.position.map { $0 + (watch.current.offset ?? 0) }
         if track.kind == .image, !watch.isResting {
             shown.state = watch.remaining(at: now()) == nil ? .paused : .playing
             shown.position = nil
-        } else if report.state == .stopped, watch.isStarting {
+        } else if let heldPosition {
+            shown.state = .paused
+            shown.position = heldPosition
+        } else if watch.isStarting {
+            // What it reports may still be of the track before.
             shown.state = .buffering
+            shown.position = watch.estimate(at: now())
         }
         return shown
     }

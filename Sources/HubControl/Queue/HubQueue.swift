@@ -25,6 +25,8 @@ actor HubQueue: PlayerQueue {
     var failures = 0
     /// Where a track was last started again, so that one which stalls at the same place is given up.
     var lastRestart: (entry: Int, position: Double)?
+    /// Where a stream was stopped because the player refused to pause it.
+    var heldPosition: Double?
     var problem: String?
     var couldSave = true
     /// Changes with the entries or their order.
@@ -94,7 +96,7 @@ actor HubQueue: PlayerQueue {
             }
             var random = SystemRandomNumberGenerator()
             state.queue.setShuffle(state.queue.mode.shuffle, current: first, using: &random)
-            try await begin(first, from: position)
+            try await begin(first, from: position, skippingBadFiles: true)
         } catch {
             // What cannot be played must not cost the queue that was there.
             state = before
@@ -168,7 +170,7 @@ actor HubQueue: PlayerQueue {
             throw Failure(
                 .conflict, "This is the last entry in its queue.", hint: "Add more with `hearthcast queue add`.")
         }
-        try await begin(id)
+        try await begin(id, skippingBadFiles: true)
     }
 
     func previous() async throws {
@@ -180,8 +182,16 @@ actor HubQueue: PlayerQueue {
     }
 
     func pause() async throws {
-        if watch?.current.track.kind != .image { try await link.player.pause() }
-        watch?.hold(at: now())
+        guard heldPosition == nil else { return }
+        do {
+            if watch?.current.track.kind != .image { try await link.pause() }
+            watch?.hold(at: now())
+        } catch let refusal as Failure where refusal.code != nil && last.isMoving && watch?.current.offset != nil {
+            // Some TVs pause only what they can fetch by ranges.
+            let position = watch?.estimate(at: now())
+            try await stop()
+            heldPosition = position
+        }
         checkpoint()
     }
 
@@ -191,23 +201,39 @@ actor HubQueue: PlayerQueue {
             return checkpoint()
         }
         guard last.state == .stopped, let id = state.progress.current ?? state.queue.first else {
-            return try await link.player.resume()
+            return try await link.resume()
         }
-        try await begin(id)
+        try await begin(id, from: heldPosition)
     }
 
     func stop() async throws {
-        try await link.player.stop()
+        try await link.stop()
+        heldPosition = nil
         if state.progress.hasRunOut { watch = nil }
         watch?.rest(at: now())
         checkpoint()
     }
 
     func seek(to seconds: Double) async throws {
-        if let cue = watch?.current, cue.offset != nil { return try await begin(cue.entry, from: seconds) }
+        if let cue = watch?.current, cue.seeksByRestarting { return try await begin(cue.entry, from: seconds) }
         try await link.seek(to: seconds)
         watch?.sought(to: seconds, at: now())
         checkpoint()
+    }
+
+    func choose(_ choices: TrackChoices) async throws {
+        guard let watch, let before = state.items[watch.current.entry] else { throw Failure.nothingQueued }
+        let id = watch.current.entry
+        var item = before
+        item.choices = choices
+        state.items[id] = item
+        do {
+            try await begin(id, from: heldPosition ?? watch.estimate(at: now()))
+        } catch {
+            state.items[id] = before
+            throw error
+        }
+        attempt("Saving a choice of tracks") { try store.update(item, entry: id, of: playerID) }
     }
 
     private func append(_ items: [MediaItem], next: Bool) throws -> [Int] {
@@ -219,11 +245,27 @@ actor HubQueue: PlayerQueue {
     }
 
     /// Starts an entry at the user's wish.
-    private func begin(_ id: Int, from position: Double? = nil) async throws {
+    ///
+    /// - Parameter skippingBadFiles: Whether one that no player would play gives way to the entries after it.
+    private func begin(_ id: Int, from position: Double? = nil, skippingBadFiles: Bool = false) async throws {
         failures = 0
         problem = nil
         lastRestart = nil
-        try await start(id, from: position)
+        var candidate = id
+        while true {
+            do {
+                try await start(candidate, from: candidate == id ? position : nil)
+                break
+            } catch let failure as Failure where failure.isAboutMedia && skippingBadFiles {
+                guard let following = skip(candidate, because: failure.description) else {
+                    problem = nil
+                    throw failure
+                }
+                candidate = following
+            }
+        }
+        guard let track = watch?.current.track, track.kind != .image else { return }
+        await link.settle { $0.isMoving && $0.track.map { $0.url.isEmpty || $0.isAt(track.url) } != false }
     }
 
     /// Stops the player if it is on this queue.

@@ -11,7 +11,7 @@ protocol PlayerQueue: Sendable {
     func items() async throws -> [MediaItem]
 
     /// Makes `items` the queue, and plays the one at `index` (for nil, the first in the order of playing).
-    /// With no `position`, a video starts where it was left.
+    /// With no `position`, a video or a book starts where it was left.
     func replace(with items: [MediaItem], playing index: Int?, from position: Double?) async throws
     /// Returns the place of the first.
     func add(_ items: [MediaItem], next: Bool) async throws -> Int
@@ -28,6 +28,8 @@ protocol PlayerQueue: Sendable {
     func resume() async throws
     func stop() async throws
     func seek(to seconds: Double) async throws
+    /// Plays the current entry on from where it is, with other tracks.
+    func choose(_ choices: TrackChoices) async throws
 }
 
 extension Failure {

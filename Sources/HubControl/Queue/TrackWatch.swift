@@ -6,16 +6,6 @@ import MediaModel
 /// A renderer says STOPPED alike when a track runs out, when someone uses its own remote and when it fails. The watch
 /// is told the time, in seconds of the calendar so that it can be saved, and does no input or output.
 struct TrackWatch: Equatable, Sendable {
-    /// A queue entry as the player was given it.
-    struct Cue: Equatable, Sendable {
-        let entry: Int
-        var track: Track
-        /// For a conversion that cannot be sought by bytes: how far into the media its stream begins.
-        var offset: Double?
-        /// Whether the player gets it from the hub, and so loses it when the hub stops.
-        var needsHub = false
-    }
-
     enum Verdict: Equatable {
         case carryOn
         /// The player went on to the preloaded track by itself.
@@ -32,6 +22,8 @@ struct TrackWatch: Equatable, Sendable {
     private static let endMargin = 3.0
     /// How long a player may take to start, or sit at one position while it claims to play.
     private static let patience = 12.0
+    /// A track that fails before it has played this long may do better in another format.
+    private static let earlyTime = 15.0
     /// After the hub was away for longer, starting the next track would startle the household.
     private static let longestAbsence = 600.0
 
@@ -48,6 +40,8 @@ struct TrackWatch: Equatable, Sendable {
     private var hasStarted = false
     private var isRunning = false
     private var wasAway = false
+    /// Whether anyone has wound or stopped it, so that a stop is no early death.
+    private var wasHandled = false
     private var loadedAt: Double
     /// The last position that was news, and when it was reported.
     private var position = 0.0
@@ -63,6 +57,7 @@ struct TrackWatch: Equatable, Sendable {
         seenAt = now
         positionMoves = former?.positionMoves ?? false
         isRunning = cue.track.kind == .image
+        if cue.offset == nil, !cue.needsWinding { position = cue.start }
     }
 
     /// Where in the media the player probably is.
@@ -76,7 +71,13 @@ struct TrackWatch: Equatable, Sendable {
     /// Whether the player was told to play and has yet to begin.
     var isStarting: Bool { !hasStarted && !isResting }
 
+    /// Whether the player has got no further than the first seconds that it was given.
+    var isEarly: Bool { played < Self.earlyTime }
+
+    private var played: Double { (current.offset ?? 0) + position - current.start }
+
     mutating func rest(at now: Double) {
+        wasHandled = true
         hold(at: now)
         isResting = true
     }
@@ -89,6 +90,7 @@ struct TrackWatch: Equatable, Sendable {
     }
 
     mutating func sought(to seconds: Double, at now: Double) {
+        wasHandled = true
         position = seconds
         positionAt = now
     }
@@ -116,7 +118,8 @@ struct TrackWatch: Equatable, Sendable {
             }
             guard isStarting, now - loadedAt < Self.patience else { return .takenOver }
             // Some players report the old address for a moment, and some the one that they were redirected to.
-            guard track.url != formerURL else { return .carryOn }
+            // Kodi keeps the old one for as long as it shows photos.
+            guard track.url != formerURL || current.track.kind == .image else { return .carryOn }
             alias = track.url
         }
         if current.track.kind == .image { return observeSlide(report, at: now, isStale: absence > Self.longestAbsence) }
@@ -167,6 +170,9 @@ struct TrackWatch: Equatable, Sendable {
             return now - loadedAt > Self.patience ? .failed("It did not start to play.") : .carryOn
         }
         if current.track.kind == .radio { return .stopped }
+        // Many TVs report no error when they give up on a film: they start, and stop at once.
+        let stoppedAtOnce = current.track.kind == .video && played <= 2 && now - loadedAt < 5 && !wasHandled
+        if stoppedAtOnce, !isNearEnd(at: now) { return .failed("It stopped as soon as it had started.") }
         // With no length to judge by, a queue that goes on is the lesser evil.
         return isNearEnd(at: now) || length == nil && isRunning ? .ended : .stopped
     }

@@ -115,6 +115,13 @@ struct PlaybackStore: Sendable {
         return revision
     }
 
+    /// Saves a change to one entry.
+    func update(_ item: MediaItem, entry: Int, of player: String) throws {
+        try store.write {
+            try $0.run("REPLACE INTO queue_entries VALUES (?, ?, ?)", player, entry, JSON.encode(SavedItem(item)))
+        }
+    }
+
     /// Removes a player's queue, and returns what was in it.
     func removeQueue(of player: String) throws -> [MediaItem] {
         let libraries = libraries()
@@ -127,9 +134,9 @@ struct PlaybackStore: Sendable {
         }
     }
 
-    /// Where a video was left; 0 for anything else.
+    /// Where a video or long sound was left; 0 for anything else.
     func resumePoint(of item: MediaItem) throws -> Double {
-        guard item.info.kind == .video else { return 0 }
+        guard item.info.kind == .video || item.info.kind == .audio else { return 0 }
         return try resumePoints.seconds(in: item.ref) ?? Self.byAddress(item).flatMap(resumePoints.seconds) ?? 0
     }
 
@@ -139,14 +146,25 @@ struct PlaybackStore: Sendable {
         return MediaRef(.address(item.form.url), namedBy: item.ref.namedBy)
     }
 
-    /// Remembers a video's position. The first seconds change nothing, since a player may show them while it winds,
+    /// Remembers the position in a video or in long sound. The first seconds change nothing, since a player may show them while it winds,
     /// and the closing credits count as the end.
     func noteProgress(of item: MediaItem, at seconds: Double, duration: Double?) {
-        guard item.info.kind == .video, let duration, seconds >= 10 else { return }
-        let isOver = duration - seconds <= max(10, duration * 0.04)
+        guard let duration, item.isResumed(lasting: duration), seconds >= 10 else { return }
+        let isOver = duration - seconds <= (item.info.kind == .video ? max(10, duration * 0.04) : 15)
         attempt("Saving a resume point") {
             try resumePoints.set(isOver ? nil : seconds, in: item.ref)
             if isOver, let former = Self.byAddress(item) { try resumePoints.set(nil, in: former) }
         }
+    }
+}
+
+extension MediaItem {
+    /// Sound of this many seconds is a book, a talk or a mix rather than a song.
+    private static let longSound = 20.0 * 60
+
+    /// Whether it goes on where it was left.
+    func isResumed(lasting duration: Double?) -> Bool {
+        let isLong = (duration ?? 0) >= Self.longSound || form.url.fileExtension == "m4b"
+        return info.kind == .video || info.kind == .audio && isLong
     }
 }

@@ -1,3 +1,4 @@
+import HearthBase
 import HubCore
 import MediaModel
 
@@ -10,6 +11,12 @@ struct SavedItem: Codable, Equatable {
     // Since format 2
     private let ref: SavedRef?
     private let streams: [SavedStream]?
+    // Since format 3
+    /// Left out where the track's own `subtitles` say all.
+    private let subtitleFiles: [SavedSubtitleFile]?
+    private let audioChoice: String?
+    private let subtitlesChoice: String?
+    private let headers: [String: String]?
 
     init(_ item: MediaItem) {
         track = SavedTrack(item.track)
@@ -17,6 +24,11 @@ struct SavedItem: Codable, Equatable {
         path = item.ref.path
         ref = SavedRef(item.ref, of: item.form.url)
         streams = item.info.streams.isEmpty ? nil : item.info.streams.map(SavedStream.init)
+        let areOnlyAnAddress = item.subtitles == item.subtitles.prefix(1).map { SubtitleFile(url: $0.url) }
+        subtitleFiles = areOnlyAnAddress ? nil : item.subtitles.map(SavedSubtitleFile.init)
+        audioChoice = item.choices.audio?.description
+        subtitlesChoice = item.choices.subtitles?.description
+        headers = item.form.headers.isEmpty ? nil : item.form.headers
     }
 
     /// - Parameter libraries: Format 1 knew a library's entry only by its address.
@@ -29,8 +41,29 @@ struct SavedItem: Codable, Equatable {
         var item = MediaItem(
             ref?.ref(of: track.url) ?? guessed(), track: track, streams: streams?.compactMap(\.stream) ?? [])
         item.alternatives = alternatives.map(\.form)
+        item.subtitles = subtitleFiles?.map(\.file) ?? item.subtitles
+        item.choices =
+            attempt("Reading a choice of tracks") {
+                try TrackChoices(parsingAudio: audioChoice, subtitles: subtitlesChoice)
+            }
+            ?? TrackChoices()
+        item.form.headers = headers ?? [:]
         return ref == nil ? libraries.identified(item) : item
     }
+}
+
+private struct SavedSubtitleFile: Codable, Equatable {
+    private let url: String
+    private let language: String?
+    private let isForced: Bool
+
+    init(_ file: SubtitleFile) {
+        url = file.url
+        language = file.language
+        isForced = file.isForced
+    }
+
+    var file: SubtitleFile { SubtitleFile(url: url, language: language, isForced: isForced) }
 }
 
 private struct SavedRef: Codable, Equatable {

@@ -1,3 +1,5 @@
+import MediaModel
+
 // The saved forms of a queue's order and progress. They are frozen: a member is never renamed or removed, and a new one is optional.
 
 struct SavedPlayOrder: Codable {
@@ -49,17 +51,38 @@ struct SavedWatch: Codable {
 }
 
 struct SavedCue: Codable {
+    private struct SavedDelivery: Codable {
+        let method: String
+        let summary: String
+        let reason: String?
+    }
+
     private let entry: Int
     private let track: SavedTrack
     private let offset: Double?
     private let needsHub: Bool
+    // Since format 3
+    /// Left out where it follows from `offset`.
+    private let seeksByRestarting: Bool?
+    private let delivery: SavedDelivery?
 
-    init(_ cue: TrackWatch.Cue) {
+    init(_ cue: Cue) {
         entry = cue.entry
         track = SavedTrack(cue.track)
         offset = cue.offset
         needsHub = cue.needsHub
+        seeksByRestarting = (cue.seeksByRestarting && cue.offset == nil).ifTrue
+        delivery = cue.delivery.map {
+            SavedDelivery(method: $0.method.rawValue, summary: $0.summary, reason: $0.reason)
+        }
     }
 
-    var cue: TrackWatch.Cue { TrackWatch.Cue(entry: entry, track: track.track, offset: offset, needsHub: needsHub) }
+    var cue: Cue {
+        var cue = Cue(entry: entry, track: track.track, offset: offset, needsHub: needsHub)
+        cue.seeksByRestarting = seeksByRestarting ?? (offset != nil)
+        if let delivery, let method = Delivery.Method(rawValue: delivery.method) {
+            cue.delivery = Delivery(method, summary: delivery.summary, reason: delivery.reason)
+        }
+        return cue
+    }
 }

@@ -88,6 +88,10 @@ struct SavedStream: Codable, Equatable {
     private let sampleRate: Int?
     private let channels: Int?
     private let bitsPerSample: Int?
+    // Since format 3. A flag that is false is left out.
+    private let pixelAspect: Double?
+    private let frameRate: Double?
+    private let isInterlaced: Bool?
 
     init(_ stream: MediaStream) {
         kind = stream.kind.rawValue
@@ -108,6 +112,9 @@ struct SavedStream: Codable, Equatable {
         sampleRate = stream.sampleRate
         channels = stream.channels
         bitsPerSample = stream.bitsPerSample
+        pixelAspect = stream.pixelAspect
+        frameRate = stream.frameRate
+        isInterlaced = stream.isInterlaced.ifTrue
     }
 
     var stream: MediaStream? {
@@ -129,6 +136,9 @@ struct SavedStream: Codable, Equatable {
         stream.sampleRate = sampleRate
         stream.channels = channels
         stream.bitsPerSample = bitsPerSample
+        stream.pixelAspect = pixelAspect
+        stream.frameRate = frameRate
+        stream.isInterlaced = isInterlaced == true
         return stream
     }
 }

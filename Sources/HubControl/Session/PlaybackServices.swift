@@ -1,20 +1,27 @@
 import HearthBase
 import HearthNet
 import HubCore
+import MediaConversion
 import MediaModel
 
 /// What all players' sessions share.
 struct PlaybackServices: Sendable {
     let core: Core
     let store: PlaybackStore
+    let sources: MediaSources
+    let converter: Converter
     let streams: Streams
+    let languages: Languages
     let files: CastLibrary
     let artwork: Artwork
 
     init(_ core: Core) throws {
         self.core = core
         store = try PlaybackStore(core.store) { core.libraryOrigins }
-        streams = Streams(store: core.store)
+        sources = MediaSources(mediaPort: core.mediaPort)
+        converter = Converter(folder: core.options.folders.cache + "/segments", tasks: core.tasks)
+        streams = Streams(core, sources: sources, converter: converter)
+        languages = Languages(settings: core.settings)
         files = CastLibrary(core)
         artwork = Artwork(mediaPort: core.mediaPort)
         core.mediaPort.mount("/\(Streams.prefix)/") { [streams] in try await streams.respond(to: $0) }
@@ -30,8 +37,9 @@ struct PlaybackServices: Sendable {
             player: player, name: device.name,
             negotiator: {
                 FormatNegotiator(
-                    formats: await player.formats(), hubOrigin: origin, streams: streams, files: files,
-                    libraries: core.libraryOrigins, needsByteSeek: player.offering(.queue) != nil)
+                    profile: await player.profile(), hubOrigin: origin, services: self, libraries: core.libraryOrigins,
+                    lessons: Lessons(of: player.record, settings: core.settings),
+                    needsOwnSeeking: player.offering(.queue) != nil)
             },
             originals: { tracks in
                 let libraries = core.libraryOrigins
@@ -72,10 +80,11 @@ struct PlaybackServices: Sendable {
             return (try files.offer(behind: address.path) == nil ? url : address.path, nil)
         }
         var track = screened(reported)
-        let (url, order) = try source(of: track.url)
+        let (url, order) = try source(of: TrackFragment.removed(from: track.url))
         track.url = url
         track.artwork = try track.artwork.map(source)?.url
-        track.subtitles = try track.subtitles.map(source)?.url
+        // Subtitles that were taken out of the film are found in it again.
+        track.subtitles = try track.subtitles.map(source).flatMap { $0.order?.subtitleStream == nil ? $0.url : nil }
         let offer = try files.offer(behind: url)
         if let order, order.conversion != nil {
             track.mimeType = order.mimeType
@@ -85,7 +94,9 @@ struct PlaybackServices: Sendable {
         if order?.conversion != nil { track.describe(.original(mimeType: track.mimeType ?? "")) }
         // Anyone can give a player an address, but the source of one of the hub's streams has been checked.
         let namer = order == nil ? Provenance.network : Provenance(ofSaved: url)
-        return MediaItem(MediaRef(target(of: url, offer: offer), namedBy: namer), track: track)
+        var item = MediaItem(MediaRef(target(of: url, offer: offer), namedBy: namer), track: track)
+        item.form.headers = order?.headers ?? [:]
+        return item
     }
 
     private func target(of url: String, offer: CastFiles.Offer?) -> MediaRef.Target {

@@ -68,13 +68,17 @@ extension PlayerSession {
             let needed: Set<Feature> = [.live, Feature(playing: item.info.kind)]
             let player = try device.player(preferring: needed)
             let negotiator = await services.link(to: player, of: device).negotiator()
-            let preferred = try await negotiator.cue(for: item)
+            guard let preferred = try await negotiator.cue(forLive: item) else {
+                throw Failure(
+                    .unsupported, "It takes live sound in no form that the hub sends.", hint: "Choose another player.")
+            }
             let leftover = await hubQueue.standAside()
             liveNeeds = needed
             await turn(to: player)
-            let cue = try await player.play(preferred) { refusedType in
-                let other = try await negotiator.cue(for: item, refusedType: refusedType)
-                return other.track == preferred.track ? nil : other
+            var refusedTypes: Set<String> = []
+            let cue = try await preferred.offer(to: { try await player.play($0.track) }) { refused in
+                refusedTypes.insert(MIMEType.canonical(refused.track.mimeType ?? ""))
+                return try await negotiator.cue(forLive: item, refusedTypes: refusedTypes)
             }
             return Interruption(url: cue.track.url, leftover: leftover, player: player, session: self)
         }

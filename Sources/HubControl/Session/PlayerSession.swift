@@ -32,6 +32,8 @@ actor PlayerSession {
     /// The latest report, as the user should see it.
     private(set) var report = PlayerReport(state: .stopped)
     private var group: String?
+    /// The address that the player was last seen to be on.
+    private var activeAddress: String?
     private var latest: PlayerStatus?
     private var announced: (status: PlayerStatus, at: ContinuousClock.Instant)?
     private var station: (url: String, playing: StreamTitle?, at: ContinuousClock.Instant)?
@@ -145,6 +147,10 @@ actor PlayerSession {
         if let deviceQueue, await !hubQueue.isInCharge {
             report = await deviceQueue.observe(told, isServing: services.isServing)
         }
+        let address = report.state == .stopped ? nil : report.track?.url
+        if let former = exchange(&activeAddress, with: address), former != address {
+            await services.streams.release(former)
+        }
         guard inFull else { return makeStatus(loudness: nil) }
         await addStationTitle()
         let loudness = await attempt("Asking for the volume") { try await device.offering(.volume)?.loudness() }
@@ -207,11 +213,11 @@ actor PlayerSession {
     private func pauseBeforeLooking(isAnswering: Bool) async -> Double {
         let isDriving = await hubQueue.watch?.isResting == false
         let isInCharge = await hubQueue.isInCharge
-        let isMoving = report.state == .playing || report.state == .buffering
+        let isMoving = report.isMoving
         guard isAnswering else { return isDriving ? 2 : 15 }
-        // A video's position is kept even while nobody looks.
-        let playsVideo = isMoving && report.track?.kind == .video
-        let isOfInterest = isDriving || isWatched || playsVideo || !services.isServing
+        // The position in a film or a book is kept even while nobody looks.
+        let keepsPosition = await deviceQueue?.isOnResumedItem == true || report.track?.kind == .video
+        let isOfInterest = isDriving || isWatched || isMoving && keepsPosition || !services.isServing
         guard isOfInterest else {
             return isInCharge && !report.isFollowed ? 10 : 300
         }

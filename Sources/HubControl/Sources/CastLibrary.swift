@@ -31,22 +31,24 @@ final class CastLibrary: Sendable {
     func share(_ items: [MediaItem], files: [String: LocalFile], negotiator: FormatNegotiator?) async throws
         -> [MediaItem]
     {
-        let extraNames = items.flatMap { [$0.artwork == $0.form.url ? nil : $0.artwork, $0.subtitles] }
+        let extraNames = items.flatMap { [$0.artwork == $0.form.url ? nil : $0.artwork] + $0.subtitles.map(\.url) }
         let extras = Set(extraNames.compactMap(\.self)).compactMap { files[$0] }
         let extraPaths = try casts.share(
             extras.map { .init($0, mimeType: MediaType(path: $0.path)?.mimeType ?? Streams.subtitleType) })
         let ids = Dictionary(zip(extras.map(\.path), extraPaths.map(Self.id))) { $1 }
-        let origin = items.contains { $0.subtitles != nil } ? try await negotiator?.hubOrigin() : nil
+        let origin = items.contains { !$0.subtitles.isEmpty } ? try await negotiator?.hubOrigin() : nil
         var shared: [(item: MediaItem, offer: CastFiles.Offer)] = []
         for var item in items {
             guard let file = files[item.form.url], let type = item.form.mimeType else { continue }
             let transfer = Transfer.original(mimeType: type)
             item.form.describe(transfer)
             item.form.size = attempt("Opening \(file.path)") { Int64(try file.open().size) }
-            item.subtitles = item.subtitles.flatMap { ids[$0] }.map { "\(Self.subtitlesPrefix)\($0).srt" }
-            let subtitles = origin.flatMap { origin in item.subtitles.map { origin + $0 } }
+            item.subtitles = item.subtitles.compactMap { file in
+                ids[file.url].map { file.moved(to: "\(Self.subtitlesPrefix)\($0)\(file.labels).srt") }
+            }
+            let subtitles = origin.flatMap { origin in item.subtitles.first.map { origin + $0.url } }
             let offer = CastFiles.Offer(
-                file, mimeType: negotiator?.formats.spelling(of: type) ?? type,
+                file, mimeType: negotiator?.profile.spelling(of: type) ?? type,
                 headers: transfer.headers(subtitles: subtitles))
             shared.append((item, offer))
         }
@@ -73,7 +75,7 @@ final class CastLibrary: Sendable {
             files[own] = files[own] ?? LocalFile(path: own)
             item.form.url = try path(behind: item.form.url) ?? own
             item.artwork = try path(behind: item.artwork)
-            item.subtitles = try path(behind: item.subtitles)
+            item.subtitles = try item.subtitles.compactMap { try path(behind: $0.url).map($0.moved) }
             fileItems.append(item)
         }
         var shared = try await share(fileItems, files: files, negotiator: negotiator)[...]
@@ -112,13 +114,12 @@ final class CastLibrary: Sendable {
 
     private func subtitles(at path: String) async throws -> HTTPResponse {
         guard let offer = try offer(behind: path), offer.mimeType == Streams.subtitleType else { return .notFound }
-        return HTTPResponse(
-            type: "text/srt; charset=utf-8",
-            bytes: try await offload { try Subtitles.utf8(of: offer.file.open(), named: offer.file.path) })
+        let text = try await Subtitles.srt(of: offload(offer.file.open), named: offer.file.path)
+        return HTTPResponse(type: "text/srt; charset=utf-8", bytes: Array(text.utf8))
     }
 
     private static func castPaths(of item: MediaItem) -> [String] {
-        [item.form.url, item.artwork, item.subtitles].compactMap { $0.flatMap(castPath) }
+        ([item.form.url, item.artwork] + item.subtitles.map(\.url)).compactMap { $0.flatMap(castPath) }
     }
 
     private static func castPath(_ path: String) -> String? {

@@ -8,11 +8,11 @@ struct LinkResolver: Sendable {
     /// Of a long playlist, only so many entries are looked at; the others are taken for what their names say.
     static let lookLimit = 10
     private static let playlistTypes: Set<String> = [
-        "audio/x-mpegurl", "audio/mpegurl", "application/x-mpegurl", "application/vnd.apple.mpegurl", "audio/x-scpls",
-        "application/pls+xml",
+        "audio/x-mpegurl", "audio/mpegurl", MIMEType.hls, "audio/x-scpls", "application/pls+xml",
     ]
 
     let namedBy: Provenance
+    let sources: MediaSources
     /// Whether the player shows video, which decides what is taken from a web page.
     var wantsVideo = true
 
@@ -27,23 +27,35 @@ struct LinkResolver: Sendable {
                 hint: "Check the address.")
         }
         let isLive = head.headers.fields.contains { $0.name.lowercased().hasPrefix("icy-") }
-        let isNamedAsPlaylist = PlaylistFile.isPlaylist(path: address.path) && !isLive
-        if Self.playlistTypes.contains(type) || isNamedAsPlaylist {
-            return try await playlist(
-                await Self.body(of: reply), at: WebAddress(head.url) ?? address, title: title, depth: depth)
+        let last = WebAddress(head.url) ?? address
+        // Servers give lists every type and name, so the first bytes decide. A station may be slow to send any.
+        let opening =
+            await attempt("Reading \(address)") {
+                try await withDeadline(.seconds(isLive ? 1 : 5), waitingFor: address.host) { try await reply.read() }
+            } ?? []
+        let isCalledPlaylist =
+            Self.playlistTypes.contains(MIMEType.canonical(type))
+            || !isLive && [address.path, last.path].contains(where: PlaylistFile.isPlaylist)
+        if PlaylistFile.isBeginning(opening, isCalledPlaylist: isCalledPlaylist) {
+            return try await playlist(opening + Self.rest(of: reply), at: last, title: title, depth: depth)
         }
-        if type == "text/html" || type == "application/xhtml+xml" {
-            return try await WebPage.tracks(at: address, wantsVideo: wantsVideo).map(item(onPage:))
+        if type == "text/html" || type == "application/xhtml+xml", !isLive {
+            return try await WebPage.items(at: address, namedBy: namedBy, wantsVideo: wantsVideo)
         }
 
         var track = Self.guess(address, title: title ?? head.headers["icy-name"]?.trimmed.nonEmpty)
-        if MediaKind(mimeType: type) != nil { track.mimeType = MIMEType.canonical(type) }
+        track.mimeType = track.mimeType ?? MediaType(path: last.path)?.mimeType
+        if isCalledPlaylist, !isLive { return [try await probed(Track(url: track.url, title: track.title))] }
+        if MediaKind(mimeType: type) != nil && !isCalledPlaylist || MIMEType.canonical(type) == MIMEType.dash {
+            track.mimeType = MIMEType.canonical(type)
+        }
         guard let kind = track.mimeType.flatMap(MediaKind.init(mimeType:)) ?? (isLive ? .radio : nil) else {
             return [try await probed(track)]
         }
         track.size = isLive ? nil : head.headers["Content-Length"].flatMap { Int64($0) }
         // A file that is sent in chunks still has a name that ends like a file's.
-        let isEndless = isLive || track.size == nil && MediaType(path: address.path) == nil
+        let isNamedAsFile = MediaType(path: address.path) != nil || MediaType(path: last.path) != nil
+        let isEndless = isLive || track.size == nil && !isNamedAsFile
         track.kind = kind == .audio && isEndless ? .radio : kind
         let seeksByBytes = track.size != nil && head.headers["Accept-Ranges"] == "bytes"
         track.describe(.original(mimeType: track.mimeType ?? "", seeksByBytes: seeksByBytes))
@@ -90,20 +102,12 @@ struct LinkResolver: Sendable {
         MediaItem(MediaRef(.address(track.url), namedBy: namedBy), track: track)
     }
 
-    /// What a web page names is held to the rights of whoever named the page.
-    private func item(onPage found: Track) throws -> MediaItem {
-        _ = try namedBy.checked(found.url)
-        var item = item(found)
-        item.artwork = found.artwork.flatMap { WebAddress($0) }.flatMap { namedBy.mayName($0) ? $0.description : nil }
-        return item
-    }
-
     private func playlist(_ bytes: [UInt8], at address: WebAddress, title: String?, depth: Int) async throws
         -> [MediaItem]
     {
         if bytes.contains(Array("#EXT-X-".utf8)) {
             var track = Self.guess(address, title: title)
-            track.mimeType = "application/vnd.apple.mpegurl"
+            track.mimeType = MIMEType.hls
             return [try await probed(track)]
         }
         guard depth < 3 else {
@@ -128,7 +132,9 @@ struct LinkResolver: Sendable {
     /// For media whose name and headers do not tell its kind.
     private func probed(_ track: Track) async throws -> MediaItem {
         var item = item(track)
-        let info = await attempt("Probing \(track.url)") { try await MediaProbe.info(of: track.url) }
+        let info = await attempt("Probing \(track.url)") {
+            try await sources.info(of: .address(track.url), withTimeline: false)
+        }
         guard let info, info.audio != nil || info.video != nil else {
             guard track.mimeType != nil else {
                 throw Failure(
@@ -141,6 +147,7 @@ struct LinkResolver: Sendable {
         item.info.kind = info.kind
         item.info.duration = info.duration
         item.info.streams = info.streams
+        if info.container == "dash" { item.form.mimeType = MIMEType.dash }
         return item
     }
 
@@ -153,7 +160,7 @@ struct LinkResolver: Sendable {
             title: title ?? name.fileStem.nonEmpty ?? address.host, mimeType: type)
     }
 
-    private static func body(of reply: HTTPReplyStream) async throws -> [UInt8] {
+    private static func rest(of reply: HTTPReplyStream) async throws -> [UInt8] {
         try await withDeadline(.seconds(20), waitingFor: "The playlist's server") {
             var bytes: [UInt8] = []
             while let chunk = try await reply.read() {

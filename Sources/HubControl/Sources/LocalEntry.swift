@@ -4,10 +4,11 @@ import MediaModel
 
 /// A file or an address that the command line found, with what it read of it.
 package struct LocalEntry: Codable, Sendable {
-    /// For a file, `url`, `artwork` and `subtitles` are paths. Artwork at the file's own path is a picture inside it.
+    /// For a file, `url` and `artwork` are paths. Artwork at the file's own path is a picture inside it.
     let track: Track
     let isFile: Bool
     private var streams: [MediaStream]?
+    private var subtitles: [SubtitleFile]?
 
     /// An address, to be looked at by the hub.
     package init(address: String, title: String? = nil, duration: Double? = nil) {
@@ -33,6 +34,7 @@ package struct LocalEntry: Codable, Sendable {
         track = saved
         isFile = saved.url.hasPrefix("/")
         if isFile, saved.url.realPath == nil { return nil }
+        if isFile, saved.kind == .video { subtitles = LocalMedia.subtitles(of: saved.url) }
     }
 
     private init(_ file: LocalMedia.File) {
@@ -43,18 +45,22 @@ package struct LocalEntry: Codable, Sendable {
         track.album = details.album
         track.duration = details.duration
         track.artwork = details.hasPicture || kind == .image ? file.path : file.cover
-        track.subtitles = file.subtitles.first
         track.sampleRate = kind == .audio ? details.sampleRate : nil
         self.track = track
         isFile = true
         streams = details.streams
+        subtitles = file.subtitles
     }
 
     /// The files that it needs.
-    package var paths: [String] { isFile ? [track.url, track.artwork, track.subtitles].compactMap(\.self) : [] }
+    package var paths: [String] {
+        isFile ? [track.url, track.artwork].compactMap(\.self) + (subtitles ?? []).map(\.url) : []
+    }
 
     /// A file's item, whose locations are still paths.
     func item(namedBy namer: Provenance) -> MediaItem {
-        MediaItem(MediaRef(.file(path: track.url), namedBy: namer), track: track, streams: streams ?? [])
+        var item = MediaItem(MediaRef(.file(path: track.url), namedBy: namer), track: track, streams: streams ?? [])
+        item.subtitles = subtitles ?? []
+        return item
     }
 }

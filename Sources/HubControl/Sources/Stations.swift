@@ -63,9 +63,9 @@ package final class Stations: Sendable {
     }
 
     /// The station's stream as it is today.
-    func item(of station: Station) async throws -> MediaItem {
+    func item(of station: Station, sources: MediaSources) async throws -> MediaItem {
         let namer = Provenance(ofSaved: station.url)
-        guard var item = try await LinkResolver(namedBy: namer).items(at: station.url).first else {
+        guard var item = try await LinkResolver(namedBy: namer, sources: sources).items(at: station.url).first else {
             throw Failure(.notFound, "\(station.name) has no stream.", hint: "Check its address.")
         }
         item.ref = MediaRef(.station(id: station.id), namedBy: namer)

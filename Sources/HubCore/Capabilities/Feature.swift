@@ -51,8 +51,8 @@ package enum Feature: String, Codable, CaseIterable, Sendable {
     }
 
     /// The features that follow from the formats that a player lists.
-    package static func implied(by formats: PlayerFormats) -> Set<Feature> {
-        Set([MediaKind.audio, .video, .image].filter(formats.takes).map(Feature.init(playing:)))
+    package static func implied(by profile: PlayerProfile) -> Set<Feature> {
+        Set([MediaKind.audio, .video, .image].filter(profile.takes).map(Feature.init(playing:)))
     }
 }
 

@@ -42,7 +42,7 @@ package struct LibraryNode: Sendable {
     /// Best first. The addresses are as the server gave them, and have not been checked.
     package var forms: [MediaItem.Form] = []
     package var artwork: String?
-    package var subtitles: String?
+    package var subtitles: [SubtitleFile] = []
 
     package init(id: String, parentID: String, title: String, container: Container? = nil) {
         self.id = id
@@ -63,7 +63,7 @@ package struct LibraryNode: Sendable {
         var item = MediaItem(MediaRef(.address(best.url), namedBy: namer), info: info, form: best)
         item.alternatives = Array(usable.dropFirst())
         item.artwork = artwork.flatMap { isAllowed($0) ? $0 : nil }
-        item.subtitles = subtitles.flatMap { isAllowed($0) ? $0 : nil }
+        item.subtitles = subtitles.filter { isAllowed($0.url) }
         return item
     }
 }

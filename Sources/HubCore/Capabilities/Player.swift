@@ -2,7 +2,7 @@ import MediaModel
 
 /// The capability to play one track at a time. The hub adds the queue, the choice of format and the live state.
 package protocol Player: Facet {
-    func formats() async -> PlayerFormats
+    func profile() async -> PlayerProfile
     func report() async throws -> PlayerReport
     /// Calls `changed` whenever the loudness or `report()` has changed, other than in position, until cancelled.
     func follow(changed: @escaping @Sendable () -> Void) async
@@ -14,7 +14,7 @@ package protocol Player: Facet {
     func stop() async throws
 }
 
-/// A player that can be sent to a position.
+/// A player that can be sent to a position. One that seeks only by a playlist's start has the feature without this.
 package protocol SeekingPlayer: Player {
     func seek(to seconds: Double) async throws
 }

@@ -2,6 +2,8 @@ import MediaModel
 
 package enum PlaybackState: String, Codable, CaseIterable, Sendable {
     case playing, paused, stopped, buffering
+    /// The player refuses to say.
+    case unknown
 }
 
 package enum RepeatMode: String, Codable, CaseIterable, Sendable {
@@ -29,6 +31,8 @@ package struct PlayerReport: Equatable, Sendable {
     package var mode: PlayMode?
     /// Why it stopped, if that was a failure.
     package var problem: String?
+    /// False if that failure has nothing to do with the media, so that no other format would help.
+    package var blamesMedia = true
     /// True if it stopped because the track ran out. With nil, the hub judges by the last position it saw.
     package var reachedEnd: Bool?
     /// Whether `follow` is reporting changes. Until it does, the hub asks every second.
@@ -38,6 +42,9 @@ package struct PlayerReport: Equatable, Sendable {
     package var isGapless: Bool?
     /// Whether the hub can seek in this track although the player cannot, by starting another stream.
     package var seeksByRestarting = false
+    /// What the hub does for this track, and which tracks of it there are to choose from.
+    package var delivery: Delivery?
+    package var tracks: TrackMenu?
     /// For a `QueueKeeper`: the current entry's place, from 0.
     package var queueIndex: Int?
     package var queueLength: Int?

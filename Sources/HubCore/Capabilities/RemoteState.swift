@@ -61,6 +61,8 @@ package struct RemoteState: Codable, Equatable, Sendable {
     package var power: Power
     /// Left out on the home screen.
     package var app: RemoteApp?
+    /// True if the device refuses to say which app is in front.
+    package var appIsUnknown: Bool?
     package var screensaver: String?
     package var channel: RemoteChannel?
     package var playback: Playback?

@@ -30,6 +30,10 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
     @Nullable package var queueLength: Int?
     /// Changes whenever the queue does.
     @Nullable package var queueVersion: String?
+    /// Whether the media is converted, and why. Null for what the hub did not start.
+    @Nullable package var delivery: Delivery?
+    /// The sound tracks and subtitles, where there is a choice.
+    @Nullable package var tracks: TrackMenu?
     /// Why something was not played.
     @Nullable package var problem: String?
 
@@ -53,6 +57,8 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
         queueIndex = report.queueIndex
         queueLength = report.queueLength
         queueVersion = report.queueVersion
+        delivery = report.delivery
+        tracks = report.tracks.flatMap { $0.audio.count > 1 || !$0.subtitles.isEmpty ? $0 : nil }
         problem = report.problem
     }
 

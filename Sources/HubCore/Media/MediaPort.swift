@@ -8,6 +8,7 @@ package final class MediaPort: Sendable {
     package static let usual: UInt16 = 8721
     /// Where the files of the hub's own library are served, and where its live streams are.
     package static let libraryPrefix = "/library/"
+    package static let embeddedSubtitlesPrefix = libraryPrefix + "embedded/"
     package static let livePrefix = "/live/"
 
     private let wanted: UInt16
@@ -50,6 +51,8 @@ package final class MediaPort: Sendable {
         "http://\(try network.interface(containing: peer)?.address ?? peer.localAddress()):\(try open())"
     }
 
+    package func loopbackOrigin() throws -> String { "http://127.0.0.1:\(try open())" }
+
     @Sendable private static func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
         // A web page could otherwise read the library through a name of its own that it points at this machine.
         let host = request.headers["Host"]?.prefix { $0 != ":" }.lowercased() ?? ""
@@ -60,7 +63,8 @@ package final class MediaPort: Sendable {
         return .accept
     }
 
-    private func respond(to request: HTTPRequest) async throws -> HTTPResponse {
+    /// Answers as the port would, so that the hub can read what it serves without a connection.
+    package func respond(to request: HTTPRequest) async throws -> HTTPResponse {
         let mount = mounts.withLock { $0.first { request.target.utf8.starts(with: $0.prefix.utf8) } }
         return try await mount?.handler(request) ?? .notFound
     }

@@ -25,8 +25,12 @@ package final class MediaServer: Sendable {
         playlists = Playlists(library: library, settings: core.settings)
     }
 
-    /// Call it first in `main`. Tags are read by copies of this executable, and in one of those it does not return.
-    package static func runTagReaderIfRequested() { TagReaderProcess.runIfRequested() }
+    /// Call it first in `main`. Tags and streams are read by copies of this executable, and in one of those it does
+    /// not return.
+    package static func runReaderIfRequested() {
+        TagReaderProcess.runIfRequested()
+        ProbeProcess.runIfRequested()
+    }
 
     package func status() async throws -> MediaStatus {
         // The scan comes first, so that the totals of one that is said to be over are complete. A lone command does not scan.

@@ -10,6 +10,11 @@ package struct TabOffer: Codable, Sendable {
     package var types: [String]
     /// Codecs, by ffmpeg's names, that it cannot decode.
     package var refusedCodecs: [String]?
+    /// Those that it can, with `-10` after a name for 10 bits. Left out, the usual ones are assumed.
+    package var codecs: [String]?
+    package var showsHDR: Bool?
+    /// Whether it plays the hub's HLS in fragments of MP4, by Media Source Extensions.
+    package var hasMediaSource: Bool?
 }
 
 /// What the hub tells a tab to do.
@@ -18,6 +23,8 @@ package struct TabCommand: Codable, Equatable, Sendable {
         /// The first, which names the device that the tab has become.
         case hello
         case play, pause, resume, stop, seek, volume
+        /// Brings the subtitles that were not ready for `play`.
+        case subtitles
     }
 
     /// Rises with each command.
@@ -45,4 +52,6 @@ package struct TabReport: Codable, Equatable, Sendable {
     /// Whether it stopped because the track ran out.
     package var ended: Bool?
     package var problem: String?
+    /// Whether that problem is only that nobody has tapped its page.
+    package var needsTap: Bool?
 }

@@ -13,9 +13,10 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
     let record: FacetRecord
     let commands: AsyncStream<TabCommand>
     private let outbox: AsyncStream<TabCommand>.Continuation
-    private let playable: PlayerFormats
+    private let playable: PlayerProfile
     private let latest: Mutex<TabReport>
     private let changes = Broadcast<Void>()
+    private let subtitleFetch = Mutex<Task<Void, Never>?>(nil)
 
     init(_ offer: TabOffer, at address: IPv4Address) throws {
         guard (1...64).contains(offer.tab.utf8.count),
@@ -27,12 +28,8 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
         record.isTransient = true
         record.model = "Browser"
 
-        var formats = PlayerFormats(mimeTypes: Array(offer.types.prefix(100)), fetchesHTTPS: true)
-        formats.refusedCodecs = Set(offer.refusedCodecs?.prefix(100) ?? [])
-        // Safari does not play WAV that has no end.
-        formats.liveSoundType = "audio/mpeg"
-        playable = formats
-        record.features = Feature.implied(by: formats).union([.play, .live, .seek, .volume])
+        playable = offer.profile
+        record.features = Feature.implied(by: playable).union([.play, .live, .seek, .volume])
         self.record = record
         let channel = AsyncStream<TabCommand>.makeStream(bufferingPolicy: .bufferingNewest(64))
         commands = channel.stream
@@ -40,7 +37,10 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
         latest = Mutex(TabReport(tab: offer.tab, serial: 0, state: .stopped, volume: 100, muted: false))
     }
 
-    func disconnect() { outbox.finish() }
+    func disconnect() {
+        subtitleFetch.withLock { $0.take() }?.cancel()
+        outbox.finish()
+    }
 
     func hear(_ report: TabReport) {
         let isNews = latest.withLock { latest in
@@ -53,12 +53,13 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
 
     // MARK: Player
 
-    func formats() -> PlayerFormats { playable }
+    func profile() -> PlayerProfile { playable }
 
     func report() -> PlayerReport {
         let tab = latest.withLock { $0 }
         var report = PlayerReport(state: tab.state, track: tab.track, position: tab.position)
         report.problem = tab.problem
+        report.blamesMedia = tab.needsTap != true
         report.reachedEnd = tab.ended ?? false
         report.isFollowed = true
         return report
@@ -69,7 +70,21 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
     }
 
     func play(_ track: Track) async {
-        send(TabCommand(action: .play, track: track, subtitles: await subtitles(of: track))) { tab in
+        let fetched = Promise<String?>()
+        let wasEarly = Promise<Bool>()
+        let fetch = Task {
+            let text = await subtitles(of: track)
+            fetched.succeed(text)
+            let isLate = await attempt("Sending subtitles") { try await !wasEarly.value } == true
+            if let text, isLate, !Task.isCancelled { send(TabCommand(action: .subtitles, subtitles: text)) { _ in } }
+        }
+        subtitleFetch.withLock { exchange(&$0, with: fetch) }?.cancel()
+        // Those inside a large film take long to come out, and it starts without them.
+        let early = await attempt("Waiting for subtitles") {
+            try await withDeadline(.seconds(1), waitingFor: "Their server") { try await fetched.value }
+        }
+        defer { wasEarly.succeed(early != nil) }
+        send(TabCommand(action: .play, track: track, subtitles: early)) { tab in
             tab.state = .buffering
             tab.track = track
             tab.position = 0
@@ -97,7 +112,12 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
         }
     }
 
-    func seek(to seconds: Double) { send(TabCommand(action: .seek, position: seconds)) { $0.position = seconds } }
+    func seek(to seconds: Double) throws {
+        guard report().state != .stopped else {
+            throw Failure(.conflict, "Nothing is playing.", hint: "Start it with `hearthcast play --at TIME`.")
+        }
+        send(TabCommand(action: .seek, position: seconds)) { $0.position = seconds }
+    }
 
     // MARK: VolumeControl
 
@@ -133,9 +153,9 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
         return await attempt("Fetching subtitles") {
             var call = try MediaAccess.call(to: url, namedBy: record.provenance)
             call.sizeLimit = Limits.requestBodyBytes
-            call.timeout = .seconds(3)
+            call.timeout = .seconds(600)
             let reply = try await call.send()
-            return reply.isSuccess ? String(decoding: Subtitles.utf8(reply.body, named: url), as: UTF8.self) : nil
+            return reply.isSuccess ? try await Subtitles.srt(reply.body, named: url) : nil
         }
     }
 }

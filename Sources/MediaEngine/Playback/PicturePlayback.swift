@@ -27,6 +27,8 @@ final class PicturePlayback: Playback {
     private var target: Double?
     private var isBuffering = false
     private var isRunning = false
+    /// The tracks to switch to, once it is known which there are.
+    private var wantedTracks: TrackFragment?
     private var photoDue: ContinuousClock.Instant?
 
     init(_ item: PlayerItem, from start: Double, paused: Bool, window: PictureWindow, context: PlaybackContext) throws {
@@ -40,7 +42,15 @@ final class PicturePlayback: Playback {
         if speaker == nil { Log.detail("The picture is shown without sound. \(Speaker.missing)") }
 
         let playbin = pipeline.element
-        playbin.set("flags", "video+text+deinterlace" + (speaker == nil ? "" : "+audio"))
+        wantedTracks = TrackFragment(of: item.url)
+        let showsText = wantedTracks.map { $0.subtitles != nil || item.subtitleURL != nil } ?? true
+        playbin.set("flags", "video+deinterlace" + (showsText ? "+text" : "") + (speaker == nil ? "" : "+audio"))
+        // By default a track that is not shown is held in step with the one that is. One with few cues then waits
+        // for ever, and so does whoever stops the pipeline.
+        playbin.connect("deep-element-added") { arguments in
+            let element = arguments.last?.object(as: MediaElement.self)
+            if element?.hasProperty("sync-streams") == true { element?.set("sync-streams", false) }
+        }
         playbin.set("video-sink", object: try window.makeSink())
         playbin.set("audio-sink", object: speaker?.element)
         let filter = try MediaElement.bin("videoconvert ! videoflip name=flip video-direction=auto")
@@ -108,7 +118,17 @@ final class PicturePlayback: Playback {
         details.duration == nil && status.position < 0.5 && pipeline.element.get("n-audio") == 0
     }
 
+    private func choose(_ tracks: TrackFragment) {
+        let playbin = pipeline.element
+        let before = [playbin.get("current-audio") ?? 0, playbin.get("current-text") ?? 0]
+        playbin.set("current-audio", tracks.audio)
+        if let inside = tracks.subtitles { playbin.set("current-text", inside) }
+        // A seek drops what was read of the other tracks.
+        if before != [playbin.get("current-audio") ?? 0, playbin.get("current-text") ?? 0] { target = target ?? 0 }
+    }
+
     private func follow() {
+        if let tracks = wantedTracks.take() { choose(tracks) }
         pipeline.update(&details, from: source.reader.withLock { $0?.resource })
         status.details = details
         if let time = target.take(), details.canSeek, pipeline.element.seek(to: .seconds(time)) {

@@ -10,23 +10,15 @@ struct Companions {
     /// The path of the picture that stands for the whole folder.
     private(set) var cover: String?
     private var pictures: [String: String] = [:]
-    private var subtitles: [String: [String]] = [:]
+    private let subtitles: SubtitleFinder
 
-    /// - Parameter names: The files in `folder`. A disc's folder with no cover is given that of the folder above.
-    init(folder: String, names: [String]) {
+    /// - Parameter entries: What `folder` holds. A disc's folder with no cover is given that of the folder above.
+    init(folder: String, entries: [FolderListing.Entry]) {
         self.folder = folder
-        for name in names {
-            if MediaType(path: name)?.kind == .photo {
-                let stem = name.fileStem.lowercased()
-                pictures[stem] = min(name, pictures[stem] ?? name)
-            } else if name.fileExtension == "srt" {
-                // "Film.en.forced.srt" may belong to "Film.en.forced", "Film.en" or "Film".
-                let stems = sequence(first: name.fileStem.lowercased()) { $0.fileStem == $0 ? nil : $0.fileStem }
-                for stem in stems.prefix(3) where stem == name.fileStem.lowercased() || Self.isLabel(name, after: stem)
-                {
-                    subtitles[stem, default: []].append(name)
-                }
-            }
+        subtitles = SubtitleFinder(folder: folder, entries: entries)
+        for entry in entries where entry.kind != .folder && MediaType(path: entry.name)?.kind == .photo {
+            let stem = entry.name.fileStem.lowercased()
+            pictures[stem] = min(entry.name, pictures[stem] ?? entry.name)
         }
         cover = Self.coverStems.lazy.compactMap { [pictures] in pictures[$0] }.first.map(folder.appending(component:))
         if cover == nil, DiscLabel(ending: folder.fileName)?.rest.isEmpty == true {
@@ -37,7 +29,7 @@ struct Companions {
     init(listing folder: String) {
         // A folder that cannot be listed offers no cover or subtitles; its media plays without.
         let entries = (try? FolderListing(path: folder))?.entries ?? []
-        self.init(folder: folder, names: entries.filter { $0.kind != .folder }.map(\.name))
+        self.init(folder: folder, entries: entries)
     }
 
     /// Whether a picture is artwork, and so does not belong among the photos.
@@ -53,16 +45,11 @@ struct Companions {
         return (pictures[stem + "-poster"] ?? pictures[stem]).map(folder.appending(component:)) ?? cover
     }
 
-    /// The names of a video's subtitles, the one without a language first.
-    func subtitles(for name: String) -> [String] {
-        let isPlain = { (subtitle: String) in subtitle.fileStem.utf8.count == name.fileStem.utf8.count }
-        return (subtitles[name.fileStem.lowercased()] ?? []).sorted {
-            isPlain($0) == isPlain($1) ? $0 < $1 : isPlain($0)
-        }
-    }
+    /// The paths of a video's subtitles from this folder, the one without a language first.
+    func subtitles(for name: String) -> [String] { subtitles.paths(for: name) }
 
-    /// A language is a word; "Film.2.srt" belongs to another film.
-    private static func isLabel(_ name: String, after stem: String) -> Bool {
-        name.dropFirst(stem.count + 1).first?.isLetter == true
+    /// The same by their whole paths, with what their names say of them.
+    func subtitleFiles(for name: String) -> [SubtitleFile] {
+        subtitles(for: name).map { SubtitleFile(url: folder.appending(component: $0), name: $0, after: name.fileStem) }
     }
 }

@@ -99,7 +99,7 @@ struct LocalFinder: Sendable {
         let name = path.fileName
         let beside = companions[folder] ?? Companions(listing: folder)
         companions[folder] = beside
-        let subtitles = type.kind == .video ? beside.subtitles(for: name).map(folder.appending(component:)) : []
+        let subtitles = type.kind == .video ? beside.subtitleFiles(for: name) : []
         let cover = type.kind == .photo ? nil : beside.cover(for: name)
         return .file(LocalMedia.File(path: path, type: type, cover: cover, subtitles: subtitles))
     }

@@ -10,8 +10,8 @@ package enum LocalMedia {
         package var details = MediaDetails()
         /// The path of a picture beside it.
         package let cover: String?
-        /// The paths of a video's subtitles, best first.
-        package let subtitles: [String]
+        /// A video's subtitles by their paths, best first.
+        package let subtitles: [SubtitleFile]
         /// What the playlist that led to it calls it.
         var listedTitle: String?
 
@@ -24,19 +24,28 @@ package enum LocalMedia {
         case remote(PlaylistFile.Entry)
     }
 
-    /// How many videos of one request are probed for their length; each costs a run of ffprobe.
-    private static let mostProbes = 4
+    /// How many videos of one request are probed for their length before their turn comes.
+    package static let mostProbes = 4
+
+    /// The subtitle files of a video, best first.
+    package static func subtitles(of path: String) -> [SubtitleFile] {
+        Companions(listing: path.parentFolder).subtitleFiles(for: path.fileName)
+    }
 
     /// Everything that `paths` name, in order, with its tags.
     ///
     /// A folder gives its files, in disc and track order if they are one album and in natural order otherwise, and
-    /// then its subfolders. A path that is missing, damaged or not media is an error; such a file inside a folder or
-    /// playlist is left out, and `skipped` is told why.
-    package static func expand(_ paths: [String], skipped: (String) -> Void = Log.note) async throws -> [Entry] {
+    /// then its subfolders. A path that is missing or not media is an error. A damaged file is left out and `skipped`
+    /// is told why, unless it is the only one.
+    ///
+    /// - Parameter probe: Finds the length of the first few videos. The hub does that itself for what it plays.
+    package static func expand(_ paths: [String], probe: MediaProbe? = nil, skipped: (String) -> Void = Log.note)
+        async throws -> [Entry]
+    {
         let found = try await offload { try LocalFinder(paths) }
         for note in found.notes { skipped(note) }
         let files = found.groups.flatMap(\.entries).compactMap(\.file)
-        var readings = try await read(files)[...]
+        var readings = try await read(files, probe: probe)[...]
         var entries: [Entry] = []
         for group in found.groups {
             var kept: [Entry] = []
@@ -49,7 +58,7 @@ package enum LocalMedia {
                     file.details = try reading.get()
                     kept.append(.file(file))
                 } catch {
-                    guard group.source != .named else { throw error.concerning(file.path) }
+                    guard group.source != .named || found.groups.count > 1 else { throw error.concerning(file.path) }
                     skipped("Skipped \(error.concerning(file.path))")
                 }
             }
@@ -61,20 +70,19 @@ package enum LocalMedia {
         return entries
     }
 
-    private static func read(_ files: [File]) async throws -> [Reading] {
+    private static func read(_ files: [File], probe: MediaProbe?) async throws -> [Reading] {
         let readers = TagReaders()
         var readings: [Reading] = []
         for start in stride(from: 0, to: files.count, by: TagReaders.batchSize) {
             readings += try await readers.read(files[start...].prefix(TagReaders.batchSize).map(\.path))
         }
+        guard let probe else { return readings }
         for (index, file) in files.enumerated().filter({ StreamProbe.isNeeded(for: $1.type) }).prefix(mostProbes) {
             guard case .success(let details) = readings[index] else { continue }
-            do {
-                let probed = try await StreamProbe.complete(details, of: OpenFile(path: file.path), type: file.type)
-                readings[index] = .success(probed)
-            } catch {
-                Log.detail("\(file.path) is played without knowing its length. \(Failure(error))")
+            let probed = await attempt("Probing \(file.path)") {
+                try await StreamProbe.complete(details, of: OpenFile(path: file.path), type: file.type, by: probe)
             }
+            readings[index] = .success(probed ?? details)
         }
         return readings
     }

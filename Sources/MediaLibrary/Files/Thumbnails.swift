@@ -1,10 +1,10 @@
 import FoundationEssentials
 import Glibc
 import HearthBase
-import HearthNet
+import MediaModel
 import Synchronization
 
-/// JPEG thumbnails of covers, photos and videos, made by ffmpeg when first asked for and kept in a bounded folder.
+/// JPEG thumbnails of covers, photos and videos, made when first asked for and kept in a bounded folder.
 package final class Thumbnails: Sendable {
     package enum Size: String, CaseIterable, Codable, Sendable {
         /// DLNA's `JPEG_TN`.
@@ -12,7 +12,7 @@ package final class Thumbnails: Sendable {
         /// DLNA's `JPEG_SM`, and what cover grids show.
         case medium
 
-        var box: (width: Int, height: Int) { self == .small ? (160, 160) : (640, 480) }
+        var box: PictureSize { self == .small ? PictureSize(160, 160) : PictureSize(640, 480) }
     }
 
     private let folder: String
@@ -44,13 +44,10 @@ package final class Thumbnails: Sendable {
     }
 
     private static func make(from file: OpenFile, size: Size, at seconds: Double) async throws -> [UInt8] {
-        let fit = "scale='min(\(size.box.width),iw)':'min(\(size.box.height),ih)':force_original_aspect_ratio=decrease"
-        let input = StreamProbe.inputLimits + (seconds > 0 ? ["-ss", "\(seconds)"] : []) + ["-i", "/dev/fd/3"]
-        let output = [
-            "-map", "0:v:0", "-frames:v", "1", "-vf", fit, "-pix_fmt", "yuvj420p", "-q:v", "4", "-f", "mjpeg", "-",
-        ]
-        let command = ["ffmpeg", "-v", "error", "-nostdin"] + input + output
-        let jpeg = try await ChildProcess.run(command, passing: [file], timeout: .seconds(20))
+        if try await offload({ try ImageHeader.read(using: file.read) }) != nil {
+            return try await PhotoConversion.jpeg(of: file, within: size.box, quality: 85)
+        }
+        let jpeg = try await PhotoConversion.frame(of: .file(file), within: size.box, at: seconds)
         guard jpeg.isEmpty else { return jpeg }
         guard seconds > 0 else { throw Failure(.notFound, "The file has no picture.") }
         return try await make(from: file, size: size, at: 0)

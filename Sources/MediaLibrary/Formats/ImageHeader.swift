@@ -1,26 +1,90 @@
 import HearthBase
+import MediaModel
 
-/// The size of a JPEG, PNG or WebP picture and the time at which it was taken, read without decoding it.
-enum ImageHeader {
+/// The size of a picture, which way up it is and the time at which it was taken, read without decoding it.
+package enum ImageHeader {
     /// Gives up to `count` bytes of the file from `offset`.
-    typealias Source = (_ offset: Int, _ count: Int) throws -> [UInt8]
+    package typealias Source = (_ offset: Int, _ count: Int) throws -> [UInt8]
 
     private static let mostSegments = 256
+    private static let heifBrands = ["heic", "heix", "hevc", "mif1", "msf1", "avif", "avis"]
 
-    /// Nil if it is none of the three.
+    /// A photo as one stream. Nil if it is no picture.
+    package static func stream(using source: Source) throws -> MediaStream? {
+        guard let details = try read(using: source) else { return nil }
+        var stream = MediaStream(.video)
+        stream.width = details.width
+        stream.height = details.height
+        stream.rotation = details.orientation.flatMap { [3: 180, 4: 180, 5: 90, 6: 90, 7: 270, 8: 270][$0] }
+        stream.isMirrored = [2, 4, 5, 7].contains(details.orientation)
+        return stream
+    }
+
+    /// The MIME type that a picture's first 32 bytes show, whatever its name says.
+    package static func mimeType(of head: [UInt8]) -> String? {
+        func has(_ mark: String, at offset: Int = 0) -> Bool { head.dropFirst(offset).starts(with: mark.utf8) }
+        if head.starts(with: [0xFF, 0xD8]) { return "image/jpeg" }
+        if head.starts(with: [0x89, 0x50, 0x4E, 0x47]) { return "image/png" }
+        if has("RIFF"), has("WEBPVP8", at: 8), head.count >= 26 { return "image/webp" }
+        if heifBrands.contains(where: { has("ftyp" + $0, at: 4) }) {
+            return has("avi", at: 8) ? "image/avif" : "image/heic"
+        }
+        if has("GIF8") { return "image/gif" }
+        if has("II*\0") || has("MM\0*") { return "image/tiff" }
+        return has("BM") && has("\0\0\0\0", at: 6) ? "image/bmp" : nil
+    }
+
+    /// Nil if it is no picture. The size of HEIC, AVIF, TIFF and BMP is left unknown.
     static func read(using source: Source) throws -> MediaDetails? {
         let head = try source(0, 32)
         var details = MediaDetails()
-        let isWebP = head.starts(with: "RIFF".utf8) && head.dropFirst(8).starts(with: "WEBPVP8".utf8)
-        if head.starts(with: [0xFF, 0xD8]) {
-            try readJPEG(source, into: &details)
-        } else if head.starts(with: [0x89, 0x50, 0x4E, 0x47]) {
+        switch mimeType(of: head) {
+        case nil: return nil
+        case "image/jpeg": try readJPEG(source, into: &details)
+        case "image/png":
             details.width = head.number(at: 16, size: 4)
             details.height = head.number(at: 20, size: 4)
-        } else if isWebP, head.count >= 26 {
+            try note(exifInPNG(source), in: &details)
+        case "image/webp":
             readWebP(head, into: &details)
+            try note(exifInWebP(source), in: &details)
+        case "image/gif":
+            details.width = head.number(at: 6, size: 2, bigEndian: false)
+            details.height = head.number(at: 8, size: 2, bigEndian: false)
+        default: return details
         }
         return (details.width ?? 0) > 0 && (details.height ?? 0) > 0 ? details : nil
+    }
+
+    private static func note(_ bytes: [UInt8]?, in details: inout MediaDetails) {
+        guard let bytes else { return }
+        let exif = Exif(bytes.trimmingPrefix("Exif\0\0".utf8))
+        details.date = details.date ?? time(in: exif)
+        details.orientation = details.orientation ?? exif.orientation
+    }
+
+    private static func exifInPNG(_ source: Source) throws -> [UInt8]? {
+        var offset = 8
+        for _ in 0..<mostSegments {
+            let chunk = try source(offset, 8)
+            guard let length = chunk.number(at: 0, size: 4), !chunk.dropFirst(4).starts(with: "IDAT".utf8) else {
+                break
+            }
+            if chunk.dropFirst(4).starts(with: "eXIf".utf8) { return try source(offset + 8, min(length, 1 << 16)) }
+            offset += length + 12
+        }
+        return nil
+    }
+
+    private static func exifInWebP(_ source: Source) throws -> [UInt8]? {
+        var offset = 12
+        for _ in 0..<mostSegments {
+            let chunk = try source(offset, 8)
+            guard let length = chunk.number(at: 4, size: 4, bigEndian: false) else { break }
+            if chunk.starts(with: "EXIF".utf8) { return try source(offset + 8, min(length, 1 << 16)) }
+            offset += 8 + length + length % 2
+        }
+        return nil
     }
 
     private static func readJPEG(_ source: Source, into details: inout MediaDetails) throws {
@@ -34,7 +98,7 @@ enum ImageHeader {
                 details.width = segment.number(at: 7, size: 2)
                 return
             case 0xE1 where segment.dropFirst(4).starts(with: "Exif".utf8):
-                details.date = try details.date ?? time(in: Exif(source(offset + 4, length).dropFirst(6)))
+                try note(source(offset + 4, length), in: &details)
             default: break
             }
             offset += segment[1] == 0xFF ? 1 : 2 + length

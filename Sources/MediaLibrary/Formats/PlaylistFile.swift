@@ -1,7 +1,7 @@
 import HearthBase
 import MediaModel
 
-/// M3U, M3U8 and PLS playlists.
+/// M3U, M3U8, PLS, ASX and XSPF playlists.
 package enum PlaylistFile {
     package struct Entry: Equatable, Sendable {
         /// A path or address, exactly as the playlist has it.
@@ -23,7 +23,23 @@ package enum PlaylistFile {
         }
     }
 
-    package static func isPlaylist(path: String) -> Bool { ["m3u", "m3u8", "pls"].contains(path.fileExtension) }
+    package static func isPlaylist(path: String) -> Bool {
+        ["m3u", "m3u8", "pls", "asx", "xspf"].contains(path.fileExtension)
+    }
+
+    /// Whether the first bytes of something are those of a playlist.
+    ///
+    /// - Parameter isCalledPlaylist: Whether its name or type says so, in which case any text will do.
+    package static func isBeginning(_ bytes: [UInt8], isCalledPlaylist: Bool) -> Bool {
+        let head = bytes.prefix(1024)
+        let isWideText = head.starts(with: [0xFF, 0xFE]) || head.starts(with: [0xFE, 0xFF])
+        // MP3 may begin with the same two bytes as UTF-16, so that is read only as far as its ASCII goes.
+        let narrow = isWideText ? head.dropFirst(2).filter { $0 != 0 } : Array(head)
+        guard !narrow.contains(where: { $0 < 9 }) else { return false }
+        let text = String(decoding: narrow, as: UTF8.self).trimmingPrefix("\u{FEFF}").trimmed.lowercased()
+        let marks = ["#extm3u", "#extinf", "[playlist]", "[reference]", "file1=", "http://", "https://"]
+        return isCalledPlaylist || marks.contains(where: text.hasPrefix) || XMLPlaylist.isBeginning(text)
+    }
 
     package struct Contents: Sendable {
         package let entries: [Entry]
@@ -31,7 +47,7 @@ package enum PlaylistFile {
         package let encodingAdvice: String?
     }
 
-    /// Reads either format, telling them apart by content.
+    /// Reads any of the formats, telling them apart by content.
     package static func parse(_ bytes: [UInt8]) throws(Failure) -> [Entry] { try entries(in: TextFile(bytes)) }
 
     /// Reads a file. It blocks on the disk.
@@ -45,7 +61,9 @@ package enum PlaylistFile {
         let lines = text.utf8.split(separator: 0x0A, maxSplits: 8 * Limits.queueEntries).lazy
             .compactMap { String(decoding: $0, as: UTF8.self).trimmingPrefix("\u{FEFF}").trimmed.nonEmpty }
         let first = lines.first { !$0.hasPrefix("#") && !$0.hasPrefix(";") }?.lowercased() ?? ""
-        let isPLS = first == "[playlist]" || first.hasPrefix("file1=")
+        let opening = String(decoding: text.utf8.prefix(1024), as: UTF8.self).lowercased()
+        if first.hasPrefix("<"), XMLPlaylist.isBeginning(opening) { return try XMLPlaylist.entries(in: text.utf8) }
+        let isPLS = first == "[playlist]" || first == "[reference]" || first.hasPrefix("file1=")
         return isPLS ? try parsePLS(lines) : try parseM3U(lines)
     }
 
@@ -80,7 +98,7 @@ package enum PlaylistFile {
             guard let number = Int(key.drop(while: \.isLetter)) else { continue }
             var entry = entries[number] ?? Entry(location: "")
             switch key.prefix(while: \.isLetter) {
-            case "file": entry.location = unquoted(value)
+            case "file", "ref": entry.location = unquoted(value)
             case "title": entry.title = value.nonEmpty
             case "length": entry.duration = seconds(value[...])
             default: continue

@@ -67,6 +67,12 @@ extension Schema {
             CREATE INDEX collection_by_path ON collection (path) WHERE path IS NOT NULL;
             CREATE INDEX collection_by_artist ON collection (artistID) WHERE artistID IS NOT NULL;
             CREATE INDEX collection_by_genre ON collection (genreID) WHERE genreID IS NOT NULL;
-            """
+            """,
+            // Videos are probed again for their subtitles, and MP3 files read again for their true length.
+            "subtitles": """
+            ALTER TABLE file ADD COLUMN subtitleStreams TEXT;
+            UPDATE file SET needsProbe = 1, subtitles = replace(subtitles, '/', '//') WHERE kind = 2;
+            UPDATE file SET stamp = 0 WHERE extension = 'mp3';
+            """,
         ])
 }

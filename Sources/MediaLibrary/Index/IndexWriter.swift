@@ -31,7 +31,7 @@ struct IndexWriter {
         return try collections.finish()
     }
 
-    /// Stores what ffprobe found, unless the file has changed meanwhile.
+    /// Stores what the probe found, unless the file has changed meanwhile.
     mutating func applyProbe(of file: FileRecord) throws -> Set<Int> {
         let details = file.details
         guard
@@ -42,10 +42,11 @@ struct IndexWriter {
         try database.run(
             """
             UPDATE file SET needsProbe = 0, milliseconds = ?, bitsPerSecond = ?, sampleRate = ?, channels = ?, width = ?,
-                height = ?, title = coalesce(?, title), key = coalesce(?, key), sortName = coalesce(?, sortName)
+                height = ?, subtitleStreams = ?, title = coalesce(?, title), key = coalesce(?, key), sortName = coalesce(?, sortName)
             WHERE id = ?
             """, details.milliseconds, details.bitsPerSecond, details.sampleRate, details.channels, details.width,
-            details.height, details.title, details.title?.folded, details.title?.naturalSortKey, file.id)
+            details.height, LibrarySubtitle.indexText(of: details.subtitleStreams), details.title,
+            details.title?.folded, details.title?.naturalSortKey, file.id)
         return [StableID.folder(at: file.folder)]
     }
 
@@ -105,7 +106,7 @@ struct IndexWriter {
     }
 
     /// With IGNORE a statement cannot fail halfway, so SQLite keeps no journal for it.
-    private static let insertion = "INSERT OR IGNORE INTO file VALUES (?\(String(repeating: ", ?", count: 40)))"
+    private static let insertion = "INSERT OR IGNORE INTO file VALUES (?\(String(repeating: ", ?", count: 40)), NULL)"
 
     private static func localTime(_ seconds: Int) -> String {
         var time = min(max(seconds, 0), 1 << 37)

@@ -58,14 +58,18 @@ package struct LibraryFile: Equatable, Sendable {
     package var details = MediaDetails()
     /// The id of the file whose thumbnail stands for it, which may be its own.
     package let art: Int?
-    /// The names of the subtitle files beside it, best first.
-    package let subtitles: [String]
+    /// Best first: the files beside it, and then the text inside it.
+    package let subtitles: [LibrarySubtitle]
 }
 
 extension LibraryFile {
+    /// Stands between the paths in the column `subtitles`, since no path has it.
+    static let pathSeparator = "//"
+
     static let query = """
         SELECT extension, size, hasPicture, cover, subtitles, title, artist, album, albumArtist, genre, composer,
-            conductor, date, track, disc, milliseconds, bitsPerSecond, sampleRate, channels, bitsPerSample, width, height
+            conductor, date, track, disc, milliseconds, bitsPerSecond, sampleRate, channels, bitsPerSample, width, height,
+            subtitleStreams, iif(kind = \(ObjectKind.video), name, NULL)
         FROM file WHERE id = ? AND kind <= \(ObjectKind.photo)
         """
 
@@ -76,7 +80,10 @@ extension LibraryFile {
         size = row.int(1)
         title = row.text(5)
         art = row.bool(2) ? id : row.optionalInt(3) ?? (type.kind == .audio ? nil : id)
-        subtitles = row.optionalText(4)?.pathComponents ?? []
+        subtitles =
+            row.optionalText(23).map {
+                LibrarySubtitle.all(of: $0, files: row.optionalText(4), streams: row.optionalText(22))
+            } ?? []
         details.artist = row.optionalText(6)
         details.album = row.optionalText(7)
         details.albumArtist = row.optionalText(8)

@@ -31,7 +31,7 @@ struct FolderSurvey {
         let stored = try index.inspect { [id] in try Self.stored(folder: id, in: $0) }
         known = stored.files
         let entries = list()
-        let companions = Companions(folder: job.path, names: entries.filter { $0.kind == .file }.map(\.name))
+        let companions = Companions(folder: job.path, entries: entries.filter { $0.kind != .link })
         var missing = stored.subfolders
         for entry in entries {
             switch entry.kind {
@@ -101,7 +101,8 @@ struct FolderSurvey {
         file.stamp = entry.stamp
         if kind == .audio || kind == .video { file.beside.cover = picture(companions.cover(for: entry.name)) }
         if kind == .video {
-            file.beside.subtitles = companions.subtitles(for: entry.name).joined(separator: "/").nonEmpty
+            file.beside.subtitles =
+                companions.subtitles(for: entry.name).joined(separator: LibraryFile.pathSeparator).nonEmpty
         }
         let old = known.removeValue(forKey: file.id)
         if let old, isCurrent(old, stamp: file.stamp) {

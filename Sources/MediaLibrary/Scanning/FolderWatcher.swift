@@ -87,6 +87,11 @@ final class FolderWatcher: Sendable {
         }
         guard let folder, !FolderListing.isIgnored(name) else { return }
         report(ScanJob(path: folder, isDeep: false))
+        // What lies in a folder of subtitles, or in one inside that, belongs to the videos beside it.
+        for subtitles in folder.lineage.prefix(2) where SubtitleFinder.isSubtitleFolder(subtitles.fileName) {
+            let films = subtitles.parentFolder
+            if state.withLock({ $0.folders.values.contains(films) }) { report(ScanJob(path: films, isDeep: false)) }
+        }
         // The folder may have taken the place of another of the same name.
         if has(IN_ISDIR), !name.isEmpty { report(ScanJob(path: folder.appending(component: name), isDeep: true)) }
     }

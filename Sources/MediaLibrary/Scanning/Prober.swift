@@ -2,7 +2,7 @@ import HearthBase
 import HearthStore
 import MediaModel
 
-/// Fills in the length and size of videos after they are listed, since ffprobe takes a thousand times longer than
+/// Fills in the length and size of videos after they are listed, since a probe takes a hundred times longer than
 /// reading a track's tags does.
 final class Prober: Sendable {
     /// Results are committed this many at a time, as each commit makes clients browse again.
@@ -23,7 +23,8 @@ final class Prober: Sendable {
         var lastComplaint: Failure?
         for await _ in wakeUps.stream {
             do {
-                while try await probeBatch() {}
+                let probe = MediaProbe()
+                while try await probeBatch(by: probe) {}
             } catch let error as StoreError where error.cause == .damaged {
                 index.damage.send(())
             } catch {
@@ -35,10 +36,10 @@ final class Prober: Sendable {
     }
 
     /// False if there was nothing left to do.
-    private func probeBatch() async throws -> Bool {
+    private func probeBatch(by probe: MediaProbe) async throws -> Bool {
         var probed: [FileRecord] = []
         for file in try await offload({ [index] in try index.inspect(Self.waiting) }) {
-            probed.append(try await probe(file))
+            probed.append(try await completed(file, by: probe))
         }
         guard !probed.isEmpty else { return false }
         let touched = try await offload { [index, probed] in
@@ -51,15 +52,15 @@ final class Prober: Sendable {
         return true
     }
 
-    private func probe(_ record: FileRecord) async throws -> FileRecord {
+    private func completed(_ record: FileRecord, by probe: MediaProbe) async throws -> FileRecord {
         var file = record
         // A file that has gone or become unreadable is left to the next scan.
         guard let type = MediaType(path: file.name),
             let opened = try? await offload({ try OpenFile(shared: record.path) })
         else { return file }
         do {
-            file.details = try await StreamProbe.complete(file.details, of: opened, type: type)
-        } catch let failure as Failure where failure.kind == .refused {
+            file.details = try await StreamProbe.complete(file.details, of: opened, type: type, by: probe)
+        } catch let failure as Failure where failure.kind == .invalid || failure.kind == .refused {
             file.modified = opened.modified
             file.skip(because: Failure.damaged(type).message)
             file.complain()

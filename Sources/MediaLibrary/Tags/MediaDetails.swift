@@ -24,8 +24,10 @@ package struct MediaDetails: Equatable, Sendable {
     package var isCompilation = false
     /// Whether a cover is embedded.
     package var hasPicture = false
-    /// What ffprobe found, if it was asked. The index does not keep these.
-    var probedStreams: [MediaStream]?
+    /// A photo's Exif orientation, from 1 to 8. It is known only to whoever read the header.
+    var orientation: Int?
+    /// The text subtitles inside a video, once it has been probed.
+    var subtitleStreams: [MediaStream] = []
 
     package init() {}
 
@@ -33,9 +35,8 @@ package struct MediaDetails: Equatable, Sendable {
     package var duration: Double? { milliseconds.map { Double($0) / 1000 } }
 
     package var streams: [MediaStream] {
-        probedStreams
-            ?? MediaStream.described(
-                width: width, height: height, sampleRate: sampleRate, channels: channels, bitsPerSample: bitsPerSample)
+        MediaStream.described(
+            width: width, height: height, sampleRate: sampleRate, channels: channels, bitsPerSample: bitsPerSample)
     }
 
     /// Reads `1999`, `1999-05`, `1999/05/17` or `1999:05:17 …` as `YYYY-MM-DD`, the only form that every TV takes.

@@ -12,7 +12,9 @@ enum MediaParser {
             let file = try OpenFile(path: path)
             let details =
                 switch type.kind {
-                case .audio: audio(in: file, type: type, folder: path.parentFolder)
+                case .audio:
+                    audio(in: file, type: type, folder: path.parentFolder)
+                        ?? (StreamProbe.isNeeded(for: type) ? MediaDetails() : nil)
                 case .video: isVideo(try file.read(at: 0, count: 1024)) ? MediaDetails() : nil
                 case .photo: try ImageHeader.read(using: file.read)
                 }
@@ -53,7 +55,10 @@ enum MediaParser {
 
     /// Whether the file begins as a video does. That is enough to list it; `StreamProbe` learns the rest later.
     private static func isVideo(_ head: [UInt8]) -> Bool {
-        let marks: [[UInt8]] = [[0x1A, 0x45, 0xDF, 0xA3], [0, 0, 1], Array("RIFF".utf8)]
+        let marks: [[UInt8]] = [
+            [0x1A, 0x45, 0xDF, 0xA3], [0, 0, 1], Array("RIFF".utf8), [0x30, 0x26, 0xB2, 0x75], Array("FLV".utf8),
+            Array("OggS".utf8),
+        ]
         let atoms = ["ftyp", "moov", "mdat", "wide", "free", "skip"]
         return marks.contains { head.starts(with: $0) } || atoms.contains { head.dropFirst(4).starts(with: $0.utf8) }
             || [188, 192].contains { packet in

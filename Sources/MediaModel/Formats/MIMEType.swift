@@ -2,6 +2,11 @@ import HearthBase
 
 /// Compares MIME types, which devices spell in many ways.
 package enum MIMEType {
+    package static let hls = "application/vnd.apple.mpegurl"
+    package static let dash = "application/dash+xml"
+
+    package static func isAdaptiveList(_ mimeType: String) -> Bool { [hls, dash].contains(canonical(mimeType)) }
+
     /// One spelling for each format, in lower case and without parameters, for comparing MIME types.
     package static func canonical(_ mimeType: String) -> String {
         let bare = String(mimeType.prefix { $0 != ";" }).trimmed.lowercased()
@@ -28,6 +33,6 @@ package enum MIMEType {
         "audio/wma": "audio/x-ms-wma", "video/avi": "video/x-msvideo", "video/msvideo": "video/x-msvideo",
         "video/x-avi": "video/x-msvideo", "video/x-mkv": "video/x-matroska", "video/mkv": "video/x-matroska",
         "video/matroska": "video/x-matroska", "video/vnd.dlna.mpeg-tts": "video/mp2t", "video/mpegts": "video/mp2t",
-        "video/x-m4v": "video/mp4", "image/jpg": "image/jpeg",
+        "video/x-m4v": "video/mp4", "image/jpg": "image/jpeg", "application/x-mpegurl": hls,
     ]
 }

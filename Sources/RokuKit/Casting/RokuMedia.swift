@@ -30,11 +30,15 @@ package struct RokuMedia: Equatable, Sendable {
     package var artist: String?
     package var album: String?
     package var artwork: String?
+    /// An HLS list's type does not tell.
+    package var isSoundOnly: Bool
+    package var isLive = false
 
     package init(url: String, mimeType: String, title: String? = nil) {
         self.url = url
         self.mimeType = mimeType
         self.title = title
+        isSoundOnly = mimeType.hasPrefix("audio/")
     }
 
     /// The MIME types that a Roku plays, and its own name for each.
@@ -46,11 +50,18 @@ package struct RokuMedia: Equatable, Sendable {
         "audio/x-ms-wma": "wma", "audio/wav": "wav", "audio/x-wav": "wav",
     ]
 
-    package func request(for receiver: Receiver) -> ECPRequest {
+    /// - Parameter isInFront: Whether the receiver is running, with no screensaver over it.
+    package func request(for receiver: Receiver, isInFront: Bool = false) -> ECPRequest {
         switch receiver {
+        case .mediaAssistant(let app) where isInFront: .input(app: app, parameters: parameters)
         case .mediaAssistant(let app): .launch(app: app, parameters: parameters)
         case .builtIn: .input(app: Receiver.builtInID, parameters: parameters)
         }
+    }
+
+    /// Media Assistant's queue holds one track.
+    package func request(enqueuingIn app: String) -> ECPRequest {
+        .input(app: app, parameters: parameters.merging(["enqueue": "true"]) { $1 })
     }
 
     private var parameters: [String: String] {
@@ -59,8 +70,8 @@ package struct RokuMedia: Equatable, Sendable {
         // Receivers disagree about the cover's name, so it goes under both.
         let audio = [
             "t": "a", "u": url, "songName": title, "songFormat": format, "artistName": artist, "albumName": album,
-            "albumArt": artwork, "albumArtUrl": artwork,
+            "albumArt": artwork, "albumArtUrl": artwork, "isLive": isLive ? "true" : nil,
         ]
-        return (mimeType.hasPrefix("audio/") ? audio : video).compactMapValues { $0 }
+        return (isSoundOnly ? audio : video).compactMapValues { $0 }
     }
 }

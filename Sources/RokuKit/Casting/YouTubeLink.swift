@@ -26,8 +26,4 @@ package struct YouTubeLink: Equatable, Sendable {
         guard id.count == 11, isBase64URL else { return nil }
         videoID = id
     }
-
-    package var request: ECPRequest {
-        .launch(app: Self.appID, parameters: ["contentId": videoID, "mediaType": "shortFormVideo"])
-    }
 }

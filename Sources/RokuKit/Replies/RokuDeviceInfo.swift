@@ -30,10 +30,14 @@ public struct RokuDeviceInfo: Equatable, Sendable {
     package let macAddresses: [MACAddress]
     /// The owner's choice under "Control by mobile apps": `enabled`, `limited`, `disabled` or `permissive`.
     package let controlMode: String?
+    /// Whether it is a model that decodes HEVC and VP9. It does not say so outright.
+    package let is4K: Bool
     package let canFindRemote: Bool
     /// Whether the model has private listening, and whether that is not blocked just now either.
     package let hasListening: Bool
     package let supportsListening: Bool
+
+    private static let namesOf4K = ["4k", "ultra", "premiere", "stick+", "stick plus", "streambar", "roku 4"]
 
     package init(parsing body: [UInt8]) throws {
         let info = try XMLElement.reply(body, root: "device-info")
@@ -49,6 +53,10 @@ public struct RokuDeviceInfo: Equatable, Sendable {
         let cards = ["wifi-mac", "ethernet-mac"].compactMap { info.text(of: $0).flatMap(MACAddress.init) }
         macAddresses = info.text(of: "network-type") == "ethernet" ? cards.reversed() : cards
         controlMode = info.text(of: "ecp-setting-mode")?.lowercased()
+        let modelNames = "\(model ?? "") \(info.text(of: "friendly-model-name") ?? "")".lowercased()
+        let menuLines = info.text(of: "ui-resolution").flatMap { Int($0.prefix(while: \.isNumber)) } ?? 0
+        // The menus of a 4K TV are drawn at 1080p, and those of an HD one at 720p.
+        is4K = Self.namesOf4K.contains { modelNames.contains($0) } || menuLines >= (isTV ? 1080 : 2160)
         canFindRemote = info.flag("supports-find-remote") == true && info.flag("find-remote-is-possible") != false
         hasListening = info.flag("supports-private-listening") == true
         supportsListening = hasListening && info.flag("private-listening-blocked") != true

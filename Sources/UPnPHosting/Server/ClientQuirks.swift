@@ -71,6 +71,8 @@ struct ClientQuirks: Sendable {
 
     func mimeType(_ standard: String) -> String { mimeTypes[standard] ?? standard }
 
+    var subtitleType: String { mimeTypes["text/srt"] ?? "text/srt; charset=utf-8" }
+
     /// A name or title in characters that the client can show.
     func text(_ text: String) -> String {
         guard needsASCII else { return text }

@@ -7,6 +7,20 @@ import UPnPKit
 
 /// Describes the library's objects to one client, with addresses on the interface that it asked at.
 struct DIDLPresenter {
+    private static let convertedForms: [MediaType.Kind: (fileExtension: String, info: ProtocolInfo)] = {
+        func info(_ mimeType: String, profile: String?) -> ProtocolInfo {
+            let isPicture = mimeType == "image/jpeg"
+            var features = Transfer.converted(isPicture: isPicture, seeksByTime: !isPicture, seeksByBytes: false)
+                .features
+            features.profile = profile
+            return ProtocolInfo(mimeType: mimeType, features: features)
+        }
+        return [
+            .audio: ("mp3", info("audio/mpeg", profile: "MP3")), .video: ("ts", info("video/mpeg", profile: nil)),
+            .photo: ("jpg", info("image/jpeg", profile: "JPEG_LRG")),
+        ]
+    }()
+
     let quirks: ClientQuirks
     private let origin: String
     private let settings: LibrarySettings
@@ -102,6 +116,7 @@ struct DIDLPresenter {
                 didl.resources.append(main)
             }
         }
+        if let converted = converted(file) { didl.resources.append(converted) }
         if file.type.kind != .audio, let art = file.art {
             didl.resources.append(
                 resource(.thumbnail(art, .small), "image/jpeg", profile: Thumbnails.Size.small.dlnaProfile))
@@ -112,14 +127,20 @@ struct DIDLPresenter {
         }
     }
 
-    /// The first is offered in every vendor's form; the others only as resources.
+    /// A form for a TV that cannot play the original. Any TV plays MP3.
+    private func converted(_ file: LibraryFile) -> DIDLResource? {
+        guard file.type.mimeType != "audio/mpeg", let (ending, info) = Self.convertedForms[file.type.kind] else {
+            return nil
+        }
+        let url = LibraryRoute.converted(file.id, extension: ending).url(at: origin)
+        return DIDLResource(url: url, protocolInfo: info, duration: file.details.duration)
+    }
+
+    /// The first file is offered in every vendor's form; the others only as resources.
     private func addSubtitles(of file: LibraryFile, to didl: inout DIDLObject) {
         guard !file.subtitles.isEmpty else { return }
-        let addresses = file.subtitles.indices.map { LibraryRoute.subtitles(file.id, number: $0).url(at: origin) }
-        didl.subtitleURL = addresses.first
-        if addresses.count > 1 {
-            didl.resources += addresses.map { DIDLResource(url: $0, protocolInfo: ProtocolInfo(mimeType: "text/srt")) }
-        }
+        didl.subtitleURL = file.shownSubtitles(at: origin)
+        didl.subtitles = file.subtitleFiles(at: origin)
         if quirks.needsDotForSubtitles, !didl.title.contains(".") { didl.title += "." }
     }
 

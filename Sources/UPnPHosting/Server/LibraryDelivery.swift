@@ -1,12 +1,14 @@
 import HearthBase
 import HearthNet
+import HubControl
 import HubLocal
 import MediaLibrary
 import MediaModel
 
-/// Serves the library's files, thumbnails and subtitles, with the headers that DLNA clients look for.
+/// Serves the library's files, their conversions, thumbnails and subtitles, with the headers that DLNA clients look for.
 struct LibraryDelivery: Sendable {
     let library: Library
+    let playback: Playback
 
     func respond(to request: HTTPRequest) async -> HTTPResponse {
         guard let route = LibraryRoute(path: request.path) else { return .notFound }
@@ -17,9 +19,20 @@ struct LibraryDelivery: Sendable {
         do {
             switch route {
             case .media(let id, _): return try await media(id, for: request, quirks: quirks)
-            case .subtitles(let id, let number):
-                let type = quirks.mimeTypes["text/srt"] ?? "text/srt; charset=utf-8"
-                return HTTPResponse(type: type, bytes: try await library.subtitles(of: id, number: number))
+            case .converted(let id, _):
+                let entry = try await library.open(id).entry
+                var response = try await playback.respond(to: request, converting: entry.path, ofType: entry.type)
+                response.headers[Transfer.subtitlesHeader] = entry.shownSubtitles(at: "http://\(request.local)")
+                return response
+            case .subtitles(let id, let number, _):
+                let text = try await library.subtitles(of: id, number: number)
+                return HTTPResponse(type: quirks.subtitleType, bytes: Array(text.utf8))
+            case .embeddedSubtitles(let id, let stream, _):
+                let entry = try await library.open(id).entry
+                guard entry.subtitles.contains(where: { $0.source == .stream(stream) }) else { return .notFound }
+                var response = try await playback.respond(to: request, extractingSubtitles: stream, from: entry.path)
+                response.headers["Content-Type"] = quirks.subtitleType
+                return response
             case .thumbnail(let id, let size):
                 var response = HTTPResponse(type: "image/jpeg", bytes: try await library.thumbnail(of: id, size: size))
                 response.headers["Cache-Control"] = "max-age=3600"
@@ -52,13 +65,15 @@ struct LibraryDelivery: Sendable {
         var response = HTTPResponse(file: file, type: quirks.mimeType(entry.type.mimeType), for: request)
         response.describe(features)
         if isBackground { response.headers["transferMode.dlna.org"] = "Background" }
-        if !entry.subtitles.isEmpty {
-            response.headers["CaptionInfo.sec"] = LibraryRoute.subtitles(id, number: 0).url(
-                at: "http://\(request.local)")
-        }
+        response.headers[Transfer.subtitlesHeader] = entry.shownSubtitles(at: "http://\(request.local)")
         if request.headers["getMediaInfo.sec"] != nil, let milliseconds = entry.details.milliseconds {
             response.headers["MediaInfo.sec"] = "SEC_Duration=\(milliseconds);"
         }
         return response
     }
+}
+
+extension LibraryFile {
+    /// Where the media port serves it.
+    fileprivate var path: String { LibraryRoute.media(id, extension: type.fileExtension).url(at: "") }
 }

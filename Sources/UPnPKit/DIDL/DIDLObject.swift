@@ -1,3 +1,5 @@
+import MediaModel
+
 /// An item or container in a DIDL-Lite document, UPnP's description of media.
 package struct DIDLObject: Equatable, Sendable, Codable {
     package struct Artist: Equatable, Sendable, Codable {
@@ -41,6 +43,8 @@ package struct DIDLObject: Equatable, Sendable, Codable {
     package var resources: [DIDLResource] = []
     /// The address of SRT subtitles. It is written in every vendor's form, and read from any.
     package var subtitleURL: String?
+    /// All of its subtitles, as resources with their languages.
+    package var subtitles: [SubtitleFile] = []
     /// Samsung's `sec:dcmInfo`, which carries the resume point as `BM=n`.
     package var samsungInfo: String?
     /// Sonos's `r:streamContent`: what a radio station is playing.

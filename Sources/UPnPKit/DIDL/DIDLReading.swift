@@ -79,6 +79,7 @@ extension DIDLObject {
         let isSubtitle = type.hasPrefix("text/") || type == "smi/caption" || type == "application/x-subrip"
         if isSubtitle {
             subtitleURL = subtitleURL ?? url
+            subtitles.append(SubtitleFile(url: url, language: element[attribute: "language"]))
         } else {
             resources.append(resource)
         }
@@ -94,6 +95,7 @@ extension DIDLObject {
         var object = self
         for index in artwork.indices { object.artwork[index].url = absolute(artwork[index].url) }
         for index in resources.indices { object.resources[index].url = absolute(resources[index].url) }
+        for index in subtitles.indices { object.subtitles[index].url = absolute(subtitles[index].url) }
         object.subtitleURL = subtitleURL.map(absolute)
         return object
     }

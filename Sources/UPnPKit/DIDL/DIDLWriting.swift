@@ -74,12 +74,11 @@ extension DIDLObject {
     }
 
     private func writeVendorElements(to writer: inout XMLWriter) {
-        if let subtitleURL {
-            if !resources.contains(where: { $0.url == subtitleURL }) {
-                writer.element("res", ["protocolInfo": "http-get:*:text/srt:*"], text: subtitleURL)
-            }
-            writer.element("sec:CaptionInfoEx", ["sec:type": "srt"], text: subtitleURL)
+        for file in subtitles.isEmpty ? subtitleURL.map({ [SubtitleFile(url: $0)] }) ?? [] : subtitles {
+            writer.element(
+                "res", ["protocolInfo": "http-get:*:text/srt:*", "dc:language": file.language], text: file.url)
         }
+        writer.element("sec:CaptionInfoEx", ["sec:type": "srt"], text: subtitleURL)
         writer.element("sec:dcmInfo", text: samsungInfo)
         writer.element("r:streamContent", text: streamContent)
         if let sonosService {

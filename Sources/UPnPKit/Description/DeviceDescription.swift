@@ -22,6 +22,8 @@ package struct DeviceDescription: Equatable, Sendable, Codable {
     package let model: String?
     /// Sonos's name for the room, which is what people call the speaker.
     package let room: String?
+    /// The generation of a Sonos's software.
+    package let generation: Int?
     package let services: [Service]
     package let embedded: [DeviceDescription]
 
@@ -48,6 +50,7 @@ package struct DeviceDescription: Equatable, Sendable, Codable {
         model = device.text(of: "modelName")
         friendlyName = device.text(of: "friendlyName") ?? model ?? udn
         room = device.text(of: "roomName")
+        generation = device.text(of: "swGen").flatMap { Int($0) }
         services = device.children("serviceList").flatMap { $0.children("service") }.compactMap { service in
             guard let type = service.text(of: "serviceType"), let control = address(service.text(of: "controlURL"))
             else { return nil }

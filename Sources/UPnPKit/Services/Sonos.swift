@@ -26,6 +26,7 @@ package enum SonosService {
 
     package enum GroupRenderingControl: String, UPnPService {
         case getGroupVolume = "GetGroupVolume(InstanceID: ui4) -> CurrentVolume: GroupVolume"
+        case snapshotGroupVolume = "SnapshotGroupVolume(InstanceID: ui4)"
         case setGroupVolume = "SetGroupVolume(InstanceID: ui4, DesiredVolume: GroupVolume)"
 
         package static let declaration = ServiceDeclaration(

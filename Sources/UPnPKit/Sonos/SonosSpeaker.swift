@@ -71,6 +71,8 @@ package struct SonosSpeaker: Sendable {
 
     /// False if the speaker has no group volume.
     package func setGroupVolume(_ level: Int) async throws -> Bool {
-        try await groupRendering?.call(SonosService.GroupRenderingControl.setGroupVolume, 0, level) != nil
+        // The rooms are scaled from their levels at the last snapshot, which may be long out of date.
+        try await groupRendering?.call(SonosService.GroupRenderingControl.snapshotGroupVolume, 0)
+        return try await groupRendering?.call(SonosService.GroupRenderingControl.setGroupVolume, 0, level) != nil
     }
 }

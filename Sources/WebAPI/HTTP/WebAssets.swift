@@ -16,7 +16,7 @@ package enum WebAssets {
     ]
     /// Media comes from the media port and from other servers in the home; everything else only from the hub.
     private static let policy =
-        "default-src 'self'; img-src 'self' data: blob: http:; media-src 'self' data: blob: http: https:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        "default-src 'self'; connect-src 'self' http:; img-src 'self' data: blob: http:; media-src 'self' data: blob: http: https:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     /// Set while working on the app, to serve it from a folder without building.
     private static let liveFolder = ProcessInfo.processInfo.environment["HEARTHCAST_WEB"]
 

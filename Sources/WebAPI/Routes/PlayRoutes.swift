@@ -3,6 +3,7 @@ import Hub
 import HubControl
 import HubCore
 import HubLocal
+import MediaModel
 
 extension API {
     static let playing: [any AnyOperation] = [play, playLocal, upload, movePlayback]
@@ -19,14 +20,18 @@ extension API {
         /// The entry to begin with: its place from 0, or its id in the library.
         package var start: Int?
         package var startID: String?
-        /// Seconds into it. Left out, a video resumes where it was left.
+        /// Seconds into it. Left out, a video or a book resumes where it was left.
         package var position: Double?
         package var shuffle: Bool?
         package var slideSeconds: Double?
+        /// A language or a track's number.
+        package var audio: String?
+        /// The same, or `off`.
+        package var subtitles: String?
 
         package init(device: String?) { self.device = device }
 
-        fileprivate var options: PlayOptions {
+        fileprivate func options() throws -> PlayOptions {
             var options = PlayOptions()
             options.placement = when ?? .replace
             options.index = start
@@ -34,6 +39,7 @@ extension API {
             options.position = position
             options.shuffle = shuffle
             options.slideSeconds = slideSeconds
+            options.choices = try TrackChoices(parsingAudio: audio, subtitles: subtitles)
             return options
         }
     }
@@ -84,7 +90,7 @@ extension API {
             } else {
                 .library(input.library, ids: input.ids ?? [], paths: input.paths ?? [])
             }
-        return try await call.hub.playback.play(selection, on: input.device, options: input.options)
+        return try await call.hub.playback.play(selection, on: input.device, options: input.options())
     }
 
     package static let playLocal = Operation<PlayingLocal, PlayerStatus>(
@@ -96,7 +102,8 @@ extension API {
         }
         let files = try await call.files(at: Array(Set(entries.flatMap(\.paths))))
         return try await call.hub.playback.play(
-            .entries(entries, files: files, namedBy: call.provenance), on: input.how.device, options: input.how.options)
+            .entries(entries, files: files, namedBy: call.provenance), on: input.how.device,
+            options: input.how.options())
     }
 
     static let upload = UploadOperation<Uploading, PlayerStatus>(

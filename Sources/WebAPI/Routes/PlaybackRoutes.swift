@@ -5,7 +5,8 @@ import HubCore
 import MediaModel
 
 extension API {
-    static let playback: [any AnyOperation] = transport + playing + queues + libraries + rooms + radio + inspection
+    static let playback: [any AnyOperation] =
+        transport + playing + tracks + queues + libraries + rooms + radio + inspection
 
     private static let transport: [any AnyOperation] = [
         status, listStatuses, followStatus, stayWhileNeeded, pause, resume, stop, next, previous, seek, volume, mute,

@@ -5,9 +5,10 @@ extension RemoteState {
     /// A line for each thing that is known.
     var summary: [String] {
         let channel = channel.map { [$0.number, $0.name, $0.program].compactMap(\.self).joined(separator: "  ") }
+        let noApp = appIsUnknown == true ? "unknown" : "Home"
         let rows: KeyValuePairs = [
             "Power": power.rawValue,
-            "App": power == .on ? screensaver.map { "\($0) (screensaver)" } ?? app?.name ?? "Home" : nil,
+            "App": power == .on ? screensaver.map { "\($0) (screensaver)" } ?? app?.name ?? noApp : nil,
             "Channel": channel,
             "Player": playback.flatMap(Self.describe),
             "Volume": volume.map { "\($0)" + (muted == true ? " (muted)" : "") },

@@ -10,6 +10,7 @@ import { artwork, caption, emptyState, linkButton, notice, row } from "../../ui/
 import { headphonesMenu } from "../remote/headphones.js";
 import { playHere } from "./here.js";
 import { moveElsewhere, roomMenu, roomPicker } from "./rooms.js";
+import { deliveryNote, trackButtons } from "./tracks.js";
 import { cover, glow, hasMedia, playButton, scrubber, skipButton, transport, volumeControl } from "./transport.js";
 
 /**
@@ -72,7 +73,7 @@ function details(id) {
     button("Move", () => moveElsewhere(id), { icon: "move" }),
     linkButton("Queue", "queue", "queue"),
   );
-  return deck(id, scrubber(id), transport(id), volumeControl(id), footer, h("div.up-next", {}, next));
+  return deck(id, scrubber(id), transport(id), volumeControl(id), trackButtons(id), footer, deliveryNote(id), h("div.up-next", {}, next));
 }
 
 /**

@@ -1,4 +1,4 @@
-// Settings: devices, shared folders, paired browsers, and this browser's own choices.
+// Settings: devices, shared folders, languages, paired browsers, and this browser's own choices.
 
 import { hub } from "../../lib/connection.js";
 import { h } from "../../lib/dom.js";
@@ -12,6 +12,7 @@ import { chooseSlideLength, slideSeconds } from "../playing/slides.js";
 import { browserSettings } from "./browsers.js";
 import { deviceSettings } from "./devices.js";
 import { folderSettings } from "./folders.js";
+import { languageSettings } from "./languages.js";
 
 /** @import { IconName } from "../../ui/icons.js" */
 
@@ -58,6 +59,7 @@ export function settingsPage() {
     pageHeader("Settings"),
     deviceSettings(),
     folderSettings(),
+    languageSettings(),
     browserSettings(),
     ownSettings(),
     h("p.note", {}, () => `Hearthcast ${hub.value.version} on ${hub.value.name}`),

@@ -14,12 +14,15 @@ extension Command {
             Option("next", help: "Play it after the current entry"),
             Option("last", help: "Put it at the end of the queue"),
             Option("shuffle", help: "Play in random order"),
-            Option("at", "TIME", help: "Begin there; 0 starts a video over instead of resuming it"),
+            Option("at", "TIME", help: "Begin there; 0 starts a video or a book over instead of resuming it"),
+            Option("audio", "LANG|N", help: "The sound track, by its language or number"),
+            Option("subtitles", "LANG|N|off", help: "The subtitles, by their language or number"),
             Option("slide", "SECONDS", help: "How long each photo is shown (8 at first, then remembered)"),
         ],
         examples: [
             "play song.flac -d kitchen", "play ~/Music/Blue --shuffle", "play https://example.org/film.mp4 -d tv",
             "play --from nas 'Music/Albums/Blue' --next", "play ~/Pictures/Holiday --slide 5",
+            "play film.mkv --audio ja --subtitles en",
         ]
     ) { invocation in
         let placements = [Placement.now, .next, .last].filter { invocation.has($0.rawValue) }
@@ -28,6 +31,8 @@ extension Command {
         how.when = placements.first
         how.shuffle = invocation.has("shuffle") ? true : nil
         how.position = try invocation.value(of: "at").map(seconds(in:))
+        how.audio = invocation.value(of: "audio")
+        how.subtitles = invocation.value(of: "subtitles")
         how.slideSeconds = try invocation.number(of: "slide", in: 1...3600).map { Double($0 as Int) }
         try await invocation.playArguments(how)
     }

@@ -5,7 +5,9 @@ import WebAPI
 extension CommandGroup {
     static let playback = CommandGroup(
         title: "Playing",
-        commands: [.play] + Command.transport + [.seek, .status] + Command.loudness + Command.queue + [.move]
+        commands: [.play] + Command.transport + [.seek, .status] + Command.tracks + Command.loudness + Command.queue + [
+            .move
+        ]
             + Command.radio + [.browse, .search] + Command.rooms + [.inspect, .callAction])
 }
 
@@ -17,10 +19,19 @@ extension Invocation {
     /// or its next track from this process.
     func showAndAttend(_ status: PlayerStatus) async throws {
         try show(status)
+        guard try await !hasHub() else {
+            // A lone command has logged it already.
+            if let problem = status.problem, status.state != .stopped { Log.note(problem) }
+            return
+        }
+        try await attend(to: status.device, shownTitle: status.title)
+    }
+
+    func attend(to device: String?, shownTitle: String? = nil) async throws {
         guard try await !hasHub() else { return }
-        try await follow(API.stayWhileNeeded, OnDevice(status.device)) { latest in
+        try await follow(API.stayWhileNeeded, OnDevice(device)) { latest in
             Log.note(
-                latest.title == status.title ? "No hub is running, so this serves it. Ctrl-C stops." : latest.headline)
+                latest.title == shownTitle ? "No hub is running, so this serves it. Ctrl-C stops." : latest.headline)
         }
     }
 }

@@ -22,7 +22,7 @@ extension Command {
     }
 
     private static let addStation = Command(
-        "radio add", "NAME URL", summary: "Save a station: a stream, or an M3U or PLS address",
+        "radio add", "NAME URL", summary: "Save a station: a stream, or the address of a playlist",
         examples: ["radio add 'Jazz 24' https://example.org/jazz.pls"]
     ) { invocation in
         let station = try await invocation.call(

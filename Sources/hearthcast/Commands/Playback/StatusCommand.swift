@@ -1,5 +1,6 @@
 import HearthBase
 import HubCore
+import MediaModel
 import WebAPI
 
 extension Command {
@@ -28,6 +29,11 @@ extension PlayerStatus {
         let modes = [shuffle == true ? "shuffle" : nil, repeats.flatMap { $0 == .off ? nil : "repeat \($0.rawValue)" }]
         let rows: KeyValuePairs<String, String?> = [
             "Album": album,
+            "Format": delivery.flatMap { delivery in delivery.reason.map { "\(delivery.summary). \($0)" } },
+            "Sound": tracks?.audio.first(where: \.selected)?.label,
+            "Subtitles": tracks.flatMap {
+                $0.subtitles.isEmpty ? nil : $0.subtitles.first(where: \.selected)?.label ?? "off"
+            },
             "Queue": queueIndex.flatMap { index in queueLength.map { "\(index + 1) of \($0)" } },
             "Next": next?.title,
             "Mode": modes.compactMap(\.self).joined(separator: ", ").nonEmpty,

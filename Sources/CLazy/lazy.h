@@ -5,6 +5,7 @@
 
 /* Where a version comes from a header, the library must be the one that the program was built against. */
 #define LIB_AVCODEC "libavcodec.so." TEXT(LIBAVCODEC_VERSION_MAJOR)
+#define LIB_AVFORMAT "libavformat.so." TEXT(LIBAVFORMAT_VERSION_MAJOR)
 #define LIB_GIO "libgio-2.0.so.0"
 #define LIB_PULSE "libpulse-simple.so.0"
 #define LIB_SRTP "libsrtp2.so.1"

@@ -1,0 +1,31 @@
+import HearthBase
+import HearthNet
+import HubCore
+import MediaConversion
+import MediaModel
+
+/// Conversions of the hub's own library, for TVs that browse it by themselves.
+extension Playback {
+    /// A file in a form that any TV plays.
+    ///
+    /// - Parameter path: Where the media port serves the file itself.
+    package func respond(to request: HTTPRequest, converting path: String, ofType type: MediaType) async throws
+        -> HTTPResponse
+    {
+        let track = Track(url: path, kind: MediaKind(mimeType: type.mimeType) ?? .video, mimeType: type.mimeType)
+        let item = MediaItem(MediaRef(.address(path), namedBy: .network), track: track)
+        let negotiator = FormatNegotiator(
+            profile: .plainTV, hubOrigin: { "" }, services: services, libraries: services.core.libraryOrigins,
+            lessons: nil, needsOwnSeeking: false)
+        let conversion = try await negotiator.conversion(of: item)
+        return try await services.streams.respond(to: request, by: Streams.Order(source: path, conversion: conversion))
+    }
+
+    /// A stream of text inside a file, as SRT.
+    package func respond(to request: HTTPRequest, extractingSubtitles stream: Int, from path: String) async throws
+        -> HTTPResponse
+    {
+        let order = Streams.Order(source: path, mimeType: Streams.subtitleType, subtitleStream: stream)
+        return try await services.streams.respond(to: request, by: order)
+    }
+}

@@ -1,0 +1,81 @@
+import HearthBase
+import HearthNet
+import MediaModel
+import Synchronization
+
+/// Takes text subtitles out of films. They are spread through the whole file, so the latest results are kept.
+package final class EmbeddedSubtitles: Sendable {
+    /// What has come out of one track so far.
+    private final class Extraction: Sendable {
+        let srt = Mutex<[UInt8]>([])
+        let done = Promise<Void>()
+        let task = Mutex<Task<Void, Never>?>(nil)
+
+        var cues: [SubtitleCue] {
+            let text = String(decoding: srt.withLock { $0 }, as: UTF8.self).replacing("\r\n", with: "\n")
+            return SubtitleCue.all(in: text).map(\.unstyled)
+        }
+    }
+
+    /// Ends an extraction once nobody holds it.
+    private final class Lease: Sendable {
+        let extraction = Extraction()
+
+        deinit { extraction.task.withLock { $0 }?.cancel() }
+    }
+
+    private let tasks: TaskPool
+    private let turns = AsyncLock(width: 2)
+    private let recent = Mutex(RecentValues<Lease>(capacity: 4, lifetime: .seconds(6 * 3600)))
+
+    package init(tasks: TaskPool) { self.tasks = tasks }
+
+    /// All the cues of a stream.
+    package func cues(of stream: Int, in input: MediaInput) async throws -> [SubtitleCue] {
+        let lease = lease(of: stream, in: input)
+        defer { withExtendedLifetime(lease) {} }
+        try await lease.extraction.done.value
+        return lease.extraction.cues
+    }
+
+    /// Those that have been read after a short wait for the ones up to `time`, for a player that would stall.
+    package func cues(of stream: Int, in input: MediaInput, upTo time: Double) async -> [SubtitleCue] {
+        let extraction = lease(of: stream, in: input).extraction
+        if (extraction.cues.last?.start ?? 0) < time {
+            await attempt("Waiting for subtitles") {
+                try await withDeadline(.seconds(3), waitingFor: "ffmpeg") { try await extraction.done.value }
+            }
+        }
+        return extraction.cues
+    }
+
+    private func lease(of stream: Int, in input: MediaInput) -> Lease {
+        let key = "\(stream) \(input.identity)"
+        return recent.withLock { recent in
+            if let known = recent[key] { return known }
+            let lease = Lease()
+            recent[key] = lease
+            let task = tasks.spawn { [self, extraction = lease.extraction] in
+                do {
+                    try await turns.withLock { try await Self.extract(stream, from: input, into: extraction) }
+                    extraction.done.succeed(())
+                } catch {
+                    extraction.done.fail(error)
+                    if !Task.isCancelled { self.recent.withLock { $0[key] = nil } }
+                }
+            }
+            lease.extraction.task.withLock { $0 = task }
+            return lease
+        }
+    }
+
+    private static func extract(_ stream: Int, from input: MediaInput, into extraction: Extraction) async throws {
+        let output = ["-map", "0:\(stream)", "-flush_packets", "1", "-f", "srt"]
+        try await FFmpeg.stream(input, output: output) { bytes in
+            extraction.srt.withLock { srt in
+                srt += bytes
+                return srt.count < Limits.requestBodyBytes
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+import FoundationEssentials
+import HearthBase
+import HearthNet
+
+/// Makes an upright sRGB JPEG of any photo, by libvips in a child process.
+package enum PhotoConversion {
+    /// - Parameter box: The photo is shrunk to fit it, and never enlarged.
+    package static func jpeg(of file: OpenFile, within box: PictureSize, quality: Int) async throws -> [UInt8] {
+        let input = MediaInput.file(file)
+        defer { withExtendedLifetime(file) {} }
+        // libvips reads BMP only through ImageMagick, which is not let near other people's files.
+        if try await offload({ try file.read(at: 0, count: 2) }).elementsEqual("BM".utf8) {
+            return try await frame(of: input, within: box)
+        }
+        var environment = ProcessInfo.processInfo.environment
+        environment["VIPS_BLOCK_UNTRUSTED"] = "1"
+        let command = [
+            "vips", "thumbnail", input.location, ".jpg[Q=\(quality),strip,background=255]", String(box.width),
+            "--height", String(box.height), "--size", "down", "--export-profile", "srgb",
+        ]
+        do {
+            return try await ChildProcess.run(command, environment: environment, timeout: .seconds(30))
+        } catch let failure as Failure where failure.kind == .unsupported {
+            throw Failure(.unsupported, "Converting photos needs libvips.", hint: "Install libvips-tools.")
+        }
+    }
+
+    /// One frame of a video, or a track's cover, by ffmpeg. Empty if there is none at that time.
+    package static func frame(of input: MediaInput, within box: PictureSize, at seconds: Double = 0) async throws
+        -> [UInt8]
+    {
+        let fit = "scale='min(\(box.width),iw)':'min(\(box.height),ih)':force_original_aspect_ratio=decrease"
+        let output = [
+            "-map", "0:v:0", "-frames:v", "1", "-vf", fit, "-pix_fmt", "yuvj420p", "-q:v", "4", "-f", "mjpeg", "-",
+        ]
+        let command =
+            ["ffmpeg", "-v", "error", "-nostdin"] + (seconds > 0 ? ["-ss", "\(seconds)"] : []) + input.arguments
+            + output
+        return try await input.guarded { try await ChildProcess.run(command, environment: $0, timeout: .seconds(20)) }
+    }
+}
