@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
-from harness.hearthcast import request
+from harness.library import fetch
 from harness.player import RATE, Ears, Site
-from harness.players import wait_for_status
+from harness.players import conversions, wait_for_status
 from harness.processes import wait_for
 
 
@@ -27,26 +27,10 @@ def film(home, name, *codecs, seconds=60):
     return home.folder / name
 
 
-def fetch(url, headers=None, method="GET"):
-    parts = urlsplit(url)
-    return request(parts.hostname, parts.port, method, parts.path, headers=headers)
-
-
 def probe(home, data):
     (home.folder / "probed").write_bytes(data)
     shown = "stream=codec_name,profile:format=format_name,duration"
     return json.loads(home.run("ffprobe", "-show_entries", shown, "-of", "json", home.folder / "probed").stdout)
-
-
-def conversions(hub):
-    return [child for task in Path(f"/proc/{hub.pid}/task").iterdir() for child in read(task / "children").split()]
-
-
-def read(path):
-    try:
-        return path.read_text()
-    except OSError:
-        return ""
 
 
 def test_a_file_that_gmediarender_refuses_is_converted_played_and_sought(home, hearthcast):
@@ -99,10 +83,10 @@ def test_only_the_stream_that_needs_it_is_converted_and_subtitles_follow(home, h
     assert whole.headers["CaptionInfo.sec"] in tv("state")["metadata"]
     assert "Déjà vu" in fetch(whole.headers["CaptionInfo.sec"]).body.decode()
 
-    tail = fetch(url, {"TimeSeekRange.dlna.org": "npt=50-"})
+    tail = fetch(url, **{"TimeSeekRange.dlna.org": "npt=50-"})
     assert tail.headers["TimeSeekRange.dlna.org"].startswith("npt=0:00:50.000-0:01:00")
     assert 9 < float(probe(home, tail.body)["format"]["duration"]) < 12
-    assert fetch(url, {"TimeSeekRange.dlna.org": "npt=500-"}).status == 416
+    assert fetch(url, **{"TimeSeekRange.dlna.org": "npt=500-"}).status == 416
 
     later = fetch(hearthcast.json("seek", "40")["uri"], method="HEAD").headers["CaptionInfo.sec"]
     assert fetch(later).body.decode() == "1\n00:00:02,500 --> 00:00:04,000\nDéjà vu, très bientôt\n\n"
@@ -115,7 +99,7 @@ def test_conversions_are_bounded_exact_by_byte_and_end_with_their_readers(home, 
     url = hearthcast.json("play", song)["uri"]
     assert url.endswith(".wav"), "after the set's 714, the hub must convert"
     samples = home.run("ffmpeg", "-v", "error", "-i", song, "-t", 20, "-f", "s16le", "-", text=False).stdout
-    assert fetch(url, {"Range": "bytes=1000001-1100000"}).body == samples[1000001 - 44 : 1100001 - 44]
+    assert fetch(url, Range="bytes=1000001-1100000").body == samples[1000001 - 44 : 1100001 - 44]
 
     wait_for(lambda: not conversions(hub), "earlier conversions to end")
     readers = [http.client.HTTPConnection(hearthcast.address, 8721, timeout=60) for _ in range(8)]
@@ -144,7 +128,7 @@ def test_https_is_relayed(home, hearthcast):
     assert "certificate" in hearthcast.fails("play", site / song)
     hearthcast.serve("--no-player", env={"SSL_CERT_FILE": str(certificate)})
     hearthcast("play", site / song)
-    part = fetch(tv("state")["uri"], {"Range": "bytes=1000-"})
+    part = fetch(tv("state")["uri"], Range="bytes=1000-")
     assert (part.status, part.body) == (206, song.read_bytes()[1000:])
     hearthcast("play", site / home.tone("Converted.wv", 2))
     assert len(fetch(tv("state")["uri"]).body) == 44 + 2 * 44100 * 4

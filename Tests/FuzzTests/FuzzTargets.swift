@@ -1,9 +1,10 @@
 import HearthBase
+import MediaModel
 
 @testable import BeamKit
 @testable import HearthNet
-@testable import HubControl
 @testable import HubCore
+@testable import MediaConversion
 @testable import MediaEngine
 @testable import MediaLibrary
 @testable import Realtime
@@ -74,7 +75,7 @@ extension FuzzTarget {
         }
         _ = (UPnPTime.parse(text) ?? Converter.startOfTimeRange(text)).map { UPnPTime.format($0, milliseconds: true) }
         _ = (
-            DeviceAddress(text), YouTubeLink(text), HTTPRequest("GET", text).query, ObjectID(text),
+            DeviceAddress(text), AppLink(text), TrackFragment(of: text), HTTPRequest("GET", text).query, ObjectID(text),
             ProtocolInfo.list(text)
         )
     }
@@ -134,7 +135,9 @@ extension FuzzTarget {
 
     private static let playlists = FuzzTarget(
         "playlists", texts: "\u{FEFF}#EXTM3U\r\n#EXTINF:12,A - B\r\n..\\a b.mp3\r\nfile:///c%20d.mp3\n",
-        "[playlist]\nFile1=http://h/a\nTitle1=T\nLength1=-1\n"
+        "[playlist]\nFile1=http://h/a\nTitle1=T\nLength1=-1\n",
+        "<ASX><Entry><Title>T</Title><Ref href='mms://h/a'/></Entry></ASX>",
+        "<playlist xmlns='xspf'><trackList><track><location>a</location><duration>9</duration></track></trackList></playlist>"
     ) { bytes, _ in
         let entries = try PlaylistFile.parse(bytes)
         precondition(entries.allSatisfy { !$0.location.isEmpty })
@@ -142,8 +145,9 @@ extension FuzzTarget {
 
     private static let subtitles = FuzzTarget("subtitles", texts: "1\r\n00:00:01,000 --> 00:00:02,500\r\nCafé\r\n\r\n")
     { bytes, text in
-        precondition(String(validating: Subtitles.utf8(bytes, named: "a.fr.srt"), as: UTF8.self) != nil)
-        _ = Relay.advance(text, by: 1.5)
+        precondition(String(validating: TextFile(bytes).utf8, as: UTF8.self) != nil)
+        let cues = SubtitleCue.all(in: text)
+        _ = (SubtitleCue.srt(cues, from: 1.5), cues.map(\.webVTT), SubtitleFile(url: "", name: text))
     }
 
     private static let fileHeaders = FuzzTarget(

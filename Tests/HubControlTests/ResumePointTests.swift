@@ -22,6 +22,15 @@ import Testing
         MediaItem(MediaRef(target, namedBy: .commandLine), track: Track(url: "/cast/ab.mkv", kind: .video))
     }
 
+    @Test(arguments: [("Book.m4b", 600, 300), ("Talk.mp3", 1800, 300), ("Song.mp3", 600, 0)])
+    func longSoundHasOneAndASongHasNone(name: String, duration: Double, expected: Double) throws {
+        let folder = try TemporaryFolder()
+        let store = try open(Store(path: folder.path + "/state.db"))
+        let item = MediaItem(MediaRef(.file(path: "/" + name), namedBy: .commandLine), track: Track(url: "/" + name))
+        store.noteProgress(of: item, at: 300, duration: duration)
+        #expect(try store.resumePoint(of: item) == expected)
+    }
+
     @Test func aFilmHasOneByPathAndThroughTheLibrary() throws {
         let folder = try TemporaryFolder()
         let store = try open(Store(path: folder.path + "/state.db"))

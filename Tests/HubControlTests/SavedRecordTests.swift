@@ -1,6 +1,7 @@
 import HearthBase
 import HearthNet
 import HubCore
+import MediaConversion
 import MediaModel
 import Testing
 
@@ -15,6 +16,21 @@ import Testing
         "language":"eng","level":153,"pixelFormat":"yuv420p10le","profile":"Main 10","rotation":90,\#
         "sampleRate":48000,"title":"Main","width":3840}],"track":{"kind":"video","title":"Film",\#
         "url":"http://nas/1"}}
+        """#
+
+    private static let itemOfFormatThree = #"""
+        {"alternatives":[],"audioChoice":"2","headers":{"Referer":"http://site/"},\#
+        "ref":{"kind":"address","namedBy":"network"},\#
+        "subtitleFiles":[{"isForced":true,"language":"de","url":"http://site/1.srt"}],"subtitlesChoice":"de",\#
+        "track":{"kind":"video","subtitles":"http://site/1.srt","url":"http://site/1"}}
+        """#
+    private static let orderOfFormatThree = #"""
+        {"conversion":{"audio":{"index":1,"isDefault":false,"isForced":false,"kind":"audio"},"burntSubtitles":2,\#
+        "channels":2,"copiesAudio":true,"copiesVideo":false,"format":"hls","hasFramedAAC":true,"height":576,\#
+        "isStill":true,"mimeType":"x","readsFromStart":true,"sampleRate":48000,"video":{"frameRate":25,\#
+        "isDefault":false,"isForced":false,"isInterlaced":true,"kind":"video","pixelAspect":1.5},"width":1024},\#
+        "headers":{"Referer":"http://site/"},"rendition":{"isShown":true,"language":"de"},"source":"http://site/1",\#
+        "start":5,"stationName":"FM","subtitleStream":3}
         """#
 
     private func item(_ text: String) throws -> MediaItem {
@@ -56,6 +72,16 @@ import Testing
         #expect(film.ref == MediaRef(.libraryEntry(library: "uuid:nas#server", resource: "/1"), namedBy: .network))
         #expect(film.info.video?.colourTransfer == "smpte2084" && film.info.video?.rotation == 90)
         #expect(try JSON.text(SavedItem(film)) == Self.itemOfFormatTwo)
+    }
+
+    @Test func theRecordsOfFormatThree() throws {
+        let film = try item(Self.itemOfFormatThree)
+        #expect(try film.choices == TrackChoices(parsingAudio: "2", subtitles: "German"))
+        #expect(try JSON.text(SavedItem(film)) == Self.itemOfFormatThree)
+        let order = try JSON.decode(SavedOrder.self, from: Self.orderOfFormatThree.utf8).order()
+        #expect(try JSON.text(SavedOrder(order)) == Self.orderOfFormatThree)
+        let lesson = Lessons.SavedLesson(level: Caution.Level.convertingSound.rawValue, avoidedTypes: ["a"], day: 9)
+        #expect(try JSON.text(lesson) == #"{"avoidedTypes":["a"],"day":9,"level":2}"#)
     }
 
     @Test(arguments: [

@@ -8,13 +8,13 @@ struct TrackWatchTests {
     /// What the player says at a second, and what the watch should make of it.
     typealias Step = (second: Double, state: PlaybackState, url: String, position: Double?, verdict: TrackWatch.Verdict)
 
-    private static func cue(_ url: String, duration: Double? = 100, kind: MediaKind = .audio) -> TrackWatch.Cue {
+    private static func cue(_ url: String, duration: Double? = 100, kind: MediaKind = .audio) -> Cue {
         var track = Track(url: url, kind: kind)
         track.duration = duration
-        return TrackWatch.Cue(entry: 1, track: track, needsHub: true)
+        return Cue(entry: 1, track: track, needsHub: true)
     }
 
-    private func watch(_ cue: TrackWatch.Cue = cue("a%20a")) -> TrackWatch {
+    private func watch(_ cue: Cue = cue("a%20a")) -> TrackWatch {
         let former = TrackWatch(Self.cue("old"), at: 0, slideSeconds: 8, following: nil)
         var watch = TrackWatch(cue, at: 0, slideSeconds: 8, following: former)
         watch.next = Self.cue("b")
@@ -70,6 +70,17 @@ struct TrackWatchTests {
         follow([(20, .playing, "a a", 20, .carryOn)], with: &watch)
         watch.noteAbsence()
         follow([(second, .stopped, "", 0, verdict)], with: &watch)
+    }
+
+    @Test(arguments: [(1.0, TrackWatch.Verdict.failed("It stopped as soon as it had started.")), (8, .stopped)])
+    func aFilmThatStopsAtOnceHasFailed(second: Double, verdict: TrackWatch.Verdict) {
+        var watch = watch(Self.cue("a", kind: .video))
+        follow([(second, .playing, "a", second, .carryOn), (second + 1, .stopped, "a", 0, verdict)], with: &watch)
+    }
+
+    @Test func aSlideEndsThoughThePlayerKeepsItsOldAddress() {
+        var watch = watch(Self.cue("a", duration: nil, kind: .image))
+        follow([(2, .playing, "old", 0, .carryOn), (8, .playing, "old", 0, .ended)], with: &watch)
     }
 
     @Test func slidesAreTimedByTheHubAndCanBeHeld() {

@@ -62,9 +62,11 @@ private struct LanternPlayer: Player {
     let lantern: Lantern
     let deck: FakeDeck
 
-    func formats() -> PlayerFormats {
+    func profile() -> PlayerProfile {
         let types: [Feature: String] = [.audio: "audio/wav", .video: "video/mp4", .photos: "image/jpeg"]
-        return PlayerFormats(mimeTypes: record.features.compactMap { types[$0] }, fetchesHTTPS: false)
+        var profile = PlayerProfile("Lantern", mimeTypes: record.features.compactMap { types[$0] })
+        profile.otherCodecs = .decoded
+        return profile
     }
 
     func report() -> PlayerReport {

@@ -49,6 +49,7 @@ actor TabRig: PlayerRig {
             deck.resume()
         case .stop:
             deck.stop()
+        case .subtitles: break
         case .seek:
             deck.change { $0.position = command.position ?? 0 }
         case .volume:

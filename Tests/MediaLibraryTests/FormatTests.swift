@@ -11,6 +11,22 @@ private let m3u =
 private let pls =
     "[playlist]\nFile2=http://radio.test/a?b=1\nLength2=-1\nfile1 = Music\\Été.mp3\nTitle1=Été, encore\nLength1=12.5\nVersion=2\n"
 
+private let asx = """
+    <ASX version="3.0">\n<Title>Été FM</Title>\n<Entry><Ref HREF="http://radio.test/a?b=1&c=2"/>
+    <ref href="http://mirror.test/"/></ENTRY></asx>
+    """
+private let xspf = """
+    <?xml version="1.0" encoding="UTF-8"?>\n<playlist xmlns="http://xspf.org/ns/0/"><trackList><track>
+    <location>http://radio.test/a?b=1&amp;c=2</location><title>Été FM</title></track></trackList></playlist>
+    """
+private let srt = "1\n00:00:01,000 --> 00:00:02,000\nDéjà vu, señor\n"
+private let vtt = "WEBVTT\n\n00:01.000 --> 00:02.000 align:start\nDéjà vu, señor\n"
+private let ass = """
+    [Script Info]\nScriptType: v4.00+\n\n[Events]
+    Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text
+    Dialogue: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,{\\an8}Déjà vu, señor\n
+    """
+
 /// The ways in which editors save Western text.
 private func savedForms(of text: String) -> [[UInt8]] {
     ["\n", "\r\n", "\r"].flatMap { ending -> [[UInt8]] in
@@ -54,12 +70,12 @@ struct FormatTests {
             #expect(throws: Failure.self) { try PlaylistFile.parse(lines(Limits.queueEntries + 1)) }?.kind == .limit)
     }
 
-    @Test(arguments: savedForms(of: "1\n00:00:01,000 --> 00:00:02,000\nDéjà vu, señor\n")) func subtitlesReadTheSame(
-        bytes: [UInt8]
-    ) {
-        #expect(
-            Subtitles.utf8(bytes, named: "Film.srt") == Array("1\n00:00:01,000 --> 00:00:02,000\nDéjà vu, señor\n".utf8)
-        )
+    @Test(arguments: [srt, vtt, ass].flatMap(savedForms)) func subtitlesReadTheSame(bytes: [UInt8]) async throws {
+        #expect(try await Subtitles.srt(bytes, named: "Film.srt").trimmed == srt.trimmed)
+    }
+
+    @Test(arguments: savedForms(of: asx) + savedForms(of: xspf)) func stationListsReadTheSame(bytes: [UInt8]) throws {
+        #expect(try PlaylistFile.parse(bytes) == [.init(location: "http://radio.test/a?b=1&c=2", title: "Été FM")])
     }
 
     @Test(arguments: [
@@ -75,14 +91,18 @@ struct FormatTests {
         let folder = try TemporaryFolder()
         let bytes = try await ChildProcess.run(
             ["iconv", "-f", "UTF-8", "-t", encoding, folder.write(name, text.utf8)], timeout: .seconds(60))
-        #expect(String(decoding: Subtitles.utf8(bytes, named: name), as: UTF8.self) == text)
+        #expect(try await Subtitles.srt(bytes, named: name) == text)
     }
 
-    @Test func subtitlesBelongToTheirVideo() {
-        let names = ["Film.en.srt", "film.SRT", "Film.2.srt", "Film.de.forced.srt", "Filmy.srt"]
+    @Test func subtitlesBelongToTheirVideo() throws {
+        let folder = try TemporaryFolder()
+        let beside = ["Film.en.srt", "film.SRT", "Film.2.srt", "Film.de.forced.ass", "Filmy.srt"]
+        let below = ["Subs/Film.fr.vtt", "Subs/Other.fr.vtt", "Subs/Film/2_Dutch.srt"]
+        for name in ["Film.mkv", "Other.mkv"] + beside + below { try folder.write(name, [0]) }
+        let finder = SubtitleFinder(folder: folder.path, entries: try FolderListing(path: folder.path).entries)
         #expect(
-            Companions(folder: "/v", names: names).subtitles(for: "Film.mkv") == [
-                "film.SRT", "Film.de.forced.srt", "Film.en.srt",
+            finder.paths(for: "Film.mkv") == [
+                "film.SRT", "Film.de.forced.ass", "Film.en.srt", "Subs/Film.fr.vtt", "Subs/Film/2_Dutch.srt",
             ])
     }
 
@@ -109,11 +129,10 @@ struct FormatTests {
     ])
     func days(text: String, day: String?) { #expect(MediaDetails.day(from: text) == day) }
 
-    @Test func mutatedInputNeverTraps() throws {
+    @Test func mutatedInputNeverTraps() async throws {
         for bytes in mutations(of: Array(m3u.utf8)) + mutations(of: Array(pls.utf8)) {
             #expect(try PlaylistFile.parse(bytes).allSatisfy { !$0.location.isEmpty })
-            let subtitles = Subtitles.utf8(bytes, named: "a.srt")
-            #expect(String(validating: subtitles, as: UTF8.self) != nil && !subtitles.contains(0x0D))
+            #expect(try await !Subtitles.srt(bytes, named: "a.srt").utf8.contains(0x0D))
         }
         for bytes in mutations(of: jpeg(taken: "2019:07:01 08:00:00")) {
             let details = try ImageHeader.read { Array(bytes.dropFirst($0).prefix($1)) }

@@ -15,6 +15,19 @@ import Testing
         #expect(YouTubeLink(link)?.videoID == id)
     }
 
+    @Test(arguments: [
+        ("https://www.netflix.com/watch/81234567?trackId=1", "12 81234567 movie"),
+        ("https://www.amazon.com/gp/video/detail/B0ABC/ref=atv_dp", "13 B0ABC movie"),
+        ("https://www.disneyplus.com/browse/entity-9f-1", "291097 9f-1 movie"),
+        ("https://www.disneyplus.com/en-gb/series/bluey/1xy9", "291097 1xy9 series"),
+        ("https://play.max.com/video/watch/ab-1/cd-2", "61322 ab-1 movie"),
+        ("https://www.hulu.com/watch/7e-1", "2285 7e-1 episode"), ("https://notnetflix.com/watch/1", nil),
+        ("https://netflix.com.example.org/watch/1", nil), ("https://www.netflix.com/browse", nil),
+    ])
+    func opensALinkInItsOwnApp(link: String, expected: String?) {
+        #expect(AppLink(link).map { "\($0.appID) \($0.contentID) \($0.mediaType)" } == expected)
+    }
+
     @Test func describesMediaToEachReceiver() {
         var song = RokuMedia(url: "http://h/a b.flac?x=1&y=2", mimeType: "audio/flac", title: "Tom & Jérry")
         song.artwork = "c"

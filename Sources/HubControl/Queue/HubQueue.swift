@@ -85,6 +85,7 @@ actor HubQueue: PlayerQueue {
     func items() -> [MediaItem] { state.queue.ids.compactMap { state.items[$0] } }
 
     func replace(with items: [MediaItem], playing index: Int?, from position: Double?) async throws {
+        noteProgress()
         let before = state
         do {
             state.queue.remove(Set(state.queue.ids))

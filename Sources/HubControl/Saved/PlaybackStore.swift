@@ -146,8 +146,8 @@ struct PlaybackStore: Sendable {
         return MediaRef(.address(item.form.url), namedBy: item.ref.namedBy)
     }
 
-    /// Remembers the position in a video or in long sound. The first seconds change nothing, since a player may show them while it winds,
-    /// and the closing credits count as the end.
+    /// Remembers the position in a video or in long sound. The first seconds change nothing, since a player may show
+    /// them while it winds, and the closing credits count as the end.
     func noteProgress(of item: MediaItem, at seconds: Double, duration: Double?) {
         guard let duration, item.isResumed(lasting: duration), seconds >= 10 else { return }
         let isOver = duration - seconds <= (item.info.kind == .video ? max(10, duration * 0.04) : 15)

@@ -1,5 +1,8 @@
 """Watching players through the product's own commands."""
 
+import contextlib
+from pathlib import Path
+
 from .processes import wait_for
 
 
@@ -12,6 +15,19 @@ def wait_for_status(hearthcast, condition, device=None, timeout=30):
         return condition(seen[0] | {"position": seen[0]["position"] or 0}) and seen[0]
 
     return wait_for(check, seen, timeout)
+
+
+def conversions(hub):
+    """The ids of the hub's ffmpegs."""
+
+    def read(path):
+        # A thread or a child may end at any moment.
+        with contextlib.suppress(OSError):
+            return path.read_text()
+        return ""
+
+    children = [child for task in Path(f"/proc/{hub.pid}/task").iterdir() for child in read(task / "children").split()]
+    return [child for child in children if read(Path(f"/proc/{child}/comm")) == "ffmpeg\n"]
 
 
 def queued(hearthcast, *words):

@@ -10,6 +10,10 @@ package protocol PlayerRig: Sendable {
     var addresses: [String] { get }
     /// A link that one of its apps opens, if it has `links`.
     var appLink: String? { get }
+    /// Whether it gets a photo as a video, in HLS.
+    var showsPhotosAsVideo: Bool { get }
+    /// Whether it can be told that no track follows after all.
+    var withdrawsNext: Bool { get }
 
     /// Serves until cancelled.
     func run(beside hub: Hub) async throws
@@ -20,4 +24,6 @@ package protocol PlayerRig: Sendable {
 
 extension PlayerRig {
     package var appLink: String? { nil }
+    package var showsPhotosAsVideo: Bool { false }
+    package var withdrawsNext: Bool { true }
 }

@@ -39,6 +39,10 @@ extension PlayerTrial {
         let third = try await facts("knows of the change") { $0.nextURL != nil && $0.nextURL != second }.nextURL
         #expect(try await head(at: third) == songs[2].head)
         try await player.edit(.remove([1]))
+        guard rig.withdrawsNext else {
+            try await finishTrack()
+            return try await reach(.stopped)
+        }
         try await facts("has no next track") { $0.nextURL == nil }
         #expect(try await rig.facts().played == ["One"])
     }

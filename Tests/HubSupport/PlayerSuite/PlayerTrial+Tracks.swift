@@ -79,7 +79,9 @@ extension PlayerTrial {
         try await start("One")
         guard has(.photos) else { return try await expectCannot(.photos) { try await player.play(photo.path) } }
         try await player.play(photo.path)
-        try await facts("has fetched the photo") { $0.fetched == photo.head }
+        try await facts("has fetched the photo") {
+            rig.showsPhotosAsVideo ? $0.state == .playing && $0.title == photo.title : $0.fetched == photo.head
+        }
         let status = try await player.status()
         #expect(status.kind == .image)
         #expect(status.title == photo.title)

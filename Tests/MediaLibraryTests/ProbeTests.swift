@@ -1,0 +1,66 @@
+import HearthBase
+import HearthNet
+import MediaModel
+import TestSupport
+import Testing
+
+@testable import MediaLibrary
+
+@Suite struct ProbeTests {
+    private let folder: TemporaryFolder
+
+    init() throws { folder = try TemporaryFolder() }
+
+    /// `@` stands for the folder.
+    private func ffmpeg(_ words: String) async throws {
+        let arguments = words.split(separator: " ").map { String($0.replacing("@", with: folder.path + "/")) }
+        _ = try await ChildProcess.run(["ffmpeg", "-v", "error"] + arguments, timeout: .seconds(60))
+    }
+
+    private func probe(_ name: String) async throws -> MediaInfo {
+        try await MediaProbe().report(on: .file(OpenFile(path: folder.path + "/" + name)), withTimeline: true).info
+    }
+
+    @Test func aFilmsStreamsAreReadWhole() async throws {
+        try await ffmpeg(
+            "-f lavfi -i testsrc=size=64x48:duration=1 -f lavfi -i sine=duration=1:sample_rate=48000 -map 0 -map 1 -map 1"
+                + " -c:v libx264 -pix_fmt yuv420p10le -color_primaries bt2020 -color_trc smpte2084 -c:a:0 aac -c:a:1 ac3"
+                + " -ac:a:1 6 -metadata:s:a:1 language=fra -disposition:a:0 0 -disposition:a:1 default @level.mp4")
+        try await ffmpeg("-i @level.mp4 -map 0 -c copy -metadata:s:v rotate=270 @film.mp4")
+
+        let streams = try await probe("film.mp4").streams
+        #expect(streams.map(\.codec) == ["h264", "aac", "ac3"] && streams.map(\.index) == [0, 1, 2])
+        let video = try #require(streams.first)
+        #expect(video.profile == "High 10" && video.pixelFormat == "yuv420p10le")
+        #expect(video.width == 64 && video.height == 48 && video.rotation == 90)
+        #expect(video.colourPrimaries == "bt2020" && video.colourTransfer == "smpte2084")
+        #expect(streams.map(\.channels) == [nil, 1, 6] && streams.map(\.language) == [nil, nil, "fra"])
+        #expect(streams.dropFirst().map(\.isDefault) == [false, true])
+    }
+
+    @Test func aCoverIsNoPicture() async throws {
+        try await ffmpeg(
+            "-f lavfi -i sine=duration=1 -f lavfi -i testsrc=size=64x48:rate=1:duration=1 -map 0 -map 1 -c:v mjpeg"
+                + " -disposition:v attached_pic @song.mp3")
+        let info = try await probe("song.mp3")
+        #expect(info.kind == .audio && info.streams.map(\.codec) == ["mp3"])
+    }
+
+    @Test(arguments: ["film.mkv", "film.mp4", "film.ts", "film.flv"])
+    func keyFramesAreFound(name: String) async throws {
+        try await ffmpeg("-f lavfi -i testsrc=size=64x48:rate=5:duration=8 -c:v libx264 -force_key_frames 0,3,4 @\(name)")
+        let timeline = try await probe(name).timeline
+        #expect(timeline?.keyframes.map { ($0 * 10).rounded() } == [0, 30, 40])
+        #expect(timeline?.isComplete == true && timeline?.isIrregular == false)
+    }
+
+    @Test func soundWithoutAHeaderIsMeasured() async throws {
+        try await ffmpeg("-f lavfi -i aevalsrc=random(0)*lt(t\\,1):d=20 -q:a 2 -write_xing 0 @vbr.mp3")
+        #expect(try await probe("vbr.mp3").duration?.rounded() == 20)
+    }
+
+    @Test func whatIsNoMediaIsNamedSo() async throws {
+        try folder.write("film.mkv", "Not a film".utf8)
+        #expect(await #expect(throws: Failure.self) { try await probe("film.mkv") }?.message == Failure.notMedia.message)
+    }
+}
