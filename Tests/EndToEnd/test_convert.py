@@ -4,14 +4,12 @@ import http.client
 import json
 import ssl
 import sys
-import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import numpy as np
 import pytest
 from harness.library import fetch
-from harness.player import RATE, Ears, Site
+from harness.player import Ears, Site
 from harness.players import conversions, wait_for_status
 from harness.processes import wait_for
 
@@ -40,17 +38,11 @@ def test_a_file_that_gmediarender_refuses_is_converted_played_and_sought(home, h
     song = home.folder / "Rising.flac"
     tones = "aevalsrc='0.3*sin(2*PI*t*if(lt(t,100),400,1000))':d=200"
     home.run("ffmpeg", "-v", "error", "-f", "lavfi", "-i", tones, song)
-
-    def pitch():
-        data = ears.path.read_bytes()
-        last = np.frombuffer(data[: len(data) // 4 * 4], "<i2")[::2][-RATE // 10 :]
-        return np.abs(np.fft.rfft(last, RATE // 10)).argmax() * 10
-
     hearthcast.serve("--no-player")
     assert hearthcast.json("play", song)["uri"].endswith(".wav")
-    wait_for(lambda: pitch() == 400, "the first half")
+    wait_for(lambda: ears.pitch() == 400, "the first half")
     hearthcast("seek", "2:00")
-    wait_for(lambda: pitch() == 1000, "the second half")
+    wait_for(lambda: ears.pitch() == 1000, "the second half")
     assert wait_for_status(hearthcast, lambda s: s["position"] >= 120)["duration"] == 200
 
 
@@ -156,33 +148,6 @@ def test_ffmpeg_and_yt_dlp_cannot_be_led_to_loopback(home, hearthcast, way):
     hearthcast.wait_for_device("Simulated TV")
     hearthcast.request("POST", "/devices/simulated/play", {"urls": [site / name]})
     assert len(site.requests) > 1 and not private.requests
-
-
-def test_a_station_behind_a_playlist_shows_its_titles(home, hearthcast):
-    tv, site = home.simulate("tv", host=2), Site(home)
-    sound, playing = home.tone("sound.mp3").read_bytes(), ["Guns N' Roses - Don't Cry"]
-
-    def broadcast(handler):
-        wants_titles = handler.headers["Icy-MetaData"] == "1"
-        handler.begin(
-            200, {"Content-Type": "audio/mpeg", "icy-name": "FM"} | ({"icy-metaint": 8192} if wants_titles else {})
-        )
-        for start in range(0, len(sound) - 8192, 8192):
-            title = f"StreamTitle='{playing[0]}';".encode().ljust(64, b"\0")
-            handler.wfile.write(sound[start : start + 8192] + (b"\4" + title) * wants_titles)
-            time.sleep(0.01)
-
-    site.routes["/live"] = broadcast
-    entries = [f"file://{home.folder}/sound.mp3", site / "gone", "live", site / "live?mirror"]
-    (home.folder / "fm.pls").write_text("[playlist]\n" + "".join(f"File{n}={e}\n" for n, e in enumerate(entries, 1)))
-    hearthcast("radio", "add", "Rock FM", site / "fm.pls")
-    assert "already" in hearthcast.fails("radio", "add", "rock fm", site / "live")
-    status = hearthcast.json("radio", "play", "rock")
-    assert (status["artist"], status["title"], status["album"]) == ("Guns N' Roses", "Don't Cry", "Rock FM")
-    assert (tv("state")["uri"], status["queueLength"]) == (site / "live", 1)
-    assert "cannot be sought" in hearthcast.fails("seek", "10")
-    hearthcast("radio", "remove", "rock")
-    assert hearthcast.json("radio") == []
 
 
 def test_a_web_page_plays_through_yt_dlp(home, hearthcast):

@@ -34,7 +34,7 @@ def folder(tmp_path_factory):
 
 def names_for(player):
     if "HEARTHCAST_MATRIX" in os.environ:
-        return [name for name in NAMES if os.environ["HEARTHCAST_MATRIX"] in ("all", name)]
+        return [name for name in NAMES if {"all", name} & set(os.environ["HEARTHCAST_MATRIX"].split())]
     return [name for place, name in enumerate(NAMES) if (place - PLAYERS.index(player)) % len(PLAYERS) in (0, 6)]
 
 

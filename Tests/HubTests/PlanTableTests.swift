@@ -30,11 +30,11 @@ import Testing
         case "linn": return RendererMake.named(name).profile(accepting: speaker)
         case "safari":
             return try tab(
-                #"{"name": "a", "codecs": ["h264", "hevc", "aac", "alac"], "types": ["video/mp4", "audio/mp4", "#
-                    + #""image/jpeg", "application/vnd.apple.mpegurl"]}"#)
+                #"{"tab": "a", "name": "a", "codecs": ["h264", "hevc", "aac", "alac"], "#
+                    + #""types": ["video/mp4", "audio/mp4", "image/jpeg", "application/vnd.apple.mpegurl"]}"#)
         case "firefox":
             return try tab(
-                #"{"name": "a", "codecs": ["h264", "aac", "opus"], "hasMediaSource": true, "#
+                #"{"tab": "a", "name": "a", "codecs": ["h264", "aac", "opus"], "hasMediaSource": true, "#
                     + #""types": ["video/mp4", "audio/mp4", "audio/wav"]}"#)
         default: return RendererMake.named(name).profile(accepting: screen)
         }

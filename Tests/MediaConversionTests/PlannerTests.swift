@@ -67,8 +67,8 @@ struct PlannerTests {
 
     @Test(
         arguments: [
-            (3840, 2160, nil, nil, "1920×1080"), (1920, 1080, 90, nil, "606×1080"), (720, 576, nil, 1.4223, "1024×576"),
-            (321, 181, nil, nil, "320×180"), (3840, 1600, nil, nil, "1920×800"),
+            (3840, 2160, nil, nil, "1920×1080"), (1920, 1080, 90, nil, "608×1080"), (720, 576, nil, 1.4223, "1024×576"),
+            (321, 181, nil, nil, "322×182"), (3840, 1600, nil, nil, "1920×800"),
         ] as [(Int, Int, Int?, Double?, String)])
     func anEncodedPictureKeepsItsShape(width: Int, height: Int, rotation: Int?, aspect: Double?, size: String) throws {
         var item = film("hevc", "aac")

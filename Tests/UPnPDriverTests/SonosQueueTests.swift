@@ -33,11 +33,14 @@ import UPnPSimulator
     }
 
     @Test func itPlaysOnWithoutTheHub() async throws {
+        _ = try media.songs("One", "Two", seconds: 3)
         try await running(rig.household.run) {
-            try await withPlayer { try await $0.play(media.songs("One", "Two", seconds: 3).map(\.path)) }
-            #expect(try rig.facts().played == ["One"])
-            rig.advance(by: 3)
-            try await eventually("the second track plays", reading: rig.facts) { $0.played == ["One", "Two"] }
+            try await media.serve { site in
+                try await withPlayer { try await $0.play(site + "/One.wav", site + "/Two.wav") }
+                #expect(try rig.facts().played == ["One"])
+                rig.advance(by: try #require(try rig.facts().length))
+                try await eventually("the second track plays", reading: rig.facts) { $0.played == ["One", "Two"] }
+            }
         }
     }
 

@@ -123,7 +123,8 @@ final class CurlTransfer: @unchecked Sendable {
     private func takeHeader(_ bytes: UnsafeRawBufferPointer) -> Int {
         let line = String(guessingEncodingOf: Array(bytes)).trimmed
         let status = hc_curl_status(easy)
-        if line.hasPrefix("HTTP/") {
+        // Only the last reply's headers count. An old SHOUTcast server has a status line of its own.
+        if line.hasPrefix("HTTP/") || line.hasPrefix("ICY ") {
             headers = [:]
         } else if let (name, value) = line.split(once: ":") {
             guard headers.fields.count < 256 else { return refuse("more than 256 headers") }

@@ -87,11 +87,11 @@ extension FormatNegotiator {
         return try await absolute(services.streams.path(for: order, fileExtension: ending))
     }
 
-    /// The path of a photo as an upright JPEG.
+    /// The path of a photo as an upright JPEG. With an extension, ffmpeg would take it for one of a series of files.
     private func upright(_ photo: MediaItem) throws -> String {
         var jpeg = Conversion(.jpg, mimeType: "image/jpeg")
         jpeg.size = .fullHD
-        return try services.streams.path(for: .init(source: photo.form.url, conversion: jpeg), fileExtension: "jpg")
+        return try services.streams.path(for: .init(source: photo.form.url, conversion: jpeg), fileExtension: nil)
     }
 
     private func isOutOfReach(_ url: String) -> Bool {

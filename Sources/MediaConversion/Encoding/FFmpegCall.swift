@@ -31,6 +31,8 @@ struct FFmpegCall {
         var arguments = ["-fflags", "+genpts"] + (conversion.encodesVideo ? encoder.setUp : [])
         // Without an offset of some kind, ffmpeg moves a broadcast's start to that of the streams in use.
         if conversion.format.isHLS { arguments += ["-itsoffset", "1us"] }
+        // The streams pass a jump of the clock one after the other, and by default ffmpeg would allow for it twice.
+        if conversion.readsFromStart { arguments += ["-dts_delta_threshold", "1"] }
         guard seeksInput else { return arguments }
         return arguments + (copiesPicture ? ["-noaccurate_seek"] : []) + ["-ss", Self.time(origin)]
     }

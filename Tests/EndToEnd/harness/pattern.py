@@ -12,24 +12,26 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
+from .library import fetch
+
 CORNERS = np.array([(200, 40, 40), (40, 180, 40), (40, 40, 200), (200, 180, 40)])
 # The seconds in which the bar crosses the picture.
 SPAN = 40
 # The pitch of any track that is not the main one.
 OTHER_PITCH = 3500
-TO_HDR = "zscale=tin=bt709:pin=bt709:min=170m:t=linear:npl=203,format=gbrpf32le,zscale=p=bt2020:m=2020_ncl:r=tv:npl=203"
+TO_HDR = "format=gbrp,zscale=tin=bt709:pin=bt709:min=gbr:rin=pc:p=bt2020:m=2020_ncl:r=tv:npl=203"
 TO_SDR = "zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709:t=bt709"
 
 
-def ffmpeg(*words, stdout=subprocess.PIPE):
+def ffmpeg(*words):
     command = ["ffmpeg", "-nostdin", "-v", "error", "-y", *map(str, words)]
-    done = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, timeout=200)
-    assert done.returncode == 0, f"{command}: {done.stderr.decode()}"
+    done = subprocess.run(command, capture_output=True, timeout=200)
+    assert done.returncode == 0, f"{done.stderr.decode()} from {command}"
     return done.stdout
 
 
-def probe(source):
-    command = ["ffprobe", "-v", "error", "-show_streams", "-show_format", "-of", "json", str(source)]
+def probe(source, *options):
+    command = ["ffprobe", "-v", "error", "-show_streams", "-show_format", "-of", "json", *options, str(source)]
     return json.loads(subprocess.run(command, capture_output=True, check=True, timeout=60).stdout)
 
 
@@ -38,7 +40,7 @@ def picture(seconds):
     colours = ["0x{:02x}{:02x}{:02x}".format(*colour) for colour in CORNERS]
     corners = [f"drawbox={x}:{y}:160:90:{colour}:fill" for (x, y), colour in zip(places, colours, strict=True)]
     ground = ",".join([f"color=s=320x180:r=25:d={seconds}", *corners, "drawbox=0:74:320:32:black:fill"])
-    return f"{ground}[ground];color=white:s=320x32:r=25[bar];[ground][bar]overlay=W*t/{SPAN}-W:74:shortest=1"
+    return f"{ground}[ground];color=white:s=320x32:r=25[bar];[ground][bar]overlay=W*t/{SPAN}-W:74:shortest=1,format=yuv420p"
 
 
 def sound(seconds):
@@ -50,7 +52,9 @@ def make(path, options, seconds=10, inputs=()):
     path.parent.mkdir(parents=True, exist_ok=True)
     generated = [picture(seconds), sound(seconds), f"sine={OTHER_PITCH}:d={seconds}:r=48000"]
     sources = [word for source in generated for word in ("-f", "lavfi", "-i", source)]
-    sources += [word for source in inputs for word in ("-i", source)]
+    for source in inputs:
+        # A line of Blu-ray subtitles lasts until the next.
+        sources += [*["-fix_sub_duration"] * (source.suffix == ".sup"), "-i", source]
     words = options.split()
     if "-map" not in words:
         words = ["-map", "0", "-map", "1", *words]
@@ -93,9 +97,10 @@ class Played:
     FRAME_RATE, SAMPLE_RATE = 5, 8000
 
     @classmethod
-    def of(cls, url, folder, turns=True, picks_default=False, seconds=120, reading=()):
+    def of(cls, url, folder, turns=True, picks_default=False, seconds=120):
         """`turns` and `picks_default` say whether the player obeys a rotation, and the mark of a default track."""
-        streams = probe(url)["streams"] if not reading else [{"codec_type": "audio", "index": 0}]
+        reading = reading_options(url)
+        streams = probe(url, *reading)["streams"]
         video = next((s for s in streams if s["codec_type"] == "video"), None)
         sounds = [s for s in streams if s["codec_type"] == "audio"]
         sounds = [s for s in sounds if picks_default and s.get("disposition", {}).get("default")] or sounds
@@ -106,7 +111,9 @@ class Played:
             outputs += ["-map", f"0:{video['index']}", "-vf", ",".join(steps), "-t", seconds, "-f", "rawvideo", frames]
         if sounds:
             outputs += ["-map", f"0:{sounds[0]['index']}", "-ac", 1, "-ar", cls.SAMPLE_RATE, "-f", "s16le", samples]
-        ffmpeg("-autorotate", int(turns), *reading, "-i", url, *outputs)
+        # A TV plays across the jumps in a recording's clock. What the hub has converted must have none.
+        jumps = ["-dts_delta_threshold", 1] if "/cast/" in str(url) else []
+        ffmpeg("-autorotate", int(turns), *jumps, *reading, "-i", url, *outputs)
         if video:
             video["is_sideways"] = turns and any(d.get("rotation", 0) % 180 for d in video.get("side_data_list", []))
         return cls(video, np.fromfile(frames, "u1").reshape(-1, 180, 320, 3), np.fromfile(samples, "<i2"))
@@ -135,6 +142,14 @@ class Played:
         assert abs(length - (seconds - start)) < 0.25, f"{length} s of sound"
         heard = [second_heard(self.pitch_at(second)) for second in range(seconds - start)]
         assert heard == list(range(start, seconds)), f"the seconds heard are {heard}"
+
+
+def reading_options(url):
+    """Raw sound is described by its type alone."""
+    if not str(url).endswith(".l16"):
+        return []
+    described = dict(fetch(url, "HEAD").headers.get_params())
+    return ["-f", "s16be", "-ar", described["rate"], "-ac", described["channels"]]
 
 
 def is_hdr(stream):

@@ -123,6 +123,12 @@ class Ears:
             home.start(*command, stdout=output, stderr=subprocess.DEVNULL)
         wait_for(lambda: self.path.stat().st_size, "the recording")
 
+    def pitch(self):
+        """Of the last tenth of a second, to 10 Hz."""
+        data = self.path.read_bytes()
+        last = np.frombuffer(data[: len(data) // 4 * 4], "<i2")[::2][-RATE // 10 :]
+        return np.abs(np.fft.rfft(last, RATE // 10)).argmax() * 10
+
     def sound(self):
         """Everything from the first sound to the last, once silence has followed it."""
 

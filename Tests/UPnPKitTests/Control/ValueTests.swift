@@ -11,6 +11,7 @@ struct ValueTests {
         film.artists = [.init("A"), .init("B", role: "Composer")]
         film.artwork = [.init("http://h/art?a=1&amp;b=%26", profile: "JPEG_TN")]
         film.subtitleURL = "http://h/a.srt"
+        film.subtitles = [SubtitleFile(url: "http://h/a.srt", language: "de")]
         let info = ProtocolInfo(mimeType: "video/mp4", features: .file(mimeType: "video/mp4"))
         film.resources = [DIDLResource(url: "http://h/a?x=1&y=2", protocolInfo: info, size: 5 << 32, duration: 3725.5)]
         return film
