@@ -105,7 +105,7 @@ def test_subtitles_are_a_rendition_on_the_films_clock(home, hearthcast, roku):
     assert wait_for(lambda: roku["verdict"]) == "plays"
     rendition = re.search(r'LANGUAGE="fr",DEFAULT=YES.*URI="(.+)"', fetch(master).body.decode())
     text = fetch(segments(urljoin(master, rendition[1]))[0][1]).body.decode()
-    assert re.search(r"00:00:00.0\d\d --> 00:00:40.0\d\d\nBonjour", text)
+    assert re.search(r"00:00:38.0\d\d --> 00:00:40.0\d\d\nBonjour", text)
     clock = int(re.search(r"MPEGTS:(\d+)", text)[1]) / 90_000
     picture = next(stream for stream in probe(master)["streams"] if stream["codec_type"] == "video")
     assert abs(float(picture["start_time"]) - clock) < 0.1

@@ -59,8 +59,11 @@ def test_kodi_plays_a_chosen_track_tells_outcomes_and_ends_a_slide_show(home, he
     assert ask("Player.GetProperties", playerid=1, properties=["speed"]) == {"speed": 0}
     assert hearthcast.json("stop")["state"] == "stopped"
 
-    Image.new("RGB", (320, 180), "white").save(home.folder / "Last.png")
-    hearthcast("play", collection.file(home.folder, "phone.heic"), home.folder / "Last.png", "--slide", 3)
+    # Kodi 20 loses the first photo of each run, whoever sends it.
+    slides = [home.folder / "First.png", collection.file(home.folder, "phone.heic"), home.folder / "Last.png"]
+    Image.new("RGB", (320, 180), "black").save(slides[0])
+    Image.new("RGB", (320, 180), "white").save(slides[2])
+    hearthcast("play", *slides, "--slide", 4)
     wait_for(lambda: pattern.colour_error(picture := screen()) < 45 and pattern.time_shown(picture) < 1, "the photo")
     wait_for(lambda: screen()[180, 320].min() > 230, "the last slide")
-    wait_for_status(hearthcast, lambda s: s["title"] == "Last")
+    wait_for_status(hearthcast, lambda s: (s["title"], s["state"]) == ("Last", "stopped"))

@@ -58,7 +58,8 @@ package enum StreamFormat: String, CaseIterable, Sendable {
             Traits(
                 kind: .video, mimeTypes: ["video/mp4"],
                 muxer: ["mp4", "-movflags", Self.fragmenting, "-frag_duration", "500000"],
-                copiedAudio: ["aac", "mp3"], copiedVideo: ["h264", "hevc", "av1"])
+                // Firefox, for one, plays MP3 in fragments of MP4 in silence.
+                copiedAudio: ["aac"], copiedVideo: ["h264", "hevc", "av1"])
         case .mkv:
             Traits(
                 kind: .video, mimeTypes: ["video/x-matroska"], muxer: ["matroska"],

@@ -27,8 +27,6 @@ final class PicturePlayback: Playback {
     private var target: Double?
     private var isBuffering = false
     private var isRunning = false
-    /// The tracks to switch to, once it is known which there are.
-    private var wantedTracks: TrackFragment?
     private var photoDue: ContinuousClock.Instant?
 
     init(_ item: PlayerItem, from start: Double, paused: Bool, window: PictureWindow, context: PlaybackContext) throws {
@@ -42,8 +40,10 @@ final class PicturePlayback: Playback {
         if speaker == nil { Log.detail("The picture is shown without sound. \(Speaker.missing)") }
 
         let playbin = pipeline.element
-        wantedTracks = TrackFragment(of: item.url)
-        let showsText = wantedTracks.map { $0.subtitles != nil || item.subtitleURL != nil } ?? true
+        let tracks = TrackFragment(of: item.url)
+        if let place = tracks?.audio { Self.choose(place, ofKind: "audio", in: playbin) }
+        if let place = tracks?.subtitles { Self.choose(place, ofKind: "text", in: playbin) }
+        let showsText = tracks.map { $0.subtitles != nil || item.subtitleURL != nil } ?? true
         playbin.set("flags", "video+deinterlace" + (showsText ? "+text" : "") + (speaker == nil ? "" : "+audio"))
         // By default a track that is not shown is held in step with the one that is. One with few cues then waits
         // for ever, and so does whoever stops the pipeline.
@@ -118,17 +118,17 @@ final class PicturePlayback: Playback {
         details.duration == nil && status.position < 0.5 && pipeline.element.get("n-audio") == 0
     }
 
-    private func choose(_ tracks: TrackFragment) {
-        let playbin = pipeline.element
-        let before = [playbin.get("current-audio") ?? 0, playbin.get("current-text") ?? 0]
-        playbin.set("current-audio", tracks.audio)
-        if let inside = tracks.subtitles { playbin.set("current-text", inside) }
-        // A seek drops what was read of the other tracks.
-        if before != [playbin.get("current-audio") ?? 0, playbin.get("current-text") ?? 0] { target = target ?? 0 }
+    /// Each track is chosen as it appears, before anything flows. A switch in a paused pipeline can lock it.
+    private static func choose(_ place: Int, ofKind kind: String, in playbin: MediaElement) {
+        playbin.connect("\(kind)-changed") { [weak playbin] _ in
+            guard let playbin, playbin.get("n-\(kind)") == place + 1, playbin.get("current-\(kind)") != place else {
+                return
+            }
+            hc_playbin_select(playbin.raw, "get-\(kind)-pad", Int32(clamping: place))
+        }
     }
 
     private func follow() {
-        if let tracks = wantedTracks.take() { choose(tracks) }
         pipeline.update(&details, from: source.reader.withLock { $0?.resource })
         status.details = details
         if let time = target.take(), details.canSeek, pipeline.element.seek(to: .seconds(time)) {

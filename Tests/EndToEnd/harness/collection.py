@@ -128,7 +128,10 @@ def pgs(path, start, end):
 
 def two_languages(folder, seconds=pattern.SPAN):
     """English is the pattern's sound, and French the other. Each has subtitles, and a third track is forced."""
-    texts = [srt(folder / f"text/{text}.srt", (0, seconds, text)) for text in ("Hello", "Bonjour", "Sign")]
+    texts = [
+        srt(folder / f"text/{text}.srt", *((second, second + 2, text) for second in range(0, seconds, 2)))
+        for text in ("Hello", "Bonjour", "Sign")
+    ]
     languages = {"a:0": "eng", "a:1": "fre", "s:0": "eng", "s:1": "fre", "s:2": "eng"}
     labels = " ".join(f"-metadata:s:{stream} language={code}" for stream, code in languages.items())
     marks = "-disposition:s:0 0 -disposition:s:2 forced -default_mode passthrough"
