@@ -57,13 +57,18 @@ package final class SimulatedSonos: Simulator {
         }
     }
 
-    /// `state ROOM` tells of a room, and `buffer BYTES` sets how much of a station each room wants before it plays.
+    /// `state ROOM` tells of a room, `buffer BYTES` sets how much of a station each room wants before it plays, and
+    /// `break CODEC` has them all fail on a codec.
     package func obey(_ verb: String, _ argument: String) throws -> JSON {
         if verb == "buffer", let size = Int(argument) {
             change { zones in for index in zones.indices { zones[index].tuner.bufferSize = size } }
             return .null
         }
-        guard verb == "state" else { throw Failure(.invalid, "The verbs are `state ROOM` and `buffer BYTES`.") }
+        if verb == "break" {
+            change { zones in for index in zones.indices { zones[index].brokenCodec = argument } }
+            return .null
+        }
+        guard verb == "state" else { throw Failure(.invalid, "There is no verb \(verb).") }
         let zone = try room(named: argument).zone
         var summary = zone.deck.summary
         summary["status"] = .string(zone.status)

@@ -19,6 +19,8 @@ struct SonosZone {
     private(set) var deck: Deck
     /// `OK`, or why it stopped.
     private(set) var status = "OK"
+    /// One that it fails on although its maker says that it plays it.
+    var brokenCodec: String?
     private(set) var queue: [Deck.Disc] = []
     private(set) var updateID = 1
     private var source = Deck.Disc()
@@ -168,11 +170,11 @@ struct SonosZone {
     }
 
     private var decoder: Decoder {
-        Decoder(takes: { [isS1] stream in
+        Decoder(takes: { [isS1, brokenCodec] stream in
             let deepest = stream.codec?.hasPrefix("pcm") == true || isS1 ? 16 : 24
             let isLossless = ["flac", "alac"].contains(stream.codec) || stream.codec?.hasPrefix("pcm") == true
             let isWithinLimits = (stream.channels ?? 0) <= 2 && stream.sampleRate <= 48_000
-            return stream.kind == "audio" && stream.codec != "opus" && isWithinLimits
+            return stream.kind == "audio" && !["opus", brokenCodec].contains(stream.codec) && isWithinLimits
                 && (!isLossless || stream.depth <= deepest)
         })
     }

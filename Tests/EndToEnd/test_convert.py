@@ -1,6 +1,7 @@
 """Media that a player cannot take as it is: converted, relayed, or found behind another address."""
 
 import http.client
+import io
 import json
 import ssl
 import sys
@@ -12,6 +13,7 @@ from harness.library import fetch
 from harness.player import Ears, Site
 from harness.players import conversions, wait_for_status
 from harness.processes import wait_for
+from PIL import Image
 
 
 def fussy_gmediarender(home, types, output):
@@ -106,6 +108,18 @@ def test_conversions_are_bounded_exact_by_byte_and_end_with_their_readers(home, 
     for reader, reply in zip(readers, replies, strict=True):
         reply.close(), reader.close()
     wait_for(lambda: not conversions(hub), "the conversions to end")
+
+
+def test_a_converted_photo_keeps_its_colours(home, hearthcast):
+    home.simulate("tv", host=2)
+    grey, plain, wide = (home.folder / name for name in ("Grey.tiff", "Plain.tiff", "Display P3.tiff"))
+    Image.new("L", (64, 48), 100).save(grey)
+    Image.new("RGB", (64, 48), (200, 40, 40)).save(plain)
+    home.run("vips", "icc_transform", plain, wide, "p3", "--input-profile", "srgb")
+    hearthcast.serve("--no-player")
+    for path, colour in (grey, (100, 100, 100)), (plain, (200, 40, 40)), (wide, (200, 40, 40)):
+        shown = Image.open(io.BytesIO(fetch(hearthcast.json("play", path)["uri"]).body)).convert("RGB")
+        assert shown.getpixel((9, 9)) == pytest.approx(colour, abs=3)
 
 
 def test_https_is_relayed(home, hearthcast):

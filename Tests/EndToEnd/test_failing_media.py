@@ -4,7 +4,7 @@ import pytest
 from harness import collection
 from harness.collection import H264
 from harness.pattern import SPAN, Played, make
-from harness.players import conversions, wait_for_status
+from harness.players import conversions, queued, wait_for_status
 from harness.processes import wait_for
 
 KEY = "00112233445566778899aabbccddeeff"
@@ -22,6 +22,17 @@ def test_a_safer_plan_follows_an_early_death_and_is_remembered(home, hearthcast)
     hearthcast.serve("--no-player")
     hearthcast("play", second)
     assert [address.rpartition(".")[2] for address in tv("state")["given"]] == ["mkv", "ts", "ts"]
+
+
+def test_a_player_with_its_own_queue_gets_a_safer_plan_too(home, hearthcast):
+    sonos = home.simulate("sonos", "Kitchen=192.168.77.2", host=2)
+    sonos("break", "flac")
+    hearthcast.serve("--no-player")
+    hearthcast("play", home.tone("First.mp3", 2), home.tone("Second.flac"), home.tone("Third.mp3"))
+    wait_for_status(hearthcast, lambda s: (s["title"], s["state"], s["uri"][-4:]) == ("Second", "playing", ".wav"))
+    assert wait_for(lambda: sonos("state", "Kitchen")["verdict"]) == "plays"
+    assert queued(hearthcast) == ["First", "Second", "Third"]
+    assert hearthcast.json("play", home.tone("Another.flac"))["uri"].endswith(".wav")
 
 
 @pytest.mark.parametrize("simulator", [["tv", "lg"], ["roku", "Roku"], ["sonos", "Kitchen=192.168.77.2"]], ids=str)

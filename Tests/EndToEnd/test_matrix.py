@@ -47,7 +47,7 @@ def check_photo(url, player, scratch):
             photo = ImageOps.exif_transpose(photo)
         assert photo.size == (320, 180)
         frame = np.array(photo.convert("RGB"))
-    assert pattern.colour_error(frame) < 30
+    assert pattern.colour_error(frame) < 15
 
 
 def check(hearthcast, player, device, path, scratch):
@@ -56,7 +56,7 @@ def check(hearthcast, player, device, path, scratch):
         assert "cannot" in hearthcast.fails("play", path)
         return
     status = hearthcast.json("play", path, "--at", 0)
-    state = wait_for(lambda: (seen := device("state"))["verdict"] and seen, "the player's verdict")
+    state = wait_for(lambda: (seen := device("state", "Kitchen"))["verdict"] and seen, "the player's verdict")
     assert state["verdict"] == "plays"
     assert "has failed" not in (status["delivery"]["reason"] or ""), "the first plan must be right"
     assert status["uri"].split("://")[1] in state["uri"]
@@ -80,7 +80,7 @@ def test_every_file_arrives_whole(home, hearthcast, folder, player):
         try:
             check(hearthcast, player, device, collection.file(folder, name), home.folder)
         except AssertionError as fault:
-            faults[name] = str(fault)[:400]
+            faults[name] = str(fault).partition("\n")[0][:400]
     assert not faults, "\n".join(f"{name}: {fault}" for name, fault in faults.items())
     hearthcast("stop")
     wait_for(lambda: not conversions(hub), "ffmpeg to end")

@@ -28,6 +28,7 @@ import Testing
         case "roku4k": return .roku4K
         case "s1", "s2": return .sonos(sink: speaker, isS1: name == "s1")
         case "linn": return RendererMake.named(name).profile(accepting: speaker)
+        case "kodi": return RendererMake.named(name).profile(accepting: screen + sink("*"))
         case "safari":
             return try tab(
                 #"{"tab": "a", "name": "a", "codecs": ["h264", "hevc", "aac", "alac"], "#
@@ -95,6 +96,7 @@ import Testing
         ("sony", "mp4 h264,4k aac", "mp4: H.264 to H.264; sound copied"), ("panasonic", "mkv h264 dts", "direct"),
         ("panasonic", "mkv h264 truehd", "mp4: video copied; TrueHD to AAC"),
         ("kodi", "mkv hevc,10bit,hdr truehd dts,default", "direct"), ("kodi", "jpg mjpeg,turned", "direct"),
+        ("kodi", "heic hevc", "jpg: converted to JPEG"),
         ("acme", "mkv av1 opus", "direct"), ("acme", "mkv h264,10bit aac", "mp4: H.264 to H.264; sound copied"),
         ("safari", "mkv h264 aac", "hls: video copied; sound copied"),
         ("safari", "mkv hevc dts", "hlsMP4: video copied; DTS to AAC"), ("safari", "m4a alac", "direct"),

@@ -11,6 +11,9 @@ actor DeviceQueue: PlayerQueue {
     private var listed: (version: String, items: [MediaItem])?
     /// What was handed over, by the address that the player reports. Plain songs are left out, since they are many.
     private var handed: [String: (item: MediaItem, cue: Cue)] = [:]
+    private var plainSongs: Set<String> = []
+    /// A track that may yet die early, and do better in another format.
+    private var untried: (url: String, since: ContinuousClock.Instant)?
     /// The addresses that were handed over and lead to this process.
     private var served: Set<String> = []
     private var lastActive = ContinuousClock.now
@@ -35,8 +38,14 @@ actor DeviceQueue: PlayerQueue {
         last.track.flatMap { handed[$0.url]?.item.isResumed(lasting: $0.duration) } ?? false
     }
 
-    func observe(_ report: PlayerReport, isServing: Bool) -> PlayerReport {
-        last = report
+    func observe(_ told: PlayerReport, isServing: Bool) async -> PlayerReport {
+        var report = told
+        if told.isMoving, let url = told.track?.url, url != last.track?.url { untried = (url, .now) }
+        last = told
+        if await attempt("Trying a safer plan", tryAgain) == true {
+            report = await attempt("Asking \(link.name)", link.player.report) ?? told
+            last = report
+        }
         lastIndex = report.queueIndex ?? lastIndex
         if report.state != .stopped { lastActive = .now }
         guard let track = report.track else { return report }
@@ -69,6 +78,7 @@ actor DeviceQueue: PlayerQueue {
         let (place, cue) = try await firstPlayable(of: items, from: index, negotiator)
         let item = items[place]
         handed = [:]
+        plainSongs = []
         served = []
         // A station is not a queue entry on these players, so their queue stays as it is.
         let isStation = items.count == 1 && cue.track.kind == .radio
@@ -82,6 +92,7 @@ actor DeviceQueue: PlayerQueue {
         handOver(taken, of: item)
         guard !isStation else { return await link.settle(until: \.isMoving) }
         try await jump(to: 0)
+        untried = (taken.track.url, .now)
         let start = try (place == index ? position : nil) ?? store.resumePoint(of: item)
         if start > 0 { await link.wind(to: start) }
         try await insert(items[(place + 1)...], at: nil)
@@ -110,10 +121,32 @@ actor DeviceQueue: PlayerQueue {
         item.choices = choices
         let cue = try await link.negotiator().cue(for: item)
         let position = last.position ?? 0
+        try await play(cue, of: item, inPlaceOf: place)
+        if position > 0 { await link.wind(to: position) }
+    }
+
+    /// Gives the player a safer plan for a track of ours that it has just died on. Returns whether there was one.
+    private func tryAgain() async throws -> Bool {
+        guard last.problem != nil, last.blamesMedia, let place = last.queueIndex, let (url, since) = untried.take(),
+            url == last.track?.url, since.duration(to: .now).inSeconds < TrackWatch.earlyTime,
+            handed[url] != nil || plainSongs.contains(url), let item = try await items().dropFirst(place).first
+        else { return false }
+        let negotiator = await link.negotiator()
+        let failed = if let known = handed[url] { known.cue } else { try await negotiator.cue(for: item) }
+        guard let safer = try await negotiator.cue(saferThan: failed, for: item, wasRefused: false) else {
+            negotiator.lessons?.unlearn(from: failed)
+            return false
+        }
+        negotiator.lessons?.learn(from: safer)
+        try await play(safer, of: item, inPlaceOf: place)
+        untried = (safer.track.url, .now)
+        return true
+    }
+
+    private func play(_ cue: Cue, of item: MediaItem, inPlaceOf place: Int) async throws {
         try await keeper.insert([handOver(cue, of: item)], at: place + 1)
         try await jump(to: place + 1)
         try await remove(at: [place])
-        if position > 0 { await link.wind(to: position) }
     }
 
     func add(_ items: [MediaItem], next: Bool) async throws -> Int {
@@ -205,7 +238,7 @@ actor DeviceQueue: PlayerQueue {
     @discardableResult
     private func handOver(_ cue: Cue, of item: MediaItem) -> Track {
         let isPlainSong = cue.delivery == .direct && !item.isResumed(lasting: cue.track.duration ?? .infinity)
-        if !isPlainSong { handed[cue.track.url] = (item, cue) }
+        if isPlainSong { plainSongs.insert(cue.track.url) } else { handed[cue.track.url] = (item, cue) }
         if cue.needsHub { served.insert(cue.track.url) }
         lastActive = .now
         return cue.track

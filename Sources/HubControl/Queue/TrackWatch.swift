@@ -23,7 +23,7 @@ struct TrackWatch: Equatable, Sendable {
     /// How long a player may take to start, or sit at one position while it claims to play.
     private static let patience = 12.0
     /// A track that fails before it has played this long may do better in another format.
-    private static let earlyTime = 15.0
+    static let earlyTime = 15.0
     /// After the hub was away for longer, starting the next track would startle the household.
     private static let longestAbsence = 600.0
 

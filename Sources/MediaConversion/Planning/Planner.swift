@@ -71,6 +71,10 @@ package struct Planner: Sendable {
     }
 
     private var photoObstacle: String? {
+        // A player whose list has a wildcard, as Kodi's has, still shows only the usual kinds.
+        if let type = item.form.mimeType, !["image/jpeg", "image/png"].contains(type), !profile.lists(type) {
+            return "It does not name \(type) among its formats."
+        }
         guard let photo = info.video else { return nil }
         let turnsIt = profile.turnsPhotos && item.form.mimeType == "image/jpeg"
         if photo.isTurned, !turnsIt { return "It would not show the photo upright." }

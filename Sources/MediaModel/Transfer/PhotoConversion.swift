@@ -16,12 +16,19 @@ package enum PhotoConversion {
         environment["VIPS_BLOCK_UNTRUSTED"] = "1"
         let command = [
             "vips", "thumbnail", input.location, ".jpg[Q=\(quality),strip,background=255]", String(box.width),
-            "--height", String(box.height), "--size", "down", "--export-profile", "srgb",
+            "--height", String(box.height), "--size", "down",
         ]
+        func run(_ colours: [String]) async throws -> [UInt8] {
+            try await ChildProcess.run(command + colours, environment: environment, timeout: .seconds(30))
+        }
         do {
-            return try await ChildProcess.run(command, environment: environment, timeout: .seconds(30))
+            // The import profile is for a photo that has none of its own, whose dark colours would otherwise shift.
+            return try await run(["--export-profile", "srgb", "--import-profile", "srgb"])
         } catch let failure as Failure where failure.kind == .unsupported {
             throw Failure(.unsupported, "Converting photos needs libvips.", hint: "Install libvips-tools.")
+        } catch let failure as Failure where failure.kind != .timeout {
+            // A grey photo does not fit that profile, and needs none.
+            return try await run([])
         }
     }
 

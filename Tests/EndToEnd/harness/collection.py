@@ -24,7 +24,7 @@ FILMS = {
     "surround.mp4": f"{H264} -c:a aac -ac 6",
     "ten-bit.mkv": f"{H264} -pix_fmt yuv420p10le -c:a flac",
     "camera.mov": f"{H264} -pix_fmt yuv422p -c:a pcm_s16be",
-    "large.mp4": f"{H264} -r 5 -s 2560x1440 -c:a aac",
+    "large.mp4": f"{H264} -vf fps=5,scale=2560:1440 -c:a aac",
     "hevc.mp4": f"{HEVC} -tag:v hvc1 -c:a aac",
     "hevc-dts.mkv": f"{HEVC} -c:a dca -strict -2",
     "hdr10.mkv": f"{HEVC} -vf {TO_HDR}:t=smpte2084 {HDR} smpte2084 -c:a ac3",

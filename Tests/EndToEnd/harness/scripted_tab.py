@@ -45,7 +45,7 @@ class ScriptedTab:
                 state |= {"serial": command["serial"], "volume": 100, "muted": False, "ended": False}
                 self.hearthcast.request("PUT", "/tabs/scripted1/state", state)
 
-    def __call__(self, _):
+    def __call__(self, *_):
         """Answers as a simulator's `state` does."""
         return {"uri": self.track["url"], "verdict": self.refusal() or "plays"}
 
