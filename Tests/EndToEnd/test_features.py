@@ -43,6 +43,9 @@ def test_other_programs_devices_have_their_features(home, hearthcast):
     assert not features(hearthcast, "Kitchen") & {"queue", "group", "keys", "browse"}
     assert features(hearthcast, "Shelf") == {"browse", "inspect"}
     assert features(hearthcast, "Lounge") == player | {
+        "photos",
+        "seek",
+        "gapless",
         "links",
         "keys",
         "text",

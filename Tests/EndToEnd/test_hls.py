@@ -89,8 +89,8 @@ def test_a_roku_seeks_and_resumes_to_the_second(home, hearthcast, roku):
 
 
 def test_the_segments_are_bounded_and_go_when_the_player_stops(home, hearthcast, roku):
-    film = home.folder / "Long.mkv"
-    ffmpeg("-stream_loop", 29, "-i", make(home.folder / "clip.mkv", f"{H264} -c:a mp2"), "-c", "copy", film)
+    film = home.folder / "Long.flv"
+    ffmpeg("-stream_loop", 29, "-i", make(home.folder / "clip.mkv", f"{H264} -c:a aac"), "-c", "copy", film)
     listed = segments(hearthcast.json("play", film)["uri"])
     wait_for_status(hearthcast, lambda s: s["state"] == "playing")
     assert len(listed) > 60 and all(fetch(address).status == 200 for _, address in listed)

@@ -136,13 +136,18 @@ def test_devices(home, hearthcast, hub):
         hearthcast("devices")
         return len(hearthcast.api("GET", "/devices"))
 
+    def add_another():
+        return hearthcast("devices", "add", f"http://192.168.77.4:7000/{next(numbers)}.xml", check=False).stderr
+
     with capped(hub, 200):
         odd_device(home, "--name", "Near", "--count", 1020, host=2)
         wait_for(lambda: listed() >= 1020, "every device")
         odd_device(home, "--name", "Far", "--count", 3000, host=3)
         wait_for(lambda: listed() == 1024, "the table to fill")
         odd_device(home, "--quiet", host=4)
-        assert "At most 1024 devices" in hearthcast.fails("devices", "add", "http://192.168.77.4:7000/0.xml")
+        # On a busy machine a device may miss the listing's check. It then counts as away, and makes room.
+        numbers = itertools.count()
+        wait_for(lambda: "At most 1024 devices" in add_another(), "the refusal")
         assert listed() == 1024
 
 

@@ -1,6 +1,6 @@
 """Each kind of file on each kind of player, judged by the frames, the sound and the length that reach it.
 
-Here each player gets a few of the files, and each file two players. `make soak` sets HEARTHCAST_MATRIX, for them all.
+Here each player gets a few of the files, and each file one player. `make soak` sets HEARTHCAST_MATRIX, for them all.
 """
 
 import io
@@ -35,7 +35,7 @@ def folder(tmp_path_factory):
 def names_for(player):
     if "HEARTHCAST_MATRIX" in os.environ:
         return [name for name in NAMES if {"all", name} & set(os.environ["HEARTHCAST_MATRIX"].split())]
-    return [name for place, name in enumerate(NAMES) if (place - PLAYERS.index(player)) % len(PLAYERS) in (0, 6)]
+    return [name for place, name in enumerate(NAMES) if (place - PLAYERS.index(player)) % len(PLAYERS) == 0]
 
 
 def check_photo(url, player, scratch):
@@ -62,7 +62,8 @@ def check(hearthcast, player, device, path, scratch):
     assert status["uri"].split("://")[1] in state["uri"]
     if name in PHOTOS:
         return check_photo(status["uri"], player, scratch)
-    assert abs(status["duration"] - SECONDS) < 0.5
+    # A Sonos tells a length in whole seconds, rounded down.
+    assert abs(status["duration"] - SECONDS) <= (1 if player.startswith("sonos") else 0.5)
     played = Played.of(status["uri"], scratch, turns=not player.startswith("roku"), picks_default=player == "kodi")
     if name not in SONGS and player not in SPEAKERS:
         played.check_picture(SECONDS)

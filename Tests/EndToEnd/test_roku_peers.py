@@ -21,7 +21,8 @@ def test_drives_emulated_roku(home, hearthcast):
     assert peer.received() == ["Home", "Up", "Select", "Lit_a", "Lit_ ", "Lit_é", "Lit_+", "PowerOn"]
     assert peer.received("keydown") == peer.received("keyup") == ["Right"]
     assert peer.received("launch") == ["7"]
-    assert hearthcast.json("status")["state"] == "stopped"
+    # It has no answer to the query for its player.
+    assert hearthcast.json("status")["state"] == "unknown"
     assert "by steps" in hearthcast.fails("volume", "25")
 
 

@@ -56,10 +56,10 @@ def test_every_format_is_read(home, hearthcast):
     videos = directory.browse("videos")
     assert videos.titles == ["avi", "mkv", "mp4", "ts", "webm"] and "cut.mp4: It is damaged" in hearthcast.hub.output
     assert {video.res[0].resolution for video in videos} == {"320x240"}
-    assert {thumbnail(video.res[1].uri)[0] for video in videos} == {(160, 120)}
+    assert {thumbnail(video.res[2].uri)[0] for video in videos} == {(160, 120)}
     photos = directory.browse("all-photos")
     assert {photo.res[0].resolution for photo in photos} == {"400x200"} and photos[-1].date == "2019-07-01"
-    assert [thumbnail(photo.res[1].uri) for photo in photos] == [((160, 80), "B")] * 3 + [((80, 160), "R")]
+    assert [thumbnail(photo.res[2].uri) for photo in photos] == [((160, 80), "B")] * 3 + [((80, 160), "R")]
     assert before == {path: (path.stat().st_mtime_ns, path.stat().st_ctime_ns) for path in [media, *media.iterdir()]}
 
 

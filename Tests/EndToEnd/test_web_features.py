@@ -21,7 +21,7 @@ NOTE_HANDLERS = """{
 
 @pytest.fixture
 def media(home, hearthcast):
-    """Serves a song, a film and a photo to Kitchen, which takes all, Lounge, which shows no photos, and a speaker."""
+    """Serves a song, a film and a photo to two screens, Kitchen and Lounge, and two speakers."""
     song = home.tone("media/Song.mp3", 200)
     film = library.film(home, "Film.mp4", "-f", "lavfi", "-i", "sine=d=60", "-pix_fmt", "yuv420p")
     photo = song.with_name("Photo.jpg")
@@ -74,7 +74,7 @@ def test_pickers_offer_the_rooms_that_suit_the_media(hearthcast, browsers, media
     side = app.page.get_by_role("complementary")
     expect(app.room("Hall")).to_be_visible()
     upload(app, media["photo"])
-    offers(app, "Kitchen", "Play here")
+    offers(app, "Kitchen", "Lounge", "Play here")
     close(app)
 
     upload(app, media["photo"], media["song"])
@@ -88,11 +88,11 @@ def test_pickers_offer_the_rooms_that_suit_the_media(hearthcast, browsers, media
     tap_in_library(app, "Film")
     expect(app.page.locator(".toast")).to_contain_text("Only the sound will play")
     tap_in_library(app, "Photo")
-    offers(app, "Kitchen", "Play here")
+    offers(app, "Kitchen", "Lounge", "Play here")
     app.choose("Kitchen")
     expect(side.get_by_role("heading", name="Photo")).to_be_visible()
     app.press("Move", within=side)
-    offers(app, "Play here")
+    offers(app, "Lounge", "Play here")
     close(app)
 
     tap_in_library(app, "Film")
@@ -109,12 +109,12 @@ def test_now_playing_has_the_controls_of_its_player(hearthcast, browsers, media,
     app.page.reload()
     asked = []
     app.page.on("request", lambda request: asked.append(request.url))
-    for room, seeks, menu in [
-        ("Kitchen", True, ["Stop", "Gapless"]),
-        ("Lounge", False, ["Stop"]),
-        ("Den", True, ["Stop", "Group rooms"]),
+    for room, source, seeks, menu in [
+        ("Kitchen", media["song"], True, ["Stop", "Gapless"]),
+        ("Lounge", "https://youtu.be/aqz-KE-bpKQ", False, ["Stop", "Gapless"]),
+        ("Den", media["song"], True, ["Stop", "Group rooms"]),
     ]:
-        hearthcast("play", "-d", room, media["song"])
+        hearthcast("play", "-d", room, source)
         app.open("playing")
         app.main.get_by_role("button", name="Room:").click()
         app.choose(room)

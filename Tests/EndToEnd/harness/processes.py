@@ -25,10 +25,13 @@ def on_host(host, command):
 def wait_for(condition, what="", timeout=30):
     """Polls until `condition` gives something true, and returns that."""
     end = time.monotonic() + timeout
-    while not (result := condition()):
+    while True:
+        asked = time.monotonic()
+        if result := condition():
+            return result
         assert time.monotonic() < end, f"still waiting after {timeout} s: {what or condition}"
-        time.sleep(0.05)
-    return result
+        # A costly question is asked less often, since the tests share the cores with what they wait for.
+        time.sleep(min(max(0.05, 3 * (time.monotonic() - asked)), 0.25))
 
 
 def is_listening(host, port):

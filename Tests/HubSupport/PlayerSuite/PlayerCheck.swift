@@ -26,7 +26,7 @@ package enum PlayerCheck: CaseIterable, Sendable {
 
     private func run(in trial: PlayerTrial) async throws {
         switch self {
-        case .declarations: trial.checkDeclarations()
+        case .declarations: await trial.checkDeclarations()
         case .file: try await trial.checkFile()
         case .address: try await trial.checkAddress()
         case .transport: try await trial.checkTransport()

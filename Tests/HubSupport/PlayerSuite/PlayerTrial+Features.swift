@@ -5,11 +5,11 @@ import Testing
 
 /// What a player declares, and the features that are not about tracks.
 extension PlayerTrial {
-    func checkDeclarations() {
+    func checkDeclarations() async {
         #expect(Set(device.summary.features) == rig.features)
         for facet in device.facets {
             for feature in facet.record.features {
-                #expect(Self.facet(facet, canServe: feature), "\(type(of: facet)) declares \(feature)")
+                #expect(await Self.facet(facet, canServe: feature), "\(type(of: facet)) declares \(feature)")
             }
         }
         for feature in Feature.allCases where !has(feature) {
@@ -84,10 +84,11 @@ extension PlayerTrial {
     }
 
     /// Whether a facet has the protocol through which a feature is used.
-    private static func facet(_ facet: any Facet, canServe feature: Feature) -> Bool {
+    private static func facet(_ facet: any Facet, canServe feature: Feature) async -> Bool {
         switch feature {
         case .play, .audio, .video, .photos, .live: facet is any Player
-        case .seek: facet is any SeekingPlayer
+        case .seek where facet is any SeekingPlayer: true
+        case .seek: await facet.offering(.play)?.profile().seeking == .byPlaylistStart
         // A player that keeps the queue knows its next track from that.
         case .gapless: facet is any GaplessPlayer || facet.offering(.queue) != nil
         case .queue: facet is any QueueKeeper
