@@ -22,7 +22,7 @@ package final class SimulatedTV: Simulator {
         case boasts
         /// Lists Matroska, and stops without a word as soon as it has begun one.
         case givesUp = "gives-up"
-        /// Goes on reporting its former state and position for 0.3 s after each command, as Kodi does.
+        /// As Kodi does, reports its former state and position for 0.3 s after each command, and seeks a little short.
         case lags
         /// Decodes nothing, so that a benchmark has the machine to itself.
         case hasty
@@ -184,7 +184,9 @@ package final class SimulatedTV: Simulator {
         case .play: try state.deck.play()
         case .pause where make == .samsung && !state.deck.disc.seeksByBytes: throw UPnPFault(701)
         case .pause: try state.deck.pause()
-        case .seek: state.deck.seek(to: UPnPTime.parse(call["Target"]) ?? 0)
+        case .seek:
+            let shortfall = habits.contains(.lags) ? 0.6 : 0
+            state.deck.seek(to: max(0, (UPnPTime.parse(call["Target"]) ?? 0) - shortfall))
         case .getPositionInfo: return reported.positionInfo(track: 1)
         case .stop:
             state.deck.stop()

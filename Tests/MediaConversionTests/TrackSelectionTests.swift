@@ -10,7 +10,8 @@ struct TrackSelectionTests {
     private func selection(_ choices: TrackChoices = TrackChoices(), audio: String = "", subtitles: String = "")
         -> TrackSelection
     {
-        func stream(_ kind: MediaStream.Kind, _ codec: String, _ language: String, forced: Bool = false) -> MediaStream {
+        func stream(_ kind: MediaStream.Kind, _ codec: String, _ language: String, forced: Bool = false) -> MediaStream
+        {
             var stream = MediaStream(kind, codec: codec)
             stream.language = language
             stream.isForced = forced

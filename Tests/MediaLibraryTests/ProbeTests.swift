@@ -48,7 +48,8 @@ import Testing
 
     @Test(arguments: ["film.mkv", "film.mp4", "film.ts", "film.flv"])
     func keyFramesAreFound(name: String) async throws {
-        try await ffmpeg("-f lavfi -i testsrc=size=64x48:rate=5:duration=8 -c:v libx264 -force_key_frames 0,3,4 @\(name)")
+        try await ffmpeg(
+            "-f lavfi -i testsrc=size=64x48:rate=5:duration=8 -c:v libx264 -force_key_frames 0,3,4 @\(name)")
         let timeline = try await probe(name).timeline
         #expect(timeline?.keyframes.map { ($0 * 10).rounded() } == [0, 30, 40])
         #expect(timeline?.isComplete == true && timeline?.isIrregular == false)
@@ -61,6 +62,7 @@ import Testing
 
     @Test func whatIsNoMediaIsNamedSo() async throws {
         try folder.write("film.mkv", "Not a film".utf8)
-        #expect(await #expect(throws: Failure.self) { try await probe("film.mkv") }?.message == Failure.notMedia.message)
+        #expect(
+            await #expect(throws: Failure.self) { try await probe("film.mkv") }?.message == Failure.notMedia.message)
     }
 }

@@ -14,7 +14,8 @@ import Testing
 
 private struct RokuRig: PlayerRig {
     let features: Set<Feature> = [
-        .play, .audio, .video, .photos, .live, .links, .seek, .gapless, .volume, .keys, .text, .power, .apps, .channels, .state, .listen,
+        .play, .audio, .video, .photos, .live, .links, .seek, .gapless, .volume, .keys, .text, .power, .apps, .channels,
+        .state, .listen,
     ]
     let appLink: String? = "https://youtu.be/aqz-KE-bpKQ"
     let showsPhotosAsVideo = true

@@ -36,7 +36,13 @@ struct PlayerLink: Sendable {
             throw Failure.cannot(.seek, device: name, advice: player.advice(lacking: .seek))
         }
         try await seeker.seek(to: seconds)
-        await settle { $0.state == .stopped || abs(($0.position ?? seconds) - seconds) <= 2 }
+        await settle { report in
+            guard report.state != .stopped, let position = report.position else { return true }
+            // Some land a frame early, and for a moment would show 0:59 for 1:00.
+            let second = seconds.rounded(.down)
+            let isJustShort = report.isMoving && (second - 1..<second).contains(position)
+            return abs(position - seconds) <= 2 && !isJustShort
+        }
     }
 
     /// Waits until the player reports what a command was to bring about, but not for long: it may never.

@@ -40,7 +40,8 @@ def picture(seconds):
     colours = ["0x{:02x}{:02x}{:02x}".format(*colour) for colour in CORNERS]
     corners = [f"drawbox={x}:{y}:160:90:{colour}:fill" for (x, y), colour in zip(places, colours, strict=True)]
     ground = ",".join([f"color=s=320x180:r=25:d={seconds}", *corners, "drawbox=0:74:320:32:black:fill"])
-    return f"{ground}[ground];color=white:s=320x32:r=25[bar];[ground][bar]overlay=W*t/{SPAN}-W:74:shortest=1,format=yuv420p"
+    overlay = f"overlay=W*t/{SPAN}-W:74:shortest=1,format=yuv420p"
+    return f"{ground}[ground];color=white:s=320x32:r=25[bar];[ground][bar]{overlay}"
 
 
 def sound(seconds):

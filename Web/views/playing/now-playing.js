@@ -73,7 +73,16 @@ function details(id) {
     button("Move", () => moveElsewhere(id), { icon: "move" }),
     linkButton("Queue", "queue", "queue"),
   );
-  return deck(id, scrubber(id), transport(id), volumeControl(id), trackButtons(id), footer, deliveryNote(id), h("div.up-next", {}, next));
+  return deck(
+    id,
+    scrubber(id),
+    transport(id),
+    volumeControl(id),
+    trackButtons(id),
+    footer,
+    deliveryNote(id),
+    h("div.up-next", {}, next),
+  );
 }
 
 /**
