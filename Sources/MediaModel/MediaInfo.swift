@@ -66,6 +66,8 @@ package struct MediaStream: Codable, Equatable, Sendable {
     package var pixelAspect: Double?
     package var frameRate: Double?
     package var isInterlaced = false
+    /// Whether its frames are stored in another order than they are shown in. Only a probe knows.
+    package var reordersFrames: Bool?
     /// Whether its frames are stored out of order, without the times at which they are shown.
     package var lacksTimestamps = false
     package var pixelFormat: String?

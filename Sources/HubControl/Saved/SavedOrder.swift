@@ -58,6 +58,7 @@ private struct SavedConversion: Codable {
     private let height: Int?
     private let readsFromStart: Bool?
     private let hasFramedAAC: Bool?
+    private let isPictureInOrder: Bool?
     private let isStill: Bool?
 
     init(_ conversion: Conversion) {
@@ -75,6 +76,7 @@ private struct SavedConversion: Codable {
         height = conversion.size?.height
         readsFromStart = conversion.readsFromStart.ifTrue
         hasFramedAAC = conversion.hasFramedAAC.ifTrue
+        isPictureInOrder = conversion.isPictureInOrder.ifTrue
         isStill = conversion.isStill.ifTrue
     }
 
@@ -94,6 +96,7 @@ private struct SavedConversion: Codable {
         if let width, let height { conversion.size = PictureSize(width, height) }
         conversion.readsFromStart = readsFromStart == true
         conversion.hasFramedAAC = hasFramedAAC == true
+        conversion.isPictureInOrder = isPictureInOrder == true
         conversion.isStill = isStill == true
         return conversion
     }

@@ -29,6 +29,8 @@ struct FFmpegCall {
     /// What goes before the input.
     var reading: [String] {
         var arguments = ["-fflags", "+genpts"] + (conversion.encodesVideo ? encoder.setUp : [])
+        // ffmpeg would first decode seven frames, only to learn that they are in order.
+        if copiesPicture, conversion.isPictureInOrder { arguments += ["-skip_frame:v", "all"] }
         // Without an offset of some kind, ffmpeg moves a broadcast's start to that of the streams in use.
         if conversion.format.isHLS { arguments += ["-itsoffset", "1us"] }
         // The streams pass a jump of the clock one after the other, and by default ffmpeg would allow for it twice.

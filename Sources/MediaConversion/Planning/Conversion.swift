@@ -24,6 +24,8 @@ package struct Conversion: Equatable, Sendable {
     package var readsFromStart = false
     /// Whether its AAC is framed as a broadcast's is, which MP4 must undo.
     package var hasFramedAAC = false
+    /// Whether the picture is in a container that describes it, and is known to be stored in the order of showing.
+    package var isPictureInOrder = false
     /// Whether the source is a photo, which is shown for all of `duration`.
     package var isStill = false
 

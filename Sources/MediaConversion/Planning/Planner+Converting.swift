@@ -107,11 +107,14 @@ extension Planner {
         }
         guard format.kind == .video, let video = selection.video else { return conversion }
         conversion.video = video
+        conversion.isPictureInOrder = video.reordersFrames == false && Self.isDescriptive(info.container)
         conversion.burntSubtitles = selection.subtitles?.isPicture == true ? selection.subtitles?.stream?.index : nil
         conversion.copiesVideo = conversion.burntSubtitles == nil && canCopy(picture: video, into: format)
         if !conversion.copiesVideo { conversion.size = encodedSize(of: video, tallest: context.tallestPicture) }
         return conversion
     }
+
+    private static func isDescriptive(_ container: String?) -> Bool { container == "matroska" || container == "mov" }
 
     private func canCopy(_ stream: MediaStream, held: Set<String>, into format: StreamFormat) -> Bool {
         let staysInItsContainer = item.form.mimeType.map(MIMEType.canonical).map(format.traits.mimeTypes.contains)

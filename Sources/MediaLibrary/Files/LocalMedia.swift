@@ -71,7 +71,8 @@ package enum LocalMedia {
     }
 
     private static func read(_ files: [File], probe: MediaProbe?) async throws -> [Reading] {
-        let readers = TagReaders()
+        // Of a video only the first bytes are compared, which is not worth a child process.
+        let readers = files.allSatisfy { $0.type.kind == .video } ? TagReaders(command: nil) : TagReaders()
         var readings: [Reading] = []
         for start in stride(from: 0, to: files.count, by: TagReaders.batchSize) {
             readings += try await readers.read(files[start...].prefix(TagReaders.batchSize).map(\.path))

@@ -55,8 +55,6 @@ final class OpenMedia {
             .filter(\.is_key)
     }
 
-    func reordersFrames(_ stream: Int32) -> Bool { hc_media_stream(handle, stream).reorders_frames }
-
     /// Nil for a cover, a font or data.
     private func stream(at index: Int32) -> MediaStream? {
         let facts = hc_media_stream(handle, index)
@@ -81,6 +79,7 @@ final class OpenMedia {
         stream.pixelAspect = isOblong ? facts.pixel_aspect : nil
         stream.frameRate = (0.01...1000).contains(facts.frame_rate) ? facts.frame_rate : nil
         stream.isInterlaced = facts.is_interlaced
+        stream.reordersFrames = kind == .video ? facts.reorders_frames : nil
         stream.pixelFormat = Self.text(facts.pixel_format)
         stream.colourPrimaries = Self.text(facts.primaries)
         stream.colourTransfer = Self.text(facts.transfer)

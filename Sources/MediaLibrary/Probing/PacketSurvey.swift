@@ -57,7 +57,8 @@ struct PacketSurvey {
             if first.is_encrypted { info.streams[place].isEncrypted = true }
             // For the older codecs, ffmpeg works the times out from the kind of each frame.
             let isModern = ["h264", "hevc"].contains(info.streams[place].codec)
-            info.streams[place].lacksTimestamps = isModern && first.shown.isNaN && media.reordersFrames(first.stream)
+            let isReordered = info.streams[place].reordersFrames == true
+            info.streams[place].lacksTimestamps = isModern && isReordered && first.shown.isNaN
         }
     }
 

@@ -17,6 +17,7 @@ PAL = "-vf scale=720:576,setdar=16/9 -c:v mpeg2video -q:v 4"
 FILMS = {
     "plain.mp4": f"{H264} -c:a aac",
     "plain.mkv": f"{H264} -c:a aac",
+    "in-order.mkv": f"{H264} -bf 0 -c:a dca -strict -2",
     "ac3.mkv": f"{H264} -c:a ac3 -ac 6",
     "dts.mkv": f"{H264} -c:a dca -strict -2",
     "eac3.mkv": f"{H264} -c:a eac3 -ac 6",
