@@ -28,6 +28,9 @@ package struct MediaInfo: Codable, Equatable, Sendable {
     /// Set only by a probe that was asked for it.
     package var timeline: Timeline?
 
+    /// A length that a file, a server or a site states, unless no media has it.
+    package static func plausible(duration: Double) -> Double? { (0.001..<1e7).contains(duration) ? duration : nil }
+
     package init(kind: MediaKind, title: String? = nil, duration: Double? = nil, streams: [MediaStream] = []) {
         self.kind = kind
         self.title = title

@@ -27,6 +27,12 @@ package struct MediaItem: Equatable, Sendable {
 
         package mutating func describe(_ transfer: Transfer) { dlnaFeatures = transfer.features.description }
 
+        /// Whether it is a picture that its server does not say is of full size.
+        package var mayBeThumbnail: Bool {
+            let isLarge = dlnaFeatures.flatMap { DLNAFeatures(parsing: $0).profile }?.hasSuffix("_LRG") == true
+            return mimeType.flatMap(MediaKind.init(mimeType:)) == .image && !isLarge
+        }
+
         /// Whether its server is known to give no ranges of it.
         package var lacksRanges: Bool { dlnaFeatures.map { !DLNAFeatures(parsing: $0).seeksByBytes } ?? false }
 

@@ -73,6 +73,11 @@ struct RokuPlaying {
             return false
         }
         if former.hasFailed { return player.hasFailed }
+        if let length = player.duration, length == former.duration, let expected = cast?.track.duration,
+            abs(length.inSeconds - expected) > 2
+        {
+            return true
+        }
         guard let position = player.position, let before = former.position, before > Self.changeTime else {
             return false
         }

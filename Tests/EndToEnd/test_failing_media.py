@@ -1,5 +1,7 @@
 """What the hub does when a player or a file lets it down."""
 
+import ctypes.util
+
 import pytest
 from harness import collection
 from harness.collection import H264
@@ -92,3 +94,28 @@ def test_a_book_resumes_after_something_else_was_played(home, hearthcast):
     hearthcast("play", home.tone("Song.mp3"))
     hearthcast("play", book)
     assert 100 <= tv("state")["position"] < 130
+
+
+def test_a_book_resumes_in_a_players_own_queue(home, hearthcast):
+    sonos = home.simulate("sonos", "Kitchen=192.168.77.2", host=2)
+    hub = hearthcast.serve("--no-player")
+    hearthcast("play", home.tone("Song.mp3", 60), home.tone("Book.m4b", 300, 440, "-f", "ipod", "-ar", 8000))
+    hearthcast("next")
+    hub.stop()
+    hearthcast.serve("--no-player")
+    hearthcast("seek", 100)
+    for leave, come_back in (["stop"], ["resume"]), (["queue", "play", 1], ["next"]), (["stop"], ["queue", "play", 2]):
+        hearthcast(*leave)
+        hearthcast(*come_back)
+        assert 100 <= sonos("state", "Kitchen")["position"] < 160
+
+
+def test_a_film_that_needs_no_conversion_needs_no_ffmpeg(home, hearthcast):
+    tv = home.simulate("tv", "lg", host=2)
+    film = make(home.folder / "Film.mp4", f"{H264} -c:a aac")
+    # Loading this in place of the real library fails.
+    (home.folder / ctypes.util.find_library("avformat")).touch()
+    home.env["LD_LIBRARY_PATH"] = str(home.folder)
+    hearthcast.serve("--no-player")
+    assert hearthcast.json("play", film)["delivery"]["method"] == "direct"
+    assert wait_for(lambda: tv("state")["verdict"]) == "plays"

@@ -167,7 +167,9 @@ def test_a_rokus_app_runs_on_between_tracks_and_knows_the_next(home, hearthcast,
     hearthcast("play", first, home.tone("Two.mp3", 60), shutil.copy(first, home.folder / "Three.mp3"))
     wait_for_status(hearthcast, lambda s: (s["title"], s["state"]) == ("Two", "playing"))
     wait_for(lambda: roku["next"], "the third track")
+    hearthcast("seek", 30)
+    wait_for(lambda: roku["next"], "the third track, which a new start makes it forget")
     hearthcast("next")
     assert len(roku.launches()) == 1
     given = [(fields["songName"], "enqueue" in fields) for _, fields in roku.launches("input")]
-    assert given == [("Two", True), ("Three", True), ("Three", False)]
+    assert given == [("Two", True), ("Three", True), ("Two", False), ("Three", True), ("Three", False)]

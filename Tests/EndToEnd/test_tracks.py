@@ -1,5 +1,6 @@
 """Sound tracks and subtitles: choosing them, and what then arrives."""
 
+import io
 import re
 
 import numpy as np
@@ -11,7 +12,7 @@ from harness.pattern import OTHER_PITCH, Played
 from harness.player import Ears
 from harness.players import wait_for_status
 from harness.processes import wait_for
-from PIL import ImageGrab
+from PIL import Image, ImageGrab
 
 
 @pytest.fixture
@@ -106,6 +107,10 @@ def test_the_server_offers_a_conversion_and_every_subtitle(home, hearthcast):
     played.check_picture(10)
     Played.of(resources("voice")[1], home.folder).check_sound(10)
     assert fetch(resources("phone")[1]).body.startswith(b"\xff\xd8")
+    home.simulate("tv", "lg", host=2)
+    photo = directory.search('dc:title = "phone"')[0].id
+    shown = hearthcast.json("play", "--from", hearthcast.address, photo, "-d", "Simulated TV")["uri"]
+    assert Image.open(io.BytesIO(fetch(shown).body)).size == (320, 180), "not its thumbnail"
     offered = re.findall(r'dc:language="(\w+)"[^>]*>([^<]+)', directory.search('dc:title = "Two"').text)
     texts = [(language, fetch(url).body.decode().split()[-1]) for language, url in offered]
     assert texts == [("de", "Hallo"), ("en", "Hello"), ("fr", "Bonjour"), ("en", "Sign")]

@@ -39,6 +39,13 @@ struct PlannerTests {
         #expect(plan.conversion.map { "\($0.format): \(plan.delivery.summary)" } == expected)
     }
 
+    @Test(arguments: [1e20, -5, .nan, .infinity]) func anImpossibleLengthCountsAsUnknown(duration: Double) throws {
+        var song = film(nil, "alac")
+        song.info.duration = duration
+        let conversion = try #require(try Planner(song, for: player("audio/wav audio/mpeg")).plan().conversion)
+        #expect(conversion.format == .mp3 && conversion.duration == nil)
+    }
+
     @Test func namesWhyNothingCanBePlayed() {
         func refusal(_ item: MediaItem, _ types: String = "video/mp4") -> Failure? {
             #expect(throws: Failure.self) { try Planner(item, for: player(types)).plan() }

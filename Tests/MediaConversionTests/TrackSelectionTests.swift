@@ -7,7 +7,9 @@ import Testing
 struct TrackSelectionTests {
     /// Sound: 1 French, 2 English (the default). Subtitles: 1 English forced, 2 English as pictures, 3 English,
     /// 4 French forced, 5 a German file.
-    private func selection(_ choices: TrackChoices = TrackChoices(), audio: String = "", subtitles: String = "")
+    private func selection(
+        _ choices: TrackChoices = TrackChoices(), audio: String = "", subtitles: String = "", files: [String?] = ["de"]
+    )
         -> TrackSelection
     {
         func stream(_ kind: MediaStream.Kind, _ codec: String, _ language: String, forced: Bool = false) -> MediaStream
@@ -26,7 +28,7 @@ struct TrackSelectionTests {
         var item = MediaItem(
             MediaRef(.address("/film"), namedBy: .commandLine), track: Track(url: "/film", kind: .video),
             streams: streams)
-        item.subtitles = [SubtitleFile(url: "/de.srt", language: "de")]
+        item.subtitles = files.map { SubtitleFile(url: "/\($0 ?? "plain").srt", language: $0) }
         item.choices = choices
         var preference = LanguagePreference()
         preference.audio = audio.split(separator: " ").compactMap { Language($0) }
@@ -53,6 +55,11 @@ struct TrackSelectionTests {
             as [(String, String, [Int?])])
     func whatTheHouseholdPrefers(audio: String, subtitles: String, expected: [Int?]) {
         #expect(chosen(selection(audio: audio, subtitles: subtitles)) == expected)
+    }
+
+    @Test(arguments: [(["da", "en"], 6), (["en", nil], 6), (["da", "sv"], 5)] as [([String?], Int)])
+    func ofSeveralFilesThePlainOneOrThatInTheLanguageHeard(files: [String?], expected: Int) {
+        #expect(chosen(selection(files: files)) == [2, expected])
     }
 
     @Test func aChoiceThatCannotBeMetListsWhatThereIs() throws {

@@ -97,12 +97,13 @@ struct FormatTests {
     @Test func subtitlesBelongToTheirVideo() throws {
         let folder = try TemporaryFolder()
         let beside = ["Film.en.srt", "film.SRT", "Film.2.srt", "Film.de.forced.ass", "Filmy.srt"]
-        let below = ["Subs/Film.fr.vtt", "Subs/Other.fr.vtt", "Subs/Film/2_Dutch.srt"]
+        let below = ["Subs/Film.fr.vtt", "Subs/Other.fr.vtt", "Subs/Film/2_Dutch.srt", "Subs/Film/10_Danish.srt"]
         for name in ["Film.mkv", "Other.mkv"] + beside + below { try folder.write(name, [0]) }
         let finder = SubtitleFinder(folder: folder.path, entries: try FolderListing(path: folder.path).entries)
         #expect(
             finder.paths(for: "Film.mkv") == [
                 "film.SRT", "Film.de.forced.ass", "Film.en.srt", "Subs/Film.fr.vtt", "Subs/Film/2_Dutch.srt",
+                "Subs/Film/10_Danish.srt",
             ])
     }
 

@@ -48,6 +48,15 @@ import Testing
         #expect(playing.report(try state("state='play'", at: 0), at: now).state == .playing)
     }
 
+    @Test func aFormerTrackThatHadJustBegunIsKnownByItsLength() throws {
+        var playing = started()
+        _ = playing.report(try state("state='play'", at: 1), at: now)
+        var other = Track(url: "http://hub/2")
+        other.duration = 200
+        playing.begin(other, in: "782875", at: now)
+        #expect(playing.report(try state("state='play'", at: 1), at: now).state == .buffering)
+    }
+
     @Test func aRefusedQueryIsUnknown() {
         var playing = RokuPlaying()
         var state = RokuState()

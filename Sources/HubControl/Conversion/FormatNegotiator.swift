@@ -114,12 +114,14 @@ struct FormatNegotiator: Sendable {
         sound.codec = Self.plainTypes[type]
         sound.sampleRate = sound.sampleRate ?? item.form.sampleRate
         if isWorthProbing(item, type: type, sound: sound) {
-            // A file's timeline costs little more, and a conversion would need it.
             let isFile = item.form.url.hasPrefix("/")
-            if isFile { return try await services.sources.examined(item, withTimeline: true) }
-            // The player may be let in where the hub is not.
-            let examined = await attempt("Probing") { try await services.sources.examined(item, withTimeline: false) }
-            if let examined { return examined }
+            do {
+                // A file's timeline costs little more, and a conversion would need it.
+                return try await services.sources.examined(item, withTimeline: isFile)
+            } catch let failure as Failure where !isFile || failure.kind == .unsupported || failure.kind == .timeout {
+                // The player may be let in where the hub is not, and needs no ffmpeg for a type that it takes.
+                Log.detail("Probing: \(failure)")
+            }
         }
         item.info.streams = sound.codec == nil ? [] : [sound]
         item.info.container = nil
@@ -164,7 +166,7 @@ struct FormatNegotiator: Sendable {
         guard item.choices == TrackChoices(), context.caution.level <= .repackaging else { return nil }
         var trusting = context
         trusting.caution = Caution()
-        for form in item.alternatives where !form.isOpenEndedConversion {
+        for form in item.alternatives where !form.isOpenEndedConversion && !form.mayBeThumbnail {
             guard let type = form.mimeType.map(MIMEType.canonical), !context.caution.avoidedTypes.contains(type),
                 type != item.form.mimeType.map(MIMEType.canonical) || form.sampleRate != item.form.sampleRate
             else { continue }

@@ -4,6 +4,7 @@ import HubCore
 import MediaConversion
 import MediaLibrary
 import MediaModel
+import Synchronization
 
 /// Answers the requests for what `Streams` has given addresses to.
 extension Streams {
@@ -42,9 +43,13 @@ extension Streams {
         return response
     }
 
-    /// Ends the work for an address that its player has left.
-    func release(_ url: String) async {
-        if let id = WebAddress(url).flatMap({ Self.id(in: $0.path) }) { await converter.hls.release(id) }
+    /// Notes the address that a player is on, and ends the work for its former one unless another is on that too.
+    func note(_ url: String?, on player: String) async {
+        let id = url.flatMap { WebAddress($0) }.flatMap { Self.id(in: $0.path) }
+        let abandoned = idsByPlayer.withLock { ids in
+            exchange(&ids[player], with: id).flatMap { ids.values.contains($0) ? nil : $0 }
+        }
+        if let abandoned { await converter.hls.release(abandoned) }
     }
 
     private func offer(of order: Order, _ conversion: Conversion, id: String) throws -> HLSServer.Offer {

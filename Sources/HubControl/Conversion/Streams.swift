@@ -48,6 +48,8 @@ final class Streams: Sendable {
     let sources: MediaSources
     let converter: Converter
     let embeddedSubtitles: EmbeddedSubtitles
+    /// The id of the stream that each device is on.
+    let idsByPlayer = Mutex<[String: String]>([:])
     /// The latest orders that could not be saved: a full disk must not stop the music.
     private let unsaved = Mutex<[(id: String, order: Order)]>([])
 

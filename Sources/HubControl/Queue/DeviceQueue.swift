@@ -34,8 +34,22 @@ actor DeviceQueue: PlayerQueue {
         return last.queueIndex != nil || last.track.map { served.contains($0.url) } ?? true
     }
 
-    var isOnResumedItem: Bool {
-        last.track.flatMap { handed[$0.url]?.item.isResumed(lasting: $0.duration) } ?? false
+    var isOnResumedItem: Bool { last.track.flatMap(resumedItem) != nil }
+
+    /// The item behind a track, if it is one that goes on where it was left. It may date from before a restart.
+    private func resumedItem(behind track: Track) -> MediaItem? {
+        guard !plainSongs.contains(track.url) else { return nil }
+        let item = handed[track.url]?.item ?? attempt("Tracing a track") { try link.originals([track]) }?.first
+        return item.flatMap { $0.isFetchable && $0.isResumed(lasting: track.duration) ? $0 : nil }
+    }
+
+    /// For a track that the player has just started from its beginning.
+    private func windToResumePoint() async throws {
+        guard let report = await attempt("Asking \(link.name)", link.player.report), (report.position ?? 0) < 10,
+            let item = report.track.flatMap(resumedItem)
+        else { return }
+        let start = try store.resumePoint(of: item)
+        if start > 0 { await link.wind(to: start) }
     }
 
     func observe(_ told: PlayerReport, isServing: Bool) async -> PlayerReport {
@@ -50,8 +64,10 @@ actor DeviceQueue: PlayerQueue {
         if report.state != .stopped { lastActive = .now }
         guard let track = report.track else { return report }
         var shown = report
-        if let (item, cue) = handed[track.url] {
-            if let position = report.position { store.noteProgress(of: item, at: position, duration: track.duration) }
+        if let position = report.position, let item = resumedItem(behind: track) {
+            store.noteProgress(of: item, at: position, duration: track.duration)
+        }
+        if let cue = handed[track.url]?.cue {
             shown.delivery = cue.delivery
             shown.tracks = cue.menu
         } else if served.contains(track.url) {
@@ -91,10 +107,10 @@ actor DeviceQueue: PlayerQueue {
         negotiator.lessons?.learn(from: taken)
         handOver(taken, of: item)
         guard !isStation else { return await link.settle(until: \.isMoving) }
-        try await jump(to: 0)
+        try await start(at: 0)
         untried = (taken.track.url, .now)
-        let start = try (place == index ? position : nil) ?? store.resumePoint(of: item)
-        if start > 0 { await link.wind(to: start) }
+        let seconds = try (place == index ? position : nil) ?? store.resumePoint(of: item)
+        if seconds > 0 { await link.wind(to: seconds) }
         try await insert(items[(place + 1)...], at: nil)
         try await insert(items[..<index], at: 0)
     }
@@ -145,7 +161,7 @@ actor DeviceQueue: PlayerQueue {
 
     private func play(_ cue: Cue, of item: MediaItem, inPlaceOf place: Int) async throws {
         try await keeper.insert([handOver(cue, of: item)], at: place + 1)
-        try await jump(to: place + 1)
+        try await start(at: place + 1)
         try await remove(at: [place])
     }
 
@@ -176,6 +192,11 @@ actor DeviceQueue: PlayerQueue {
     func seek(to seconds: Double) async throws { try await link.seek(to: seconds) }
 
     func jump(to index: Int) async throws {
+        try await start(at: index)
+        try await windToResumePoint()
+    }
+
+    private func start(at index: Int) async throws {
         try await keeper.jump(to: index)
         await link.settle { $0.isMoving && $0.queueIndex == index }
     }
@@ -183,6 +204,7 @@ actor DeviceQueue: PlayerQueue {
     func next() async throws {
         try await keeper.next()
         await link.settle(until: hasLeftItsPlace)
+        try await windToResumePoint()
     }
 
     func previous() async throws {
@@ -197,7 +219,11 @@ actor DeviceQueue: PlayerQueue {
     }
 
     func resume() async throws {
-        guard last.state == .stopped, last.track == nil else { return try await link.resume() }
+        guard last.state == .stopped else { return try await link.resume() }
+        guard last.track == nil else {
+            try await link.resume()
+            return try await windToResumePoint()
+        }
         let count = try await items().count
         guard count > 0 else { throw Failure.nothingQueued }
         try await jump(to: last.queueIndex ?? (lastIndex < count ? lastIndex : 0))

@@ -71,6 +71,7 @@ extension HubQueue {
         watch = TrackWatch(cue, at: now(), slideSeconds: state.progress.slideSeconds, following: former)
         // The player may still hold the track that was to follow the old one.
         watch?.next = former?.next
+        mayHaveForgottenNext = true
         state.progress.current = cue.entry
         state.progress.owner = token
         isNextStale = true
@@ -202,7 +203,8 @@ extension HubQueue {
         }
         // A change of track shows only as a change of address.
         if cue?.track.url == watch.current.track.url { cue = nil }
-        guard cue?.track != watch.next?.track || cue?.entry != watch.next?.entry else { return }
+        let isRepeated = exchange(&mayHaveForgottenNext, with: false) && cue != nil
+        guard isRepeated || cue?.track != watch.next?.track || cue?.entry != watch.next?.entry else { return }
         do {
             try await player.preload(cue?.track)
             self.watch?.next = cue

@@ -21,6 +21,8 @@ actor HubQueue: PlayerQueue {
     var last = PlayerReport(state: .stopped)
     /// Whether the player must be told anew what follows.
     var isNextStale = true
+    /// Some players forget their next track when they are given a new one, and some keep it.
+    var mayHaveForgottenNext = false
     /// Entries that failed in a row, so that a queue of bad ones does not spin.
     var failures = 0
     /// Where a track was last started again, so that one which stalls at the same place is given up.

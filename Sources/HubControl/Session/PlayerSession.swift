@@ -32,8 +32,6 @@ actor PlayerSession {
     /// The latest report, as the user should see it.
     private(set) var report = PlayerReport(state: .stopped)
     private var group: String?
-    /// The address that the player was last seen to be on.
-    private var activeAddress: String?
     private var latest: PlayerStatus?
     private var announced: (status: PlayerStatus, at: ContinuousClock.Instant)?
     private var station: (url: String, playing: StreamTitle?, at: ContinuousClock.Instant)?
@@ -122,6 +120,7 @@ actor PlayerSession {
     /// Stops following, waits for the command in hand, and returns what the hub's queue holds.
     func end() async throws -> [MediaItem] {
         detach()
+        await services.streams.note(nil, on: device.id)
         return try await turns.withLock { await hubQueue.items() }
     }
 
@@ -147,10 +146,7 @@ actor PlayerSession {
         if let deviceQueue, await !hubQueue.isInCharge {
             report = await deviceQueue.observe(told, isServing: services.isServing)
         }
-        let address = report.state == .stopped ? nil : report.track?.url
-        if let former = exchange(&activeAddress, with: address), former != address {
-            await services.streams.release(former)
-        }
+        await services.streams.note(report.state == .stopped ? nil : report.track?.url, on: device.id)
         guard inFull else { return makeStatus(loudness: nil) }
         await addStationTitle()
         let loudness = await attempt("Asking for the volume") { try await device.offering(.volume)?.loudness() }

@@ -59,7 +59,7 @@ enum WebPage {
             track.artwork = entry.thumbnail.flatMap { WebAddress($0) }.flatMap {
                 namer.mayName($0) ? $0.description : nil
             }
-            track.duration = entry.duration
+            track.duration = entry.duration.flatMap(MediaInfo.plausible)
             _ = try namer.checked(track.url)
             var item = MediaItem(MediaRef(.address(track.url), namedBy: namer), track: track)
             item.form.headers = entry.httpHeaders ?? [:]

@@ -61,16 +61,19 @@ final class Workshop: Sendable {
         _ conversion: Conversion, reading input: MediaInput, from start: Double, take: ([UInt8]) async throws -> Bool
     ) async throws {
         let encoder = conversion.encodesVideo ? try await encoders.best() : .software
-        let call = FFmpegCall(conversion, from: start, encoder: encoder)
         var hasOutput = false
-        do {
+        func run(by used: H264Encoder) async throws {
+            let call = FFmpegCall(conversion, from: start, encoder: used)
             try await FFmpeg.stream(input, reading: call.reading, output: call.output) { bytes in
-                hasOutput = true
+                // Only x264's success shows that the hardware was at fault, and not the source.
+                if !exchange(&hasOutput, with: true), used != encoder { encoders.giveUp(encoder) }
                 return try await take(bytes)
             }
+        }
+        do {
+            try await run(by: encoder)
         } catch is Failure where encoder != .software && !hasOutput {
-            encoders.giveUp(encoder)
-            try await run(conversion, reading: input, from: start, take: take)
+            try await run(by: .software)
         }
     }
 }

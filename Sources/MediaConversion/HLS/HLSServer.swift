@@ -132,9 +132,10 @@ package final class HLSServer: Sendable {
         let (input, timeline) = try await offer.open()
         let conversion = offer.conversion
         let cuts = conversion.duration.map { Cuts(conversion, duration: $0, timeline: timeline) }
-        let fresh = SegmentSupply(cuts: cuts, tasks: tasks) { [workshop, folder] first in
-            SegmentRun(
+        let fresh = SegmentSupply(cuts: cuts, tasks: tasks) { [workshop, folder] first, deliver in
+            let run = SegmentRun(
                 conversion: conversion, input: input, cuts: cuts, first: first, workshop: workshop, folder: folder)
+            try await run.produce(deliver)
         }
         let supply = touch(viewer, adding: fresh) ?? fresh
         let surplus = supplies.withLock { $0.dropLast(Workshop.streamLimit).map(\.viewer) }

@@ -3,6 +3,9 @@ import MediaModel
 
 /// The segments of one conversion for one player: made when they are asked for, and a few ahead of that.
 actor SegmentSupply {
+    /// Makes the segments from one on, as `SegmentRun` does.
+    typealias Run = @Sendable (_ first: Int, _ deliver: (SegmentRun.Segment) async throws -> Void) async throws -> Void
+
     private static let lead = 2
     /// A player that steps back a little finds these. Each is a file on the disk.
     private static let keptSegments = 24
@@ -10,11 +13,11 @@ actor SegmentSupply {
     /// How many segments a list without an end shows.
     private static let liveWindow = 8
     /// A paused player's ffmpeg is ended after this, and started again when it plays on.
-    private static let longestIdle = Duration.seconds(30)
+    private let longestIdle: Duration
     private static let patience = Duration.seconds(60)
 
     let cuts: Cuts?
-    private let makeRun: @Sendable (_ first: Int) -> SegmentRun
+    private let produce: Run
     private let tasks: TaskPool
     /// One request is served at a time, or two for distant segments would keep restarting each other's ffmpeg.
     private let turn = AsyncLock()
@@ -27,16 +30,18 @@ actor SegmentSupply {
     private var upcoming = 0
     private var wanted = 0
     private var lastAsked = ContinuousClock.now
+    private var waitingRequests = 0
     private var failure: (any Error)?
     private var hasEnded = false
 
-    init(cuts: Cuts?, tasks: TaskPool, makeRun: @escaping @Sendable (_ first: Int) -> SegmentRun) {
+    init(cuts: Cuts?, tasks: TaskPool, longestIdle: Duration = .seconds(30), produce: @escaping Run) {
         self.cuts = cuts
+        self.longestIdle = longestIdle
         self.tasks = tasks
-        self.makeRun = makeRun
+        self.produce = produce
     }
 
-    var idleTime: Duration { lastAsked.duration(to: .now) }
+    var idleTime: Duration { waitingRequests > 0 ? .zero : lastAsked.duration(to: .now) }
 
     /// Nil if there is no such segment.
     func segment(_ number: Int) async throws -> SegmentRun.Segment? {
@@ -77,6 +82,11 @@ actor SegmentSupply {
     /// Returns when the condition holds, or the run has ended.
     private func wait(until condition: () -> Bool) async throws {
         let deadline = ContinuousClock.now + Self.patience
+        waitingRequests += 1
+        defer {
+            waitingRequests -= 1
+            lastAsked = .now
+        }
         while !condition() {
             guard run != nil else { return try failure.map { throw $0 } ?? () }
             guard .now < deadline else { throw Failure(.timeout, "The conversion is too slow.") }
@@ -91,11 +101,11 @@ actor SegmentSupply {
         serial += 1
         upcoming = number
         failure = nil
-        let task = tasks.spawn { [serial, work = makeRun(number)] in
+        let task = tasks.spawn { [serial, produce] in
             // Its place among the conversions must be free first.
             await former?.value
             do {
-                try await work.produce { try await self.keep($0, fromRun: serial) }
+                try await produce(number) { try await self.keep($0, fromRun: serial) }
                 await self.end(serial, failure: nil)
             } catch {
                 await self.end(serial, failure: error)
@@ -112,9 +122,9 @@ actor SegmentSupply {
         if cuts == nil { wanted = segment.number }
         trim()
         changes.send(())
-        while upcoming > wanted + Self.lead && upcoming < (cuts?.count ?? 0) || idleTime >= Self.longestIdle {
-            guard idleTime < Self.longestIdle else { throw CancellationError() }
-            await changes.subscribe(keeping: 1).waitForNext(atMost: Self.longestIdle - idleTime)
+        while upcoming > wanted + Self.lead && upcoming < (cuts?.count ?? 0) || idleTime >= longestIdle {
+            guard idleTime < longestIdle else { throw CancellationError() }
+            await changes.subscribe(keeping: 1).waitForNext(atMost: longestIdle - idleTime)
             try Task.checkCancellation()
         }
     }

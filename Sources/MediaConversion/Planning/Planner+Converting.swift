@@ -95,7 +95,7 @@ extension Planner {
 
     private func conversion(to format: StreamFormat, mimeType: String) -> Conversion {
         var conversion = Conversion(format, mimeType: mimeType)
-        conversion.duration = info.kind == .radio ? nil : info.duration
+        conversion.duration = info.kind == .radio ? nil : info.duration.flatMap(MediaInfo.plausible)
         conversion.readsFromStart = info.timeline?.isIrregular == true
         conversion.audio = selection.audio
         conversion.hasFramedAAC = selection.audio?.codec == "aac" && ["mpegts", "hls", "aac"].contains(info.container)

@@ -111,7 +111,8 @@ package struct TrackSelection: Equatable, Sendable {
             return preferred
         }
         let whole = allSubtitles.filter { !$0.isForced }
-        let file = whole.first { $0.stream == nil && (preference.subtitles.isEmpty || $0.language == nil) }
+        let files = whole.filter { $0.stream == nil && (preference.subtitles.isEmpty || $0.language == nil) }
+        let file = files.first { $0.language == nil } ?? files.first { $0.language == heard } ?? files.first
         let marked = whole.first { preference.subtitles.isEmpty && $0.stream?.isDefault == true && !$0.isPicture }
         return file ?? marked ?? forced
     }

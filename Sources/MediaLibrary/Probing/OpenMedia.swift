@@ -34,13 +34,11 @@ final class OpenMedia {
         let summary = summary
         var info = MediaInfo(kind: .audio, title: Self.text(summary.title))
         info.streams = (0..<min(summary.stream_count, Self.mostStreams)).compactMap(stream)
-        info.duration = Self.plausible(summary.duration)
+        info.duration = MediaInfo.plausible(duration: summary.duration)
         // A demuxer has several names, such as "matroska,webm".
         info.container = Self.text(summary.container).map { String($0.prefix { $0 != "," }) }
         return info
     }
-
-    static func plausible(_ duration: Double) -> Double? { (0.001..<1e7).contains(duration) ? duration : nil }
 
     func nextPacket() -> hc_packet? {
         var packet = hc_packet()

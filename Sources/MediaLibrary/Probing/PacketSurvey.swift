@@ -45,7 +45,10 @@ struct PacketSurvey {
         if !isLengthInDoubt, useIndex() { return }
         let isWorthReading = isLengthInDoubt || size <= Self.smallFile
         read(hasIndex && !isLengthInDoubt ? [] : opening, until: isWorthReading ? .infinity : Self.sampleSeconds)
-        if !isWorthReading, clockJumps(), media.seek(toByte: 0) { read([], until: .infinity) }
+        guard !isWorthReading, clockJumps(), media.seek(toByte: 0) else { return }
+        read([], until: .infinity)
+        // On a slow disk, the reading may not have got as far as the jump.
+        if info.timeline?.isComplete == false { info.timeline?.isIrregular = true }
     }
 
     private var hasIndex: Bool { ["mov", "matroska", "avi"].contains(info.container) }
@@ -74,7 +77,7 @@ struct PacketSurvey {
         guard let last = times.last else { return false }
         if present.count < all.count {
             // The file was cut short.
-            info.duration = OpenMedia.plausible(last) ?? duration
+            info.duration = MediaInfo.plausible(duration: last) ?? duration
         } else if info.container != "mov", duration - last > 2 * timeline.longestGap(until: nil) + 1 {
             return false
         }
@@ -128,7 +131,7 @@ struct PacketSurvey {
         let whole = timeline.isComplete ? end : end * Double(size) / Double(max(position, 1))
         // The sound may go on a little after the picture, and then the header is right.
         let isHeaderWrong = info.video == nil || timeline.isIrregular || abs(whole - (info.duration ?? -5)) > 2
-        if isHeaderWrong { info.duration = OpenMedia.plausible(whole) ?? info.duration }
+        if isHeaderWrong { info.duration = MediaInfo.plausible(duration: whole) ?? info.duration }
     }
 
     /// In rising order and half a second apart, which bounds them for a video in which every frame is one.

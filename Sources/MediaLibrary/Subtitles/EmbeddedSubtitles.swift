@@ -10,6 +10,23 @@ package final class EmbeddedSubtitles: Sendable {
         let srt = Mutex<[UInt8]>([])
         let done = Promise<Void>()
         let task = Mutex<Task<Void, Never>?>(nil)
+        private let demand = Mutex((readers: 0, last: ContinuousClock.now))
+
+        func waitUntilDone() async throws {
+            demand.withLock { $0.readers += 1 }
+            defer { demand.withLock { $0 = ($0.readers - 1, .now) } }
+            try await done.value
+        }
+
+        func noteDemand() { demand.withLock { $0.last = .now } }
+
+        /// Throws once nobody has wanted the cues for a while.
+        func watchDemand() async throws {
+            while case let (readers, last) = demand.withLock({ $0 }), readers > 0 || .now < last + longestIdle {
+                try await Task.sleep(for: .seconds(5))
+            }
+            throw Failure(.timeout, "Nobody waited for the subtitles.")
+        }
 
         var cues: [SubtitleCue] {
             let text = String(decoding: srt.withLock { $0 }, as: UTF8.self).replacing("\r\n", with: "\n")
@@ -24,9 +41,13 @@ package final class EmbeddedSubtitles: Sendable {
         deinit { extraction.task.withLock { $0 }?.cancel() }
     }
 
+    /// A player of HLS asks for more each minute.
+    private static let longestIdle = Duration.seconds(90)
+    private static let mostKept = 4
+
     private let tasks: TaskPool
-    private let turns = AsyncLock(width: 2)
-    private let recent = Mutex(RecentValues<Lease>(capacity: 4, lifetime: .seconds(6 * 3600)))
+    private let turns = AsyncLock(width: mostKept)
+    private let recent = Mutex(RecentValues<Lease>(capacity: mostKept, lifetime: .seconds(6 * 3600)))
 
     package init(tasks: TaskPool) { self.tasks = tasks }
 
@@ -34,13 +55,14 @@ package final class EmbeddedSubtitles: Sendable {
     package func cues(of stream: Int, in input: MediaInput) async throws -> [SubtitleCue] {
         let lease = lease(of: stream, in: input)
         defer { withExtendedLifetime(lease) {} }
-        try await lease.extraction.done.value
+        try await lease.extraction.waitUntilDone()
         return lease.extraction.cues
     }
 
     /// Those that have been read after a short wait for the ones up to `time`, for a player that would stall.
     package func cues(of stream: Int, in input: MediaInput, upTo time: Double) async -> [SubtitleCue] {
         let extraction = lease(of: stream, in: input).extraction
+        extraction.noteDemand()
         if (extraction.cues.last?.start ?? 0) < time {
             await attempt("Waiting for subtitles") {
                 try await withDeadline(.seconds(3), waitingFor: "ffmpeg") { try await extraction.done.value }
@@ -57,7 +79,10 @@ package final class EmbeddedSubtitles: Sendable {
             recent[key] = lease
             let task = tasks.spawn { [self, extraction = lease.extraction] in
                 do {
-                    try await turns.withLock { try await Self.extract(stream, from: input, into: extraction) }
+                    try await turns.withLock {
+                        try await race(
+                            { try await Self.extract(stream, from: input, into: extraction) }, extraction.watchDemand)
+                    }
                     extraction.done.succeed(())
                 } catch {
                     extraction.done.fail(error)

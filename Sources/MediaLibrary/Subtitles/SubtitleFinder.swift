@@ -1,4 +1,5 @@
 import HearthBase
+import HearthStore
 import MediaModel
 
 /// Which subtitle files belong to the videos in one folder: those beside them, and those in a `Subs` folder.
@@ -32,7 +33,9 @@ struct SubtitleFinder {
     /// The one without a language comes first.
     func paths(for video: String) -> [String] {
         let isPlain = { (path: String) in path.fileStem.lowercased() == video.fileStem.lowercased() }
-        return (paths[video.fileStem.lowercased()] ?? []).sorted { isPlain($0) == isPlain($1) ? $0 < $1 : isPlain($0) }
+        return (paths[video.fileStem.lowercased()] ?? []).sorted {
+            isPlain($0) == isPlain($1) ? $0.naturalSortKey < $1.naturalSortKey : isPlain($0)
+        }
     }
 
     private mutating func add(_ path: String, to videos: [String]) {
