@@ -54,7 +54,15 @@ extension RokuFacet: LinkOpener, GaplessPlayer {
         playing.withLock { $0.forget() }
     }
 
-    func pause() async throws { try await client.setPaused(true) }
+    /// A key that is pressed while the app is still opening its media is lost.
+    func pause() async throws {
+        let deadline = ContinuousClock.now + .seconds(5)
+        while .now < deadline, await attempt("Asking for the Roku's player", client.mediaPlayer)?.state == .buffering {
+            try await Task.sleep(for: .milliseconds(100))
+        }
+        try await client.setPaused(true)
+    }
+
     func resume() async throws { try await client.setPaused(false) }
 
     /// There is no stop command, but every app stops when it is left.

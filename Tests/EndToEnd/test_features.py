@@ -56,7 +56,6 @@ def test_other_programs_devices_have_their_features(home, hearthcast):
         "listen",
     }
     assert "Lounge cannot be grouped" in hearthcast.fails("group", "leave", "-d", "Lounge")
-    assert "Lounge cannot be told its next track" in hearthcast.fails("queue", "gapless", "on", "-d", "Lounge")
 
 
 def test_a_player_that_is_slow_to_list_its_formats_is_added_at_once_and_corrected_later(home, hearthcast):
@@ -65,6 +64,7 @@ def test_a_player_that_is_slow_to_list_its_formats_is_added_at_once_and_correcte
     added = hearthcast.json("devices", "add", PICKY)
     assert len(added) == 4 and all("video" in device["features"] for device in added)
     wait_for(lambda: features(hearthcast, "Zone 4") == {"play", "audio", "live", "seek", "inspect"})
+    assert "Zone 4 cannot be told its next track" in hearthcast.fails("queue", "gapless", "on", "-d", "Zone 4")
 
 
 def test_a_format_that_a_player_gains_is_noticed(home, hearthcast):

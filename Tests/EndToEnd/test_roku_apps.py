@@ -53,7 +53,7 @@ def test_icons_are_cached_in_each_format(hearthcast, roku):
 
 
 def test_plays_through_whichever_app_there_is(home, hearthcast, roku):
-    song = home.tone("Tom & Jérry #1.flac", 2)
+    song = home.tone("Tom & Jérry #1.flac", 60)
     hearthcast.serve()
     hearthcast("play", "https://youtu.be/aqz-KE-bpKQ")
     assert roku.launches()[-1][0] == "837" and roku.launches()[-1][1]["contentId"] == "aqz-KE-bpKQ"
