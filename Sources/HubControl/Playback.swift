@@ -24,7 +24,6 @@ package final class Playback: Sendable {
 
     /// Takes up the queues that were playing when the hub last ran, and keeps each session with its device.
     package func run() async throws {
-        services.sources.prepare()
         let inUse = try services.store.playersInUse()
         try await race(
             {
@@ -32,8 +31,19 @@ package final class Playback: Sendable {
                     self.libraries.dropAbsent()
                     await self.attachSessions(including: inUse)
                 }
-            }, followListeners, uploads.run)
+            }, followListeners, prepareForFilms, uploads.run)
         for session in sessions.withLock({ Array($0.values) }) { await session.close() }
+    }
+
+    /// A probe that waits starts a film sooner. Its memory is spent only once there is a screen to send one to.
+    private func prepareForFilms() async {
+        for await _ in devices.changes() {
+            let neighbours = devices.neighbours(in: services.core.network)
+            guard neighbours.contains(where: { $0.summary.features.contains(.video) }) else { continue }
+            services.sources.prepare()
+            break
+        }
+        await untilCancelled()
     }
 
     /// Players are followed only once they have been used, or while a browser is open.

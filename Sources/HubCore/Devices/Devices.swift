@@ -33,7 +33,7 @@ package final class Devices: Sendable {
     package var all: [Device] { table.withLock { $0.all() } }
 
     /// Those that are online on other machines.
-    func neighbours(in network: Network) -> [Device] {
+    package func neighbours(in network: Network) -> [Device] {
         all.filter { $0.isOnline && IPv4Address($0.summary.address).map(network.owns) == false }
     }
 
