@@ -1,7 +1,7 @@
 # `make help` lists the targets.
 PREFIX ?= /usr/local
 BINARY := .build/release/hearthcast
-STRICT := --explicit-target-dependency-import-check error -Xswiftc -warnings-as-errors --disable-index-store
+STRICT := --explicit-target-dependency-import-check error -Xswiftc -warnings-as-errors
 
 .PHONY: help deps build run test lint bench fuzz soak install uninstall deb test-install clean
 .DEFAULT_GOAL := build
