@@ -55,11 +55,11 @@ class Player(ControlPoint):
 
 
 class Site:
-    """Serves the test's folder with ranges. `routes` maps other paths to functions of the request handler."""
+    """Serves the test's folder with ranges. `routes` and `posts` map paths to functions of the request handler."""
 
     def __init__(self, home, host=None, tls=None):
         site = self
-        self.routes, self.requests = {}, []
+        self.routes, self.posts, self.requests = {}, {}, []
 
         class Handler(http.server.BaseHTTPRequestHandler):
             def do_GET(self):
@@ -67,6 +67,14 @@ class Site:
                 path = self.path.split("?")[0]
                 with contextlib.suppress(ConnectionError):
                     site.routes.get(path, lambda _: self.send_file(home.folder / path[1:]))(self)
+
+            def do_POST(self):
+                with contextlib.suppress(ConnectionError):
+                    site.posts.get(self.path, lambda _: self.begin(501))(self)
+
+            def send(self, body, content_type):
+                self.begin(200, {"Content-Type": content_type, "Content-Length": len(body)})
+                self.wfile.write(body)
 
             def send_file(self, path):
                 if not path.is_file():
@@ -90,6 +98,7 @@ class Site:
 
         server = socketserver.ThreadingTCPServer((host or address(1), 0), Handler)
         server.daemon_threads = True
+        server.socket.listen(256)
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()

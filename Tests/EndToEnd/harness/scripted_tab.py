@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import json
+import socket
 import threading
 
 from .library import fetch
@@ -30,8 +31,12 @@ class ScriptedTab:
         connection = http.client.HTTPConnection(hearthcast.address, 8720)
         headers = {"Authorization": f"Bearer {hearthcast.token}", "Content-Type": "application/json"}
         connection.request("POST", "/api/v1/tabs/scripted1", json.dumps({"name": browser} | self.formats), headers)
+        self.socket = connection.sock
         threading.Thread(target=self.obey, args=[connection.getresponse()], daemon=True).start()
         hearthcast.wait_for_device(browser)
+
+    def vanish(self):
+        self.socket.shutdown(socket.SHUT_RDWR)
 
     def obey(self, events):
         # The hub is ended with the test.
