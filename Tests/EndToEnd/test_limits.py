@@ -8,14 +8,17 @@ import re
 import resource
 import socket
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from harness.beamroom import Control
 from harness.hearthcast import request
+from harness.neighbours import browse_call
 from harness.peers import gmediarender, odd_device
 from harness.player import Site
 from harness.processes import wait_for
 from harness.screens import Desktop, Share
+from harness.usage import peak_megabytes
 
 KB, MB, GB = 1 << 10, 1 << 20, 1 << 30
 # `make soak` sends the whole 8 GB.
@@ -33,14 +36,10 @@ def hub(hearthcast):
 @contextlib.contextmanager
 def capped(process, megabytes):
     """Fails if the process's memory ever rises by more than that."""
-
-    def peak():
-        return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
-
     Path(f"/proc/{process.pid}/clear_refs").write_text("5")
-    before = peak()
+    before = peak_megabytes(process)
     yield
-    assert peak() - before < megabytes
+    assert peak_megabytes(process) - before < megabytes
 
 
 def begin(hearthcast, line, *headers):
@@ -82,6 +81,35 @@ def test_a_request_body(hearthcast, hub):
             hearthcast.request("POST", "/playlists", itertools.repeat(bytes(MB)))
 
 
+@pytest.mark.parametrize(
+    "route, fields, limit, named",
+    [
+        ("/devices", {"address": ""}, 128 * KB, "128 KB"),
+        ("/devices/nobody/queue/remove", {"indexes": [0]}, MB, "1 MB"),
+        ("/devices/nobody/play", {"urls": []}, 8 * MB, "8 MB"),
+    ],
+    ids=["default", "remove", "play"],
+)
+def test_each_kind_of_body_has_a_limit_of_its_own(hearthcast, hub, route, fields, limit, named):
+    with capped(hub, 100):
+        body = json.dumps(fields).ljust(limit)
+        assert hearthcast.request("POST", route, body, {"Content-Type": "application/json"}).status in (400, 404)
+        for size in [limit + 1, 1000 * GB]:
+            said = answer(begin(hearthcast, f"POST /api/v1{route}", f"Content-Length: {size}"))
+            assert said.startswith("HTTP/1.1 413") and f"at most {named}" in said
+
+
+def test_a_soap_call(hearthcast, hub):
+    wait_for(lambda: request(hearthcast.address, 8721, "GET", "/server.xml").status == 200, "the server")
+    url, body, headers = browse_call(hearthcast, "0")
+    path = urlsplit(url).path
+    with capped(hub, 32):
+        assert request(hearthcast.address, 8721, "POST", path, body.ljust(512 * KB), headers).status == 200
+        for size in [512 * KB + 1, 1000 * GB]:
+            refused = request(hearthcast.address, 8721, "POST", path, None, headers | {"Content-Length": size})
+            assert (refused.status, b"at most 512 KB" in refused.body) == (413, True)
+
+
 def test_an_upload(home, hearthcast, hub):
     gmediarender(home)
     hearthcast.wait_for_device("Kitchen")
@@ -116,17 +144,17 @@ def describe(home, hearthcast, hub):
     return describe
 
 
-def test_a_devices_reply(hub, describe):
-    with capped(hub, 400):
-        assert '"Big"' in describe(lambda: [description(f"<a>{'x' * (64 * MB - KB)}</a>")])
-        assert "limit of 64 MB" in describe(lambda: itertools.repeat(bytes(MB)))
+def test_a_devices_description(hub, describe):
+    with capped(hub, 32):
+        assert '"Big"' in describe(lambda: [description(f"<a>{'x' * (MB - KB)}</a>")])
+        assert "limit of 1 MB" in describe(lambda: itertools.repeat(bytes(MB)))
 
 
 def test_xml_depth_and_entities(hub, describe):
     laughs = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
     with capped(hub, 64):
         assert '"Big"' in describe(lambda: [description("<a>" * 63 + "</a>" * 63)])
-        for depth in [64, 1_000_000]:
+        for depth in [64, 100_000]:
             assert "limit of 64 levels" in describe(lambda n=depth: [description("<a>" * n + "</a>" * n)])
         assert "entities" in describe(lambda: [description("&e12;", f'<!DOCTYPE root [<!ENTITY e0 "ha">{laughs}]>')])
 
@@ -186,12 +214,28 @@ def test_a_queue(home, hearthcast, hub):
     song = Site(home) / home.tone("song.mp3")
     for name, count in [("full", 100_000), ("huge", 700_000)]:
         (home.folder / f"{name}.m3u").write_text(f"{song}\n" * count)
-    with capped(hub, 600):
+    with capped(hub, 400):
         assert hearthcast.json("play", home.folder / "full.m3u", timeout=120)["queueLength"] == 100_000
         assert "100000" in hearthcast.fails("play", home.folder / "huge.m3u")
         refused = hearthcast.request("POST", "/devices/simulated/play", {"urls": [song], "when": "last"})
         assert (refused.status, b"at most 100000 entries" in refused.body) == (413, True)
     assert hearthcast.json("status")["queueLength"] == 100_000
+
+
+def test_a_web_playlist(home, hearthcast, hub):
+    home.simulate("tv", host=2)
+    hearthcast.wait_for_device("Simulated TV")
+    site = Site(home)
+    song, comment = f"{site / home.tone('song.mp3')}\n".encode(), b"#".ljust(KB - 1, b"x") + b"\n"
+
+    def play(name, lines):
+        site.routes[f"/{name}"] = lambda handler: (handler.begin(200), handler.wfile.writelines(lines()))
+        return hearthcast.request("POST", "/devices/simulated/play", {"urls": [site / name]})
+
+    with capped(hub, 200):
+        assert play("long.m3u", lambda: [song, comment * (32 * KB - 1)]).json["queueLength"] == 1
+        refused = play("endless.m3u", lambda: itertools.chain([song], itertools.repeat(comment * KB)))
+        assert (refused.status, b"32 MB" in refused.body) == (413, True)
 
 
 def test_a_control_line_and_a_viewer_that_never_speaks(home, hearthcast):
