@@ -11,16 +11,17 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "Tests/EndToEnd"))
 
-from harness.home import Home  # noqa: E402
 from harness.processes import Process, wait_for  # noqa: E402
+from priority import NiceHome  # noqa: E402
 
+PROGRAM = Path(os.environ.get("HEARTHCAST_PROGRAM", ROOT / ".build/release/hearthcast")).resolve()
 DEVICES, BROWSERS, STREAMS, FILES = 200, 50, 20, 20_000
 # A Blu-ray film's rate, 40 Mbit/s, for each stream.
 STREAM_RATE = "5M"
 
 
 class Crowd:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: NiceHome) -> None:
         self.home = home
         self.music = home.folder / "music"
         self.song = home.tone("song.mp3", 0.2)
@@ -29,11 +30,13 @@ class Crowd:
             os.link(self.song, self.music / f"{number // 100}/{number}.mp3")
         self.film = home.tone("music/film.wav", 600)
 
-        home.sound_server()
-        self.hearthcast = home.hearthcast(program=ROOT / ".build/release/hearthcast")
-        self.tv = home.simulate("roku", "Den", host=2)
+        self.hearthcast = home.hearthcast(program=PROGRAM)
+        with home.full_priority():
+            home.sound_server()
+            self.tv = home.simulate("roku", "Den", host=2)
         self.start_devices(DEVICES - 1, port=7000)
-        self.hub = self.hearthcast.serve("--media", self.music, "--name", "Hall")
+        with home.full_priority():
+            self.hub = self.hearthcast.serve("--media", self.music, "--name", "Hall")
         wait_for(lambda: sum(d["online"] for d in self.hearthcast.api("GET", "/devices")) > DEVICES, "every device")
         wait_for(lambda: self.hearthcast.api("GET", "/media")["totals"]["tracks"] > FILES, "the scan", timeout=120)
         self.browsers = [self.start_browser() for _ in range(BROWSERS)]
@@ -70,11 +73,12 @@ class Crowd:
 
 
 @contextlib.contextmanager
-def crowd() -> Iterator[Crowd]:
+def crowd(others_give_way: bool = False) -> Iterator[Crowd]:
+    """With `others_give_way`, all but the hub, its sound server and the Roku run under nice."""
     if os.environ.get("SEALED_LAN") != "1":
         sys.exit("run it on a sealed network, through scripts/lan")
     with tempfile.TemporaryDirectory() as folder:
-        home = Home(Path(folder))
+        home = NiceHome(Path(folder), others_give_way)
         try:
             yield Crowd(home)
         finally:
