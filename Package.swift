@@ -38,6 +38,7 @@ let cLibraries: [Target] = [
     .target(name: "CICU"),
     .target(name: "CProbe", cSettings: [.headerSearchPath("../CLazy")]),
     .target(name: "CScreen", dependencies: ["CGStreamer"], cSettings: [.headerSearchPath("../CLazy")]),
+    .target(name: "CSpawn"),
     .target(name: "CTags", linkerSettings: [.linkedLibrary("tag")]),
 ]
 
@@ -51,7 +52,8 @@ let features = ["HubControl", "HubLive", "HubLocal"]
 
 let groundModules = [
     module("HearthBase", imports: ["CCrypto", "CICU", "CSystem"]),
-    module("HearthNet", imports: ["HearthBase", "CCurl", "CExpat", "CMicroHTTPD", "CSSL", "CSystem", "CWslay"]),
+    module(
+        "HearthNet", imports: ["HearthBase", "CCurl", "CExpat", "CMicroHTTPD", "CSpawn", "CSSL", "CSystem", "CWslay"]),
     module("HearthStore", imports: ["HearthBase", "CSQLite", "CUTF8Proc"]),
     module("MediaModel", imports: ["HearthBase", "HearthNet"]),
 ]

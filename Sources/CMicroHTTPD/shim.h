@@ -32,9 +32,7 @@ static inline void hc_mhd_close_upgraded(struct MHD_UpgradeResponseHandle *handl
 static inline void hc_mhd_never_chunk(struct MHD_Response *response) {
     MHD_set_response_options(response, MHD_RF_HTTP_1_0_COMPATIBLE_STRICT, MHD_RO_END);
 }
-static inline struct MHD_Response *hc_mhd_copy_bytes(const void *bytes, size_t size) {
-    return MHD_create_response_from_buffer(size, (void *)bytes, MHD_RESPMEM_MUST_COPY);
-}
+
 static inline int hc_mhd_is_start(enum MHD_ConnectionNotificationCode event) {
     return event == MHD_CONNECTION_NOTIFY_STARTED;
 }

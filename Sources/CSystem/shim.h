@@ -4,21 +4,32 @@
 #include <linux/netlink.h>
 #include <linux/rtnetlink.h>
 #include <netinet/in.h>
-#include <spawn.h>
+#include <netinet/tcp.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 enum { HC_MAX_DESCRIPTORS = 64 };
 
-// Swift sees the SOCK_ constants only through whichever C module it happened to load first, so they stay in C.
+// Swift sees the SOCK_, SHUT_ and MSG_ constants only through whichever C module it happened to load first, so they stay in C.
 static inline int hc_socket(int domain, int is_stream) {
     return socket(domain, (is_stream ? SOCK_STREAM : SOCK_DGRAM) | SOCK_CLOEXEC, 0);
 }
 
-extern int posix_spawn_file_actions_addclosefrom_np(posix_spawn_file_actions_t *, int);
+/// For how long a connection's peer has said nothing, though it was asked again and again. Otherwise 0.
+static inline unsigned hc_unanswered_milliseconds(int socket) {
+    struct tcp_info info = {0};
+    socklen_t size = sizeof info;
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size);
+    return info.tcpi_probes >= 2 || info.tcpi_retransmits >= 2 ? info.tcpi_last_ack_recv : 0;
+}
+
+static inline void hc_cut(int socket) { shutdown(socket, SHUT_RDWR); }
+
+static inline ssize_t hc_send_urgent_byte(int socket) { return send(socket, " ", 1, MSG_OOB | MSG_DONTWAIT | MSG_NOSIGNAL); }
 
 static inline int hc_accept(int listener) { return (int)syscall(SYS_accept4, listener, 0, 0, SOCK_CLOEXEC); }
 static inline int hc_pipe(int ends[2], int flags) { return (int)syscall(SYS_pipe2, ends, flags); }

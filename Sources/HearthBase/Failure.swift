@@ -14,6 +14,8 @@ public struct Failure: Error, Codable, Equatable, Sendable, CustomStringConverti
         /// One of the `Limits` was passed.
         case limit
         case tooFrequent
+        /// A disk is away, or the hub has no room just now. The same request may work later.
+        case unavailable
         /// A device answered, and said no or made no sense.
         case refused
         /// Nothing was sent, since no connection could be made.

@@ -1,9 +1,21 @@
 /// The bounds on what others can make the hub hold. Past one, the refusal names it.
 package enum Limits {
     package static let requestHeaderBytes = 32 << 10
-    package static let requestBodyBytes = 8 << 20
+    /// For a request that has no reason to be larger.
+    package static let requestBodyBytes = 128 << 10
+    /// For one that may list a whole queue.
+    package static let listBodyBytes = 8 << 20
     package static let uploadBytes = 8 << 30
-    package static let replyBytes = 64 << 20
+    /// For a description, an event or the answer to a command.
+    package static let replyBytes = 1 << 20
+    /// For a page of a library or of a player's queue.
+    package static let pageBytes = 16 << 20
+    /// For a cover or subtitles.
+    package static let attachmentBytes = 8 << 20
+    package static let playlistBytes = 32 << 20
+    /// For a photo, and for what a child process prints.
+    package static let photoBytes = 64 << 20
+    package static let addressBytes = 16 << 10
     package static let devices = 1_024
     package static let subscriptions = 1_024
     package static let connections = 1_024

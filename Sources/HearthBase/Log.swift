@@ -5,6 +5,8 @@ import Synchronization
 package enum Log {
     private static let verbose = Atomic(false)
     private static let noted = Mutex<Set<String>>([])
+    private static let complaints = Mutex(Complaints())
+    private static let longestComplaint = 2_000
 
     package static var isVerbose: Bool {
         get { verbose.load(ordering: .relaxed) }
@@ -14,11 +16,32 @@ package enum Log {
     /// Something that the owner should know.
     package static func note(_ message: String) { writeAll(message.printable + "\n", to: STDERR_FILENO) }
 
-    /// A note about something that may happen again and again. Its repeats are details, and so is every such note
-    /// after the first 256.
-    package static func noteOnce(_ message: String) {
+    /// Trouble that others can cause again and again. Each place in the source says it a few times, and then counts.
+    package static func complain(_ message: String, file: String = #fileID, line: Int = #line) {
+        guard !isVerbose else { return note(message) }
+        let topic = "\(file):\(line)"
+        let message = String(message.prefix(longestComplaint))
+        guard case .write(let period) = complaints.withLock({ $0.add(message, about: topic) }) else { return }
+        note(message)
+        if let period { after(period) { endPeriod(of: topic) } }
+    }
+
+    /// A complaint whose very words are worth saying only once. Its repeats are details, and so is every such
+    /// complaint after the first 256.
+    package static func noteOnce(_ message: String, file: String = #fileID, line: Int = #line) {
         let isNew = noted.withLock { $0.count < 256 && $0.insert(message).inserted }
-        if isNew { note(message) } else { detail(message) }
+        if isNew { complain(message, file: file, line: line) } else { detail(message) }
+    }
+
+    /// Writes the counts that are still to come. Call it before the process ends.
+    package static func flush() {
+        for topic in complaints.withLock({ $0.openTopics }) { endPeriod(of: topic) }
+    }
+
+    private static func endPeriod(of topic: String) {
+        let (summary, next) = complaints.withLock { $0.endPeriod(of: topic) }
+        if let summary { note(summary) }
+        if let next { after(next) { endPeriod(of: topic) } }
     }
 
     /// Something shown only with `--verbose`.
@@ -29,8 +52,11 @@ package enum Log {
 
 /// Writes text to a blocking descriptor, unbuffered. False if its reader has gone.
 @discardableResult
-package func writeAll(_ text: String, to descriptor: Int32) -> Bool {
-    var rest = Array(text.utf8)[...]
+package func writeAll(_ text: String, to descriptor: Int32) -> Bool { writeAll(Array(text.utf8), to: descriptor) }
+
+/// The same for bytes. With false, `errno` says why.
+package func writeAll(_ bytes: [UInt8], to descriptor: Int32) -> Bool {
+    var rest = bytes[...]
     while !rest.isEmpty {
         let count = rest.withUnsafeBytes { write(descriptor, $0.baseAddress, $0.count) }
         if count < 0, errno != EINTR { return false }

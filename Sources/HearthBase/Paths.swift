@@ -1,6 +1,3 @@
-import FoundationEssentials
-import Glibc
-
 /// Paths are cut at bytes, not characters: a name may begin with a combining mark, which would hide the slash.
 extension String {
     /// The last component of a path.
@@ -22,20 +19,6 @@ extension String {
     package var fileExtension: String {
         guard let mark = utf8.lastIndex(where: { $0 == .dot || $0 == .slash }), utf8[mark] == .dot else { return "" }
         return text(utf8[mark...].dropFirst()).lowercasedASCII
-    }
-
-    /// The absolute path with every link followed, or nil if nothing is there.
-    package var realPath: String? {
-        guard let resolved = realpath(self, nil) else { return nil }
-        defer { free(resolved) }
-        return String(validatingCString: resolved)
-    }
-
-    /// The real path or, for what does not exist, the path from the current folder.
-    package var absolutePath: String {
-        realPath
-            ?? (utf8.first == .slash || isEmpty
-                ? self : FileManager.default.currentDirectoryPath.appending(component: self))
     }
 
     /// Whether this path is `folder` or lies below it. Both must be real paths.

@@ -84,14 +84,17 @@ package final class Hub: Sendable {
     /// Looks for the reasons why nothing is found or heard.
     package func diagnose() async -> [Finding] {
         async let software = SoftwareChecks.run()
-        return await core.diagnose() + software
+        async let disks = server.diagnose()
+        return await core.diagnose() + disks + software
     }
 
     /// Removes a device and all that is saved of it. One that is still on the network comes back when it is next heard.
     package func forget(_ device: Device) async throws {
-        try await playback.forget(device)
-        try remotes.forget(device)
+        guard !device.records.isEmpty else { return try await playback.forget(device) }
         try devices.forget(device)
+        // A queue that is left behind is dropped in time, as that of any player that is no longer listed.
+        await attempt("Dropping a player's queue") { try await playback.forget(device) }
+        await attempt("Dropping a remote's settings") { try await remotes.forget(device) }
     }
 
     /// Ends what was started on demand, and waits for it.

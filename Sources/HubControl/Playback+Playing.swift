@@ -49,6 +49,9 @@ package struct PlayOptions: Sendable {
 }
 
 extension Playback {
+    /// How long a library or a playlist may take to tell what it holds, however steadily it answers.
+    private static let gatheringTime = Duration.seconds(600)
+
     package func play(_ selection: Selection, on wanted: String?, options: PlayOptions) async throws -> PlayerStatus {
         guard options.areInRange else {
             throw Failure(
@@ -62,22 +65,25 @@ extension Playback {
         {
             return try await using(device.id) { session, _ in
                 try await opener.open(link: link)
-                return try await session.perform { _, _ in try await session.hubQueue.forget() }
+                return try await session.perform { _, _ in
+                    await session.hubQueue.forget()
+                    await session.releaseUnusedFiles(adding: [])
+                }
             }
         }
         let negotiator = await session.link.negotiator()
-        let items = try await items(selection, for: negotiator).map { item in
-            var item = item
-            item.choices = options.choices
-            return item
+        var found = try await withDeadline(Self.gatheringTime, waitingFor: "The source") {
+            try await self.items(selection, for: negotiator)
         }
+        for place in found.indices { found[place].choices = options.choices }
+        let items = found
         var options = options
         if case .library(let library, _, _) = selection, let id = options.firstID {
             let first = try await libraries.items(library, ids: [id], paths: []).first
             options.index = items.firstIndex { $0.ref == first?.ref }
         }
         return try await using(device.id) { [options] session, device in
-            let status = try await edit(session, adding: items) { queue, report in
+            let status = try await edit(session, adding: items) { queue, _ in
                 guard (options.index ?? 0) < items.count else {
                     throw Failure(
                         .notFound, "There are only \(items.count) entries to begin with.",
@@ -87,12 +93,20 @@ extension Playback {
                     let first = items[options.index ?? 0]
                     try await negotiator.selection(of: first).check(options.choices)
                 }
-                if let seconds = options.slideSeconds { try await session.hubQueue.configure(slideSeconds: seconds) }
-                guard options.placement != .replace else {
-                    return try await Self.replace(in: session, with: items, options, mode: report.mode)
+                var formerSeconds: Double?
+                if let seconds = options.slideSeconds {
+                    formerSeconds = await session.hubQueue.setSlideSeconds(seconds)
                 }
-                let first = try await queue.add(items, next: options.placement != .last)
-                if options.placement == .now { try await queue.jump(to: first + (options.index ?? 0)) }
+                do {
+                    guard options.placement != .replace else {
+                        return try await Self.replace(in: session, with: items, options)
+                    }
+                    let first = try await queue.add(items, next: options.placement != .last)
+                    if options.placement == .now { try await queue.jump(to: first + (options.index ?? 0)) }
+                } catch {
+                    if let formerSeconds { await session.hubQueue.setSlideSeconds(formerSeconds) }
+                    throw error
+                }
             }
             devices.remember(device, as: .player)
             return status
@@ -126,7 +140,7 @@ extension Playback {
         let status = try await using(destination.id) { [options] session, _ in
             let items = try await services.files.copies(of: queue, negotiator: session.link.negotiator())
             return try await edit(session, adding: items) { _, _ in
-                try await Self.replace(in: session, with: items, options, mode: nil)
+                try await Self.replace(in: session, with: items, options)
                 // Not every player has every mode, and a station has none.
                 if let mode = report.mode, report.queueIndex != nil {
                     await attempt("Setting the mode") { try await session.queue.setMode(mode) }
@@ -144,39 +158,34 @@ extension Playback {
         _ session: PlayerSession, adding added: [MediaItem] = [],
         _ command: @Sendable (any PlayerQueue, PlayerReport) async throws -> Void
     ) async throws -> PlayerStatus {
-        let files = services.files
+        let files = Set(added.flatMap(CastLibrary.castPaths))
         let didRun = Mutex(false)
         defer { uploads.sweepSoon() }
         do {
-            return try await session.perform { queue, report in
+            let status = try await session.perform { queue, report in
                 didRun.withLock { $0 = true }
-                let before = await attempt("Reading the queue", session.allItems) ?? []
                 var failure: (any Error)?
                 do { try await command(queue, report) } catch { failure = error }
-                if let after = await attempt("Reading the queue", session.allItems) {
-                    let handed = await attempt("Noting the files in use", session.noteHandedFiles) ?? []
-                    try files.release(before + added + handed, keeping: after)
-                }
+                await session.releaseUnusedFiles(adding: files)
                 if let failure { throw failure }
             }
+            if !added.isEmpty { noteVisitor(await session.device) }
+            return status
         } catch {
-            if !didRun.withLock({ $0 }) { try files.release(added, keeping: []) }
+            if !didRun.withLock({ $0 }) { services.files.release(files) }
             throw error
         }
     }
 
     private static func replace(
-        in session: PlayerSession, with items: [MediaItem], _ options: PlayOptions, mode: PlayMode?
+        in session: PlayerSession, with items: [MediaItem], _ options: PlayOptions
     ) async throws {
         let queue = try await session.queue(for: items)
         let index =
             options.index
             ?? (options.shuffle == true ? items.indices.randomElement() : options.shuffle == false ? 0 : nil)
-        try await queue.replace(with: items, playing: index, from: options.position)
-        if queue is DeviceQueue { try await session.hubQueue.forget() }
-        if let shuffle = options.shuffle {
-            try await queue.setMode(PlayMode(shuffle: shuffle, repeats: mode?.repeats ?? .off))
-        }
+        try await queue.replace(with: items, playing: index, from: options.position, shuffle: options.shuffle)
+        if queue is DeviceQueue { await session.hubQueue.forget() }
     }
 
     private func items(_ selection: Selection, for negotiator: FormatNegotiator) async throws -> [MediaItem] {
@@ -197,9 +206,9 @@ extension Playback {
             let fileItems = entries.filter(\.isFile).map { $0.item(namedBy: namer) }
             var remote: ArraySlice<[MediaItem]> = []
             do {
-                remote = try await resolver.items(of: entries.filter { !$0.isFile }.map(\.track))[...]
+                remote = try await resolver.items(of: entries.filter { !$0.isFile })[...]
             } catch let failure as Failure where !fileItems.isEmpty {
-                Log.note(failure.message)
+                Log.complain(failure.message)
             }
             let filesByPath = Dictionary(files.map { ($0.path, $0) }) { $1 }
             let shared = try await services.files.share(fileItems, files: filesByPath, negotiator: negotiator)

@@ -25,22 +25,32 @@ extension Playback {
     package func queue(_ wanted: String?, from start: Int, limit: Int) async throws -> QueuePage {
         try await using(wanted) { session, _ in
             let status = try await session.status()
-            let items = try await session.queue.items()
+            let queue = await session.queue
+            let items = try await queue.items(at: start..<start + limit)
             return QueuePage(
-                total: items.count, start: start, current: status.queueIndex, version: status.queueVersion,
-                entries: items.dropFirst(start).prefix(limit).map { QueueEntry($0.track, picture: artwork.path) })
+                total: try await queue.count(), start: start, current: status.queueIndex, version: status.queueVersion,
+                entries: items.map { QueueEntry($0.track, picture: artwork.path) })
         }
     }
 
     /// - Parameter version: The queue as the caller saw it. If it has changed since, places mean other entries.
     package func edit(_ wanted: String?, _ change: QueueEdit, version: String?) async throws -> PlayerStatus {
+        do { return try await editOnPlayer(wanted, change, version: version) } catch let failure as Failure
+            where failure.isAboutConnection || failure.kind == .notFound
+        {
+            guard case .clear = change, let status = try await clearQueue(ofAbsent: wanted) else { throw failure }
+            return status
+        }
+    }
+
+    private func editOnPlayer(_ wanted: String?, _ change: QueueEdit, version: String?) async throws -> PlayerStatus {
         try await using(wanted) { session, _ in
             try await edit(session) { queue, report in
                 if let version, version != report.queueVersion {
                     throw Failure(.conflict, "Its queue has changed meanwhile.", hint: "Look at it again.")
                 }
                 func check(_ places: [Int]) async throws {
-                    let count = try await queue.items().count
+                    let count = try await queue.count()
                     guard !places.allSatisfy((0..<count).contains) else { return }
                     throw Failure(
                         .notFound, "Its queue has no such place: it has \(count) entries.",
@@ -49,12 +59,7 @@ extension Playback {
                 switch change {
                 case .remove(let places):
                     try await check(places)
-                    // The current entry goes last, so that the player does not start one that is about to go.
-                    let others = Set(places).filter { $0 != report.queueIndex }.sorted(by: >)
-                    try await queue.remove(at: others)
-                    if let current = report.queueIndex, places.contains(current) {
-                        try await queue.remove(at: [current - others.count { $0 < current }])
-                    }
+                    try await queue.remove(at: Set(places))
                 case .move(let place, let destination):
                     try await check([place, destination])
                     if place != destination { try await queue.move(from: place, to: destination) }
@@ -75,9 +80,12 @@ extension Playback {
         try await using(wanted) { session, device in
             if gapless == true { try device.check(.gapless) }
             return try await session.perform { queue, report in
+                if queue is HubQueue {
+                    return try await session.hubQueue.configure(isGapless: gapless, shuffle: shuffle, repeats: repeats)
+                }
                 if let gapless { try await session.hubQueue.configure(isGapless: gapless) }
                 guard shuffle != nil || repeats != nil else { return }
-                let mode = queue is HubQueue ? await session.hubQueue.state.queue.mode : report.mode ?? PlayMode()
+                let mode = report.mode ?? PlayMode()
                 try await queue.setMode(PlayMode(shuffle: shuffle ?? mode.shuffle, repeats: repeats ?? mode.repeats))
             }
         }

@@ -36,7 +36,7 @@ extension Playback {
 
     private static func currentItem(of queue: any PlayerQueue, _ report: PlayerReport) async throws -> MediaItem {
         guard report.state != .stopped, let place = report.queueIndex,
-            let item = try await queue.items().dropFirst(place).first, item.isFetchable
+            let item = try await queue.item(at: place), item.isFetchable
         else { throw Failure(.conflict, "It is playing nothing of the hub's.", hint: Failure.nothingQueued.hint) }
         return item
     }

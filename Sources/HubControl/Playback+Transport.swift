@@ -76,7 +76,7 @@ extension Playback {
                 switch command {
                 case .pause: try await queue.pause()
                 case .resume:
-                    if await session.holdsEndedStream, try await queue.items().isEmpty { throw Failure.nothingQueued }
+                    if await session.holdsEndedStream, try await queue.count() == 0 { throw Failure.nothingQueued }
                     try await queue.resume()
                 case .stop: try await queue.stop()
                 case .next: try await queue.next()
@@ -148,12 +148,14 @@ extension Playback {
                 let (level, isMuted) = try await control.loudness()
                 return Loudness(volume: level, muted: isMuted)
             }
-            let before = try await read()
-            guard !isOnlyReading else { return before }
-            let shouldDiffer = try await change(control, before)
-            // Some players report the old loudness for a moment.
-            if let after = await settled(read, isOutcome: { !shouldDiffer || $0 != before }) { return after }
-            return try await read()
+            guard !isOnlyReading else { return try await read() }
+            return try await services.volumeTurns.withLock(on: device.id) {
+                let before = try await read()
+                let shouldDiffer = try await change(control, before)
+                // Some players report the old loudness for a moment.
+                if let after = await settled(read, isOutcome: { !shouldDiffer || $0 != before }) { return after }
+                return try await read()
+            }
         }
     }
 }

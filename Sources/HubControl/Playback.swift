@@ -9,14 +9,14 @@ package final class Playback: Sendable {
     package let rooms: Rooms
     package let uploads: Uploads
     let services: PlaybackServices
-    private let sessions = Mutex<[String: PlayerSession]>([:])
+    let sessions = Mutex<[String: PlayerSession]>([:])
 
     package init(_ core: Core) throws {
         services = try PlaybackServices(core)
         libraries = Libraries(core: core, artwork: services.artwork)
         uploads = Uploads(folder: core.options.folders.cache + "/uploads", casts: core.casts)
         stations = Stations(store: core.store, events: core.events)
-        rooms = Rooms(core: core)
+        rooms = Rooms(core: core, volumeTurns: services.volumeTurns)
     }
 
     package var artwork: Artwork { services.artwork }
@@ -31,7 +31,7 @@ package final class Playback: Sendable {
                     self.libraries.dropAbsent()
                     await self.attachSessions(including: inUse)
                 }
-            }, followListeners, prepareForFilms, uploads.run)
+            }, followListeners, prepareForFilms, followDepartures, uploads.run)
         for session in sessions.withLock({ Array($0.values) }) { await session.close() }
     }
 
@@ -65,18 +65,9 @@ package final class Playback: Sendable {
         }
     }
 
-    /// Drops a player's queue, and stops serving the files that it was given.
-    package func forget(_ device: Device) async throws {
-        let held = try await sessions.withLock { $0[device.id] }?.end() ?? []
-        let saved = try services.store.removeQueue(of: device.id) + services.exchangeHandedFiles(of: device, with: [])
-        sessions.withLock { $0[device.id] = nil }
-        try services.files.release(held + saved, keeping: [])
-        for record in device.records { try Lessons(of: record, settings: services.core.settings).forget() }
-        uploads.sweepSoon()
-    }
-
     func session(for device: Device) async throws -> PlayerSession {
         let player = try device.require(.play)
+        services.core.casts.withhold([], of: device.id)
         let session = sessions.withLock { sessions in
             let session = sessions[device.id] ?? PlayerSession(device, player: player, services: services)
             sessions[device.id] = session

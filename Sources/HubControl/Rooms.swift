@@ -4,6 +4,7 @@ import HubCore
 /// Groups rooms of one make, and chooses their sources.
 package struct Rooms: Sendable {
     let core: Core
+    let volumeTurns: KeyedLock
 
     package func groups() async -> [RoomGroup] {
         if !core.options.isServing { await core.devices.discovery.survey() }
@@ -38,29 +39,37 @@ package struct Rooms: Sendable {
     /// Sets or changes the level of a room's whole group, keeping the rooms' differences, and returns the level.
     package func volume(_ wanted: String?, level: Int?, change: Int?) async throws -> Int? {
         try await core.devices.using(wanted, as: .player) { device in
-            func target(from now: Int) -> Int? {
-                (level ?? change.map { min(max(now, 0), 100) + $0 }).map { min(max($0, 0), 100) }
+            // Any of a group's rooms may be named, so they take turns by the group.
+            let group = await attempt("Asking \(device.name)") { try await device.offering(.group)?.membership().group }
+            return try await volumeTurns.withLock(on: group ?? device.id) {
+                try await volume(of: device, level: level, change: change)
             }
-            if let control = device.offering(.groupVolume) {
-                let now = try await control.groupVolume()
-                guard let target = target(from: now) else { return now }
-                try await control.setGroupVolume(target)
-                return try await control.groupVolume()
-            }
-            let ids =
-                await groups().first { $0.members.contains { $0.id == device.id } }?.members.map(\.id) ?? [device.id]
-            var levels: [(control: any VolumeControl, level: Int)] = []
-            for control in ids.compactMap({ core.devices[$0]?.offering(.volume) }) {
-                if let level = try await control.loudness().level { levels.append((control, level)) }
-            }
-            guard !levels.isEmpty else { return nil }
-            let now = levels.map(\.level).reduce(0, +) / levels.count
-            guard let target = target(from: now) else { return now }
-            for (control, level) in levels {
-                try await control.setVolume(target == 0 ? 0 : min(max(level + target - now, 0), 100))
-            }
-            return target
         }
+    }
+
+    private func volume(of device: Device, level: Int?, change: Int?) async throws -> Int? {
+        func target(from now: Int) -> Int? {
+            (level ?? change.map { min(max(now, 0), 100) + $0 }).map { min(max($0, 0), 100) }
+        }
+        if let control = device.offering(.groupVolume) {
+            let now = try await control.groupVolume()
+            guard let target = target(from: now) else { return now }
+            try await control.setGroupVolume(target)
+            return try await control.groupVolume()
+        }
+        let ids =
+            await groups().first { $0.members.contains { $0.id == device.id } }?.members.map(\.id) ?? [device.id]
+        var levels: [(control: any VolumeControl, level: Int)] = []
+        for control in ids.compactMap({ core.devices[$0]?.offering(.volume) }) {
+            if let level = try await control.loudness().level { levels.append((control, level)) }
+        }
+        guard !levels.isEmpty else { return nil }
+        let now = levels.map(\.level).reduce(0, +) / levels.count
+        guard let target = target(from: now) else { return now }
+        for (control, level) in levels {
+            try await control.setVolume(target == 0 ? 0 : min(max(level + target - now, 0), 100))
+        }
+        return target
     }
 
     /// Chooses a source and goes into or out of standby, as far as asked, and returns how things stand.

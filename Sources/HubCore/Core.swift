@@ -14,6 +14,8 @@ package final class Core: Sendable {
         package var mediaPort: UInt16 = 0
         /// True under `serve`, false for a lone command.
         package var isServing = false
+        /// How long a player may be gone before its conversions and files are freed. A page reloads, and a TV restarts.
+        package var departureGrace = Duration.seconds(60)
 
         package init() {}
     }
@@ -23,7 +25,7 @@ package final class Core: Sendable {
 
     /// Gains a step with each release that changes any table or saved record, so that an older version refuses the file
     /// before it has changed anything.
-    private static let format = Schema(component: "format", migrations: ["1": "", "2": "", "3": ""])
+    private static let format = Schema(component: "format", migrations: ["1": "", "2": "", "3": "", "4": ""])
 
     package let options: Options
     package let store: Store

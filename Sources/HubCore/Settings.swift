@@ -15,8 +15,13 @@ package struct Settings: Sendable {
     }
 
     /// Saves a value, or removes it for nil.
-    package func set(_ value: String?, for key: String) throws {
-        try store.write { database in
+    package func set(_ value: String?, for key: String) throws { try set([key: value]) }
+
+    /// Saves or removes several, all or none.
+    package func set(_ values: [String: String?]) throws { try store.write { try Self.set(values, in: $0) } }
+
+    static func set(_ values: [String: String?], in database: Database) throws {
+        for (key, value) in values {
             try database.run("DELETE FROM setting WHERE key = ?", key)
             if let value { try database.run("INSERT INTO setting VALUES (?, ?)", key, value) }
         }

@@ -18,7 +18,7 @@ package final class Supervisor: Sendable {
 
     package init(
         tasks: TaskPool, clock: some Clock<Duration> = ContinuousClock(),
-        report: @escaping @Sendable (String) -> Void = Log.note
+        report: @escaping @Sendable (String) -> Void = { Log.complain($0) }
     ) {
         self.tasks = tasks
         self.report = report

@@ -16,7 +16,11 @@ package enum SoftwareChecks {
 
     package static func run() async -> [Finding] {
         let absent =
-            await attempt("Listing plugins") { try await offload { plugins.filter { !GStreamer.hasElement($0.0) } } }
+            await attempt("Listing plugins") {
+                try await callLibrary("GStreamer", within: .seconds(60)) {
+                    plugins.filter { !GStreamer.hasElement($0.0) }
+                }
+            }
             ?? []
         var missing = absent.map { (package: $0.1, use: $0.2) }
         let version = await attempt("Running ffmpeg") {

@@ -1,6 +1,7 @@
 import HearthBase
 import HearthNet
 import MediaModel
+import Synchronization
 
 /// Answers requests for converted media. A stream's ffmpeg lives for as long as its reader stays.
 package final class Converter: Sendable {
@@ -8,6 +9,9 @@ package final class Converter: Sendable {
     package let hls: HLSServer
     private let workshop: Workshop
     private let folder: String
+    /// A set asks for one photo several times: for its length, and in ranges.
+    private let recentPhotos = Mutex(RecentValues<[UInt8]>(capacity: 2, lifetime: .seconds(60)))
+    private let makingPhotos = KeyedLock()
 
     /// - Parameter folder: Where segments are kept.
     package init(folder: String, tasks: TaskPool) {
@@ -15,6 +19,9 @@ package final class Converter: Sendable {
         workshop = Workshop(encoders: encoders)
         hls = HLSServer(workshop: workshop, folder: folder, tasks: tasks)
     }
+
+    /// Frees the places of the streams that were being sent to a machine that has gone.
+    package func endStreams(to address: IPv4Address) { workshop.recallAll(from: address) }
 
     /// Serves a conversion that is one stream.
     ///
@@ -35,8 +42,7 @@ package final class Converter: Sendable {
             guard let bytes = response.answerRange(of: request, size: length) else { return response }
             let slot = try await slot(for: conversion, request)
             response.body = .stream(length: bytes.count) { write in
-                defer { withExtendedLifetime(slot) {} }
-                try await self.send(bytes, ofWave: conversion, from: input, write)
+                try await slot?.occupy { try await self.send(bytes, ofWave: conversion, from: input, write) }
             }
         } else {
             response.body = try await stream(conversion, of: input, from: offset, for: request)
@@ -46,7 +52,8 @@ package final class Converter: Sendable {
     }
 
     private func slot(for conversion: Conversion, _ request: HTTPRequest) async throws -> Workshop.Slot? {
-        request.method == "HEAD" ? nil : try await workshop.slot(encodesVideo: conversion.encodesVideo)
+        request.method == "HEAD"
+            ? nil : try await workshop.slot(encodesVideo: conversion.encodesVideo, for: request.remote.address)
     }
 
     private func stream(_ conversion: Conversion, of input: MediaInput, from start: Double, for request: HTTPRequest)
@@ -54,31 +61,53 @@ package final class Converter: Sendable {
     {
         let slot = try await slot(for: conversion, request)
         return .stream { [workshop] write in
-            defer { withExtendedLifetime(slot) {} }
-            if conversion.format == .wav { try await write(conversion.waveHeader) }
-            try await workshop.run(conversion, reading: input, from: start) { chunk in
-                try await write(chunk)
-                return true
+            try await slot?.occupy {
+                if conversion.format == .wav { try await write(conversion.waveHeader) }
+                try await workshop.run(conversion, reading: input, from: start) { chunk in
+                    try await write(chunk)
+                    return true
+                }
             }
         }
     }
 
     /// It is made whole first, since sets want a picture's length beforehand.
     private func jpeg(of input: MediaInput, within box: PictureSize) async throws -> [UInt8] {
+        let key = "\(box) \(input.identity)"
+        return try await makingPhotos.withLock(on: key) {
+            if let known = recentPhotos.withLock({ $0[key] }) { return known }
+            let jpeg = try await makeJPEG(of: input, within: box)
+            recentPhotos.withLock { $0[key] = jpeg }
+            return jpeg
+        }
+    }
+
+    private func makeJPEG(of input: MediaInput, within box: PictureSize) async throws -> [UInt8] {
         let slot = try await workshop.slot(encodesVideo: false)
         defer { withExtendedLifetime(slot) {} }
         switch input {
         case .file(let file): return try await PhotoConversion.jpeg(of: file, within: box, quality: 92)
         case .address(let url, _):
-            let reply = try await HTTPCall.media(url).send()
-            guard reply.isSuccess else { throw Failure(.refused, "The photo's server answered \(reply.status).") }
-            let copy = try await offload { [folder] in
-                let scratch = try ScratchFile(in: folder)
-                try scratch.append(reply.body)
-                return try scratch.opened()
+            let copy = try await withDeadline(.seconds(60), waitingFor: "The photo's server") {
+                try await self.download(photo: url)
             }
             return try await PhotoConversion.jpeg(of: copy, within: box, quality: 92)
         }
+    }
+
+    private func download(photo url: String) async throws -> OpenFile {
+        let reply = try await HTTPCall.media(url).stream()
+        guard reply.head.isSuccess else { throw Failure(.refused, "The photo's server answered \(reply.head.status).") }
+        let scratch = try await ScratchFile.make(in: folder)
+        var size = 0
+        while let bytes = try await reply.read() {
+            size += bytes.count
+            guard size <= Limits.photoBytes else {
+                throw Failure(.limit, "A photo may have at most \(Limits.describe(bytes: Limits.photoBytes)).")
+            }
+            try await scratch.append(bytes)
+        }
+        return try await scratch.opened()
     }
 
     /// Sends exactly the bytes asked for, with silence if the media turns out shorter than it claimed.

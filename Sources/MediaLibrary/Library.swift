@@ -20,7 +20,7 @@ package final class Library: Sendable {
         settings = try LibrarySettings(store: state)
         playlists = try SavedPlaylists(store: state) { [updates] in updates.announce([.savedPlaylist($0)]) }
         index = Index(path: cacheFolder + "/index.db")
-        let pictures = (cacheFolder.realPath ?? cacheFolder) + "/thumbnails"
+        let pictures = cacheFolder.absolutePath + "/thumbnails"
         thumbnails = Thumbnails(folder: pictures)
         let rules = ScanRules(roots: Self.outermost(try settings.folders()), excluded: pictures, retriesSkipped: true)
         scanner = Scanner(index: index, rules: rules) { [updates] in updates.announce($0.map(ObjectID.collection)) }
@@ -43,18 +43,33 @@ package final class Library: Sendable {
     /// The present status, and then each new one.
     package func scanStatuses() -> AsyncStream<ScanStatus> { scanner.statuses.subscribe(startingWith: scanner.status) }
 
-    /// Shares a folder from now on, also after restarts. One that is shared already may be missing for the moment.
-    package func share(_ path: String) throws {
-        let real = path.realPath ?? path
-        guard try !settings.folders().contains(where: { $0 == real || $0 + "/" == real }) else { return }
-        guard let folder = opendir(real) else {
-            throw Failure(errno: errno, doing: "share \(path)", hint: "Name a folder that the hub's user can read.")
-        }
-        closedir(folder)
-        try settings.add(folder: real)
+    /// Shares folders from now on, also after restarts: all of them, or none. One that is shared already may be missing
+    /// for the moment, and any may be on a disk that is away. It blocks.
+    package func share(_ paths: [String]) throws {
+        let known = try settings.folders()
+        func isKnown(_ path: String) -> Bool { known.contains { $0 == path || $0 + "/" == path } }
+        let fresh = try paths.filter { !isKnown($0) }.map(\.absolutePath).filter { !isKnown($0) }.map(Self.checked)
+        guard !fresh.isEmpty else { return }
+        try settings.add(folders: fresh)
         try rescan()
     }
 
+    private static func checked(folder path: String) throws -> String {
+        do {
+            try Disk.holding(path).runBlocking {
+                guard let folder = opendir(path) else {
+                    throw Failure(
+                        errno: errno, doing: "share \(path)", hint: "Name a folder that the hub's user can read.")
+                }
+                closedir(folder)
+            }
+        } catch let failure as Failure where failure.kind == .unavailable {
+            Log.note("\(path) will be scanned once its disk answers.")
+        }
+        return "/" + path.pathComponents.joined(separator: "/")
+    }
+
+    /// It blocks.
     package func unshare(_ path: String) throws {
         let plain = "/" + path.pathComponents.joined(separator: "/")
         guard try settings.remove(folder: plain) || settings.remove(folder: path.realPath ?? path) else {
@@ -62,6 +77,9 @@ package final class Library: Sendable {
         }
         try rescan()
     }
+
+    /// The disks that hold shared folders, or are mounted inside them.
+    package var disks: [Disk] { MountState.disks(of: scanner.rules.roots) }
 
     /// Looks at every file again, including those that could not be read before.
     package func rescan() throws { scanner.rescan(roots: Self.outermost(try settings.folders())) }
@@ -107,7 +125,7 @@ package final class Library: Sendable {
                 }
             }
             if files.isComplete { return try outcome.get() }
-            try await offload { files.readWanted(with: reader) }
+            try await files.readWanted(with: reader)
         }
     }
 

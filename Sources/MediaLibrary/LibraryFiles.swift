@@ -8,7 +8,7 @@ extension Library {
     package func open(_ id: Int) async throws -> (file: OpenFile, entry: LibraryFile) {
         let (path, entry) = try await locate(id)
         guard let entry else { throw Failure.noObject }
-        return (try await offload { try OpenFile(shared: path) }, entry)
+        return (try await OpenFile.opening(shared: path), entry)
     }
 
     /// One of a video's subtitle files, by its place in `LibraryFile.subtitles`, as SRT.
@@ -17,14 +17,14 @@ extension Library {
         guard number >= 0, case .file(let name) = entry?.subtitles.dropFirst(number).first?.source else {
             throw Failure.noObject
         }
-        let file = try await offload { try OpenFile(shared: path.parentFolder.appending(component: name)) }
+        let file = try await OpenFile.opening(shared: path.parentFolder.appending(component: name))
         return try await Subtitles.srt(of: file, named: name)
     }
 
     /// The thumbnail that an object's `art` names.
     package func thumbnail(of id: Int, size: Thumbnails.Size) async throws -> [UInt8] {
         let (path, entry) = try await locate(id)
-        let file = try await offload { try OpenFile(shared: path) }
+        let file = try await OpenFile.opening(shared: path)
         // A tenth of the way in is past most title cards.
         let seconds = entry?.type.kind == .video ? min((entry?.details.duration ?? 0) / 10, 300) : 0
         return try await thumbnails.jpeg(of: file, name: String(id, radix: 16), size: size, at: seconds)

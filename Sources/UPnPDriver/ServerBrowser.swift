@@ -22,8 +22,9 @@ final class ServerBrowser: MediaBrowser {
     func node(_ id: String) async throws -> LibraryNode { LibraryNode(try await client.object(id)) }
 
     func children(of id: String, from start: Int, limit: Int) async throws -> LibraryNode.Page {
-        let page = try await client.children(of: id, from: start, limit: limit)
-        return LibraryNode.Page(page.objects.map(LibraryNode.init), total: page.total)
+        var nodes: [LibraryNode] = []
+        let page = try await client.children(of: id, from: start, limit: limit) { nodes += $0.map(LibraryNode.init) }
+        return LibraryNode.Page(nodes, total: page.total)
     }
 
     func search(_ text: String, from start: Int, limit: Int) async throws -> LibraryNode.Page {

@@ -5,6 +5,7 @@ import UPnPKit
 /// The formats that a player lists, asked for once.
 final class SinkList: Sendable {
     private let ask: @Sendable () async throws -> [ProtocolInfo]
+    private let room = Budget.deviceStates.claim(for: "")
     private let known = Mutex<[ProtocolInfo]?>(nil)
 
     init(asking ask: @escaping @Sendable () async throws -> [ProtocolInfo]) { self.ask = ask }
@@ -23,7 +24,10 @@ final class SinkList: Sendable {
     func entries() async -> [ProtocolInfo] {
         if let entries = known.withLock({ $0 }) { return entries }
         let entries = await attempt("Asking for a player's formats", ask)
-        known.withLock { $0 = entries }
+        let size = entries?.reduce(0) { $0 + $1.description.utf8.count + MemoryLayout<ProtocolInfo>.stride } ?? 0
+        if attempt("Keeping a player's formats", { try room.resize(to: size) }) != nil {
+            known.withLock { $0 = entries }
+        }
         return entries ?? []
     }
 }

@@ -25,7 +25,7 @@ package final class UPnPDeviceDriver: DeviceDriver {
     package init(_ core: Core) {
         self.core = core
         let inbox = EventInbox { try core.mediaPort.open() }
-        core.mediaPort.mount("/\(EventInbox.prefix)/") { inbox.receive($0) }
+        core.mediaPort.mount("/\(EventInbox.prefix)/", bodyLimit: Limits.replyBytes) { try await inbox.receive($0) }
         self.inbox = inbox
         survey = FeatureSurvey(core)
     }

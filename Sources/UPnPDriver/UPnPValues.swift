@@ -73,7 +73,8 @@ extension DIDLResource {
     fileprivate var streams: [MediaStream] {
         let size = resolution?.split(once: "x")
         return MediaStream.described(
-            width: size.flatMap { Int($0.before) }, height: size.flatMap { Int($0.after) }, sampleRate: sampleRate,
+            width: Quantity.pixels.read(size?.before), height: Quantity.pixels.read(size?.after),
+            sampleRate: sampleRate,
             channels: channels, bitsPerSample: bitsPerSample)
     }
 }

@@ -18,7 +18,9 @@ package final class UPnPHost: Sendable {
         self.player = player
         self.core = core
         host = DeviceHost(network: core.network, port: core.options.mediaPort)
-        core.mediaPort.mount("/") { [host] in await host.respond(to: $0) ?? .notFound }
+        core.mediaPort.mount("/", bodyLimit: HostedService.callBytes) { [host] in
+            await host.respond(to: $0) ?? .notFound
+        }
         core.mediaPort.mount(LibraryRoute.prefix, LibraryDelivery(library: server.library, playback: playback).respond)
     }
 

@@ -45,6 +45,7 @@ enum Hearthcast {
             Signals.cancel(task)
             let result = await task.result
             await invocation.finish()
+            Log.flush()
             try result.get()
             return 0
         } catch {

@@ -1,15 +1,16 @@
+import Glibc
 import HearthBase
 import HearthNet
 import TestSupport
 import Testing
 
 @Suite struct ChildProcessTests {
-    @Test func argumentsAreNotInterpretedAndFilesArePassedByNumber() async throws {
-        let folder = try TemporaryFolder()
-        let file = try OpenFile(path: folder.write("a", "inside".utf8))
+    @Test func argumentsAreNotInterpretedAndNoFileIsInherited() async throws {
+        let inheritable = open("/dev/null", O_RDONLY)
+        defer { close(inheritable) }
         let printed = try await ChildProcess.run(
-            ["sh", "-c", "printf %s \"$0\"; cat <&3", "$HOME;"], passing: [file], timeout: .seconds(30))
-        #expect(String(decoding: printed, as: UTF8.self) == "$HOME;inside")
+            ["sh", "-c", "printf %s \"$0\"; ls /proc/$$/fd", "$HOME;"], timeout: .seconds(30))
+        #expect(String(decoding: printed, as: UTF8.self) == "$HOME;0\n1\n2\n")
     }
 
     @Test(arguments: [

@@ -136,7 +136,7 @@ extension PlayerState {
         var state = PlayerState()
         state.setCast(RendererTrack(uri: "http://h/a.m3u"))
         try state.play()
-        for _ in 0...PlayerState.nestedListLimit { state.tell(.text(Array("a.m3u".utf8), url: "http://h/a.m3u")) }
+        for _ in 0...PlayerState.nestedListLimit { state.tell(.list(["http://h/a.m3u"])) }
         #expect(state.phase == .stopped && state.failure?.kind == .limit)
     }
 

@@ -55,7 +55,7 @@ struct Shelf {
     /// Runs `body` beside a running library whose first scan is over.
     func open<Value>(_ body: (Library) async throws -> Value) async throws -> Value {
         let library = try Library(state: Store(path: folder.path + "/state.db"), cacheFolder: folder.path + "/cache")
-        try library.share(media)
+        try library.share([media])
         return try await running(library.run) {
             try await eventually("the scan ended") { !library.scanStatus.isScanning }
             return try await body(library)

@@ -107,16 +107,16 @@ struct ScanningTests {
         let shelf = try Shelf(["inner/1.mp3": mp3(), "2.mp3": mp3()])
         try await shelf.open { library throws in
             let outer = try #require(await library.list(.tracks).files.last).id
-            try library.share(shelf.media + "/inner/")
+            try library.share([shelf.media + "/inner/"])
             try await eventually("the scan ended") { !library.scanStatus.isScanning }
             #expect(try await library.totals().tracks == 2)
             try library.unshare(shelf.media)
             await #expect(throws: Failure.self) { try await library.open(outer) }
             try await eventually("only the inner one was left") { try await library.list(.folders).titles == ["inner"] }
             #expect(try await library.list(.tracks).titles == ["1"])
-            #expect(throws: Failure.self) { try library.share(shelf.media + "/2.mp3") }
+            #expect(throws: Failure.self) { try library.share([shelf.media + "/2.mp3"]) }
 
-            try library.share(shelf.media)
+            try library.share([shelf.media])
             try await eventually("the outer one took the inner one in") {
                 try await library.list(.folders).titles == ["media"] && !library.scanStatus.isScanning
             }

@@ -90,9 +90,9 @@ extension HTTPResponse {
             body = .stream(length: (heads.map(\.count) + parts.map(\.count)).reduce(tail.count, +)) { write in
                 for (head, part) in zip(heads, parts) {
                     try await write(head)
-                    for offset in stride(from: part.lowerBound, to: part.upperBound, by: 1 << 18) {
-                        try await write(
-                            offload { try file.read(at: offset, count: min(1 << 18, part.upperBound - offset)) })
+                    for offset in stride(from: part.lowerBound, to: part.upperBound, by: 1 << 16) {
+                        let count = min(1 << 16, part.upperBound - offset)
+                        try await write(file.disk.run(awaitingReturn: true) { try file.read(at: offset, count: count) })
                     }
                 }
                 try await write(tail)

@@ -9,6 +9,7 @@ final class CurlLoop: @unchecked Sendable {
         case start(CurlTransfer)
         case resume(CurlTransfer)
         case cancel(CurlTransfer)
+        case evict(CurlTransfer)
     }
 
     static let shared = CurlLoop()
@@ -41,6 +42,10 @@ final class CurlLoop: @unchecked Sendable {
             case .resume(let transfer):
                 if running[transfer.easy] != nil { curl_easy_pause(transfer.easy, CURLPAUSE_CONT) }
             case .cancel(let transfer):
+                finish(transfer.easy, CURLE_ABORTED_BY_CALLBACK)
+            case .evict(let transfer):
+                guard running[transfer.easy] != nil else { break }
+                transfer.noteEviction()
                 finish(transfer.easy, CURLE_ABORTED_BY_CALLBACK)
             }
         }

@@ -14,7 +14,10 @@ final class CurlTransfer: @unchecked Sendable {
     let head = Promise<HTTPReply>()
     private let isStreamed: Bool
     private var lists: [UnsafeMutablePointer<curl_slist>?] = []
-    private var headers: HTTPHeaders = [:]
+    private var replyHead = ReplyHead()
+    let peer: String
+    /// For what is in the inbox. It is set before the transfer starts.
+    private(set) var claim: Budget.Claim?
     private var refusal: Failure?
 
     private struct Inbox {
@@ -35,6 +38,8 @@ final class CurlTransfer: @unchecked Sendable {
         self.call = call
         self.easy = easy
         self.isStreamed = isStreamed
+        peer = address.host
+        claim = Budget.incomingReplies.claim(for: peer) { [weak self] in self?.evict() }
         configure(for: address)
         loop.submit(.start(self))
     }
@@ -48,6 +53,9 @@ final class CurlTransfer: @unchecked Sendable {
         if inbox.withLock({ $0.end == nil }) { CurlLoop.shared.submit(.cancel(self)) }
     }
 
+    /// Ends the transfer because others need its memory.
+    func evict() { CurlLoop.shared.submit(.evict(self)) }
+
     func read() async throws -> [UInt8]? {
         while true {
             let taken = inbox.withLock { inbox in
@@ -58,6 +66,7 @@ final class CurlTransfer: @unchecked Sendable {
                 }
                 return inbox
             }
+            if isStreamed { try claim?.resize(to: 0) }
             if taken.isPaused { CurlLoop.shared.submit(.resume(self)) }
             if !taken.bytes.isEmpty { return taken.bytes }
             if try taken.end?.get() != nil { return nil }
@@ -72,6 +81,8 @@ final class CurlTransfer: @unchecked Sendable {
         // As curl's own command does, for a server at home that has a private authority.
         if let authorities = getenv("SSL_CERT_FILE") { hc_curl_set_text(easy, CURLOPT_CAINFO, authorities) }
         hc_curl_set_number(easy, CURLOPT_NOSIGNAL, 1)
+        // Otherwise ending a transfer waits for its name lookup, and every other transfer waits too.
+        hc_curl_set_number(easy, CURLOPT_QUICK_EXIT, 1)
         hc_curl_set_number(easy, CURLOPT_FOLLOWLOCATION, call.followsRedirects ? 1 : 0)
         hc_curl_set_number(easy, CURLOPT_MAXREDIRS, 8)
         if !isStreamed { hc_curl_set_number(easy, CURLOPT_TIMEOUT_MS, max(1, call.timeout.inMilliseconds)) }
@@ -121,50 +132,65 @@ final class CurlTransfer: @unchecked Sendable {
     }
 
     private func takeHeader(_ bytes: UnsafeRawBufferPointer) -> Int {
-        let line = String(guessingEncodingOf: Array(bytes)).trimmed
+        do {
+            guard try replyHead.take(line: Array(bytes)) else { return bytes.count }
+        } catch {
+            return refuse(error.message)
+        }
         let status = hc_curl_status(easy)
-        // Only the last reply's headers count. An old SHOUTcast server has a status line of its own.
-        if line.hasPrefix("HTTP/") || line.hasPrefix("ICY ") {
-            headers = [:]
-        } else if let (name, value) = line.split(once: ":") {
-            guard headers.fields.count < 256 else { return refuse("more than 256 headers") }
-            headers.add(name.trimmed, value.trimmed)
-        } else if line.isEmpty, isStreamed {
-            let willBeFollowed = call.followsRedirects && status / 100 == 3
-            let isFinal = status >= 200 && !willBeFollowed
-            if isFinal { announceHead() }
+        let willBeFollowed = call.followsRedirects && status / 100 == 3
+        guard status >= 200, !willBeFollowed else { return bytes.count }
+        if isStreamed {
+            announceHead()
+        } else if call.method != "HEAD", (replyHead.headers.contentLength ?? 0) > call.sizeLimit {
+            return refuseSize()
         }
         return bytes.count
     }
 
     private func takeBody(_ bytes: UnsafeRawBufferPointer) -> Int {
-        let (result, arrival) = inbox.withLock { inbox -> (Int, Promise<Void>?) in
-            if isStreamed, inbox.bytes.count > Self.window {
-                inbox.isPaused = true
-                return (Int(CURL_WRITEFUNC_PAUSE), nil)
-            }
-            if !isStreamed, inbox.bytes.count + bytes.count > call.sizeLimit {
-                return (refuse("more than the limit of \(Limits.describe(bytes: call.sizeLimit))"), nil)
-            }
-            inbox.bytes += bytes
-            return (bytes.count, inbox.arrival.take())
+        let held = inbox.withLock { inbox in
+            inbox.isPaused = isStreamed && inbox.bytes.count > Self.window
+            return inbox.isPaused ? nil : inbox.bytes.count + bytes.count
         }
-        arrival?.succeed(())
-        return result
+        guard let held else { return Int(CURL_WRITEFUNC_PAUSE) }
+        guard isStreamed || held <= call.sizeLimit else { return refuseSize() }
+        do { try claim?.resize(to: held) } catch {
+            refusal = error
+            return 0
+        }
+        inbox.withLock { inbox in
+            inbox.bytes += bytes
+            return inbox.arrival.take()
+        }?.succeed(())
+        return bytes.count
     }
+
+    private func refuseSize() -> Int { refuse("more than the limit of \(Limits.describe(bytes: call.sizeLimit))") }
 
     private func refuse(_ excess: String) -> Int {
         refusal = Failure(.limit, "\(call.host) sent \(excess).")
         return 0
     }
 
+    /// A reader sees a broken connection, after which it may ask for the rest again.
+    func noteEviction() {
+        refusal =
+            isStreamed
+            ? Failure(.disconnected, Budget.incomingReplies.exhaustion.message) : Budget.incomingReplies.exhaustion
+        inbox.withLock { $0.bytes = [] }
+    }
+
     private func announceHead() {
         let url = hc_curl_final_url(easy).map { String(cString: $0) } ?? call.url
-        head.succeed(HTTPReply(status: hc_curl_status(easy), headers: headers, url: url))
+        head.succeed(HTTPReply(status: hc_curl_status(easy), headers: replyHead.headers, url: url))
     }
 
     func finish(_ code: CURLcode) {
-        let failure = code == CURLE_OK ? nil : refusal ?? failure(for: code)
+        // A server that gave a made-up length has said that it does not know where the end is.
+        let headers = replyHead.headers
+        let isOpenEnded = code == CURLE_PARTIAL_FILE && headers["Content-Length"] != nil && headers.contentLength == nil
+        let failure = code == CURLE_OK || isOpenEnded ? nil : refusal ?? failure(for: code)
         inbox.withLock { inbox in
             inbox.end = failure.map(Result.failure) ?? .success(())
             return inbox.arrival.take()

@@ -1,22 +1,28 @@
-import FoundationEssentials
 import HearthBase
 
 /// Keeps a program that fetches for itself, such as ffmpeg, away from this machine's loopback interface, wherever
 /// redirects and playlists send it. The program is given a proxy that looks up each name and connects for it.
-package enum GuardProxy {
-    /// Runs `work` with the environment for a program that reads `url`. If that address names loopback outright, its
+/// A playlist can name protocols that use no proxy, so `ChildProcess` lets the program connect to nothing else.
+package struct GuardProxy: Sendable {
+    /// For a program that is not to reach anything just now.
+    package static let closed = GuardProxy(port: 0)
+
+    let port: UInt16
+
+    package var url: String { "http://127.0.0.1:\(port)" }
+
+    /// Runs `work` with the proxy for a program that reads `url`. If that address names loopback outright, its
     /// one port may be reached.
     package static func guarding<Value>(
-        _ url: String, _ work: (_ environment: [String: String]) async throws -> Value
+        _ url: String, _ work: (GuardProxy) async throws -> Value
     ) async throws -> Value {
         let listener = try SocketListener(address: .loopback, port: 0)
         let leave = WebAddress(url).flatMap { $0.isLoopback ? $0.port : nil }
-        var environment = ProcessInfo.processInfo.environment.filter { !$0.key.lowercased().hasSuffix("_proxy") }
-        for name in ["http_proxy", "https_proxy"] { environment[name] = "http://127.0.0.1:\(listener.port)" }
+
         return try await withThrowingTaskGroup(of: Void.self) { group in
             group.addTask { await listener.serve { try await forward($0, loopbackPort: leave) } }
             defer { group.cancelAll() }
-            return try await work(environment)
+            return try await work(GuardProxy(port: listener.port))
         }
     }
 

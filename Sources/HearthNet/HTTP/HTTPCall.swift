@@ -45,6 +45,7 @@ package struct HTTPCall: Sendable {
         defer { transfer.cancel() }
         var reply = try await transfer.head.value
         reply.body = try await transfer.read() ?? []
+        reply.claim = transfer.claim
         return reply
     }
 
@@ -69,8 +70,14 @@ package struct HTTPReply: Sendable {
     /// Where it came from, after any redirects.
     package var url: String
     package var body: [UInt8] = []
+    /// Keeps the body counted for as long as the reply is held.
+    var claim: Budget.Claim?
 
     package var isSuccess: Bool { (200..<300).contains(status) }
+    /// The size of the whole resource, of which this may be a part. Nil if it is not known.
+    package var totalLength: Int? {
+        status == 206 ? Quantity.bytes.read(headers["Content-Range"]?.split(once: "/")?.after) : headers.contentLength
+    }
 }
 
 /// A reply whose body is read piece by piece. The sender is held back while nobody reads.
@@ -89,6 +96,20 @@ package final class HTTPReplyStream: Sendable {
         var bytes: [UInt8] = []
         while bytes.count < count, let more = try await read() { bytes += more }
         return bytes
+    }
+
+    /// The reply with its whole body, of which `opening` has been read. Nil as soon as that is known to pass `limit`.
+    package func finish(after opening: [UInt8], limit: Int) async throws -> HTTPReply? {
+        guard (head.headers.contentLength ?? 0) <= limit else { return nil }
+        var reply = head
+        reply.body = opening
+        reply.claim = Budget.incomingReplies.claim(for: transfer.peer) { [weak transfer] in transfer?.evict() }
+        while let bytes = try await read() {
+            guard reply.body.count + bytes.count <= limit else { return nil }
+            try reply.claim?.resize(to: reply.body.count + bytes.count)
+            reply.body += bytes
+        }
+        return reply
     }
 
     /// The next bytes, or nil at the end.

@@ -1,4 +1,5 @@
 import CMicroHTTPD
+import CSystem
 import Glibc
 import HearthBase
 import Synchronization
@@ -6,12 +7,11 @@ import Synchronization
 /// The owner of a running libmicrohttpd daemon: its callbacks, and the table of its connections.
 final class HTTPDaemon: Sendable {
     static let idleSeconds: UInt32 = 30
-    /// For the large request bodies of all connections together.
-    static let bodyBudget = 8 * Limits.requestBodyBytes
+    typealias Job = @Sendable () async -> Void
 
     let admit: @Sendable (HTTPRequest) -> HTTPServer.Admission
     let handler: HTTPServer.Handler
-    let queue: AsyncStream<HTTPExchange>.Continuation
+    let queue: AsyncStream<Job>.Continuation
     private let network: Network?
 
     private struct State {
@@ -20,13 +20,13 @@ final class HTTPDaemon: Sendable {
         /// Each open socket's request, from its first line to its last byte.
         var exchanges: [Int32: HTTPExchange] = [:]
         var connections = ConnectionTable()
-        var heldBytes = 0
+        var clients: [Int32: ClientSocket] = [:]
     }
     private let state = Mutex(State())
 
     init(
         network: Network?, admit: @escaping @Sendable (HTTPRequest) -> HTTPServer.Admission,
-        handler: @escaping HTTPServer.Handler, queue: AsyncStream<HTTPExchange>.Continuation
+        handler: @escaping HTTPServer.Handler, queue: AsyncStream<Job>.Continuation
     ) {
         self.network = network
         self.admit = admit
@@ -35,18 +35,6 @@ final class HTTPDaemon: Sendable {
     }
 
     var isOverfull: Bool { state.withLock { $0.connections.count > Limits.connections } }
-
-    func reserve(_ bytes: Int) -> Bool {
-        state.withLock { state in
-            guard state.heldBytes + bytes <= Self.bodyBudget else { return false }
-            state.heldBytes += bytes
-            return true
-        }
-    }
-
-    func release(_ bytes: Int) {
-        if bytes > 0 { state.withLock { $0.heldBytes -= bytes } }
-    }
 
     func start(on listener: Int32, threads: Int) throws {
         // The library's own bounds are wider than ours, so that our refusals can name the limit.
@@ -58,8 +46,10 @@ final class HTTPDaemon: Sendable {
             },
             { context, target, connection in
                 guard let daemon = HTTPDaemon.from(context), let target, let connection else { return nil }
-                let exchange = HTTPExchange(connection, target: String(cString: target), daemon: daemon)
-                daemon.state.withLock { $0.exchanges[exchange.socket] = exchange }
+                let socket = hc_mhd_socket(connection)
+                guard let client = daemon.state.withLock({ $0.clients[socket] }) else { return nil }
+                let exchange = HTTPExchange(connection, target: String(cString: target), client: client, daemon: daemon)
+                daemon.state.withLock { $0.exchanges[socket] = exchange }
                 return Unmanaged.passRetained(exchange).toOpaque()
             },
             { _, _, _, method, _, data, size, slot in
@@ -96,17 +86,25 @@ final class HTTPDaemon: Sendable {
     }
 
     private func noticed(_ socket: Int32, isOpen: Bool) {
-        guard isOpen else { return state.withLock { $0.connections.remove(socket) } }
+        guard isOpen else {
+            let client = state.withLock { state in
+                state.connections.remove(socket)
+                return state.clients.removeValue(forKey: socket)
+            }
+            client?.noteClosed()
+            return
+        }
         guard network?.owns(Endpoint(of: socket, asking: { getsockname($0, $1, $2) }).address) ?? true else {
-            shutdown(socket, Int32(SHUT_RDWR))
+            hc_cut(socket)
             return
         }
         _ = SocketStream.tune(socket)
         let peer = Endpoint(of: socket) { getpeername($0, $1, $2) }.address
         state.withLock { state in
+            state.clients[socket] = ClientSocket(socket)
             let exchanges = state.exchanges
             let evicted = state.connections.add(socket, from: peer) { exchanges[$0]?.isBeingAnswered == true }
-            if let evicted { shutdown(evicted, Int32(SHUT_RDWR)) }
+            if let evicted { hc_cut(evicted) }
         }
     }
 }

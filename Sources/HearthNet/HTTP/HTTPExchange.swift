@@ -8,9 +8,15 @@ import Synchronization
 /// The connection is suspended while the task works, and only a suspended connection is touched from outside that
 /// thread: the library cannot free one.
 final class HTTPExchange: @unchecked Sendable {
+    /// The body of a refused request is read and dropped up to this size, so that its sender gets to see the refusal.
+    private static let mostDiscarded = 32 << 20
+    /// An upload is written in pieces of this size.
+    private static let uploadPiece = 256 << 10
+
     let socket: Int32
     private let connection: OpaquePointer
     private let daemon: HTTPDaemon
+    private let client: ClientSocket
     private let answering = Atomic(false)
     private let gate = Mutex((isSuspended: false, isAbandoned: false))
     private let ended = Promise<Void>()
@@ -19,12 +25,13 @@ final class HTTPExchange: @unchecked Sendable {
     private var request: HTTPRequest
     private var admission: HTTPServer.Admission?
     private var received = 0
-    private var reserved = 0
+    private var claim: Budget.Claim?
     private var response: HTTPResponse?
-    private var streamed: StreamedBody?
+    private var callbackBody: (any CallbackBody)?
     private var upgrade: UpgradedConnection?
 
-    init(_ connection: OpaquePointer, target: String, daemon: HTTPDaemon) {
+    init(_ connection: OpaquePointer, target: String, client: ClientSocket, daemon: HTTPDaemon) {
+        self.client = client
         self.connection = connection
         self.daemon = daemon
         socket = hc_mhd_socket(connection)
@@ -44,13 +51,13 @@ final class HTTPExchange: @unchecked Sendable {
         if !chunk.isEmpty { return take(chunk, admission) }
         if case .refuse(let refusal) = admission { return send(refusal) }
         answering.store(true, ordering: .relaxed)
-        return suspend { if case .terminated = daemon.queue.yield(self) { false } else { true } }
+        return suspend { await self.respond() }
     }
 
     func end() {
         // For an upgraded connection the library calls back holding the lock that this call takes.
         if upgrade == nil { hc_mhd_set_idle_timeout(connection, HTTPDaemon.idleSeconds) }
-        daemon.release(exchange(&reserved, with: 0))
+        claim = nil
         response?.afterSending?()
         ended.succeed(())
     }
@@ -84,21 +91,30 @@ final class HTTPExchange: @unchecked Sendable {
     private func take(_ chunk: UnsafeRawBufferPointer, _ admission: HTTPServer.Admission) -> Bool {
         received += chunk.count
         switch admission {
-        case .refuse: return received <= 4 * Limits.requestBodyBytes
+        case .refuse: return received <= Self.mostDiscarded
         case _ where received > admission.limit: refuse(admission.tooLarge)
-        case .hold:
-            // Small bodies are always taken, so that a few large ones cannot shut out ordinary requests.
-            guard received <= 64 << 10 || daemon.reserve(chunk.count) else {
-                let limit = Limits.describe(bytes: HTTPDaemon.bodyBudget)
-                refuse(HTTPResponse(503, text: "At most \(limit) of request bodies are held at once."))
-                break
-            }
-            if received > 64 << 10 { reserved += chunk.count }
-            request.body += chunk
+        case .hold: hold(chunk)
         case .upload(_, let write, _):
             answering.store(true, ordering: .relaxed)
-            do { try write(chunk) } catch { refuse(HTTPResponse(failure: Failure(error))) }
+            guard hold(chunk), request.body.count >= Self.uploadPiece else { break }
+            return suspend {
+                await self.passOnBody(to: write)
+                self.resume()
+            }
         }
+        return true
+    }
+
+    /// False if the request has been refused for lack of room.
+    @discardableResult
+    private func hold(_ chunk: UnsafeRawBufferPointer) -> Bool {
+        let claim = claim ?? Budget.requestBodies.claim(for: "\(request.remote.address)", evict: client.cut)
+        self.claim = claim
+        do { try claim.resize(to: request.body.count + chunk.count) } catch {
+            refuse(HTTPResponse(failure: error))
+            return false
+        }
+        request.body += chunk
         return true
     }
 
@@ -106,7 +122,7 @@ final class HTTPExchange: @unchecked Sendable {
         admission = .refuse(refusal)
         received = 0
         request.body = []
-        daemon.release(exchange(&reserved, with: 0))
+        claim = nil
     }
 
     private func send(_ response: HTTPResponse) -> Bool {
@@ -123,15 +139,15 @@ final class HTTPExchange: @unchecked Sendable {
     }
 
     private func makeNative(_ body: HTTPResponse.Body) -> OpaquePointer? {
-        if case .bytes(let bytes) = body {
-            return hc_mhd_copy_bytes(bytes, bytes.count)
-        }
+        if case .bytes(let bytes) = body { return nativeResponse(lending: bytes) }
         // A paused player just stops reading.
         hc_mhd_set_idle_timeout(connection, 0)
-        guard case .file(let file, let part) = body else { return streamed?.makeNative() ?? upgrade?.makeNative() }
-        let copy = fcntl(file.descriptor, F_DUPFD_CLOEXEC, 0)
-        return copy < 0
-            ? nil : MHD_create_response_from_fd_at_offset64(UInt64(part.count), copy, UInt64(part.lowerBound))
+        return callbackBody?.makeNative() ?? upgrade?.makeNative()
+    }
+
+    /// Suspends the connection and starts a task, which must resume it. False if the server is stopping.
+    private func suspend(for job: @escaping HTTPDaemon.Job) -> Bool {
+        suspend(if: { if case .terminated = daemon.queue.yield(job) { false } else { true } })
     }
 
     /// Suspends the connection if `shouldWait`, which runs under the same lock as `resume`.
@@ -156,30 +172,72 @@ final class HTTPExchange: @unchecked Sendable {
         resume()
     }
 
-    func respond() async {
-        let handler = if case .upload(_, _, let finish) = admission { finish } else { daemon.handler }
-        let answer: HTTPResponse
-        do { answer = try await handler(request) } catch { answer = HTTPResponse(failure: Failure(error)) }
+    private func passOnBody(to write: HTTPResponse.Write) async {
+        do { try await write(exchange(&request.body, with: [])) } catch {
+            refuse(HTTPResponse(failure: Failure(error)))
+        }
+        claim = nil
+    }
+
+    private func respond() async {
+        // Only cancellation throws, as the server stops.
+        try? await race(
+            { await self.answer() },
+            {
+                try await self.client.untilClosed()
+                self.client.cut()
+            })
+    }
+
+    private func makeAnswer() async throws -> HTTPResponse {
+        guard case .upload(_, let write, let finish) = admission else { return try await daemon.handler(request) }
+        try await write(exchange(&request.body, with: []))
+        return try await finish(request)
+    }
+
+    private func answer() async {
+        var answer: HTTPResponse
+        do { answer = try await makeAnswer() } catch { answer = HTTPResponse(failure: Failure(error)) }
+        request.body = []
+        let claim = Budget.outgoingReplies.claim(for: "\(request.remote.address)", evict: client.cut)
+        self.claim = claim
+        if case .bytes(let bytes) = answer.body {
+            do { try claim.resize(to: bytes.count) } catch { answer = HTTPResponse(failure: error) }
+        }
+        if case .file = answer.body { answer.headers["Connection"] = "close" }
         response = answer
+
         switch answer.body {
-        case .bytes, .file:
+        case .bytes:
             resume()
+        case .file(let file, let part):
+            let body = FileBody(file, part: part, exchange: self)
+            await deliver(body) { await body.send(to: self.client) }
         case .stream(let length, let produce):
-            let body = StreamedBody(length: length, exchange: self)
-            let isHead = request.method == "HEAD"
-            streamed = body
-            resume()
-            await withTaskGroup(of: Void.self) { group in
-                if !isHead { group.addTask { await body.fill(by: produce) } }
-                // Cancellation ends the body too.
-                _ = try? await ended.value
-                group.cancelAll()
-            }
+            let body = StreamedBody(length: length, exchange: self, claim: claim)
+            await deliver(body) { await body.fill(by: produce) }
         case .upgrade(let talk):
             let upgrade = UpgradedConnection()
             self.upgrade = upgrade
             resume()
             await upgrade.hand(to: talk, unless: ended)
+        }
+    }
+
+    /// Runs `feed` until the response has ended or its reader has vanished.
+    private func deliver(_ body: any CallbackBody, by feed: @escaping HTTPDaemon.Job) async {
+        let isHead = request.method == "HEAD"
+        callbackBody = body
+        resume()
+        await withThrowingTaskGroup(of: Void.self) { group in
+            if !isHead { group.addTask(operation: feed) }
+            group.addTask {
+                try await self.client.untilVanished()
+                self.client.cut()
+            }
+            // Cancellation ends the body too.
+            _ = try? await ended.value
+            group.cancelAll()
         }
     }
 }

@@ -25,6 +25,9 @@ package struct HTTPHeaders: Sendable, Equatable, ExpressibleByDictionaryLiteral 
         fields.append(Field(name: name, value: value.utf8.contains { $0 < 0x20 } ? value.printable : value))
     }
 
+    /// Nil if it is missing, or is one of the huge numbers that servers give for a stream.
+    package var contentLength: Int? { Quantity.bytes.read(self["Content-Length"]) }
+
     /// The media type without its parameters, in lower case.
     package var contentType: String? { self["Content-Type"]?.prefix { $0 != ";" }.trimmed.lowercased() }
 }

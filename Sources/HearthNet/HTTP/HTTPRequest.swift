@@ -2,6 +2,8 @@ import HearthBase
 
 /// A request that reached an `HTTPServer`.
 package struct HTTPRequest: Sendable {
+    private static let mostFields = 256
+
     package var method: String
     /// The path and query as they were sent, still escaped.
     package var target: String
@@ -35,7 +37,9 @@ package struct HTTPRequest: Sendable {
 
     /// The fields of `a=1&b=two+words`.
     package static func fields(ofForm form: some StringProtocol) -> [String: String] {
-        let pairs = String(form.map { $0 == "+" ? " " : $0 }).split(separator: "&").map { field in
+        let spaced = form.utf8.map { $0 == UInt8(ascii: "+") ? 0x20 : $0 }
+        let pairs = spaced.split(separator: UInt8(ascii: "&"), maxSplits: mostFields).prefix(mostFields).map { bytes in
+            let field = String(decoding: bytes, as: UTF8.self)[...]
             let (name, value) = field.split(once: "=") ?? (field, "")
             return (name.percentDecoded, value.percentDecoded)
         }

@@ -7,7 +7,7 @@ package struct HTTPResponse: Sendable {
 
     package enum Body: Sendable {
         case bytes([UInt8])
-        /// Sent by `sendfile`.
+        /// Sent by `sendfile` on its disk's threads. The connection ends with it.
         case file(OpenFile, Range<Int>)
         /// Made as it is read. The closure is cancelled when the reader leaves, and is not called for HEAD.
         /// With no length the body is chunked, unless the headers say `Connection: close`.
@@ -54,6 +54,7 @@ extension Failure.Kind {
         case .unsupported: 422
         case .tooFrequent: 429
         case .system: 500
+        case .unavailable: 503
         case .refused, .unreachable, .disconnected: 502
         case .timeout: 504
         }

@@ -15,7 +15,7 @@ package final class HTTPServer: Sendable {
         case refuse(HTTPResponse)
         /// Pass the body on as it comes, up to `limit` bytes, and answer with `finish`.
         /// Both closures are dropped when the request ends, however it ends.
-        case upload(limit: Int, write: @Sendable (UnsafeRawBufferPointer) throws -> Void, finish: Handler)
+        case upload(limit: Int, write: HTTPResponse.Write, finish: Handler)
 
         package static let accept = hold(limit: Limits.requestBodyBytes)
     }
@@ -31,6 +31,7 @@ package final class HTTPServer: Sendable {
     }
 
     /// Serves until cancelled, then ends every request and frees the port. An error from `handler` becomes a reply.
+    /// A request's task is cancelled when its client leaves.
     ///
     /// - Parameter admit: Runs on the server's thread, so it must be quick.
     package func run(
@@ -38,13 +39,13 @@ package final class HTTPServer: Sendable {
         _ handler: @escaping Handler
     ) async throws {
         signal(SIGPIPE, SIG_IGN)
-        let (exchanges, queue) = AsyncStream<HTTPExchange>.makeStream()
+        let (jobs, queue) = AsyncStream<HTTPDaemon.Job>.makeStream()
         let daemon = HTTPDaemon(network: network, admit: admit, handler: handler, queue: queue)
         try daemon.start(
             on: try listener.descriptor.call("serve HTTP") { fcntl($0, F_DUPFD_CLOEXEC, 0) }, threads: threads)
         listener.close()
         await withDiscardingTaskGroup { group in
-            for await exchange in exchanges { group.addTask { await exchange.respond() } }
+            for await job in jobs { group.addTask(operation: job) }
         }
         try await offload { daemon.stop() }
     }

@@ -1,12 +1,9 @@
-import CMicroHTTPD
 import HearthBase
 import Synchronization
 
 /// A response body on its way from the task that makes it to libmicrohttpd's thread, with back-pressure.
-final class StreamedBody: Sendable {
+final class StreamedBody: CallbackBody {
     private static let window = 128 << 10
-    private static let endOfStream = -1
-    private static let endWithError = -2
 
     private struct State {
         weak var exchange: HTTPExchange?
@@ -15,23 +12,13 @@ final class StreamedBody: Sendable {
         var ending: Int?
     }
     private let state: Mutex<State>
-    private let length: Int?
+    let length: Int?
+    private let claim: Budget.Claim
 
-    init(length: Int?, exchange: HTTPExchange) {
+    init(length: Int?, exchange: HTTPExchange, claim: Budget.Claim) {
+        self.claim = claim
         self.length = length
         state = Mutex(State(exchange: exchange))
-    }
-
-    func makeNative() -> OpaquePointer? {
-        MHD_create_response_from_callback(
-            length.map(UInt64.init(clamping:)) ?? .max, 32 << 10,
-            { context, _, buffer, size in
-                guard let context else { return StreamedBody.endWithError }
-                let body = Unmanaged<StreamedBody>.fromOpaque(context).takeUnretainedValue()
-                return body.drain(into: UnsafeMutableRawBufferPointer(start: buffer, count: size))
-            },
-            Unmanaged.passRetained(self).toOpaque(),
-            { context in context.map({ Unmanaged<StreamedBody>.fromOpaque($0) })?.release() })
     }
 
     func fill(by produce: @Sendable (@escaping HTTPResponse.Write) async throws -> Void) async {
@@ -39,11 +26,13 @@ final class StreamedBody: Sendable {
         do {
             try await produce { [self] bytes in
                 try Task.checkCancellation()
+                try claim.resize(to: state.withLock { $0.pending.count } + bytes.count)
                 let room = update { state in
                     state.pending = (Array(state.pending) + bytes)[...]
                     if state.pending.count > Self.window { state.room = state.room ?? Promise() }
                 }
                 try await room?.value
+                if room != nil { try claim.resize(to: 0) }
             }
         } catch {
             Log.detail("A streamed reply ended: \(Failure(error))")
@@ -61,7 +50,7 @@ final class StreamedBody: Sendable {
         return room
     }
 
-    private func drain(into buffer: UnsafeMutableRawBufferPointer) -> Int {
+    func drain(into buffer: UnsafeMutableRawBufferPointer) -> Int {
         guard let exchange = state.withLock({ $0.exchange }) else { return Self.endWithError }
         if exchange.suspend(if: { state.withLock { $0.pending.isEmpty && $0.ending == nil } }) { return 0 }
         let (result, room) = state.withLock { state -> (Int, Promise<Void>?) in

@@ -12,7 +12,7 @@ package struct WebAddress: Hashable, Sendable, CustomStringConvertible {
 
     /// Reads a URL, or a reference `relativeTo` another. Spaces and other raw characters in its path are escaped.
     package init?(_ text: String, relativeTo base: WebAddress? = nil) {
-        guard !text.utf8.contains(0), let url = curl_url() else { return nil }
+        guard text.utf8.count <= Limits.addressBytes, !text.utf8.contains(0), let url = curl_url() else { return nil }
         defer { curl_url_cleanup(url) }
         func part(_ part: CURLUPart) -> String? {
             var value: UnsafeMutablePointer<CChar>?
@@ -20,10 +20,8 @@ package struct WebAddress: Hashable, Sendable, CustomStringConvertible {
             curl_url_get(url, part, &value, part == CURLUPART_PORT ? UInt32(CURLU_DEFAULT_PORT) : 0)
             return value.map { String(cString: $0) }
         }
-        let escaped = text.trimmed.unicodeScalars.map {
-            ("!"..."~").contains($0) ? String($0) : String($0).percentEncoded
-        }
-        for step in [base?.description, escaped.joined().nonEmpty].compactMap(\.self) {
+
+        for step in [base?.description, Self.escaped(text).nonEmpty].compactMap(\.self) {
             guard curl_url_set(url, CURLUPART_URL, step, 0) == CURLUE_OK else { return nil }
         }
         guard let scheme = part(CURLUPART_SCHEME), ["http", "https"].contains(scheme) else { return nil }
@@ -35,6 +33,12 @@ package struct WebAddress: Hashable, Sendable, CustomStringConvertible {
         self.host = host
         self.port = port
         path = part(CURLUPART_PATH) ?? "/"
+    }
+
+    private static func escaped(_ text: String) -> String {
+        if text.utf8.allSatisfy({ $0 > 0x20 && $0 < 0x7F }) { return text }
+        return text.trimmed.unicodeScalars.map { ("!"..."~").contains($0) ? String($0) : String($0).percentEncoded }
+            .joined()
     }
 
     package var authority: String { "\(host):\(port)" }

@@ -1,3 +1,4 @@
+import CSpawn
 import CSystem
 import FoundationEssentials
 import Glibc
@@ -17,25 +18,46 @@ package final class ChildProcess: Sendable {
         let id: Mutex<pid_t?>
         let errors = Mutex<[UInt8]>([])
         let status = Promise<Int32>()
+        /// The one port that a confined child may connect to.
+        let port = Atomic<UInt16>(0)
 
         init(id: pid_t) { self.id = Mutex(id) }
     }
 
-    /// Starts `arguments[0]`, looked up in `PATH`. It gets `files` as descriptors 3, 4 and so on, and no others.
-    /// Without an `environment` it gets this process's.
-    package init(_ arguments: [String], passing files: [OpenFile] = [], environment: [String: String]? = nil) throws {
+    /// Starts `arguments[0]`, looked up in `PATH`.
+    ///
+    /// - Parameters:
+    ///   - environment: Without one it gets this process's.
+    ///   - proxy: If given, it and its own children can connect to nothing else.
+    package init(_ arguments: [String], environment: [String: String]? = nil, confinedTo proxy: GuardProxy? = nil)
+        throws
+    {
         let input = try Self.pipe()
         let output = try Self.pipe()
         let errors = try Self.pipe()
         defer { for end in [input.read, output.write, errors.write] { close(end) } }
         self.input = Descriptor(taking: input.write)
         self.output = Descriptor(taking: output.read)
-        do {
-            let descriptors = [input.read, output.write, errors.write] + files.map(\.descriptor)
-            life = Life(id: try Self.spawn(arguments, descriptors: descriptors, environment: environment))
-        } catch {
+        var environment = environment ?? ProcessInfo.processInfo.environment
+        if let proxy {
+            environment = environment.filter { !$0.key.lowercased().hasSuffix("_proxy") }
+            for name in ["http_proxy", "https_proxy"] { environment[name] = proxy.url }
+        }
+        let child = Self.spawn(
+            arguments, environment, pipes: [input.read, output.write, errors.write], isConfined: proxy != nil)
+        guard child.error == 0 else {
             close(errors.read)
-            throw error
+            let name = arguments.first ?? ""
+            throw child.error == ENOENT
+                ? Failure(.unsupported, "\(name) is not installed.", hint: "Install it and try again.")
+                : Failure(errno: child.error, doing: "start \(name)")
+        }
+        life = Life(id: child.id)
+        if let proxy {
+            confine(to: proxy)
+            startThread(named: "confinement") { [life, requests = child.requests] in
+                Self.judgeConnections(requests, of: life)
+            }
         }
         startThread(named: "child") { [life] in Self.watch(life, errors: errors.read) }
     }
@@ -48,24 +70,27 @@ package final class ChildProcess: Sendable {
     /// Waits for the end: the exit code, or 128 plus the signal that ended it.
     package var status: Int32 { get async throws { try await life.status.value } }
 
+    /// Gives a child that was started confined another proxy.
+    package func confine(to proxy: GuardProxy) { life.port.store(proxy.port, ordering: .releasing) }
+
     package func stop(signal: Int32 = SIGKILL) {
         life.id.withLock { id in _ = id.map { kill($0, signal) } }
     }
 
     /// Runs a program to its end and returns what it printed, or throws its last complaint.
     package static func run(
-        _ arguments: [String], input: [UInt8] = [], passing files: [OpenFile] = [],
-        environment: [String: String]? = nil, timeout: Duration
+        _ arguments: [String], input: [UInt8] = [], environment: [String: String]? = nil,
+        confinedTo proxy: GuardProxy? = nil, timeout: Duration
     ) async throws -> [UInt8] {
-        let child = try ChildProcess(arguments, passing: files, environment: environment)
+        let child = try ChildProcess(arguments, environment: environment, confinedTo: proxy)
         let name = arguments.first ?? ""
         return try await withDeadline(timeout, waitingFor: name) {
             async let _ = child.feed(input)
             var printed: [UInt8] = []
             while let bytes = try await child.output.read() {
                 printed += bytes
-                guard printed.count <= Limits.replyBytes else {
-                    throw Failure(.limit, "\(name) printed more than \(Limits.describe(bytes: Limits.replyBytes)).")
+                guard printed.count <= Limits.photoBytes else {
+                    throw Failure(.limit, "\(name) printed more than \(Limits.describe(bytes: Limits.photoBytes)).")
                 }
             }
             let status = try await child.status
@@ -87,40 +112,22 @@ package final class ChildProcess: Sendable {
         return (ends[0], ends[1])
     }
 
-    private static func spawn(_ arguments: [String], descriptors: [Int32], environment: [String: String]?) throws
-        -> pid_t
+    private static func spawn(_ arguments: [String], _ environment: [String: String], pipes: [Int32], isConfined: Bool)
+        -> hc_child
     {
-        var actions = posix_spawn_file_actions_t()
-        var attributes = posix_spawnattr_t()
-        posix_spawn_file_actions_init(&actions)
-        posix_spawnattr_init(&attributes)
-        // Copies above the target range, so that placing one descriptor cannot overwrite another.
-        let copies = descriptors.map { fcntl($0, F_DUPFD_CLOEXEC, Int32(descriptors.count)) }
         let words = arguments.map { strdup($0) }
-        let variables = (environment ?? ProcessInfo.processInfo.environment).map { strdup("\($0)=\($1)") }
-        defer {
-            posix_spawn_file_actions_destroy(&actions)
-            posix_spawnattr_destroy(&attributes)
-            for copy in copies { close(copy) }
-            for word in words + variables { free(word) }
-        }
-        for (target, copy) in copies.enumerated() { posix_spawn_file_actions_adddup2(&actions, copy, Int32(target)) }
-        posix_spawn_file_actions_addclosefrom_np(&actions, Int32(copies.count))
-        var all = sigset_t()
-        var none = sigset_t()
-        sigfillset(&all)
-        posix_spawnattr_setsigdefault(&attributes, &all)
-        posix_spawnattr_setsigmask(&attributes, &none)
-        posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK))
+        let variables = environment.map { strdup("\($0)=\($1)") }
+        defer { for word in words + variables { free(word) } }
+        return hc_spawn(words + [nil], variables + [nil], pipes, isConfined)
+    }
 
-        var id: pid_t = 0
-        let name = arguments.first ?? ""
-        let code = posix_spawnp(&id, name, &actions, &attributes, words + [nil], variables + [nil])
-        if code == ENOENT {
-            throw Failure(.unsupported, "\(name) is not installed.", hint: "Install it and try again.")
+    private static func judgeConnections(_ requests: Int32, of life: Life) {
+        guard requests >= 0 else {
+            return Log.noteOnce(
+                "This system allows no seccomp filter, so a playlist could make ffmpeg connect past the hub's proxy.")
         }
-        guard code == 0 else { throw Failure(errno: code, doing: "start \(name)") }
-        return id
+        while hc_await_connection(requests) { hc_judge_connection(requests, life.port.load(ordering: .acquiring)) }
+        close(requests)
     }
 
     private static func watch(_ life: Life, errors: Int32) {

@@ -34,7 +34,7 @@ extension ByteStream {
     }
 
     /// The next `count` bytes. Nil if the stream ends first. A count from outside is checked against `limit`.
-    package func read(exactly count: Int, limit: Int = Limits.replyBytes) async throws -> [UInt8]? {
+    package func read(exactly count: Int, limit: Int = Limits.pageBytes) async throws -> [UInt8]? {
         guard count >= 0, count <= limit else { throw Failure.messageTooLong(limit: limit) }
         var gathered: [UInt8] = []
         while gathered.count < count {

@@ -64,6 +64,25 @@ package final class Descriptor: Sendable {
         }
     }
 
+    /// Returns when something can be written, or writing would fail.
+    func untilWritable() async throws {
+        try await callWhenReady("write") { number -> Int32 in
+            var state = pollfd(fd: number, events: Int16(POLLOUT), revents: 0)
+            guard poll(&state, 1, 0) == 0 else { return 0 }
+            errno = EAGAIN
+            return -1
+        }
+    }
+
+    /// Makes a system call that may hang on a disk. It gets a copy of the descriptor, and so holds up nobody else.
+    package func callBlocking<Count: SignedInteger & Sendable>(_ body: (Int32) -> Count) throws -> (
+        result: Count, errno: Int32
+    ) {
+        let copy = try call("copy a descriptor") { fcntl($0, F_DUPFD_CLOEXEC, 0) }
+        defer { Glibc.close(copy) }
+        return (body(copy), errno)
+    }
+
     /// The next bytes, or nil at the end.
     package func read(atMost limit: Int = 65_536) async throws -> [UInt8]? {
         try await receive("read", atMost: limit) { Glibc.read($0, $1, limit) }

@@ -47,18 +47,16 @@ package struct IPv4Address: Hashable, Comparable, Sendable, LosslessStringConver
     /// The address of a host name, or of a literal address as it stands.
     package static func resolve(_ host: String) async throws -> IPv4Address {
         if let literal = IPv4Address(host) { return literal }
-        let answer = Promise<IPv4Address>()
-        startThread(named: "resolve") {
+        return try await callLibrary("The name server", within: .seconds(5)) {
             var hints = addrinfo()
             var list: UnsafeMutablePointer<addrinfo>?
             hints.ai_family = AF_INET
             defer { freeaddrinfo(list) }
             guard getaddrinfo(host, nil, &hints, &list) == 0, let found = Endpoint(list?.pointee.ai_addr) else {
-                return answer.fail(Failure(.unreachable, "No host is called \(host).", hint: "Try its address."))
+                throw Failure(.unreachable, "No host is called \(host).", hint: "Try its address.")
             }
-            answer.succeed(found.address)
+            return found.address
         }
-        return try await withDeadline(.seconds(5), waitingFor: "The name server") { try await answer.value }
     }
 }
 

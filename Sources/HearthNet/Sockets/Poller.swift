@@ -22,12 +22,21 @@ final class Poller: Sendable {
 
     /// Calls `wake` whenever the descriptor becomes readable, writable or broken.
     func watch(_ descriptor: Int32, wake: @escaping @Sendable () -> Void) -> UInt64 {
+        watch(descriptor, for: EPOLLIN.rawValue | EPOLLOUT.rawValue, wake: wake)
+    }
+
+    /// Calls `wake` when the other side of a socket stops sending, or the connection breaks.
+    func watchForHangUp(_ socket: Int32, wake: @escaping @Sendable () -> Void) -> UInt64 {
+        watch(socket, for: 0, wake: wake)
+    }
+
+    private func watch(_ descriptor: Int32, for events: UInt32, wake: @escaping @Sendable () -> Void) -> UInt64 {
         let id = state.withLock { state in
             state.lastID += 1
             state.wakers[state.lastID] = wake
             return state.lastID
         }
-        let interest = EPOLLIN.rawValue | EPOLLOUT.rawValue | EPOLLRDHUP.rawValue | EPOLLET.rawValue
+        let interest = events | EPOLLRDHUP.rawValue | EPOLLET.rawValue
         var event = epoll_event(events: interest, data: epoll_data_t(u64: id))
         epoll_ctl(epoll, EPOLL_CTL_ADD, descriptor, &event)
         return id

@@ -51,8 +51,10 @@ package final class SocketStream: ByteStream {
         let bytes = try await descriptor.receive("read from the connection", atMost: 65_536) {
             hc_receive($0, $1, 65_536, &numbers, &count)
         }
-        // What is not an ordinary file is closed, and the receiver finds it missing.
-        let arrived = numbers.prefix(count).compactMap { try? OpenFile(taking: $0, named: "A file") }
+        let passed = Array(numbers.prefix(count))
+        // What is not an ordinary file, or is on a disk that is away, is closed, and the receiver finds it missing.
+        let arrived =
+            passed.isEmpty ? [] : await passed.concurrentMap { try? await OpenFile.adopting($0) }.compactMap(\.self)
         if !arrived.isEmpty { files.withLock { $0 = ($0 + arrived).suffix(Self.filesPerWrite) } }
         return bytes
     }

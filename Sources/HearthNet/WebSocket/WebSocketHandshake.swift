@@ -2,6 +2,9 @@ import HearthBase
 
 /// The HTTP exchange that opens a WebSocket (RFC 6455, section 4), which wslay leaves to its user.
 extension WebSocket {
+    /// Room for a picture in Base64.
+    static let largestMessage = 4 << 20
+
     /// Throws `.unsupported` if a server answers there but offers no WebSocket.
     package static func connect(
         to endpoint: Endpoint, path: String, subprotocol: String? = nil, timeout: Duration
@@ -40,7 +43,7 @@ extension WebSocket {
             guard isAcceptance(head ?? [], of: key) else {
                 throw Failure(.unsupported, "\(host) offers no WebSocket at \(path).")
             }
-            return try WebSocket(stream, role: .client, limit: Limits.replyBytes)
+            return try WebSocket(stream, role: .client, limit: Self.largestMessage)
         } catch {
             stream.close()
             throw error

@@ -21,7 +21,7 @@ extension HTTPResponse {
             101, headers: headers,
             body: .upgrade { stream in
                 do {
-                    let socket = try WebSocket(stream, role: .server, limit: Limits.requestBodyBytes)
+                    let socket = try WebSocket(stream, role: .server, limit: WebSocket.largestMessage)
                     await talk(socket)
                     await socket.close()
                 } catch {

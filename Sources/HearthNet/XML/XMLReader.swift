@@ -4,7 +4,7 @@ import HearthBase
 package enum XMLError: Error, Equatable, CustomStringConvertible {
     case malformed(String)
     case tooDeep
-    case tooManyElements
+    case tooManyElements, tooManyAttributes
     case entityDeclaration
 
     package var description: String {
@@ -12,6 +12,7 @@ package enum XMLError: Error, Equatable, CustomStringConvertible {
         case .malformed(let reason): "not XML (\(reason))"
         case .tooDeep: "XML nested deeper than the limit of \(XMLElement.depthLimit) levels"
         case .tooManyElements: "XML with more than the limit of \(XMLElement.countLimit) elements"
+        case .tooManyAttributes: "XML with more than the limit of \(XMLElement.attributeLimit) attributes"
         case .entityDeclaration: "XML that declares entities, which is not allowed"
         }
     }
@@ -19,7 +20,9 @@ package enum XMLError: Error, Equatable, CustomStringConvertible {
 
 extension XMLElement {
     static let depthLimit = 64
-    static let countLimit = 2_000_000
+    static let countLimit = 500_000
+    static let attributeLimit = 300_000
+    private static let repairLimit = 32 << 20
 
     /// Reads a document's root element and ignores whatever follows it.
     ///
@@ -32,11 +35,35 @@ extension XMLElement {
             Log.noteOnce("A device sent XML that is not valid UTF-8. It was read as \(encoding), which may be wrong.")
         }
         let utf8 = Array(decoded.text.utf8)
+        try checkSize(of: utf8)
         do {
             return try TreeBuilder.read(utf8)
         } catch .malformed where repairing {
-            return try TreeBuilder.read(XMLRepair.mend(utf8))
+            // Escaping makes each of these several times longer.
+            let specials = utf8.count { $0 < 0x28 && $0 != 0x20 || $0 == UInt8(ascii: "<") || $0 == UInt8(ascii: ">") }
+            guard utf8.count + 5 * specials <= repairLimit else {
+                throw .malformed("it is damaged, and too large to mend")
+            }
+            let mended = try XMLRepair.mend(utf8)
+            try checkSize(of: mended)
+            return try TreeBuilder.read(mended)
         }
+    }
+
+    /// Counts what looks like a start tag or an attribute, so that a tree that is too large is never begun.
+    private static func checkSize(of utf8: [UInt8]) throws(XMLError) {
+        guard utf8.count > attributeLimit else { return }
+        var tags = 0
+        var attributes = 0
+        var previous = UInt8(0)
+        for byte in utf8 {
+            if previous == UInt8(ascii: "<"), byte != UInt8(ascii: "/") { tags += 1 }
+            let opensValue = byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "'") || byte <= 0x20
+            if previous == UInt8(ascii: "="), opensValue { attributes += 1 }
+            previous = byte
+        }
+        guard tags <= countLimit else { throw .tooManyElements }
+        guard attributes <= attributeLimit else { throw .tooManyAttributes }
     }
 
     package static func parse(_ text: String, repairing: Bool = true) throws(XMLError) -> XMLElement {
@@ -52,7 +79,7 @@ private final class TreeBuilder {
     /// The text of all open elements, end to end, and where each one's begins.
     private var text: [UInt8] = []
     private var textStarts: [Int] = []
-    private var count = 0
+
     private var outcome: Result<XMLElement, XMLError>?
 
     private init(parser: XML_Parser) { self.parser = parser }
@@ -94,9 +121,9 @@ private final class TreeBuilder {
 
     private func start(_ name: UnsafePointer<CChar>?, attributes pairs: UnsafeMutablePointer<UnsafePointer<CChar>?>?) {
         guard let name, var pair = pairs else { return }
-        count += 1
+
         guard open.count < XMLElement.depthLimit else { return finish(.failure(.tooDeep)) }
-        guard count <= XMLElement.countLimit else { return finish(.failure(.tooManyElements)) }
+
         var attributes: [XMLElement.Attribute] = []
         while let key = pair[0], let value = pair[1] {
             attributes.append(.init(name: String(cString: key), value: String(cString: value)))

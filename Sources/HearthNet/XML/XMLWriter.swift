@@ -17,6 +17,12 @@ package struct XMLWriter: Sendable {
     }
 
     package var bytes: [UInt8] { Array(storage[..<length]) }
+
+    /// The same without a copy.
+    package consuming func finish() -> [UInt8] {
+        storage.removeLast(storage.count - length)
+        return storage
+    }
     /// Only whole characters of strings are ever written, so there is nothing to validate.
     package var string: String { String(copying: UTF8Span(unchecked: storage.span.extracting(first: length))) }
 

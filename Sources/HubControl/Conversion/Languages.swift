@@ -27,8 +27,8 @@ package struct Languages: Sendable {
     package func prefer(audio: [String]?, subtitles: [String]?) throws -> PreferredLanguages {
         let audio = try audio.map(Self.checked)
         let subtitles = try subtitles.map { $0.map { $0.lowercased() } == [Self.off] ? Self.off : try Self.checked($0) }
-        if let audio { try settings.set(audio.nonEmpty, for: Self.audioKey) }
-        if let subtitles { try settings.set(subtitles.nonEmpty, for: Self.subtitlesKey) }
+        let given = [Self.audioKey: audio, Self.subtitlesKey: subtitles].compactMapValues(\.self)
+        try settings.set(given.mapValues(\.nonEmpty))
         return try preferred()
     }
 

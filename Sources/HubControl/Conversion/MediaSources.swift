@@ -30,11 +30,15 @@ final class MediaSources: Sendable {
     func input(at location: String, headers: [String: String] = [:]) async throws -> MediaInput {
         guard location.hasPrefix("/") else { return .address(location, headers: headers) }
         if [CastFiles.prefix, MediaPort.libraryPrefix].contains(where: location.hasPrefix) {
-            guard case .file(let file, _) = try await mediaPort.respond(to: HTTPRequest("GET", location)).body else {
+            let response = try await mediaPort.respond(to: HTTPRequest("GET", location))
+            guard response.status != Failure.Kind.unavailable.httpStatus else {
+                throw Failure(.unavailable, "Its disk does not answer.", hint: "`hearthcast media` names it.")
+            }
+            guard case .file(let file, _) = response.body else {
                 throw Failure(.notFound, "Its file has gone, or cannot be read.")
             }
             // A file that the command line handed over may be closed to any program that the hub starts.
-            if access(MediaInput.file(file).location, R_OK) == 0 { return .file(file) }
+            if try await file.disk.run({ access(MediaInput.file(file).location, R_OK) == 0 }) { return .file(file) }
         }
         return .address(try mediaPort.loopbackOrigin() + location)
     }
@@ -82,15 +86,18 @@ final class MediaSources: Sendable {
     }
 
     private func examined(photo: MediaItem, _ input: MediaInput) async throws -> MediaItem {
-        let source: @Sendable (Int, Int) throws -> [UInt8]
-        switch input {
-        case .file(let file): source = { try file.read(at: $0, count: $1) }
-        case .address(let url, _):
-            let head = try await HTTPCall.media(url).stream().read(atLeast: Self.photoHeadBytes)
-            source = { Array(head.dropFirst($0).prefix($1)) }
-        }
-        let (stream, type) = try await offload {
+        @Sendable func examine(_ source: (Int, Int) throws -> [UInt8]) throws -> (MediaStream?, String?) {
             (try ImageHeader.stream(using: source), ImageHeader.mimeType(of: try source(0, 32)))
+        }
+        let stream: MediaStream?
+        let type: String?
+        switch input {
+        case .file(let file): (stream, type) = try await file.disk.run { try examine(file.read) }
+        case .address(let url, _):
+            let head = try await withDeadline(.seconds(30), waitingFor: "The photo's server") {
+                try await HTTPCall.media(url).stream().read(atLeast: Self.photoHeadBytes)
+            }
+            (stream, type) = try await offload { try examine { Array(head.dropFirst($0).prefix($1)) } }
         }
         guard let type else { throw Failure(.invalid, "It is damaged, or is no photo.") }
         var item = photo

@@ -12,10 +12,10 @@ enum Relay {
         for name in ["Range", "Icy-MetaData"] { headers[name] = request.headers[name] }
         let source = try await HTTPCall.media(url, headers: headers).stream()
         let head = source.head
-        let length = head.headers["Content-Length"].flatMap { Int($0) }.flatMap { $0 >= 0 ? $0 : nil }
+
         var response = HTTPResponse(
             head.status,
-            body: .stream(length: length) { write in
+            body: .stream(length: head.headers.contentLength) { write in
                 while let bytes = try await source.read() { try await write(bytes) }
             })
         for name in ["Content-Range", "Accept-Ranges", "icy-metaint", "icy-name"] {

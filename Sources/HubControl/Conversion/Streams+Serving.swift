@@ -29,7 +29,8 @@ extension Streams {
             response = try await converter.respond(to: request, converting: input, by: conversion, from: order.start)
             response.headers["icy-name"] = order.stationName?.printable
         } else if order.mimeType == Self.subtitleType {
-            let text = SubtitleCue.srt(try await cues(of: order), from: order.start)
+            let cues = try await cues(of: order)
+            let text = try await computing(size: cues.count, small: 200) { SubtitleCue.srt(cues, from: order.start) }
             response = HTTPResponse(type: "text/srt; charset=utf-8", bytes: Array(text.utf8))
         } else if order.source.hasPrefix("/") {
             var forwarded = request
@@ -74,13 +75,14 @@ extension Streams {
         if let stream = order.subtitleStream {
             let input = try await sources.input(at: order.source, headers: order.headers)
             guard let time else { return try await embeddedSubtitles.cues(of: stream, in: input) }
-            return await embeddedSubtitles.cues(of: stream, in: input, upTo: time)
+            return try await embeddedSubtitles.cues(of: stream, in: input, upTo: time)
         }
         let isOwn = order.source.hasPrefix("/")
         var call = HTTPCall.media(isOwn ? try mediaPort.loopbackOrigin() + order.source : order.source)
-        call.sizeLimit = Limits.requestBodyBytes
+        call.sizeLimit = Limits.attachmentBytes
         let reply = try await call.send()
         guard reply.isSuccess else { throw Failure(.notFound, "The subtitles are gone.") }
-        return SubtitleCue.all(in: try await Subtitles.srt(reply.body, named: order.source))
+        let text = try await Subtitles.srt(reply.body, named: order.source)
+        return try await computing(size: text.utf8.count) { SubtitleCue.all(in: text) }
     }
 }

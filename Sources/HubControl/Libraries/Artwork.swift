@@ -7,11 +7,11 @@ import Synchronization
 /// one that the hub has shown it, under an opaque id.
 package final class Artwork: Sendable {
     package static let route = "/api/v1/artwork/"
-    /// Ids are kept in two generations of this size, so that the recently shown ones always work.
-    private static let generationSize = 20_000
+    /// Ids are kept in two generations of this many bytes, so that the recently shown ones always work.
+    private static let generationSize = 4 << 20
 
     private let mediaPort: MediaPort
-    private let addresses = Mutex((recent: [String: String](), older: [String: String]()))
+    private let addresses = Mutex((recent: [String: String](), older: [String: String](), size: 0))
 
     init(mediaPort: MediaPort) { self.mediaPort = mediaPort }
 
@@ -19,8 +19,8 @@ package final class Artwork: Sendable {
         guard let url else { return nil }
         let id = Digest.sha256(url.utf8).prefix(12).hex
         addresses.withLock { addresses in
-            if addresses.recent.count >= Self.generationSize { addresses = ([:], addresses.recent) }
-            addresses.recent[id] = url
+            if addresses.size >= Self.generationSize { addresses = ([:], addresses.recent, 0) }
+            if addresses.recent.updateValue(url, forKey: id) == nil { addresses.size += url.utf8.count + 128 }
         }
         return Self.route + id
     }
@@ -29,7 +29,7 @@ package final class Artwork: Sendable {
         let missing = Failure(.notFound, "There is no such picture.", hint: "Load the list again.")
         guard let url = addresses.withLock({ $0.recent[id] ?? $0.older[id] }) else { throw missing }
         var call = HTTPCall.media(url.hasPrefix("/") ? try mediaPort.origin(for: .loopback) + url : url)
-        call.sizeLimit = Limits.requestBodyBytes
+        call.sizeLimit = Limits.attachmentBytes
         let reply = try await call.send()
         // Only kinds of picture that cannot carry a script.
         let types = ["image/jpeg", "image/jpg", "image/png", "image/webp", "image/gif"]

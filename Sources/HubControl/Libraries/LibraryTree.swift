@@ -55,14 +55,17 @@ struct LibraryTree: Sendable {
     func items(in entry: LibraryNode) async throws -> [MediaItem] {
         var found = [MediaItem]()
         var seen = Set<String>()
+        var listing = Budget.Listing()
         func take(_ nodes: [LibraryNode]) throws {
             let fresh = nodes.compactMap { $0.item(namedBy: namer) }.filter { !seen.contains($0.form.url) }
             seen.formUnion(fresh.map(\.form.url))
+            try listing.add(fresh.lazy.flatMap(\.texts))
             found += fresh
             try PlayQueue.checkRoom(for: found.count, limit: Limits.queueEntries)
         }
         try take([entry])
-        let isWhole = try await walk(from: entry.isContainer ? [entry.id] : [], limit: Self.containerLimit, visit: take)
+        let isWhole = try await walk(
+            from: entry.isContainer ? [entry.id] : [], limit: Self.containerLimit, mustBeWhole: true, visit: take)
         guard isWhole else {
             throw Failure(
                 .limit, "At most \(Self.containerLimit) folders are played at once.", hint: "Choose a smaller one.")
@@ -82,11 +85,13 @@ struct LibraryTree: Sendable {
         let words = text.folded.split(whereSeparator: \.isWhitespace)
         var found = [LibraryNode]()
         var seen = Set<String>()
+        var listing = Budget.Listing()
         let isWhole = try await walk(from: [LibraryNode.rootID], limit: Self.crawlLimit) { nodes in
             for node in nodes {
                 let names = [node.title, node.info.artist, node.info.album].compactMap(\.self).joined(separator: " ")
                     .folded
                 if words.allSatisfy(names.contains), seen.insert(node.forms.first?.url ?? node.id).inserted {
+                    try listing.add([node.id, names, node.artwork] + node.forms.map(\.url))
                     found.append(node)
                 }
             }
@@ -99,16 +104,36 @@ struct LibraryTree: Sendable {
     }
 
     /// Visits each container's children once, depth first. False if it gave up at `limit` containers.
-    private func walk(from roots: [String], limit: Int, visit: ([LibraryNode]) throws -> Void) async throws -> Bool {
+    ///
+    /// - Parameter mustBeWhole: Whether to give up as soon as there are known to be more.
+    private func walk(
+        from roots: [String], limit: Int, mustBeWhole: Bool = false, visit: ([LibraryNode]) throws -> Void
+    ) async throws -> Bool {
         var pending = roots
         var visited = Set<String>()
+        var known = Set(roots)
+        var listing = Budget.Listing()
         while let id = pending.popLast() {
             guard visited.insert(id).inserted else { continue }
             guard visited.count <= limit else { return false }
             let children = try await children(of: id)
             try visit(children)
-            pending += children.filter(\.isContainer).map(\.id).reversed()
+            let containers = children.filter(\.isContainer).map(\.id)
+            try listing.add(containers)
+            known.formUnion(containers)
+            guard known.count <= limit || !mustBeWhole else { return false }
+            pending += containers.reversed()
         }
         return true
+    }
+}
+
+extension MediaItem {
+    /// What takes its memory.
+    fileprivate var texts: [String?] {
+        var texts: [String?] = [info.title, info.artist, info.album, artwork]
+        for file in subtitles { texts.append(file.url) }
+        for form in forms { texts += [form.url, form.mimeType, form.dlnaFeatures] }
+        return texts
     }
 }

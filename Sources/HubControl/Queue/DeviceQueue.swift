@@ -21,6 +21,8 @@ actor DeviceQueue: PlayerQueue {
     private var problem: String?
     /// Where it last was in its queue, for going back there after a live stream.
     private var lastIndex = 0
+    /// False from an edit until the next report.
+    private var isCountCurrent = false
 
     init(_ keeper: any QueueKeeper, link: PlayerLink, store: PlaybackStore) {
         self.keeper = keeper
@@ -56,6 +58,7 @@ actor DeviceQueue: PlayerQueue {
         var report = told
         if told.isMoving, let url = told.track?.url, url != last.track?.url { untried = (url, .now) }
         last = told
+        isCountCurrent = true
         if await attempt("Trying a safer plan", tryAgain) == true {
             report = await attempt("Asking \(link.name)", link.player.report) ?? told
             last = report
@@ -77,15 +80,37 @@ actor DeviceQueue: PlayerQueue {
         return shown
     }
 
-    func items() async throws -> [MediaItem] {
+    func count() async throws -> Int {
+        if isCountCurrent, let length = last.queueLength { return length }
+        return try await all().count
+    }
+
+    func items(at places: Range<Int>) async throws -> [MediaItem] {
+        let all = try await all()
+        return Array(all[places.clamped(to: all.indices)])
+    }
+
+    private func all() async throws -> [MediaItem] {
         if let listed, listed.version == last.queueVersion { return listed.items }
         let tracks = try await keeper.queue()
-        let items = zip(tracks, try link.originals(tracks)).map { handed[$0.url]?.item ?? $1 }
+        let originals = try await computing(size: tracks.count, small: 100) { [link] in try link.originals(tracks) }
+        let items = zip(tracks, originals).map { handed[$0.url]?.item ?? $1 }
         listed = last.queueVersion.map { ($0, items) }
         return items
     }
 
-    func replace(with items: [MediaItem], playing index: Int?, from position: Double?) async throws {
+    private func noteEdit() {
+        listed = nil
+        isCountCurrent = false
+    }
+
+    func replace(with items: [MediaItem], playing index: Int?, from position: Double?, shuffle: Bool?) async throws {
+        let repeats = last.mode?.repeats ?? .off
+        try await replace(with: items, playing: index, from: position)
+        if let shuffle { try await setMode(PlayMode(shuffle: shuffle, repeats: repeats)) }
+    }
+
+    private func replace(with items: [MediaItem], playing index: Int?, from position: Double?) async throws {
         let index = index ?? (last.mode?.shuffle == true ? items.indices.randomElement() : nil) ?? 0
         guard items.indices.contains(index) else { throw Failure.nothingQueued }
         try PlayQueue.checkRoom(for: items.count, limit: await keeper.capacity())
@@ -131,7 +156,7 @@ actor DeviceQueue: PlayerQueue {
     }
 
     func choose(_ choices: TrackChoices) async throws {
-        guard let place = last.queueIndex, var item = try await items().dropFirst(place).first else {
+        guard let place = last.queueIndex, var item = try await item(at: place) else {
             throw Failure.nothingQueued
         }
         item.choices = choices
@@ -145,7 +170,7 @@ actor DeviceQueue: PlayerQueue {
     private func tryAgain() async throws -> Bool {
         guard last.problem != nil, last.blamesMedia, let place = last.queueIndex, let (url, since) = untried.take(),
             url == last.track?.url, since.duration(to: .now).inSeconds < TrackWatch.earlyTime,
-            handed[url] != nil || plainSongs.contains(url), let item = try await items().dropFirst(place).first
+            handed[url] != nil || plainSongs.contains(url), let item = try await item(at: place)
         else { return false }
         let negotiator = await link.negotiator()
         let failed = if let known = handed[url] { known.cue } else { try await negotiator.cue(for: item) }
@@ -162,11 +187,12 @@ actor DeviceQueue: PlayerQueue {
     private func play(_ cue: Cue, of item: MediaItem, inPlaceOf place: Int) async throws {
         try await keeper.insert([handOver(cue, of: item)], at: place + 1)
         try await start(at: place + 1)
-        try await remove(at: [place])
+        noteEdit()
+        try await keeper.remove(at: place)
     }
 
     func add(_ items: [MediaItem], next: Bool) async throws -> Int {
-        let count = try await self.items().count
+        let count = try await count()
         try PlayQueue.checkRoom(for: count + items.count, limit: await keeper.capacity())
         let place = next ? min(last.queueIndex.map { $0 + 1 } ?? 0, count) : count
         if let failure = try await insert(items[...], at: place == count ? nil : place), items.count == 1 {
@@ -176,16 +202,27 @@ actor DeviceQueue: PlayerQueue {
     }
 
     func clear() async throws {
+        noteEdit()
         try await keeper.clear()
-        listed = nil
     }
 
-    func remove(at places: [Int]) async throws {
-        listed = nil
-        for place in places { try await keeper.remove(at: place) }
+    func remove(at places: Set<Int>) async throws {
+        noteEdit()
+        // The current entry goes last, so that the player does not start one that is about to go.
+        let others = places.filter { $0 != last.queueIndex }.sorted(by: >)
+        for place in others { try await keeper.remove(at: place) }
+        if let current = last.queueIndex, places.contains(current) {
+            try await keeper.remove(at: current - others.count { $0 < current })
+        }
+        lastIndex -= places.count { $0 < lastIndex }
     }
 
-    func move(from index: Int, to destination: Int) async throws { try await keeper.move(from: index, to: destination) }
+    func move(from index: Int, to destination: Int) async throws {
+        noteEdit()
+        try await keeper.move(from: index, to: destination)
+        let without = lastIndex - (index < lastIndex ? 1 : 0)
+        lastIndex = index == lastIndex ? destination : without + (destination <= without ? 1 : 0)
+    }
     func setMode(_ mode: PlayMode) async throws { try await keeper.setMode(mode) }
     func pause() async throws { try await link.pause() }
     func stop() async throws { try await link.stop() }
@@ -224,7 +261,7 @@ actor DeviceQueue: PlayerQueue {
             try await link.resume()
             return try await windToResumePoint()
         }
-        let count = try await items().count
+        let count = try await count()
         guard count > 0 else { throw Failure.nothingQueued }
         try await jump(to: last.queueIndex ?? (lastIndex < count ? lastIndex : 0))
     }
@@ -248,7 +285,7 @@ actor DeviceQueue: PlayerQueue {
             }
             if !tracks.isEmpty { try await keeper.insert(tracks, at: place.map { $0 + inserted }) }
             inserted = inserted + tracks.count
-            listed = nil
+            noteEdit()
         }
         return lastFailure
     }
@@ -256,7 +293,7 @@ actor DeviceQueue: PlayerQueue {
     private func leaveOut(_ item: MediaItem, because failure: Failure) {
         let title = item.info.title ?? "An entry"
         let complaint = "\(title) was left out. \(failure.description.trimmingPrefix(title + ": "))"
-        Log.note(complaint)
+        Log.complain(complaint)
         problem = complaint
     }
 

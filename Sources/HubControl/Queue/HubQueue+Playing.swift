@@ -12,17 +12,7 @@ extension HubQueue {
 
     /// The stream that the player is on, if that is a radio station.
     var stationURL: String? {
-        watch.flatMap { state.items[$0.current.entry]?.track }.flatMap { $0.kind == .radio ? $0.url : nil }
-    }
-
-    /// Reads the saved queue, the first time and whenever another process has changed it.
-    func refresh() throws {
-        guard let (saved, revision) = try store.load(playerID, unlessAt: stored.revision) else { return }
-        state = saved
-        if stored.revision == 0 { watch?.noteAbsence() }
-        stored = (state: saved, revision: revision, at: now())
-        isNextStale = true
-        version += 1
+        watch.flatMap { entries[$0.current.entry]?.track }.flatMap { $0.kind == .radio ? $0.url : nil }
     }
 
     func observe(_ report: PlayerReport, isServing: Bool) async throws -> PlayerReport {
@@ -43,8 +33,8 @@ extension HubQueue {
         let hasTrack = last.state == .playing || last.state == .paused
         if isNextStale, hasTrack { try await offerNext() }
         let isNews =
-            state.progress.current != stored.state.progress.current
-            || watch?.isResting != stored.state.progress.watch?.isResting
+            state.progress.current != stored.progress.current
+            || watch?.isResting != stored.progress.watch?.isResting
         let isDue = watch?.isResting == false && now() - stored.at > Self.saveInterval
         if isNews || isDue { checkpoint() }
         return shown(last)
@@ -52,7 +42,7 @@ extension HubQueue {
 
     /// Gives the player an entry. With no `position`, a video or a book starts where it was left.
     func start(_ id: Int, from position: Double?) async throws {
-        guard let item = state.items[id] else { throw Failure.nothingQueued }
+        guard let item = entries[id] else { throw Failure.nothingQueued }
         if item.info.kind == .image, !link.player.record.features.contains(.photos) {
             throw Failure.cannot(.photos, device: link.name, advice: link.player.advice(lacking: .photos))
         }
@@ -83,7 +73,7 @@ extension HubQueue {
 
     /// Gives the player a safer plan for a track that it died on. Returns why the track is lost, if it is.
     private func tryAgain(after cue: Cue, failure reason: String) async -> String? {
-        guard let item = state.items[cue.entry], watch?.isEarly == true, last.blamesMedia else { return reason }
+        guard let item = entries[cue.entry], watch?.isEarly == true, last.blamesMedia else { return reason }
         let negotiator = await link.negotiator()
         do {
             if let safer = try await negotiator.cue(saferThan: cue, for: item, wasRefused: false) {
@@ -98,26 +88,8 @@ extension HubQueue {
         return reason
     }
 
-    /// Saves how far the playing has come. A full disk must not stop the music, so a failure is only told, once.
-    func checkpoint() {
-        noteProgress()
-        do {
-            try save()
-            couldSave = true
-        } catch {
-            if exchange(&couldSave, with: false) {
-                Log.note("A queue's progress is not being saved: \(Failure(error))")
-            }
-        }
-    }
-
-    func save() throws {
-        let revision = try store.save(state, over: stored.state, for: playerID)
-        stored = (state: state, revision: revision, at: now())
-    }
-
     func noteProgress() {
-        guard let watch, let item = state.items[watch.current.entry] else { return }
+        guard let watch, let item = entries[watch.current.entry] else { return }
         store.noteProgress(of: item, at: watch.estimate(at: now()), duration: watch.current.track.duration)
     }
 
@@ -178,12 +150,12 @@ extension HubQueue {
     }
 
     func skip(_ id: Int, because reason: String) -> Int? {
-        let title = state.items[id]?.info.title ?? "An entry"
+        let title = entries[id]?.info.title ?? "An entry"
         let complaint = "\(title) was not played. \(reason.trimmingPrefix(title + ": "))"
-        Log.note(complaint)
+        Log.complain(complaint)
         problem = complaint
         failures = failures + 1
-        return failures < min(Self.failureLimit, state.items.count) ? state.queue.entry(after: id, isSkip: true) : nil
+        return failures < min(Self.failureLimit, count()) ? state.queue.entry(after: id, isSkip: true) : nil
     }
 
     /// Tells the player what follows, so that it can go on without a gap. If it accepts and then stops all the same,
@@ -195,7 +167,7 @@ extension HubQueue {
         var cue: Cue?
         let wantsNext = state.progress.isGapless && watch.current.track.kind == .audio
         if wantsNext,
-            let id = state.queue.entry(after: watch.current.entry, isSkip: false), let item = state.items[id],
+            let id = state.queue.entry(after: watch.current.entry, isSkip: false), let item = entries[id],
             item.info.kind == .audio, try store.resumePoint(of: item) == 0
         {
             // If it cannot be played, that is told when its turn comes.
@@ -219,9 +191,9 @@ extension HubQueue {
         shown.queueVersion = String(version)
         shown.problem = problem ?? report.problem
         shown.isGapless = state.progress.isGapless && link.player.record.features.contains(.gapless)
-        shown.queueLength = state.items.count
+        shown.queueLength = count()
         shown.queueIndex = state.progress.current.flatMap(state.queue.ids.firstIndex)
-        guard let watch, let item = state.items[watch.current.entry] else {
+        guard let watch, let item = entries[watch.current.entry] else {
             // Someone else's playing has its own mode and no place in this queue.
             if report.state == .stopped { shown.mode = state.queue.mode } else { shown.queueIndex = nil }
             return shown
@@ -231,7 +203,7 @@ extension HubQueue {
         track.artwork = item.artwork
         shown.track = track
         shown.mode = state.queue.mode
-        shown.next = state.queue.entry(after: watch.current.entry, isSkip: false).flatMap { state.items[$0]?.track }
+        shown.next = state.queue.entry(after: watch.current.entry, isSkip: false).flatMap { entries[$0]?.track }
         shown.seeksByRestarting = watch.current.seeksByRestarting
         shown.delivery = watch.current.delivery
         shown.tracks = watch.current.menu

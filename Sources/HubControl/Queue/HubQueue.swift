@@ -4,7 +4,8 @@ import MediaModel
 
 /// The queue that the hub keeps for a player that takes one track at a time. Its session makes one call at a time.
 ///
-/// This file has the user's commands; `HubQueue+Playing.swift` follows the player from track to track.
+/// This file has the user's commands; `HubQueue+Playing.swift` follows the player from track to track, and
+/// `HubQueue+Saving.swift` makes each change whole or not at all.
 actor HubQueue: PlayerQueue {
     /// Later in a track than this, `previous` goes back to its start.
     private static let restartAfter = 5.0
@@ -17,7 +18,8 @@ actor HubQueue: PlayerQueue {
     var link: PlayerLink
 
     var state = QueueState()
-    var stored = (state: QueueState(), revision: 0, at: 0.0)
+    var entries = QueueEntries()
+    var stored = (progress: QueueState.Progress(), revision: 0, at: 0.0)
     var last = PlayerReport(state: .stopped)
     /// Whether the player must be told anew what follows.
     var isNextStale = true
@@ -55,9 +57,10 @@ actor HubQueue: PlayerQueue {
     }
 
     /// What the player must be able to do for these entries.
-    var neededFeatures: Set<Feature> {
-        Set(state.items.values.map { Feature(playing: $0.info.kind) })
-    }
+    var neededFeatures: Set<Feature> { entries.neededFeatures }
+
+    /// Of these files and those of the entries that have left, the ones that it does not need.
+    func takeUnusedFiles(adding candidates: Set<String>) -> Set<String> { entries.takeUnusedFiles(adding: candidates) }
 
     /// Lets something else play, and keeps the queue and its place. Returns the address of the track that was to
     /// follow if the player will not forget it, and so may go on to it by itself.
@@ -77,93 +80,101 @@ actor HubQueue: PlayerQueue {
         isNextStale = true
     }
 
-    func configure(slideSeconds: Double? = nil, isGapless: Bool? = nil) throws {
-        try edit {
-            state.progress.slideSeconds = slideSeconds ?? state.progress.slideSeconds
+    /// Returns what it was. It is saved with the next change.
+    @discardableResult
+    func setSlideSeconds(_ seconds: Double) -> Double { exchange(&state.progress.slideSeconds, with: seconds) }
+
+    /// Changes the settings that are given.
+    func configure(isGapless: Bool? = nil, shuffle: Bool? = nil, repeats: RepeatMode? = nil) async throws {
+        try await change { state in
+            var random = SystemRandomNumberGenerator()
+            if let shuffle, shuffle != state.queue.mode.shuffle {
+                state.queue.setShuffle(shuffle, current: state.progress.current, using: &random)
+            }
+            state.queue.repeats = repeats ?? state.queue.repeats
             state.progress.isGapless = isGapless ?? state.progress.isGapless
         }
     }
 
-    func items() -> [MediaItem] { state.queue.ids.compactMap { state.items[$0] } }
+    func count() -> Int { state.queue.ids.count }
 
-    func replace(with items: [MediaItem], playing index: Int?, from position: Double?) async throws {
+    func items(at places: Range<Int>) -> [MediaItem] {
+        state.queue.ids[places.clamped(to: state.queue.ids.indices)].compactMap { entries[$0] }
+    }
+
+    func replace(with items: [MediaItem], playing index: Int?, from position: Double?, shuffle: Bool?) async throws {
+        guard !items.isEmpty else { throw Failure.nothingQueued }
+        try PlayQueue.checkRoom(for: items.count, limit: Limits.queueEntries)
         noteProgress()
-        let before = state
-        do {
-            state.queue.remove(Set(state.queue.ids))
-            state.items = [:]
-            state.progress.current = nil
-            let ids = try append(items, next: false)
-            guard let first = index.flatMap({ ids.dropFirst($0).first }) ?? state.queue.first else {
-                throw Failure.nothingQueued
-            }
+        try await change(adding: items, dropping: state.queue.ids) { state in
             var random = SystemRandomNumberGenerator()
-            state.queue.setShuffle(state.queue.mode.shuffle, current: first, using: &random)
-            try await begin(first, from: position, skippingBadFiles: true)
-        } catch {
-            // What cannot be played must not cost the queue that was there.
-            state = before
-            throw error
+            state.queue.removeAll()
+            let ids = try state.queue.add(items.count, next: false, current: nil, using: &random)
+            let first = index.flatMap { ids.dropFirst($0).first } ?? state.queue.first
+            state.queue.setShuffle(shuffle ?? state.queue.mode.shuffle, current: first, using: &random)
+            state.progress.current = first
+        } then: {
+            if let first = state.progress.current { try await begin(first, from: position, skippingBadFiles: true) }
         }
     }
 
     func add(_ items: [MediaItem], next: Bool) async throws -> Int {
+        try PlayQueue.checkRoom(for: count() + items.count, limit: Limits.queueEntries)
         let hadRunOut = state.progress.hasRunOut
-        let ids = try edit {
-            let ids = try append(items, next: next && !hadRunOut)
+        guard let first = state.queue.upcomingIDs(items.count).first else { return 0 }
+        try await change(adding: items) { state in
+            var random = SystemRandomNumberGenerator()
+            try state.queue.add(items.count, next: next && !hadRunOut, current: state.progress.current, using: &random)
             if hadRunOut {
-                state.progress.current = ids.first
+                state.progress.current = first
                 state.progress.hasRunOut = false
             }
-            return ids
+        } then: {
+            // A slide show whose last photo is still up goes on, since a phone sends its photos one by one.
+            if hadRunOut, watch != nil { try await begin(first) }
         }
-        // A slide show whose last photo is still up goes on, since a phone sends its photos one by one.
-        if hadRunOut, watch != nil, let first = ids.first { try await begin(first) }
-        return ids.first.flatMap(state.queue.ids.firstIndex) ?? 0
+        return state.queue.ids.lastIndex(of: first) ?? 0
     }
 
-    func remove(at places: [Int]) async throws {
+    func remove(at places: Set<Int>) async throws {
         let ids = Set(places.map { state.queue.ids[$0] })
-        if let id = state.progress.current, ids == [id] {
-            let following = state.queue.entry(after: id, isSkip: true).flatMap { $0 == id ? nil : $0 }
-            if let following, watch?.isResting == false { try await begin(following) } else { try await release() }
-            state.progress.current = following
-        }
-        try edit {
+        let current = state.progress.current.flatMap { ids.contains($0) ? $0 : nil }
+        let following = current.flatMap { state.queue.entry(replacing: $0, without: ids) }
+        try await change(dropping: Array(ids)) { state in
             state.queue.remove(ids)
-            for id in ids { state.items[id] = nil }
+            if current != nil { state.progress.current = following }
+        } then: {
+            guard current != nil else { return }
+            if let following, watch?.isResting == false { try await begin(following) } else { try await release() }
         }
     }
 
-    func move(from index: Int, to destination: Int) throws {
-        try edit { state.queue.move(from: index, to: destination) }
+    func move(from index: Int, to destination: Int) async throws {
+        try await change { $0.queue.move(from: index, to: destination) }
     }
 
     func clear() async throws {
-        try await release()
-        try forget()
-    }
-
-    /// Empties the queue and leaves the player alone.
-    func forget() throws {
-        guard !state.items.isEmpty else { return }
-        try edit {
-            state.queue.remove(Set(state.queue.ids))
-            state.items = [:]
+        guard count() > 0 || watch != nil else { return }
+        try await change(dropping: state.queue.ids) { state in
+            state.queue.removeAll()
             state.progress.current = nil
-            watch = nil
+        } then: {
+            try await release()
         }
     }
 
-    func setMode(_ mode: PlayMode) throws {
-        var random = SystemRandomNumberGenerator()
-        try edit {
-            if mode.shuffle != state.queue.mode.shuffle {
-                state.queue.setShuffle(mode.shuffle, current: state.progress.current, using: &random)
-            }
-            state.queue.repeats = mode.repeats
-        }
+    /// Empties the queue and leaves the player alone, since that has been given something else.
+    func forget() async {
+        let ids = state.queue.ids
+        guard !ids.isEmpty else { return }
+        state.queue.removeAll()
+        state.progress.current = nil
+        watch = nil
+        version += 1
+        await drop(ids, fromStore: checkpoint())
     }
+
+    func setMode(_ mode: PlayMode) async throws { try await configure(shuffle: mode.shuffle, repeats: mode.repeats) }
 
     func jump(to index: Int) async throws { try await begin(state.queue.ids[index]) }
 
@@ -201,7 +212,8 @@ actor HubQueue: PlayerQueue {
     func resume() async throws {
         if let watch, !watch.isResting, watch.current.track.kind == .image {
             self.watch?.hold(false, at: now())
-            return checkpoint()
+            checkpoint()
+            return
         }
         guard last.state == .stopped, let id = state.progress.current ?? state.queue.first else {
             return try await link.resume()
@@ -225,26 +237,18 @@ actor HubQueue: PlayerQueue {
     }
 
     func choose(_ choices: TrackChoices) async throws {
-        guard let watch, let before = state.items[watch.current.entry] else { throw Failure.nothingQueued }
+        guard let watch, let before = entries[watch.current.entry] else { throw Failure.nothingQueued }
         let id = watch.current.entry
         var item = before
         item.choices = choices
-        state.items[id] = item
+        entries[id] = item
         do {
             try await begin(id, from: heldPosition ?? watch.estimate(at: now()))
         } catch {
-            state.items[id] = before
+            entries[id] = before
             throw error
         }
-        attempt("Saving a choice of tracks") { try store.update(item, entry: id, of: playerID) }
-    }
-
-    private func append(_ items: [MediaItem], next: Bool) throws -> [Int] {
-        var random = SystemRandomNumberGenerator()
-        let ids = try state.queue.add(items.count, next: next, current: state.progress.current, using: &random)
-        state.items.merge(zip(ids, items)) { $1 }
-        version += 1
-        return ids
+        await attempt("Saving a choice of tracks") { try await store.saveEntries([item], from: id, of: playerID) }
     }
 
     /// Starts an entry at the user's wish.
@@ -274,21 +278,9 @@ actor HubQueue: PlayerQueue {
     /// Stops the player if it is on this queue.
     private func release() async throws {
         if watch?.isResting == false { try await stop() }
+        guard watch != nil else { return }
         watch = nil
+        checkpoint()
     }
 
-    /// Makes a change and saves it, or does neither.
-    private func edit<Value>(_ change: () throws -> Value) throws -> Value {
-        let before = state
-        do {
-            let result = try change()
-            try save()
-            isNextStale = true
-            version += 1
-            return result
-        } catch {
-            state = before
-            throw error
-        }
-    }
 }

@@ -8,15 +8,17 @@ protocol PlayerQueue: Sendable {
     func observe(_ report: PlayerReport, isServing: Bool) async throws -> PlayerReport
     /// Whether the playing would suffer if this process ended.
     var needsHub: Bool { get async }
-    func items() async throws -> [MediaItem]
+    func count() async throws -> Int
+    /// Those of these places that it has.
+    func items(at places: Range<Int>) async throws -> [MediaItem]
 
     /// Makes `items` the queue, and plays the one at `index` (for nil, the first in the order of playing).
     /// With no `position`, a video or a book starts where it was left.
-    func replace(with items: [MediaItem], playing index: Int?, from position: Double?) async throws
+    /// With no `shuffle`, it stays as it is.
+    func replace(with items: [MediaItem], playing index: Int?, from position: Double?, shuffle: Bool?) async throws
     /// Returns the place of the first.
     func add(_ items: [MediaItem], next: Bool) async throws -> Int
-    /// The places are in falling order, and the current entry is removed by itself.
-    func remove(at places: [Int]) async throws
+    func remove(at places: Set<Int>) async throws
     func move(from index: Int, to destination: Int) async throws
     func clear() async throws
     func setMode(_ mode: PlayMode) async throws
@@ -30,6 +32,11 @@ protocol PlayerQueue: Sendable {
     func seek(to seconds: Double) async throws
     /// Plays the current entry on from where it is, with other tracks.
     func choose(_ choices: TrackChoices) async throws
+}
+
+extension PlayerQueue {
+    func items() async throws -> [MediaItem] { try await items(at: 0..<Int.max) }
+    func item(at place: Int) async throws -> MediaItem? { try await items(at: place..<place + 1).first }
 }
 
 extension Failure {

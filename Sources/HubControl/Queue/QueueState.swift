@@ -1,6 +1,4 @@
-import MediaModel
-
-/// One player's queue, with all of it that outlives the hub.
+/// One player's queue, less what its entries are. It is cheap to copy, and outlives the hub.
 struct QueueState: Sendable {
     /// The part that changes as it plays.
     struct Progress: Equatable, Sendable {
@@ -16,6 +14,6 @@ struct QueueState: Sendable {
     }
 
     var queue = PlayQueue()
-    var items: [Int: MediaItem] = [:]
+
     var progress = Progress()
 }

@@ -14,15 +14,19 @@ struct IconCache {
         guard !device.summary.simulated else { return try await fetch() }
         let folder = folder(of: device)
         let path = "\(folder)/\(Self.fileName(app))"
-        let cached = Self.read(path)
-        // An icon that is not there yet has no date.
-        let written = try? FileManager.default.attributesOfItem(atPath: path)[.modificationDate] as? Date
+        let disk = Disk.holding(folder)
+        let (cached, written) = try await disk.run {
+            // An icon that is not there yet has no date.
+            (Self.read(path), try? FileManager.default.attributesOfItem(atPath: path)[.modificationDate] as? Date)
+        }
         if let cached, let written, Date.now.timeIntervalSince(written) < Self.lifetime { return cached }
         do {
             let icon = try await fetch()
-            attempt("Keeping an icon") {
-                try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
-                try Data("\(icon.mimeType)\n".utf8 + icon.bytes).write(to: URL(filePath: path), options: .atomic)
+            await attempt("Keeping an icon") {
+                try await disk.run {
+                    try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+                    try Data("\(icon.mimeType)\n".utf8 + icon.bytes).write(to: URL(filePath: path), options: .atomic)
+                }
             }
             return icon
         } catch {
@@ -31,9 +35,10 @@ struct IconCache {
         }
     }
 
-    func forget(_ device: Device) {
+    func forget(_ device: Device) async {
+        let folder = folder(of: device)
         // Most devices have no icons.
-        try? FileManager.default.removeItem(atPath: folder(of: device))
+        try? await Disk.holding(folder).run { try FileManager.default.removeItem(atPath: folder) }
     }
 
     private func folder(of device: Device) -> String { "\(folder)/\(Self.fileName(device.id))" }

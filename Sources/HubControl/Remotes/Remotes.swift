@@ -16,9 +16,9 @@ package final class Remotes: Sendable {
         holds = KeyHolds(tasks: core.tasks)
     }
 
-    package func forget(_ device: Device) throws {
+    package func forget(_ device: Device) async throws {
+        await icons.forget(device)
         try memory.forget(device)
-        icons.forget(device)
     }
 
     /// Runs `work` on one capability of the remote that the user means. Errors name the device.

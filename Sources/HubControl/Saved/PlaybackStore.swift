@@ -5,7 +5,7 @@ import HubCore
 import MediaLibrary
 import MediaModel
 
-/// The tables of queues, stations and streams.
+/// The tables of queues, stations and streams. `PlaybackStore+Queues.swift` reads and writes the queues.
 struct PlaybackStore: Sendable {
     private static let schema = Schema(
         component: "playback",
@@ -20,12 +20,16 @@ struct PlaybackStore: Sendable {
             CREATE TABLE stations (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, url TEXT NOT NULL);
             CREATE TABLE streams (id TEXT PRIMARY KEY, contents BLOB NOT NULL UNIQUE, used INTEGER NOT NULL);
             CREATE INDEX streams_by_use ON streams (used);
-            """
+            """,
+            "edits of orders": """
+            CREATE TABLE queue_edits (player TEXT NOT NULL, contents BLOB NOT NULL);
+            CREATE INDEX queue_edits_by_player ON queue_edits (player);
+            """,
         ])
 
-    private let store: Store
+    let store: Store
     private let resumePoints: ResumePoints
-    private let libraries: @Sendable () -> LibraryOrigins
+    let libraries: @Sendable () -> LibraryOrigins
 
     init(_ store: Store, libraries: @escaping @Sendable () -> LibraryOrigins) throws {
         try store.migrate(Self.schema)
@@ -57,80 +61,6 @@ struct PlaybackStore: Sendable {
                 try ResumePoints.set(point.seconds, in: media, database: db)
             }
             try db.run("DELETE FROM resume_points")
-        }
-    }
-
-    /// The players that were on a queue of the hub's when it was last saved.
-    func playersInUse() throws -> [String] {
-        try store.read { try $0.rows("SELECT player FROM queues WHERE is_playing") { $0.text(0) } }
-    }
-
-    /// A player's queue, unless it is still at `revision`. With no hub running, another command may have changed it.
-    func load(_ player: String, unlessAt known: Int) throws -> (saved: QueueState, revision: Int)? {
-        let isChanged = "SELECT 1 FROM queues WHERE player = ? AND revision != ?"
-        guard try store.read({ try $0.row(isChanged, player, known) { _ in true } }) != nil else { return nil }
-        let libraries = libraries()
-        return try store.read { db in
-            let sql = "SELECT revision, progress FROM queues WHERE player = ? AND revision != ?"
-            guard let (revision, progress) = try db.row(sql, player, known, decode: { ($0.int(0), $0.blob(1)) }) else {
-                return nil
-            }
-            let queue: PlayQueue? = try db.row("SELECT contents FROM queue_orders WHERE player = ?", player) {
-                PlayQueue(try JSON.decode(SavedPlayOrder.self, from: $0.blob(0)))
-            }
-            let saved = QueueState(
-                queue: queue ?? PlayQueue(), items: try Self.items(of: player, in: db, among: libraries),
-                progress: try JSON.decode(SavedProgress.self, from: progress).progress)
-            return (saved, revision)
-        }
-    }
-
-    private static func items(of player: String, in db: Database, among libraries: LibraryOrigins) throws -> [Int:
-        MediaItem]
-    {
-        let rows: [(Int, MediaItem)] = try db.rows("SELECT id, item FROM queue_entries WHERE player = ?", player) {
-            ($0.int(0), try JSON.decode(SavedItem.self, from: $0.blob(1)).item(among: libraries))
-        }
-        return Dictionary(rows) { $1 }
-    }
-
-    /// Writes what differs from `old` in one transaction, and returns the new revision.
-    func save(_ new: QueueState, over old: QueueState, for player: String) throws -> Int {
-        let revision = Int.random(in: 1...Int.max)
-        try store.write { db in
-            if new.queue != old.queue {
-                try db.run("REPLACE INTO queue_orders VALUES (?, ?)", player, JSON.encode(new.queue.saved))
-                for id in old.items.keys where new.items[id] == nil {
-                    try db.run("DELETE FROM queue_entries WHERE player = ? AND id = ?", player, id)
-                }
-                for (id, item) in new.items where old.items[id] == nil {
-                    try db.run("REPLACE INTO queue_entries VALUES (?, ?, ?)", player, id, JSON.encode(SavedItem(item)))
-                }
-            }
-            let isPlaying = new.progress.watch?.isResting == false
-            try db.run(
-                "REPLACE INTO queues VALUES (?, ?, ?, ?)", player, revision, JSON.encode(SavedProgress(new.progress)),
-                isPlaying)
-        }
-        return revision
-    }
-
-    /// Saves a change to one entry.
-    func update(_ item: MediaItem, entry: Int, of player: String) throws {
-        try store.write {
-            try $0.run("REPLACE INTO queue_entries VALUES (?, ?, ?)", player, entry, JSON.encode(SavedItem(item)))
-        }
-    }
-
-    /// Removes a player's queue, and returns what was in it.
-    func removeQueue(of player: String) throws -> [MediaItem] {
-        let libraries = libraries()
-        return try store.write { db in
-            let items = Array(try Self.items(of: player, in: db, among: libraries).values)
-            for table in ["queues", "queue_orders", "queue_entries"] {
-                try db.run("DELETE FROM \(table) WHERE player = ?", player)
-            }
-            return items
         }
     }
 

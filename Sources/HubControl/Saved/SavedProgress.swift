@@ -9,6 +9,20 @@ struct SavedPlayOrder: Codable {
     let repeats: String
 }
 
+/// A change to a `SavedPlayOrder`. Since format 4.
+struct SavedOrderEdit: Codable {
+    let splices: [SavedSplice]
+    let lastID: Int
+    let repeats: String
+}
+
+struct SavedSplice: Codable {
+    let inShuffle: Bool
+    let place: Int
+    let removed: Int
+    let inserted: [Int]
+}
+
 struct SavedProgress: Codable {
     private let current: Int?
     private let watch: SavedWatch?

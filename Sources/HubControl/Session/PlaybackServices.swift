@@ -14,6 +14,8 @@ struct PlaybackServices: Sendable {
     let languages: Languages
     let files: CastLibrary
     let artwork: Artwork
+    /// Changes of one device's loudness take turns, so that relative ones add up.
+    let volumeTurns = KeyedLock(patience: .seconds(20))
 
     init(_ core: Core) throws {
         self.core = core
@@ -47,14 +49,15 @@ struct PlaybackServices: Sendable {
             })
     }
 
-    /// Saves which local files are in a device's own queue, and returns those that were saved before.
-    func exchangeHandedFiles(of device: Device, with files: [MediaItem]) throws -> [MediaItem] {
-        let key = "handed.\(device.id)"
-        let former: [SavedItem] = try core.settings.json(for: key) ?? []
-        let saved = files.map(SavedItem.init)
-        if saved != former { try core.settings.setJSON(saved.isEmpty ? nil : saved, for: key) }
+    /// The local files that were in a device's own queue when it was last edited.
+    func handedFiles(of device: Device) throws -> [MediaItem] {
+        guard let saved: [SavedItem] = try core.settings.json(for: "handed.\(device.id)") else { return [] }
         let libraries = core.libraryOrigins
-        return former.map { $0.item(among: libraries) }
+        return saved.map { $0.item(among: libraries) }
+    }
+
+    func setHandedFiles(_ files: [MediaItem], of device: Device) throws {
+        try core.settings.setJSON(files.isEmpty ? nil : files.map(SavedItem.init), for: "handed.\(device.id)")
     }
 
     /// A track that a player reported, less any picture or subtitles that would have the hub call on this machine's

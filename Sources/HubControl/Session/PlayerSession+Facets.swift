@@ -49,6 +49,7 @@ extension PlayerSession {
         let isSame =
             type(of: player) is AnyClass ? player as AnyObject === old as AnyObject : player.record == old.record
         guard !isSame else { return }
+        silence = nil
         link = services.link(to: player, of: device)
         deviceQueue = player.offering(.queue).map { DeviceQueue($0, link: link, store: services.store) }
         if let former = listener.take() {

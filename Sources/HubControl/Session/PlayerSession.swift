@@ -12,7 +12,7 @@ actor PlayerSession {
     private static let titleLifetime = Duration.seconds(10)
 
     let services: PlaybackServices
-    let turns = AsyncLock()
+    let turns = AsyncLock(patience: .seconds(20))
     let wakes = Broadcast<Void>()
     private let statuses = Broadcast<PlayerStatus>()
     let hubQueue: HubQueue
@@ -24,6 +24,8 @@ actor PlayerSession {
     private var follower: Task<Void, Never>?
     var listener: Task<Void, Never>?
     private var isBusy = false
+    /// The latest failure of a command to reach the player. The commands that were waiting then share it.
+    var silence: (failure: Failure, at: ContinuousClock.Instant)?
     /// What the live stream that is playing needs of a facet.
     var liveNeeds: Set<Feature>?
     /// Whether the player has stopped on a live stream of the hub's, which cannot be played again.
@@ -55,15 +57,25 @@ actor PlayerSession {
         get async { if let deviceQueue, await !hubQueue.isInCharge { deviceQueue } else { hubQueue } }
     }
 
-    /// What is in the hub's queue and in the device's own.
-    func allItems() async throws -> [MediaItem] { try await hubQueue.items() + (deviceQueue?.items() ?? []) }
-
-    /// Saves which local files the device's own queue holds, and returns those that it held last time. Another
-    /// controller may have taken them out since, and they must not be served for ever.
-    func noteHandedFiles() async throws -> [MediaItem] {
-        guard let deviceQueue, services.isServing else { return [] }
-        return try await services.exchangeHandedFiles(
-            of: device, with: deviceQueue.items().filter { $0.ref.path != nil })
+    /// Stops serving the files that neither queue needs after an edit, which may have left out some of the `added`.
+    ///
+    /// Another controller may have taken files out of the device's own queue, so that is read if it was given any.
+    func releaseUnusedFiles(adding added: Set<String>) async {
+        var unused = await hubQueue.takeUnusedFiles(adding: added)
+        if let deviceQueue {
+            let handed = attempt("Reading the files in use") { try services.handedFiles(of: device) } ?? []
+            guard !handed.isEmpty || !unused.isEmpty else { return }
+            let held = await attempt("Reading the queue") {
+                try await deviceQueue.items().filter { $0.ref.path != nil }
+            }
+            guard let held else { return }
+            if services.isServing {
+                attempt("Noting the files in use") { try services.setHandedFiles(held, of: device) }
+            }
+            unused = unused.union(handed.flatMap(CastLibrary.castPaths)).subtracting(
+                held.flatMap(CastLibrary.castPaths))
+        }
+        services.files.release(unused)
     }
 
     func detach() {
@@ -98,12 +110,17 @@ actor PlayerSession {
     func perform(_ command: @Sendable (any PlayerQueue, PlayerReport) async throws -> Void) async throws -> PlayerStatus
     {
         defer { wakes.send(()) }
+        let asked = ContinuousClock.now
         return try await turns.withLock {
+            if let silence, silence.at > asked { throw silence.failure }
             isBusy = true
             defer { isBusy = false }
             do {
                 try await look(inFull: false)
-            } catch let failure as Failure where !failure.isAboutConnection && failure.kind != .system {
+            } catch let failure as Failure where failure.isAboutConnection {
+                silence = (failure, .now)
+                throw failure
+            } catch let failure as Failure where failure.kind != .system {
                 // A player that will not say what it does may still do as it is told.
             }
             try await command(queue, report)
@@ -117,11 +134,11 @@ actor PlayerSession {
         if services.isServing, await hubQueue.isInCharge { await hubQueue.checkpoint() }
     }
 
-    /// Stops following, waits for the command in hand, and returns what the hub's queue holds.
-    func end() async throws -> [MediaItem] {
+    /// Stops following, and waits for the command in hand.
+    func end() async throws {
         detach()
         await services.streams.note(nil, on: device.id)
-        return try await turns.withLock { await hubQueue.items() }
+        try await turns.withLock {}
     }
 
     private var isWatched: Bool { statuses.hasSubscribers || services.core.events.hasListeners }

@@ -42,7 +42,7 @@ final class CastLibrary: Sendable {
             guard let file = files[item.form.url], let type = item.form.mimeType else { continue }
             let transfer = Transfer.original(mimeType: type)
             item.form.describe(transfer)
-            item.form.size = attempt("Opening \(file.path)") { Int64(try file.open().size) }
+            item.form.size = await attempt("Opening \(file.path)") { Int64(try await file.open().size) }
             item.subtitles = item.subtitles.compactMap { file in
                 ids[file.url].map { file.moved(to: "\(Self.subtitlesPrefix)\($0)\(file.labels).srt") }
             }
@@ -52,7 +52,15 @@ final class CastLibrary: Sendable {
                 headers: transfer.headers(subtitles: subtitles))
             shared.append((item, offer))
         }
-        return zip(shared.map(\.item), try casts.share(shared.map(\.offer))).map { item, path in
+        let paths: [String]
+        do {
+            try Task.checkCancellation()
+            paths = try casts.share(shared.map(\.offer))
+        } catch {
+            casts.release(extraPaths)
+            throw error
+        }
+        return zip(shared.map(\.item), paths).map { item, path in
             var item = item
             let coverID = item.artwork.flatMap { $0 == item.form.url ? Self.id(in: path) : ids[$0] }
             item.form.url = path
@@ -86,39 +94,41 @@ final class CastLibrary: Sendable {
     func revived(_ item: MediaItem) async throws -> MediaItem {
         guard let path = item.ref.path, try offer(behind: item.form.url) == nil else { return item }
         if let known = revivals.withLock({ $0[item.form.url] }) { return known }
-        _ = try OpenFile(path: path)
+        _ = try await OpenFile.opening(path)
         let fresh = try await copies(of: [item], negotiator: nil).first ?? item
         revivals.withLock { $0[item.form.url] = fresh }
         return fresh
     }
 
-    /// Stops serving the files of `items`, except those that `kept` still needs.
-    func release(_ items: [MediaItem], keeping kept: [MediaItem]) throws {
-        let gone = Set(items.flatMap(Self.castPaths)).subtracting(kept.flatMap(Self.castPaths))
+    /// Stops serving files, given as `castPaths` gives them.
+    func release(_ gone: Set<String>) {
+        guard !gone.isEmpty else { return }
         let revived = revivals.withLock { revivals in
             revivals.keys.filter { gone.contains(CastFiles.prefix + Self.id(in: $0)) }.compactMap {
                 revivals.removeValue(forKey: $0)
             }
         }
-        if !gone.isEmpty { try casts.release(gone.union(revived.flatMap(Self.castPaths))) }
+        casts.release(gone.union(revived.flatMap(Self.castPaths)))
     }
 
     /// The file behind one of the hub's paths for a track, its picture or its subtitles.
     func offer(behind path: String) throws -> CastFiles.Offer? { try Self.castPath(path).flatMap(casts.offer(at:)) }
 
     private func cover(at path: String) async throws -> HTTPResponse {
-        guard let file = try offer(behind: path)?.file else { return .notFound }
+        guard let file = try Self.castPath(path).flatMap(casts.servedOffer)?.file else { return .notFound }
         return HTTPResponse(
             type: "image/jpeg", bytes: try await thumbnails.jpeg(of: file.open(), name: file.path, size: .medium))
     }
 
     private func subtitles(at path: String) async throws -> HTTPResponse {
-        guard let offer = try offer(behind: path), offer.mimeType == Streams.subtitleType else { return .notFound }
-        let text = try await Subtitles.srt(of: offload(offer.file.open), named: offer.file.path)
+        guard let offer = try Self.castPath(path).flatMap(casts.servedOffer), offer.mimeType == Streams.subtitleType
+        else { return .notFound }
+        let text = try await Subtitles.srt(of: offer.file.open(), named: offer.file.path)
         return HTTPResponse(type: "text/srt; charset=utf-8", bytes: Array(text.utf8))
     }
 
-    private static func castPaths(of item: MediaItem) -> [String] {
+    /// The files that an item needs: itself, its picture and its subtitles.
+    static func castPaths(of item: MediaItem) -> [String] {
         ([item.form.url, item.artwork] + item.subtitles.map(\.url)).compactMap { $0.flatMap(castPath) }
     }
 

@@ -11,7 +11,7 @@ struct LinkResolver: Sendable {
         "audio/x-mpegurl", "audio/mpegurl", MIMEType.hls, "audio/x-scpls", "application/pls+xml",
     ]
 
-    let namedBy: Provenance
+    var namedBy: Provenance
     let sources: MediaSources
     /// Whether the player shows video, which decides what is taken from a web page.
     var wantsVideo = true
@@ -37,7 +37,8 @@ struct LinkResolver: Sendable {
             Self.playlistTypes.contains(MIMEType.canonical(type))
             || !isLive && [address.path, last.path].contains(where: PlaylistFile.isPlaylist)
         if PlaylistFile.isBeginning(opening, isCalledPlaylist: isCalledPlaylist) {
-            return try await playlist(opening + Self.rest(of: reply), at: last, title: title, depth: depth)
+            return try await playlist(
+                Self.entries(in: reply, after: opening, at: last), at: last, title: title, depth: depth)
         }
         if type == "text/html" || type == "application/xhtml+xml", !isLive {
             return try await WebPage.items(at: address, namedBy: namedBy, wantsVideo: wantsVideo)
@@ -52,7 +53,7 @@ struct LinkResolver: Sendable {
         guard let kind = track.mimeType.flatMap(MediaKind.init(mimeType:)) ?? (isLive ? .radio : nil) else {
             return [try await probed(track)]
         }
-        track.size = isLive ? nil : head.headers["Content-Length"].flatMap { Int64($0) }
+        track.size = isLive ? nil : head.headers.contentLength.map(Int64.init)
         // A file that is sent in chunks still has a name that ends like a file's.
         let isNamedAsFile = MediaType(path: address.path) != nil || MediaType(path: last.path) != nil
         let isEndless = isLive || track.size == nil && !isNamedAsFile
@@ -63,49 +64,73 @@ struct LinkResolver: Sendable {
     }
 
     /// The items of a playlist's addresses, in order. One that cannot be used is left out, unless it is the only one.
-    func items(of entries: [Track], depth: Int = 0) async throws -> [[MediaItem]] {
-        var found = [[MediaItem]]()
+    func items(of entries: [LocalEntry], depth: Int = 0) async throws -> [[MediaItem]] {
+        var outcomes: [Result<[MediaItem], Failure>] = []
         var count = 0
-        var firstFailure: Failure?
-        for (place, entry) in entries.enumerated() {
+        for entry in entries.prefix(Self.lookLimit) {
             do {
-                let address = try namedBy.checked(entry.url)
-                let isPlain = place >= Self.lookLimit
-                var items =
-                    isPlain
-                    ? [item(Self.guess(address, title: entry.title))]
-                    : try await items(at: entry.url, title: entry.title, depth: depth)
-                if items.count == 1, items[0].info.kind != .radio {
-                    items[0].info.duration = entry.duration ?? items[0].info.duration
-                }
-                if items.count == 1 {
-                    items[0].info.artist = entry.artist ?? items[0].info.artist
-                    items[0].info.album = entry.album
-                }
-                found.append(items)
+                let items = try await resolver(for: entry).items(
+                    at: entry.track.url, title: entry.track.title, depth: depth)
+                outcomes.append(.success(Self.completing(items, from: entry.track)))
                 count += items.count
                 // The entries of a station's playlist are mirrors of one stream.
-                let isFirstMirror = depth > 0 && count == 1 && items.first?.info.kind == .radio
-                if isFirstMirror { return found }
+                if depth > 0, count == 1, items.first?.info.kind == .radio {
+                    return [Self.completing(items, from: entry.track)]
+                }
             } catch let failure as Failure {
-                if entries.count > 1 { Log.note("\(entry.url) is left out. \(failure.message)") }
-                firstFailure = firstFailure ?? failure
-                found.append([])
+                outcomes.append(.failure(failure))
             }
             try PlayQueue.checkRoom(for: count, limit: Limits.queueEntries)
         }
+        let rest = entries.dropFirst(Self.lookLimit)
+        outcomes += try await computing(size: rest.count, small: 200) {
+            rest.map { resolver(for: $0).guessed($0.track) }
+        }
+
+        var firstFailure: Failure?
+        let found = zip(entries, outcomes).map { entry, outcome -> [MediaItem] in
+            do throws(Failure) { return try outcome.get() } catch {
+                if entries.count > 1 { Log.complain("\(entry.track.url) is left out. \(error.message)") }
+                firstFailure = firstFailure ?? error
+                return []
+            }
+        }
+        count = found.reduce(0) { $0 + $1.count }
+        try PlayQueue.checkRoom(for: count, limit: Limits.queueEntries)
         if let firstFailure, count == 0 { throw firstFailure }
         return found
+    }
+
+    private func resolver(for entry: LocalEntry) -> LinkResolver {
+        var resolver = self
+        resolver.namedBy = entry.namer(playedBy: namedBy)
+        return resolver
+    }
+
+    private func guessed(_ entry: Track) -> Result<[MediaItem], Failure> {
+        Result { () throws(Failure) in
+            Self.completing([item(Self.guess(try namedBy.checked(entry.url), title: entry.title))], from: entry)
+        }
+    }
+
+    /// Adds what a playlist says of an entry that turned out to be one item.
+    private static func completing(_ items: [MediaItem], from entry: Track) -> [MediaItem] {
+        guard items.count == 1, var item = items.first else { return items }
+        if item.info.kind != .radio { item.info.duration = entry.duration ?? item.info.duration }
+        item.info.artist = entry.artist ?? item.info.artist
+        item.info.album = entry.album
+        return [item]
     }
 
     private func item(_ track: Track) -> MediaItem {
         MediaItem(MediaRef(.address(track.url), namedBy: namedBy), track: track)
     }
 
-    private func playlist(_ bytes: [UInt8], at address: WebAddress, title: String?, depth: Int) async throws
+    /// - Parameter entries: Nil for HLS.
+    private func playlist(_ entries: [LocalEntry]?, at address: WebAddress, title: String?, depth: Int) async throws
         -> [MediaItem]
     {
-        if bytes.contains(Array("#EXT-X-".utf8)) {
+        guard let entries else {
             var track = Self.guess(address, title: title)
             track.mimeType = MIMEType.hls
             return [try await probed(track)]
@@ -114,12 +139,7 @@ struct LinkResolver: Sendable {
             throw Failure(
                 .limit, "Playlists may lead to playlists at most 3 deep.", hint: "Give the stream's own address.")
         }
-        // A playlist from elsewhere names no files here, and no loopback address unless it came from one.
-        let entries = try PlaylistFile.parse(bytes).compactMap { entry -> Track? in
-            guard let target = WebAddress(entry.location, relativeTo: address), address.isLoopback || !target.isLoopback
-            else { return nil }
-            return LocalEntry(address: target.description, title: entry.title, duration: entry.duration).track
-        }
+
         var items = Array(try await items(of: entries, depth: depth + 1).joined())
         guard !items.isEmpty else {
             throw Failure(
@@ -160,16 +180,22 @@ struct LinkResolver: Sendable {
             title: title ?? name.fileStem.nonEmpty ?? address.host, mimeType: type)
     }
 
-    private static func rest(of reply: HTTPReplyStream) async throws -> [UInt8] {
-        try await withDeadline(.seconds(20), waitingFor: "The playlist's server") {
-            var bytes: [UInt8] = []
-            while let chunk = try await reply.read() {
-                bytes += chunk
-                guard bytes.count <= Limits.replyBytes else {
-                    throw Failure(.limit, "A playlist may have at most \(Limits.describe(bytes: Limits.replyBytes)).")
-                }
-            }
-            return bytes
+    /// Reads the rest of a playlist. Nil if it is HLS, which is one item.
+    private static func entries(in stream: HTTPReplyStream, after opening: [UInt8], at address: WebAddress) async throws
+        -> [LocalEntry]?
+    {
+        let reply = try await withDeadline(.seconds(20), waitingFor: "The playlist's server") {
+            try await stream.finish(after: opening, limit: Limits.playlistBytes)
+        }
+        guard let reply else {
+            throw Failure(.limit, "A playlist may have at most \(Limits.describe(bytes: Limits.playlistBytes)).")
+        }
+        return try await computing(size: reply.body.count) {
+            guard reply.body.withUnsafeBytes({ $0.offset(after: "#EXT-X-") }) == nil else { return nil }
+            // A playlist from elsewhere names no files here, and no loopback address unless it came from one.
+            return try PlaylistFile.webEntries(in: reply.body, from: address)
+                .filter { address.isLoopback || !$0.address.isLoopback }
+                .map { LocalEntry(address: $0.address.description, title: $0.entry.title, duration: $0.entry.duration) }
         }
     }
 }

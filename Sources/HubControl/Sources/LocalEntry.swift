@@ -9,6 +9,8 @@ package struct LocalEntry: Codable, Sendable {
     let isFile: Bool
     private var streams: [MediaStream]?
     private var subtitles: [SubtitleFile]?
+    /// Whether it comes from a saved playlist, where someone else may have put it.
+    private var wasSaved: Bool?
 
     /// An address, to be looked at by the hub.
     package init(address: String, title: String? = nil, duration: Double? = nil) {
@@ -29,12 +31,31 @@ package struct LocalEntry: Codable, Sendable {
         }
     }
 
-    /// A saved playlist's entry. Nil for a file that has gone.
-    package init?(saved: Track) {
+    /// A saved playlist's entries, less the files that have gone or whose disks are away.
+    package static func all(saved tracks: [Track]) async throws -> [LocalEntry] {
+        var entries: [LocalEntry] = []
+        for track in tracks {
+            var entry = LocalEntry(saved: track)
+            if entry.isFile {
+                guard let path = await attempt("Finding \(track.url)", track.url.resolvingLinks) else { continue }
+                if track.kind == .video {
+                    entry.subtitles = try await Disk.holding(path).run { LocalMedia.subtitles(of: track.url) }
+                }
+            }
+            entries.append(entry)
+        }
+        return entries
+    }
+
+    package init(saved: Track) {
         track = saved
         isFile = saved.url.hasPrefix("/")
-        if isFile, saved.url.realPath == nil { return nil }
-        if isFile, saved.kind == .video { subtitles = LocalMedia.subtitles(of: saved.url) }
+        wasSaved = true
+    }
+
+    /// Whose rights its address has when `caller` plays it. Having been saved gives it none that it lacked.
+    func namer(playedBy caller: Provenance) -> Provenance {
+        wasSaved == true && caller == .commandLine ? Provenance(ofSaved: track.url) : caller
     }
 
     private init(_ file: LocalMedia.File) {

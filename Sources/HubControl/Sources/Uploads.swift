@@ -14,32 +14,37 @@ package final class Uploads: Sendable {
     /// One file on its way in. It is safe from sweeping until this is dropped, and then stays only if it was queued.
     package final class Incoming: Sendable {
         package let path: String
-        private let descriptor: Int32
         private let uploads: Uploads
+        /// Opened by the first piece.
+        private let descriptor = Mutex<Int32?>(nil)
 
-        fileprivate init(path: String, uploads: Uploads) throws {
-            descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
-            guard descriptor >= 0 else { throw Failure(errno: errno, doing: "keep the upload") }
+        fileprivate init(path: String, uploads: Uploads) {
             self.path = path
             self.uploads = uploads
         }
 
         deinit {
-            close(descriptor)
+            if let number = descriptor.withLock({ $0 }) { Disk.holding(path).runLater { close(number) } }
             uploads.state.withLock { _ = $0.arriving.remove(path.parentFolder) }
             uploads.sweepSoon()
         }
 
-        package func write(_ bytes: UnsafeRawBufferPointer) throws {
+        @Sendable package func write(_ bytes: [UInt8]) async throws {
             try uploads.reserve(bytes.count)
-            var rest = bytes[...]
-            while !rest.isEmpty {
-                let count = Glibc.write(descriptor, UnsafeRawBufferPointer(rebasing: rest).baseAddress, rest.count)
-                guard count >= 0 || errno == EINTR else {
+            try await Disk.holding(path).run { [self] in
+                guard writeAll(bytes, to: try descriptor.withLock { try opened(&$0) }) else {
                     throw Failure(errno: errno, doing: "keep the upload", hint: "Free some space on the hub's disk.")
                 }
-                rest = rest.dropFirst(max(count, 0))
             }
+        }
+
+        private func opened(_ descriptor: inout Int32?) throws -> Int32 {
+            if let descriptor { return descriptor }
+            try FileManager.default.createDirectory(atPath: path.parentFolder, withIntermediateDirectories: true)
+            let number = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
+            guard number >= 0 else { throw Failure(errno: errno, doing: "keep the upload") }
+            descriptor = number
+            return number
         }
     }
 
@@ -65,13 +70,7 @@ package final class Uploads: Sendable {
             ?? "upload"
         let own = "\(folder)/\([UInt8].random(count: 8).hex)"
         state.withLock { _ = $0.arriving.insert(own) }
-        do {
-            try FileManager.default.createDirectory(atPath: own, withIntermediateDirectories: true)
-            return try Incoming(path: "\(own)/\(stem).\(type.fileExtension)", uploads: self)
-        } catch {
-            state.withLock { _ = $0.arriving.remove(own) }
-            throw error
-        }
+        return Incoming(path: "\(own)/\(stem).\(type.fileExtension)", uploads: self)
     }
 
     func sweepSoon() { sweeps.send(()) }
@@ -80,7 +79,7 @@ package final class Uploads: Sendable {
     func run() async {
         while !Task.isCancelled {
             let requests = sweeps.subscribe(keeping: 1)
-            await attempt("Removing old uploads") { try await offload(sweep) }
+            await attempt("Removing old uploads") { try await Disk.holding(folder).run(sweep) }
             await requests.waitForNext(atMost: .seconds(3600))
         }
     }

@@ -34,7 +34,7 @@ enum WebPage {
         let printed: [UInt8]
         do {
             printed = try await GuardProxy.guarding(page.description) {
-                try await ChildProcess.run(command, environment: $0, timeout: .seconds(90))
+                try await ChildProcess.run(command, confinedTo: $0, timeout: .seconds(90))
             }
         } catch let failure as Failure {
             let hint =

@@ -7,5 +7,5 @@ package struct Credentials: Sendable {
     /// Saves a secret, or removes it for nil.
     package func set(_ secret: String?, of facetID: String) throws { try settings.set(secret, for: Self.key(facetID)) }
 
-    private static func key(_ facetID: String) -> String { "credentials.\(facetID)" }
+    static func key(_ facetID: String) -> String { "credentials.\(facetID)" }
 }

@@ -50,6 +50,16 @@ package struct Device: Sendable {
     }
 }
 
+extension Device {
+    /// A player that has left the list, as a browser tab does, and is known only by the queue that it left behind.
+    package init(departedPlayer id: String, name: String, lastSeen: Date) {
+        let summary = DeviceSummary(
+            id: id, name: name, address: "", online: false, roles: [.player], features: [], model: nil,
+            simulated: false, isDefault: false, lastSeen: lastSeen)
+        self.init(summary: summary, facets: [], records: [])
+    }
+}
+
 /// A device as the API and `devices --json` give it.
 package struct DeviceSummary: Codable, Equatable, Sendable {
     package let id: String

@@ -47,6 +47,9 @@ package final class Devices: Sendable {
     /// A tick now, and after any change of `all`.
     package func changes() -> AsyncStream<Void> { updates.subscribe(keeping: 1, startingWith: ()) }
 
+    /// The same without the first.
+    package func laterChanges() -> AsyncStream<Void> { updates.subscribe(keeping: 1) }
+
     // MARK: What drivers tell
 
     /// Puts a facet online. One that is online already stays in use, with its sessions, unless its record differs
@@ -104,15 +107,11 @@ package final class Devices: Sendable {
 
     package func forget(_ device: Device) throws {
         try table.withLock { table in
-            try saved.remove(device.id)
-            for record in device.records { try credentials.set(nil, of: record.id) }
-            if table.defaultID == device.id {
-                try settings.set(nil, for: Self.defaultKey)
-                table.defaultID = nil
-            }
-            for role in Role.allCases where lastUsedID(as: role) == device.id {
-                try settings.set(nil, for: Self.lastUsedKey(role))
-            }
+            let isDefault = table.defaultID == device.id
+            let lastUses = Role.allCases.filter { lastUsedID(as: $0) == device.id }.map(Self.lastUsedKey)
+            let credentials = device.records.map { Credentials.key($0.id) }
+            try saved.remove(device.id, settings: credentials + lastUses + (isDefault ? [Self.defaultKey] : []))
+            if isDefault { table.defaultID = nil }
             table.remove(device.id)
         }
         announce(device.id)
@@ -129,7 +128,7 @@ package final class Devices: Sendable {
     private func save(_ entry: DeviceTable.Entry, replacing absorbed: [DeviceTable.Entry] = []) {
         guard entry.isSaved, !entry.records.isEmpty else { return }
         do { try saved.save(entry, replacing: absorbed) } catch {
-            Log.note("A device was not saved: \(Failure(error))")
+            Log.complain("A device was not saved: \(Failure(error))")
         }
     }
 

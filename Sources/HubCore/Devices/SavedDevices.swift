@@ -52,7 +52,11 @@ struct SavedDevices {
         try store.write { try $0.run("UPDATE device SET name = ? WHERE id = ?", name, id) }
     }
 
-    func remove(_ id: String) throws {
-        try store.write { try $0.run("DELETE FROM device WHERE id = ?", id) }
+    /// Removes a device and these settings, all or none.
+    func remove(_ id: String, settings keys: [String]) throws {
+        try store.write { database in
+            try database.run("DELETE FROM device WHERE id = ?", id)
+            try Settings.set(Dictionary(keys.map { ($0, nil) }) { $1 }, in: database)
+        }
     }
 }

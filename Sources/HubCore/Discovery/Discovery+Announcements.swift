@@ -5,6 +5,7 @@ import Synchronization
 /// Follows what devices announce by SSDP and by mDNS.
 extension Discovery {
     private static let probesPerHost = 256
+    private static let probesInAll = 768
 
     func heard(_ sighting: SSDPSighting) {
         tasks.spawn { [self] in
@@ -32,7 +33,9 @@ extension Discovery {
             if let probe = state.probes[sighting.location] { return (probe, false) }
             let probe = Promise<[String]?>()
             // One machine that keeps announcing new locations must not keep the hub fetching them all.
-            guard state.probesByHost[sighting.address, default: 0] < Self.probesPerHost else {
+            guard state.probesByHost[sighting.address, default: 0] < Self.probesPerHost,
+                state.probes.count < Self.probesInAll
+            else {
                 probe.succeed(nil)
                 return (probe, false)
             }

@@ -33,6 +33,10 @@ package final class CastFiles: Sendable {
     private let saved: Store?
     /// Those that cannot be saved: handed-over files, and all of a lone command's.
     private let held = Mutex<[String: Offer]>([:])
+    /// Ids that have ended, but that a full disk has kept in the table.
+    private let unremoved = Mutex<Set<String>>([])
+    /// The ids in the queue of each player that has gone.
+    private let withheld = Mutex<[String: Set<String>]>([:])
 
     init(store: Store, isServing: Bool) {
         self.store = store
@@ -42,6 +46,7 @@ package final class CastFiles: Sendable {
     /// Starts serving files, and returns each one's path on the media port. It ends in the file's own extension.
     package func share(_ offers: [Offer]) throws -> [String] {
         let entries = offers.map { (id: [UInt8].random(count: 16).hex, offer: $0) }
+        guard !entries.isEmpty else { return [] }
         try saved?.write { database in
             for (id, offer) in entries where offer.file.handedOver == nil {
                 let headers = try JSON.text(offer.headers)
@@ -59,15 +64,39 @@ package final class CastFiles: Sendable {
     }
 
     /// Stops serving the files at these paths. A lone command does so for the next hub too.
-    package func release(_ paths: some Sequence<String>) throws {
+    package func release(_ paths: some Sequence<String>) {
         let ids = paths.compactMap(Self.id)
         held.withLock { held in for id in ids { held[id] = nil } }
-        try store.write { database in for id in ids { try database.run("DELETE FROM cast_file WHERE id = ?", id) } }
+        unremoved.withLock { unremoved in
+            unremoved.formUnion(ids)
+            guard !unremoved.isEmpty else { return }
+            let isRemoved = attempt("Ending the serving of files") { [unremoved] in
+                try store.write { database in
+                    for id in unremoved { try database.run("DELETE FROM cast_file WHERE id = ?", id) }
+                    return true
+                }
+            }
+            if isRemoved == true { unremoved = [] }
+        }
     }
 
-    /// What is served at a path that `share` returned.
+    /// Stops serving these paths until the player that they are for is back, which no paths say.
+    package func withhold(_ paths: some Sequence<String>, of player: String) {
+        let ids = Set(paths.compactMap(Self.id))
+        withheld.withLock { $0[player] = ids.isEmpty ? nil : ids }
+    }
+
+    /// The same as `offer`, less what is withheld.
+    package func servedOffer(at path: String) throws -> Offer? {
+        guard let id = Self.id(in: path), withheld.withLock({ !$0.values.contains { $0.contains(id) } }) else {
+            return nil
+        }
+        return try offer(at: path)
+    }
+
+    /// What is behind a path that `share` returned.
     package func offer(at path: String) throws -> Offer? {
-        guard let id = Self.id(in: path) else { return nil }
+        guard let id = Self.id(in: path), unremoved.withLock({ !$0.contains(id) }) else { return nil }
         return try held.withLock { $0[id] }
             ?? saved?.read { database in
                 try database.row("SELECT path, type, headers FROM cast_file WHERE id = ?", id) {
@@ -85,9 +114,14 @@ package final class CastFiles: Sendable {
     }
 
     func respond(to request: HTTPRequest) async throws -> HTTPResponse {
-        guard ["GET", "HEAD"].contains(request.method), let offer = try offer(at: request.path),
-            let file = await attempt("Opening \(offer.file.path)", { try await offload { try offer.file.open() } })
-        else { return .notFound }
+        guard ["GET", "HEAD"].contains(request.method), let offer = try servedOffer(at: request.path) else {
+            return .notFound
+        }
+        let file: OpenFile
+        do { file = try await offer.file.open() } catch let failure as Failure where failure.kind != .unavailable {
+            Log.detail(failure.message)
+            return .notFound
+        }
         var response = HTTPResponse(file: file, type: offer.mimeType, for: request)
         for (name, value) in offer.headers { response.headers[name] = value }
         return response

@@ -12,11 +12,14 @@ package struct LocalFile: Sendable {
         handedOver = nil
     }
 
-    package init(path: String, openedByCaller file: OpenFile) {
+    package init(path: String, openedByCaller file: OpenFile) async {
         self.path = path
         // A failure is the very case in which the descriptor is needed.
-        handedOver = (try? OpenFile(path: path))?.isSameFile(as: file) == true ? nil : file
+        handedOver = (try? await OpenFile.opening(path))?.isSameFile(as: file) == true ? nil : file
     }
 
-    package func open() throws -> OpenFile { try handedOver ?? OpenFile(path: path) }
+    package func open() async throws -> OpenFile {
+        guard let handedOver else { return try await OpenFile.opening(path) }
+        return handedOver
+    }
 }

@@ -5,6 +5,12 @@ import Synchronization
 /// The port that other devices call, for media, for their events and for the hub's own devices. It has no logins, so mount only what anyone in
 /// the home may have.
 package final class MediaPort: Sendable {
+    private struct Mount {
+        let prefix: String
+        let bodyLimit: Int
+        let handler: HTTPServer.Handler
+    }
+
     package static let usual: UInt16 = 8721
     /// Where the files of the hub's own library are served, and where its live streams are.
     package static let libraryPrefix = "/library/"
@@ -15,7 +21,7 @@ package final class MediaPort: Sendable {
     private let network: Network
     private let supervisor: Supervisor
     private let opened = Mutex<UInt16?>(nil)
-    private let mounts = Mutex<[(prefix: String, handler: HTTPServer.Handler)]>([])
+    private let mounts = Mutex<[Mount]>([])
 
     init(number: UInt16, network: Network, supervisor: Supervisor) {
         wanted = number
@@ -24,8 +30,12 @@ package final class MediaPort: Sendable {
     }
 
     /// Answers every request whose path starts with `prefix`, such as `/events/`. The longest match wins.
-    package func mount(_ prefix: String, _ handler: @escaping HTTPServer.Handler) {
-        mounts.withLock { $0 = ($0 + [(prefix, handler)]).sorted { $0.prefix.count > $1.prefix.count } }
+    package func mount(_ prefix: String, bodyLimit: Int = 4 << 10, _ handler: @escaping HTTPServer.Handler) {
+        mounts.withLock {
+            $0 = ($0 + [Mount(prefix: prefix, bodyLimit: bodyLimit, handler: handler)]).sorted {
+                $0.prefix.count > $1.prefix.count
+            }
+        }
     }
 
     /// The port's number, after opening it if nothing has yet.
@@ -38,8 +48,7 @@ package final class MediaPort: Sendable {
             let unused = Mutex<HTTPServer?>(server)
             supervisor.start("The media port") { [self] in
                 let server = try unused.withLock { $0.take() } ?? HTTPServer(port: port, network: network)
-                // Two threads, so that a slow disk behind one stream does not hold up everything else.
-                try await server.run(threads: 2, admit: Self.admit) { try await self.respond(to: $0) }
+                try await server.run(threads: 2, admit: admit) { await self.respondToNetwork($0) }
             }
             opened = port
             return port
@@ -53,19 +62,35 @@ package final class MediaPort: Sendable {
 
     package func loopbackOrigin() throws -> String { "http://127.0.0.1:\(try open())" }
 
-    @Sendable private static func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
+    @Sendable private func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
         // A web page could otherwise read the library through a name of its own that it points at this machine.
         let host = request.headers["Host"]?.prefix { $0 != ":" }.lowercased() ?? ""
         let isPublicName = IPv4Address(host) == nil && !host.hasSuffix(".local") && host.contains(".")
         if isPublicName {
             return .refuse(HTTPResponse(403, text: "This port answers to its address, not to the name \(host)."))
         }
-        return .accept
+        return .hold(limit: mount(for: request)?.bodyLimit ?? 0)
+    }
+
+    private func respondToNetwork(_ request: HTTPRequest) async -> HTTPResponse {
+        do { return try await respond(to: request) } catch {
+            let failure = Failure(error)
+            // These may name a path, which is not for the network to know.
+            guard [.system, .unavailable, .notFound].contains(failure.kind) else {
+                return HTTPResponse(failure: failure)
+            }
+            Log.detail("\(request.path): \(failure)")
+            return HTTPResponse(
+                failure.kind.httpStatus, text: "The hub cannot serve this. `serve --verbose` shows why.")
+        }
+    }
+
+    private func mount(for request: HTTPRequest) -> Mount? {
+        mounts.withLock { $0.first { request.target.utf8.starts(with: $0.prefix.utf8) } }
     }
 
     /// Answers as the port would, so that the hub can read what it serves without a connection.
     package func respond(to request: HTTPRequest) async throws -> HTTPResponse {
-        let mount = mounts.withLock { $0.first { request.target.utf8.starts(with: $0.prefix.utf8) } }
-        return try await mount?.handler(request) ?? .notFound
+        try await mount(for: request)?.handler(request) ?? .notFound
     }
 }

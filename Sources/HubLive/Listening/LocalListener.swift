@@ -1,3 +1,4 @@
+import HearthBase
 import MediaEngine
 import MediaModel
 
@@ -5,7 +6,9 @@ import MediaModel
 package struct LocalListener: Sendable {
     private let speaker: LiveSpeaker
 
-    package init() throws { speaker = try LiveSpeaker() }
+    package init() async throws {
+        speaker = try await callLibrary("GStreamer", within: .seconds(60)) { try LiveSpeaker() }
+    }
 
     /// The time from a packet's arrival to its sound. Nil until the sound card is running.
     package var latency: Duration? { speaker.latency }

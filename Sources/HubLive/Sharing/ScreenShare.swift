@@ -42,7 +42,7 @@ package final class ScreenShare: Sendable {
         self.network = network
         encoderName = encoder.name
         audience = Audience(approvesAll: options.approvesAll)
-        let capture = try await offload {
+        let capture = try await callLibrary("The desktop") {
             ScreenCapture(
                 screen: screen, encoder: encoder, frameRate: options.frameRate, wantsSound: options.wantsSound)
         }

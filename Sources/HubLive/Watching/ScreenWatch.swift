@@ -88,7 +88,7 @@ package final class ScreenWatch: Sendable {
         let queue = FrameQueue { self.report(.interrupted) }
         try await LiveStream(feed, tasks: TaskPool()).feed(queue) { [window] subscription in
             for await frame in queue.frames {
-                if try await offload({ window.show([frame]) }) {
+                if try await callLibrary("The window", { window.show([frame]) }) {
                     self.report(.connected)
                 } else {
                     subscription.requestKeyframe()

@@ -19,7 +19,10 @@ package actor Renderer {
 
     /// Follows the engine until cancelled, and then saves the exact position and falls silent.
     func run() async {
-        for await event in engine.events { change { $0.hear(event) } }
+        for await event in engine.events {
+            let event = await PlayerState.readingList(in: event)
+            change { $0.hear(event) }
+        }
         change { $0.pause() }
         await engine.shutDown()
     }
@@ -50,7 +53,7 @@ package actor Renderer {
     }
 
     package func insert(_ track: RendererTrack, after previous: UInt32) throws -> UInt32 {
-        try edit(state.playlist.inserting(track, after: previous))
+        try edit(state.playlist.inserting(state.playlist.withFirstRights(track), after: previous))
         return state.playlist.lastID
     }
 
@@ -63,10 +66,10 @@ package actor Renderer {
 
     private func settle() {
         for command in state.takeCommands() { engine.send(command) }
-        if let complaint = state.complaint.take() { Log.note(complaint) }
+        if let complaint = state.complaint.take() { Log.complain(complaint) }
         for observer in observers { observer(state) }
         let snapshot = RendererStore.Snapshot(state)
         guard exchange(&saved, with: snapshot) != snapshot else { return }
-        do { try store.save(snapshot) } catch { Log.note("The player's settings were not saved. \(error)") }
+        do { try store.save(snapshot) } catch { Log.complain("The player's settings were not saved. \(error)") }
     }
 }

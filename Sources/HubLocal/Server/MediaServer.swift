@@ -21,7 +21,7 @@ package final class MediaServer: Sendable {
         self.core = core
         library = try Library(state: core.store, cacheFolder: core.options.folders.cache)
         if core.options.isServing { try library.checkIndex() }
-        for folder in options.folders { try library.share(folder) }
+        if !options.folders.isEmpty { try library.share(options.folders) }
         playlists = Playlists(library: library, settings: core.settings)
     }
 
@@ -34,14 +34,24 @@ package final class MediaServer: Sendable {
 
     package func status() async throws -> MediaStatus {
         // The scan comes first, so that the totals of one that is said to be over are complete. A lone command does not scan.
-        let scan = core.options.isServing ? library.scanStatus : ScanStatus()
+        var scan = core.options.isServing ? library.scanStatus : ScanStatus()
+        if !core.options.isServing { scan.notice = await diagnose().map(\.message).joined(separator: " ").nonEmpty }
         return MediaStatus(
             library: core.ownLibrary?.id, folders: try library.settings.folders(), scan: scan,
-            totals: try await library.totals())
+            away: library.disks.filter(\.isAway).map(\.mountPoint), totals: try await library.totals())
     }
 
-    package func share(_ folder: String) throws { try library.share(folder) }
-    package func unshare(_ folder: String) throws { try library.unshare(folder) }
+    package func share(_ folder: String) async throws { try await offload { try self.library.share([folder]) } }
+    package func unshare(_ folder: String) async throws { try await offload { try self.library.unshare(folder) } }
+
+    /// Asks the shared folders' disks, and tells of those and any others that are away.
+    package func diagnose() async -> [Finding] {
+        _ = await library.disks.concurrentMap { disk in await attempt("Asking \(disk.mountPoint)", disk.check) }
+        return Mounts.current.disks.filter(\.isAway).map {
+            Finding("disks", .problem, $0.absence.message, advice: $0.absence.hint)
+        }
+    }
+
     package func rescan() throws { try library.rescan() }
 
     /// Scans and watches the folders until cancelled.
@@ -83,5 +93,7 @@ package struct MediaStatus: Codable, Sendable {
     package let folders: [String]
     /// The event `scan` carries each change of this.
     package let scan: ScanStatus
+    /// The mount points of the disks that do not answer. `scan.notice` says the same in words.
+    package let away: [String]
     package let totals: LibraryTotals
 }

@@ -64,11 +64,13 @@ package struct Playlists: Sendable {
                 continue
             }
             let location = media.ref.path ?? media.form.url
+            guard Self.mayKeep(location, media.ref.namedBy) else { continue }
             items.append(
                 PlaylistItem(
                     location: location, title: media.info.title ?? location, artist: media.info.artist,
                     album: media.info.album, duration: media.info.duration, mimeType: media.form.mimeType,
-                    artwork: media.ref.path == nil ? media.artwork : nil))
+                    artwork: media.ref.path == nil
+                        ? media.artwork.flatMap { Self.mayKeep($0, media.ref.namedBy) ? $0 : nil } : nil))
         }
         return PlaylistSummary(try await save(name, items: items, replacing: replacing))
     }
@@ -155,7 +157,12 @@ package struct Playlists: Sendable {
         var items: [PlaylistItem] = []
         for source in sources {
             if let id = ObjectPath(source)?.object {
-                items += try await library.items(in: id)
+                let found = try await library.items(in: id)
+                // What a saved playlist holds has been checked, but anyone who can write to a shared folder can put a list there.
+                switch id {
+                case .savedPlaylist, .savedLink: items += found
+                default: items += found.filter { Self.mayKeep($0.location, namer) }
+                }
             } else if let address = WebAddress(source) {
                 let own = try await library.item(servedAt: address)
                 if own == nil { _ = try namer.checked(source) }
@@ -171,6 +178,11 @@ package struct Playlists: Sendable {
             try Limits.checkPlaylist(count: items.count)
         }
         return items
+    }
+
+    /// Whatever is saved on loopback is later taken for the command line's, so nobody else's may be.
+    private static func mayKeep(_ location: String, _ namer: Provenance) -> Bool {
+        namer == .commandLine || WebAddress(location)?.isLoopback != true
     }
 
     private func namesake(of name: String) throws -> SavedPlaylists.Playlist? {

@@ -42,7 +42,13 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
         outbox.finish()
     }
 
-    func hear(_ report: TabReport) {
+    func hear(_ told: TabReport) {
+        var report = told
+        report.position = Quantity.seconds.checked(told.position)
+        report.track?.duration = told.track?.duration.flatMap(MediaInfo.plausible)
+        if told.track?.size.map({ Quantity.bytes.holds(Int($0)) }) == false { report.track?.size = nil }
+        if told.track?.sampleRate.map(Quantity.sampleRate.holds) == false { report.track?.sampleRate = nil }
+        report.volume = Self.clamped(told.volume)
         let isNews = latest.withLock { latest in
             guard report.serial == latest.serial else { return false }
             latest.position = report.position
@@ -152,7 +158,7 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
         guard let url = track.subtitles else { return nil }
         return await attempt("Fetching subtitles") {
             var call = try MediaAccess.call(to: url, namedBy: record.provenance)
-            call.sizeLimit = Limits.requestBodyBytes
+            call.sizeLimit = Limits.attachmentBytes
             call.timeout = .seconds(600)
             let reply = try await call.send()
             return reply.isSuccess ? try await Subtitles.srt(reply.body, named: url) : nil

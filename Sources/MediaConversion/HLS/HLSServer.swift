@@ -86,7 +86,10 @@ package final class HLSServer: Sendable {
         case (let name?, let subtitles?) where name.fileExtension == "vtt":
             guard let start = UInt16(name.fileStem).map({ Double($0) * Self.subtitleSeconds }) else { return .notFound }
             let end = start + Self.subtitleSeconds
-            let text = HLSPlaylist.webVTT(try await subtitles.cues(end).filter { $0.end > start && $0.start < end })
+            let cues = try await subtitles.cues(end).filter { $0.end > start && $0.start < end }
+            let text = try await computing(size: cues.reduce(0) { $0 + $1.text.utf8.count }) {
+                HLSPlaylist.webVTT(cues)
+            }
             return HTTPResponse(type: "text/vtt; charset=utf-8", bytes: Array(text.utf8))
         case ("init.mp4", _):
             let header = try await supply(of: offer, for: request).initialization(near: offer.start)

@@ -40,7 +40,7 @@ struct SegmentRun: Sendable {
         var splitter: any Splitter =
             conversion.format == .hlsMP4
             ? FragmentSplitter() : TransportSplitter(near: start + FFmpegCall.timestampOffset)
-        var draft = start == 0 ? Draft(number: first, time: 0, file: try ScratchFile(in: folder)) : nil
+        var draft = start == 0 ? Draft(number: first, time: 0, file: try await .make(in: folder)) : nil
         var latest = 0.0
 
         func add(_ bytes: [UInt8]) async throws {
@@ -50,19 +50,20 @@ struct SegmentRun: Sendable {
             draft?.unwritten += bytes
             guard let current = draft, current.unwritten.count >= Self.writeSize || bytes.isEmpty else { return }
             draft?.unwritten = []
-            try await offload { [file = current.file, bytes = current.unwritten] in try file.append(bytes) }
+            try await current.file.append(current.unwritten)
         }
 
         /// Delivers the draft, and begins the next segment.
         func cut(at time: Double) async throws {
             try await add([])
             if let done = draft {
-                let file = try done.file.opened()
+                let file = try await done.file.opened()
                 let header = splitter.initialization
                 try await deliver(
                     Segment(number: done.number, file: file, seconds: time - done.time, initialization: header))
             }
-            draft = Draft(number: draft.map { $0.number + 1 } ?? first, time: time, file: try ScratchFile(in: folder))
+            let file = try await ScratchFile.make(in: folder)
+            draft = Draft(number: draft.map { $0.number + 1 } ?? first, time: time, file: file)
         }
 
         // A copy is asked for early, and what comes before the wanted key frame is dropped.

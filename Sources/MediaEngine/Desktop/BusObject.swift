@@ -27,8 +27,13 @@ final class BusObject: @unchecked Sendable {
     ///
     /// - Parameter interfaces: In D-Bus's introspection XML.
     func serve(at address: String, name: String, interfaces: String, handlers: Handlers) async throws {
+        let ended = Promise<Void>()
+        startThread(named: "bus") {
+            ended.resolve(
+                Result { try self.block(at: address, name: name, interfaces: interfaces, handlers: handlers) })
+        }
         try await withTaskCancellationHandler {
-            try await offload { try self.block(at: address, name: name, interfaces: interfaces, handlers: handlers) }
+            try await ended.value
         } onCancel: {
             g_cancellable_cancel(cancellable)
             g_main_context_wakeup(context)

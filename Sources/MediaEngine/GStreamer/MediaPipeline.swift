@@ -1,6 +1,7 @@
 import CGStreamer
+import HearthBase
 
-/// A top-level pipeline with its bus. It stops when it is freed.
+/// A top-level pipeline with its bus. It stops soon after it is freed, on another thread, since that call may hang.
 package final class MediaPipeline: Sendable {
     /// The pipeline as an element: its state, position, properties and children.
     package let element: MediaElement
@@ -13,6 +14,7 @@ package final class MediaPipeline: Sendable {
     /// Never put outside text in a description: name the element and `set` the property.
     /// - Parameter listener: Gets the messages in place of `messages`, on whichever thread posts them.
     package init(_ description: String, listener: (@Sendable (BusMessage) -> Void)? = nil) throws(GStreamer.Failure) {
+        do { try LibraryThreads.checkRoom(for: "GStreamer") } catch { throw .init(error.message) }
         element = try MediaElement.parse { gst_parse_launch_full(description, nil, GST_PARSE_FLAG_FATAL_ERRORS, $0) }
         guard let bus = gst_element_get_bus(element.pointer()) else { throw .init("\"\(description)\" is no pipeline") }
         defer { gst_object_unref(bus) }
@@ -32,7 +34,7 @@ package final class MediaPipeline: Sendable {
     }
 
     deinit {
-        element.setState(.null)
+        LibraryThreads.start { [element] in element.setState(.null) }
         continuation.finish()
     }
 }

@@ -15,6 +15,7 @@ package final class LiveSpeaker: Sendable {
     private let pipeline: MediaPipeline
     private let source: AppSource
 
+    /// It blocks while GStreamer starts.
     package init() throws {
         state = Mutex(State(playout: try Playout()))
         pipeline = try MediaPipeline(
@@ -39,8 +40,8 @@ package final class LiveSpeaker: Sendable {
     /// Opens the output, and plays for as long as `feed` runs.
     package func play(while feed: @escaping @Sendable () async throws -> Void) async throws {
         source.onNeedData { [weak self] in self?.pushNext() }
-        defer { pipeline.element.setState(.null) }
-        _ = try await offload { [pipeline] in pipeline.element.setState(.playing) }
+        defer { LibraryThreads.start { [pipeline] in pipeline.element.setState(.null) } }
+        _ = try await callLibrary("The sound output") { [pipeline] in pipeline.element.setState(.playing) }
         // With no sound card, `autoaudiosink` would play into nothing while the TV stays silent.
         let fakeSink = try? pipeline.element.child("output").child("fake-audio-sink")  // Absent when all is well.
         guard fakeSink == nil else { throw Self.noOutput("none was found") }

@@ -3,7 +3,7 @@ import HearthNet
 import MediaModel
 
 /// Carries out the player's commands and reports what follows from them. It lives on the player's thread.
-final class PlayerLoop {
+final class PlayerLoop: PlayerWork {
     /// A server that trickles is never silent for long enough to time out, so waiting has a limit of its own.
     private static let bufferingLimit = Duration.seconds(30)
 
@@ -142,7 +142,7 @@ final class PlayerLoop {
         listFetch = Task { [report] in
             do {
                 var call = try MediaAccess.call(to: item.url, namedBy: item.namedBy)
-                call.sizeLimit = Limits.requestBodyBytes
+                call.sizeLimit = Limits.attachmentBytes
                 let reply = try await call.send()
                 report(PlayerEvent(item.ticket, .text(reply.isSuccess ? reply.body : [], url: reply.url)))
             } catch {

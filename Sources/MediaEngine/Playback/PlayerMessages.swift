@@ -53,6 +53,8 @@ package struct PlayerEvent: Equatable, Sendable {
         case failed(Failure)
         /// The address held text and not media. It may be a playlist, whose entries are relative to `url`.
         case text([UInt8], url: String)
+        /// The web addresses in such a text, for the player's owner to put in its place.
+        case list([String])
         /// Someone closed the picture's window.
         case dismissed
     }
@@ -66,7 +68,6 @@ package struct PlayerEvent: Equatable, Sendable {
     }
 }
 
-/// The owner's choices for this machine's player.
 /// What makes the sound and the picture. Commands take effect in the order sent.
 package protocol PlaybackEngine: Sendable {
     /// For one reader.

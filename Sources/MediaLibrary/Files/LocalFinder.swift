@@ -20,10 +20,8 @@ struct LocalFinder: Sendable {
 
     init(_ paths: [String]) throws {
         for given in paths {
-            var status = stat()
-            guard stat(given, &status) == 0 else { throw Failure(errno: errno, doing: "open \(given)") }
-            let path = given.realPath ?? given
-            if status.st_mode & S_IFMT == S_IFDIR {
+            let path = try given.resolvingLinksBlocking()
+            if try Disk.holding(path).runBlocking({ Self.isFolder(path) }) {
                 try addFolder(path)
             } else if PlaylistFile.isPlaylist(path: path) {
                 try addPlaylist(path)
@@ -34,6 +32,11 @@ struct LocalFinder: Sendable {
                 throw Failure(.unsupported, "\(given) is not a media file.", hint: "These can be played: \(known).")
             }
         }
+    }
+
+    private static func isFolder(_ path: String) -> Bool {
+        var status = stat()
+        return stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFDIR
     }
 
     private mutating func addFolder(_ root: String) throws {
@@ -79,7 +82,7 @@ struct LocalFinder: Sendable {
 
     private mutating func addPlaylist(_ path: String) throws {
         var locator = PlaylistLocator(playlist: path)
-        let playlist = try PlaylistFile.read(OpenFile(path: path), named: path)
+        let playlist = try Disk.holding(path).runBlocking { try PlaylistFile.read(OpenFile(path: path), named: path) }
         let advice = playlist.encodingAdvice.map { " " + $0 } ?? ""
         let entries = playlist.entries.compactMap { entry -> LocalMedia.Entry? in
             if entry.isRemote { return LocalMedia.Entry.remote(entry) }

@@ -28,6 +28,7 @@ package enum LocalMedia {
     package static let mostProbes = 4
 
     /// The subtitle files of a video, best first.
+    /// It blocks.
     package static func subtitles(of path: String) -> [SubtitleFile] {
         Companions(listing: path.parentFolder).subtitleFiles(for: path.fileName)
     }
@@ -39,10 +40,13 @@ package enum LocalMedia {
     /// is told why, unless it is the only one.
     ///
     /// - Parameter probe: Finds the length of the first few videos. The hub does that itself for what it plays.
-    package static func expand(_ paths: [String], probe: MediaProbe? = nil, skipped: (String) -> Void = Log.note)
+    package static func expand(
+        _ paths: [String], probe: MediaProbe? = nil, skipped: (String) -> Void = { Log.complain($0) }
+    )
         async throws -> [Entry]
     {
-        let found = try await offload { try LocalFinder(paths) }
+        let disk = Disk.holding(try await paths.first?.resolvingLinks() ?? "/")
+        let found = try await disk.run { try LocalFinder(paths) }
         for note in found.notes { skipped(note) }
         let files = found.groups.flatMap(\.entries).compactMap(\.file)
         var readings = try await read(files, probe: probe)[...]
@@ -81,7 +85,7 @@ package enum LocalMedia {
         for (index, file) in files.enumerated().filter({ StreamProbe.isNeeded(for: $1.type) }).prefix(mostProbes) {
             guard case .success(let details) = readings[index] else { continue }
             let probed = await attempt("Probing \(file.path)") {
-                try await StreamProbe.complete(details, of: OpenFile(path: file.path), type: file.type, by: probe)
+                try await StreamProbe.complete(details, of: OpenFile.opening(file.path), type: file.type, by: probe)
             }
             readings[index] = .success(probed ?? details)
         }

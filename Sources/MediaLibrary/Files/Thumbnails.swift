@@ -18,6 +18,10 @@ package final class Thumbnails: Sendable {
     private let folder: String
     private let capacity: Int
     private let turns = AsyncLock(width: 2)
+    /// Whoever asks for a picture that is being made waits for that one.
+    private let making = KeyedLock()
+    /// The latest outcomes that the folder does not hold: files without a picture, and pictures that found no room.
+    private let unkept = Mutex(RecentValues<Result<[UInt8], Failure>>(capacity: 64, lifetime: .seconds(600)))
     /// The bytes in the folder; nil until they have been counted.
     private let used = Mutex<Int?>(nil)
 
@@ -29,22 +33,28 @@ package final class Thumbnails: Sendable {
     /// A picture for a file: a photo itself, a track's embedded cover, or a frame from early in a video.
     ///
     /// - Parameters:
-    ///   - name: Stands for this version of this file, and must be usable as a file name.
+    ///   - name: Stands for the file.
     ///   - seconds: Where in a video the frame is taken.
     package func jpeg(of file: OpenFile, name: String, size: Size, at seconds: Double = 0) async throws -> [UInt8] {
-        let path = "\(folder)/\(name)-\(file.modified)-\(file.size)-\(size.rawValue).jpg"
-        if let kept = try await offload({ Self.load(path) }) { return kept }
-        return try await turns.withLock {
-            // Someone ahead in the line may have asked for the same picture.
-            if let kept = try await offload({ Self.load(path) }) { return kept }
-            let jpeg = try await Self.make(from: file, size: size, at: seconds)
-            try await offload { self.keep(jpeg, at: path) }
-            return jpeg
+        let key = Digest.sha256(name.utf8).prefix(12).hex
+        let path = "\(folder)/\(key)-\(file.modified)-\(file.size)-\(size.rawValue).jpg"
+        let disk = Disk.holding(folder)
+        return try await making.withLock(on: path) {
+            if let outcome = unkept.withLock({ $0[path] }) { return try outcome.get() }
+            if let kept = try await disk.run({ Self.load(path) }) { return kept }
+            do {
+                let jpeg = try await turns.withLock { try await Self.make(from: file, size: size, at: seconds) }
+                if try await !disk.run({ self.keep(jpeg, at: path) }) { unkept.withLock { $0[path] = .success(jpeg) } }
+                return jpeg
+            } catch let failure as Failure where failure.kind == .notFound || failure.kind == .refused {
+                unkept.withLock { $0[path] = .failure(failure) }
+                throw failure
+            }
         }
     }
 
     private static func make(from file: OpenFile, size: Size, at seconds: Double) async throws -> [UInt8] {
-        if try await offload({ try ImageHeader.read(using: file.read) }) != nil {
+        if try await file.disk.run({ try ImageHeader.read(using: file.read) }) != nil {
             return try await PhotoConversion.jpeg(of: file, within: size.box, quality: 85)
         }
         let jpeg = try await PhotoConversion.frame(of: .file(file), within: size.box, at: seconds)
@@ -61,17 +71,19 @@ package final class Thumbnails: Sendable {
         return try? file.read(at: 0, count: file.size)
     }
 
-    /// A picture that cannot be kept, as on a full disk, is still served.
-    private func keep(_ jpeg: [UInt8], at path: String) {
+    /// False if it cannot be kept, as on a full disk.
+    private func keep(_ jpeg: [UInt8], at path: String) -> Bool {
         do {
             try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
             try Data(jpeg).write(to: URL(filePath: path), options: .atomic)
         } catch {
-            return Log.detail("A thumbnail was not kept in \(folder): \(error)")
+            Log.detail("A thumbnail was not kept in \(folder): \(error)")
+            return false
         }
         used.withLock { used in
             if let known = used, known + jpeg.count <= capacity { used = known + jpeg.count } else { used = trim() }
         }
+        return true
     }
 
     /// Counts the folder and, if it is over its bound, deletes the least recently used quarter.

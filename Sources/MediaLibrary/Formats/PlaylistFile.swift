@@ -1,4 +1,5 @@
 import HearthBase
+import HearthNet
 import MediaModel
 
 /// M3U, M3U8, PLS, ASX and XSPF playlists.
@@ -50,6 +51,21 @@ package enum PlaylistFile {
     /// Reads any of the formats, telling them apart by content.
     package static func parse(_ bytes: [UInt8]) throws(Failure) -> [Entry] { try entries(in: TextFile(bytes)) }
 
+    /// The web addresses in a list that came from `base`. Whatever else it names, such as a file, is left out.
+    package static func webEntries(in bytes: [UInt8], from base: WebAddress?) throws(Failure) -> [(
+        address: WebAddress, entry: Entry
+    )] {
+        var found: [(address: WebAddress, entry: Entry)] = []
+        // Each relative entry grows by its base.
+        var listing = Budget.Listing()
+        for entry in try parse(bytes) {
+            guard let address = WebAddress(entry.location, relativeTo: base) else { continue }
+            try listing.add([address.description, address.path])
+            found.append((address, entry))
+        }
+        return found
+    }
+
     /// Reads a file. It blocks on the disk.
     package static func read(_ file: OpenFile, named name: String) throws -> Contents {
         let text = TextFile(try TextFile.contents(of: file, named: name))
@@ -64,21 +80,36 @@ package enum PlaylistFile {
         let opening = String(decoding: text.utf8.prefix(1024), as: UTF8.self).lowercased()
         if first.hasPrefix("<"), XMLPlaylist.isBeginning(opening) { return try XMLPlaylist.entries(in: text.utf8) }
         let isPLS = first == "[playlist]" || first == "[reference]" || first.hasPrefix("file1=")
-        return isPLS ? try parsePLS(lines) : try parseM3U(lines)
+        guard !isPLS else { return try parsePLS(lines) }
+        try Limits.checkPlaylist(count: countOfPlainLines(in: text.utf8))
+        return try parseM3U(lines)
+    }
+
+    /// How many lines begin with a letter, a digit or a slash. In M3U each of them is an entry.
+    private static func countOfPlainLines(in utf8: [UInt8]) -> Int {
+        var count = 0
+        var previous = UInt8(0x0A)
+        for byte in utf8 {
+            if previous == 0x0A, (UInt8(ascii: "/")...UInt8(ascii: "z")).contains(byte) { count += 1 }
+            previous = byte
+        }
+        return count
     }
 
     private static func parseM3U(_ lines: some Sequence<String>) throws(Failure) -> [Entry] {
         var entries: [Entry] = []
         var next = Entry(location: "")
         for line in lines {
-            if line.prefix(8).uppercased() == "#EXTINF:" {
+            if Substring(line.utf8.prefix(8)).equalsIgnoringCase("#EXTINF:") {
                 // Attributes may come before the title, and their quoted values may hold commas.
                 var isQuoted = false
-                let comma = line.firstIndex { character in
-                    if character == "\"" { isQuoted.toggle() }
-                    return character == "," && !isQuoted
+                let comma = line.utf8.firstIndex { byte in
+                    if byte == UInt8(ascii: "\"") { isQuoted.toggle() }
+                    return byte == UInt8(ascii: ",") && !isQuoted
                 }
-                next.title = comma.flatMap { line[$0...].dropFirst().trimmed.nonEmpty }
+                next.title = comma.flatMap {
+                    String(decoding: line.utf8[$0...].dropFirst(), as: UTF8.self).trimmed.nonEmpty
+                }
                 next.duration = seconds(line.dropFirst(8).trimmed.prefix { $0 != "," && $0 != " " })
             } else if !line.hasPrefix("#") || isFileNamedWithHash(line) {
                 next.location = unquoted(line)
@@ -112,7 +143,7 @@ package enum PlaylistFile {
     /// "#9 Dream.mp3" is a track; "#song.mp3" and "# song.mp3" are tracks that were commented out.
     private static func isFileNamedWithHash(_ line: String) -> Bool {
         let afterNumber = line.dropFirst().drop(while: \.isNumber)
-        let startsWithNumber = afterNumber.count < line.count - 1 && !line.hasPrefix("#0")
+        let startsWithNumber = afterNumber.utf8.count < line.utf8.count - 1 && !line.hasPrefix("#0")
         return startsWithNumber && MediaType(path: line) != nil
     }
 
@@ -122,7 +153,7 @@ package enum PlaylistFile {
         return isQuoted && text.count > 2 ? String(text.dropFirst().dropLast()) : text
     }
 
-    private static func seconds(_ text: Substring) -> Double? { Double(text).flatMap { $0 > 0 && $0 < 1e7 ? $0 : nil } }
+    private static func seconds(_ text: Substring) -> Double? { Double(text).flatMap(MediaInfo.plausible) }
 }
 
 extension Limits {

@@ -3,7 +3,7 @@ import HearthNet
 
 /// Playlists and subtitles, which people save in any encoding and with any line ending.
 struct TextFile {
-    static let largest = 32 << 20
+    static let largest = Limits.playlistBytes
 
     /// The text, with `\n` at the end of each line.
     let utf8: [UInt8]
@@ -12,12 +12,18 @@ struct TextFile {
 
     init(_ bytes: [UInt8]) {
         let decoded = DecodedText(bytes)
-        var result: [UInt8] = []
+        var result = Array(decoded.text.utf8)
+        var length = 0
         var previous: UInt8 = 0
-        for byte in decoded.text.utf8 {
-            if byte != 0x0A || previous != 0x0D { result.append(byte == 0x0D ? 0x0A : byte) }
+        for index in result.indices {
+            let byte = result[index]
+            if byte != 0x0A || previous != 0x0D {
+                result[length] = byte == 0x0D ? 0x0A : byte
+                length += 1
+            }
             previous = byte
         }
+        result.removeLast(result.count - length)
         utf8 = result
         guessedEncoding = decoded.guessedEncoding
     }

@@ -1,4 +1,3 @@
-import FoundationEssentials
 import HearthBase
 import HearthNet
 import MediaModel
@@ -25,12 +24,14 @@ package final class MediaProbe: Sendable {
     /// - Parameter withTimeline: Whether to find the key frames and the true length too, which may mean reading it all.
     /// - Throws: `Failure.notMedia` for bytes that make no sense.
     package func report(on input: MediaInput, withTimeline: Bool) async throws -> ProbeReport {
-        let reply = try await input.guarded { environment in
+        let reply = try await input.briefly { [self] proxy in
             var options = input.options
-            options["http_proxy"] = environment?["http_proxy"]
+            options["http_proxy"] = proxy?.url
             let request = ProbeRequest(location: input.location, options: options, wantsTimeline: withTimeline)
-            guard let command = ProbeProcess.command else { return try await offload(request.answer) }
-            return try await turns.withLock { try await send(request, command: command) }
+            guard let command = ProbeProcess.command else {
+                return try await callLibrary("The media", within: Self.timeout, request.answer)
+            }
+            return try await turns.withLock { try await send(request, through: proxy ?? .closed, command: command) }
         }
         switch reply {
         case .found(let report): return report
@@ -38,33 +39,37 @@ package final class MediaProbe: Sendable {
         }
     }
 
-    private func send(_ request: ProbeRequest, command: [String]) async throws -> ProbeReply {
+    private func send(_ request: ProbeRequest, through proxy: GuardProxy, command: [String]) async throws -> ProbeReply
+    {
         // One that has waited may have been killed meanwhile, so its silence says nothing of the media.
-        if let child = idle.withLock({ $0.take() }), let reply = try await ask(child, request) { return reply }
-        return try await ask(Self.start(command), request) ?? .failed(.notMedia)
+        if let child = idle.withLock({ $0.take() }), let reply = try await ask(child, request, through: proxy) {
+            return reply
+        }
+        return try await ask(Self.start(command), request, through: proxy) ?? .failed(.notMedia)
     }
 
     /// Nil if the child has ended.
-    private func ask(_ child: ChildProcess, _ request: ProbeRequest) async throws -> ProbeReply? {
+    private func ask(_ child: ChildProcess, _ request: ProbeRequest, through proxy: GuardProxy) async throws
+        -> ProbeReply?
+    {
+        child.confine(to: proxy)
         let line: [UInt8]? = try await withDeadline(Self.timeout, waitingFor: "The media") {
             guard await attempt("Asking a probe", { try await child.input.write(JSON.encode(request) + [10]) }) != nil
             else { return nil }
             var line: [UInt8] = []
             while line.last != 10 {
-                guard let bytes = try await child.output.read(), line.count < Limits.replyBytes else { return nil }
+                guard let bytes = try await child.output.read(), line.count < Limits.pageBytes else { return nil }
                 line += bytes
             }
             return line
         }
         guard let line else { return nil }
         idle.withLock { $0 = child }
-        return try JSON.decode(from: line)
+        return try await computing(size: line.count, small: 256 << 10) { try JSON.decode(from: line) }
     }
 
     /// Each request names its own proxy. Anything in ffmpeg that overlooks it finds one that is not there.
     private static func start(_ command: [String]) throws -> ChildProcess {
-        var environment = ProcessInfo.processInfo.environment.filter { !$0.key.lowercased().hasSuffix("_proxy") }
-        environment["http_proxy"] = "http://127.0.0.1:0"
-        return try ChildProcess(command, environment: environment)
+        try ChildProcess(command, confinedTo: .closed)
     }
 }

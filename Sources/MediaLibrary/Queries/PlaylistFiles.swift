@@ -29,10 +29,11 @@ final class PlaylistFiles: Sendable {
         }
     }
 
-    /// Blocks on the disk.
-    func readWanted(with reader: Reader) {
+    /// One on a disk that is away is empty for now.
+    func readWanted(with reader: @escaping Reader) async throws {
         for path in state.withLock({ exchange(&$0.wanted, with: []) }) {
-            let entries = reader(path)
+            let entries = await attempt("Reading \(path)") { try await Disk.holding(path).run { reader(path) } } ?? []
+            try Task.checkCancellation()
             state.withLock { $0.known[path] = entries }
         }
     }
@@ -48,7 +49,7 @@ final class PlaylistFiles: Sendable {
                 return .missing
             }
         } catch {
-            if !path.isEmpty { Log.note("Skipped \(Failure(error).concerning(path))") }
+            if !path.isEmpty { Log.complain("Skipped \(Failure(error).concerning(path))") }
             return []
         }
     }

@@ -40,8 +40,10 @@ package struct LibrarySettings: Sendable {
         try resumePoints.set(Double(seconds), in: MediaRef(.sharedFile(id: file), namedBy: .network))
     }
 
-    func add(folder path: String) throws {
-        try store.write { try $0.run("INSERT OR IGNORE INTO shared_folder VALUES (?)", path) }
+    func add(folders paths: [String]) throws {
+        try store.write { database in
+            for path in paths { try database.run("INSERT OR IGNORE INTO shared_folder VALUES (?)", path) }
+        }
     }
 
     /// False if it was not shared.

@@ -1,4 +1,3 @@
-import Glibc
 import HearthBase
 import HearthStore
 import MediaModel
@@ -118,8 +117,11 @@ struct FolderSurvey {
     /// No link is followed. What one leads to inside the shared folders is listed under its real name anyway.
     private mutating func addLink(_ name: String) {
         let path = job.path.appending(component: name)
-        guard let target = path.realPath else {
-            return skip(name, because: errno == ELOOP ? "It is a loop of links." : "It is a link to nothing.")
+        let target: String
+        do { target = try path.resolvingLinksBlocking() } catch {
+            let failure = Failure(error)
+            let reason = failure.kind == .invalid ? "It is a loop of links." : "It is a link to nothing."
+            return skip(name, because: failure.kind == .unavailable ? failure.message : reason)
         }
         if job.path.isInside(target), rules.allows(target) {
             skip(name, because: "It is a link that loops back to a folder above it.")

@@ -31,17 +31,16 @@ final class FolderWatcher: Sendable {
     /// Call it before a scan of everything, which will find the shortfall again if it lasts.
     func clearShortfall() { state.withLock { $0.shortfall = nil } }
 
+    /// It blocks on the folder's disk.
     func watch(_ folder: String) {
         var system = statfs()
-        var isOutOfWatches = descriptor == nil
+
         let isRemote =
             statfs(folder, &system) == 0 && Self.networkFileSystems.contains(UInt32(truncatingIfNeeded: system.f_type))
         // Running out of watches is reported below, and an unreadable folder by the scan.
-        let watch = try? descriptor?.call("watch a folder") { number in
-            let watch = inotify_add_watch(number, folder, Self.events)
-            isOutOfWatches = watch < 0 && errno == ENOSPC
-            return watch
-        }
+        let outcome = try? descriptor?.callBlocking { inotify_add_watch($0, folder, Self.events) }
+        let watch = outcome.flatMap { $0.result < 0 ? nil : $0.result }
+        let isOutOfWatches = descriptor == nil || watch == nil && outcome?.errno == ENOSPC
         state.withLock { state in
             if let watch { state.folders[watch] = folder }
             if isRemote { state.shortfall = "A shared folder is on the network, where changes raise no events." }

@@ -1,27 +1,29 @@
-import CTags
 import Glibc
 import HearthBase
 
 /// What the shared folders are at present, as far as mounting and unmounting can change it.
 enum MountState {
-    /// Lines that differ whenever a shared folder comes, goes or is replaced, or a disk below one is mounted,
-    /// stops answering or answers again.
-    static func describe(_ roots: [String]) -> [String] {
-        guard !roots.isEmpty else { return [] }
-        var lines = roots.map { root in
-            var status = stat()
-            return stat(root, &status) == 0 ? "\(status.st_dev) \(status.st_ino) \(status.st_mode)" : ""
+    static func disks(of roots: [String]) -> [Disk] {
+        let mounts = Mounts.current
+        let holders = roots.map(mounts.disk(holding:))
+        return mounts.disks.filter { disk in
+            holders.contains { $0 === disk } || roots.contains(where: disk.mountPoint.isInside)
         }
-        guard let table = setmntent("/proc/self/mounts", "re") else { return lines }
-        defer { endmntent(table) }
-        var entry = mntent()
-        withUnsafeTemporaryAllocation(of: CChar.self, capacity: 16_384) { buffer in
-            while getmntent_r(table, &entry, buffer.baseAddress, Int32(buffer.count)) != nil {
-                let place = String(cString: entry.mnt_dir)
-                var status = stat()
-                if roots.contains(where: place.isInside) { lines.append("\(place) \(stat(place, &status))") }
-            }
+    }
+
+    /// A line for each shared folder and each disk below one. It differs when that is replaced, and is empty while
+    /// that is missing or does not answer.
+    static func describe(_ roots: [String]) async -> [String: String] {
+        let inner = disks(of: roots).map(\.mountPoint).filter { point in roots.contains(where: point.isInside) }
+        let lines = await (roots + inner).concurrentMap { place in
+            // Any failure makes the line empty.
+            (place, (try? await Disk.holding(place).run { identity(of: place) }) ?? "")
         }
-        return lines
+        return Dictionary(lines) { $1 }
+    }
+
+    private static func identity(of folder: String) -> String {
+        var status = stat()
+        return stat(folder, &status) == 0 ? "\(status.st_dev) \(status.st_ino) \(status.st_mode)" : ""
     }
 }

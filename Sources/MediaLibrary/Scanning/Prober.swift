@@ -30,7 +30,7 @@ final class Prober: Sendable {
             } catch {
                 let failure = Failure(error)
                 guard !Task.isCancelled, exchange(&lastComplaint, with: failure) != failure else { continue }
-                Log.note("Videos are listed without their length for now. \(failure)")
+                Log.complain("Videos are listed without their length for now. \(failure)")
             }
         }
     }
@@ -56,15 +56,15 @@ final class Prober: Sendable {
         var file = record
         // A file that has gone or become unreadable is left to the next scan.
         guard let type = MediaType(path: file.name),
-            let opened = try? await offload({ try OpenFile(shared: record.path) })
+            let opened = try? await OpenFile.opening(shared: record.path)
         else { return file }
         do {
             file.details = try await StreamProbe.complete(file.details, of: opened, type: type, by: probe)
         } catch let failure as Failure where failure.kind == .invalid || failure.kind == .refused {
             file.modified = opened.modified
             file.skip(because: Failure.damaged(type).message)
-            file.complain()
-        } catch let failure as Failure where failure.kind == .timeout || failure.kind == .limit {
+            await file.complain()
+        } catch let failure as Failure where [.timeout, .limit, .unavailable].contains(failure.kind) {
             Log.detail("\(file.path) stays listed without its length. \(failure)")
         } catch is DecodingError {}
         return file

@@ -9,11 +9,13 @@ struct Scan {
         var done = 0
         /// What was committed since the last report, if anything was.
         var touched: Set<Int>?
+        /// The disks that were away since the last report.
+        var passedOver: [Disk] = []
     }
 
     private enum Outcome {
         case walked(Walk, Walk.Findings)
-        case read([FileRecord])
+        case read([FileRecord], passedOver: [FileRecord])
         case committed(touched: Set<Int>)
         /// Lets what is ready be committed while a slow file holds up the rest.
         case tick
@@ -25,7 +27,7 @@ struct Scan {
     private static let batchesInFlight = 16
     /// The first results show quickly. Later commits are larger, as each one rewrites much of the title index.
     private static let commitSizes = 1_024...16_384
-    private static let mostComplaints = 20
+    private static let mostComplaints = 10
 
     private let index: Index
     private let readers = TagReaders()
@@ -62,7 +64,7 @@ struct Scan {
         }
         report(progress)
         if skipped > Self.mostComplaints {
-            Log.note("\(skipped - Self.mostComplaints) more were skipped. `hearthcast media` lists them.")
+            Log.complain("\(skipped - Self.mostComplaints) more were skipped. `hearthcast media` lists them.")
         }
     }
 
@@ -73,15 +75,12 @@ struct Scan {
             let batch = Array(unread.prefix(TagReaders.batchSize))
             unread = unread.dropFirst(batch.count)
             reading = reading + 1
-            group.addTask { [readers] in .read(try await Self.read(batch, with: readers)) }
+            group.addTask { [readers] in try await Self.read(batch, with: readers) }
         }
         guard unread.isEmpty, walk?.isFinished == false, let current = walk.take() else { return }
         group.addTask {
-            try await offload {
-                var walk = current
-                let findings = try walk.advance(untilUnread: TagReaders.batchSize * 2)
-                return .walked(walk, findings)
-            }
+            let (walk, findings) = try await current.advanced(untilUnread: TagReaders.batchSize * 2)
+            return .walked(walk, findings)
         }
     }
 
@@ -99,11 +98,9 @@ struct Scan {
         let told = bad.prefix(Log.isVerbose ? .max : max(Self.mostComplaints - skipped, 0))
         if !Log.isVerbose { skipped += bad.count }
         group.addTask { [index] in
-            try await offload {
-                let touched = try index.apply(changes)
-                for file in told { file.complain() }
-                return .committed(touched: touched)
-            }
+            let touched = try await offload { try index.apply(changes) }
+            for file in told { await file.complain() }
+            return .committed(touched: touched)
         }
     }
 
@@ -115,16 +112,19 @@ struct Scan {
             pending.add(findings.changes)
             progress.found += findings.unread.count + findings.unchanged
             progress.done += findings.unchanged
-        case .read(let files):
+            if let disk = findings.passedOver { progress.passedOver.append(disk) }
+        case .read(let files, let passedOver):
             reading -= 1
             pending.files += files
-            progress.done += files.count
+            progress.done += files.count + passedOver.count
+            progress.passedOver += passedOver.map { Disk.holding($0.folder) }
         case .committed(let touched):
             isCommitting = false
             report(Progress(found: progress.found, done: progress.done, touched: touched))
         case .tick:
             ticksSinceCommit += 1
             report(progress)
+            progress.passedOver = []
             group.addTask {
                 try await Task.sleep(for: .milliseconds(400))
                 return .tick
@@ -132,26 +132,36 @@ struct Scan {
         }
     }
 
-    private static func read(_ files: [FileRecord], with readers: TagReaders) async throws -> [FileRecord] {
-        var files = files
-        for (index, reading) in try await readers.read(files.map(\.path)).enumerated() {
+    private static func read(_ files: [FileRecord], with readers: TagReaders) async throws -> Outcome {
+        var read: [FileRecord] = []
+        var passedOver: [FileRecord] = []
+        for (var file, reading) in zip(files, try await readers.read(files.map(\.path))) {
             switch reading {
-            case .success(let details): files[index].details = details
-            case .failure(let failure): files[index].skip(because: failure.message)
+            case .success(let details): file.details = details
+            case .failure(let failure) where failure.kind == .unavailable:
+                passedOver.append(file)
+                continue
+            case .failure(let failure): file.skip(because: failure.message)
             }
+            read.append(file)
         }
-        return files
+        return .read(read, passedOver: passedOver)
     }
 }
 
 extension FileRecord {
     /// Tells the owner why the file was skipped, unless it has grown since: then it is still being copied.
-    func complain() {
+    func complain() async {
         guard let problem else { return }
-        var status = stat()
-        let isSettled = modified == 0 || (lstat(path, &status) == 0 && status.st_size == size)
-        guard isSettled else { return }
-        Log.note("Skipped \(path): \(problem)")
+        let isGrowing: @Sendable () -> Bool = { [path, size] in
+            var status = stat()
+            return lstat(path, &status) != 0 || status.st_size != size
+        }
+        if modified != 0, await attempt("Looking at \(path)", { try await Disk.holding(path).run(isGrowing) }) != false
+        {
+            return
+        }
+        Log.complain("Skipped \(path): \(problem)")
     }
 }
 

@@ -12,6 +12,20 @@ final class Scanner: Sendable {
         var rebuilds = false
     }
 
+    private struct State {
+        var rules: ScanRules
+        var agenda = Agenda()
+        var status: ScanStatus
+        var nextPeriodic: ContinuousClock.Instant?
+        /// Why changes are noticed late, and which disks are away.
+        var trouble: String?
+        var absences: [String] = []
+        /// The disks whose folders a scan had to pass over.
+        var passedOver: [Disk] = []
+
+        var notice: String? { (absences + [trouble].compactMap(\.self)).joined(separator: " ").nonEmpty }
+    }
+
     /// Lets a burst of events, such as a file being created and written, become one scan.
     private static let settlingTime = Duration.milliseconds(250)
     private static let shortestPeriod = Duration.seconds(15)
@@ -20,15 +34,14 @@ final class Scanner: Sendable {
 
     private let index: Index
     private let changed: @Sendable (Set<Int>) -> Void
-    private let state:
-        Mutex<(rules: ScanRules, agenda: Agenda, status: ScanStatus, nextPeriodic: ContinuousClock.Instant?)>
+    private let state: Mutex<State>
     private let wakeUps = Broadcast<Void>()
 
     /// - Parameter changed: Hears the collections that each commit touched.
     init(index: Index, rules: ScanRules, changed: @escaping @Sendable (Set<Int>) -> Void) {
         self.index = index
         self.changed = changed
-        state = Mutex((rules, Agenda(), ScanStatus(isScanning: !rules.roots.isEmpty), nil))
+        state = Mutex(State(rules: rules, status: ScanStatus(isScanning: !rules.roots.isEmpty)))
     }
 
     var status: ScanStatus { state.withLock { $0.status } }
@@ -93,6 +106,9 @@ final class Scanner: Sendable {
     private func scan(_ walk: Walk) async throws {
         var scan = Scan(walk, index: index) { progress in
             if let touched = progress.touched { self.changed(touched) }
+            self.state.withLock { state in
+                state.passedOver += progress.passedOver.filter { disk in !state.passedOver.contains { $0 === disk } }
+            }
             // A scan that is over in a moment, or finds nothing new, is not worth showing.
             let isLong = progress.touched != nil && progress.done < progress.found
             self.update { status in
@@ -131,14 +147,17 @@ final class Scanner: Sendable {
 
     /// While there is trouble, everything is scanned now and then, for at most a fiftieth of the time.
     private func finish(trouble: String?, fullScanTook duration: Duration?) {
-        let (notice, hasMore) = state.withLock { state in
+        let (news, notice, hasMore) = state.withLock { state in
+            let former = state.trouble
             // Only a scan of everything can show that the trouble is over.
-            if trouble == nil, duration == nil { return (state.status.notice, state.rules.retriesSkipped) }
-            let due = ContinuousClock.now + max(Self.shortestPeriod, (duration ?? .zero) * 50)
-            state.nextPeriodic = trouble == nil ? nil : duration == nil ? state.nextPeriodic ?? due : due
-            return (trouble.map { "\($0) Falling back to periodic scans." }, state.rules.retriesSkipped)
+            if trouble != nil || duration != nil {
+                let due = ContinuousClock.now + max(Self.shortestPeriod, (duration ?? .zero) * 50)
+                state.nextPeriodic = trouble == nil ? nil : duration == nil ? state.nextPeriodic ?? due : due
+                state.trouble = trouble.map { "\($0) Falling back to periodic scans." }
+            }
+            return (state.trouble == former ? nil : state.trouble, state.notice, state.rules.retriesSkipped)
         }
-        if let notice, notice != status.notice { Log.note(notice) }
+        if let news { Log.complain(news) }
         update {
             $0.isScanning = hasMore
             $0.notice = notice
@@ -147,16 +166,26 @@ final class Scanner: Sendable {
 
     /// Mounting a disk raises no event, and neither does the return of a shared folder that was gone.
     private func watchMounts() async {
-        var last: [String]?
+        var last: [String: String]?
         repeat {
             let roots = rules.roots
-            let now = try? await offload { MountState.describe(roots) }  // `describe` throws nothing.
+            let now = await MountState.describe(roots)
+            let away = MountState.disks(of: roots).filter(\.isAway).map(\.absence.message)
             let isDue = state.withLock { state in
                 guard let due = state.nextPeriodic, due <= .now else { return false }
                 state.nextPeriodic = nil
                 return true
             }
-            let hasChanged = last != nil && last != now
+            let (notice, isBack) = state.withLock { state in
+                state.absences = away
+                let isBack = state.passedOver.contains { !$0.isAway }
+                state.passedOver.removeAll { !$0.isAway }
+                return (state.notice, isBack)
+            }
+            update { $0.notice = notice }
+            // Its playlists were listed as empty.
+            if isBack { changed([]) }
+            let hasChanged = isBack || last != nil && last != now
             // Files may have been skipped only because their disk was going away.
             if hasChanged { state.withLock { $0.rules.retriesSkipped = true } }
             if isDue || hasChanged { plan { $0.scansEverything = true } }

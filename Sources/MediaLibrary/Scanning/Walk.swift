@@ -1,11 +1,13 @@
 import HearthBase
 
-/// Goes through folders depth first, a few at a time, comparing each with the index. It blocks on the disk.
+/// Goes through folders depth first, a few at a time, comparing each with the index.
+/// The folders on a disk that is away are passed over, and stay in the index as they are.
 struct Walk: Sendable {
-    struct Findings {
+    struct Findings: Sendable {
         var changes = IndexChanges()
         var unread: [FileRecord] = []
         var unchanged = 0
+        var passedOver: Disk?
     }
 
     private static let foldersPerStep = 256
@@ -31,10 +33,31 @@ struct Walk: Sendable {
 
     var isFinished: Bool { requests.isEmpty && stack.isEmpty }
 
-    mutating func advance(untilUnread wanted: Int) throws -> Findings {
+    /// Goes on through the folders of one disk, on that disk's thread.
+    func advanced(untilUnread wanted: Int) async throws -> (Walk, Findings) {
+        let mounts = Mounts.current
+        guard let first = stack.last ?? requests.first else { return (self, Findings()) }
+        let disk = mounts.disk(holding: first.path)
+        let isOnDisk: @Sendable (ScanJob) -> Bool = { mounts.disk(holding: $0.path) === disk }
+        do {
+            return try await disk.run {
+                var walk = self
+                let findings = try walk.advance(untilUnread: wanted, while: isOnDisk)
+                return (walk, findings)
+            }
+        } catch let failure as Failure where failure.kind == .unavailable {
+            var walk = self
+            walk.stack.removeAll(where: isOnDisk)
+            walk.requests.removeAll(where: isOnDisk)
+            return (walk, Findings(passedOver: disk))
+        }
+    }
+
+    private mutating func advance(untilUnread wanted: Int, while isOnDisk: (ScanJob) -> Bool) throws -> Findings {
         var findings = Findings()
         for _ in 0..<Self.foldersPerStep where findings.unread.count < wanted {
-            guard let job = stack.popLast() ?? nextRequest() else { break }
+            guard let next = stack.last ?? requests.first, isOnDisk(next) else { break }
+            guard let job = stack.popLast() ?? takeRequest() else { continue }
             // Watching comes first, so that nothing can slip in between the listing and the watch.
             watcher.watch(job.path)
             let survey = try FolderSurvey(job, rules: rules, index: index)
@@ -48,17 +71,15 @@ struct Walk: Sendable {
         return findings
     }
 
-    /// Passes over folders that were seen already, and those that have gone or become links since the event: the
-    /// job for the folder above deals with them.
-    private mutating func nextRequest() -> ScanJob? {
-        while let job = requests.popFirst() {
-            let isCovered = job.path.lineage.contains(where: covered.contains)
-            let isShared = rules.allows(job.path) && job.path != rules.excluded
-            guard isShared, !isCovered else { continue }
-            guard rules.roots.contains(job.path) || job.path.realPath == job.path else { continue }
-            if job.isDeep { covered.insert(job.path) }
-            return job
-        }
-        return nil
+    /// Nil for a folder that was seen already, and for one that has gone or become a link since the event: the job for
+    /// the folder above deals with that.
+    private mutating func takeRequest() -> ScanJob? {
+        guard let job = requests.popFirst() else { return nil }
+        let isCovered = job.path.lineage.contains(where: covered.contains)
+        let isShared = rules.allows(job.path) && job.path != rules.excluded
+        guard isShared, !isCovered else { return nil }
+        guard rules.roots.contains(job.path) || job.path.realPath == job.path else { return nil }
+        if job.isDeep { covered.insert(job.path) }
+        return job
     }
 }

@@ -28,9 +28,12 @@ package final class EmbeddedSubtitles: Sendable {
             throw Failure(.timeout, "Nobody waited for the subtitles.")
         }
 
-        var cues: [SubtitleCue] {
-            let text = String(decoding: srt.withLock { $0 }, as: UTF8.self).replacing("\r\n", with: "\n")
-            return SubtitleCue.all(in: text).map(\.unstyled)
+        func cues() async throws -> [SubtitleCue] {
+            let bytes = srt.withLock { $0 }
+            return try await computing(size: bytes.count) {
+                SubtitleCue.all(in: String(decoding: bytes, as: UTF8.self).replacing("\r\n", with: "\n")).map(
+                    \.unstyled)
+            }
         }
     }
 
@@ -56,19 +59,19 @@ package final class EmbeddedSubtitles: Sendable {
         let lease = lease(of: stream, in: input)
         defer { withExtendedLifetime(lease) {} }
         try await lease.extraction.waitUntilDone()
-        return lease.extraction.cues
+        return try await lease.extraction.cues()
     }
 
     /// Those that have been read after a short wait for the ones up to `time`, for a player that would stall.
-    package func cues(of stream: Int, in input: MediaInput, upTo time: Double) async -> [SubtitleCue] {
+    package func cues(of stream: Int, in input: MediaInput, upTo time: Double) async throws -> [SubtitleCue] {
         let extraction = lease(of: stream, in: input).extraction
         extraction.noteDemand()
-        if (extraction.cues.last?.start ?? 0) < time {
+        if try await (extraction.cues().last?.start ?? 0) < time {
             await attempt("Waiting for subtitles") {
                 try await withDeadline(.seconds(3), waitingFor: "ffmpeg") { try await extraction.done.value }
             }
         }
-        return extraction.cues
+        return try await extraction.cues()
     }
 
     private func lease(of stream: Int, in input: MediaInput) -> Lease {
@@ -99,7 +102,7 @@ package final class EmbeddedSubtitles: Sendable {
         try await FFmpeg.stream(input, output: output) { bytes in
             extraction.srt.withLock { srt in
                 srt += bytes
-                return srt.count < Limits.requestBodyBytes
+                return srt.count < Limits.attachmentBytes
             }
         }
     }

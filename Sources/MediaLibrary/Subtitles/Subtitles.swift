@@ -6,7 +6,7 @@ import MediaModel
 package enum Subtitles {
     /// The subtitles with `\n` line endings. An encoding that had to be guessed is logged.
     package static func srt(_ bytes: [UInt8], named name: String) async throws -> String {
-        let file = TextFile(bytes)
+        let file = try await computing(size: bytes.count) { TextFile(bytes) }
         if let advice = file.encodingAdvice(about: name.fileName) { Log.noteOnce(advice) }
         let text = String(decoding: file.utf8, as: UTF8.self)
         guard let format = otherFormat(of: text) else { return text }
@@ -14,11 +14,13 @@ package enum Subtitles {
             "ffmpeg", "-v", "error", "-protocol_whitelist", "pipe", "-f", format, "-i", "-", "-f", "srt", "-",
         ]
         let converted = try await ChildProcess.run(command, input: file.utf8, timeout: .seconds(20))
-        return SubtitleCue.srt(SubtitleCue.all(in: String(decoding: converted, as: UTF8.self)).map(\.unstyled))
+        return try await computing(size: converted.count) {
+            SubtitleCue.srt(SubtitleCue.all(in: String(decoding: converted, as: UTF8.self)).map(\.unstyled))
+        }
     }
 
     package static func srt(of file: OpenFile, named name: String) async throws -> String {
-        try await srt(offload { try TextFile.contents(of: file, named: name) }, named: name)
+        try await srt(file.disk.run { try TextFile.contents(of: file, named: name) }, named: name)
     }
 
     /// ffmpeg's name for the format, unless it is SRT. Files are often misnamed, so this goes by their first line.

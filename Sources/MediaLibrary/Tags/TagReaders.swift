@@ -21,11 +21,28 @@ final class TagReaders: Sendable {
         self.timeout = timeout
     }
 
-    /// One reading for each path, in order. It throws only if it is cancelled or no child can be started.
+    /// One reading for each path, in order. Files on a disk that is away get an `unavailable`.
+    /// It throws only if it is cancelled or no child can be started.
     func read(_ paths: [String]) async throws -> [Reading] {
-        guard !paths.isEmpty else { return [] }
-        guard let command else { return try await offload { paths.map(MediaParser.read) } }
-        return try await turns.withLock { try await read(paths[...], command: command) }
+        let mounts = Mounts.current
+        var readings: [Reading] = []
+        var rest = paths[...]
+        while let first = rest.first {
+            let disk = mounts.disk(holding: first)
+            let run = rest.prefix { mounts.disk(holding: $0) === disk }
+            rest = rest.dropFirst(run.count)
+            do {
+                readings += try await read(run, on: disk)
+            } catch let failure as Failure where failure.kind == .unavailable {
+                readings += run.map { _ in .failure(failure) }
+            }
+        }
+        return readings
+    }
+
+    private func read(_ paths: ArraySlice<String>, on disk: Disk) async throws -> [Reading] {
+        guard let command else { return try await disk.run { paths.map(MediaParser.read) } }
+        return try await turns.withLock { try await disk.attend { try await self.read(paths, command: command) } }
     }
 
     private func read(_ paths: ArraySlice<String>, command: [String]) async throws -> [Reading] {
@@ -53,7 +70,7 @@ final class TagReaders: Sendable {
         var reply = [UInt8]()
         var missing = paths.count * ReadingCodec.fieldsPerReading
         while missing > 0 {
-            guard let bytes = try await child.output.read(), reply.count < Limits.replyBytes else {
+            guard let bytes = try await child.output.read(), reply.count < Limits.photoBytes else {
                 throw Failure(.disconnected, "The tag reader ended.")
             }
             missing -= bytes.count { $0 == 0 }

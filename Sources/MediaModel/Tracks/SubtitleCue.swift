@@ -22,11 +22,14 @@ package struct SubtitleCue: Equatable, Sendable {
     package var unstyled: SubtitleCue {
         var cue = self
         for (opening, closing) in [("<font", ">"), ("</font", ">"), ("{\\", "}")] {
-            while let first = cue.text.firstRange(of: opening),
-                let last = cue.text[first.upperBound...].firstRange(of: closing)
+            var plain = ""
+            var rest = cue.text[...]
+            while let first = rest.firstRange(of: opening), let last = rest[first.upperBound...].firstRange(of: closing)
             {
-                cue.text.removeSubrange(first.lowerBound..<last.upperBound)
+                plain += rest[..<first.lowerBound]
+                rest = rest[last.upperBound...]
             }
+            cue.text = plain + rest
         }
         return cue
     }

@@ -10,15 +10,15 @@ package enum FFmpeg {
     package static func stream(
         _ input: MediaInput, reading: [String] = [], output: [String], take: ([UInt8]) async throws -> Bool
     ) async throws {
-        try await input.guarded { environment in
+        try await input.guarded { proxy in
             let command = ["ffmpeg", "-nostdin", "-v", "error"] + reading + input.arguments + output + ["pipe:1"]
-            let ffmpeg = try ChildProcess(command, environment: environment)
+            let ffmpeg = try ChildProcess(command, confinedTo: proxy)
             defer { ffmpeg.stop() }
             while let bytes = try await ffmpeg.output.read() {
                 guard try await take(bytes) else { return }
             }
             guard try await ffmpeg.status != 0 else { return }
-            Log.note("A conversion failed: \(ffmpeg.errorText)")
+            Log.complain("A conversion failed: \(ffmpeg.errorText)")
             throw Failure(.system, "ffmpeg failed.")
         }
     }

@@ -38,12 +38,19 @@ package enum MediaInput: Sendable {
     /// The arguments by which `ffmpeg` opens it.
     package var arguments: [String] { options.flatMap { ["-" + $0.key, $0.value] } + ["-i", location] }
 
-    /// Runs `work` with the environment for a program that reads it, and keeps a file open meanwhile.
-    package func guarded<Value>(_ work: (_ environment: [String: String]?) async throws -> Value) async throws -> Value
-    {
+    /// Runs `work` with the proxy for a program that reads it, and keeps a file open meanwhile.
+    package func guarded<Value>(_ work: (GuardProxy?) async throws -> Value) async throws -> Value {
         defer { withExtendedLifetime(self) {} }
         guard case .address(let url, _) = self else { return try await work(nil) }
         return try await GuardProxy.guarding(url, work)
+    }
+
+    /// The same for a short job, which fails if a file's disk goes away.
+    package func briefly<Value: Sendable>(_ work: @escaping @Sendable (GuardProxy?) async throws -> Value) async throws
+        -> Value
+    {
+        guard case .file(let file) = self else { return try await guarded(work) }
+        return try await file.disk.attend { try await guarded(work) }
     }
 
     /// Differs whenever a file's contents may.

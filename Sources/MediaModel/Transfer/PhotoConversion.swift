@@ -7,9 +7,9 @@ package enum PhotoConversion {
     /// - Parameter box: The photo is shrunk to fit it, and never enlarged.
     package static func jpeg(of file: OpenFile, within box: PictureSize, quality: Int) async throws -> [UInt8] {
         let input = MediaInput.file(file)
-        defer { withExtendedLifetime(file) {} }
+
         // libvips reads BMP only through ImageMagick, which is not let near other people's files.
-        if try await offload({ try file.read(at: 0, count: 2) }).elementsEqual("BM".utf8) {
+        if try await file.disk.run({ try file.read(at: 0, count: 2) }).elementsEqual("BM".utf8) {
             return try await frame(of: input, within: box)
         }
         var environment = ProcessInfo.processInfo.environment
@@ -19,14 +19,16 @@ package enum PhotoConversion {
             "--height", String(box.height), "--size", "down",
         ]
         func run(_ colours: [String]) async throws -> [UInt8] {
-            try await ChildProcess.run(command + colours, environment: environment, timeout: .seconds(30))
+            try await input.briefly { [environment] _ in
+                try await ChildProcess.run(command + colours, environment: environment, timeout: .seconds(30))
+            }
         }
         do {
             // The import profile is for a photo that has none of its own, whose dark colours would otherwise shift.
             return try await run(["--export-profile", "srgb", "--import-profile", "srgb"])
         } catch let failure as Failure where failure.kind == .unsupported {
             throw Failure(.unsupported, "Converting photos needs libvips.", hint: "Install libvips-tools.")
-        } catch let failure as Failure where failure.kind != .timeout {
+        } catch let failure as Failure where failure.kind != .timeout && failure.kind != .unavailable {
             // A grey photo does not fit that profile, and needs none.
             return try await run([])
         }
@@ -43,6 +45,6 @@ package enum PhotoConversion {
         let command =
             ["ffmpeg", "-v", "error", "-nostdin"] + (seconds > 0 ? ["-ss", "\(seconds)"] : []) + input.arguments
             + output
-        return try await input.guarded { try await ChildProcess.run(command, environment: $0, timeout: .seconds(20)) }
+        return try await input.briefly { try await ChildProcess.run(command, confinedTo: $0, timeout: .seconds(20)) }
     }
 }

@@ -19,7 +19,7 @@ public final class RokuClient: Sendable {
 
     let link: RokuLink
     /// Held for the whole of a sequence, so that two people's words do not interleave.
-    let turn = AsyncLock()
+    let turn = AsyncLock(patience: .seconds(20))
 
     /// - Parameter serialNumber: If given, nothing is sent to another device that has taken over the address.
     package init(_ endpoint: Endpoint, serialNumber: String? = nil) {
@@ -88,12 +88,22 @@ public final class RokuClient: Sendable {
     func pressInTurn(_ keys: [RokuKey]) async throws {
         for key in keys {
             try Task.checkCancellation()
-            _ = try await link.send(.key(.press, key))
+            do { _ = try await link.send(.key(.press, key)) } catch let failure as Failure
+                where failure.isAboutConnection
+            {
+                // Keys that were pressed at a TV that is away must not reach it when it is back.
+                turn.dismissWaiting(
+                    with: Failure(.unreachable, "It did not answer an earlier key, so this was not sent."))
+                throw failure
+            }
         }
     }
 
-    func query<Value>(_ query: ECPRequest.Query, _ parse: ([UInt8]) throws -> Value) async throws -> Value {
-        try parse(await link.send(.query(query)).body)
+    func query<Value: Sendable>(_ query: ECPRequest.Query, _ parse: @escaping @Sendable ([UInt8]) throws -> Value)
+        async throws -> Value
+    {
+        let body = try await link.send(.query(query)).body
+        return try await computing(size: body.count) { try parse(body) }
     }
 
     /// Runs in a task of its own, so that the cancellation that ended the hold cannot stop the release.

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// What the app in front is playing. A Roku tells no title, and some apps no duration.
@@ -34,6 +35,6 @@ package struct MediaPlayer: Equatable, Sendable {
 
     /// Reads `31820 ms`.
     private static func time(_ text: String?) -> Duration? {
-        text.flatMap { UInt32($0.prefix { $0 != " " }) }.map { .milliseconds($0) }
+        Quantity.milliseconds.read(text?.prefix { $0 != " " }).map { .milliseconds($0) }
     }
 }

@@ -14,7 +14,7 @@ package struct TextField: Equatable, Sendable {
         guard let id = values("textedit-id"), id != "none" else { return nil }
         self.id = id
         text = values("text") ?? ""
-        maximumLength = values("max-length").flatMap { Int($0) }.flatMap { $0 > 0 ? $0 : nil }
+        maximumLength = Quantity.count.read(values("max-length")).flatMap { $0 > 0 ? $0 : nil }
         isMasked = values("masked").flatMap(Bool.init)
     }
 

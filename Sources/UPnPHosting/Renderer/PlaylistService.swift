@@ -36,7 +36,7 @@ struct PlaylistService: RendererService {
         case .read:
             guard let track = renderer.state.playlist[call.id("Id")] else { throw RendererRefusal.unknownID }
             return [track.uri, track.metadata]
-        case .readList: return [call.entries("TrackList", withURIs: true) { renderer.state.playlist[$0] }]
+        case .readList: return [try call.entries("TrackList", withURIs: true) { renderer.state.playlist[$0] }]
         case .idArray: return [renderer.state.playlist.token, OpenHome.IdArray(renderer.state.playlist.ids)]
         case .idArrayChanged: return [call.id("Token") != renderer.state.playlist.token]
         case .repeat, .shuffle, .transportState, .id, .tracksMax, .protocolInfo: break
@@ -61,11 +61,16 @@ extension Renderer {
 
 extension ActionCall {
     /// The reply to ReadList. Unknown ids are left out.
-    func entries(_ listName: String, withURIs: Bool, from track: (UInt32) -> RendererTrack?) -> String {
+    func entries(_ listName: String, withURIs: Bool, from track: (UInt32) -> RendererTrack?) throws(RendererRefusal)
+        -> String
+    {
         var writer = XMLWriter(declaration: false)
         writer.open(listName)
-        for id in idList {
-            guard let track = track(id) else { continue }
+        let found = idList.compactMap { id in track(id).map { (id: id, track: $0) } }
+        guard found.reduce(0, { $0 + $1.track.byteCount + 64 }) <= Limits.pageBytes / 2 else {
+            throw .full("A list takes at most \(Limits.describe(bytes: Limits.pageBytes / 2)); ask for fewer ids")
+        }
+        for (id, track) in found {
             writer.element("Entry") { writer in
                 writer.element("Id", text: String(id))
                 writer.element("Uri", text: withURIs ? track.uri : nil)

@@ -43,7 +43,7 @@ struct RadioService: RendererService {
         case .read:
             guard let preset = renderer.state.preset(call.id("Id")) else { throw RendererRefusal.unknownID }
             return [preset.metadata]
-        case .readList: return [call.entries("ChannelList", withURIs: false, from: renderer.state.preset)]
+        case .readList: return [try call.entries("ChannelList", withURIs: false, from: renderer.state.preset)]
         case .idArray: return [renderer.state.presetsToken, Self.slots(of: renderer.state)]
         case .idArrayChanged: return [call.id("Token") != renderer.state.presetsToken]
         case .channel, .id, .transportState, .channelsMax, .protocolInfo: break

@@ -8,10 +8,13 @@ import UPnPKit
 struct ContentDirectoryService: Sendable {
     /// Keeps a reply within what a client will take. The rest is there for the next page.
     private static let largestPage = 25_000
+    private static let shortPage = 1_000
     private static let mostContainersInEvent = 200
 
     let library: Library
     private let events = EventPublisher()
+    /// A long page takes tens of megabytes to make, so they are made one at a time.
+    private let longPages = AsyncLock()
 
     var hosted: HostedService {
         var service = HostedService(ContentDirectory.self, events: events) { try await perform($0, $1) }
@@ -68,9 +71,9 @@ struct ContentDirectoryService: Sendable {
                 return [DIDL.document([object]), 1, 1, updateID]
             }
             let sort = try [SortKey](criteria: call["SortCriteria"])
-            let page = try await library.browse(
-                path.object, sort: sort, from: call.int("StartingIndex"), count: Self.count(call))
-            return try await Self.reply(with: page, in: path.text, by: presenter) + [updateID]
+            return try await reply(to: call, in: path.text, by: presenter) {
+                try await library.browse(path.object, sort: sort, from: $0, count: $1)
+            } + [updateID]
         } catch let failure as Failure where failure.kind == .notFound || failure.kind == .invalid {
             throw try await library.objects([path.object]).isEmpty ? UPnPFault.noObject : .noContainer
         }
@@ -85,20 +88,32 @@ struct ContentDirectoryService: Sendable {
         let sort = try [SortKey](criteria: call["SortCriteria"])
         let updateID = library.updateID
         do {
-            let page = try await library.search(
-                filter, in: scope, sort: sort, from: call.int("StartingIndex"), count: Self.count(call))
-            return try await Self.reply(with: page, in: nil, by: presenter) + [updateID]
+            return try await reply(to: call, in: nil, by: presenter) {
+                try await library.search(filter, in: scope, sort: sort, from: $0, count: $1)
+            } + [updateID]
         } catch let failure as Failure where failure.kind == .notFound || failure.kind == .invalid {
             throw UPnPFault.noContainer
         }
     }
 
-    private static func reply(
-        with page: MediaLibrary.LibraryPage, in container: String?, by presenter: DIDLPresenter
+    private func reply(
+        to call: ActionCall, in container: String?, by presenter: DIDLPresenter,
+        page: (_ start: Int, _ count: Int) async throws -> MediaLibrary.LibraryPage
     ) async throws -> [any UPnPValue] {
-        @Sendable func write() throws -> String { try presenter.document(page.objects, in: container) }
-        // A long page would keep a thread from everything else that the hub does.
-        return [try await page.objects.count > 1_000 ? offload(write) : write(), page.objects.count, page.total]
+        func write(_ page: MediaLibrary.LibraryPage) async throws -> [any UPnPValue] {
+            let document = try await computing(size: page.objects.count, small: Self.shortPage) {
+                try presenter.document(page.objects, in: container)
+            }
+            return [document, page.objects.count, page.total]
+        }
+        let start = call.int("StartingIndex")
+        let count = Self.count(call)
+        guard count > Self.shortPage else { return try await write(page(start, count)) }
+        // Most clients that ask for everything get little.
+        if try await page(start, 0).total - start <= Self.shortPage {
+            return try await write(page(start, Self.shortPage))
+        }
+        return try await longPages.withLock { try await write(page(start, count)) }
     }
 
     /// A count of 0 asks for everything.

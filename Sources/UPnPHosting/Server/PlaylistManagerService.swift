@@ -148,7 +148,8 @@ struct PlaylistManagerService: Sendable {
         guard !address.isLoopback else { throw UPnPFault(600, "A loopback address cannot be saved from the network") }
         var item = PlaylistItem(
             location: resource.url, title: didl.title, artist: didl.artist, album: didl.album, duration: didl.duration,
-            mimeType: resource.protocolInfo.mimeType, artwork: didl.artwork.first?.url)
+            mimeType: resource.protocolInfo.mimeType,
+            artwork: didl.artwork.first.flatMap { WebAddress($0.url)?.isLoopback == true ? nil : $0.url })
         item.metadata = call["Metadata"]
         return item
     }

@@ -64,6 +64,19 @@ package struct DIDLObject: Equatable, Sendable, Codable {
     /// The artist to show.
     package var artist: String? { artists.first { $0.role == nil }?.name ?? creator ?? artists.first?.name }
 
+    /// What takes its memory.
+    var texts: [String?] {
+        var texts: [String?] = [
+            id, parentID, title, upnpClass, refID, creator, album, genre, date, subtitleURL, samsungInfo, streamContent,
+            sonosService,
+        ]
+        for artist in artists { texts += [artist.name, artist.role] }
+        for picture in artwork { texts += [picture.url, picture.profile] }
+        for file in subtitles { texts += [file.url, file.language] }
+        for form in resources { texts += [form.url, form.protocolInfo.mimeType, form.protocolInfo.details] }
+        return texts
+    }
+
     package var duration: Double? { resources.lazy.compactMap(\.duration).first }
 }
 

@@ -26,8 +26,8 @@ extension DIDLObject {
             id: element[attribute: "id"] ?? "", parentID: element[attribute: "parentID"] ?? "", title: "", upnpClass: ""
         )
         refID = element[attribute: "refID"]
-        childCount = element[attribute: "childCount"].flatMap { Int($0) }
-        for property in element.children { read(property) }
+        childCount = Quantity.count.read(element[attribute: "childCount"])
+        for property in element.children.prefix(256) { read(property) }
         // The element's name is more reliable than the class.
         if upnpClass.isEmpty || isContainer != self.isContainer {
             upnpClass = isContainer ? DIDLClass.container : DIDLClass.item
@@ -36,7 +36,7 @@ extension DIDLObject {
 
     private mutating func read(_ property: XMLElement) {
         let text = property.text
-        guard !text.isEmpty else { return }
+        guard !text.isEmpty, text.utf8.count <= Limits.addressBytes else { return }
         switch property.name.lowercased() {
         case "title": if title.isEmpty { title = text }
         case "class": upnpClass = text
@@ -46,8 +46,8 @@ extension DIDLObject {
         case "album": album = album ?? text
         case "genre": genre = genre ?? text
         case "date": date = text
-        case "originaltracknumber": trackNumber = Int(text.prefix { $0 != "/" })
-        case "originaldiscnumber": discNumber = Int(text.prefix { $0 != "/" })
+        case "originaltracknumber": trackNumber = Quantity.count.read(text.prefix { $0 != "/" })
+        case "originaldiscnumber": discNumber = Quantity.count.read(text.prefix { $0 != "/" })
         case "albumarturi": artwork.append(Artwork(text, profile: property[attribute: "profileID"]))
         case "captioninfo", "captioninfoex": subtitleURL = subtitleURL ?? text
         case "dcminfo": samsungInfo = text
@@ -60,16 +60,16 @@ extension DIDLObject {
 
     private mutating func readResource(_ element: XMLElement, url: String) {
         var resource = DIDLResource(url: url, protocolInfo: ProtocolInfo(parsing: ""))
-        for attribute in element.attributes {
+        for attribute in element.attributes where attribute.value.utf8.count <= Limits.addressBytes {
             let value = attribute.value
             switch attribute.name.lowercased() {
             case "protocolinfo": resource.protocolInfo = ProtocolInfo(parsing: value)
-            case "size": resource.size = Int64(value).flatMap { $0 >= 0 ? $0 : nil }
+            case "size": resource.size = Quantity.bytes.read(value).flatMap { $0 > 0 ? Int64($0) : nil }
             case "duration": resource.duration = UPnPTime.parse(value).flatMap { $0 > 0 ? $0 : nil }
-            case "bitrate": resource.bitrate = Int(value)
-            case "samplefrequency": resource.sampleRate = Int(value)
-            case "bitspersample": resource.bitsPerSample = Int(value)
-            case "nraudiochannels": resource.channels = Int(value)
+            case "bitrate": resource.bitrate = Quantity.count.read(value)
+            case "samplefrequency": resource.sampleRate = Quantity.sampleRate.read(value)
+            case "bitspersample": resource.bitsPerSample = Quantity.bitsPerSample.read(value)
+            case "nraudiochannels": resource.channels = Quantity.channels.read(value)
             case "resolution": resource.resolution = value
             case "pv:subtitlefileuri": subtitleURL = subtitleURL ?? value
             default: break

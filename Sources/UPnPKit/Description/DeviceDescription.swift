@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 
 /// What a device says it is, and where its services are.
@@ -33,7 +34,21 @@ package struct DeviceDescription: Equatable, Sendable, Codable {
             throw .malformed("no device description")
         }
         let base = root.text(of: "URLBase").flatMap { WebAddress($0, relativeTo: location) } ?? location
+        guard Self.weight(of: device, base: base.description.utf8.count) <= Self.heaviest else {
+            throw .malformed("a description whose names and addresses pass \(Limits.describe(bytes: Self.heaviest))")
+        }
         self.init(device, location: location, base: base)
+    }
+
+    /// What is kept of a description. Real ones have a few kilobytes.
+    private static let heaviest = 64 << 10
+
+    private static func weight(of device: XMLElement, base: Int) -> Int {
+        let names = ["UDN", "deviceType", "manufacturer", "modelName", "friendlyName", "roomName"].compactMap(
+            device.child)
+        let fields = device.children("serviceList").flatMap(\.children).flatMap(\.children)
+        let inner = device.children("deviceList").flatMap(\.children).reduce(0) { $0 + weight(of: $1, base: base) }
+        return (names + fields).reduce(256 + inner) { $0 + $1.text.utf8.count } + fields.count * base
     }
 
     private init(_ device: XMLElement, location: WebAddress, base: WebAddress) {

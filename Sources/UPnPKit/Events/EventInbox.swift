@@ -21,11 +21,12 @@ package final class EventInbox: Sendable {
     /// - Parameter port: The port on which a server passes requests under `prefix` to `receive`.
     package init(port: @escaping @Sendable () async throws -> UInt16) { self.port = port }
 
-    package func receive(_ request: HTTPRequest) -> HTTPResponse {
+    package func receive(_ request: HTTPRequest) async throws -> HTTPResponse {
         guard request.method == "NOTIFY", let token = request.segments.last, let slot = slots.withLock({ $0[token] })
         else { return HTTPResponse(412) }
         let sequence = request.headers["SEQ"].flatMap { UInt32($0.trimmed) }
-        slot.yield(Event(sequence: sequence, changes: PropertySet.changes(in: request.body)))
+        let changes = try await computing(size: request.body.count) { PropertySet.changes(in: request.body) }
+        slot.yield(Event(sequence: sequence, changes: changes))
         return HTTPResponse(200)
     }
 

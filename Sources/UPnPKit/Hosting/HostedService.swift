@@ -15,6 +15,9 @@ package struct HostedService: Sendable {
         }
     }
 
+    /// The largest call that is taken. It has room for metadata with a cover in it.
+    package static let callBytes = 512 << 10
+
     private typealias Perform = @Sendable (ActionCall) async throws -> [any UPnPValue]
 
     /// Set only to imitate another product. Otherwise the paths derive from the device's.
@@ -56,13 +59,23 @@ package struct HostedService: Sendable {
         do {
             return Self.reply(200, try await answer(request, header: header))
         } catch {
-            return Self.reply(500, SOAP.fault(error as? UPnPFault ?? UPnPFault(501, Failure(error).description)))
+            return Self.reply(500, SOAP.fault(error as? UPnPFault ?? Self.fault(for: error)))
         }
+    }
+
+    /// A failure of this machine may name a path, which is not for the network to know.
+    private static func fault(for error: any Error) -> UPnPFault {
+        let failure = Failure(error)
+        guard failure.kind == .system || failure.kind == .unavailable else {
+            return UPnPFault(501, failure.description)
+        }
+        if !Task.isCancelled { Log.complain("An action failed: \(failure)") }
+        return UPnPFault(501, "The hub cannot do that just now, and its log says why")
     }
 
     private func answer(_ request: HTTPRequest, header: String) async throws -> [UInt8] {
         // The caller gets the same fault whatever is wrong with the XML.
-        guard let call = try? SOAP.parseRequest(request.body) else {
+        guard let call = try? await computing(size: request.body.count, { try SOAP.parseRequest(request.body) }) else {
             throw UPnPFault(402, "The body is not a SOAP call")
         }
         let named = header.filter { $0 != "\"" }.split(once: "#")?.after.trimmed
@@ -75,7 +88,9 @@ package struct HostedService: Sendable {
         let outputs = try await perform(ActionCall(signature, arguments: arguments, request: request))
         guard outputs.count == signature.outputs.count else { throw UPnPFault.actionFailed }
         let results = zip(signature.outputs, outputs).map { ($0.name, $1.upnpText) }
-        return SOAP.response(call.action, serviceType: declaration.type, arguments: SOAPArguments(results))
+        return try await computing(size: results.reduce(0) { $0 + $1.1.utf8.count }, small: 1 << 20) {
+            SOAP.response(call.action, serviceType: declaration.type, arguments: SOAPArguments(results))
+        }
     }
 
     private static func reply(_ status: Int, _ body: [UInt8]) -> HTTPResponse {

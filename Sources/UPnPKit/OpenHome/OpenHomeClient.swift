@@ -84,7 +84,8 @@ package final class OpenHomeClient: Sendable {
                 source: source, transport: try await transportState(of: source), uri: track?["Uri"]?.trimmed.nonEmpty,
                 track: track?["Metadata"].flatMap(DIDL.first)?.resolvingAddresses(against: WebAddress(device.location)),
                 streamTitle: text.flatMap { $0.hasPrefix("<") ? DIDL.first(in: $0)?.title.nonEmpty : $0 },
-                position: time?.int("Seconds"), duration: time?.int("Duration").flatMap { $0 > 0 ? $0 : nil })
+                position: time?.int("Seconds", as: .seconds),
+                duration: time?.int("Duration", as: .seconds).flatMap { $0 > 0 ? $0 : nil })
         } catch {
             for subscription in subscriptions { subscription.restart() }
             throw error
@@ -124,7 +125,7 @@ package final class OpenHomeClient: Sendable {
             try await service(of: OpenHome.Playlist.play).call(OpenHome.Playlist.seekSecondAbsolute, seconds)
         case .radio: try await service(of: OpenHome.Radio.play).call(OpenHome.Radio.seekSecondAbsolute, seconds)
         case .transport:
-            let stream = try await ask(OpenHome.Transport.streamId)?.int("StreamId") ?? 0
+            let stream = try await ask(OpenHome.Transport.streamId)?["StreamId"].flatMap { UInt32($0.trimmed) } ?? 0
             try await service(of: OpenHome.Transport.play).call(OpenHome.Transport.seekSecondAbsolute, stream, seconds)
         case .receiver, .none: throw Self.cannot(source)
         }

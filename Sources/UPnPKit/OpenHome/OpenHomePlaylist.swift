@@ -32,11 +32,14 @@ package final class OpenHomePlaylist: Sendable {
     package func entries(_ ids: [UInt32]) async throws -> [OpenHome.Entry] {
         var entries = known.withLock { $0 }
         let missing = ids.filter { entries[$0] == nil }
+        var listing = Budget.Listing()
         for start in stride(from: 0, to: missing.count, by: Self.batchSize) {
             let batch = missing[start...].prefix(Self.batchSize).map { String($0) }.joined(separator: " ")
             let list = try await service.call(Action.readList, batch)["TrackList"] ?? ""
             // The entries of an unreadable batch stay blank, and are asked for again next time.
-            for entry in (try? OpenHome.Entry.list(parsing: list)) ?? [] { entries[entry.id] = entry }
+            let found = (try? await computing(size: list.utf8.count) { try OpenHome.Entry.list(parsing: list) }) ?? []
+            try listing.add(found.flatMap { [$0.uri, $0.metadata] })
+            for entry in found { entries[entry.id] = entry }
         }
         let result = ids.map { entries[$0] ?? OpenHome.Entry(id: $0, uri: "", metadata: "") }
         let wanted = Set(ids)
@@ -49,7 +52,9 @@ package final class OpenHomePlaylist: Sendable {
         return OpenHome.Entry(id: id, uri: reply["Uri"] ?? "", metadata: reply["Metadata"] ?? "")
     }
 
-    package func capacity() async throws -> Int? { try await service.call(Action.tracksMax).int("Value") }
+    package func capacity() async throws -> Int? {
+        try await service.call(Action.tracksMax).int("Value").flatMap { $0 > 0 ? $0 : nil }
+    }
 
     package func formats() async throws -> [ProtocolInfo] {
         ProtocolInfo.list(try await service.call(Action.protocolInfo)["Value"] ?? "")

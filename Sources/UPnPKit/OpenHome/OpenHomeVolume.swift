@@ -1,3 +1,5 @@
+import HearthBase
+
 /// An OpenHome player's Volume service, in percent of its maximum.
 package struct OpenHomeVolume: Sendable {
     private let service: RemoteService
@@ -21,7 +23,7 @@ package struct OpenHomeVolume: Sendable {
     package func setMuted(_ isMuted: Bool) async throws { try await service.call(OpenHome.Volume.setMute, isMuted) }
 
     private func level() async throws -> Int? {
-        try await unlessRefused { try await service.call(OpenHome.Volume.volume) }?.int("Value")
+        try await unlessRefused { try await service.call(OpenHome.Volume.volume) }?.int("Value", as: .volume)
     }
 
     private func scale() async throws -> VolumeScale {

@@ -17,6 +17,8 @@ package struct RendererState: Equatable, Sendable {
         "actions": "currenttransportactions", "currentvolume": "volume", "currentmute": "mute",
     ]
 
+    private static let longestValue = 128 << 10
+
     private var variables: [String: String] = [:]
     /// The device's address, against which relative artwork is resolved.
     private let location: WebAddress?
@@ -38,7 +40,20 @@ package struct RendererState: Equatable, Sendable {
 
     /// No service has anything like this many variables, unless it keeps inventing names.
     private mutating func set(_ name: String, to value: String) {
-        if variables.count < 256 || variables[name] != nil { variables[name] = value }
+        guard name.utf8.count <= 64, variables.count < 256 || variables[name] != nil else { return }
+        variables[name] = value.utf8.count <= Self.longestValue ? value : ""
+    }
+
+    /// Empties the longest variables, until there is room for the rest.
+    mutating func fit(within claim: Budget.Claim) {
+        var size = variables.values.reduce(0) { $0 + $1.utf8.count }
+        // The only failure is the lack of room that this mends.
+        while size > 4 * Self.longestValue || (try? claim.resize(to: size)) == nil,
+            let longest = variables.max(by: { $0.value.utf8.count < $1.value.utf8.count })
+        {
+            variables[longest.key] = ""
+            size -= longest.value.utf8.count
+        }
     }
 
     /// A variable's value. Nil if it is unknown, empty or `NOT_IMPLEMENTED`.
@@ -55,10 +70,10 @@ package struct RendererState: Equatable, Sendable {
     }
 
     package var hasFailed: Bool { self["TransportStatus"].map { $0.uppercased().contains("ERROR") } ?? false }
-    package var trackNumber: Int? { number("CurrentTrack") }
-    package var trackCount: Int? { number("NumberOfTracks") }
+    package var trackNumber: Int? { Quantity.count.read(self["CurrentTrack"]) }
+    package var trackCount: Int? { Quantity.count.read(self["NumberOfTracks"]) }
     package var position: Double? { self["RelativeTimePosition"].flatMap(UPnPTime.parse) }
-    package var volume: Int? { number("Volume") }
+    package var volume: Int? { Quantity.volume.read(self["Volume"]) }
     package var isMuted: Bool? { self["Mute"].flatMap { Bool(upnpText: $0) } }
     package var playMode: UPnPPlayMode? { self["CurrentPlayMode"].flatMap(UPnPPlayMode.init(name:)) }
 
@@ -75,10 +90,6 @@ package struct RendererState: Equatable, Sendable {
     package var duration: Double? {
         let times = [self["CurrentTrackDuration"], (trackCount ?? 1) <= 1 ? self["CurrentMediaDuration"] : nil]
         return times.compactMap { $0.flatMap(UPnPTime.parse) }.first { $0 > 0 } ?? track?.duration
-    }
-
-    private func number(_ name: String) -> Int? {
-        self[name].flatMap { Int($0) }.flatMap { (0..<Int(Int32.max)).contains($0) ? $0 : nil }
     }
 
     /// Some devices put prose, such as "unknown track uri", where an address belongs.

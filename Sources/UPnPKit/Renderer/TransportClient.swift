@@ -13,11 +13,13 @@ package final class TransportClient: Sendable {
     package let service: RemoteService
     private let subscription: Subscription
     private let state: Mutex<RendererState>
+    private let room: Budget.Claim
     /// The state as events last told it, and how many polls in a row have said otherwise.
     private let evented = Mutex<(transport: RendererState.Transport?, contradictions: Int)>((nil, 0))
 
     package init(_ service: RemoteService) {
         self.service = service
+        room = service.claimRoom()
         subscription = Subscription(to: service)
         state = Mutex(RendererState(location: service.endpoint.controlURL))
     }
@@ -28,6 +30,7 @@ package final class TransportClient: Sendable {
         await subscription.run(inbox: inbox) { [self] changes in
             let merged = state.withLock { state in
                 state.merge(event: changes)
+                state.fit(within: room)
                 return state
             }
             if changes["TransportState"] != nil { evented.withLock { $0 = (merged.transport, 0) } }
@@ -49,6 +52,7 @@ package final class TransportClient: Sendable {
         }
         let result = state.withLock { state in
             for reply in replies { state.merge(reply: reply) }
+            state.fit(within: room)
             return state
         }
         noticeSilence(polled: result.transport)

@@ -6,16 +6,21 @@ package final class VolumeClient: Sendable {
     private let service: RemoteService
     private let subscription: Subscription
     private let state = Mutex(RendererState(location: ""))
+    private let room: Budget.Claim
     private let knownScale = Mutex<VolumeScale?>(nil)
 
     package init(_ service: RemoteService) {
         self.service = service
+        room = service.claimRoom()
         subscription = Subscription(to: service)
     }
 
     package func follow(inbox: EventInbox, changed: @escaping @Sendable () -> Void) async {
         await subscription.run(inbox: inbox) { [self] changes in
-            state.withLock { $0.merge(event: changes) }
+            state.withLock { state in
+                state.merge(event: changes)
+                state.fit(within: room)
+            }
             changed()
         }
     }
@@ -24,7 +29,10 @@ package final class VolumeClient: Sendable {
     package func read() async throws -> (level: Int?, isMuted: Bool?) {
         for query in [RenderingControl.getVolume, .getMute] {
             let reply = try await unlessRefused { try await service.call(query, 0, "Master") }
-            state.withLock { $0.merge(reply: reply ?? [:]) }
+            state.withLock { state in
+                state.merge(reply: reply ?? [:])
+                state.fit(within: room)
+            }
         }
         let now = state.withLock { $0 }
         let scale = try await scale()
@@ -37,7 +45,7 @@ package final class VolumeClient: Sendable {
 
     package func changeVolume(by percent: Int) async throws {
         let reply = try await service.call(RenderingControl.getVolume, 0, "Master")
-        guard let level = reply.int("CurrentVolume") else { throw VolumeScale.unknownLevel }
+        guard let level = reply.int("CurrentVolume", as: .volume) else { throw VolumeScale.unknownLevel }
         try await service.call(RenderingControl.setVolume, 0, "Master", await scale().level(level, changedBy: percent))
     }
 

@@ -19,14 +19,18 @@ package struct RemoteService: Sendable {
         let isQuery = !action.signature.outputs.isEmpty && !["Insert", "AddURIToQueue"].contains(action.name)
         // A TV may fetch and probe the media before it answers a command, and a search may read a whole library.
         let isQuick = isQuery && !["Browse", "Search"].contains(action.name)
-        return try await call(named: action.name, arguments, timeout: .seconds(isQuick ? 5 : 30), mayRepeat: isQuery)
+        let isList = ["Browse", "Search", "ReadList"].contains(action.name)
+        return try await call(
+            named: action.name, arguments, timeout: .seconds(isQuick ? 5 : 30), mayRepeat: isQuery,
+            sizeLimit: isList ? Limits.pageBytes : Limits.replyBytes)
     }
 
     /// Calls any action.
     /// - Parameter mayRepeat: Whether it is harmless for the call to arrive twice, which allows a kept connection.
     /// - Throws: A `Failure`, which for a fault has its `code`.
     package func call(
-        named action: String, _ arguments: SOAPArguments, timeout: Duration = .seconds(30), mayRepeat: Bool = false
+        named action: String, _ arguments: SOAPArguments, timeout: Duration = .seconds(30), mayRepeat: Bool = false,
+        sizeLimit: Int = Limits.pageBytes
     ) async throws -> SOAPArguments {
         var call = HTTPCall(
             "POST", endpoint.controlURL,
@@ -35,10 +39,13 @@ package struct RemoteService: Sendable {
             ],
             body: SOAP.request(action, serviceType: endpoint.urn, arguments: arguments), timeout: timeout)
         call.reusesConnection = mayRepeat
+        call.sizeLimit = sizeLimit
         let reply = try await call.send()
         do {
             if reply.isSuccess, reply.body.isEmpty { return [:] }
-            return try SOAP.parseResponse(reply.body)
+            return try await computing(size: reply.body.count) { try SOAP.parseResponse(reply.body) }
+        } catch is CancellationError {
+            throw CancellationError()
         } catch let fault as UPnPFault {
             throw fault.explained(service: endpoint.type, action: action)
         } catch {
@@ -63,12 +70,14 @@ extension DeviceDescription {
     }
 }
 
-private func fetchDocument<Document>(at url: String, parse: ([UInt8]) throws -> Document) async throws -> Document {
+private func fetchDocument<Document: Sendable>(at url: String, parse: @escaping @Sendable ([UInt8]) throws -> Document)
+    async throws -> Document
+{
     let reply = try await HTTPCall("GET", url, timeout: .seconds(5)).send()
     guard reply.isSuccess else { throw Failure(.refused, "\(url) answered with HTTP status \(reply.status).") }
     do {
-        return try parse(reply.body)
-    } catch {
+        return try await computing(size: reply.body.count) { try parse(reply.body) }
+    } catch let error as XMLError {
         throw Failure(.refused, "\(url) is \(error).", hint: "Give the address of a UPnP description.")
     }
 }
@@ -83,6 +92,14 @@ package func unlessRefused<Value>(_ ask: () async throws -> Value) async throws 
 }
 
 extension SOAPArguments {
-    package func int(_ name: String) -> Int? { self[name].flatMap { Int($0.trimmed) } }
+    /// Nil if it is missing, or is not a value that the quantity can have.
+    package func int(_ name: String, as quantity: Quantity = .count) -> Int? { quantity.read(self[name]) }
     package func bool(_ name: String) -> Bool? { self[name].flatMap { Bool(upnpText: $0.trimmed) } }
+}
+
+extension RemoteService {
+    /// For what is kept of this service's state.
+    package func claimRoom() -> Budget.Claim {
+        Budget.deviceStates.claim(for: WebAddress(endpoint.controlURL)?.host ?? "")
+    }
 }

@@ -58,9 +58,9 @@ package enum SOAP {
     package static func parseResponse(_ body: [UInt8]) throws -> SOAPArguments {
         let reply = try payload(of: body)
         guard reply.name.equalsIgnoringCase("Fault") else { return SOAPArguments(childrenOf: reply) }
-        let code = reply.descendant("errorCode").flatMap { Int($0.text) }
+        let code = reply.descendant("errorCode").flatMap { Quantity.count.read($0.text) }
         let reason = reply.descendant("errorDescription")?.text ?? (code == nil ? reply.text(of: "faultstring") : nil)
-        throw UPnPFault(code ?? UPnPFault.actionFailed.code, reason ?? "")
+        throw UPnPFault(code ?? UPnPFault.actionFailed.code, String((reason ?? "").prefix(500)))
     }
 
     private static func payload(of body: [UInt8]) throws(XMLError) -> XMLElement {
@@ -81,6 +81,6 @@ package enum SOAP {
             ])
         writer.element("s:Body", content: body)
         writer.close()
-        return writer.bytes
+        return writer.finish()
     }
 }

@@ -18,14 +18,13 @@ package struct DirectoryClient: Sendable {
                 throw Failure(.refused, "Its list is \(error).")
             }
             returned =
-                reply.int("NumberReturned").flatMap { (1...Self.largest).contains($0) ? $0 : nil } ?? objects.count
+                reply.int("NumberReturned").flatMap { $0 > 0 ? $0 : nil } ?? objects.count
             // By the standard, a total of 0 beside some results means "unknown".
-            total = reply.int("TotalMatches").flatMap { [returned] in (returned...Self.largest).contains($0) ? $0 : nil
+            total = reply.int("TotalMatches").flatMap { [returned] in $0 >= returned ? $0 : nil
             }
             updateID = reply["UpdateID"]
         }
 
-        private static let largest = Int(Int32.max)
     }
 
     package static let root = "0"
@@ -38,15 +37,19 @@ package struct DirectoryClient: Sendable {
 
     package func object(_ id: String) async throws -> DIDLObject {
         let reply = try await service.call(ContentDirectory.browse, id, "BrowseMetadata", "*", 0, 0, "")
-        guard let object = try page(reply).objects.first else {
+        guard let object = try await page(reply).objects.first else {
             throw UPnPFault(701).explained(service: service.endpoint.type, action: "Browse")
         }
         return object
     }
 
     /// Up to `limit` children from place `start`, in as many requests as the server needs.
-    package func children(of id: String, from start: Int = 0, limit: Int) async throws -> Page {
-        try await gather(from: start, limit: limit) { start, count in
+    ///
+    /// - Parameter take: Gets the objects as they come, in place of the page, so that a long list is not held twice.
+    package func children(of id: String, from start: Int = 0, limit: Int, take: (([DIDLObject]) -> Void)? = nil)
+        async throws -> Page
+    {
+        try await gather(from: start, limit: limit, take: take) { start, count in
             try await service.call(ContentDirectory.browse, id, "BrowseDirectChildren", "*", start, count, "")
         }
     }
@@ -78,27 +81,38 @@ package struct DirectoryClient: Sendable {
 
     /// Servers cap their pages, so it advances by what came and not by what was asked for.
     private func gather(
-        from start: Int, limit: Int, request: (_ start: Int, _ count: Int) async throws -> SOAPArguments
+        from start: Int, limit: Int, take: (([DIDLObject]) -> Void)? = nil,
+        request: (_ start: Int, _ count: Int) async throws -> SOAPArguments
     ) async throws -> Page {
-        var all = try page(await request(start, min(limit, Self.pageSize)))
-        var last = all
+        var last = try await page(request(start, min(limit, Self.pageSize)))
+        var all = last
+        var count = 0
+        var listing = Budget.Listing()
+        all.objects = []
+        func keep(_ objects: [DIDLObject]) throws {
+            let wanted = Array(objects.prefix(limit - count))
+            count += wanted.count
+            try listing.add(wanted.lazy.flatMap(\.texts))
+            if let take { take(wanted) } else { all.objects += wanted }
+        }
+        try keep(last.objects)
         var serverHasMore: Bool { last.returned > 0 && start + all.returned < (last.total ?? .max) }
-        while max(all.returned, all.objects.count) < limit, serverHasMore {
-            let reply = try await request(start + all.returned, min(limit - all.returned, Self.pageSize))
-            let next = try page(reply)
+        while max(all.returned, count) < limit, serverHasMore {
+            let next = try await page(request(start + all.returned, min(limit - all.returned, Self.pageSize)))
             // A server that ignores the starting place would send its first page for ever.
             guard next.objects != last.objects else { break }
             last = next
-            all.objects += next.objects
+            try keep(next.objects)
             all.returned += next.returned
         }
-        all.objects = Array(all.objects.prefix(limit))
         all.total = all.returned < limit && all.returned > 0 ? start + all.returned : last.total ?? all.total
         all.returned = min(all.returned, limit)
         return all
     }
 
-    private func page(_ reply: SOAPArguments) throws -> Page {
-        try Page(reply: reply, location: WebAddress(service.endpoint.controlURL))
+    private func page(_ reply: SOAPArguments) async throws -> Page {
+        try await computing(size: reply["Result"]?.utf8.count ?? 0) {
+            try Page(reply: reply, location: WebAddress(service.endpoint.controlURL))
+        }
     }
 }

@@ -66,7 +66,8 @@ package struct SonosSpeaker: Sendable {
     }
 
     package func groupVolume() async throws -> Int? {
-        try await groupRendering?.call(SonosService.GroupRenderingControl.getGroupVolume, 0).int("CurrentVolume")
+        try await groupRendering?.call(SonosService.GroupRenderingControl.getGroupVolume, 0).int(
+            "CurrentVolume", as: .volume)
     }
 
     /// False if the speaker has no group volume.

@@ -29,8 +29,10 @@ package struct ProtocolInfo: Hashable, Sendable, Codable, CustomStringConvertibl
 
     /// Reads a Source or Sink list. Empty entries and fragments are dropped, not taken for wildcards.
     package static func list(_ text: String) -> [ProtocolInfo] {
-        text.split(separator: ",").filter { $0.utf8.count(where: { $0 == UInt8(ascii: ":") }) >= 2 }
-            .map { ProtocolInfo(parsing: String($0)) }
+        text.split(separator: ",", maxSplits: 2_000).prefix(2_000).filter {
+            $0.utf8.count(where: { $0 == UInt8(ascii: ":") }) >= 2
+        }
+        .map { ProtocolInfo(parsing: String($0)) }
     }
 
     package var description: String { [transport, network, mimeType, details].joined(separator: ":") }

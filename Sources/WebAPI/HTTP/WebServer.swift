@@ -45,7 +45,9 @@ package final class WebServer: Sendable {
             guard case .operation(let entry, let path, let call) = try destination(of: request),
                 entry.operation.route.access != .open
             else { return .hold(limit: 4 << 10) }
-            guard case .upload(_, let begin) = entry.operation.behaviour else { return .accept }
+            guard case .upload(_, let begin) = entry.operation.behaviour else {
+                return .hold(limit: entry.operation.route.bodyLimit)
+            }
             return try begin(RequestInput.gather(from: request, path: path, shape: entry.input), call)
         } catch {
             return .refuse(.problem(error))
@@ -57,7 +59,9 @@ package final class WebServer: Sendable {
             switch try destination(of: request) {
             case .answered(let response): return response
             case .operation(let entry, let path, let call):
-                let input = try RequestInput.gather(from: request, path: path, shape: entry.input)
+                let input = try await computing(size: request.body.count) {
+                    try RequestInput.gather(from: request, path: path, shape: entry.input)
+                }
                 switch entry.operation.behaviour {
                 case .reply(_, let run): return .json(try await run(input, call))
                 case .raw(_, let run): return try await run(input, call)

@@ -12,20 +12,15 @@ package final class CommandSocket: Sendable {
 
     private let path: String
     private let listener: SocketListener
-    private let lock: Descriptor
+
     private let service: Service
 
     package static func path(in folders: Folders) -> String { folders.state + "/hub.sock" }
 
-    /// Starts listening, unless another hub is using the same state.
+    /// Starts listening. The caller holds the `StateLock`.
     package init(_ service: Service, isSystemWide: Bool) throws {
         let folders = service.hub.core.options.folders
-        lock = Descriptor(taking: open(folders.state + "/hub.lock", O_RDWR | O_CREAT | O_CLOEXEC, 0o600))
-        do { try lock.call("lock") { flock($0, LOCK_EX | LOCK_NB) } } catch {
-            throw Failure(
-                .conflict, "Another hub is using \(folders.state).",
-                hint: "Stop it, or give this one its own --state-dir.")
-        }
+
         path = isSystemWide ? Self.systemPath : Self.path(in: folders)
         listener = try SocketListener(path: path, permissions: isSystemWide ? 0o660 : 0o600)
         self.service = service
@@ -33,6 +28,7 @@ package final class CommandSocket: Sendable {
 
     package func run() async {
         await listener.serve { try await Conversation(stream: $0).answer(for: self.service) }
+        listener.close()
         unlink(path)
     }
 }

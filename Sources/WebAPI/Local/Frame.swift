@@ -28,7 +28,7 @@ struct Frame {
     /// The next frame. A `failure` frame is thrown.
     init(readFrom stream: SocketStream) async throws {
         // Room for the longest queue.
-        guard let line = try await stream.read(until: [10], limit: 4 * Limits.replyBytes),
+        guard let line = try await stream.read(until: [10], limit: 256 << 20),
             let kind = line.first.flatMap({ Kind(rawValue: Character(Unicode.Scalar($0))) })
         else { throw Failure(.disconnected, "The hub went away.", hint: "Start it again with `hearthcast serve`.") }
         self.init(kind, json: Array(line.dropFirst()))

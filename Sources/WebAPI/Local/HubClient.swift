@@ -43,7 +43,13 @@ package enum HubClient: Sendable {
         }
     }
 
-    private static let caller = Call.Caller.commandLine { try $0.map(OpenFile.init(path:)) }
+    private static let caller = Call.Caller.commandLine(open: open)
+
+    @Sendable private static func open(_ paths: [String]) async throws -> [OpenFile] {
+        var files: [OpenFile] = []
+        for path in paths { files.append(try await OpenFile.opening(path)) }
+        return files
+    }
 
     private static func converse(at path: String, _ route: Route, _ input: some Encodable, each: Emit<[UInt8]>)
         async throws -> [UInt8]
@@ -58,7 +64,7 @@ package enum HubClient: Sendable {
             switch frame.kind {
             case .item: try await each(frame.json)
             case .filesWanted:
-                let files = try JSON.decode([String].self, from: frame.json).map(OpenFile.init(path:))
+                let files = try await open(JSON.decode(from: frame.json))
                 try await stream.write(Frame(.files, json: []).bytes, handingOver: files)
             default: return frame.json
             }

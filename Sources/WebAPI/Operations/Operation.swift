@@ -27,16 +27,19 @@ package struct Operation<Input: Message, Output: Message>: AnyOperation {
     let run: @Sendable (Input, Call) async throws -> Output
 
     init(
-        _ line: String, _ summary: String, access: Route.Access = .paired,
+        _ line: String, _ summary: String, access: Route.Access = .paired, bodyLimit: Int = Limits.requestBodyBytes,
         run: @escaping @Sendable (Input, Call) async throws -> Output
     ) {
-        route = Route(line, summary: summary, access: access)
+        route = Route(line, summary: summary, access: access, bodyLimit: bodyLimit)
         self.run = run
     }
 
     package var inputType: any Decodable.Type { Input.self }
     package var behaviour: Behaviour {
-        .reply(Output.self) { try JSON.encode(await run(RequestInput.decode($0), $1)) }
+        .reply(Output.self) { json, call in
+            let input: Input = try await computing(size: json.count) { try RequestInput.decode(json) }
+            return try JSON.encode(await run(input, call))
+        }
     }
 }
 
@@ -80,7 +83,7 @@ struct RawOperation<Input: Message>: AnyOperation {
 /// A route for HTTP alone whose body is a file, taken piece by piece up to `Limits.uploadBytes`.
 struct UploadOperation<Input: Message, Output: Message>: AnyOperation {
     typealias Receiver = (
-        write: @Sendable (UnsafeRawBufferPointer) throws -> Void, finish: @Sendable () async throws -> Output
+        write: HTTPResponse.Write, finish: @Sendable () async throws -> Output
     )
 
     let route: Route

@@ -3,8 +3,12 @@ import HearthNet
 
 /// Gathers an operation's input from wherever a caller found it easiest to put it.
 enum RequestInput {
+    /// A whole queue, and room for the other members.
+    private static let mostValues = Limits.queueEntries + 100
+
     /// One JSON object from the body, then the query, then the path, each overriding the one before.
     static func gather(from request: HTTPRequest, path parameters: [String: String], shape: Shape) throws -> [UInt8] {
+        try checkCount(in: request.body)
         var members: [String: JSON] = [:]
         var texts = request.query
         // `curl -d` calls everything a form, JSON too.
@@ -24,6 +28,26 @@ enum RequestInput {
             if let text = texts[member.name] { members[member.name] = value(of: text, as: member.shape) }
         }
         return try JSON.encode(members)
+    }
+
+    /// Each value costs far more to decode than to count.
+    private static func checkCount(in body: [UInt8]) throws {
+        var count = 0
+        var isInString = false
+        var isEscaped = false
+        for byte in body {
+            if isEscaped {
+                isEscaped = false
+            } else if byte == UInt8(ascii: "\"") {
+                isInString.toggle()
+            } else if isInString {
+                isEscaped = byte == UInt8(ascii: "\\")
+            } else if byte == UInt8(ascii: ",") || byte == UInt8(ascii: "[") || byte == UInt8(ascii: "{") {
+                count += 1
+            }
+        }
+        guard count > mostValues else { return }
+        throw Failure(.limit, "A request may list at most \(Limits.queueEntries) entries.")
     }
 
     /// Decodes an input, saying which member is wrong if one is.
@@ -52,7 +76,8 @@ enum RequestInput {
         case .boolean: ["true": true, "1": true, "false": false, "0": false][text.lowercased()] ?? .string(text)
         // An address may hold commas of its own.
         case .list(let item) where text.firstRange(of: "://") != nil: [value(of: text, as: item)]
-        case .list(let item): .array(text.split(separator: ",").map { value(of: String($0), as: item) })
+        case .list(let item):
+            .array(text.split(separator: ",", maxSplits: mostValues).map { value(of: String($0), as: item) })
         default: .string(text)
         }
     }

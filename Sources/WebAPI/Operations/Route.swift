@@ -14,16 +14,21 @@ package struct Route: Sendable {
     }
 
     package static let root = "/api/v1"
+    /// Room for every place in a queue.
+    static let placesBytes = 1 << 20
 
     package let method: String
     /// Such as `/devices/{device}/keys`.
     package let path: String
     package let summary: String
     package let access: Access
+    /// The largest body that it takes over HTTP.
+    let bodyLimit: Int
     private let segments: [Substring]
 
     /// - Parameter line: The method and the path, such as `POST /devices/{device}/keys`.
-    init(_ line: String, summary: String, access: Access) {
+    init(_ line: String, summary: String, access: Access, bodyLimit: Int = Limits.requestBodyBytes) {
+        self.bodyLimit = bodyLimit
         let (method, path) = line.split(once: " ") ?? ("GET", line[...])
         self.method = String(method)
         self.path = String(path)
@@ -73,7 +78,9 @@ package struct Call: Sendable {
         var files: [LocalFile] = []
         for start in stride(from: 0, to: paths.count, by: SocketStream.filesPerWrite) {
             let batch = Array(paths[start...].prefix(SocketStream.filesPerWrite))
-            files += zip(batch, try await open(batch)).map { LocalFile(path: $0, openedByCaller: $1) }
+            files += await Array(zip(batch, try await open(batch))).concurrentMap {
+                await LocalFile(path: $0, openedByCaller: $1)
+            }
         }
         return files
     }

@@ -84,31 +84,42 @@ package final class Pairing: Sendable {
     }
 
     func redeem(_ code: String, name: String, from address: IPv4Address) throws -> IssuedToken {
+        let issued = try Self.makeToken(
+            named: name.printable.trimmed.nonEmpty.map { String($0.prefix(100)) } ?? "A browser")
         try guesses.withLock { guesses in
             let elapsed = start.duration(to: .now)
             try guesses.check(address, at: elapsed)
             let hash = Self.hash(code.filter { $0.isLetter || $0.isNumber })
             // One from the future is refused too: setting the clock back must not revive old codes for long.
-            let used = try store.write { database in
-                try database.rows(
-                    "DELETE FROM invitation WHERE ? IN (code, secret) AND abs(created - ?) <= ? RETURNING 1", hash,
-                    seconds, Int(Self.lifetime)
-                ) { $0.int(0) }
+            let isRight = try store.write { database in
+                let sql = "DELETE FROM invitation WHERE ? IN (code, secret) AND abs(created - ?) <= ?"
+                guard try database.run(sql, hash, seconds, Int(Self.lifetime)) > 0 else { return false }
+                try save(issued, in: database)
+                return true
             }
-            guard used.isEmpty else { return }
+            guard !isRight else { return }
             guesses.missed(by: address, at: elapsed)
             throw Failure(.unpaired, "That code is wrong, used or expired.", hint: "`hearthcast pair` makes a new one.")
         }
-        return try issueToken(named: name.printable.trimmed.nonEmpty.map { String($0.prefix(100)) } ?? "A browser")
+        known.withLock { $0[Self.hash(issued.token)] = issued.id }
+        return issued
     }
 
     func issueToken(named name: String) throws -> IssuedToken {
-        let name = try name.asName(of: "token")
-        let issued = IssuedToken(id: [UInt8].random(count: 4).hex, name: name, token: [UInt8].random(count: 32).hex)
-        let hash = Self.hash(issued.token)
-        try store.write { try $0.run("INSERT INTO token VALUES (?, ?, ?, ?)", issued.id, hash, name, seconds) }
-        known.withLock { $0[hash] = issued.id }
+        let issued = try Self.makeToken(named: name)
+        try store.write { try save(issued, in: $0) }
+        known.withLock { $0[Self.hash(issued.token)] = issued.id }
         return issued
+    }
+
+    private static func makeToken(named name: String) throws -> IssuedToken {
+        IssuedToken(
+            id: [UInt8].random(count: 4).hex, name: try name.asName(of: "token"), token: [UInt8].random(count: 32).hex)
+    }
+
+    private func save(_ issued: IssuedToken, in database: Database) throws {
+        try database.run(
+            "INSERT INTO token VALUES (?, ?, ?, ?)", issued.id, Self.hash(issued.token), issued.name, seconds)
     }
 
     /// The id of a valid token.

@@ -1,4 +1,5 @@
 import Hub
+import HubControl
 import HubCore
 
 extension API {
@@ -72,7 +73,7 @@ extension API {
 
     package static let forgetDevice = Operation<OnDevice, DeviceSummary>("DELETE /devices/{device}", "Forget a device")
     { input, call in
-        let device = try await call.hub.devices.known(input.device)
+        let device = try await call.hub.playback.knownOrDeparted(input.device)
         try await call.hub.forget(device)
         return device.summary
     }

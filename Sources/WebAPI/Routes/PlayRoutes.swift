@@ -76,7 +76,8 @@ extension API {
     }
 
     package static let play = Operation<Playing, PlayerStatus>(
-        "POST /devices/{device}/play", "Play or queue addresses, a library's entries or a station"
+        "POST /devices/{device}/play", "Play or queue addresses, a library's entries or a station",
+        bodyLimit: Limits.listBodyBytes
     ) { input, call in
         let isFromLibrary = input.ids != nil || input.paths != nil
         guard [input.urls != nil, isFromLibrary, input.station != nil].count(where: \.self) == 1 else {
@@ -98,7 +99,7 @@ extension API {
     ) { input, call in
         var entries = input.entries
         if let name = input.playlist {
-            entries = try call.hub.server.playlists.tracks(of: name).compactMap(LocalEntry.init(saved:))
+            entries = try await LocalEntry.all(saved: call.hub.server.playlists.tracks(of: name))
         }
         let files = try await call.files(at: Array(Set(entries.flatMap(\.paths))))
         return try await call.hub.playback.play(

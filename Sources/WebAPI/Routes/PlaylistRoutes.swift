@@ -1,3 +1,4 @@
+import HearthBase
 import Hub
 import HubLocal
 
@@ -90,7 +91,9 @@ extension API {
         try call.hub.server.playlists.all()
     }
 
-    package static let createPlaylist = Operation<NewPlaylist, PlaylistSummary>("POST /playlists", "Make a playlist") {
+    package static let createPlaylist = Operation<NewPlaylist, PlaylistSummary>(
+        "POST /playlists", "Make a playlist", bodyLimit: Limits.listBodyBytes
+    ) {
         input, call in
         try await call.hub.server.playlists.create(input.name, from: input.items ?? [], namedBy: call.provenance)
     }
@@ -115,14 +118,14 @@ extension API {
     }
 
     package static let addToPlaylist = Operation<PlaylistAddition, PlaylistSummary>(
-        "POST /playlists/{playlist}/entries", "Add to a playlist"
+        "POST /playlists/{playlist}/entries", "Add to a playlist", bodyLimit: Limits.listBodyBytes
     ) { input, call in
         try await call.hub.server.playlists.add(
             input.items, namedBy: call.provenance, to: input.playlist, at: input.position)
     }
 
     package static let removeFromPlaylist = Operation<PlaylistRemoval, PlaylistSummary>(
-        "DELETE /playlists/{playlist}/entries", "Remove entries from a playlist"
+        "DELETE /playlists/{playlist}/entries", "Remove entries from a playlist", bodyLimit: Route.placesBytes
     ) { input, call in
         try await call.hub.server.playlists.remove(at: input.positions, from: input.playlist)
     }

@@ -106,7 +106,7 @@ extension API {
     }
 
     package static let removeFromQueue = Operation<QueueRemoval, PlayerStatus>(
-        "POST /devices/{device}/queue/remove", "Remove entries"
+        "POST /devices/{device}/queue/remove", "Remove entries", bodyLimit: Route.placesBytes
     ) { input, call in
         try await call.hub.playback.edit(input.device, .remove(input.indexes), version: input.version)
     }

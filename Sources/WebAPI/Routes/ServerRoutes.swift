@@ -19,14 +19,14 @@ extension API {
     package static let shareFolder = Operation<SharedFolder, MediaStatus>(
         "POST /media/folders", "Share a folder", access: .commandLine
     ) { input, call in
-        try call.hub.server.share(input.path)
+        try await call.hub.server.share(input.path)
         return try await call.hub.server.status()
     }
 
     package static let unshareFolder = Operation<SharedFolder, MediaStatus>(
         "DELETE /media/folders", "Stop sharing a folder", access: .commandLine
     ) { input, call in
-        try call.hub.server.unshare(input.path)
+        try await call.hub.server.unshare(input.path)
         return try await call.hub.server.status()
     }
 

@@ -1,8 +1,10 @@
 import Dispatch
 import Glibc
+import HearthBase
 import Synchronization
 
-/// Turns SIGINT, SIGTERM and SIGHUP into the cancellation of a task, so that it can tidy up. A second one does not wait.
+/// Turns SIGINT, SIGTERM and SIGHUP into the cancellation of a task, so that it can tidy up. A second one does not wait,
+/// and neither does the first for longer than tidying up can take.
 enum Signals {
     private static let first = Mutex<Int32?>(nil)
 
@@ -17,6 +19,7 @@ enum Signals {
             source.setEventHandler {
                 if first.withLock({ exchange(&$0, with: number) }) != nil { _exit(128 + number) }
                 task.cancel()
+                after(.seconds(15)) { _exit(128 + number) }
             }
             source.resume()
             // It lives as long as the process.

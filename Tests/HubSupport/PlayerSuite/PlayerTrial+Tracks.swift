@@ -24,7 +24,7 @@ extension PlayerTrial {
         try await media.serve { site in
             var track = Track(url: site + "/One.wav?a=1&b=2", title: "Zéro <live>")
             track.artist = "Ånna & Co"
-            try await player.play(entries: [try #require(LocalEntry(saved: track))])
+            try await player.play(entries: [LocalEntry(saved: track)])
             let status = try await playing(TestMedia.File(title: "Zéro <live>", path: file.path, head: file.head))
             let facts = try await rig.facts()
             #expect(facts.url == track.url)

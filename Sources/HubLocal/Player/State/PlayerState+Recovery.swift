@@ -36,9 +36,9 @@ extension PlayerState {
             progress.streamTitle = title
         case .ended: ended()
         case .failed(let failure): failed(failure)
-        case .text(let bytes, let url): open(list: Self.addresses(in: bytes, from: url))
+        case .list(let addresses): open(list: addresses)
         case .dismissed: halt()
-        case .followed: break
+        case .followed, .text: break
         }
     }
 
@@ -97,11 +97,16 @@ extension PlayerState {
         load(paused: phase == .paused, delay: delay)
     }
 
-    /// The web addresses in an M3U or PLS file. Whatever else it names, such as a file, is left out.
-    private static func addresses(in text: [UInt8], from url: String) -> [String] {
-        let entries = attempt("Reading the playlist at \(url)") { try PlaylistFile.parse(text) } ?? []
-        guard !entries.contains(where: { $0.location.hasPrefix("<") }) else { return [] }
-        return entries.compactMap { WebAddress($0.location, relativeTo: WebAddress(url))?.description }
+    /// Turns the news of a text into that of the addresses in it, which may take too long for the player's actor.
+    static func readingList(in event: PlayerEvent) async -> PlayerEvent {
+        guard case .text(let text, let url) = event.news else { return event }
+        let addresses = await attempt("Reading the playlist at \(url)") {
+            try await computing(size: text.count) { () -> [String] in
+                let found = try PlaylistFile.webEntries(in: text, from: WebAddress(url))
+                return found.contains { $0.entry.location.hasPrefix("<") } ? [] : found.map(\.address.description)
+            }
+        }
+        return PlayerEvent(event.ticket, .list(addresses ?? []))
     }
 
     /// Puts a list's entries in the place of the address that held it.

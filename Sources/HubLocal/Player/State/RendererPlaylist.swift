@@ -1,4 +1,6 @@
 import HearthBase
+import HearthNet
+import MediaModel
 
 /// The list that lives on the player. Ids are never used twice, since controllers cache tracks by them.
 package struct RendererPlaylist: Sendable {
@@ -11,7 +13,7 @@ package struct RendererPlaylist: Sendable {
     }
 
     static let trackBytesLimit = 64 << 10
-    static let totalBytesLimit = 256 << 20
+    static let totalBytesLimit = 64 << 20
 
     package private(set) var ids: [UInt32] = []
     package private(set) var lastID: UInt32 = 0
@@ -48,6 +50,14 @@ package struct RendererPlaylist: Sendable {
     }
 
     mutating func unshuffle() { shuffled = nil }
+
+    /// Controllers move a track by inserting it again, which must not give its address the mover's rights.
+    func withFirstRights(_ track: RendererTrack) -> RendererTrack {
+        guard track.namedBy != .network, WebAddress(track.uri)?.isLoopback == true else { return track }
+        var track = track
+        if tracks.values.contains(where: { $0.namedBy == .network && $0.uri == track.uri }) { track.namedBy = .network }
+        return track
+    }
 
     func inserting(_ track: RendererTrack, after previous: UInt32) throws(RendererRefusal) -> Edit {
         guard let index = index(after: previous) else { throw .unknownID }

@@ -13,7 +13,7 @@ package struct RendererTrack: Equatable, Sendable {
         self.namedBy = namedBy
     }
 
-    var byteCount: Int { uri.utf8.count + metadata.utf8.count }
+    package var byteCount: Int { uri.utf8.count + metadata.utf8.count }
 }
 
 /// How controllers describe a track. The player keeps their text as it is, and reads only what it needs.

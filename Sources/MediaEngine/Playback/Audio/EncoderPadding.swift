@@ -1,4 +1,3 @@
-import Glibc
 import HearthBase
 
 /// The silence that an MP3 or AAC encoder put around the music, which must go for tracks to join.
@@ -68,20 +67,5 @@ struct EncoderPadding: Equatable {
         guard numbers.count == 4, max(numbers[1], numbers[2]) < 1 << 14 else { return nil }
         let lag = head.starts(with: "ID3".utf8) ? mp3DecoderDelay : 0
         return EncoderPadding(leading: numbers[1] + lag, music: numbers[3], trailing: numbers[2])
-    }
-}
-
-extension UnsafeRawBufferPointer {
-    /// Where the first `marker` ends. Swift's own search takes 0.1 s for a megabyte, which would delay each track.
-    func offset(after marker: String) -> Int? {
-        guard let base = baseAddress else { return nil }
-        let length = marker.utf8.count
-        var start = 0
-        while let found = memchr(base + start, Int32(marker.utf8.first ?? 0), count - start) {
-            start = UnsafeRawPointer(found) - base
-            if count - start >= length, memcmp(found, marker, length) == 0 { return start + length }
-            start += 1
-        }
-        return nil
     }
 }

@@ -36,10 +36,8 @@ struct WebConnection: Sendable {
             throw Failure(.refused, "\(host) answered with HTTP status \(head.status).")
         }
         let isPartial = head.status == 206
-        let total =
-            isPartial ? head.headers["Content-Range"]?.split(once: "/")?.after : head.headers["Content-Length"]?[...]
-        let length = total.flatMap { UInt64($0) }.flatMap { Int(exactly: $0) }
-        resource = WebResource(url: head.url, length: length, headers: head.headers)
+
+        resource = WebResource(url: head.url, length: head.totalLength, headers: head.headers)
         end = isPartial ? offset : 0
     }
 

@@ -77,7 +77,8 @@ final class WebReader: Sendable {
 
     /// Up to `count` bytes, and with random access all of them. Empty at the end.
     func read(at offset: Int, count: Int) throws -> [UInt8] {
-        if let length = resource?.length, offset >= length { return [] }
+        // A damaged file can send a demuxer anywhere.
+        guard Quantity.bytes.holds(offset), offset < resource?.length ?? .max else { return [] }
         let open = state.withLock { $0.connection.take() }
         let needed = offset + (wantsRandomAccess ? count : 1)
         var connection = open?.isNear(offset) == true ? open : nil

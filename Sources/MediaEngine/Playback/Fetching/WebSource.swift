@@ -160,11 +160,15 @@ enum WebSource {
             return "application/x-subtitle"
         }
         guard headers.contentType == "audio/l16" else { return nil }
-        func parameter(_ name: String) -> Int32? {
+        func parameter(_ name: String) -> Substring? {
             let fields = headers["Content-Type"]?.lowercased().split(separator: ";").compactMap { $0.split(once: "=") }
-            return fields?.first { $0.before.trimmed == name }.flatMap { Int32($0.after.trimmed) }
+            return fields?.first { $0.before.trimmed == name }?.after
         }
-        let shape = "rate=\(parameter("rate") ?? 44_100),channels=\(parameter("channels") ?? 2)"
+        let channels = Quantity.channels.read(parameter("channels")) ?? 2
+        // Past two, the parser fails without a mask. These are the usual layouts, and 0 leaves the channels unplaced.
+        let mask = [3: "7", 4: "33", 5: "37", 6: "3f", 7: "13f", 8: "c3f"][channels] ?? "0"
+        let layout = channels > 2 ? ",channel-mask=(bitmask)0x\(mask)" : ""
+        let shape = "rate=\(Quantity.sampleRate.read(parameter("rate")) ?? 44_100),channels=\(channels)\(layout)"
         return "audio/x-unaligned-raw,format=S16BE,layout=interleaved,\(shape)"
     }
 }

@@ -27,7 +27,7 @@ package struct EncoderChoice: Sendable {
 
     /// The encoder called `name`; or with none, the first hardware encoder that passes a trial, and else x264.
     package static func find(named name: String?) async throws -> EncoderChoice {
-        try await offload {
+        try await callLibrary("The encoder", within: .seconds(60)) {
             if let name { return try EncoderChoice(name: name).tried() }
             // Without a device there is no point in starting GStreamer.
             let hasDevice = ["/dev/dri", "/dev/nvidia0", "/dev/video11"].contains(where: FileManager.default.fileExists)

@@ -24,6 +24,8 @@ extension Command {
         let webPort = try invocation.number(of: "port", in: 1...65535) ?? WebServer.usualPort
         try checkPorts(web: webPort, media: options.core.mediaPort)
 
+        let lock = try StateLock(options.core.folders)
+        defer { lock.release() }
         let service = try Service(options)
         invocation.adopt(service)
         do { try await run(service, on: webPort, invocation) } catch  where Task.isCancelled {}

@@ -12,7 +12,7 @@ extension Command {
         examples: ["listen", "listen -d bedroom", "listen --on kitchen"]
     ) { invocation in
         if let room = invocation.value(of: "on") { return try await listen(in: room, invocation) }
-        let speaker = try LocalListener()
+        let speaker = try await LocalListener()
         let id = [UInt8].random(count: 8).hex
         let hasSound = Promise<Void>()
         do {

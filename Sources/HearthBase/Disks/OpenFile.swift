@@ -1,6 +1,8 @@
 import Glibc
 
 /// A regular file that is open for reading, and is closed with its last owner.
+///
+/// Opening and reading block, so a task opens it with `opening` and reads it on its `disk`.
 package final class OpenFile: Sendable {
     package let descriptor: Int32
     package let size: Int
@@ -9,6 +11,23 @@ package final class OpenFile: Sendable {
     /// The same for every opening of one file, until it is changed.
     package let version: String
     private let identity: [UInt]
+    /// Nil unless it was opened on one of its disk's threads.
+    private let openedOn = Disk.current
+
+    package var disk: Disk { openedOn ?? .holding(descriptor: descriptor) }
+
+    package static func opening(_ path: String) async throws -> OpenFile {
+        let real = try await path.resolvingLinks()
+        return try await Disk.holding(real).run { try OpenFile(path: real) }
+    }
+
+    /// Takes over a descriptor that another process has opened, even when it throws.
+    package static func adopting(_ descriptor: Int32) async throws -> OpenFile {
+        let disk = Disk.holding(descriptor: descriptor)
+        let file = Promise<OpenFile>()
+        disk.runLater { file.resolve(Result { try OpenFile(taking: descriptor, named: "A file") }) }
+        return try await disk.attend { try await file.value }
+    }
 
     package convenience init(path: String) throws(Failure) {
         // Without O_NONBLOCK, opening a named pipe would wait for a writer.
@@ -32,7 +51,14 @@ package final class OpenFile: Sendable {
         version = "\(status.st_dev) \(status.st_ino) \(size) \(status.st_ctim.tv_sec).\(status.st_ctim.tv_nsec)"
     }
 
-    deinit { close(descriptor) }
+    /// Even closing waits for some disks.
+    deinit {
+        guard let openedOn, openedOn !== Disk.current else {
+            close(descriptor)
+            return
+        }
+        openedOn.runLater { [descriptor] in close(descriptor) }
+    }
 
     package func isSameFile(as other: OpenFile) -> Bool { identity == other.identity }
 
