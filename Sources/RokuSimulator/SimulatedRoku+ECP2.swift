@@ -1,6 +1,7 @@
 import HearthBase
 import HearthNet
 import RokuKit
+import SimulatorSupport
 
 extension SimulatedRoku {
     /// Like the real one, this obeys an authenticated client in every mode, Disabled included.
@@ -14,13 +15,23 @@ extension SimulatedRoku {
                 try await withDeadline(.seconds(10), waitingFor: "The client") { try await Self.authenticate(socket) }
                 try await self.answerRequests(from: client)
             },
-            { for await message in outgoing { try await client.notify(message) } },
+            { for await message in outgoing where self.mood.current.obeys { try await client.notify(message) } },
+            {
+                await self.mood.wait { $0 == .gone }
+                if !Task.isCancelled { socket.stream.close() }
+            },
             { for await _ in hangUps { return socket.stream.close() } })
         if listener?.owner == ObjectIdentifier(socket) { stopAudio() }
     }
 
     private func answerRequests(from client: Client) async throws {
         while let text = try await client.socket.receive() {
+            let treatment = await mood.treatment()
+            guard treatment == .obey else {
+                defer { client.socket.stream.close() }
+                if treatment == .ramble { try await ramble(on: client.socket) }
+                return
+            }
             let request = try ECP2Message(parsing: text)
             guard let name = request["request"], let id = request["request-id"] else { return }
             record(request, via: "ecp-2")
@@ -33,6 +44,14 @@ extension SimulatedRoku {
             guard let reply else { return client.socket.stream.close() }
             try await client.socket.send(reply.message(answering: name, id: id).encoded())
         }
+    }
+
+    /// Sends a text message in fragments, none of which is the last (RFC 6455, section 5.4).
+    private func ramble(on socket: WebSocket) async throws {
+        let emptyFirstFragment: [UInt8] = [0x01, 0]
+        let continuation = [0x00, 125] + [UInt8](repeating: UInt8(ascii: " "), count: 125)
+        try await socket.stream.write(emptyFirstFragment)
+        try await mood.dribble { @Sendable in try await socket.stream.write(continuation) }
     }
 
     private static func authenticate(_ socket: WebSocket) async throws {

@@ -1,5 +1,6 @@
 import HearthBase
 import RokuKit
+import SimulatorSupport
 
 /// What a test can make happen: the owner's doings at the TV, and trouble on the network.
 extension SimulatedRoku {
@@ -25,6 +26,7 @@ extension SimulatedRoku {
         case "power":
             let power = try value(RokuModel.Power.init)
             change { $0.setPower(power) }
+        case "mood": try mood.set(named: argument)
         case "hang-up": hangUps.send(())
         case "refuse": faults.refused.insert(argument)
         case "cut-after-keys": faults.cutAfterKeys = try value { Int($0) }

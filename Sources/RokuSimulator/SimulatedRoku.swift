@@ -21,6 +21,7 @@ package actor SimulatedRoku: Simulator {
     private static let journalLimit = 50_000
 
     package nonisolated let endpoint: Endpoint
+    package nonisolated let mood = MoodSwitch()
     package private(set) var model: RokuModel
     /// Every command that arrived, as its ECP-2 fields and `via`. Queries are left out.
     package internal(set) var journal: [ECP2Message] = []
@@ -120,7 +121,8 @@ package actor SimulatedRoku: Simulator {
             try await wait { $0.power != .asleep }
             let server = try exchange(&server, with: nil) ?? HTTPServer(address: endpoint.address, port: endpoint.port)
             try await race(
-                { try await server.run { await self.respond(to: $0) } }, { try await self.wait { $0.power == .asleep } }
+                { try await server.run(self.mood.applied { await self.respond(to: $0) }) },
+                { try await self.wait { $0.power == .asleep } }
             )
             try Task.checkCancellation()
         }

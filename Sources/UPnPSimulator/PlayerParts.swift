@@ -1,5 +1,6 @@
 import HearthBase
 import HearthNet
+import SimulatorSupport
 import Synchronization
 import UPnPKit
 
@@ -49,16 +50,17 @@ extension HostedDevice {
     ///
     /// - Parameter intercept: May answer a request in the device's place.
     func serve(
-        on server: HTTPServer, at address: IPv4Address,
+        on server: HTTPServer, at address: IPv4Address, mood: MoodSwitch,
         intercept: @escaping @Sendable (HTTPRequest) -> HTTPResponse? = { _ in nil }
     ) async throws {
         let host = DeviceHost(network: Network(only: [address.description]), port: server.port)
         try await race(
             host.run, { try await host.offer([self]) },
             {
-                try await server.run {
-                    if let early = intercept($0) { early } else { await host.respond(to: $0) ?? .notFound }
-                }
+                try await server.run(
+                    mood.applied {
+                        if let early = intercept($0) { early } else { await host.respond(to: $0) ?? .notFound }
+                    })
             })
     }
 }

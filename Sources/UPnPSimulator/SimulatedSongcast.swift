@@ -7,6 +7,7 @@ import UPnPKit
 /// The least of an OpenHome player that can be grouped: version 1 of Product, Sender, Receiver and Volume, with a
 /// volume that goes to 50.
 package final class SimulatedSongcast: Simulator {
+    package let mood = MoodSwitch()
     private let name: String
     private let address: IPv4Address
     private let server: HTTPServer
@@ -58,11 +59,17 @@ package final class SimulatedSongcast: Simulator {
         let device = HostedDevice(
             path: "/device.xml", type: "urn:linn-co-uk:device:Source:1", udn: "uuid:\(name).local", name: name,
             services: [product, sender, receiver, volume])
-        try await device.serve(on: server, at: address)
+        try await device.serve(on: server, at: address, mood: mood)
     }
 
+    /// Answers each line with its state. `mood NAME` first sets its mood.
     package func obey(_ verb: String, _ argument: String) -> JSON {
-        state.withLock {
+        do {
+            if verb == "mood" { try mood.set(named: argument) }
+        } catch {
+            return ["error": "\(error)"]
+        }
+        return state.withLock {
             ["sender": .string($0.sender), "following": .bool($0.isFollowing), "volume": .number(Double($0.volume))]
         }
     }

@@ -26,6 +26,8 @@ package final class SimulatedSonos: Simulator {
         static let declaration = ServiceDeclaration(.upnp, "DeviceProperties", Self.self)
     }
 
+    /// That of every speaker.
+    package let mood = MoodSwitch()
     private let speakers: [Speaker]
     private let zones: Mutex<[SonosZone]>
     /// Each room's volume when its group's was last snapshot, by its place.
@@ -50,16 +52,21 @@ package final class SimulatedSonos: Simulator {
         try await withThrowingDiscardingTaskGroup { group in
             for (index, zone) in zones.withLock({ $0 }).enumerated() {
                 group.addTask {
-                    try await self.device(index, zone).serve(on: self.speakers[index].server, at: zone.address)
+                    try await self.device(index, zone).serve(
+                        on: self.speakers[index].server, at: zone.address, mood: self.mood)
                 }
             }
             try await keepTicking { change { zones in for index in zones.indices { zones[index].advance() } } }
         }
     }
 
-    /// `state ROOM` tells of a room, `buffer BYTES` sets how much of a station each room wants before it plays, and
-    /// `break CODEC` has them all fail on a codec.
+    /// `state ROOM` tells of a room, `buffer BYTES` sets how much of a station each room wants before it plays,
+    /// `break CODEC` has them all fail on a codec, and `mood NAME` sets their mood.
     package func obey(_ verb: String, _ argument: String) throws -> JSON {
+        if verb == "mood" {
+            try mood.set(named: argument)
+            return .null
+        }
         if verb == "buffer", let size = Int(argument) {
             change { zones in for index in zones.indices { zones[index].tuner.bufferSize = size } }
             return .null

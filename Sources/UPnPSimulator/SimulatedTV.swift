@@ -41,6 +41,7 @@ package final class SimulatedTV: Simulator {
         var given: [String] = []
     }
 
+    package let mood = MoodSwitch()
     private let make: TVMake
     private let habits: Set<Habit>
     private let address: IPv4Address
@@ -97,7 +98,9 @@ package final class SimulatedTV: Simulator {
         device.details.manufacturer = habits.contains(.dawdles) ? "LG Electronics" : make.manufacturer
         device.details.modelName = "TV"
         try await race(
-            { [device] in try await device.serve(on: self.server, at: self.address, intercept: self.refuse) },
+            { [device] in
+                try await device.serve(on: self.server, at: self.address, mood: self.mood, intercept: self.refuse)
+            },
             // If the next track cannot be played the set stays stopped; there is no caller to tell.
             { try await keepTicking { try? self.change(self.advance) } })
     }
@@ -106,6 +109,7 @@ package final class SimulatedTV: Simulator {
         try change { state in
             switch verb {
             case "state": break
+            case "mood": try mood.set(named: argument)
             case "remote-stop": state.deck.stop()
             default: throw Failure(.invalid, "There is no verb \(verb).")
             }

@@ -1,6 +1,7 @@
 import HearthBase
 import HubCore
 import HubTestSupport
+import SimulatorSupport
 import Synchronization
 
 /// A device of a protocol that exists only here. Its wire is a table in this process, by port.
@@ -25,6 +26,7 @@ final class Lantern: Sendable {
     let name = "Porch Lantern"
     let port = Lantern.lastPort.add(1, ordering: .relaxed).newValue
     let parts: [Part]
+    let mood = MoodSwitch()
     /// The keys that were pressed.
     let keys = Mutex<[String]>([])
     /// The titles of tracks for whose source it waits in vain.
@@ -41,6 +43,15 @@ final class Lantern: Sendable {
 
     /// On another machine of the sealed network.
     var address: String { "192.168.77.2:\(port)" }
+
+    /// Stands for a request's way to it and back. It throws unless the request is to be carried out.
+    func reach() async throws {
+        let treatment = await mood.treatment()
+        guard treatment != .obey else { return }
+        if treatment == .ramble { try await mood.dribble {} }
+        try Task.checkCancellation()
+        throw Failure(.disconnected, "It closed the connection.")
+    }
 
     func facetID(of part: Part) -> String { "lantern:\(port):\(part.name)" }
 }

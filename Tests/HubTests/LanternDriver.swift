@@ -13,8 +13,9 @@ struct LanternDriver: DeviceDriver {
 
     init(_ core: Core) { credentials = core.devices.credentials }
 
-    func probe(_ lead: Lead) throws -> [any Facet] {
+    func probe(_ lead: Lead) async throws -> [any Facet] {
         guard let endpoint = Self.endpoint(of: lead), let lantern = Lantern.at(port: endpoint.port) else { return [] }
+        try await lantern.reach()
         return try lantern.parts.map { part in
             let isPlayer = part.features.contains(.play)
             var record = FacetRecord(
@@ -69,7 +70,8 @@ private struct LanternPlayer: Player {
         return profile
     }
 
-    func report() -> PlayerReport {
+    func report() async throws -> PlayerReport {
+        try await lantern.reach()
         let facts = deck.facts
         var report = PlayerReport(
             state: PlaybackState(facts.state), track: facts.url.map { Track(url: $0, title: facts.title) },
@@ -82,14 +84,26 @@ private struct LanternPlayer: Player {
         for await _ in deck.changes() { changed() }
     }
 
-    func play(_ track: Track) throws {
+    func play(_ track: Track) async throws {
+        try await lantern.reach()
         guard !lantern.hangingTitles.contains(track.title ?? "") else {
             throw Failure(.timeout, "Its source did not answer.")
         }
         deck.play(track)
     }
 
-    func pause() { deck.pause() }
-    func resume() { deck.resume() }
-    func stop() { deck.stop() }
+    func pause() async throws {
+        try await lantern.reach()
+        deck.pause()
+    }
+
+    func resume() async throws {
+        try await lantern.reach()
+        deck.resume()
+    }
+
+    func stop() async throws {
+        try await lantern.reach()
+        deck.stop()
+    }
 }

@@ -26,5 +26,6 @@ private struct LanternRig: PlayerRig {
 
     func run(beside hub: Hub) async { await untilCancelled() }
     func facts() -> PlayerFacts { lantern.parts[0].deck.facts }
+    func enter(_ mood: Mood) { lantern.mood.set(mood) }
     func advance(by seconds: Double) { lantern.parts[0].deck.advance(by: seconds) }
 }

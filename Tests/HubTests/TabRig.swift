@@ -1,18 +1,26 @@
+import HearthBase
 import HearthNet
 import Hub
 import HubCore
 import HubTestSupport
 import MediaModel
 import SimulatorSupport
+import TestSupport
 
 @testable import HubLocal
 
 /// A browser tab that obeys the hub's commands and reports after each, as the web app does.
+///
+/// It has no replies to withhold or to draw out: while silent or endless it loses its commands and sends no report.
+/// While gone it has no connection, and so is no device.
 actor TabRig: PlayerRig {
     private static let id = "tab1"
 
     nonisolated let features: Set<Feature> = [.play, .audio, .video, .photos, .live, .seek, .volume]
     nonisolated let addresses: [String] = []
+    nonisolated let repliesToCommands = false
+    private let mood = MoodSwitch()
+    private var isConnected = false
     private let deck = FakeDeck()
     private var tabs: Tabs?
     private var serial = 0
@@ -25,7 +33,18 @@ actor TabRig: PlayerRig {
         defer { deck.stop() }
         let types = ["audio/wav", "audio/mpeg", "video/mp4", "image/jpeg"]
         let offer = TabOffer(tab: Self.id, name: "Phone", types: types)
-        try await hub.tabs.serve(offer, at: NetworkInterface.sealed.address) { @Sendable in try await self.obey($0) }
+        while !Task.isCancelled {
+            try await race(
+                { try await hub.tabs.serve(offer, at: NetworkInterface.sealed.address) { try await self.take($0) } },
+                { await self.mood.wait { $0 == .gone } })
+            isConnected = false
+            await mood.wait { @Sendable in $0 != .gone }
+        }
+    }
+
+    func enter(_ mood: Mood) async throws {
+        self.mood.set(mood)
+        try await eventually("the tab is \(mood)") { @Sendable in await self.isConnected == (mood != .gone) }
     }
 
     func facts() -> PlayerFacts { deck.facts }
@@ -33,6 +52,11 @@ actor TabRig: PlayerRig {
     func advance(by seconds: Double) throws {
         if deck.advance(by: seconds) { hasEnded = true }
         try report()
+    }
+
+    private func take(_ command: TabCommand) async throws {
+        if mood.current.obeys, await mood.treatment() == .obey { try obey(command) }
+        if command.action == .hello { isConnected = true }
     }
 
     private func obey(_ command: TabCommand) throws {

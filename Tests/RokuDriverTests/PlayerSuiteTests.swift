@@ -29,6 +29,7 @@ private struct RokuRig: PlayerRig {
 
     func run(beside hub: Hub) async throws { try await roku.run() }
     func facts() async -> PlayerFacts { await roku.facts }
+    func enter(_ mood: Mood) { roku.mood.set(mood) }
 
     func advance(by seconds: Double) async {
         clock.advance(by: .seconds(seconds))

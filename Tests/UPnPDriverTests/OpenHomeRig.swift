@@ -23,6 +23,7 @@ final class OpenHomeRig: PlayerRig {
     ]
     let addresses: [String]
     private let server: HTTPServer
+    private let mood = MoodSwitch()
     private let engine = SilentEngine()
     private let renderer = Promise<Renderer>()
     /// The engine knows only addresses.
@@ -46,7 +47,7 @@ final class OpenHomeRig: PlayerRig {
         let host = DeviceHost(network: Network(), port: server.port)
         try await race(
             { await renderer.run() }, host.run, { try await host.offer(devices) },
-            { try await self.server.run { await host.respond(to: $0) ?? .notFound } })
+            { try await self.server.run(self.mood.applied { await host.respond(to: $0) ?? .notFound }) })
     }
 
     func facts() async throws -> PlayerFacts {
@@ -64,5 +65,6 @@ final class OpenHomeRig: PlayerRig {
         return facts
     }
 
+    func enter(_ mood: Mood) { self.mood.set(mood) }
     func advance(by seconds: Double) { engine.advance(by: seconds) }
 }

@@ -26,5 +26,6 @@ struct SonosRig: PlayerRig {
 
     func run(beside hub: Hub) async throws { try await household.run() }
     func facts() throws -> PlayerFacts { try household.facts(of: Self.room) }
+    func enter(_ mood: Mood) { household.mood.set(mood) }
     func advance(by seconds: Double) { clock.advance(by: .seconds(seconds)) }
 }

@@ -16,5 +16,6 @@ struct TVRig: PlayerRig {
 
     func run(beside hub: Hub) async throws { try await tv.run() }
     func facts() -> PlayerFacts { tv.facts }
+    func enter(_ mood: Mood) { tv.mood.set(mood) }
     func advance(by seconds: Double) { clock.advance(by: .seconds(seconds)) }
 }

@@ -14,16 +14,21 @@ package protocol PlayerRig: Sendable {
     var showsPhotosAsVideo: Bool { get }
     /// Whether it can be told that no track follows after all.
     var withdrawsNext: Bool { get }
+    /// Whether it answers each command. If not, the hub cannot know that one was lost.
+    var repliesToCommands: Bool { get }
 
     /// Serves until cancelled.
     func run(beside hub: Hub) async throws
     func facts() async throws -> PlayerFacts
     /// Lets time pass on the player.
     func advance(by seconds: Double) async throws
+    /// Returns once the player is in that mood.
+    func enter(_ mood: Mood) async throws
 }
 
 extension PlayerRig {
     package var appLink: String? { nil }
     package var showsPhotosAsVideo: Bool { false }
     package var withdrawsNext: Bool { true }
+    package var repliesToCommands: Bool { true }
 }
