@@ -18,9 +18,9 @@ enum XMLEntities {
         while let ampersand = rest.firstIndex(of: UInt8(ascii: "&")) {
             output += rest[..<ampersand]
             rest = rest[ampersand...]
-            output += (surrogatePair(from: &rest) ?? scalar(from: &rest)).utf8
+            output += scalar(from: &rest).utf8
         }
-        return String(decoding: output + rest, as: UTF8.self)
+        return output.isEmpty ? String(decoding: rest, as: UTF8.self) : String(decoding: output + rest, as: UTF8.self)
     }
 
     private static func scalar(from rest: inout ArraySlice<UInt8>) -> Unicode.Scalar {
@@ -30,13 +30,13 @@ enum XMLEntities {
             return "&"
         }
         rest = probe
-        return Unicode.Scalar(code) ?? "\u{FFFD}"
+        return Unicode.Scalar(code) ?? surrogatePair(high: code, from: &rest) ?? "\u{FFFD}"
     }
 
     /// Java servers write an emoji as two references, one for each UTF-16 unit.
-    private static func surrogatePair(from rest: inout ArraySlice<UInt8>) -> Unicode.Scalar? {
+    private static func surrogatePair(high: UInt32, from rest: inout ArraySlice<UInt8>) -> Unicode.Scalar? {
         var probe = rest
-        guard let high = code(from: &probe), (0xD800...0xDBFF).contains(high) else { return nil }
+        guard (0xD800...0xDBFF).contains(high) else { return nil }
         guard let low = code(from: &probe), (0xDC00...0xDFFF).contains(low) else { return nil }
         rest = probe
         return Unicode.Scalar(0x10000 + (high - 0xD800) << 10 + (low - 0xDC00))

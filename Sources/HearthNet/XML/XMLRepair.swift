@@ -1,5 +1,3 @@
-import HearthBase
-
 /// Rewrites a damaged document as a well-formed one, keeping all the text it can.
 ///
 /// It mends junk before the root, bare `&` and `<`, HTML entities, control characters, unquoted, repeated and
@@ -8,6 +6,7 @@ import HearthBase
 struct XMLRepair {
     private var scanner: XMLScanner
     private var writer = XMLWriter(declaration: false)
+    /// The names of the open elements, in lower case.
     private var open: [String] = []
     private var isComplete = false
 
@@ -19,7 +18,10 @@ struct XMLRepair {
     }
 
     private mutating func step() throws(XMLError) {
-        if scanner.skip("<!--") {
+        if !scanner.isAt("<") {
+            let text = scanner.take { $0 != UInt8(ascii: "<") }
+            if !open.isEmpty { writer.text(XMLEntities.unescape(text)) }
+        } else if scanner.skip("<!--") {
             _ = scanner.take(through: "-->")
         } else if scanner.skip("<![CDATA[") {
             emit(String(decoding: scanner.take(through: "]]>"), as: UTF8.self))
@@ -29,10 +31,9 @@ struct XMLRepair {
             // The rest of a declaration is skipped like any other text before the root.
         } else if scanner.skip("</") {
             endTag()
-        } else if scanner.skip("<") {
-            try startTag()
         } else {
-            emit(XMLEntities.unescape(scanner.take { $0 != UInt8(ascii: "<") }))
+            scanner.advance()
+            try startTag()
         }
     }
 
@@ -61,15 +62,18 @@ struct XMLRepair {
             attributes.append((key, XMLEntities.unescape(value)))
         }
         writer.open(name, attributes: attributes)
-        open.append(name)
+        open.append(name.lowercased())
         if isEmpty { close(downTo: open.count - 1) }
     }
 
     private mutating func endTag() {
-        let name = scanner.name() ?? ""
+        let name = scanner.name()?.lowercased()
         _ = scanner.take { $0 != UInt8(ascii: ">") && $0 != UInt8(ascii: "<") }
         _ = scanner.skip(">")
-        if let depth = open.lastIndex(where: { $0.equalsIgnoringCase(name) }) { close(downTo: depth) }
+        guard let name else { return }
+        if let depth = open.lastIndex(where: { $0.utf8.count == name.utf8.count && $0 == name }) {
+            close(downTo: depth)
+        }
     }
 
     private mutating func close(downTo depth: Int) {

@@ -8,24 +8,30 @@ struct XMLScanner {
 
     var isAtEnd: Bool { index >= bytes.count }
 
-    func isAt(_ text: String) -> Bool { bytes[index...].starts(with: text.utf8) }
+    func isAt(_ markup: StaticString) -> Bool {
+        let count = markup.utf8CodeUnitCount
+        guard count <= bytes.count - index else { return false }
+        var offset = 0
+        while offset < count, bytes[index + offset] == markup.utf8Start[offset] { offset += 1 }
+        return offset == count
+    }
 
     mutating func advance() { index = min(index + 1, bytes.count) }
 
-    mutating func skip(_ text: String) -> Bool {
-        guard isAt(text) else { return false }
-        index += text.utf8.count
+    mutating func skip(_ markup: StaticString) -> Bool {
+        guard isAt(markup) else { return false }
+        index += markup.utf8CodeUnitCount
         return true
     }
 
     mutating func take(while belongs: (UInt8) -> Bool) -> ArraySlice<UInt8> {
-        let taken = bytes[index...].prefix(while: belongs)
-        index = taken.endIndex
-        return taken
+        let start = index
+        skip(while: belongs)
+        return bytes[start..<index]
     }
 
     /// What comes before `terminator`, which is consumed too; all the rest if it never comes.
-    mutating func take(through terminator: String) -> ArraySlice<UInt8> {
+    mutating func take(through terminator: StaticString) -> ArraySlice<UInt8> {
         let start = index
         while !isAtEnd, !isAt(terminator) { index += 1 }
         defer { _ = skip(terminator) }
@@ -34,8 +40,8 @@ struct XMLScanner {
 
     /// An element's or attribute's name. Only ASCII counts: other bytes in a damaged tag are debris.
     mutating func name() -> String? {
-        guard !isAtEnd, Self.startsName(bytes[index]) else { return nil }
-        return String(decoding: take(while: Self.continuesName), as: UTF8.self)
+        let start = index
+        return skipName() ? String(decoding: bytes[start..<index], as: UTF8.self) : nil
     }
 
     /// The `="value"` after an attribute's name, still escaped.
@@ -66,7 +72,15 @@ struct XMLScanner {
         guard probe.skip("<"), let root = probe.name() else { return }
         let isDocument = probe.isAt(" xmlns") || root == "DIDL-Lite"
         guard isDocument else { return }
-        while !isAtEndOfEmbeddedDocument, !skip("</\(root)>") { index += 1 }
+        // A name holds no `<`, so no byte is compared with the root's name twice.
+        while !isAtEndOfEmbeddedDocument {
+            if !skip("</") {
+                index += 1
+            } else if bytes[index...].starts(with: root.utf8) {
+                index += root.utf8.count
+                if skip(">") { return }
+            }
+        }
     }
 
     private var isAtEndOfEmbeddedDocument: Bool { isAtEnd || isAt(">\"") || isAt(">'") }
@@ -78,14 +92,24 @@ struct XMLScanner {
         probe.skipSpace()
         let endsTag = probe.isAtEnd || probe.isAt(">") || probe.isAt("/>")
         if endsTag { return true }
-        guard probe.name() != nil else { return false }
-        repeat { probe.skipSpace() } while probe.name() != nil
+        guard probe.skipName() else { return false }
+        repeat { probe.skipSpace() } while probe.skipName()
         return probe.isAt("=")
     }
 
     mutating func skipDeclarationStart() -> Bool { skip("<?") || skip("<!") }
 
-    private mutating func skipSpace() { _ = take(while: Self.isSpace) }
+    private mutating func skip(while belongs: (UInt8) -> Bool) {
+        while index < bytes.count, belongs(bytes[index]) { index += 1 }
+    }
+
+    private mutating func skipSpace() { skip(while: Self.isSpace) }
+
+    private mutating func skipName() -> Bool {
+        guard !isAtEnd, Self.startsName(bytes[index]) else { return false }
+        skip(while: Self.continuesName)
+        return true
+    }
 
     private static func isSpace(_ byte: UInt8) -> Bool { byte <= 0x20 }
 
