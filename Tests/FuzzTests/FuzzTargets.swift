@@ -4,6 +4,7 @@ import MediaModel
 @testable import BeamKit
 @testable import HearthNet
 @testable import HubCore
+@testable import HubLocal
 @testable import MediaConversion
 @testable import MediaEngine
 @testable import MediaLibrary
@@ -15,6 +16,7 @@ import MediaModel
 extension FuzzTarget {
     static let all = [
         ssdp, mdns, xml, didl, search, headers, rtp, sdp, ecp2, beamroom, playlists, subtitles, fileHeaders,
+        httpReplies, icy, jsonBodies, saved, childOutput,
     ]
 
     private static let ssdp = FuzzTarget(
@@ -43,11 +45,17 @@ extension FuzzTarget {
         texts:
             "<?xml version='1.0' encoding='ISO-8859-1'?><root><device><friendlyName>R&N &#233;</friendlyName><x:y a=\"&lt;\"/><![CDATA[<]]><!-- c --></device></root>junk",
         "<e:propertyset><e:property><LastChange>&lt;Event&gt;&lt;InstanceID val=\"0\"&gt;&lt;CurrentTrackDuration val=\"0:01:02\"/&gt;&lt;/InstanceID&gt;&lt;/Event&gt;</LastChange></e:property></e:propertyset>",
-        "<s:Envelope><s:Body><s:Fault><detail><UPnPError><errorCode>701</errorCode></UPnPError></detail></s:Fault></s:Body></s:Envelope>"
+        "<s:Envelope><s:Body><s:Fault><detail><UPnPError><errorCode>701</errorCode></UPnPError></detail></s:Fault></s:Body></s:Envelope>",
+        "<TrackList><Entry><Id>7</Id><Uri>http://h/a</Uri><Metadata>&lt;DIDL-Lite/&gt;</Metadata></Entry></TrackList>",
+        "<SourceList><Source><Name>A</Name><Type>Playlist</Type><Visible>true</Visible></Source></SourceList>",
+        "<root><URLBase>http://h:1</URLBase><device><swGen>2</swGen><serviceList><service><serviceType>urn:a:service:B:1</serviceType><controlURL>c</controlURL></service></serviceList></device></root>"
     ) { bytes, text in
         var state = RendererState(location: "http://10.0.0.1/")
         state.merge(event: PropertySet.changes(in: bytes))
         _ = (try? SOAP.parseResponse(bytes), try? ServiceDescription(parsing: bytes), try? SonosTopology(parsing: text))
+        _ = (state.duration, state.track, try? SOAP.parseRequest(bytes))
+        _ = (try? OpenHome.Entry.list(parsing: text), try? OpenHome.Source.list(parsing: text))
+        _ = WebAddress("http://10.0.0.1/").map { try? DeviceDescription(parsing: bytes, location: $0) }
         _ = try XMLElement.parse(bytes)
     }
 
@@ -68,7 +76,10 @@ extension FuzzTarget {
 
     private static let headers = FuzzTarget(
         "headers", texts: "bytes=0-10,-5,20-", "1:02:03.5", "npt=90.5-0:02:00", "1m30s",
-        "http://10.0.0.1:8060/a%20b?c=d"
+        "http://10.0.0.1:8060/a%20b?c=d", "AAAAAQAAAAI=", "x-rincon-mp3radio://h/a",
+        "DLNA.ORG_OP=01;DLNA.ORG_FLAGS=01700000",
+        "pt-BR", "Album (Disc 2)", "urn:schemas-upnp-org:service:AVTransport:1", "02:77:00:00:00:01",
+        "https://youtu.be/aqz-KE-bpKQ?t=1m30s"
     ) { _, text in
         if case .parts(let parts) = ByteRanges(header: text, size: 25) {
             precondition(parts.allSatisfy { !$0.isEmpty && $0.lowerBound >= 0 && $0.upperBound <= 25 })
@@ -78,6 +89,10 @@ extension FuzzTarget {
             DeviceAddress(text), AppLink(text), TrackFragment(of: text), HTTPRequest("GET", text).query, ObjectID(text),
             ProtocolInfo.list(text)
         )
+        _ = (OpenHome.IdArray(upnpText: text), SonosURI.plain(text), SonosURI.radio(text), ServiceType(text))
+        _ = (DLNAFeatures(parsing: text).description, Language(text), Language(known: text), DiscLabel(ending: text))
+        _ = (try? TrackChoice(parsing: text), ClockTime.parse(text).map { ClockTime.format($0) }, ObjectPath(text))
+        _ = (MACAddress(text), YouTubeLink(text), RokuKey(name: text))
     }
 
     private static let rtp = FuzzTarget(
@@ -90,6 +105,11 @@ extension FuzzTarget {
         _ = (
             RTPPacket(bytes), RTCPPacket(bytes), ControlPacket.parse(bytes), STUNMessage.parse(bytes, signedWith: "key")
         )
+        var units: [[UInt8]] = []
+        for payload in bytes.split(separator: 0xAA) {
+            _ = H264Payload.startsKeyframe(payload)
+            H264Payload.join(payload, to: &units)
+        }
         var assembler = FrameAssembler(now: .now)
         for packet in bytes.split(separator: 0xAA).compactMap({ try? MediaPacket.parse(Array($0)) }) {
             _ = (assembler.add(packet, now: .now), assembler.requests(source: 1, now: .now))
@@ -112,10 +132,17 @@ extension FuzzTarget {
         texts:
             #"{"notify":"media-player-state-changed","param-media-player-state":"play","param-media-player-position":"123 ms","param-volume":"7"}"#,
         #"{"notify":"textedit-opened","param-textedit-id":"3","param-text":"é","param-selection-end":"1","param-max-length":"75"}"#,
-        "<player state=\"play\"><position>31820 ms</position><duration>9 ms</duration></player>"
+        "<player state=\"play\"><position>31820 ms</position><duration>9 ms</duration></player>",
+        #"{"response":"query-apps","response-id":"1","status":"200","content-data":"PGFwcHMvPg=="}"#,
+        "<apps><app id=\"12\" type=\"appl\" version=\"1.2\">Netflix</app></apps>",
+        "<device-info><serial-number>A</serial-number><software-version>14.1.4</software-version><power-mode>PowerOn</power-mode></device-info>",
+        "<tv-channels><channel><number>2.1</number><name>A</name></channel></tv-channels>"
     ) { bytes, text in
         _ = (try? ECP2Message(parsing: text)).flatMap(RokuEvent.init)
         _ = (try? MediaPlayer(parsing: bytes), try? AudioDevice(parsing: bytes), try? TextField.parse(bytes))
+        _ = (try? ECPReply(ECP2Message(parsing: text)), try? RokuDeviceInfo(parsing: bytes).isOlder(than: [14, 1]))
+        _ = (try? RokuApp.list(parsing: bytes), try? ActiveApp(parsing: bytes), try? RokuIcon(bytes))
+        _ = (try? TVChannel.list(parsing: bytes), try? TVChannel.active(parsing: bytes))
     }
 
     private static let beamroom = FuzzTarget(
@@ -156,9 +183,17 @@ extension FuzzTarget {
             "ffd8 ffe1 0022 457869660000 49492a00 08000000 0100 6987 0400 01000000 08000000 00000000 ffc0 0011 08 0010 0010",
             "52494646 00000000 57454250 56503858 0a000000 00000000 0f0000 0f0000",
             "00000010 66747970 4d344120 00000000 00000020 6d6f6f76 6954756e534d5042",
+            "49492a00 08000000 0200 1201 0300 01000000 06000000 3201 0200 04000000 32303031 00000000",
+            "6d766864 00000000 00000000 00000000 000003e8 00001388 00000024 65647473 0000001c 656c7374 00000000 00000001 00001388 00000400 00010000 6d646864 00000000 00000000 00000000 0000ac44",
         ].map { [UInt8](hex: $0) }
     ) { bytes in
         _ = EncoderPadding(head: bytes)
+        if bytes.starts(with: "II".utf8) || bytes.starts(with: "MM".utf8) {
+            let exif = Exif(bytes[...])
+            _ = (exif.orientation, exif.times)
+        }
+        var movie = bytes
+        _ = movie.withUnsafeMutableBytes { EditList(takingFrom: $0) }?.padding(atRate: 48_000)
         _ = try ImageHeader.read { Array(bytes.dropFirst($0).prefix($1)) }
     }
 }
