@@ -129,7 +129,7 @@ let testing: [Target] = [
     tests(of: "UPnPHosting"),
     tests(of: "WebAPI"),
     tests(of: "hearthcast"),
-    .testTarget(name: "FuzzTests", dependencies: ["Hub", "TestSupport"]),
+    .testTarget(name: "FuzzTests", dependencies: ["Hub", "WebAPI", "TestSupport"]),
 ]
 
 let package = Package(

@@ -184,7 +184,7 @@ def test_this_version_opens_what_it_stored(hearthcast):
     check(hearthcast)
 
 
-@pytest.mark.parametrize("number", [1, 2, 3])
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
 def test_a_released_state_opens(hearthcast, number):
     shutil.copytree(Path(__file__).parent / f"states/{number}", hearthcast.state, dirs_exist_ok=True)
     check(hearthcast)

@@ -24,15 +24,15 @@ extension FuzzTarget {
         }
 
         let lines = bytes.split(separator: 0x0A).map { String(decoding: $0, as: UTF8.self) }
-        var headers: HTTPHeaders = [:]
-        for (name, value) in lines.dropFirst().compactMap({ $0.split(once: ":") }) {
-            headers.add(String(name), value.trimmed)
-        }
+        var head = ReplyHead()
+        for line in bytes.split(separator: 0x0A) { _ = try head.take(line: Array(line)) }
+        let headers = head.headers
         let breaksALine = headers.fields.contains { $0.value.utf8.contains { $0 == 0x0A || $0 == 0x0D } }
         precondition(!breaksALine, "a value could start another field")
         let status = lines.first?.split(separator: " ").dropFirst().first.flatMap { Int($0) } ?? 0
         let reply = HTTPReply(status: status, headers: headers, url: "http://10.0.0.2/a")
-        let resource = WebResource(url: reply.url, length: nil, headers: reply.headers)
+        let resource = WebResource(url: reply.url, length: reply.totalLength, headers: reply.headers)
+        _ = (reply.totalLength.map { $0 * 1000 }, headers.contentLength.map { $0 * 1000 })
         _ = (reply.isSuccess, resource.canSeek, resource.honoursRanges, resource.isBroadcast)
         _ = headers.contentType.map { (MIMEType.canonical($0), MediaKind(mimeType: $0)) }
         _ = headers["contentFeatures.dlna.org"].map { DLNAFeatures(parsing: $0).description }

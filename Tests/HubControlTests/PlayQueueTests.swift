@@ -26,6 +26,30 @@ struct PlayQueueTests {
         #expect(order(of: queue) == [1, 2, 3, 4, 5, 26, 27, 6, 7, 8] + Array(10...25))
     }
 
+    @Test func theSavedOrderAndItsEditsGiveTheOrder() throws {
+        var queue = PlayQueue()
+        var random = SeededGenerator(seed: 3)
+        try queue.add(30, next: false, current: nil, using: &random)
+        queue.setShuffle(true, current: 5, using: &random)
+        let saved = queue.saved
+        var edits: [SavedOrderEdit] = []
+        for step in 0..<200 {
+            queue.noteSaved()
+            let places = (0..<2).map { _ in Int.random(in: queue.ids.indices, using: &random) }
+            switch step % 4 {
+            case 0: queue.remove(Set(places.map { queue.ids[$0] }))
+            case 1: queue.move(from: places[0], to: places[1])
+            default: try queue.add(2, next: step % 4 == 2, current: queue.ids[places[0]], using: &random)
+            }
+            queue.repeats = step < 100 ? .off : .all
+            guard case .edit(let edit) = queue.unsavedChange else {
+                throw Failure(.invalid, "Step \(step) is no edit.")
+            }
+            edits.append(edit)
+        }
+        #expect(try JSON.text(PlayQueue(saved, edits: edits).saved) == JSON.text(queue.saved))
+    }
+
     @Test func refusesTheEntryPastItsLimitAndKeepsTheRest() throws {
         var queue = PlayQueue()
         var random = SeededGenerator(seed: 1)

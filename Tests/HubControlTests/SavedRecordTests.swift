@@ -74,6 +74,15 @@ import Testing
         #expect(try JSON.text(SavedItem(film)) == Self.itemOfFormatTwo)
     }
 
+    @Test func theRecordsOfFormatFour() throws {
+        let edit = #"{"lastID":9,"repeats":"all","splices":[{"inShuffle":false,"inserted":[9],"place":1,"removed":1}]}"#
+        let order = SavedPlayOrder(ids: [1, 2, 3], shuffled: nil, lastID: 3, repeats: "off")
+        let queue = PlayQueue(order, edits: [try JSON.decode(from: edit.utf8)])
+        #expect(queue.ids == [1, 9, 3] && queue.repeats == .all && queue.upcomingIDs(1) == 10..<11)
+        #expect(try JSON.text(JSON.decode(SavedOrderEdit.self, from: edit.utf8)) == edit)
+        #expect(try JSON.text(Playback.SavedVisitor(name: "Phone", day: 20_000)) == #"{"day":20000,"name":"Phone"}"#)
+    }
+
     @Test func theRecordsOfFormatThree() throws {
         let film = try item(Self.itemOfFormatThree)
         #expect(try film.choices == TrackChoices(parsingAudio: "2", subtitles: "German"))

@@ -12,6 +12,7 @@ import TestSupport
 @discardableResult
 package func withHub<Value>(
     state: TemporaryFolder? = nil, isServing: Bool = true, drivers: [any DeviceDriver.Type] = Hub.drivers,
+    departureGrace: Duration = Core.Options().departureGrace,
     _ body: (Hub) async throws -> Value
 ) async throws -> Value {
     let folder = try state ?? TemporaryFolder()
@@ -20,6 +21,7 @@ package func withHub<Value>(
     options.core.folders = Folders(root: folder.path)
     options.core.isServing = isServing
     options.core.mediaPort = isServing ? MediaPort.usual : 0
+    options.core.departureGrace = departureGrace
     options.player.isEnabled = false
     let hub = try Hub(options, drivers: drivers)
     do {

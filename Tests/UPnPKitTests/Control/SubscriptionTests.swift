@@ -44,7 +44,7 @@ import UPnPKit
                 "<root><device><serviceList><service><serviceType>t</serviceType><controlURL>c</controlURL><eventSubURL>e</"
             let description = try DeviceDescription(parsing: Array(text.utf8), location: #require(WebAddress(origin)))
             let subscription = Subscription(to: description.services.first.map(RemoteService.init))
-            try await running({ try await server.run { inbox.receive($0) } }) {
+            try await running({ try await server.run { try await inbox.receive($0) } }) {
                 try await running({
                     await subscription.run(inbox: inbox) { changes in device.delivered.withLock { $0 += changes.values }
                     }
