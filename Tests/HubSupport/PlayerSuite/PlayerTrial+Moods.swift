@@ -2,6 +2,7 @@ import HearthBase
 import HubControl
 import HubCore
 import SimulatorSupport
+import TestSupport
 import Testing
 
 /// Spells in which the player carries out nothing.
@@ -63,8 +64,11 @@ extension PlayerTrial {
             try await rig.enter(.normal)
             return try await group.reduce(0) { $0 + ($1 ? 1 : 0) }
         }
-        _ = try await firstFound("the player answers again") {
-            await attempt("Asking the player") { try await player.status() }
+        try await eventually("the player answers again with all its facets") { () -> Bool in
+            guard await attempt("Asking the player", { try await player.status() }) != nil else { return false }
+            // One facet may have been given up and another kept. This stands for the hub's periodic check.
+            await hub.devices.discovery.confirm([device])
+            return hub.devices[device.id]?.facets.count == device.facets.count
         }
         return accepted
     }
