@@ -21,7 +21,9 @@ package struct Exif {
 
     private func value(of tag: Int, in directory: Int?, size: Int = 4) -> Int? {
         guard let directory, let count = number(at: directory, size: 2) else { return nil }
-        let entry = (0..<count).lazy.map { directory + 2 + $0 * 12 }.first { number(at: $0, size: 2) == tag }
+        let entry = (0..<min(count, tiff.count / 12)).lazy.map { directory + 2 + $0 * 12 }.first {
+            number(at: $0, size: 2) == tag
+        }
         return entry.flatMap { number(at: $0 + 8, size: size) }
     }
 }

@@ -117,7 +117,8 @@ package final class UPnPDeviceDriver: DeviceDriver {
             each(OpenHome.Product.self, as: .openhome) + each(AVTransport.self, as: .renderer)
             + each(ContentDirectory.self, as: .server)
         return await all.concurrentMap { [inbox] device, kind, title -> (any Facet)? in
-            let record = await record(device, kind, named: title)
+            // A server that is all its root has to offer goes by its own name.
+            let record = await record(device, kind, named: kind == .server && all.count == 1 ? device.name : title)
             return switch kind {
             case .openhome: OpenHomePlayer(device, record: record, inbox: inbox)
             case .renderer: RendererPlayer(device, record: record, inbox: inbox)

@@ -121,13 +121,14 @@ extension PlayerState {
         #expect(state.tell(.failed(Self.dead)) == ["stop"])
     }
 
-    @Test func aListsEntriesPlayInTurnWithNoneOfTheCallersRights() throws {
+    @Test func aListsEntriesPlayInTurnWithNoneOfTheCallersRights() async throws {
         var state = PlayerState()
         state.setCast(RendererTrack(uri: "http://h/dir/list.m3u", namedBy: .thisMachine))
         try state.play()
         _ = state.takeCommands()
         let list = Array("file:///etc/passwd\nhttp://127.0.0.1/a\nb.mp3\n".utf8)
-        state.hear(PlayerEvent(state.loadedTicket ?? 0, .text(list, url: "http://h/dir/list.m3u")))
+        let text = PlayerEvent(state.loadedTicket ?? 0, .text(list, url: "http://h/dir/list.m3u"))
+        state.hear(await PlayerState.readingList(in: text))
         #expect(state.takeCommands() == [.load(PlayerItem(ticket: state.loadedTicket ?? 0, url: "http://127.0.0.1/a"))])
         #expect(state.tell(.failed(Self.dead)) == ["load http://h/dir/b.mp3 later"])
     }

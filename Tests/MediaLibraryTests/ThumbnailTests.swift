@@ -18,7 +18,7 @@ struct ThumbnailTests {
         for name in ["a", "b", "c", "d"] {
             _ = try await thumbnails.jpeg(of: OpenFile(path: photo), name: name, size: .small)
         }
-        #expect(
-            try FolderListing(path: folder.path + "/cache").entries.map { $0.name.prefix(1) }.sorted() == ["c", "d"])
+        let kept = try FolderListing(path: folder.path + "/cache").entries.map { String($0.name.prefix(24)) }
+        #expect(Set(kept) == Set(["c", "d"].map { Digest.sha256($0.utf8).prefix(12).hex }))
     }
 }

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 import Hub
 import HubCore
@@ -54,7 +55,8 @@ import UPnPSimulator
                     #expect(try await player.queued() == ["One", "Three"])
                 }
             }
-            let first = HTTPCall("GET", try #require(try rig.facts().url))
+            var first = HTTPCall("GET", try #require(try rig.facts().url))
+            first.sizeLimit = Limits.photoBytes
             try await withPlayer(isServing: false) { try await $0.edit(.clear) }
             try await withPlayer(state: state) { player in
                 #expect(try await first.send().status == 200)

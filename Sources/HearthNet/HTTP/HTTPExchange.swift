@@ -84,22 +84,22 @@ final class HTTPExchange: @unchecked Sendable {
         let length = request.headers["Content-Length"].map { Int($0) ?? .max } ?? 0
         // Answering before the body has been read closes the connection, so a request without one waits its turn.
         if case .refuse(let refusal) = admission { return length == 0 || sendEarly(refusal) }
-return length <= admission.limit || sendEarly(admission.tooLarge)
-}
+        return length <= admission.limit || sendEarly(admission.tooLarge)
+    }
 
-/// Closing with unread bytes resets the connection, and a client that is still sending would never see the refusal.
-private func sendEarly(_ refusal: HTTPResponse) -> Bool {
-daemon.queue.yield { [ended, socket = attempt("Keeping a connection", client.duplicate)] in
-await attempt("Dropping a refused body") {
-try await withDeadline(.seconds(5), waitingFor: "The client") {
-try await ended.value
-var count = 0
-while count <= Self.mostDiscarded, let bytes = try await socket?.read() { count += bytes.count }
-}
-}
-}
-return send(refusal)
-}
+    /// Closing with unread bytes resets the connection, and a client that is still sending would never see the refusal.
+    private func sendEarly(_ refusal: HTTPResponse) -> Bool {
+        daemon.queue.yield { [ended, socket = attempt("Keeping a connection", client.duplicate)] in
+            await attempt("Dropping a refused body") {
+                try await withDeadline(.seconds(5), waitingFor: "The client") {
+                    try await ended.value
+                    var count = 0
+                    while count <= Self.mostDiscarded, let bytes = try await socket?.read() { count += bytes.count }
+                }
+            }
+        }
+        return send(refusal)
+    }
 
     /// The library cannot answer in the middle of a body, so after a refusal the rest is read and dropped.
     private func take(_ chunk: UnsafeRawBufferPointer, _ admission: HTTPServer.Admission) -> Bool {

@@ -17,13 +17,15 @@ final class Scanner: Sendable {
         var agenda = Agenda()
         var status: ScanStatus
         var nextPeriodic: ContinuousClock.Instant?
-        /// Why changes are noticed late, and which disks are away.
+        /// Why changes are noticed late.
         var trouble: String?
-        var absences: [String] = []
         /// The disks whose folders a scan had to pass over.
         var passedOver: [Disk] = []
 
-        var notice: String? { (absences + [trouble].compactMap(\.self)).joined(separator: " ").nonEmpty }
+        var notice: String? {
+            let absences = MountState.disks(of: rules.roots).filter(\.isAway).map(\.absence.message)
+            return (absences + [trouble].compactMap(\.self)).joined(separator: " ").nonEmpty
+        }
     }
 
     /// Lets a burst of events, such as a file being created and written, become one scan.
@@ -44,7 +46,14 @@ final class Scanner: Sendable {
         state = Mutex(State(rules: rules, status: ScanStatus(isScanning: !rules.roots.isEmpty)))
     }
 
-    var status: ScanStatus { state.withLock { $0.status } }
+    var status: ScanStatus {
+        state.withLock { state in
+            var status = state.status
+            status.notice = state.notice
+            return status
+        }
+    }
+
     var rules: ScanRules { state.withLock { $0.rules } }
 
     /// Scans everything again, with other shared folders if `roots` is given.
@@ -170,14 +179,14 @@ final class Scanner: Sendable {
         repeat {
             let roots = rules.roots
             let now = await MountState.describe(roots)
-            let away = MountState.disks(of: roots).filter(\.isAway).map(\.absence.message)
+
             let isDue = state.withLock { state in
                 guard let due = state.nextPeriodic, due <= .now else { return false }
                 state.nextPeriodic = nil
                 return true
             }
             let (notice, isBack) = state.withLock { state in
-                state.absences = away
+
                 let isBack = state.passedOver.contains { !$0.isAway }
                 state.passedOver.removeAll { !$0.isAway }
                 return (state.notice, isBack)

@@ -90,7 +90,9 @@ extension DIDLObject {
     /// The object with its relative addresses, such as Sonos's `/getaa?…`, made absolute.
     package func resolvingAddresses(against location: WebAddress?) -> DIDLObject {
         func absolute(_ url: String) -> String {
-            url.isURI ? url : WebAddress(url, relativeTo: location)?.description ?? url
+            // A relative address has no colon in its first segment, unlike Roon's `uri=scd://…`.
+            let isRelative = !url.prefix { !"/?#".contains($0) }.contains(":")
+            return isRelative ? WebAddress(url, relativeTo: location)?.description ?? url : url
         }
         var object = self
         for index in artwork.indices { object.artwork[index].url = absolute(artwork[index].url) }

@@ -67,7 +67,15 @@ package final class TransportClient: Sendable {
     }
 
     package func load(uri: String, metadata: String) async throws {
-        try await patiently(attempts: 4) { try await service.call(AVTransport.setAVTransportURI, 0, uri, metadata) }
+        try await patiently(attempts: 4) {
+            do {
+                return try await service.call(AVTransport.setAVTransportURI, 0, uri, metadata)
+            } catch let refusal as Failure where refusal.code == Self.wrongState {
+                // LG's sets refuse a new track until they have stopped the old one.
+                _ = try await unlessRefused { try await service.call(AVTransport.stop, 0) }
+                throw refusal
+            }
+        }
         state.withLock { $0.merge(reply: ["CurrentURI": uri, "CurrentURIMetaData": metadata]) }
     }
 

@@ -71,7 +71,8 @@ import Testing
             let device = try DeviceDescription(parsing: text, location: #require(WebAddress(origin)))
             let client = try #require(OpenHomeClient(device))
             try await running({
-                try await race({ try await events.run { try await inbox.receive($0) } }, { await client.follow(inbox: inbox) {} })
+                try await race(
+                    { try await events.run { try await inbox.receive($0) } }, { await client.follow(inbox: inbox) {} })
             }) {
                 try await eventually("events arrive") { client.isLive }
                 let first = try await client.playlist?.entries([1]).first
