@@ -101,7 +101,7 @@ void hc_judge_connection(int requests, uint16_t port) {
     // The program is trusted and only its input is not, so nothing changes the address once it has been read.
     struct sockaddr_in address = {.sin_family = AF_INET};
     struct iovec here = {&address, sizeof address}, there = {(void *)(uintptr_t)request.data.args[1], sizeof address};
-    syscall(SYS_process_vm_readv, request.pid, &here, 1, &there, 1, 0);
+    process_vm_readv((pid_t)request.pid, &here, 1, &there, 1, 0);
     bool is_network = address.sin_family == AF_INET || address.sin_family == AF_INET6;
     bool is_port = address.sin_family == AF_INET && address.sin_addr.s_addr == htonl(INADDR_LOOPBACK) &&
                    port != 0 && address.sin_port == htons(port);

@@ -9,14 +9,19 @@ import Synchronization
 /// not `ffprobe`; nor can that print a container's index of key frames.
 package final class MediaProbe: Sendable {
     private static let timeout = Duration.seconds(25)
+    /// How long a child waits for the next file, unless `prepare` has been called.
+    private static let lingering = Duration.seconds(20)
 
     private let turns = AsyncLock(width: 8)
     private let idle = Mutex<ChildProcess?>(nil)
+    private let isPrepared = Atomic(false)
+    private let dismissal = Mutex<Task<Void, any Error>?>(nil)
 
     package init() {}
 
-    /// Starts the waiting child ahead of its first use.
+    /// Starts the waiting child ahead of its first use, and keeps one from now on.
     package func prepare() {
+        isPrepared.store(true, ordering: .relaxed)
         guard let command = ProbeProcess.command else { return }
         idle.withLock { $0 = $0 ?? attempt("Starting a probe") { try Self.start(command) } }
     }
@@ -64,8 +69,19 @@ package final class MediaProbe: Sendable {
             return line
         }
         guard let line else { return nil }
-        idle.withLock { $0 = child }
+        keepWaiting(child)
         return try await computing(size: line.count, small: 256 << 10) { try JSON.decode(from: line) }
+    }
+
+    private func keepWaiting(_ child: ChildProcess) {
+        idle.withLock { $0 = child }
+        guard !isPrepared.load(ordering: .relaxed) else { return }
+        let next = Task { [weak self] in
+            try await Task.sleep(for: Self.lingering)
+            guard let self, !isPrepared.load(ordering: .relaxed) else { return }
+            idle.withLock { $0 = nil }
+        }
+        dismissal.withLock { exchange(&$0, with: next) }?.cancel()
     }
 
     /// Each request names its own proxy. Anything in ffmpeg that overlooks it finds one that is not there.
