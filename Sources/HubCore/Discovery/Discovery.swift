@@ -179,14 +179,17 @@ package final class Discovery: Sendable {
         }
     }
 
-    /// Finds again what multicast does not tell of: devices added by address, and those that were away.
+    /// Finds again what multicast does not tell of: devices added by address, and those that were away,
+    /// wholly or for one of their protocols.
     private func keepChecking(_ devices: Devices) async throws {
         var nextScan = ContinuousClock.now + Self.checkInterval / 2
         while true {
             let announced = Set(state.withLock { $0.announced.values.joined() })
-            await confirm(
-                devices.all.filter { !$0.isOnline || !$0.records.contains { announced.contains($0.id) } },
-                within: Self.probeTime)
+            let uncertain = devices.all.filter { device in
+                let lacksFacet = device.facets.count < device.records.count
+                return !device.isOnline || lacksFacet || !device.records.contains { announced.contains($0.id) }
+            }
+            await confirm(uncertain, within: Self.probeTime)
             let seemsAlone = devices.neighbours(in: network).isEmpty && !network.lan.isEmpty
             if seemsAlone, .now >= nextScan {
                 nextScan = .now + Self.scanInterval
