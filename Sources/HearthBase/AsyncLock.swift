@@ -43,7 +43,7 @@ package final class AsyncLock: Sendable {
     }
 
     private static let busy = Failure(
-        .timeout, "It is still busy with earlier commands, so this one was dropped.", hint: "Try again.")
+        .unavailable, "It is still busy with earlier commands, so this one was dropped.", hint: "Try again.")
 }
 
 /// An `AsyncLock` for each key that is in use.

@@ -132,6 +132,10 @@ extension Budget {
     /// What devices have told of themselves, and is kept.
     package static let deviceStates = Budget(for: "devices' states", total: 16 << 20, perPeer: 4 << 20)
 
+    /// The copies of the queues that players keep.
+    package static let trackLists = Budget(for: "players' queues", total: trackListBytes, perPeer: trackListBytes)
+    package static let trackListBytes = 48 << 20
+
     /// Counts the text of a list that grows as a server sends more.
     package struct Listing: Sendable {
         fileprivate static let limit = 96 << 20

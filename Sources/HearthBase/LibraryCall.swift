@@ -9,27 +9,27 @@ package func callLibrary<Value: Sendable>(
 ) async throws -> Value {
     try LibraryThreads.checkRoom(for: library)
     let outcome = Promise<Value>()
-    LibraryThreads.start { outcome.resolve(Result { try work() }) }
+    LibraryThreads.start(in: library) { outcome.resolve(Result { try work() }) }
     return try await withDeadline(limit, waitingFor: library) { try await outcome.value }
 }
 
-/// The threads that are inside C libraries. One that never comes out cannot be ended, so their number is bounded.
+/// The threads that are inside C libraries. One that never comes out cannot be ended, so each library's number is bounded.
 package enum LibraryThreads {
     private static let limit = 48
-    private static let count = Atomic(0)
+    private static let counts = Mutex<[String: Int]>([:])
 
     /// Starts a call that nobody waits for, such as the freeing of a pipeline.
-    package static func start(_ work: @escaping @Sendable () -> Void) {
-        count.add(1, ordering: .relaxed)
+    package static func start(in library: String, _ work: @escaping @Sendable () -> Void) {
+        counts.withLock { $0[library, default: 0] += 1 }
         startThread(named: "library") {
             work()
-            count.subtract(1, ordering: .relaxed)
+            counts.withLock { $0[library, default: 0] -= 1 }
         }
     }
 
     /// Call it before making anything that will need such a thread.
     package static func checkRoom(for library: String) throws(Failure) {
-        guard count.load(ordering: .relaxed) >= limit else { return }
+        guard counts.withLock({ $0[library, default: 0] }) >= limit else { return }
         throw Failure(
             .system, "\(library) is not called, since \(limit) earlier calls have not returned.",
             hint: "If this lasts, restart Hearthcast.")

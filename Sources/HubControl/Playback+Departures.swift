@@ -99,11 +99,12 @@ extension Playback {
         }
     }
 
-    /// False if it has no queue here.
+    /// False if the hub holds neither a queue nor files for it.
     private func free(_ id: String, wasHere: Bool) async throws -> Bool {
         await services.streams.note(nil, on: id)
-        guard try services.store.playersWithEntries().contains(id) else { return false }
-        services.core.casts.withhold(try await services.store.files(of: id), of: id)
+        let handed = try devices[id].map(services.handedFiles)?.flatMap(CastLibrary.castPaths) ?? []
+        guard try services.store.playersWithEntries().contains(id) || !handed.isEmpty else { return false }
+        services.core.casts.withhold(try await services.store.files(of: id).union(handed), of: id)
         if devices[id] == nil, case let known = try visitor(id) {
             try setVisitor(SavedVisitor(name: known.name, day: wasHere ? Date.today : known.day), id)
         }
@@ -117,12 +118,14 @@ extension Playback {
     }
 
     private func dropQueue(of id: String) async throws {
-        try await sessions.withLock { $0[id] }?.end()
-        let files = try await services.store.files(of: id)
-        try await services.store.removeQueue(of: id)
-        sessions.withLock { $0[id] = nil }
+        @Sendable func remove() async throws {
+            let files = try await services.store.files(of: id)
+            try await services.store.removeQueue(of: id)
+            services.files.release(files)
+        }
+        if let session = sessions.withLock({ $0[id] }) { try await session.end(by: remove) } else { try await remove() }
+        await sessions.withLock { $0.removeValue(forKey: id) }?.detach()
         await services.streams.note(nil, on: id)
-        services.files.release(files)
         services.core.casts.withhold([], of: id)
         attempt("Forgetting a player's name") { try setVisitor(nil, id) }
         services.core.events.send(.queueChanged(device: id))

@@ -72,8 +72,13 @@ extension Playback {
             }
         }
         let negotiator = await session.link.negotiator()
+        // Files are served from when they are gathered, and must be let go of if they never reach the queue.
+        let unplaced = Mutex<Set<String>>([])
+        defer { services.files.release(unplaced.withLock { $0 }) }
         var found = try await withDeadline(Self.gatheringTime, waitingFor: "The source") {
-            try await self.items(selection, for: negotiator)
+            try await self.items(selection, for: negotiator) { shared in
+                unplaced.withLock { $0 = Set(shared.flatMap(CastLibrary.castPaths)) }
+            }
         }
         for place in found.indices { found[place].choices = options.choices }
         let items = found
@@ -83,6 +88,7 @@ extension Playback {
             options.index = items.firstIndex { $0.ref == first?.ref }
         }
         return try await using(device.id) { [options] session, device in
+            unplaced.withLock { $0 = [] }
             let status = try await edit(session, adding: items) { queue, _ in
                 guard (options.index ?? 0) < items.count else {
                     throw Failure(
@@ -158,7 +164,6 @@ extension Playback {
         _ session: PlayerSession, adding added: [MediaItem] = [],
         _ command: @Sendable (any PlayerQueue, PlayerReport) async throws -> Void
     ) async throws -> PlayerStatus {
-        let files = Set(added.flatMap(CastLibrary.castPaths))
         let didRun = Mutex(false)
         defer { uploads.sweepSoon() }
         do {
@@ -166,13 +171,13 @@ extension Playback {
                 didRun.withLock { $0 = true }
                 var failure: (any Error)?
                 do { try await command(queue, report) } catch { failure = error }
-                await session.releaseUnusedFiles(adding: files)
+                await session.releaseUnusedFiles(adding: added)
                 if let failure { throw failure }
             }
             if !added.isEmpty { noteVisitor(await session.device) }
             return status
         } catch {
-            if !didRun.withLock({ $0 }) { services.files.release(files) }
+            if !didRun.withLock({ $0 }) { services.files.release(Set(added.flatMap(CastLibrary.castPaths))) }
             throw error
         }
     }
@@ -188,7 +193,9 @@ extension Playback {
         if queue is DeviceQueue { await session.hubQueue.forget() }
     }
 
-    private func items(_ selection: Selection, for negotiator: FormatNegotiator) async throws -> [MediaItem] {
+    private func items(_ selection: Selection, for negotiator: FormatNegotiator, noteShared: ([MediaItem]) -> Void)
+        async throws -> [MediaItem]
+    {
         switch selection {
         case .library(let library, let ids, let paths):
             return try await libraries.items(library, ids: ids, paths: paths)
@@ -212,6 +219,7 @@ extension Playback {
             }
             let filesByPath = Dictionary(files.map { ($0.path, $0) }) { $1 }
             let shared = try await services.files.share(fileItems, files: filesByPath, negotiator: negotiator)
+            noteShared(shared)
             var local = await services.sources.described(shared)[...]
             let items = entries.flatMap { $0.isFile ? local.popFirst().map { [$0] } ?? [] : remote.popFirst() ?? [] }
             return negotiator.libraries.identified(items)

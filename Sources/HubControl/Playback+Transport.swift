@@ -105,6 +105,12 @@ extension Playback {
                         .conflict, "The track lasts only \(ClockTime.format(duration)).", hint: "Give an earlier time.")
                 }
                 try await queue.seek(to: target)
+                // After a step this small, the former position passes for the outcome, and the next step would start from it.
+                if offset != nil, let former = report.position, former != target, abs(target - former) <= 2 {
+                    await session.link.settle { told in
+                        told.position.map { abs($0 - target) < abs($0 - former) } ?? true
+                    }
+                }
             }
         }
     }

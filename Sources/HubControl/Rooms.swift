@@ -41,7 +41,7 @@ package struct Rooms: Sendable {
         try await core.devices.using(wanted, as: .player) { device in
             // Any of a group's rooms may be named, so they take turns by the group.
             let group = await attempt("Asking \(device.name)") { try await device.offering(.group)?.membership().group }
-            return try await volumeTurns.withLock(on: group ?? device.id) {
+            return try await volumeTurns.withLock(on: "group \(group ?? device.id)") {
                 try await volume(of: device, level: level, change: change)
             }
         }
@@ -55,21 +55,31 @@ package struct Rooms: Sendable {
             let now = try await control.groupVolume()
             guard let target = target(from: now) else { return now }
             try await control.setGroupVolume(target)
-            return try await control.groupVolume()
+            return await settled(control.groupVolume) { $0 != now || target == now } ?? target
         }
         let ids =
             await groups().first { $0.members.contains { $0.id == device.id } }?.members.map(\.id) ?? [device.id]
-        var levels: [(control: any VolumeControl, level: Int)] = []
-        for control in ids.compactMap({ core.devices[$0]?.offering(.volume) }) {
-            if let level = try await control.loudness().level { levels.append((control, level)) }
+        var members: [(id: String, control: any VolumeControl, level: Int)] = []
+        for id in ids {
+            guard let control = core.devices[id]?.offering(.volume), let level = try await control.loudness().level
+            else { continue }
+            members.append((id, control, level))
         }
-        guard !levels.isEmpty else { return nil }
-        let now = levels.map(\.level).reduce(0, +) / levels.count
+        guard !members.isEmpty else { return nil }
+        let now = members.map(\.level).reduce(0, +) / members.count
         guard let target = target(from: now) else { return now }
-        for (control, level) in levels {
-            try await control.setVolume(target == 0 ? 0 : min(max(level + target - now, 0), 100))
-        }
+        for member in members { try await step(member.control, of: member.id, by: target == 0 ? -100 : target - now) }
         return target
+    }
+
+    /// Takes its turn with the room's own volume commands, and waits until the room reports the new level.
+    private func step(_ control: any VolumeControl, of id: String, by change: Int) async throws {
+        try await volumeTurns.withLock(on: id) {
+            guard let former = try await control.loudness().level else { return }
+            let level = min(max(former + change, 0), 100)
+            try await control.setVolume(level)
+            _ = await settled(control.loudness) { $0.level != former || level == former }
+        }
     }
 
     /// Chooses a source and goes into or out of standby, as far as asked, and returns how things stand.

@@ -1,5 +1,6 @@
 """Who may use the web port and the command socket."""
 
+import contextlib
 import json
 import re
 import resource
@@ -106,19 +107,23 @@ def test_the_unpaired_may_send_only_small_bodies(ask):
 
 
 def test_unfinished_bodies_share_one_budget(hearthcast, ask):
-    senders = [socket.create_connection((hearthcast.address, 8721), timeout=30) for _ in range(12)]
+    size = 500_000
+    senders = [socket.create_connection((hearthcast.address, 8721), timeout=30) for _ in range(60)]
     for sender in senders:
-        sender.sendall(
-            b"POST /nothing HTTP/1.1\r\nHost: localhost\r\nContent-Length: 8000000\r\n\r\n" + bytes(7_999_999)
-        )
+        with contextlib.suppress(ConnectionError):
+            sender.sendall(
+                b"POST /nothing HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % size + bytes(size - 1)
+            )
     assert request(hearthcast.address, 8721, "POST", "/nothing", "small").status == 404
     answers = []
     for sender in senders:
-        with sender:
+        # A body that makes room for a newer one loses its connection.
+        with sender, contextlib.suppress(ConnectionError):
             sender.sendall(b"0")
             answers.append(sender.recv(12)[9:])
-    assert set(answers) == {b"404", b"503"}
-    assert request(hearthcast.address, 8721, "POST", "/nothing", bytes(8_000_000)).status == 404
+    assert set(answers) <= {b"404", b"503", b""}
+    assert 20 <= answers.count(b"404") < len(senders)
+    assert request(hearthcast.address, 8721, "POST", "/nothing", bytes(size)).status == 404
 
 
 def test_a_browser_cannot_point_the_hub_at_its_own_loopback(hearthcast, ask):

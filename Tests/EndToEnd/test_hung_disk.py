@@ -143,6 +143,16 @@ def test_the_hub_starts_while_a_shared_folder_hangs(hearthcast, mount, local):
     wait_until_away(hearthcast, nas)
 
 
+def test_the_hub_starts_when_told_to_share_a_link_to_a_disk_that_hangs(home, hearthcast, mount, local):
+    nas, link = mount(), home.folder / "link"
+    link.symlink_to(nas.mount)
+    nas.hang()
+    hearthcast.serve("--no-player", "--media", local, "--media", link)
+    wait_for_songs(hearthcast, "near")
+    nas.wake()
+    wait_for_songs(hearthcast, "far", "near")
+
+
 def test_a_hub_that_waits_on_a_disk_makes_way_for_the_next(home, hearthcast, mount, local):
     nas = mount()
     urls = share_both(hearthcast, local, nas)

@@ -7,8 +7,9 @@ import time
 
 import pytest
 from harness.library import fetch
-from harness.neighbours import send_command
+from harness.neighbours import send, send_command
 from harness.player import Site
+from harness.players import conversions
 from harness.processes import wait_for
 from harness.scripted_devices import EndlessLibrary, ScriptedTV
 from harness.scripted_tab import ScriptedTab
@@ -84,3 +85,18 @@ def test_the_owner_can_end_the_queue_of_a_tab_that_vanished(home, hearthcast, co
 
     hearthcast(*command.split())
     assert fetch(url, "HEAD").status == 404
+
+
+def test_a_paused_reader_keeps_its_conversion_and_an_unplugged_one_loses_it(home, hearthcast, tv):
+    tv.types = ("audio/wav",)
+    hearthcast("play", home.tone("long.flac", 600), "-d", "TV")
+    paused = send(home, "GET", tv.uri, host=2)
+    wait_for(lambda: len(conversions(hearthcast.hub)) == 1, "the first conversion")
+    kept = conversions(hearthcast.hub)
+    for _ in range(3):
+        send(home, "GET", tv.uri, host=3)
+    wait_for(lambda: len(conversions(hearthcast.hub)) == 4, "the other conversions")
+
+    home.firewall("drop", host=3)
+    wait_for(lambda: conversions(hearthcast.hub) == kept, "the unplugged reader's conversions to end", timeout=120)
+    assert paused.recv(12) == b"HTTP/1.1 200"

@@ -17,7 +17,7 @@ import Testing
         let lock = AsyncLock(patience: .milliseconds(20))
         try await lock.withLock {
             let failure = await #expect(throws: Failure.self) { try await lock.withLock { Issue.record("It ran.") } }
-            #expect(failure?.kind == .timeout)
+            #expect(failure?.kind == .unavailable)
         }
         #expect(try await lock.withLock { true })
     }

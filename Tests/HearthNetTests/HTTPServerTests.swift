@@ -86,10 +86,10 @@ import Testing
             #expect(padded31 == "fine")
             let padded40 = try await answer(padded(40 << 10))
             #expect(padded40 == "431 A request's headers may be at most 32 KB.")
-            let posting8 = try await answer(posting(8 << 20))
-            #expect(posting8 == "fine")
-            let posting9 = try await answer(posting(9 << 20))
-            #expect(posting9 == "413 This request's body may be at most 8 MB.")
+            let posting128 = try await answer(posting(128 << 10))
+            #expect(posting128 == "fine")
+            let posting129 = try await answer(posting(129 << 10))
+            #expect(posting129 == "413 This request's body may be at most 128 KB.")
             var small = HTTPCall("GET", url)
             small.sizeLimit = 1024
             let failure = await #expect(throws: Failure.self) { try await small.send() }

@@ -58,7 +58,7 @@ private struct PythonServer {
         let stream = try await server.connect()
         // More than the sockets hold, so that the write can end only if the reading goes on beside it.
         let bytes = Array(repeatElement([UInt8].random(count: 65_537), count: 256).joined())
-        async let echoed = stream.read(exactly: bytes.count)
+        async let echoed = stream.read(exactly: bytes.count, limit: bytes.count)
         try await stream.write([])
         try await stream.write(bytes)
         let isIntact = try await echoed == bytes

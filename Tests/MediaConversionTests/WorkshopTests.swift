@@ -11,8 +11,12 @@ import Testing
     /// Fills every place with a stream that is never read, and returns how many of them `action` ended.
     private func ended(by action: () async throws -> Void) async throws -> Int {
         var streams: [Task<Void, any Error>] = []
+        // A response keeps its slot after its work has ended.
+        var slots: [Workshop.Slot] = []
+        defer { withExtendedLifetime(slots) {} }
         for _ in 0..<Workshop.streamLimit {
             let slot = try await workshop.slot(encodesVideo: false, for: hoarder)
+            slots.append(slot)
             streams.append(Task { try await slot.occupy { await untilCancelled() } })
         }
         try await action()

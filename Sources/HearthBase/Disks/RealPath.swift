@@ -22,6 +22,8 @@ private struct LinkWalk: Sendable {
     }
 
     var isFinished: Bool { rest.isEmpty }
+    /// The path with the links followed that have been met so far.
+    var path: String { rest.reversed().reduce(resolved) { $0.appending(component: $1) } }
 
     /// Goes on until the path ends or leaves `disk`. It blocks on that disk.
     func advanced() throws(Failure) -> LinkWalk {
@@ -77,8 +79,17 @@ extension String {
         try? resolvingLinksBlocking()
     }
 
-    /// The real path or, for what does not exist, the path from the current folder. It blocks.
-    package var absolutePath: String { realPath ?? fromCurrentFolder }
+    /// The real path or, for what does not exist, the path from the current folder. Links are followed up to a disk that
+    /// is away, so that the result is known to be on it. It blocks.
+    package var absolutePath: String {
+        guard var walk = try? LinkWalk(self) else { return fromCurrentFolder }
+        do {
+            while !walk.isFinished { walk = try walk.disk.runBlocking { [walk] in try walk.advanced() } }
+            return walk.resolved
+        } catch {
+            return Failure(error).kind == .unavailable ? walk.path : fromCurrentFolder
+        }
+    }
 
     package var fromCurrentFolder: String {
         utf8.first == UInt8(ascii: "/") || isEmpty

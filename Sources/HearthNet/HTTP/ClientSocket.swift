@@ -9,6 +9,9 @@ final class ClientSocket: Sendable {
     /// A request that is answered within this time is carried out even if its client does not wait.
     private static let grace = Duration.milliseconds(250)
     private static let longestSilenceMilliseconds: UInt32 = 50_000
+    /// `TCP_RTO_MAX_MS`, which Debian's headers lack.
+    private static let longestRetryOption: Int32 = 44
+    private static let longestRetryMilliseconds: Int32 = 15_000
 
     /// Nil once the library has closed it, when the number may be another's.
     private let number: Mutex<Int32?>
@@ -54,6 +57,8 @@ final class ClientSocket: Sendable {
     /// Returns when the client's machine has gone silent. Keepalive does not tell while data waits to be sent, and a
     /// timeout on that would cut off a player that is only paused, and still acknowledges.
     func untilVanished() async throws {
+        // TCP asks a paused reader ever more rarely, up to every two minutes. Linux before 6.15 refuses this option.
+        using { setsockopt($0, Int32(IPPROTO_TCP), Self.longestRetryOption, [Self.longestRetryMilliseconds], 4) }
         while using({ hc_unanswered_milliseconds($0) < Self.longestSilenceMilliseconds }) == true {
             try await Task.sleep(for: .seconds(5))
         }

@@ -80,7 +80,7 @@ extension PlaybackStore {
 
     /// Writes entries under ids that follow each other.
     func saveEntries(_ items: [MediaItem], from firstID: Int, of player: String) async throws {
-        try await computing(size: items.count, small: Self.fewEntries) {
+        @Sendable func save() throws {
             // A transaction at a time, so that others get their turn at the file.
             for start in stride(from: 0, to: items.count, by: 1_000) {
                 let texts = try items[start...].prefix(1_000).map { try JSON.encode(SavedItem($0)) }
@@ -91,6 +91,7 @@ extension PlaybackStore {
                 }
             }
         }
+        items.count > Self.fewEntries ? try await offload(save) : try save()
     }
 
     /// Removes entries that the order no longer names. Any that stay behind do no harm.

@@ -24,6 +24,7 @@ actor PlayerSession {
     private var follower: Task<Void, Never>?
     var listener: Task<Void, Never>?
     private var isBusy = false
+    private var isEnded = false
     /// The latest failure of a command to reach the player. The commands that were waiting then share it.
     var silence: (failure: Failure, at: ContinuousClock.Instant)?
     /// What the live stream that is playing needs of a facet.
@@ -60,15 +61,14 @@ actor PlayerSession {
     /// Stops serving the files that neither queue needs after an edit, which may have left out some of the `added`.
     ///
     /// Another controller may have taken files out of the device's own queue, so that is read if it was given any.
-    func releaseUnusedFiles(adding added: Set<String>) async {
-        var unused = await hubQueue.takeUnusedFiles(adding: added)
+    func releaseUnusedFiles(adding added: [MediaItem]) async {
+        var unused = await hubQueue.takeUnusedFiles(adding: Set(added.flatMap(CastLibrary.castPaths)))
         if let deviceQueue {
             let handed = attempt("Reading the files in use") { try services.handedFiles(of: device) } ?? []
             guard !handed.isEmpty || !unused.isEmpty else { return }
-            let held = await attempt("Reading the queue") {
-                try await deviceQueue.items().filter { $0.ref.path != nil }
-            }
-            guard let held else { return }
+            // If it cannot be read, it may hold all that it was given. The next edit finds out.
+            let queued = await attempt("Reading the queue") { try await deviceQueue.items() }
+            let held = (queued ?? handed + added).filter { $0.ref.path != nil }
             if services.isServing {
                 attempt("Noting the files in use") { try services.setHandedFiles(held, of: device) }
             }
@@ -84,7 +84,7 @@ actor PlayerSession {
     }
 
     func startFollowing() {
-        guard follower == nil else { return }
+        guard follower == nil, !isEnded else { return }
         follower = services.core.tasks.spawn { await self.keepLooking() }
         listen()
     }
@@ -112,6 +112,7 @@ actor PlayerSession {
         defer { wakes.send(()) }
         let asked = ContinuousClock.now
         return try await turns.withLock {
+            guard !isEnded else { throw Self.ended }
             if let silence, silence.at > asked { throw silence.failure }
             isBusy = true
             defer { isBusy = false }
@@ -134,18 +135,26 @@ actor PlayerSession {
         if services.isServing, await hubQueue.isInCharge { await hubQueue.checkpoint() }
     }
 
-    /// Stops following, and waits for the command in hand.
-    func end() async throws {
+    /// Waits for the command in hand, has the saved queue removed, and does nothing more from then on.
+    func end(by removal: @Sendable () async throws -> Void) async throws {
         detach()
         await services.streams.note(nil, on: device.id)
-        try await turns.withLock {}
+        try await turns.withLock {
+            try await removal()
+            isEnded = true
+        }
+        // A command may have started it again meanwhile.
+        detach()
     }
+
+    private static let ended = Failure(.conflict, "Its queue has just been ended.", hint: "Try again.")
 
     private var isWatched: Bool { statuses.hasSubscribers || services.core.events.hasListeners }
 
     /// - Parameter inFull: Whether to ask also for what only a person needs: the loudness and a station's title.
     @discardableResult
     func look(inFull: Bool) async throws -> PlayerStatus {
+        guard !isEnded else { throw Self.ended }
         try await hubQueue.refresh()
         try await choosePlayer()
         var told = try await link.player.report()

@@ -109,8 +109,10 @@ package final class CastFiles: Sendable {
 
     /// The paths of the saved files inside a folder.
     package func sharedPaths(in folder: String) throws -> Set<String> {
-        let sql = "SELECT path FROM cast_file WHERE substr(path, 1, length(?1)) = ?1"
-        return Set(try saved?.read { try $0.rows(sql, folder + "/") { $0.text(0) } } ?? [])
+        let sql = "SELECT id, path FROM cast_file WHERE substr(path, 1, length(?1)) = ?1"
+        let files = try saved?.read { try $0.rows(sql, folder + "/") { (id: $0.text(0), path: $0.text(1)) } } ?? []
+        let released = unremoved.withLock { $0 }
+        return Set(files.filter { !released.contains($0.id) }.map(\.path))
     }
 
     func respond(to request: HTTPRequest) async throws -> HTTPResponse {

@@ -9,12 +9,12 @@ final class Workshop: Sendable {
     static let streamLimit = 8
     static let videoLimit = 2
 
-    /// Holds one place among the running conversions until it is dropped.
+    /// Holds one place among the running conversions until it is dropped, or its occupant has ended.
     final class Slot: Sendable {
         private let workshop: Workshop
         private let videos: Int
-
         private let recall: Promise<Void>
+        private let isVacated = Atomic(false)
 
         fileprivate init?(in workshop: Workshop, encodesVideo: Bool, reader: IPv4Address?) {
             let videos = encodesVideo ? 1 : 0
@@ -32,7 +32,10 @@ final class Workshop: Sendable {
             self.recall = recall
         }
 
-        deinit {
+        deinit { vacate() }
+
+        private func vacate() {
+            guard !isVacated.exchange(true, ordering: .relaxed) else { return }
             workshop.running.withLock { running in
                 running.streams -= 1
                 running.videos -= videos
@@ -43,6 +46,8 @@ final class Workshop: Sendable {
 
         /// Runs `work` until it ends or the place is taken back.
         func occupy(_ work: @escaping @Sendable () async throws -> Void) async throws {
+            // A response outlives its work for as long as its reader takes nothing.
+            defer { vacate() }
             try await race(work, { try await self.recall.value })
         }
     }

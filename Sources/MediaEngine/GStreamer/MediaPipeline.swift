@@ -34,7 +34,7 @@ package final class MediaPipeline: Sendable {
     }
 
     deinit {
-        LibraryThreads.start { [element] in element.setState(.null) }
+        LibraryThreads.start(in: "GStreamer") { [element] in element.setState(.null) }
         continuation.finish()
     }
 }

@@ -40,7 +40,7 @@ package final class LiveSpeaker: Sendable {
     /// Opens the output, and plays for as long as `feed` runs.
     package func play(while feed: @escaping @Sendable () async throws -> Void) async throws {
         source.onNeedData { [weak self] in self?.pushNext() }
-        defer { LibraryThreads.start { [pipeline] in pipeline.element.setState(.null) } }
+        defer { LibraryThreads.start(in: "GStreamer") { [pipeline] in pipeline.element.setState(.null) } }
         _ = try await callLibrary("The sound output") { [pipeline] in pipeline.element.setState(.playing) }
         // With no sound card, `autoaudiosink` would play into nothing while the TV stays silent.
         let fakeSink = try? pipeline.element.child("output").child("fake-audio-sink")  // Absent when all is well.

@@ -31,7 +31,7 @@ final class PlayerThread: Sendable {
 
     /// - Parameter prepare: Runs before each load, with no deadline: reading GStreamer's registry may take long.
     init(setup: @escaping Setup, prepare: @escaping @Sendable () -> Void, report: @escaping Report) {
-        LibraryThreads.start { [self] in
+        LibraryThreads.start(in: "GStreamer") { [self] in
             let isWanted: @Sendable () -> Bool = { [weak self] in self?.state.withLock { $0.inbox != nil } == true }
             serve(setup({ [weak self] in self?.ring() }, { if isWanted() { report($0) } }), prepare: prepare)
             finished.succeed(())

@@ -10,12 +10,12 @@ package final class OpenHomePlaylist: Sendable {
 
     private let service: RemoteService
     /// A player reuses no id until it restarts, so each track is read once.
-    private let known = Mutex<[UInt32: OpenHome.Entry]>([:])
+    private let known = Mutex<(entries: [UInt32: OpenHome.Entry], claim: Budget.Claim)?>(nil)
 
     init(_ service: RemoteService) { self.service = service }
 
     /// For when the player may have restarted.
-    func forgetTracks() { known.withLock { $0 = [:] } }
+    func forgetTracks() { known.withLock { $0 = nil } }
 
     package func ids() async throws -> [UInt32] {
         guard let array = OpenHome.IdArray(upnpText: try await service.call(Action.idArray)["Array"] ?? "") else {
@@ -30,7 +30,7 @@ package final class OpenHomePlaylist: Sendable {
 
     /// The tracks of those ids. One that was deleted meanwhile has no address.
     package func entries(_ ids: [UInt32]) async throws -> [OpenHome.Entry] {
-        var entries = known.withLock { $0 }
+        var entries = known.withLock { $0?.entries } ?? [:]
         let missing = ids.filter { entries[$0] == nil }
         var listing = Budget.Listing()
         for start in stride(from: 0, to: missing.count, by: Self.batchSize) {
@@ -43,8 +43,20 @@ package final class OpenHomePlaylist: Sendable {
         }
         let result = ids.map { entries[$0] ?? OpenHome.Entry(id: $0, uri: "", metadata: "") }
         let wanted = Set(ids)
-        known.withLock { $0 = entries.filter { wanted.contains($0.key) } }
+        remember(entries.filter { wanted.contains($0.key) })
         return result
+    }
+
+    /// What there is no room for is read again next time.
+    private func remember(_ entries: [UInt32: OpenHome.Entry]) {
+        forgetTracks()
+        let bytes = entries.values.reduce(0) { $0 + $1.uri.utf8.count + $1.metadata.utf8.count }
+        guard bytes <= Budget.trackListBytes else { return }
+        let claim = Budget.trackLists.claim(for: "\(ObjectIdentifier(self))") { [weak self] in self?.forgetTracks() }
+        attempt("Keeping a player's tracks") {
+            try claim.resize(to: bytes)
+            known.withLock { $0 = (entries, claim) }
+        }
     }
 
     package func entry(_ id: UInt32) async throws -> OpenHome.Entry {
@@ -108,9 +120,13 @@ package final class OpenHomePlaylist: Sendable {
         var after = first
         for id in ids {
             let entry = try await entry(id)
-            if isFull { try await service.call(Action.deleteId, id) }
-            after = try await insert(uri: entry.uri, metadata: entry.metadata, after: after)
-            if !isFull { try await service.call(Action.deleteId, id) }
+            // A caller that leaves halfway must not leave a track lost or doubled, so these calls outlast it.
+            after = try await Task { [after] in
+                if isFull { try await service.call(Action.deleteId, id) }
+                let new = try await insert(uri: entry.uri, metadata: entry.metadata, after: after)
+                if !isFull { try await service.call(Action.deleteId, id) }
+                return new
+            }.value
         }
     }
 
