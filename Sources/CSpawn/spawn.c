@@ -90,7 +90,8 @@ hc_child hc_spawn(char *const *arguments, char *const *environment, const int *p
 
 bool hc_await_connection(int requests) {
     struct pollfd state = {requests, POLLIN, 0};
-    while (poll(&state, 1, -1) < 0 && errno == EINTR) {}
+    while (poll(&state, 1, -1) < 0 && errno == EINTR) {
+    }
     return state.revents & POLLIN;
 }
 
@@ -103,8 +104,8 @@ void hc_judge_connection(int requests, uint16_t port) {
     struct iovec here = {&address, sizeof address}, there = {(void *)(uintptr_t)request.data.args[1], sizeof address};
     process_vm_readv((pid_t)request.pid, &here, 1, &there, 1, 0);
     bool is_network = address.sin_family == AF_INET || address.sin_family == AF_INET6;
-    bool is_port = address.sin_family == AF_INET && address.sin_addr.s_addr == htonl(INADDR_LOOPBACK) &&
-                   port != 0 && address.sin_port == htons(port);
+    bool is_port = address.sin_family == AF_INET && address.sin_addr.s_addr == htonl(INADDR_LOOPBACK) && port != 0 &&
+                   address.sin_port == htons(port);
 
     struct seccomp_notif_resp verdict = {.id = request.id};
     if (is_port || !is_network) {

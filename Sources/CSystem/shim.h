@@ -14,7 +14,8 @@
 
 enum { HC_MAX_DESCRIPTORS = 64 };
 
-// Swift sees the SOCK_, SHUT_ and MSG_ constants only through whichever C module it happened to load first, so they stay in C.
+// Swift sees the SOCK_, SHUT_ and MSG_ constants only through whichever C module it happened to load first, so they
+// stay in C.
 static inline int hc_socket(int domain, int is_stream) {
     return socket(domain, (is_stream ? SOCK_STREAM : SOCK_DGRAM) | SOCK_CLOEXEC, 0);
 }
@@ -29,7 +30,9 @@ static inline unsigned hc_unanswered_milliseconds(int socket) {
 
 static inline void hc_cut(int socket) { shutdown(socket, SHUT_RDWR); }
 
-static inline ssize_t hc_send_urgent_byte(int socket) { return send(socket, " ", 1, MSG_OOB | MSG_DONTWAIT | MSG_NOSIGNAL); }
+static inline ssize_t hc_send_urgent_byte(int socket) {
+    return send(socket, " ", 1, MSG_OOB | MSG_DONTWAIT | MSG_NOSIGNAL);
+}
 
 static inline int hc_accept(int listener) { return (int)syscall(SYS_accept4, listener, 0, 0, SOCK_CLOEXEC); }
 static inline int hc_pipe(int ends[2], int flags) { return (int)syscall(SYS_pipe2, ends, flags); }

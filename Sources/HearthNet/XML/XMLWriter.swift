@@ -145,13 +145,22 @@ package struct XMLWriter: Sendable {
     /// Makes room, and lets `body` write from the end and move the pointer past what it wrote.
     @inline(__always)
     private mutating func write(atMost count: Int, _ body: (inout UnsafeMutablePointer<UInt8>) -> Void) {
-        if length + count > storage.count { storage += repeatElement(0, count: max(count, storage.count / 2)) }
+        if length + count > storage.count { grow(to: storage.count + max(count, storage.count / 2)) }
         let offset = length
         length = storage.withUnsafeMutableBufferPointer { buffer in
             guard let start = buffer.baseAddress else { return offset }
             var output = start + offset
             body(&output)
             return output - start
+        }
+    }
+
+    /// What lies past `length` is never read, so it is not filled.
+    private mutating func grow(to size: Int) {
+        let written = storage[..<length]
+        storage = [UInt8](unsafeUninitializedCapacity: size) { larger, count in
+            written.withUnsafeBytes { UnsafeMutableRawBufferPointer(larger).copyMemory(from: $0) }
+            count = size
         }
     }
 
