@@ -121,14 +121,21 @@ package final class Converter: Sendable {
         var toSkip = intoFrame
         var left = range.count - header.count
         guard left > 0 else { return }
+        // The last part waits until ffmpeg has ended, so that a player that reads range by range has only one running.
+        var lastPart: [UInt8] = []
         try await workshop.run(conversion, reading: input, from: Double(frame) / Double(conversion.sampleRate)) {
             chunk in
             let part = chunk.dropFirst(toSkip).prefix(left)
             toSkip = max(0, toSkip - chunk.count)
             left = left - part.count
+            guard left > 0 else {
+                lastPart = Array(part)
+                return false
+            }
             if !part.isEmpty { try await write(Array(part)) }
-            return left > 0
+            return true
         }
+        if !lastPart.isEmpty { try await write(lastPart) }
         for rest in stride(from: left, to: 0, by: -65_536) {
             try await write([UInt8](repeating: 0, count: min(rest, 65_536)))
         }

@@ -87,6 +87,14 @@ def test_the_owner_can_end_the_queue_of_a_tab_that_vanished(home, hearthcast, co
     assert fetch(url, "HEAD").status == 404
 
 
+def test_the_conversion_of_a_range_has_ended_when_the_range_is_whole(home, hearthcast, tv):
+    tv.types = ("audio/wav",)
+    hearthcast("play", home.tone("long.flac", 60), "-d", "TV")
+    for start in range(0, 1_000_000, 100_000):
+        assert len(fetch(tv.uri, Range=f"bytes={start}-{start + 999}").body) == 1000
+        assert not conversions(hearthcast.hub)
+
+
 def test_a_paused_reader_keeps_its_conversion_and_an_unplugged_one_loses_it(home, hearthcast, tv):
     tv.types = ("audio/wav",)
     hearthcast("play", home.tone("long.flac", 600), "-d", "TV")

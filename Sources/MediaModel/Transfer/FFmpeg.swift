@@ -15,7 +15,11 @@ package enum FFmpeg {
             let ffmpeg = try ChildProcess(command, confinedTo: proxy)
             defer { ffmpeg.stop() }
             while let bytes = try await ffmpeg.output.read() {
-                guard try await take(bytes) else { return }
+                guard try await take(bytes) else {
+                    ffmpeg.stop()
+                    _ = try await ffmpeg.status
+                    return
+                }
             }
             guard try await ffmpeg.status != 0 else { return }
             Log.complain("A conversion failed: \(ffmpeg.errorText)")
