@@ -19,9 +19,12 @@ extension Playback {
 
     /// The status of every player that is online. One that does not answer is left out.
     package func statuses() async -> [PlayerStatus] {
-        await devices.all.filter { $0.offering(.play) != nil }.concurrentMap { device in
+        let players = devices.all.filter { $0.offering(.play) != nil }
+        return await Array(players.enumerated()).concurrentMap { place, device in
             await attempt("Asking \(device.name)") {
-                try await withDeadline(.seconds(3), waitingFor: device.name) { try await self.status(device.id) }
+                // Hundreds of questions at once would make a key press wait behind them all.
+                try await Task.sleep(for: .milliseconds(4) * place)
+                return try await withDeadline(.seconds(3), waitingFor: device.name) { try await self.status(device.id) }
             }
         }.compactMap(\.self)
     }

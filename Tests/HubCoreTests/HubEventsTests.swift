@@ -18,4 +18,20 @@ import Testing
         await changes.next()
         #expect(!events.hasListeners)
     }
+
+    @Test func anEventIsEncodedOnceForAllListeners() async throws {
+        let events = HubEvents()
+        let streams = (0..<3).map { _ in events.subscribe() }
+        events.send(.tokensChanged)
+        var encodings = 0
+        for stream in streams {
+            let delivery = try #require(await stream.first { _ in true })
+            let wire = delivery.wireForm { _ in
+                encodings += 1
+                return ("tokens", [1])
+            }
+            #expect(wire.name == "tokens")
+        }
+        #expect(encodings == 1)
+    }
 }

@@ -17,7 +17,6 @@ struct DeviceChoice {
 
     /// The devices that fit best. More than one means that the user has to say more.
     func candidates(among devices: [Device]) -> [Device] {
-        let able = devices.filter { roles.isEmpty || !roles.isDisjoint(with: $0.summary.roles) }
         let name = wanted?.folded ?? ""
         let address = address
         let byName: [(Device) -> Bool] = [
@@ -30,9 +29,11 @@ struct DeviceChoice {
             \.summary.isDefault, { $0.id == lastUsedID && $0.isOnline }, { _ in true },
         ]
         let rules = wanted == nil ? byDefault : name == "default" ? byName + byDefault : byName
-        let best = rules.lazy.map { able.filter($0) }.first { !$0.isEmpty } ?? []
+        let best = rules.lazy.map { rule in devices.filter { hasRole($0) && rule($0) } }.first { !$0.isEmpty } ?? []
         return best.contains(where: \.isOnline) ? best.filter(\.isOnline) : best
     }
+
+    func hasRole(_ device: Device) -> Bool { roles.isEmpty || device.summary.roles.contains(where: roles.contains) }
 
     /// Whether no device that is yet to be found could fit better.
     func isCertain(of device: Device) -> Bool {

@@ -51,6 +51,8 @@ extension Devices {
     static func lastUsedKey(_ role: Role) -> String { "device.last.\(role)" }
 
     private func resolve(_ choice: DeviceChoice) async throws -> Device {
+        // Browsers and the hub itself name devices by id, which needs no search.
+        if let device = choice.wanted.flatMap({ self[$0] }), device.isOnline, choice.hasRole(device) { return device }
         var choice = choice
         choice.lastUsedID =
             choice.isUnnamed ? Role.allCases.filter(choice.roles.contains).lazy.compactMap(lastUsedID).first : nil

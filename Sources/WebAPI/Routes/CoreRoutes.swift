@@ -32,7 +32,9 @@ extension API {
         let events = call.hub.core.events.subscribe()
         return .eventStream(for: call) { send in
             for await event in events {
-                guard let wire = attempt("Encoding an event", { try Events.wireForm(of: event) }) else { continue }
+                guard let wire = attempt("Encoding an event", { try event.wireForm(by: Events.wireForm) }) else {
+                    continue
+                }
                 try await send(wire.name, wire.json)
             }
         }
