@@ -79,6 +79,17 @@ struct FormatTests {
     }
 
     @Test(arguments: [
+        "<asx><entry><ref href=''/></entry><entry><ref href=' '/><ref href=' mms://h/a '/></entry></asx>",
+        "<asx><entryref href=''/><entryref href='http://h/a'/></asx>",
+        "<playlist><trackList><track><location> </location></track><track><location>http://h/a</location></track>"
+            + "</trackList></playlist>",
+        "[playlist]\nFile1= \nFile2=http://h/a\n",
+    ])
+    func anEntryWithABlankAddressIsLeftOut(list: String) throws {
+        #expect(try PlaylistFile.parse(Array(list.utf8)) == [.init(location: "http://h/a")])
+    }
+
+    @Test(arguments: [
         ("Film.srt", "WINDOWS-1251", "Привет, как твои дела сегодня? Я очень рад тебя видеть."),
         ("Film.srt", "WINDOWS-1253", "Καλημέρα, τι κάνεις σήμερα; Χαίρομαι πολύ που σε βλέπω."),
         ("Film.srt", "SHIFT_JIS", "こんにちは、今日はいい天気ですね。お元気ですか。"),

@@ -37,14 +37,14 @@ enum XMLPlaylist {
     private static func asxEntries(in root: XMLElement) -> [PlaylistFile.Entry] {
         root.children.compactMap { entry in
             let addresses = (entry.name == "entry" ? entry.children("ref") : [entry]).compactMap {
-                $0[attribute: "href"]
+                $0[attribute: "href"]?.trimmed.nonEmpty
             }
             guard ["entry", "entryref"].contains(entry.name),
                 let address = addresses.first(where: { $0.lowercased().hasPrefix("http") }) ?? addresses.first
             else { return nil }
             // Windows Media servers answer HTTP at their MMS addresses.
             let location = address.lowercased().hasPrefix("mms://") ? "http" + address.dropFirst(3) : address
-            return PlaylistFile.Entry(location: location.trimmed, title: entry.text(of: "title"))
+            return PlaylistFile.Entry(location: location, title: entry.text(of: "title"))
         }
     }
 
