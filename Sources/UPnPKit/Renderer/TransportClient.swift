@@ -16,6 +16,9 @@ package final class TransportClient: Sendable {
     private let room: Budget.Claim
     /// The state as events last told it, and how many polls in a row have said otherwise.
     private let evented = Mutex<(transport: RendererState.Transport?, contradictions: Int)>((nil, 0))
+    private let eventCount = Atomic(0)
+    /// Whether replies may have replaced what a newer event told. Events do not repeat themselves, so it is asked again.
+    private let isInDoubt = Atomic(false)
 
     package init(_ service: RemoteService) {
         self.service = service
@@ -28,6 +31,7 @@ package final class TransportClient: Sendable {
 
     package func follow(inbox: EventInbox, changed: @escaping @Sendable () -> Void) async {
         await subscription.run(inbox: inbox) { [self] changes in
+            eventCount.wrappingAdd(1, ordering: .sequentiallyConsistent)
             let merged = state.withLock { state in
                 state.merge(event: changes)
                 state.fit(within: room)
@@ -40,7 +44,9 @@ package final class TransportClient: Sendable {
 
     /// Asks for what events do not carry, or for everything while none come. A refused query loses only its part.
     package func read() async throws -> RendererState {
-        let queries: [AVTransport] = isLive ? [] : [.getMediaInfo, .getTransportSettings]
+        let eventsBefore = eventCount.load(ordering: .sequentiallyConsistent)
+        let asksForAll = isInDoubt.exchange(false, ordering: .relaxed) || !isLive
+        let queries: [AVTransport] = asksForAll ? [.getMediaInfo, .getTransportSettings] : []
         var replies: [SOAPArguments] = [["RelTime": ""]]
         do {
             for query in queries + [.getTransportInfo, .getPositionInfo] {
@@ -54,6 +60,9 @@ package final class TransportClient: Sendable {
             for reply in replies { state.merge(reply: reply) }
             state.fit(within: room)
             return state
+        }
+        if asksForAll, eventCount.load(ordering: .sequentiallyConsistent) != eventsBefore {
+            isInDoubt.store(true, ordering: .relaxed)
         }
         noticeSilence(polled: result.transport)
         return result
