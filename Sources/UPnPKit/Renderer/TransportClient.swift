@@ -49,7 +49,9 @@ package final class TransportClient: Sendable {
         let queries: [AVTransport] = asksForAll ? [.getMediaInfo, .getTransportSettings] : []
         var replies: [SOAPArguments] = [["RelTime": ""]]
         do {
-            for query in queries + [.getTransportInfo, .getPositionInfo] {
+            // The state comes last. Otherwise a track that ends between the two would seem to play from its start, and
+            // its stop to be the user's.
+            for query in queries + [.getPositionInfo, .getTransportInfo] {
                 if let reply = try await unlessRefused({ try await service.call(query, 0) }) { replies.append(reply) }
             }
         } catch {
