@@ -26,6 +26,7 @@ let cLibraries: [Target] = [
     system("CExpat", apt: "libexpat1-dev"),
     system("CGIO", pkgConfig: "gio-2.0", apt: "libglib2.0-dev"),
     system("CGStreamer", pkgConfig: "gstreamer-1.0", apt: "libgstreamer-plugins-base1.0-dev"),
+    system("CLZ4", apt: "liblz4-dev"),
     system("CMalloc", apt: "libc6-dev"),
     system("CMicroHTTPD", apt: "libmicrohttpd-dev"),
     system("COpus", apt: "libopus-dev"),
@@ -60,7 +61,7 @@ let groundModules = [
 
 let hubModules = [
     module("MediaEngine", imports: ground + ["CGStreamer", "CGIO", "COpus", "CScreen"]),
-    module("MediaLibrary", imports: ground + ["CProbe", "CTags"]),
+    module("MediaLibrary", imports: ground + ["CLZ4", "CProbe", "CTags"]),
     module("MediaConversion", imports: ground),
     module("Realtime", imports: ground + ["COpus", "CScreen"]),
     module("HubCore", imports: ground),

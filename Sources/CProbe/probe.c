@@ -3,6 +3,7 @@
 #include <libavutil/display.h>
 #include <libavutil/pixdesc.h>
 #include <math.h>
+#include <strings.h>
 
 #include "CProbe.h"
 #include "lazy.h"
@@ -75,7 +76,40 @@ hc_summary hc_media_summary(const hc_media *media) {
         .bits_per_second = format->bit_rate,
         .size = format->pb ? DL(avio_size)(format->pb) : 0,
         .stream_count = (int)format->nb_streams,
+        .chapter_count = (int)format->nb_chapters,
     };
+}
+
+hc_tag hc_media_tag(const hc_media *media, int stream, int number) {
+    const AVDictionary *tags = stream < 0 ? media->format->metadata : media->format->streams[stream]->metadata;
+    const AVDictionaryEntry *entry = NULL;
+    for (int passed = 0; passed <= number; passed++) {
+        entry = DL(av_dict_get)(tags, "", entry, AV_DICT_IGNORE_SUFFIX);
+        if (!entry) return (hc_tag){0};
+    }
+    return (hc_tag){.name = entry->key, .value = entry->value};
+}
+
+hc_chapter hc_media_chapter(const hc_media *media, int number) {
+    const AVChapter *chapter = media->format->chapters[number];
+    return (hc_chapter){
+        .title = tag(chapter->metadata, "title"),
+        .artist = tag(chapter->metadata, "artist"),
+        .start = (double)chapter->start * av_q2d(chapter->time_base),
+    };
+}
+
+/// ID3, FLAC and ASF give a picture's type, APE names it in a tag, and Matroska has the file's name.
+static bool is_front_cover(const AVStream *stream) {
+    const char *type = tag(stream->metadata, "comment"), *name = tag(stream->metadata, "filename");
+    return (type && strcasecmp(type, "Cover (front)") == 0) || tag(stream->metadata, "Cover Art (Front)") ||
+           (name && (strncasecmp(name, "cover.", 6) == 0 || strncasecmp(name, "front.", 6) == 0));
+}
+
+/// Many taggers leave the front cover without a type.
+static bool is_untyped_cover(const AVStream *stream) {
+    const char *type = tag(stream->metadata, "comment");
+    return !type || strcasecmp(type, "Other") == 0;
 }
 
 /// Version 7 of ffmpeg keeps a stream's side data with its codec's parameters.
@@ -147,6 +181,8 @@ hc_stream hc_media_stream(const hc_media *media, int index) {
         .is_default = stream->disposition & AV_DISPOSITION_DEFAULT,
         .is_forced = stream->disposition & AV_DISPOSITION_FORCED,
         .is_cover = stream->disposition & (AV_DISPOSITION_ATTACHED_PIC | AV_DISPOSITION_TIMED_THUMBNAILS),
+        .is_front_cover = is_front_cover(stream),
+        .is_untyped_cover = is_untyped_cover(stream),
         .is_encrypted = is_encrypted(media->format, stream),
     };
     if (codec->codec_type == AVMEDIA_TYPE_VIDEO) describe_picture(media->format, stream, &facts);

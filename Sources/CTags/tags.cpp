@@ -1,211 +1,188 @@
-// Reads each kind of tag directly: TagLib's generic PropertyMap costs more than parsing the file does.
+// Opens an audio file as its format, and lists its sound and each of its tags.
 #include <taglib/aifffile.h>
-#include <taglib/fileref.h>
+#include <taglib/apefile.h>
+#include <taglib/asffile.h>
 #include <taglib/flacfile.h>
+#include <taglib/id3v1genres.h>
 #include <taglib/id3v2framefactory.h>
-#include <taglib/id3v2tag.h>
 #include <taglib/mp4file.h>
+#include <taglib/mpcfile.h>
 #include <taglib/mpegfile.h>
-#include <taglib/textidentificationframe.h>
+#include <taglib/oggflacfile.h>
+#include <taglib/opusfile.h>
+#include <taglib/speexfile.h>
+#include <taglib/trueaudiofile.h>
 #include <taglib/vorbisfile.h>
 #include <taglib/wavfile.h>
-#include <taglib/xiphcomment.h>
+#include <taglib/wavpackfile.h>
 
-#include <array>
-#include <string>
+#include <string_view>
 
 #include "CTags.h"
+#include "LegacyText.h"
 #include "MPEGLength.h"
+#include "PlainFile.h"
+#include "Properties.h"
 #include "ReadOnlyStream.h"
 
 using namespace TagLib;
 
 namespace {
 
-enum Field {
-    title,
-    artist,
-    album,
-    albumArtist,
-    genre,
-    composer,
-    conductor,
-    date,
-    track,
-    disc,
-    compilation,
-    fieldCount
+enum class Format { other, mpeg, flac, mp4, vorbis, opus, speex, oggFLAC, wav, aiff, ape, wavPack, musepack, tta, asf };
+
+struct Mark {
+    unsigned offset;
+    std::string_view bytes;
+    Format format;
 };
 
-struct Names {
-    const char *id3, *mp4;
-    String xiph;
+constexpr Mark marks[] = {
+    {0, "fLaC", Format::flac},
+    {4, "ftyp", Format::mp4},
+    {28, "\1vorbis", Format::vorbis},
+    {28, "OpusHead", Format::opus},
+    {28, "Speex", Format::speex},
+    {28, "\177FLAC", Format::oggFLAC},
+    {0, "OggS", Format::other},
+    {0, "RIFF", Format::wav},
+    {0, "FORM", Format::aiff},
+    {0, "MAC ", Format::ape},
+    {0, "wvpk", Format::wavPack},
+    {0, "MPCK", Format::musepack},
+    {0, "MP+", Format::musepack},
+    {0, "TTA1", Format::tta},
+    {0, "\x30\x26\xB2\x75", Format::asf},
+    {0, "\x1A\x45\xDF\xA3", Format::other},
 };
 
-const std::array<Names, fieldCount> &names() {
-    static const std::array<Names, fieldCount> table = {{
-        {"TIT2", "\251nam", "TITLE"},
-        {"TPE1", "\251ART", "ARTIST"},
-        {"TALB", "\251alb", "ALBUM"},
-        {"TPE2", "aART", "ALBUMARTIST"},
-        {"TCON", "\251gen", "GENRE"},
-        {"TCOM", "\251wrt", "COMPOSER"},
-        {"TPE3", "----:com.apple.iTunes:CONDUCTOR", "CONDUCTOR"},
-        {"TDRC", "\251day", "DATE"},
-        {"TRCK", "trkn", "TRACKNUMBER"},
-        {"TPOS", "disk", "DISCNUMBER"},
-        {"TCMP", "cpil", "COMPILATION"},
-    }};
-    return table;
+/// Downloads are often named for another format than their own. The name decides only where an ID3 tag comes first.
+Format formatOf(IOStream &stream, std::string_view extension) {
+    const ByteVector block = stream.readBlock(40);
+    const std::string_view head(block.data(), block.size());
+    for (const Mark &mark : marks) {
+        if (head.size() > mark.offset && head.substr(mark.offset, mark.bytes.size()) == mark.bytes) return mark.format;
+    }
+    if (extension == "mp3" || extension == "mp2" || extension == "mpga") return Format::mpeg;
+    if (extension == "flac") return Format::flac;
+    if (extension == "m4a" || extension == "m4b") return Format::mp4;
+    if (extension == "ape") return Format::ape;
+    return extension == "tta" ? Format::tta : Format::other;
 }
 
-struct Tags {
-    std::array<std::string, fieldCount> text;
-    bool hasPicture = false;
+struct Reader {
+    ReadOnlyStream &stream;
+    Properties &properties;
+    ctags_audio &audio;
 
-    /// The first source to give a field wins. Several names are joined; of anything else the first is kept.
-    void offer(int field, const StringList &values) {
-        if (values.isEmpty()) return;
-        bool isNames = field == artist || field == albumArtist || field == composer;
-        offer(field, isNames && values.size() > 1 ? values.toString(", ") : values.front());
-    }
-
-    void offer(int field, const String &value) {
-        if (text[field].empty()) text[field] = value.substr(0, 500).stripWhiteSpace().to8Bit(true);
-    }
-
-    void offer(int field, unsigned number) {
-        if (text[field].empty() && number > 0) text[field] = std::to_string(number);
-    }
-
-    int number(Field field) const { return std::clamp(std::strtol(text[field].c_str(), nullptr, 10), 0L, 99999L); }
-
-    void read(const ID3v2::Tag *tag) {
-        if (!tag) return;
-        for (const ID3v2::Frame *frame : tag->frameList()) {
-            const ByteVector id = frame->frameID();
-            hasPicture |= id == "APIC";
-            const auto *values = dynamic_cast<const ID3v2::TextIdentificationFrame *>(frame);
-            for (int field = 0; values && field < fieldCount; field++) {
-                if (id != names()[field].id3) continue;
-                StringList list = values->fieldList();
-                bool isNumberedGenre =
-                    field == genre && !list.isEmpty() && std::isdigit(list.front().toCString()[0] & 0x7F);
-                offer(field, isNumberedGenre ? StringList(tag->genre()) : list);
-            }
+    void read(Format format) {
+        auto *frames = ID3v2::FrameFactory::instance();
+        switch (format) {
+        case Format::mpeg: return readMPEG(MPEG::File(&stream, frames));
+        case Format::flac: return readFLAC(FLAC::File(&stream, frames));
+        case Format::mp4: return readMP4(MP4::File(&stream));
+        case Format::vorbis: return readOneTag(Ogg::Vorbis::File(&stream));
+        case Format::opus: return readOneTag(Ogg::Opus::File(&stream));
+        case Format::speex: return readOneTag(Ogg::Speex::File(&stream));
+        case Format::oggFLAC: return readOggFLAC(Ogg::FLAC::File(&stream));
+        case Format::asf: return readOneTag(ASF::File(&stream));
+        case Format::wav: return readWAV(RIFF::WAV::File(&stream));
+        case Format::aiff: return readAIFF(RIFF::AIFF::File(&stream));
+        case Format::ape: noteLossless(APE::File(&stream)); break;
+        case Format::wavPack: noteLossless(WavPack::File(&stream)); break;
+        case Format::tta: noteLossless(TrueAudio::File(&stream)); break;
+        case Format::musepack: noteSound(MPC::File(&stream)); break;
+        case Format::other: break;
         }
+        PlainFile(&stream).readTags(properties);
     }
 
-    void read(Ogg::XiphComment *tag) {
-        if (!tag) return;
-        const Ogg::FieldListMap &fields = tag->fieldListMap();
-        auto take = [&](int field, const String &name) {
-            if (auto found = fields.find(name); found != fields.end()) offer(field, found->second);
-        };
-        for (int field = 0; field < fieldCount; field++) take(field, names()[field].xiph);
-        if (text[albumArtist].empty()) take(albumArtist, "ALBUM ARTIST");
-        hasPicture |= !tag->pictureList().isEmpty();
+    bool noteSound(const File &file) {
+        const AudioProperties *sound = file.isValid() ? file.audioProperties() : nullptr;
+        if (!sound || sound->sampleRate() <= 0) return false;
+        audio.milliseconds = sound->lengthInMilliseconds();
+        audio.kilobits_per_second = sound->bitrate();
+        audio.sample_rate = sound->sampleRate();
+        audio.channels = sound->channels();
+        return true;
     }
 
-    void read(const MP4::Tag *tag) {
-        if (!tag) return;
-        for (const auto &[key, item] : tag->itemMap()) {
-            hasPicture |= key == "covr";
-            for (int field = 0; field < fieldCount; field++) {
-                if (key != names()[field].mp4) continue;
-                if (field == track || field == disc) offer(field, item.toIntPair().first);
-                else if (field == compilation) offer(field, item.toBool());
-                else offer(field, item.toStringList());
-            }
-        }
+    template <class Lossless> void noteLossless(const Lossless &file) {
+        if (!noteSound(file)) return;
+        audio.bits_per_sample = file.audioProperties()->bitsPerSample();
+        audio.frames = static_cast<long>(file.audioProperties()->sampleFrames());
     }
 
-    /// Fills the gaps from whatever else the file has: ID3v1, APE, RIFF INFO or ASF.
-    void readBasics(const Tag *tag) {
-        if (!tag) return;
-        if (text[title].empty()) offer(title, tag->title());
-        if (text[artist].empty()) offer(artist, tag->artist());
-        if (text[album].empty()) offer(album, tag->album());
-        if (text[genre].empty()) offer(genre, tag->genre());
-        if (text[date].empty()) offer(date, tag->year());
-        if (text[track].empty()) offer(track, tag->track());
+    template <class Tagged> void readOneTag(const Tagged &file) {
+        noteSound(file);
+        if (file.isValid()) properties.read(file.tag());
+    }
+
+    void readMPEG(MPEG::File &&file) {
+        if (noteSound(file)) measureIfVariable(file, audio);
+        if (file.hasID3v2Tag()) properties.read(file.ID3v2Tag());
+        if (file.hasAPETag()) properties.read(file.APETag());
+        if (file.hasID3v1Tag()) properties.readFields(file.ID3v1Tag());
+    }
+
+    void readFLAC(FLAC::File &&file) {
+        if (!file.isValid()) return;
+        noteLossless(file);
+        properties.read(file.xiphComment());
+        properties.read(file.ID3v2Tag());
+        properties.readFields(file.ID3v1Tag());
+        properties.addPictures(file.pictureList());
+        std::tie(audio.cue_block_start, audio.cue_block_size) = PlainFile(&stream).findCueBlock();
+    }
+
+    void readOggFLAC(const Ogg::FLAC::File &file) {
+        readOneTag(file);
+        noteLossless(file);
+    }
+
+    void readMP4(const MP4::File &file) {
+        readOneTag(file);
+        if (audio.sample_rate == 0 || file.audioProperties()->codec() != MP4::Properties::ALAC) return;
+        audio.bits_per_sample = file.audioProperties()->bitsPerSample();
+    }
+
+    void readWAV(const RIFF::WAV::File &file) {
+        if (!file.isValid()) return;
+        noteLossless(file);
+        properties.read(file.ID3v2Tag());
+        properties.read(file.InfoTag());
+    }
+
+    void readAIFF(const RIFF::AIFF::File &file) {
+        readOneTag(file);
+        noteLossless(file);
+        PlainFile(&stream).readAIFFText(properties);
     }
 };
-
-/// Reads the tags that are particular to the file's format, and returns its bits per sample where that has a meaning.
-int readFormat(File *file, Tags &tags) {
-    if (auto *mpeg = dynamic_cast<MPEG::File *>(file)) {
-        tags.read(mpeg->ID3v2Tag());
-    } else if (auto *flac = dynamic_cast<FLAC::File *>(file)) {
-        tags.read(flac->xiphComment());
-        tags.read(flac->ID3v2Tag());
-        tags.hasPicture |= !flac->pictureList().isEmpty();
-        return flac->audioProperties()->bitsPerSample();
-    } else if (auto *mp4 = dynamic_cast<MP4::File *>(file)) {
-        tags.read(mp4->tag());
-        return mp4->audioProperties()->codec() == MP4::Properties::ALAC ? mp4->audioProperties()->bitsPerSample() : 0;
-    } else if (auto *wav = dynamic_cast<RIFF::WAV::File *>(file)) {
-        tags.read(wav->ID3v2Tag());
-        tags.readBasics(wav->InfoTag());
-        return wav->audioProperties()->bitsPerSample();
-    } else if (auto *aiff = dynamic_cast<RIFF::AIFF::File *>(file)) {
-        tags.read(aiff->tag());
-        return aiff->audioProperties()->bitsPerSample();
-    } else {
-        tags.read(dynamic_cast<Ogg::XiphComment *>(file->tag()));
-    }
-    return 0;
-}
-
-/// The commonest formats are opened by name, which spares them TagLib's trial of every format in turn.
-FileRef open(IOStream *stream, const std::string &extension) {
-    auto *frames = ID3v2::FrameFactory::instance();
-    if (extension == "mp3") return FileRef(new MPEG::File(stream, frames));
-    if (extension == "aac") return FileRef(new MPEG::File(stream, frames, false));
-    if (extension == "flac") return FileRef(new FLAC::File(stream, frames));
-    if (extension == "m4a") return FileRef(new MP4::File(stream));
-    if (extension == "ogg") return FileRef(new Ogg::Vorbis::File(stream));
-    return FileRef();
-}
-
-bool hasSound(const FileRef &file) {
-    return !file.isNull() && file.audioProperties() && file.audioProperties()->sampleRate() > 0;
-}
 
 } // namespace
 
-bool ctags_read(int descriptor, long size, const char *extension, ctags_audio *audio) try {
-    static thread_local Tags tags;
-    tags = Tags();
-    *audio = ctags_audio();
-    ReadOnlyStream stream(descriptor, size);
-    FileRef file = open(&stream, extension);
-    // This TagLib reads the tags of raw AAC, but not its sound.
-    if (std::string(extension) != "aac") {
-        if (!hasSound(file)) file = FileRef(&stream);
-        if (!hasSound(file)) return false;
-        const AudioProperties *sound = file.audioProperties();
-        audio->milliseconds = sound->lengthInMilliseconds();
-        audio->kilobits_per_second = sound->bitrate();
-        audio->sample_rate = sound->sampleRate();
-        audio->channels = sound->channels();
-        if (auto *mpeg = dynamic_cast<MPEG::File *>(file.file())) measureIfVariable(*mpeg, *audio);
+ctags_audio ctags_read(int descriptor, long size, const char *extension, const char *encoding) {
+    static thread_local Properties properties;
+    properties.clear();
+    ctags_audio audio = {};
+    try {
+        LegacyText::use(encoding);
+        ReadOnlyStream stream(descriptor, size);
+        Reader{stream, properties, audio}.read(formatOf(stream, extension));
+    } catch (const std::exception &) {
+        audio = {};
+        properties.clear();
     }
-    audio->bits_per_sample = readFormat(file.file(), tags);
-    tags.readBasics(file.file()->tag());
-    audio->title = tags.text[title].c_str();
-    audio->artist = tags.text[artist].c_str();
-    audio->album = tags.text[album].c_str();
-    audio->album_artist = tags.text[albumArtist].c_str();
-    audio->genre = tags.text[genre].c_str();
-    audio->composer = tags.text[composer].c_str();
-    audio->conductor = tags.text[conductor].c_str();
-    audio->date = tags.text[date].c_str();
-    audio->track = tags.number(track);
-    audio->disc = tags.number(disc);
-    audio->is_compilation = tags.number(compilation) != 0;
-    audio->has_picture = tags.hasPicture;
-    return true;
-} catch (const std::exception &) {
-    return false;
+    audio.properties = properties.list.data();
+    audio.properties_size = static_cast<long>(properties.list.size());
+    audio.has_front_cover = properties.hasFrontCover;
+    audio.has_other_picture = properties.hasOtherPicture;
+    return audio;
+}
+
+const char *ctags_genre(int number) {
+    static thread_local std::string name;
+    name = ID3v1::genre(number).to8Bit(true);
+    return name.c_str();
 }

@@ -45,7 +45,7 @@ package final class Hub: Sendable {
         core = try Core(options.core)
         remotes = Remotes(core)
         server = try MediaServer(core, options: options.server)
-        playback = try Playback(core)
+        playback = try Playback(core, library: server.library)
         listening = Listening(core, playback: playback)
         screens = Screens(core, playback: playback)
         tabs = Tabs(devices: core.devices)

@@ -21,6 +21,12 @@ extension Playback {
         return try await services.streams.respond(to: request, by: Streams.Order(source: path, conversion: conversion))
     }
 
+    /// A track of a CD image, or a chapter.
+    package func respond(to request: HTTPRequest, with excerpt: Excerpt, of file: OpenFile) async throws -> HTTPResponse
+    {
+        try await services.converter.respond(to: request, with: excerpt, of: file)
+    }
+
     /// A stream of text inside a file, as SRT.
     package func respond(to request: HTTPRequest, extractingSubtitles stream: Int, from path: String) async throws
         -> HTTPResponse

@@ -75,7 +75,7 @@ extension Playback {
         // Files are served from when they are gathered, and must be let go of if they never reach the queue.
         let unplaced = Mutex<Set<String>>([])
         defer { services.files.release(unplaced.withLock { $0 }) }
-        var found = try await withDeadline(Self.gatheringTime, waitingFor: "The source") {
+        var (found, start) = try await withDeadline(Self.gatheringTime, waitingFor: "The source") {
             try await self.items(selection, for: negotiator) { shared in
                 unplaced.withLock { $0 = Set(shared.flatMap(CastLibrary.castPaths)) }
             }
@@ -84,9 +84,11 @@ extension Playback {
         let items = found
         var options = options
         if case .library(let library, _, _) = selection, let id = options.firstID {
-            let first = try await libraries.items(library, ids: [id], paths: []).first
-            options.index = items.firstIndex { $0.ref == first?.ref }
+            let first = try await libraries.items(library, ids: [id], paths: [])
+            options.index = items.firstIndex { $0.ref == first.items.first?.ref }
+            start = first.start
         }
+        options.position = options.position ?? start
         return try await using(device.id) { [options] session, device in
             unplaced.withLock { $0 = [] }
             let status = try await edit(session, adding: items) { queue, _ in
@@ -108,7 +110,9 @@ extension Playback {
                         return try await Self.replace(in: session, with: items, options)
                     }
                     let first = try await queue.add(items, next: options.placement != .last)
-                    if options.placement == .now { try await queue.jump(to: first + (options.index ?? 0)) }
+                    if options.placement == .now {
+                        try await queue.jump(to: first + (options.index ?? 0), from: options.position)
+                    }
                 } catch {
                     if let formerSeconds { await session.hubQueue.setSlideSeconds(formerSeconds) }
                     throw error
@@ -193,14 +197,15 @@ extension Playback {
         if queue is DeviceQueue { await session.hubQueue.forget() }
     }
 
+    /// `start` is where the selection begins in its one item, if it is a chapter.
     private func items(_ selection: Selection, for negotiator: FormatNegotiator, noteShared: ([MediaItem]) -> Void)
-        async throws -> [MediaItem]
+        async throws -> (items: [MediaItem], start: Double?)
     {
         switch selection {
         case .library(let library, let ids, let paths):
             return try await libraries.items(library, ids: ids, paths: paths)
         case .station(let name):
-            return [try await stations.item(of: stations.station(name), sources: services.sources)]
+            return ([try await stations.item(of: stations.station(name), sources: services.sources)], nil)
         case .entries(let entries, let files, let namer):
             guard !entries.isEmpty else {
                 throw Failure(
@@ -222,7 +227,7 @@ extension Playback {
             noteShared(shared)
             var local = await services.sources.described(shared)[...]
             let items = entries.flatMap { $0.isFile ? local.popFirst().map { [$0] } ?? [] : remote.popFirst() ?? [] }
-            return negotiator.libraries.identified(items)
+            return (negotiator.libraries.identified(items), nil)
         }
     }
 }

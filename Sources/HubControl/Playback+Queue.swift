@@ -65,7 +65,7 @@ extension Playback {
                     if place != destination { try await queue.move(from: place, to: destination) }
                 case .jump(let place):
                     try await check([place])
-                    try await queue.jump(to: place)
+                    try await queue.jump(to: place, from: nil)
                 case .clear:
                     try await queue.clear()
                 }

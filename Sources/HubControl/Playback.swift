@@ -1,5 +1,6 @@
 import HearthBase
 import HubCore
+import MediaLibrary
 import Synchronization
 
 /// Plays anything on any player. Its commands are in the files beside this one.
@@ -11,9 +12,10 @@ package final class Playback: Sendable {
     let services: PlaybackServices
     let sessions = Mutex<[String: PlayerSession]>([:])
 
-    package init(_ core: Core) throws {
+    /// - Parameter library: The hub's own.
+    package init(_ core: Core, library: Library) throws {
         services = try PlaybackServices(core)
-        libraries = Libraries(core: core, artwork: services.artwork)
+        libraries = Libraries(core: core, shared: library, artwork: services.artwork)
         uploads = Uploads(folder: core.options.folders.cache + "/uploads", casts: core.casts)
         stations = Stations(store: core.store, events: core.events)
         rooms = Rooms(core: core, volumeTurns: services.volumeTurns)

@@ -39,11 +39,12 @@ package final class Converter: Sendable {
             response.setTimeRange(from: time, to: duration)
             response.body = try await stream(conversion, of: input, from: offset + time, for: request)
         } else if let length = conversion.length {
-            guard let bytes = response.answerRange(of: request, size: length) else { return response }
-            let slot = try await slot(for: conversion, request)
-            response.body = .stream(length: bytes.count) { write in
-                try await slot?.occupy { try await self.send(bytes, ofWave: conversion, from: input, write) }
+            let wave = WaveBody(header: conversion.waveHeader, frameSize: conversion.frameSize) {
+                [workshop] frame, take in
+                try await workshop.run(
+                    conversion, reading: input, from: Double(frame) / Double(conversion.sampleRate), take: take)
             }
+            guard try await answer(request, with: wave, size: length, in: &response) else { return response }
         } else {
             response.body = try await stream(conversion, of: input, from: offset, for: request)
         }
@@ -51,15 +52,38 @@ package final class Converter: Sendable {
         return response
     }
 
-    private func slot(for conversion: Conversion, _ request: HTTPRequest) async throws -> Workshop.Slot? {
+    /// Serves a track of a CD image, or a chapter, as a WAV file of its own.
+    package func respond(to request: HTTPRequest, with excerpt: Excerpt, of file: OpenFile) async throws -> HTTPResponse
+    {
+        var response = HTTPResponse()
+        guard try await answer(request, with: excerpt.wave(from: file), size: excerpt.size, in: &response) else {
+            return response
+        }
+        response.describeStream(type: Excerpt.mimeType, transfer: .original(mimeType: Excerpt.mimeType))
+        return response
+    }
+
+    /// False if the range that is asked for lies past the end.
+    private func answer(_ request: HTTPRequest, with wave: WaveBody, size: Int, in response: inout HTTPResponse)
+        async throws -> Bool
+    {
+        guard let bytes = response.answerRange(of: request, size: size) else { return false }
+        let slot = try await slot(encodesVideo: false, for: request)
+        response.body = .stream(length: bytes.count) { write in
+            try await slot?.occupy { try await wave.send(bytes, by: write) }
+        }
+        return true
+    }
+
+    private func slot(encodesVideo: Bool, for request: HTTPRequest) async throws -> Workshop.Slot? {
         request.method == "HEAD"
-            ? nil : try await workshop.slot(encodesVideo: conversion.encodesVideo, for: request.remote.address)
+            ? nil : try await workshop.slot(encodesVideo: encodesVideo, for: request.remote.address)
     }
 
     private func stream(_ conversion: Conversion, of input: MediaInput, from start: Double, for request: HTTPRequest)
         async throws -> HTTPResponse.Body
     {
-        let slot = try await slot(for: conversion, request)
+        let slot = try await slot(encodesVideo: conversion.encodesVideo, for: request)
         return .stream { [workshop] write in
             try await slot?.occupy {
                 if conversion.format == .wav { try await write(conversion.waveHeader) }
@@ -108,37 +132,6 @@ package final class Converter: Sendable {
             try await scratch.append(bytes)
         }
         return try await scratch.opened()
-    }
-
-    /// Sends exactly the bytes asked for, with silence if the media turns out shorter than it claimed.
-    private func send(
-        _ range: Range<Int>, ofWave conversion: Conversion, from input: MediaInput, _ write: HTTPResponse.Write
-    ) async throws {
-        let header = Array(conversion.waveHeader.dropFirst(range.lowerBound).prefix(range.count))
-        if !header.isEmpty { try await write(header) }
-        let (frame, intoFrame) = max(0, range.lowerBound - WaveHeader.size).quotientAndRemainder(
-            dividingBy: conversion.frameSize)
-        var toSkip = intoFrame
-        var left = range.count - header.count
-        guard left > 0 else { return }
-        // The last part waits until ffmpeg has ended, so that a player that reads range by range has only one running.
-        var lastPart: [UInt8] = []
-        try await workshop.run(conversion, reading: input, from: Double(frame) / Double(conversion.sampleRate)) {
-            chunk in
-            let part = chunk.dropFirst(toSkip).prefix(left)
-            toSkip = max(0, toSkip - chunk.count)
-            left = left - part.count
-            guard left > 0 else {
-                lastPart = Array(part)
-                return false
-            }
-            if !part.isEmpty { try await write(Array(part)) }
-            return true
-        }
-        if !lastPart.isEmpty { try await write(lastPart) }
-        for rest in stride(from: left, to: 0, by: -65_536) {
-            try await write([UInt8](repeating: 0, count: min(rest, 65_536)))
-        }
     }
 
     /// The start of `npt=90.5-` or `npt=0:01:30.5-0:02:00`.

@@ -11,7 +11,8 @@ package final class Library: Sendable {
 
     let index: Index
     let scanner: Scanner
-    private let updates = Updates()
+    let updates = Updates()
+    let longPages = AsyncLock()
     /// Queries share one connection, so those that wait for it do so without holding a thread.
     private let queries = AsyncLock()
 
@@ -22,7 +23,9 @@ package final class Library: Sendable {
         index = Index(path: cacheFolder + "/index.db")
         let pictures = cacheFolder.absolutePath + "/thumbnails"
         thumbnails = Thumbnails(folder: pictures)
-        let rules = ScanRules(roots: Self.outermost(try settings.folders()), excluded: pictures, retriesSkipped: true)
+        let rules = ScanRules(
+            roots: Self.outermost(try settings.folders()), tagEncodings: try settings.tagEncodings(),
+            excluded: pictures, retriesSkipped: true)
         scanner = Scanner(index: index, rules: rules) { [updates] in updates.announce($0.map(ObjectID.collection)) }
     }
 
@@ -45,13 +48,28 @@ package final class Library: Sendable {
 
     /// Shares folders from now on, also after restarts: all of them, or none. One that is shared already may be missing
     /// for the moment, and any may be on a disk that is away. It blocks.
-    package func share(_ paths: [String]) throws {
+    ///
+    /// - Parameter tagEncoding: That of their old ID3 tags. Without one, a folder keeps what it has.
+    package func share(_ paths: [String], tagEncoding: String? = nil) throws {
+        let encoding = try tagEncoding.map(TagEncodings.checked)
         let known = try settings.folders()
-        func isKnown(_ path: String) -> Bool { known.contains { $0 == path || $0 + "/" == path } }
-        let fresh = try paths.filter { !isKnown($0) }.map(\.absolutePath).filter { !isKnown($0) }.map(Self.checked)
-        guard !fresh.isEmpty else { return }
-        try settings.add(folders: fresh)
+        func shared(_ path: String) -> String? { known.first { $0 == path || $0 + "/" == path } }
+        let folders = try paths.map {
+            try shared($0) ?? shared($0.absolutePath) ?? Self.checked(folder: $0.absolutePath)
+        }
+        guard encoding != nil || !folders.allSatisfy(known.contains) else { return }
+        try settings.add(folders: folders, tagEncoding: encoding)
         try rescan()
+    }
+
+    /// Names the encoding of old ID3 tags in a folder that is shared already. It blocks.
+    package func setTagEncoding(_ name: String, of path: String) throws {
+        guard try settings.folders().contains(path) else { throw Self.notShared(path) }
+        try share([path], tagEncoding: name)
+    }
+
+    private static func notShared(_ path: String) -> Failure {
+        Failure(.notFound, "\(path) is not a shared folder.", hint: "`hearthcast media` lists them.")
     }
 
     private static func checked(folder path: String) throws -> String {
@@ -73,7 +91,7 @@ package final class Library: Sendable {
     package func unshare(_ path: String) throws {
         let plain = "/" + path.pathComponents.joined(separator: "/")
         guard try settings.remove(folder: plain) || settings.remove(folder: path.realPath ?? path) else {
-            throw Failure(.notFound, "\(path) is not a shared folder.", hint: "`hearthcast media` lists them.")
+            throw Self.notShared(path)
         }
         try rescan()
     }
@@ -82,7 +100,9 @@ package final class Library: Sendable {
     package var disks: [Disk] { MountState.disks(of: scanner.rules.roots) }
 
     /// Looks at every file again, including those that could not be read before.
-    package func rescan() throws { scanner.rescan(roots: Self.outermost(try settings.folders())) }
+    package func rescan() throws {
+        scanner.rescan(roots: Self.outermost(try settings.folders()), tagEncodings: try settings.tagEncodings())
+    }
 
     /// Throws `notFound` if there is no such object.
     package func object(_ id: ObjectID) async throws -> LibraryObject {
@@ -97,14 +117,14 @@ package final class Library: Sendable {
     package func browse(_ id: ObjectID, sort: [SortKey] = [], from start: Int = 0, count: Int = .max) async throws
         -> LibraryPage
     {
-        try await page(from: start, count: count) { try $0.children(of: id, sort: sort) }
+        try await objects(in: .children(of: id, sort: sort), from: start, count: count)
     }
 
     package func search(
         _ filter: Filter, in scope: ObjectID = .view(.root), sort: [SortKey] = [], from start: Int = 0,
         count: Int = .max
     ) async throws -> LibraryPage {
-        try await page(from: start, count: count) { try $0.search(filter, in: scope, sort: sort) }
+        try await objects(in: .search(filter, in: scope, sort: sort), from: start, count: count)
     }
 
     /// Runs `body`, and again for as long as it asks for playlist files that it has not had.
@@ -129,13 +149,10 @@ package final class Library: Sendable {
         }
     }
 
-    private func page(
-        from start: Int, count: Int, of listing: @escaping @Sendable (Catalog) throws -> [ObjectID]
-    ) async throws -> LibraryPage {
+    private func objects(in listing: Listing, from start: Int, count: Int) async throws -> LibraryPage {
         try await query { catalog in
-            let ids = try listing(catalog)
-            return LibraryPage(
-                objects: try catalog.objects(ids.dropFirst(max(start, 0)).prefix(max(count, 0))), total: ids.count)
+            let ids = try catalog.ids(in: listing)
+            return LibraryPage(objects: try catalog.objects(ids.stretch(from: start, count: count)), total: ids.count)
         }
     }
 

@@ -4,7 +4,7 @@ import MediaModel
 
 /// From ids to the files behind them. Nothing outside the shared folders can be reached this way.
 extension Library {
-    /// Opens a track, video or photo.
+    /// Opens a track, video or photo. For one that is an excerpt, it is the file that holds it.
     package func open(_ id: Int) async throws -> (file: OpenFile, entry: LibraryFile) {
         let (path, entry) = try await locate(id)
         guard let entry else { throw Failure.noObject }
@@ -65,19 +65,44 @@ extension Library {
 
     package func totals() async throws -> LibraryTotals {
         try await query { catalog in
+            let database = catalog.database
             func count(_ kind: ObjectKind) throws -> Int {
-                try catalog.database.row("SELECT count(*) FROM file WHERE kind = ?", kind) { $0.int(0) } ?? 0
+                try database.select("SELECT count(*) FROM \(Selection(kind).source)") { $0.int(0) }.reduce(0, +)
             }
             let query = """
                 SELECT iif(name = '', path, path || '/' || name), problem FROM file JOIN collection ON collection.id = folder
                 WHERE file.kind = \(ObjectKind.skipped) ORDER BY 1 LIMIT 1000
                 """
-            let problems = try catalog.database.rows(query) {
-                LibraryTotals.Problem(path: $0.text(0), reason: $0.text(1))
-            }
+            let problems = try database.rows(query) { LibraryTotals.Problem(path: $0.text(0), reason: $0.text(1)) }
             return try LibraryTotals(
-                tracks: count(.audio), videos: count(.video), photos: count(.photo), skipped: count(.skipped),
-                problems: problems)
+                tracks: count(.audio), videos: count(.video), photos: count(.photo), audiobooks: count(.book),
+                skipped: count(.skipped), problems: problems, leftOut: Self.omissions(in: database))
+        }
+    }
+
+    /// The skipped files go by the first sentence of their reason, since the rest may name a path.
+    private static func omissions(in database: Database) throws -> [LibraryTotals.Omission] {
+        let skipped = try database.rows(
+            """
+            SELECT substr(problem, 1, instr(problem || ' . ', '. ')), count(*) FROM file WHERE kind = \(ObjectKind.skipped)
+            GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 100
+            """
+        ) { LibraryTotals.Omission(reason: $0.text(0), count: $0.int(1)) }
+        var passedOver = PassedOver()
+        try database.forEach("SELECT passedOver FROM collection WHERE passedOver NOTNULL", []) {
+            passedOver.add(text: $0.text(0))
+        }
+        return skipped + passedOver.reasons
+    }
+
+    /// For each id that is a chapter: the book's file that holds it, and where it begins there, in seconds.
+    package func chapters(among ids: [Int]) async throws -> [Int: (file: Int, start: Double)] {
+        try await query { catalog in
+            let query =
+                "SELECT source, excerpt FROM file WHERE id = ? AND kind = \(ObjectKind.spoken) AND source NOTNULL"
+            return try ids.reduce(into: [:]) { chapters, id in
+                chapters[id] = try catalog.database.row(query, id) { ($0.int(0), Excerpt($0.text(1))?.start ?? 0) }
+            }
         }
     }
 
@@ -85,7 +110,7 @@ extension Library {
         let (path, entry) = try await query { (try Self.path(of: id, in: $0.database), try $0.file(id)) }
         // A folder stops being served the moment it is unshared, before the index has caught up.
         guard let path, scanner.rules.allows(path) else { throw Failure.noObject }
-        return (path, entry)
+        return (path.wholeFile, entry)
     }
 
     private static func path(of id: Int, in database: Database) throws -> String? {

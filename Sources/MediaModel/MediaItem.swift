@@ -52,6 +52,8 @@ package struct MediaItem: Equatable, Sendable {
     /// Best first.
     package var subtitles: [SubtitleFile] = []
     package var choices = TrackChoices()
+    /// For a track of a CD image whose location is still the image's path. Once it is served, its address says this.
+    package var excerpt: Excerpt?
 
     package init(_ ref: MediaRef, info: MediaInfo, form: Form) {
         self.ref = ref

@@ -10,12 +10,14 @@ struct TagReaderTests {
               case $path in
                 crash) kill -SEGV $$ ;;
                 hang) read -r -d x ;;
+                mp3 | windows-*) ;;
                 ?*) printf '\\0%s\\0' "$path"; head -c \(ReadingCodec.fieldsPerReading - 2) /dev/zero ;;
               esac
             done
             """
         let readers = TagReaders(command: ["bash", "-c", script], timeout: .seconds(3))
-        let outcomes = try await readers.read(["one", "crash", "two", "hang", "three"]).map { reading in
+        let files = ["one", "crash", "two", "hang", "three"].map { ReadingRequest(path: $0, form: "mp3") }
+        let outcomes = try await readers.read(files).map { reading in
             do { return try reading.get().title } catch { return Failure(error).message }
         }
         #expect(

@@ -18,7 +18,7 @@ struct ViewTests {
             #expect(try await library.list(.genres, "Rock").titles == ["Debut", "Guest"])
             #expect(try await library.list(.composers, "Bach").titles == ["Other"])
             #expect(try await library.list(.tracks).titles == ["Guest", "No Tags", "Other", "Own"])
-            #expect(try await library.list(.music).containers.map(\.childCount) == [3, 2, 2, 1, 4])
+            #expect(try await library.list(.music).containers.map(\.childCount) == [3, 2, 2, 2, 1, 4])
             #expect(try await library.items(in: .view(.root)).count == 4)
         }
     }

@@ -12,7 +12,7 @@ typedef struct {
     /// Whether the duration was worked out from the size and the first frames' bit rate.
     bool duration_is_guess;
     int64_t bits_per_second, size;
-    int stream_count;
+    int stream_count, chapter_count;
 } hc_summary;
 
 /// Names are ffmpeg's, and 0 is an unknown number.
@@ -24,7 +24,8 @@ typedef struct {
     double pixel_aspect, frame_rate;
     /// A bit for each of the first 64 programs that it belongs to.
     uint64_t programs;
-    bool is_default, is_forced, is_cover, is_encrypted, is_mirrored, is_interlaced, reorders_frames;
+    bool is_default, is_forced, is_encrypted, is_mirrored, is_interlaced, reorders_frames;
+    bool is_cover, is_front_cover, is_untyped_cover;
 } hc_stream;
 
 /// Times are in seconds from the media's start, and NaN if unknown.
@@ -34,6 +35,16 @@ typedef struct {
     int64_t position;
     bool is_key, is_encrypted;
 } hc_packet;
+
+typedef struct {
+    const char *name, *value;
+} hc_tag;
+
+typedef struct {
+    const char *title, *artist;
+    /// In seconds.
+    double start;
+} hc_chapter;
 
 /// False if libavformat is not installed.
 bool hc_probe_load(void);
@@ -48,6 +59,10 @@ void hc_describe_error(int error, char *text, int capacity);
 
 hc_summary hc_media_summary(const hc_media *media);
 hc_stream hc_media_stream(const hc_media *media, int index);
+
+/// One tag of a stream, or for -1 of the container. Past the last, its name is null.
+hc_tag hc_media_tag(const hc_media *media, int stream, int number);
+hc_chapter hc_media_chapter(const hc_media *media, int number);
 
 /// False at the end, and after an error.
 bool hc_media_read(hc_media *media, hc_packet *packet);

@@ -1,5 +1,6 @@
 // What the media library needs from C: TagLib behind one call.
 #pragma once
+#include <iconv.h>
 #include <malloc.h>
 #include <mntent.h>
 #include <stdbool.h>
@@ -10,16 +11,26 @@
 extern "C" {
 #endif
 
-/// An audio file's tags and properties. Text is UTF-8 and never null; 0 is an unknown number.
+/// What TagLib found in an audio file. 0 is an unknown number, and a sample rate of 0 means that it found no sound.
 typedef struct {
-    const char *title, *artist, *album, *album_artist, *genre, *composer, *conductor, *date;
-    int track, disc, milliseconds, kilobits_per_second, sample_rate, channels, bits_per_sample;
-    bool is_compilation, has_picture;
+    /// Pairs of a name in upper case and a value, in UTF-8, each ending in a zero byte. A name that has several values
+    /// is repeated. An empty name ends one tag, and the tag that is trusted most comes first.
+    const char *properties;
+    long properties_size;
+    int milliseconds, kilobits_per_second, sample_rate, channels, bits_per_sample;
+    /// The exact length in samples of one channel, for the formats that state it.
+    long frames;
+    bool has_front_cover, has_other_picture;
+    /// Where FLAC's own block of tracks lies in the file.
+    long cue_block_start, cue_block_size;
 } ctags_audio;
 
-/// Reads an open file, first as its lower-case `extension` suggests and then by its content.
-/// Returns false if it is not audio. The text stays valid until this thread's next call.
-bool ctags_read(int descriptor, long size, const char *extension, ctags_audio *audio);
+/// Reads an open file as its first bytes or else its lower-case `extension` suggest.
+/// `encoding` is that of old ID3 tags, by iconv's name. The properties stay valid until this thread's next call.
+ctags_audio ctags_read(int descriptor, long size, const char *extension, const char *encoding);
+
+/// The genre that has this number in ID3v1, or an empty text. It stays valid until this thread's next call.
+const char *ctags_genre(int number);
 
 #ifdef __cplusplus
 }

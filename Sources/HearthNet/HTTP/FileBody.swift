@@ -8,6 +8,9 @@ import Synchronization
 final class FileBody: CallbackBody {
     /// The most that one call sends, so that streams take turns on a slow disk.
     private static let stride = 2 << 20
+    /// How long a disk's thread stays with a reader that keeps up. Handing over costs more than a call does.
+    private static let turn = Duration.milliseconds(10)
+    private static let readerPatienceMilliseconds: Int32 = 1
 
     private struct State {
         weak var exchange: HTTPExchange?
@@ -55,6 +58,22 @@ final class FileBody: CallbackBody {
 
     /// Returns how many bytes the socket took.
     private func send(_ range: Range<Int>, to socket: Descriptor) throws -> Int {
+        let end = ContinuousClock.now + Self.turn
+        var sent = 0
+        repeat {
+            sent += try sendOnce(range.dropFirst(sent), to: socket)
+        } while try sent < range.count && .now < end && Self.becomesWritable(socket)
+        return sent
+    }
+
+    private static func becomesWritable(_ socket: Descriptor) throws -> Bool {
+        try socket.callBlocking { number in
+            var wanted = pollfd(fd: number, events: Int16(POLLOUT), revents: 0)
+            return poll(&wanted, 1, readerPatienceMilliseconds)
+        }.result > 0
+    }
+
+    private func sendOnce(_ range: Range<Int>, to socket: Descriptor) throws -> Int {
         var offset = range.lowerBound
         let (count, code) = try socket.callBlocking {
             sendfile($0, file.descriptor, &offset, min(range.count, Self.stride))

@@ -12,7 +12,7 @@ package struct XMLWriter: Sendable {
     private var unclosed: [String] = []
 
     package init(declaration: Bool = true, capacity: Int = 512) {
-        storage = [UInt8](repeating: 0, count: capacity)
+        storage = [UInt8](unsafeUninitializedCapacity: capacity) { _, count in count = capacity }
         if declaration { append("<?", #"xml version="1.0" encoding="utf-8""#, "?>") }
     }
 
@@ -63,6 +63,24 @@ package struct XMLWriter: Sendable {
         append("<", name, ">")
         escape(document, marks: Self.documentMarks)
         endTag(name)
+    }
+
+    /// The same for a document that `escaped(document:)` has made ready, in pieces.
+    package mutating func element(_ name: String, escaped pieces: [[UInt8]]) {
+        append("<", name, ">")
+        for piece in pieces {
+            write(atMost: piece.count) { output in
+                piece.withUnsafeBufferPointer { if let start = $0.baseAddress { output.put(start, count: $0.count) } }
+            }
+        }
+        endTag(name)
+    }
+
+    /// A document, or a part of one, as the text of an element.
+    package static func escaped(document: String) -> [UInt8] {
+        var writer = XMLWriter(declaration: false, capacity: min(document.utf8.count, 4096) * 6)
+        writer.escape(document, marks: documentMarks)
+        return writer.finish()
     }
 
     /// Writes `<name … />`.

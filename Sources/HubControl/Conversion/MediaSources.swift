@@ -30,10 +30,12 @@ final class MediaSources: Sendable {
     func input(at location: String, headers: [String: String] = [:]) async throws -> MediaInput {
         guard location.hasPrefix("/") else { return .address(location, headers: headers) }
         if [CastFiles.prefix, MediaPort.libraryPrefix].contains(where: location.hasPrefix) {
-            let response = try await mediaPort.respond(to: HTTPRequest("GET", location))
+            let response = try await mediaPort.respond(to: HTTPRequest("HEAD", location))
             guard response.status != Failure.Kind.unavailable.httpStatus else {
                 throw Failure(.unavailable, "Its disk does not answer.", hint: "`hearthcast media` names it.")
             }
+            // A track of a CD image has no file of its own.
+            if case .stream = response.body { return .address(try mediaPort.loopbackOrigin() + location) }
             guard case .file(let file, _) = response.body else {
                 throw Failure(.notFound, "Its file has gone, or cannot be read.")
             }
@@ -75,13 +77,16 @@ final class MediaSources: Sendable {
         let places = items.indices.lazy.filter {
             items[$0].ref.path.flatMap(MediaType.init(path:)).map(StreamProbe.isNeeded) == true
         }
+        var named: [(place: Int, title: String?)] = []
         for place in Array(places.prefix(LocalMedia.mostProbes)) {
             let found = await attempt("Probing") {
                 try await info(of: input(at: items[place].form.url), withTimeline: items.count == 1)
             }
             items[place].info.duration = found?.duration
-            if items[place].info.kind == .video { items[place].info.title = found?.title ?? items[place].info.title }
+            named.append((place, found?.title))
         }
+        let titles = StreamProbe.titles(ofFiles: named.map { (items[$0.place].ref.path ?? "", $0.title) })
+        for case (let video, let title?) in zip(named, titles) { items[video.place].info.title = title }
         return items
     }
 

@@ -1,19 +1,31 @@
 import HearthBase
 import HearthNet
 import HubCore
+import MediaLibrary
+import MediaModel
 import Synchronization
 
 /// Fetches pictures for browsers, whose pages load nothing but the hub's own addresses. A browser can ask only for
-/// one that the hub has shown it, under an opaque id.
+/// one that the hub has shown it, under an opaque id, or for one of the hub's own library.
 package final class Artwork: Sendable {
     package static let route = "/api/v1/artwork/"
     /// Ids are kept in two generations of this many bytes, so that the recently shown ones always work.
     private static let generationSize = 4 << 20
 
+    private static let ownPrefix = "own-"
+
     private let mediaPort: MediaPort
     private let addresses = Mutex((recent: [String: String](), older: [String: String](), size: 0))
 
     init(mediaPort: MediaPort) { self.mediaPort = mediaPort }
+
+    /// That of a picture in the hub's own library. It needs no remembering, so a page that names it can be kept.
+    static func path(forOwn file: Int) -> String { route + ownPrefix + String(file, radix: 16) }
+
+    /// Nil for an address that is not theirs to name.
+    func path(for url: String?, namedBy namer: Provenance) -> String? {
+        path(for: url.flatMap { WebAddress($0).map(namer.mayName) == true ? $0 : nil })
+    }
 
     func path(for url: String?) -> String? {
         guard let url else { return nil }
@@ -25,9 +37,16 @@ package final class Artwork: Sendable {
         return Self.route + id
     }
 
+    private static func ownPath(of id: String) -> String? {
+        guard id.hasPrefix(ownPrefix), let file = UInt(id.dropFirst(ownPrefix.count), radix: 16) else { return nil }
+        return "\(MediaPort.libraryPrefix)\(Thumbnails.Size.medium.rawValue)/\(String(file, radix: 16)).jpg"
+    }
+
     package func picture(_ id: String) async throws -> HTTPResponse {
         let missing = Failure(.notFound, "There is no such picture.", hint: "Load the list again.")
-        guard let url = addresses.withLock({ $0.recent[id] ?? $0.older[id] }) else { throw missing }
+        guard let url = Self.ownPath(of: id) ?? addresses.withLock({ $0.recent[id] ?? $0.older[id] }) else {
+            throw missing
+        }
         var call = HTTPCall.media(url.hasPrefix("/") ? try mediaPort.origin(for: .loopback) + url : url)
         call.sizeLimit = Limits.attachmentBytes
         let reply = try await call.send()

@@ -1,38 +1,8 @@
 import HearthBase
-import HearthNet
 import HubCore
+import MediaLibrary
 import MediaModel
 import Synchronization
-
-/// An item or container of a library, as the API and `browse --json` give it.
-package struct LibraryEntry: Codable, Sendable {
-    package let id: String
-    package let title: String
-    package let container: Bool
-    /// The id of its library.
-    package let library: String
-    /// The id of the container that holds it.
-    package let parent: String
-    /// For an item a `MediaKind`; for a container `album`, `artist`, `genre`, `playlist` or `folder`.
-    package let kind: String
-    package let artist: String?
-    package let album: String?
-    package let duration: Double?
-    package let childCount: Int?
-    /// A path on the web port.
-    package let artwork: String?
-}
-
-/// A stretch of a container's children, or of one library's matches.
-package struct LibraryPage: Codable, Sendable {
-    package let library: String
-    package let libraryName: String
-    /// Nil if the server does not know.
-    package let total: Int?
-    package let entries: [LibraryEntry]
-    /// Why this library gave nothing, in a search of all.
-    package let problem: String?
-}
 
 /// Browses and searches the media servers on the network.
 package final class Libraries: Sendable {
@@ -40,26 +10,42 @@ package final class Libraries: Sendable {
 
     private let core: Core
     private let artwork: Artwork
+    private let shared: Library
     /// The libraries that someone has looked at, whose changes are announced.
     private let followed = Mutex<[String: (facet: ObjectIdentifier, task: Task<Void, Never>)]>([:])
 
-    init(core: Core, artwork: Artwork) {
+    init(core: Core, shared: Library, artwork: Artwork) {
+        self.shared = shared
         self.core = core
         self.artwork = artwork
     }
 
-    /// The children of the container with that `id`, or else at that `path`. An item lists itself.
+    /// The children of the container with that `id`, or else at that `path`, as the JSON of a `LibraryPage`. An item
+    /// lists itself.
     package func browse(_ library: String?, id: String?, path: String?, from start: Int, limit: Int) async throws
-        -> LibraryPage
+        -> [UInt8]
     {
         try await using(library) { device, tree in
             let target = id == nil ? try await tree.entry(at: path ?? "") : nil
-            if let target, !target.isContainer { return page([target], total: 1, of: device, tree) }
-            let found = try await tree.browser.children(
-                of: id ?? target?.id ?? LibraryNode.rootID, from: start, limit: limit)
+            if let target, !target.isContainer { return try JSON.encode(page([target], total: 1, of: device, tree)) }
+            let container = id ?? target?.id ?? LibraryNode.rootID
+            let json = try await children(of: container, on: device, tree, from: start, limit: limit)
             core.devices.remember(device, as: .library)
-            return page(found.nodes, total: found.total, of: device, tree)
+            return json
         }
+    }
+
+    private func children(of id: String, on device: Device, _ tree: LibraryTree, from start: Int, limit: Int)
+        async throws -> [UInt8]
+    {
+        // What is wrong with an id is left for the server to say, as any other library's would.
+        if let own = own(device),
+            let json = await attempt("Browsing", { try await own.children(of: id, from: start, limit: limit) })
+        {
+            return json
+        }
+        let found = try await tree.browser.children(of: id, from: start, limit: limit)
+        return try JSON.encode(page(found.nodes, total: found.total, of: device, tree))
     }
 
     /// An entry's ancestors below the root, and then the entry itself.
@@ -84,6 +70,7 @@ package final class Libraries: Sendable {
         }
         @Sendable func search(_ library: String) async throws -> LibraryPage {
             try await using(library) { device, tree in
+                if let own = own(device) { return try await own.search(text, from: start, limit: limit) }
                 let found = try await withDeadline(Self.searchTime, waitingFor: device.name) {
                     try await tree.search(text, from: start, limit: limit)
                 }
@@ -103,9 +90,11 @@ package final class Libraries: Sendable {
         }
     }
 
-    /// What can be played of entries, each given by its id or else its path.
-    func items(_ library: String?, ids: [String], paths: [String]) async throws -> [MediaItem] {
-        try await using(library) { _, tree in
+    /// What can be played of entries, each given by its id or else its path. For one chapter of a book, `start` is
+    /// where in the item it begins.
+    func items(_ library: String?, ids: [String], paths: [String]) async throws -> (items: [MediaItem], start: Double?)
+    {
+        try await using(library) { device, tree in
             var entries = [LibraryNode]()
             var items = [MediaItem]()
             for id in ids { entries.append(try await tree.browser.node(id)) }
@@ -120,7 +109,13 @@ package final class Libraries: Sendable {
                     hint: "`hearthcast browse` shows what is there.")
             }
             let libraries = core.libraryOrigins
-            return items.map { libraries.identified($0, listedBy: tree.browser.record.id) }
+            func identified(_ item: MediaItem) -> MediaItem {
+                libraries.identified(item, listedBy: tree.browser.record.id)
+            }
+            guard let own = own(device) else { return (items.map(identified), nil) }
+            return try await own.wholeBooks(in: items.map(identified)) { id in
+                try await tree.browser.node(id).item(namedBy: tree.namer).map(identified)
+            }
         }
     }
 
@@ -129,6 +124,11 @@ package final class Libraries: Sendable {
         for id in followed.withLock({ Array($0.keys) }) where core.devices[id]?.isOnline != true {
             followed.withLock { $0.removeValue(forKey: id) }?.task.cancel()
         }
+    }
+
+    private func own(_ device: Device) -> OwnLibrary? {
+        guard core.options.isServing, device.id == core.ownLibrary?.id else { return nil }
+        return OwnLibrary(library: shared, device: device, artwork: artwork)
     }
 
     private func using<Value>(_ wanted: String?, _ work: (Device, LibraryTree) async throws -> Value) async throws
@@ -160,11 +160,10 @@ package final class Libraries: Sendable {
     }
 
     private func entry(_ node: LibraryNode, of device: Device, _ tree: LibraryTree) -> LibraryEntry {
-        let picture = node.artwork.flatMap { WebAddress($0).map(tree.namer.mayName) == true ? $0 : nil }
-        return LibraryEntry(
+        LibraryEntry(
             id: node.id, title: node.title, container: node.isContainer, library: device.id,
             parent: node.parentID, kind: node.container?.rawValue ?? node.info.kind.rawValue,
             artist: node.info.artist, album: node.info.album, duration: node.info.duration,
-            childCount: node.childCount, artwork: artwork.path(for: picture))
+            childCount: node.childCount, artwork: artwork.path(for: node.artwork, namedBy: tree.namer))
     }
 }

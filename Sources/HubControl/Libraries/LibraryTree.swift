@@ -57,8 +57,10 @@ struct LibraryTree: Sendable {
         var seen = Set<String>()
         var listing = Budget.Listing()
         func take(_ nodes: [LibraryNode]) throws {
-            let fresh = nodes.compactMap { $0.item(namedBy: namer) }.filter { !seen.contains($0.form.url) }
-            seen.formUnion(fresh.map(\.form.url))
+            let fresh = nodes.compactMap { $0.item(namedBy: namer) }.filter {
+                !$0.addresses.contains(where: seen.contains)
+            }
+            seen.formUnion(fresh.flatMap(\.addresses))
             try listing.add(fresh.lazy.flatMap(\.texts))
             found += fresh
             try PlayQueue.checkRoom(for: found.count, limit: Limits.queueEntries)
@@ -129,6 +131,11 @@ struct LibraryTree: Sendable {
 }
 
 extension MediaItem {
+    /// Those by which it is known again. A song may be kept in several formats, each listed by itself too.
+    fileprivate var addresses: [String] {
+        [form.url] + alternatives.filter { info.kind == .audio && $0.size != nil }.map(\.url)
+    }
+
     /// What takes its memory.
     fileprivate var texts: [String?] {
         var texts: [String?] = [info.title, info.artist, info.album, artwork]

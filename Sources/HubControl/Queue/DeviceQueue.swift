@@ -228,9 +228,10 @@ actor DeviceQueue: PlayerQueue {
     func stop() async throws { try await link.stop() }
     func seek(to seconds: Double) async throws { try await link.seek(to: seconds) }
 
-    func jump(to index: Int) async throws {
+    func jump(to index: Int, from position: Double?) async throws {
         try await start(at: index)
-        try await windToResumePoint()
+        guard let position else { return try await windToResumePoint() }
+        if position > 0 { await link.wind(to: position) }
     }
 
     private func start(at index: Int) async throws {
@@ -263,7 +264,7 @@ actor DeviceQueue: PlayerQueue {
         }
         let count = try await count()
         guard count > 0 else { throw Failure.nothingQueued }
-        try await jump(to: last.queueIndex ?? (lastIndex < count ? lastIndex : 0))
+        try await jump(to: last.queueIndex ?? (lastIndex < count ? lastIndex : 0), from: nil)
     }
 
     /// An item that the player cannot be given is left out, with a note. Returns why the last such one was.

@@ -176,7 +176,9 @@ actor HubQueue: PlayerQueue {
 
     func setMode(_ mode: PlayMode) async throws { try await configure(shuffle: mode.shuffle, repeats: mode.repeats) }
 
-    func jump(to index: Int) async throws { try await begin(state.queue.ids[index]) }
+    func jump(to index: Int, from position: Double?) async throws {
+        try await begin(state.queue.ids[index], from: position)
+    }
 
     func next() async throws {
         guard let first = state.queue.first else { throw Failure.nothingQueued }

@@ -23,7 +23,8 @@ protocol PlayerQueue: Sendable {
     func clear() async throws
     func setMode(_ mode: PlayMode) async throws
 
-    func jump(to index: Int) async throws
+    /// With no `position`, a video or a book starts where it was left.
+    func jump(to index: Int, from position: Double?) async throws
     func next() async throws
     func previous() async throws
     func pause() async throws

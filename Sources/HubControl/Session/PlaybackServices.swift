@@ -24,7 +24,7 @@ struct PlaybackServices: Sendable {
         converter = Converter(folder: core.options.folders.cache + "/segments", tasks: core.tasks)
         streams = Streams(core, sources: sources, converter: converter)
         languages = Languages(settings: core.settings)
-        files = CastLibrary(core)
+        files = CastLibrary(core, converter: converter)
         artwork = Artwork(mediaPort: core.mediaPort)
         core.mediaPort.mount("/\(Streams.prefix)/") { [streams] in try await streams.respond(to: $0) }
     }

@@ -1,6 +1,7 @@
 import HearthBase
 import HearthNet
 import HubCore
+import MediaConversion
 import MediaLibrary
 import MediaModel
 import Synchronization
@@ -10,17 +11,27 @@ import Synchronization
 final class CastLibrary: Sendable {
     private static let coverPrefix = "/cover/"
     private static let subtitlesPrefix = "/subtitles/"
+    /// A track of a CD image is at `/excerpt/ID.EXCERPT.wav`.
+    private static let excerptPrefix = "/excerpt/"
 
     private let casts: CastFiles
     private let thumbnails: Thumbnails
     /// Items that were queued by another process, under the addresses that they have in this one.
     private let revivals = Mutex<[String: MediaItem]>([:])
 
-    init(_ core: Core) {
+    init(_ core: Core, converter: Converter) {
         casts = core.casts
         thumbnails = Thumbnails(folder: core.options.folders.cache + "/covers", capacity: 32 << 20)
         core.mediaPort.mount(Self.coverPrefix) { [self] in try await cover(at: $0.path) }
         core.mediaPort.mount(Self.subtitlesPrefix) { [self] in try await subtitles(at: $0.path) }
+        core.mediaPort.mount(Self.excerptPrefix) { [casts] request in
+            guard let excerpt = Self.excerpt(at: request.path),
+                let offer = try Self.castPath(request.path).flatMap(casts.servedOffer)
+            else { return .notFound }
+            var response = try await converter.respond(to: request, with: excerpt, of: offer.file.open())
+            response.headers["Content-Type"] = offer.mimeType
+            return response
+        }
     }
 
     /// Starts serving items whose locations are paths of files, and returns them with paths on the media port.
@@ -42,7 +53,10 @@ final class CastLibrary: Sendable {
             guard let file = files[item.form.url], let type = item.form.mimeType else { continue }
             let transfer = Transfer.original(mimeType: type)
             item.form.describe(transfer)
-            item.form.size = await attempt("Opening \(file.path)") { Int64(try await file.open().size) }
+            item.form.size = await attempt("Opening \(file.path)") { [excerpt = item.excerpt] in
+                let size = try await file.open().size
+                return Int64(excerpt?.size ?? size)
+            }
             item.subtitles = item.subtitles.compactMap { file in
                 ids[file.url].map { file.moved(to: "\(Self.subtitlesPrefix)\($0)\(file.labels).srt") }
             }
@@ -63,7 +77,9 @@ final class CastLibrary: Sendable {
         return zip(shared.map(\.item), paths).map { item, path in
             var item = item
             let coverID = item.artwork.flatMap { $0 == item.form.url ? Self.id(in: path) : ids[$0] }
-            item.form.url = path
+            item.form.url =
+                item.excerpt.take().map { "\(Self.excerptPrefix)\(Self.id(in: path)).\($0).\(Excerpt.fileExtension)" }
+                ?? path
             item.artwork = coverID.map { "\(Self.coverPrefix)\($0).jpg" }
             return item
         }
@@ -79,7 +95,8 @@ final class CastLibrary: Sendable {
             return file.path
         }
         for var item in items {
-            guard let own = item.ref.path else { continue }
+            guard let own = item.ref.path?.wholeFile else { continue }
+            item.excerpt = Self.excerpt(at: item.form.url)
             files[own] = files[own] ?? LocalFile(path: own)
             item.form.url = try path(behind: item.form.url) ?? own
             item.artwork = try path(behind: item.artwork)
@@ -94,7 +111,7 @@ final class CastLibrary: Sendable {
     func revived(_ item: MediaItem) async throws -> MediaItem {
         guard let path = item.ref.path, try offer(behind: item.form.url) == nil else { return item }
         if let known = revivals.withLock({ $0[item.form.url] }) { return known }
-        _ = try await OpenFile.opening(path)
+        _ = try await OpenFile.opening(path.wholeFile)
         let fresh = try await copies(of: [item], negotiator: nil).first ?? item
         revivals.withLock { $0[item.form.url] = fresh }
         return fresh
@@ -133,8 +150,12 @@ final class CastLibrary: Sendable {
     }
 
     private static func castPath(_ path: String) -> String? {
-        [CastFiles.prefix, coverPrefix, subtitlesPrefix].contains(where: path.hasPrefix)
+        [CastFiles.prefix, coverPrefix, subtitlesPrefix, excerptPrefix].contains(where: path.hasPrefix)
             ? CastFiles.prefix + id(in: path) : nil
+    }
+
+    private static func excerpt(at path: String) -> Excerpt? {
+        path.hasPrefix(excerptPrefix) ? Excerpt(path.fileStem.fileExtension) : nil
     }
 
     private static func id(in path: String) -> String { String(path.fileName.prefix { $0 != "." }) }

@@ -9,6 +9,7 @@ package struct LocalEntry: Codable, Sendable {
     let isFile: Bool
     private var streams: [MediaStream]?
     private var subtitles: [SubtitleFile]?
+    private var excerpt: Excerpt?
     /// Whether it comes from a saved playlist, where someone else may have put it.
     private var wasSaved: Bool?
 
@@ -21,8 +22,8 @@ package struct LocalEntry: Codable, Sendable {
     }
 
     /// Everything that files, folders and playlist files hold, in order. They are read with this process's rights.
-    package static func all(in paths: [String]) async throws -> [LocalEntry] {
-        try await LocalMedia.expand(paths).map { entry in
+    package static func all(in paths: [String], tagEncodings: [String: String] = [:]) async throws -> [LocalEntry] {
+        try await LocalMedia.expand(paths, tagEncodings: TagEncodings(tagEncodings)).map { entry in
             switch entry {
             case .remote(let remote):
                 LocalEntry(address: remote.location, title: remote.title, duration: remote.duration)
@@ -36,6 +37,10 @@ package struct LocalEntry: Codable, Sendable {
         var entries: [LocalEntry] = []
         for track in tracks {
             var entry = LocalEntry(saved: track)
+            if entry.isFile, track.url.fileAndPart != nil {
+                entries += await attempt("Reading \(track.url)") { try await all(in: [track.url]) } ?? []
+                continue
+            }
             if entry.isFile {
                 guard let path = await attempt("Finding \(track.url)", track.url.resolvingLinks) else { continue }
                 if track.kind == .video {
@@ -65,23 +70,29 @@ package struct LocalEntry: Codable, Sendable {
         track.artist = details.artist
         track.album = details.album
         track.duration = details.duration
-        track.artwork = details.hasPicture || kind == .image ? file.path : file.cover
+        let own = file.path.wholeFile
+        track.artwork =
+            details.picture == .frontCover || kind == .image
+            ? own : file.cover ?? (details.picture == .other ? own : nil)
         track.sampleRate = kind == .audio ? details.sampleRate : nil
         self.track = track
         isFile = true
         streams = details.streams
         subtitles = file.subtitles
+        excerpt = file.excerpt
     }
 
     /// The files that it needs.
     package var paths: [String] {
-        isFile ? [track.url, track.artwork].compactMap(\.self) + (subtitles ?? []).map(\.url) : []
+        isFile ? [track.url.wholeFile, track.artwork].compactMap(\.self) + (subtitles ?? []).map(\.url) : []
     }
 
     /// A file's item, whose locations are still paths.
     func item(namedBy namer: Provenance) -> MediaItem {
         var item = MediaItem(MediaRef(.file(path: track.url), namedBy: namer), track: track, streams: streams ?? [])
+        item.form.url = track.url.wholeFile
         item.subtitles = subtitles ?? []
+        item.excerpt = excerpt
         return item
     }
 }

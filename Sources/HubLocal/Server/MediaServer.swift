@@ -37,11 +37,22 @@ package final class MediaServer: Sendable {
         var scan = core.options.isServing ? library.scanStatus : ScanStatus()
         if !core.options.isServing { scan.notice = await diagnose().map(\.message).joined(separator: " ").nonEmpty }
         return MediaStatus(
-            library: core.ownLibrary?.id, folders: try library.settings.folders(), scan: scan,
+            library: core.ownLibrary?.id, folders: try library.settings.folders(), tagEncodings: try tagEncodings(),
+            scan: scan,
             away: library.disks.filter(\.isAway).map(\.mountPoint), totals: try await library.totals())
     }
 
-    package func share(_ folder: String) async throws { try await offload { try self.library.share([folder]) } }
+    package func share(_ folder: String, tagEncoding: String? = nil) async throws {
+        try await offload { try self.library.share([folder], tagEncoding: tagEncoding) }
+    }
+
+    /// Those that shared folders name, by their paths.
+    package func tagEncodings() throws -> [String: String] { try library.settings.tagEncodings().byFolder }
+
+    package func setTagEncoding(_ name: String, of folder: String) async throws {
+        try await offload { try self.library.setTagEncoding(name, of: folder) }
+    }
+
     package func unshare(_ folder: String) async throws { try await offload { try self.library.unshare(folder) } }
 
     /// Asks the shared folders' disks, and tells of those and any others that are away.
@@ -91,6 +102,8 @@ package struct MediaStatus: Codable, Sendable {
     /// The id of the device that is this hub's own library, once the hub has found it.
     package let library: String?
     package let folders: [String]
+    /// The encoding of old ID3 tags, for each folder that names one.
+    package let tagEncodings: [String: String]
     /// The event `scan` carries each change of this.
     package let scan: ScanStatus
     /// The mount points of the disks that do not answer. `scan.notice` says the same in words.

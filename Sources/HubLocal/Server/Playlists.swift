@@ -171,7 +171,9 @@ package struct Playlists: Sendable {
             } else if !source.hasPrefix("/") {
                 throw Failure(.notFound, "\"\(source)\" is not a file, a folder, an address or a library id.")
             } else if namer.mayNameFiles {
-                items += try await LocalMedia.expand([source], probe: MediaProbe()).map(PlaylistItem.init)
+                let encodings = try library.settings.tagEncodings()
+                items += try await LocalMedia.expand([source], tagEncodings: encodings, probe: MediaProbe()).map(
+                    PlaylistItem.init)
             } else {
                 throw Failure(.forbidden, "Only the command line can name files on the hub's machine.")
             }

@@ -5,45 +5,80 @@ import MediaModel
 struct Companions {
     /// Best first.
     private static let coverStems = ["cover", "folder", "front", "album", "albumart", "poster"]
+    /// Beside music or films, a picture whose name ends in one of these words is part of the packaging.
+    private static let packagingWords: Set<Substring> = [
+        "front", "cover", "back", "inlay", "inside", "tray", "booklet", "cd", "disc", "cdart", "discart", "fanart",
+        "backdrop", "banner", "landscape", "clearart", "clearlogo", "thumb",
+    ]
+    private static let scanFolders: Set = ["scans", "artwork", "covers", "art"]
 
     private let folder: String
     /// The path of the picture that stands for the whole folder.
     private(set) var cover: String?
+    /// By name in lower case and without its extension.
     private var pictures: [String: String] = [:]
     private let subtitles: SubtitleFinder
+    private var hasReleases = false
 
     /// - Parameter entries: What `folder` holds. A disc's folder with no cover is given that of the folder above.
     init(folder: String, entries: [FolderListing.Entry]) {
         self.folder = folder
         subtitles = SubtitleFinder(folder: folder, entries: entries)
-        for entry in entries where entry.kind != .folder && MediaType(path: entry.name)?.kind == .photo {
-            let stem = entry.name.fileStem.lowercased()
-            pictures[stem] = min(entry.name, pictures[stem] ?? entry.name)
+        var hasMusic = false
+        var hasDiscs = false
+        for entry in entries {
+            guard entry.kind != .folder else {
+                hasDiscs = hasDiscs || DiscLabel(folder: entry.name) != nil
+                continue
+            }
+            switch entry.type?.kind {
+            case .audio: hasMusic = true
+            case .video: hasReleases = true
+            case .photo where entry.size > 0:
+                let stem = entry.name.fileStem.lowercased()
+                pictures[stem] = min(entry.name, pictures[stem] ?? entry.name)
+            default: hasReleases = hasReleases || entry.name.fileExtension == NFO.fileExtension
+            }
         }
-        cover = Self.coverStems.lazy.compactMap { [pictures] in pictures[$0] }.first.map(folder.appending(component:))
-        if cover == nil, DiscLabel(ending: folder.fileName)?.rest.isEmpty == true {
+        hasReleases = hasReleases || hasMusic || hasDiscs
+        cover = Self.coverStems.lazy.compactMap(path).first
+        if hasMusic || hasDiscs { cover = cover ?? frontCover ?? scannedCover(among: entries) }
+        if cover == nil, !hasDiscs, DiscLabel(folder: folder.fileName)?.rest.isEmpty == true {
             cover = Companions(listing: folder.parentFolder).cover
         }
     }
 
-    init(listing folder: String) {
-        // A folder that cannot be listed offers no cover or subtitles; its media plays without.
-        let entries = (try? FolderListing(path: folder))?.entries ?? []
-        self.init(folder: folder, entries: entries)
-    }
+    /// A folder that cannot be listed offers no cover or subtitles; its media plays without.
+    init(listing folder: String) { self.init(folder: folder, entries: FolderListing.entries(in: folder)) }
 
-    /// Whether a picture is artwork, and so does not belong among the photos.
+    /// Whether a picture is artwork wherever it lies, and so does not belong among the photos.
     static func isArtwork(_ name: String) -> Bool {
         let stem = name.fileStem.lowercased()
         return coverStems.contains(stem) || stem.hasPrefix("albumart") || stem.hasSuffix("-poster")
     }
 
+    /// The same for a picture in this folder.
+    func isArtwork(_ name: String) -> Bool {
+        let isPackaging = hasReleases && Self.words(in: name.fileStem).last.map(Self.packagingWords.contains) == true
+        return isPackaging || Self.isArtwork(name)
+    }
+
+    static func holdsScans(_ folder: String) -> Bool { scanFolders.contains(folder.lowercasedASCII) }
+
     /// The path of the picture for one track or video: its namesake, or else the folder's.
     func cover(for name: String) -> String? {
         guard !pictures.isEmpty else { return cover }
         let stem = name.fileStem.lowercased()
-        return (pictures[stem + "-poster"] ?? pictures[stem]).map(folder.appending(component:)) ?? cover
+        return path(stem + "-poster") ?? path(stem + "-thumb") ?? path(stem) ?? cover
     }
+
+    /// By Kodi's names, such as `season01-poster.jpg`.
+    func poster(ofSeason number: Int) -> String? {
+        let stem = number == 0 ? "season-specials" : number < 10 ? "season0\(number)" : "season\(number)"
+        return path(stem + "-poster") ?? path(stem)
+    }
+
+    var seasonPosters: [String] { pictures.filter { $0.key.hasPrefix("season") }.map(\.value).sorted() }
 
     /// The paths of a video's subtitles from this folder, the one without a language first.
     func subtitles(for name: String) -> [String] { subtitles.paths(for: name) }
@@ -52,4 +87,28 @@ struct Companions {
     func subtitleFiles(for name: String) -> [SubtitleFile] {
         subtitles(for: name).map { SubtitleFile(url: folder.appending(component: $0), name: $0, after: name.fileStem) }
     }
+
+    private func path(_ stem: String) -> String? { pictures[stem].map(folder.appending(component:)) }
+
+    /// One such as `Night Ferry - Front.jpg`, or Windows Media Player's.
+    private var frontCover: String? {
+        let stems = pictures.keys.sorted().map { (stem: $0, words: Self.words(in: $0)) }.filter {
+            !$0.words.contains("back")
+        }
+        let found = ["front", "cover", "albumart"].lazy.compactMap { word in
+            stems.first { $0.words.contains(word[...]) }
+        }
+        return found.first.flatMap { path($0.stem) }
+    }
+
+    private func scannedCover(among entries: [FolderListing.Entry]) -> String? {
+        guard let name = entries.filter({ $0.kind == .folder && Self.holdsScans($0.name) }).map(\.name).min() else {
+            return nil
+        }
+        let path = folder.appending(component: name)
+        let scans = Companions(folder: path, entries: FolderListing.entries(in: path).filter { $0.kind == .file })
+        return scans.cover ?? scans.frontCover
+    }
+
+    private static func words(in stem: String) -> [Substring] { stem.lowercased().split { !$0.isLetter } }
 }

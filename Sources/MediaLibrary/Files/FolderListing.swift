@@ -2,7 +2,7 @@ import Glibc
 import HearthBase
 import MediaModel
 
-/// What one folder holds, less hidden files and the litter of file servers. Links are not followed.
+/// What one folder holds, less the systems' own litter. Links are not followed.
 struct FolderListing: Sendable {
     struct Entry: Sendable {
         enum Kind { case file, folder, link }
@@ -14,13 +14,17 @@ struct FolderListing: Sendable {
         let modified: Int
         /// When the file was last written, moved or given other permissions, in nanoseconds since 1970.
         let changed: Int
-    }
+        /// By its name; nil for a folder and for what is not media.
+        var type: MediaType?
 
-    private static let litter: Set = ["@eaDir", "#recycle", "$RECYCLE.BIN", "System Volume Information", "lost+found"]
+        /// Differs whenever the file does, even if a tag editor has kept its size and its modification time.
+        var stamp: Int { (changed &* 31 &+ modified) &* 31 &+ size }
+    }
 
     private(set) var entries: [Entry] = []
     /// Entries that had to be left out, by name, with the reason.
     private(set) var skipped: [(name: String, reason: String)] = []
+    private(set) var litterCount = 0
 
     /// It blocks, for no longer than it takes to find that the disk is away.
     init(path: String) throws(Failure) {
@@ -44,21 +48,29 @@ struct FolderListing: Sendable {
             add(name, in: dirfd(folder)) { mayBeFolder && mounts.disk(mountedAt: path.appending(component: $0)) != nil }
         }
         guard errno == 0 else { throw Failure(errno: errno, doing: "read the folder") }
+        if entries.contains(where: { Self.hasDotFirst($0.name) && Litter.isSignOfHome($0.name) }) {
+            litterCount += entries.count { Self.hasDotFirst($0.name) }
+            entries.removeAll { Self.hasDotFirst($0.name) }
+        }
     }
 
-    static func isIgnored(_ name: String) -> Bool { name.utf8.first == UInt8(ascii: ".") || litter.contains(name) }
+    /// Nothing, for a folder that cannot be listed. It blocks.
+    static func entries(in folder: String) -> [Entry] {
+        attempt("Listing \(folder)") { try FolderListing(path: folder).entries } ?? []
+    }
+
+    static func hasDotFirst(_ name: String) -> Bool { name.utf8.first == UInt8(ascii: ".") }
 
     private mutating func add(_ rawName: UnsafePointer<CChar>, in folder: Int32, isMountPoint: (String) -> Bool) {
-        guard rawName.pointee != UInt8(ascii: ".") else { return }
         guard let name = String(validatingCString: rawName) else {
             return skipped.append((String(cString: rawName), "Its name is not UTF-8. Rename it."))
         }
+        guard name != ".", name != ".." else { return }
+        guard !Litter.includes(name) else { return litterCount += 1 }
+        let type = MediaType(path: name)
         // Looking at it would ask the other disk, which may be away.
-        if isMountPoint(name), MediaType(path: name) == nil {
-            if !Self.litter.contains(name) {
-                entries.append(Entry(name: name, kind: .folder, size: 0, modified: 0, changed: 0))
-            }
-            return
+        if type == nil, isMountPoint(name) {
+            return entries.append(Entry(name: name, kind: .folder, size: 0, modified: 0, changed: 0))
         }
         var status = stat()
         guard fstatat(folder, rawName, &status, AT_SYMLINK_NOFOLLOW) == 0 else {
@@ -69,11 +81,13 @@ struct FolderListing: Sendable {
         switch status.st_mode & S_IFMT {
         case S_IFREG: kind = .file
         case S_IFLNK: kind = .link
-        case S_IFDIR where !Self.litter.contains(name): kind = .folder
+        case S_IFDIR: kind = .folder
         default: return
         }
         let changed = status.st_ctim.tv_sec &* 1_000_000_000 &+ status.st_ctim.tv_nsec
         entries.append(
-            Entry(name: name, kind: kind, size: status.st_size, modified: status.st_mtim.tv_sec, changed: changed))
+            Entry(
+                name: name, kind: kind, size: status.st_size, modified: status.st_mtim.tv_sec, changed: changed,
+                type: kind == .folder ? nil : type))
     }
 }

@@ -16,15 +16,18 @@ struct LocalFinder: Sendable {
     /// What was left out, and why.
     private(set) var notes: [String] = []
     private var count = 0
-    private var companions: [String: Companions] = [:]
+    private var surroundings: [String: (companions: Companions, cueSheets: CueSheets)] = [:]
 
     init(_ paths: [String]) throws {
         for given in paths {
-            let path = try given.resolvingLinksBlocking()
+            let whole = try given.wholeFile.resolvingLinksBlocking()
+            let path = given.fileAndPart.map { whole.appending(part: $0.number) } ?? whole
             if try Disk.holding(path).runBlocking({ Self.isFolder(path) }) {
                 try addFolder(path)
             } else if PlaylistFile.isPlaylist(path: path) {
                 try addPlaylist(path)
+            } else if path.fileExtension == CueSheet.fileExtension {
+                try addCueSheet(path)
             } else if let file = file(at: path) ?? file(at: given) {
                 try add([file], from: .named)
             } else {
@@ -62,6 +65,9 @@ struct LocalFinder: Sendable {
                 return entry.kind == .folder || mayLinkToFolder
             }
             waiting += paths(subfolders).compactMap(\.realPath).filter { !folder.isInside($0) }.reversed()
+            notes += (surroundings[folder]?.cueSheets.problems ?? [:]).map {
+                "Skipped \(folder.appending(component: $0)): \($1)"
+            }.sorted()
             total += found.last?.count ?? 0
             try Limits.checkPlaylist(count: total)
         }
@@ -96,15 +102,36 @@ struct LocalFinder: Sendable {
         try add(entries, from: .playlist)
     }
 
-    private mutating func file(at path: String) -> LocalMedia.Entry? {
-        guard let type = MediaType(path: path) else { return nil }
+    private mutating func addCueSheet(_ path: String) throws {
         let folder = path.parentFolder
-        let name = path.fileName
-        let beside = companions[folder] ?? Companions(listing: folder)
-        companions[folder] = beside
+        let entries = FolderListing.entries(in: folder).filter { $0.type != nil || $0.name == path.fileName }
+        let sheets = CueSheets(folder: folder, entries: entries)
+        if let problem = sheets.problems[path.fileName] { throw Failure(.invalid, problem).concerning(path) }
+        let named = sheets.matches.sorted { ($0.value.parts[0].number, $0.key) < ($1.value.parts[0].number, $1.key) }
+        let files = named.compactMap { name, match -> LocalMedia.Entry? in
+            guard var found = file(at: folder.appending(component: name))?.file else { return nil }
+            found.cueSheet = match
+            return .file(found)
+        }
+        try add(files, from: .folder)
+    }
+
+    private mutating func file(at path: String) -> LocalMedia.Entry? {
+        guard let type = MediaType(path: path.wholeFile) else { return nil }
+        let folder = path.parentFolder
+        let name = path.wholeFile.fileName
+        let (beside, cueSheets) = surroundings[folder] ?? Self.surroundings(in: folder)
+        surroundings[folder] = (beside, cueSheets)
         let subtitles = type.kind == .video ? beside.subtitleFiles(for: name) : []
         let cover = type.kind == .photo ? nil : beside.cover(for: name)
-        return .file(LocalMedia.File(path: path, type: type, cover: cover, subtitles: subtitles))
+        return .file(
+            LocalMedia.File(
+                path: path, type: type, cover: cover, subtitles: subtitles, cueSheet: cueSheets.matches[name]))
+    }
+
+    private static func surroundings(in folder: String) -> (Companions, CueSheets) {
+        let entries = FolderListing.entries(in: folder)
+        return (Companions(folder: folder, entries: entries), CueSheets(folder: folder, entries: entries))
     }
 
     private mutating func add(_ entries: [LocalMedia.Entry], from source: Group.Source) throws {

@@ -1,5 +1,6 @@
 import HearthBase
 import HearthStore
+import MediaModel
 
 /// Finds the files that a playlist names, though it may have been written on another system or before a move.
 struct PlaylistLocator {
@@ -11,6 +12,7 @@ struct PlaylistLocator {
 
     /// The real path of the file, or nil if it cannot be found.
     mutating func locate(_ location: String) -> String? {
+        if let (file, number) = location.fileAndPart { return locate(file)?.appending(part: number) }
         let isURL = location.prefix(5).lowercased() == "file:"
         let written = isURL ? String(location.dropFirst(5).trimmingPrefix("//localhost")).percentDecoded : location
         if let exact = (written.hasPrefix("/") ? written : folder.appending(component: written)).realPath {
@@ -48,8 +50,7 @@ struct PlaylistLocator {
 
     private mutating func lookAlike(of name: String, in folder: String) -> String? {
         if names[folder] == nil {
-            // A folder that cannot be listed holds no match.
-            let listed = (try? FolderListing(path: folder))?.entries.map(\.name) ?? []
+            let listed = FolderListing.entries(in: folder).map(\.name)
             names[folder] = Dictionary(listed.map { ($0.folded, $0) }) { min($0, $1) }
         }
         return names[folder]?[name.folded].flatMap { folder.appending(component: $0).realPath }

@@ -17,6 +17,8 @@ package final class Thumbnails: Sendable {
 
     private let folder: String
     private let capacity: Int
+    /// Finds the front cover among a file's pictures.
+    private let probe = MediaProbe()
     private let turns = AsyncLock(width: 2)
     /// Whoever asks for a picture that is being made waits for that one.
     private let making = KeyedLock()
@@ -30,7 +32,7 @@ package final class Thumbnails: Sendable {
         self.capacity = capacity
     }
 
-    /// A picture for a file: a photo itself, a track's embedded cover, or a frame from early in a video.
+    /// A picture for a file: a photo itself, an embedded cover, or a frame from early in a video.
     ///
     /// - Parameters:
     ///   - name: Stands for the file.
@@ -43,24 +45,29 @@ package final class Thumbnails: Sendable {
             if let outcome = unkept.withLock({ $0[path] }) { return try outcome.get() }
             if let kept = try await disk.run({ Self.load(path) }) { return kept }
             do {
-                let jpeg = try await turns.withLock { try await Self.make(from: file, size: size, at: seconds) }
+                let jpeg = try await turns.withLock { try await make(from: file, size: size, at: seconds) }
                 if try await !disk.run({ self.keep(jpeg, at: path) }) { unkept.withLock { $0[path] = .success(jpeg) } }
                 return jpeg
-            } catch let failure as Failure where failure.kind == .notFound || failure.kind == .refused {
+            } catch let failure as Failure where [.notFound, .refused, .invalid].contains(failure.kind) {
                 unkept.withLock { $0[path] = .failure(failure) }
                 throw failure
             }
         }
     }
 
-    private static func make(from file: OpenFile, size: Size, at seconds: Double) async throws -> [UInt8] {
+    private func make(from file: OpenFile, size: Size, at seconds: Double) async throws -> [UInt8] {
         if try await file.disk.run({ try ImageHeader.read(using: file.read) }) != nil {
             return try await PhotoConversion.jpeg(of: file, within: size.box, quality: 85)
         }
-        let jpeg = try await PhotoConversion.frame(of: .file(file), within: size.box, at: seconds)
-        guard jpeg.isEmpty else { return jpeg }
-        guard seconds > 0 else { throw Failure(.notFound, "The file has no picture.") }
-        return try await make(from: file, size: size, at: 0)
+        let report = try await probe.report(on: .file(file), withTimeline: false)
+        if let cover = report.cover {
+            return try await PhotoConversion.frame(of: .file(file), stream: cover, within: size.box)
+        }
+        for time in seconds > 0 ? [seconds, 0] : [0] where report.info.video != nil {
+            let jpeg = try await PhotoConversion.frame(of: .file(file), within: size.box, at: time)
+            if !jpeg.isEmpty { return jpeg }
+        }
+        throw Failure(.notFound, "The file has no picture.")
     }
 
     private static func load(_ path: String) -> [UInt8]? {

@@ -32,3 +32,28 @@ extension DiscLabel {
         self.init(number: number, rest: String(Substring(bytes)))
     }
 }
+
+extension DiscLabel {
+    private static let words = ["cd", "disc", "disk", "disque", "disco", "lp", "side", "seite", "tape"]
+    private static let numberWords = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+    private static let romanNumbers = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
+
+    /// A folder's name may also begin with the label, as in "CD1 - Live", "Disc Two" or "Side B".
+    init?(folder name: String) {
+        guard let label = DiscLabel(ending: name) ?? DiscLabel(beginning: name) else { return nil }
+        self = label
+    }
+
+    private init?(beginning name: String) {
+        let lower = name.lowercasedASCII
+        guard let word = Self.words.last(where: lower.hasPrefix) else { return nil }
+        let rest = lower.dropFirst(word.count)
+        let label = rest.drop(while: " _-.".contains)
+        let digits = label.prefix(while: \.isNumber)
+        let spelt = label.count < rest.count ? String(label.prefix(while: \.isLetter)) : ""
+        let side = word.hasPrefix("s") && spelt.count == 1 ? Array("abcdefgh").firstIndex(of: Character(spelt)) : nil
+        let place = side ?? Self.numberWords.firstIndex(of: spelt) ?? Self.romanNumbers.firstIndex(of: spelt)
+        guard let number = Int(digits) ?? place.map({ $0 + 1 }), number < 100 else { return nil }
+        self.init(number: number, rest: "")
+    }
+}

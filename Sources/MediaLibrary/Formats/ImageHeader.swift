@@ -7,6 +7,8 @@ package enum ImageHeader {
     package typealias Source = (_ offset: Int, _ count: Int) throws -> [UInt8]
 
     private static let mostSegments = 256
+    /// A PNG's picture may be cut into pieces of 8 KB.
+    private static let mostChunks = 4_096
     private static let heifBrands = ["heic", "heix", "hevc", "mif1", "msf1", "avif", "avis"]
 
     /// A photo as one stream. Nil if it is no picture.
@@ -34,7 +36,7 @@ package enum ImageHeader {
         return has("BM") && has("\0\0\0\0", at: 6) ? "image/bmp" : nil
     }
 
-    /// Nil if it is no picture. The size of HEIC, AVIF, TIFF and BMP is left unknown.
+    /// Nil if it is no picture. A size that its header does not give where expected is left unknown.
     static func read(using source: Source) throws -> MediaDetails? {
         let head = try source(0, 32)
         var details = MediaDetails()
@@ -51,7 +53,13 @@ package enum ImageHeader {
         case "image/gif":
             details.width = head.number(at: 6, size: 2, bigEndian: false)
             details.height = head.number(at: 8, size: 2, bigEndian: false)
-        default: return details
+        case "image/tiff": return readTIFF(source)
+        case "image/bmp": return readBMP(head)
+        default:
+            let header = try HEIFHeader(source)
+            note(header.exif, in: &details)
+            details.orientation = nil
+            return details.sized(header.width, header.height)
         }
         return (details.width ?? 0) > 0 && (details.height ?? 0) > 0 ? details : nil
     }
@@ -63,11 +71,30 @@ package enum ImageHeader {
         details.orientation = details.orientation ?? exif.orientation
     }
 
+    private static func readTIFF(_ source: Source) -> MediaDetails {
+        withoutActuallyEscaping(source) { source in
+            let exif = Exif { offset, count in attempt("Reading a TIFF") { try source(offset, count) } ?? [] }
+            var details = MediaDetails()
+            details.date = time(in: exif)
+            details.orientation = exif.orientation
+            return details.sized(exif.width, exif.height)
+        }
+    }
+
+    private static func readBMP(_ head: [UInt8]) -> MediaDetails {
+        // A picture that is stored from the top down has a negative height.
+        func length(at offset: Int) -> Int? {
+            head.number(at: offset, size: 4, bigEndian: false).map { abs(Int(Int32(truncatingIfNeeded: $0))) }
+        }
+        return MediaDetails().sized(length(at: 18), length(at: 22))
+    }
+
+    /// Some programs write it after the picture.
     private static func exifInPNG(_ source: Source) throws -> [UInt8]? {
         var offset = 8
-        for _ in 0..<mostSegments {
+        for _ in 0..<mostChunks {
             let chunk = try source(offset, 8)
-            guard let length = chunk.number(at: 0, size: 4), !chunk.dropFirst(4).starts(with: "IDAT".utf8) else {
+            guard let length = chunk.number(at: 0, size: 4), !chunk.dropFirst(4).starts(with: "IEND".utf8) else {
                 break
             }
             if chunk.dropFirst(4).starts(with: "eXIf".utf8) { return try source(offset + 8, min(length, 1 << 16)) }
@@ -120,14 +147,24 @@ package enum ImageHeader {
         }
     }
 
-    /// Exif's DateTimeOriginal, or else its DateTime, as `YYYY-MM-DDTHH:MM:SS`.
+    /// The first of Exif's times that is one, as `YYYY-MM-DDTHH:MM:SS`.
     private static func time(in exif: Exif) -> String? {
         for text in exif.times {
-            guard let day = MediaDetails.day(from: String(decoding: text, as: UTF8.self)) else { continue }
+            guard let day = MediaDetails.day(from: String(decoding: text.prefix(10), as: UTF8.self)) else { continue }
             let time = text.dropFirst(11)
             let isTime = time.count == 8 && time.allSatisfy { $0.isDigit || $0 == UInt8(ascii: ":") }
             return day + "T" + (isTime ? String(decoding: time, as: UTF8.self) : "00:00:00")
         }
         return nil
+    }
+}
+
+extension MediaDetails {
+    fileprivate func sized(_ width: Int?, _ height: Int?) -> MediaDetails {
+        guard let width, let height, Quantity.pixels.holds(width), Quantity.pixels.holds(height) else { return self }
+        var details = self
+        details.width = width
+        details.height = height
+        return details
     }
 }

@@ -1,7 +1,7 @@
 import HearthBase
 import HearthNet
 
-/// Playlists and subtitles, which people save in any encoding and with any line ending.
+/// Playlists, subtitles, cue sheets and `.nfo` files, which people save in any encoding and with any line ending.
 struct TextFile {
     static let largest = Limits.playlistBytes
 
@@ -33,7 +33,12 @@ struct TextFile {
         guessedEncoding.map { "\(subject) was read as \($0). If that is wrong, save it as UTF-8." }
     }
 
-    static func contents(of file: OpenFile, named name: String) throws -> [UInt8] {
+    /// Those of a file in a folder that was just listed. It blocks.
+    static func contents(at path: String, atMost largest: Int) throws -> [UInt8] {
+        try Disk.holding(path).runBlocking { try contents(of: OpenFile(shared: path), named: "It", atMost: largest) }
+    }
+
+    static func contents(of file: OpenFile, named name: String, atMost largest: Int = largest) throws -> [UInt8] {
         guard file.size <= largest else {
             throw Failure(
                 .limit, "\(name) is larger than \(Limits.describe(bytes: largest)), the limit for a text file.")

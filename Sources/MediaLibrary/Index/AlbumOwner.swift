@@ -6,6 +6,7 @@ enum AlbumOwner {
 
     /// One of the tracks that lie in the same folder (or its disc folders) and have the same album title.
     struct Track {
+        let title: String
         var artist: String?
         /// As tagged.
         var albumArtist: String?
@@ -16,10 +17,12 @@ enum AlbumOwner {
 
     /// The album artist of each track; nil if no track names anybody.
     static func infer(_ tracks: [Track]) -> [String?] {
-        let positions = tracks.compactMap { track in track.number.map { [track.disc ?? 1, $0] } }
+        // A song that is kept in two formats counts once.
+        let songs = Dictionary(grouping: tracks.filter { $0.number != nil }) { [$0.disc ?? 1, $0.number] }
+        let hasOneSongEach = songs.values.allSatisfy { Set($0.map { [$0.title, $0.artist] }).count == 1 }
         let tagged = Set(tracks.compactMap(\.albumArtist?.folded))
         // Two first tracks by different people are two albums that happen to share a title.
-        let isOneAlbum = Set(positions).count == positions.count && tagged.count <= 1
+        let isOneAlbum = hasOneSongEach && tagged.count <= 1
         let common = isOneAlbum ? commonOwner(of: tracks) : nil
         return tracks.map { $0.albumArtist ?? common ?? ($0.isCompilation ? various : $0.artist) }
     }

@@ -6,6 +6,8 @@ struct FileRecord: Sendable {
     let folder: String
     let name: String
     var kind: ObjectKind
+    /// The extension of the type that it is, if it is media.
+    var form: String?
     var size = 0
     /// In seconds since 1970; 0 for what is not a file. It dates a photo that has no date of its own.
     var modified = 0
@@ -16,11 +18,16 @@ struct FileRecord: Sendable {
     var beside = Beside()
     /// Whether it replaces a row.
     var isKnown = false
+    var tagEncoding = TagEncodings.usual
+    var cueSheet: CueSheets.Match?
+    var video: VideoIdentity?
     var details = MediaDetails()
     var problem: String?
 
     /// An empty `name` stands for the folder itself.
     var path: String { name.isEmpty ? folder : folder.appending(component: name) }
+
+    var request: ReadingRequest { ReadingRequest(path: path, form: form ?? name.fileExtension, encoding: tagEncoding) }
 
     mutating func skip(because reason: String) {
         kind = .skipped
@@ -42,6 +49,9 @@ struct IndexChanges: Sendable {
         let path: String
         let isRoot: Bool
         let cover: Int?
+        /// As `PassedOver` writes it.
+        let passedOver: String?
+        let isKnown: Bool
     }
 
     var folders: [Folder] = []

@@ -43,6 +43,11 @@ struct SQL: Hashable, Sendable, ExpressibleByStringInterpolation {
         parts.dropFirst().reduce(parts.first ?? "") { "\($0)\(separator)\($1)" }
     }
 
+    /// Whether a column names a person or a genre, alone or among others.
+    static func credits(_ column: SQL, _ id: Int) -> SQL {
+        "\(column) IN (SELECT \(id) UNION ALL SELECT whole FROM member WHERE part = \(id))"
+    }
+
     /// A folder and all below it, as a range of the index on `path`: "0" is the character after "/".
     static func pathIsUnder(_ folder: String) -> SQL {
         let prefix = folder.appending(component: "")

@@ -7,6 +7,7 @@ import MediaModel
 final class OpenMedia {
     /// More than any disc has, and a bound on what a made-up file adds to a queue.
     private static let mostStreams: Int32 = 128
+    private static let mostTags: Int32 = 256
 
     private let handle: OpaquePointer
 
@@ -29,6 +30,8 @@ final class OpenMedia {
 
     var summary: hc_summary { hc_media_summary(handle) }
 
+    var bitsPerSecond: Int? { summary.bits_per_second > 0 ? Int(clamping: summary.bits_per_second) : nil }
+
     /// What its header and first frames say.
     var info: MediaInfo {
         let summary = summary
@@ -38,6 +41,36 @@ final class OpenMedia {
         // A demuxer has several names, such as "matroska,webm".
         info.container = Self.text(summary.container).map { String($0.prefix { $0 != "," }) }
         return info
+    }
+
+    /// The picture that stands for it: the front cover, else one without a type, else any. Empty ones are passed over.
+    var cover: (stream: Int, isFront: Bool)? {
+        let pictures = (0..<min(summary.stream_count, Self.mostStreams))
+            .map { (index: Int($0), facts: hc_media_stream(handle, $0)) }
+            .filter { $0.facts.is_cover && $0.facts.width > 0 }
+        let front = pictures.first(where: \.facts.is_front_cover) ?? pictures.first(where: \.facts.is_untyped_cover)
+        return (front ?? pictures.first).map { ($0.index, front != nil) }
+    }
+
+    /// The container's tags, with names in upper case. Ogg keeps them with its stream.
+    var tags: [(name: String, value: String)] {
+        let stream: Int32 = Self.text(summary.container) == "ogg" && summary.stream_count > 0 ? 0 : -1
+        var tags: [(name: String, value: String)] = []
+        for number in 0..<Self.mostTags {
+            let tag = hc_media_tag(handle, stream, number)
+            guard let name = tag.name, let value = tag.value else { break }
+            tags.append((String(cString: name).uppercased(), String(cString: value)))
+        }
+        return tags
+    }
+
+    var chapters: [Part] {
+        (0..<min(summary.chapter_count, Int32(Part.most))).map { index in
+            let chapter = hc_media_chapter(handle, index)
+            return Part(
+                number: Int(index) + 1, start: chapter.start, title: Self.text(chapter.title),
+                artist: Self.text(chapter.artist))
+        }
     }
 
     func nextPacket() -> hc_packet? {

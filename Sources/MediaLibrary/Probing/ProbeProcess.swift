@@ -18,8 +18,9 @@ struct ProbeRequest: Codable, Sendable {
             if wantsTimeline { survey.findTimeline() }
             var info = survey.info
             info.kind = info.video != nil ? .video : info.duration == nil ? .radio : .audio
-            let rate = media.summary.bits_per_second
-            return .found(ProbeReport(info: info, bitsPerSecond: rate > 0 ? Int(clamping: rate) : nil))
+            return .found(
+                ProbeReport(info: info, bitsPerSecond: media.bitsPerSecond, cover: media.cover?.stream)
+            )
         } catch {
             return .failed(error)
         }
@@ -34,6 +35,8 @@ enum ProbeReply: Codable, Sendable {
 package struct ProbeReport: Codable, Sendable {
     package let info: MediaInfo
     package let bitsPerSecond: Int?
+    /// The index of the stream that is its cover.
+    let cover: Int?
 }
 
 /// The child's side of probing: this same executable, started with a hidden argument. Each message is a line of JSON.

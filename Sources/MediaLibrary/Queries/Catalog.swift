@@ -13,15 +13,25 @@ struct Catalog {
     let playlistFiles: PlaylistFiles
     let cache: ListingCache.View
 
-    /// The ids of a container's children. A playlist keeps its own order whatever `sort` says.
-    func children(of parent: ObjectID, sort: [SortKey] = []) throws -> [ObjectID] {
+    func ids(in listing: Listing) throws -> [ObjectID] {
+        try cache.listing(listing) {
+            switch listing {
+            case .children(let parent, let sort): try findChildren(of: parent, sort: sort)
+            case .search(let filter, let scope, let sort): try search(filter, in: scope, sort: sort)
+            }
+        }
+    }
+
+    func children(of parent: ObjectID) throws -> [ObjectID] { try ids(in: .children(of: parent)) }
+
+    private func findChildren(of parent: ObjectID, sort: [SortKey]) throws -> [ObjectID] {
         var leading: [(id: ObjectID, title: String)] = []
         switch parent {
-        case .savedPlaylist(let id): return try cache.listing(.playlist(parent)) { try children(ofSaved: id) }
+        case .savedPlaylist(let id): return try children(ofSaved: id)
         case .collection(let id):
             let collection = try collection(id)
             guard collection.kind == .playlist else { break }
-            return try cache.listing(.playlist(parent)) { try children(ofPlaylist: id, at: collection.path) }
+            return try children(ofPlaylist: id, at: collection.path)
         case .view(.playlists): leading = try saved.all().map { (.savedPlaylist($0.id), $0.name) }
         case .view(let view): leading = view.subviews.map { (.view($0), $0.title) }
         default: throw Failure.noContainer
@@ -34,9 +44,7 @@ struct Catalog {
     }
 
     func ids(of selections: [Selection]) throws -> [ObjectID] {
-        try cache.listing(.rows(selections)) {
-            try selections.flatMap { selection in try database.select(selection.ids) { selection.objectID($0.int(0)) } }
-        }
+        try selections.flatMap { selection in try database.select(selection.ids) { selection.objectID($0.int(0)) } }
     }
 
     /// The rows that a container lists; none for a playlist.
@@ -81,41 +89,67 @@ struct Catalog {
     }
 
     func file(_ id: Int) throws -> LibraryFile? {
-        try database.row(LibraryFile.query, id) { LibraryFile(id: id, row: $0) } ?? nil
+        guard var file = try database.row(LibraryFile.query, id, decode: { LibraryFile(id: id, row: $0) }) ?? nil else {
+            return nil
+        }
+        guard file.kind == .audio else { return file }
+        let others = try database.rows("SELECT id FROM file WHERE prime = ?", id) { $0.int(0) }
+        file.otherForms = try others.compactMap(self.file).sorted { $0.quality > $1.quality }
+        return file
     }
 
+    private static let homes: [ObjectKind: LibraryView] = [
+        .person: .artists, .album: .albums, .genre: .genres, .month: .photos, .playlist: .playlists, .book: .audiobooks,
+        .series: .series,
+    ]
+
+    /// One without a picture of its own borrows one.
+    private static let containerQuery = """
+        WITH credit (id) AS (SELECT ?1 UNION ALL SELECT whole FROM member WHERE part = ?1)
+        SELECT kind, title, parent, artist, genre, date, originalDate, musicBrainz, coalesce(art, CASE kind
+            WHEN \(ObjectKind.person) THEN (SELECT art FROM collection WHERE artistID IN credit AND art NOTNULL)
+            WHEN \(ObjectKind.genre) THEN (SELECT art FROM collection WHERE genreID IN credit AND art NOTNULL)
+            WHEN \(ObjectKind.month) THEN (SELECT id FROM file WHERE albumID = ?1)
+            WHEN \(ObjectKind.season) THEN coalesce(
+                (SELECT art FROM collection WHERE id = own.parent), (SELECT id FROM file WHERE albumID = ?1))
+            WHEN \(ObjectKind.series) THEN (
+                SELECT coalesce(art, file.id) FROM collection JOIN file ON albumID = collection.id
+                WHERE parent = ?1 ORDER BY art ISNULL, disc, track) END)
+        FROM collection AS own WHERE id = ?1
+        """
+
     private func container(_ id: Int) throws -> LibraryContainer? {
-        let query = """
-            SELECT kind, title, parent, artist, genre, date, coalesce(art, CASE kind
-                WHEN \(ObjectKind.person) THEN (SELECT art FROM collection WHERE artistID = ?1 AND art IS NOT NULL)
-                WHEN \(ObjectKind.genre) THEN (SELECT art FROM collection WHERE genreID = ?1 AND art IS NOT NULL)
-                WHEN \(ObjectKind.month) THEN (SELECT id FROM file WHERE albumID = ?1) END)
-            FROM collection WHERE id = ?1
-            """
-        return try database.row(query, id) { row in
+        try database.row(Self.containerQuery, id) { row in
             let kind = ObjectKind(rawValue: row.int(0))
-            let homes: [ObjectKind: LibraryView] = [
-                .person: .artists, .album: .albums, .genre: .genres, .month: .photos, .playlist: .playlists,
-            ]
             let home =
-                kind.flatMap { homes[$0] }.map(ObjectID.view)
+                kind.flatMap { Self.homes[$0] }.map(ObjectID.view)
                 ?? (row.int(2) == 0 ? .view(.folders) : .collection(row.int(2)))
             return LibraryContainer(
                 id: .collection(id), kind: kind, title: row.text(1), home: home, artist: row.optionalText(3),
-                genre: row.optionalText(4), date: row.optionalText(5), art: row.optionalInt(6))
+                genre: row.optionalText(4), date: row.optionalText(5), originalDate: row.optionalText(6),
+                musicBrainz: [String: [String]](packed: row.optionalText(7)).filter {
+                    MediaDetails.keysOfAlbum.contains($0.key)
+                },
+                art: row.optionalInt(8))
         }
     }
 
     private func counted(_ container: LibraryContainer) throws -> LibraryObject {
         var container = container
         container.childCount = try cache.count(of: container.id) { [container] in
-            guard case .collection(let id) = container.id, let kind = container.kind, kind != .playlist else {
-                return try children(of: container.id).count
+            switch (container.id, container.kind) {
+            case (.view(let view), _) where view != .playlists:
+                try view.subviews.count + count(Selection.children(of: view))
+            case (.collection(let id), let kind?) where kind != .playlist:
+                try count(Selection.children(of: id, kind: kind))
+            default: try children(of: container.id).count
             }
-            return try Selection.children(of: id, kind: kind)
-                .flatMap { try database.select("SELECT count(*) FROM \($0.source)") { $0.int(0) } }.reduce(0, +)
         }
         return .container(container)
+    }
+
+    private func count(_ selections: [Selection]) throws -> Int {
+        try selections.flatMap { try database.select("SELECT count(*) FROM \($0.source)") { $0.int(0) } }.reduce(0, +)
     }
 
     /// Entries whose files are not in the library at present, as on an unmounted disk, are left out.
@@ -141,6 +175,6 @@ struct Catalog {
 }
 
 extension Failure {
-    static let noObject = Failure(.notFound, "The library has nothing with that id.", hint: "Browse it again.")
+    package static let noObject = Failure(.notFound, "The library has nothing with that id.", hint: "Browse it again.")
     static let noContainer = Failure(.invalid, "That is a file, not a container.")
 }

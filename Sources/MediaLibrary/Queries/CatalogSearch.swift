@@ -7,10 +7,12 @@ extension Catalog {
         var selections = try ObjectKind.searchable.map { kind in
             Selection(kind, where: .all([try condition(filter, for: kind), try condition(below: scope, for: kind)]))
         }.filter { $0.condition != .never }
-        let files = selections.filter(\.kind.isPlayable)
+        // Audiobooks stay apart at the end, so that a sorted search for sound still goes by an index.
+        let spoken = selections.filter { $0.kind == .spoken }
+        let files = selections.filter { $0.kind.isPlayable && $0.kind != .spoken }
         if files.count > 1, !sort.isEmpty {
             let either = SQL.any(files.map { .all(["kind = \($0.kind)", $0.condition]) })
-            selections = selections.dropLast(files.count) + [.files(where: either, order: "key")]
+            selections = selections.filter { !$0.kind.isPlayable } + [.files(where: either, order: "key")] + spoken
         }
         let found = try ids(of: selections.map { $0.sorted(by: sort) })
         let playlists = try savedPlaylists(passing: filter, in: scope)
@@ -41,6 +43,8 @@ extension Catalog {
     private func condition(below scope: ObjectID, for kind: ObjectKind) throws -> SQL {
         switch scope {
         case .view(.recent), .savedPlaylist: return try isChild(of: scope, kind: kind)
+        case .view(.films): return kind == .video ? "isFilm" : .never
+        case .view(.series) where kind == .video: return "albumID NOTNULL"
         case .view(let view): return Self.kinds(below: view).contains(kind) ? .always : .never
         case .collection(let id):
             let collection = try collection(id)
@@ -48,8 +52,10 @@ extension Catalog {
             case (.folder, .folder), (.folder, .playlist): return .all([.pathIsUnder(collection.path), "id <> \(id)"])
             case (.folder, _) where kind.isPlayable:
                 return "folder IN (SELECT id FROM collection WHERE \(SQL.pathIsUnder(collection.path)))"
-            case (.person, .audio): return .any([Selection.tracks(by: id), "ownerID = \(id)"])
-            case (.genre, .audio): return "genreID = \(id)"
+            case (.person, .audio), (.person, .spoken):
+                return .any([Selection.tracks(by: id), .credits("ownerID", id)])
+            case (.genre, .audio): return .credits("genreID", id)
+            case (.series, .video): return "albumID IN (SELECT id FROM collection WHERE parent = \(id))"
             default: return try isChild(of: scope, kind: kind)
             }
         default: throw Failure.noContainer
@@ -67,11 +73,13 @@ extension Catalog {
         switch view {
         case .root: ObjectKind.searchable
         case .music: [.person, .album, .genre, .audio]
-        case .artists, .composers: [.person, .album, .audio]
+        case .artists, .albumArtists, .composers: [.person, .album, .audio]
         case .albums: [.album, .audio]
         case .genres: [.genre, .album, .audio]
         case .tracks: [.audio]
-        case .videos: [.video]
+        case .videos, .films: [.video]
+        case .series: [.series, .season]
+        case .audiobooks: [.book, .spoken]
         case .photos: [.month, .photo]
         case .allPhotos: [.photo]
         case .playlists: [.playlist]

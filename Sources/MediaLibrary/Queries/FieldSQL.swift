@@ -6,22 +6,26 @@ enum FieldSQL {
     case text(SQL)
     case number(SQL)
     case reference(SQL, ObjectKind)
+    /// The same for a credit, any of whose names may be the value.
+    case credit(SQL, ObjectKind)
     /// A person's own name, which counts only if they have that role somewhere.
     case role(SQL)
 
     /// Empty if that kind has no such field.
     static func places(of field: Filter.Field, in kind: ObjectKind) -> [FieldSQL] {
-        switch (kind, field) {
+        // Audiobooks have the fields that music has.
+        switch (kind == .spoken ? .audio : kind == .book ? .album : kind, field) {
         case (_, .title), (.album, .album), (.genre, .genre), (.person, .artist), (.person, .creator): [.text("key")]
-        case (.audio, .date), (.photo, .date), (.album, .date): [.text("substr(date, 1, 10)")]
+        case (.audio, .date), (.video, .date), (.photo, .date), (.album, .date), (.series, .date):
+            [.text("substr(date, 1, 10)")]
         case (.audio, .creator), (.album, .creator), (.album, .artist), (.album, .albumArtist):
-            [.reference("artistID", .person)]
-        case (.audio, .artist): [.reference("artistID", .person), .reference("ownerID", .person)]
-        case (.audio, .albumArtist): [.reference("ownerID", .person)]
-        case (.audio, .composer): [.reference("composerID", .person)]
-        case (.audio, .conductor): [.reference("conductorID", .person)]
-        case (.audio, .album): [.reference("albumID", .album)]
-        case (.audio, .genre), (.album, .genre): [.reference("genreID", .genre)]
+            [.credit("artistID", .person)]
+        case (.audio, .artist): [.credit("artistID", .person), .credit("ownerID", .person)]
+        case (.audio, .albumArtist): [.credit("ownerID", .person)]
+        case (.audio, .composer): [.credit("composerID", .person)]
+        case (.audio, .conductor): [.credit("conductorID", .person)]
+        case (.audio, .album): [.reference("albumID", kind == .spoken ? .book : .album)]
+        case (.audio, .genre), (.album, .genre): [.credit("genreID", .genre)]
         case (.person, .albumArtist): [.role(ownsAlbum)]
         case (.person, .composer): [.role(appears(as: "composerID"))]
         case (.person, .conductor): [.role(appears(as: "conductorID"))]
@@ -33,13 +37,23 @@ enum FieldSQL {
         }
     }
 
-    static let ownsAlbum: SQL = "EXISTS (SELECT 1 FROM collection AS album WHERE album.artistID = collection.id)"
+    static let ownsAlbum = isNamed(in: "collection", as: "artistID", by: .album)
 
-    static func appears(as column: SQL) -> SQL { "EXISTS (SELECT 1 FROM file WHERE file.\(column) = collection.id)" }
+    static func appears(as column: SQL) -> SQL { isNamed(in: "file", as: column, by: .audio) }
+
+    /// Whether some row of a kind credits the person at hand, alone or among others.
+    private static func isNamed(in table: SQL, as column: SQL, by kind: ObjectKind) -> SQL {
+        let rows: SQL = "\(table) AS naming WHERE +naming.kind = \(kind) AND naming.\(column)"
+        return .any([
+            "EXISTS (SELECT 1 FROM \(rows) = collection.id)",
+            "EXISTS (SELECT 1 FROM member CROSS JOIN \(rows) = whole AND part = collection.id)",
+        ])
+    }
 
     var exists: SQL {
         switch self {
-        case .text(let column), .number(let column), .reference(let column, _): "\(column) IS NOT NULL"
+        case .text(let column), .number(let column), .reference(let column, _), .credit(let column, _):
+            "\(column) IS NOT NULL"
         case .role(let condition): condition
         }
     }
@@ -52,6 +66,11 @@ enum FieldSQL {
         case .reference(let column, let kind):
             let test = Self.test("key", comparison, "\(value.folded)")
             return "\(column) IN (SELECT id FROM collection WHERE kind = \(kind) AND \(test))"
+        case .credit(let column, let kind):
+            let named: SQL =
+                "SELECT id FROM collection WHERE kind = \(kind) AND \(Self.test("key", comparison, "\(value.folded)"))"
+            return
+                "\(column) IN (WITH named AS (\(named)) SELECT id FROM named UNION ALL SELECT whole FROM member WHERE part IN named)"
         }
     }
 
@@ -60,7 +79,7 @@ enum FieldSQL {
         switch self {
         case .text(let column), .number(let column): column
         case .role: "key"
-        case .reference(let column, _):
+        case .reference(let column, _), .credit(let column, _):
             "(SELECT named.key FROM collection AS named WHERE named.id = \(table).\(column))"
         }
     }

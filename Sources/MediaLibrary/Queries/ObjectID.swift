@@ -3,13 +3,15 @@ package enum LibraryView: String, CaseIterable, Sendable {
     case root = "0"
     case music, artists, albums, genres, composers, tracks, videos, photos
     case allPhotos = "all-photos"
-    case playlists, recent, folders
+    case albumArtists = "album-artists"
+    case playlists, recent, folders, films, series, audiobooks
 
     package var title: String {
         switch self {
         case .root: "Library"
         case .tracks: "All Tracks"
         case .allPhotos: "All Photos"
+        case .albumArtists: "Album Artists"
         case .recent: "Recently Added"
         default: rawValue.prefix(1).uppercased() + rawValue.dropFirst()
         }
@@ -17,8 +19,8 @@ package enum LibraryView: String, CaseIterable, Sendable {
 
     var subviews: [LibraryView] {
         switch self {
-        case .root: [.music, .videos, .photos, .playlists, .recent, .folders]
-        case .music: [.artists, .albums, .genres, .composers, .tracks]
+        case .root: [.music, .audiobooks, .films, .series, .videos, .photos, .playlists, .recent, .folders]
+        case .music: [.artists, .albumArtists, .albums, .genres, .composers, .tracks]
         case .photos: [.allPhotos]
         default: []
         }
@@ -31,7 +33,7 @@ package enum LibraryView: String, CaseIterable, Sendable {
 package enum ObjectID: Hashable, Sendable, LosslessStringConvertible {
     case view(LibraryView)
     case file(Int)
-    /// An album, person, genre, month, folder or playlist file.
+    /// An album, book, person, genre, series, season, month, folder or playlist file.
     case collection(Int)
     case savedPlaylist(Int)
     /// An entry of a saved playlist that is an address on the network.

@@ -16,6 +16,7 @@ package struct LibrarySettings: Sendable {
             INSERT INTO resume_point SELECT printf('file:%x', file), seconds FROM bookmark;
             DROP TABLE bookmark;
             """,
+            "tag encodings": "ALTER TABLE shared_folder ADD COLUMN tag_encoding TEXT",
         ])
 
     private let store: Store
@@ -31,6 +32,11 @@ package struct LibrarySettings: Sendable {
         try store.read { try $0.rows("SELECT path FROM shared_folder ORDER BY rowid") { $0.text(0) } }
     }
 
+    package func tagEncodings() throws -> TagEncodings {
+        let query = "SELECT path, tag_encoding FROM shared_folder WHERE tag_encoding IS NOT NULL"
+        return TagEncodings(Dictionary(try store.read { try $0.rows(query) { ($0.text(0), $0.text(1)) } }) { $1 })
+    }
+
     /// Where a file was left, in seconds. A TV that browses the library shares this with the hub's own queues.
     package func bookmark(in file: Int) throws -> Int? {
         try resumePoints.seconds(in: MediaRef(.sharedFile(id: file), namedBy: .network)).map { Int(clamping: $0) }
@@ -40,9 +46,14 @@ package struct LibrarySettings: Sendable {
         try resumePoints.set(Double(seconds), in: MediaRef(.sharedFile(id: file), namedBy: .network))
     }
 
-    func add(folders paths: [String]) throws {
+    /// - Parameter tagEncoding: Without one, a folder that is shared already keeps its own.
+    func add(folders paths: [String], tagEncoding: String?) throws {
+        let insertion = """
+            INSERT INTO shared_folder VALUES (?, ?)
+            ON CONFLICT DO UPDATE SET tag_encoding = coalesce(excluded.tag_encoding, tag_encoding)
+            """
         try store.write { database in
-            for path in paths { try database.run("INSERT OR IGNORE INTO shared_folder VALUES (?)", path) }
+            for path in paths { try database.run(insertion, path, tagEncoding) }
         }
     }
 

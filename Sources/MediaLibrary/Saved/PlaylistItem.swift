@@ -48,6 +48,14 @@ package struct PlaylistItem: Codable, Equatable, Sendable {
 
     package var isRemote: Bool { location.utf8.first != UInt8(ascii: "/") }
 
+    /// By its type, or else its address.
+    package var knownType: String? { mimeType ?? MediaType(path: String(location.prefix { $0 != "?" }))?.mimeType }
+
+    /// What has neither a type nor a length is taken for a station.
+    package var kind: MediaKind {
+        knownType.flatMap(MediaKind.init(mimeType:)) ?? (knownType == nil && duration == nil ? .radio : .audio)
+    }
+
     static let columns = "location, title, artist, album, duration, mimeType, artwork, metadata"
 
     /// Reads `columns`, which come after one other.

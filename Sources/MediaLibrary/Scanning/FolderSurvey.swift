@@ -11,6 +11,15 @@ struct FolderSurvey {
         let beside: Beside
     }
 
+    /// What lies around the media in the folder, and says more of it.
+    private struct Surroundings {
+        let companions: Companions
+        let cueSheets: CueSheets
+        /// Nil if there are none.
+        let videos: VideoFolder?
+        let tagEncoding: String
+    }
+
     private(set) var changes = IndexChanges()
     /// New and changed files, whose tags must be read.
     private(set) var unread: [FileRecord] = []
@@ -22,6 +31,7 @@ struct FolderSurvey {
     private let rules: ScanRules
     private let id: Int
     private var known: [Int: Known] = [:]
+    private var passedOver = PassedOver()
 
     init(_ job: ScanJob, rules: ScanRules, index: Index) throws {
         self.job = job
@@ -30,19 +40,17 @@ struct FolderSurvey {
         let stored = try index.inspect { [id] in try Self.stored(folder: id, in: $0) }
         known = stored.files
         let entries = list()
-        let companions = Companions(folder: job.path, entries: entries.filter { $0.kind != .link })
+        let around = surroundings(entries.filter { $0.kind != .link })
         var missing = stored.subfolders
         for entry in entries {
             switch entry.kind {
-            case .file: add(entry, beside: companions)
+            case .file: add(entry, around)
             case .link: addLink(entry.name)
             case .folder:
                 let path = job.path.appending(component: entry.name)
                 guard path != rules.excluded else { continue }
                 let isNew = missing.removeValue(forKey: StableID.folder(at: path)) == nil
-                // A disc's folder may be using this folder's cover.
-                let needsScan = isNew || job.isDeep || DiscLabel(ending: entry.name) != nil
-                if needsScan {
+                if isNew || job.isDeep || Self.drawsOnFolderAbove(entry.name) {
                     subfolders.append(ScanJob(path: path, isDeep: true))
                 }
             }
@@ -50,17 +58,35 @@ struct FolderSurvey {
         changes.removedFolders = Array(missing.values)
         changes.removedFiles = Array(known.keys)
         let folder = IndexChanges.Folder(
-            path: job.path, isRoot: rules.roots.contains(job.path), cover: picture(companions.cover))
-        if stored.folder != [folder.isRoot ? 0 : StableID.folder(at: job.path.parentFolder), folder.cover] {
-            changes.folders = [folder]
+            path: job.path, isRoot: rules.roots.contains(job.path), cover: picture(around.companions.cover),
+            passedOver: passedOver.text, isKnown: stored.folder != nil)
+        if stored.folder?.matches(folder) != true { changes.folders = [folder] }
+    }
+
+    /// A disc's folder may be using the cover there, and a season's the poster and the `.nfo` file.
+    private static func drawsOnFolderAbove(_ name: String) -> Bool {
+        DiscLabel(folder: name) != nil || VideoName.season(ofFolder: name) != nil
+    }
+
+    private struct KnownFolder {
+        let isRoot: Bool
+        let cover: Int?
+        let passedOver: String?
+
+        func matches(_ folder: IndexChanges.Folder) -> Bool {
+            isRoot == folder.isRoot && cover == folder.cover && passedOver == folder.passedOver
         }
     }
 
     private static func stored(
         folder id: Int, in database: Database
-    ) throws -> (files: [Int: Known], subfolders: [Int: String], folder: [Int?]?) {
-        let files = try database.rows("SELECT id, kind, stamp, added, cover, subtitles FROM file WHERE folder = ?", id)
-        { row in
+    ) throws -> (files: [Int: Known], subfolders: [Int: String], folder: KnownFolder?) {
+        let folder = try database.row("SELECT parent, art, passedOver FROM collection WHERE id = ?", id) {
+            KnownFolder(isRoot: $0.int(0) == 0, cover: $0.optionalInt(1), passedOver: $0.optionalText(2))
+        }
+        let files = try database.rows(
+            "SELECT id, kind, stamp, added, cover, subtitles FROM file WHERE folder = ? AND source IS NULL", id
+        ) { row in
             let beside = Beside(cover: row.optionalInt(4), subtitles: row.optionalText(5))
             return (row.int(0), Known(kind: row.int(1), stamp: row.int(2), added: row.int(3), beside: beside))
         }
@@ -68,9 +94,6 @@ struct FolderSurvey {
             "SELECT id, path FROM collection WHERE parent = ? AND +kind = ?", id, ObjectKind.folder
         ) {
             ($0.int(0), $0.text(1))
-        }
-        let folder = try database.row("SELECT parent, art FROM collection WHERE id = ?", id) {
-            [$0.int(0), $0.optionalInt(1)]
         }
         return (Dictionary(files) { $1 }, Dictionary(subfolders) { $1 }, folder)
     }
@@ -83,6 +106,7 @@ struct FolderSurvey {
         do {
             let listing = try FolderListing(path: job.path)
             for (name, reason) in listing.skipped { skip(name, because: reason) }
+            passedOver.addLitter(listing.litterCount)
             return listing.entries
         } catch {
             let advice = error.kind == .notFound ? " If its disk is not mounted, it will be scanned once it is." : ""
@@ -91,17 +115,35 @@ struct FolderSurvey {
         }
     }
 
-    private mutating func add(_ entry: FolderListing.Entry, beside companions: Companions) {
-        guard let kind = Self.kind(of: entry.name) else { return }
+    private func surroundings(_ entries: [FolderListing.Entry]) -> Surroundings {
+        let companions = Companions(folder: job.path, entries: entries)
+        let hasVideo = entries.contains {
+            $0.type?.kind == .video || $0.type == nil && $0.name.fileExtension == NFO.fileExtension
+        }
+        return Surroundings(
+            companions: companions, cueSheets: CueSheets(folder: job.path, entries: entries),
+            videos: hasVideo ? VideoFolder(job.path, entries: entries, companions: companions, rules: rules) : nil,
+            tagEncoding: rules.tagEncodings.encoding(of: job.path))
+    }
+
+    private mutating func add(_ entry: FolderListing.Entry, _ around: Surroundings) {
+        guard let kind = Self.kind(of: entry, beside: around.companions) else { return addOther(entry.name, around) }
         var file = FileRecord(
             id: StableID.file(named: entry.name, in: id), folder: job.path, name: entry.name, kind: kind)
+        file.form = entry.type?.fileExtension
         file.size = entry.size
         file.modified = entry.modified
-        file.stamp = entry.stamp
-        if kind == .audio || kind == .video { file.beside.cover = picture(companions.cover(for: entry.name)) }
-        if kind == .video {
+        // What a file is read with counts as part of it, so that it is read again when that changes.
+        file.stamp = entry.stamp &+ kind.rawValue
+        if kind == .audio || kind == .video { file.beside.cover = picture(around.companions.cover(for: entry.name)) }
+        if kind == .audio {
+            file.tagEncoding = around.tagEncoding
+            file.cueSheet = around.cueSheets.matches[entry.name]
+            file.stamp &+= FileID.hash(around.tagEncoding, seed: file.cueSheet?.stamp ?? 0)
+        } else if kind == .video {
             file.beside.subtitles =
-                companions.subtitles(for: entry.name).joined(separator: LibraryFile.pathSeparator).nonEmpty
+                around.companions.subtitles(for: entry.name).joined(separator: LibraryFile.pathSeparator).nonEmpty
+            file.stamp &+= around.videos?.stamp(for: entry.name) ?? 0
         }
         let old = known.removeValue(forKey: file.id)
         if let old, isCurrent(old, stamp: file.stamp) {
@@ -111,7 +153,18 @@ struct FolderSurvey {
         }
         file.isKnown = old != nil
         file.added = old?.added ?? entry.changed
+        if kind == .video { file.video = around.videos?.identity(of: entry.name) }
         if kind.isPlayable { unread.append(file) } else { changes.files.append(file) }
+    }
+
+    private mutating func addOther(_ name: String, _ around: Surroundings) {
+        if let problem = around.cueSheets.problems[name] ?? around.videos?.problems[name] {
+            return skip(name, because: problem)
+        }
+        let ending = name.fileExtension
+        let isUsed =
+            [CueSheet.fileExtension, NFO.fileExtension].contains(ending) || SubtitleFile.extensions.contains(ending)
+        if !isUsed { passedOver.addFile(withExtension: ending) }
     }
 
     /// No link is followed. What one leads to inside the shared folders is listed under its real name anyway.
@@ -145,21 +198,17 @@ struct FolderSurvey {
 
     private func picture(_ path: String?) -> Int? { path.flatMap { rules.allows($0) ? StableID.file(at: $0) : nil } }
 
-    private static func kind(of name: String) -> ObjectKind? {
-        guard let type = MediaType(path: name) else { return PlaylistFile.isPlaylist(path: name) ? .playlist : nil }
-        return type.kind == .photo && Companions.isArtwork(name) ? .artwork : ObjectKind(type.kind)
+    private static func kind(of entry: FolderListing.Entry, beside companions: Companions) -> ObjectKind? {
+        guard let type = entry.type else { return PlaylistFile.isPlaylist(path: entry.name) ? .playlist : nil }
+        return type.kind == .photo && companions.isArtwork(entry.name) ? .artwork : ObjectKind(type.kind)
     }
-}
-
-extension FolderListing.Entry {
-    /// Differs whenever the file does, even if a tag editor has kept its size and its modification time.
-    var stamp: Int { (changed &* 31 &+ modified) &* 31 &+ size }
 }
 
 /// What a scan may look at.
 struct ScanRules: Sendable {
     /// The real paths of the shared folders, none inside another.
     var roots: [String]
+    var tagEncodings = TagEncodings()
     /// The library's own cache, which may lie in a shared folder.
     var excluded: String?
     /// Whether files that could not be read get another try though they have not changed.

@@ -84,14 +84,18 @@ final class FolderWatcher: Sendable {
         let folder = state.withLock {
             has(IN_IGNORED) ? $0.folders.removeValue(forKey: event.wd) : $0.folders[event.wd]
         }
-        guard let folder, !FolderListing.isIgnored(name) else { return }
+        guard let folder, !Litter.includes(name) else { return }
         report(ScanJob(path: folder, isDeep: false))
-        // What lies in a folder of subtitles, or in one inside that, belongs to the videos beside it.
-        for subtitles in folder.lineage.prefix(2) where SubtitleFinder.isSubtitleFolder(subtitles.fileName) {
-            let films = subtitles.parentFolder
-            if state.withLock({ $0.folders.values.contains(films) }) { report(ScanJob(path: films, isDeep: false)) }
+        // What lies in a folder of subtitles, or in one inside that, belongs to the videos beside it, as scans do to an album.
+        for inner in folder.lineage.prefix(2)
+        where SubtitleFinder.isSubtitleFolder(inner.fileName) || Companions.holdsScans(inner.fileName) {
+            let owner = inner.parentFolder
+            if state.withLock({ $0.folders.values.contains(owner) }) { report(ScanJob(path: owner, isDeep: false)) }
         }
-        // The folder may have taken the place of another of the same name.
-        if has(IN_ISDIR), !name.isEmpty { report(ScanJob(path: folder.appending(component: name), isDeep: true)) }
+        // The folder may have taken the place of another of the same name. One with a dot may be a program's, which
+        // only the listing of its parent can tell.
+        if has(IN_ISDIR), !name.isEmpty, !FolderListing.hasDotFirst(name) {
+            report(ScanJob(path: folder.appending(component: name), isDeep: true))
+        }
     }
 }

@@ -43,12 +43,9 @@ final class Prober: Sendable {
         }
         guard !probed.isEmpty else { return false }
         let touched = try await offload { [index, probed] in
-            try index.write { database in
-                var writer = IndexWriter(database)
-                return try probed.flatMap { try writer.applyProbe(of: $0) }
-            }
+            try index.update { writer in for file in probed { try writer.applyProbe(of: file) } }
         }
-        changed(Set(touched))
+        changed(touched)
         return true
     }
 
@@ -59,7 +56,9 @@ final class Prober: Sendable {
             let opened = try? await OpenFile.opening(shared: record.path)
         else { return file }
         do {
-            file.details = try await StreamProbe.complete(file.details, of: opened, type: type, by: probe)
+            let found = try await StreamProbe.complete(file.details, of: opened, by: probe)
+            file.details = found.details
+            if let form = found.soundForm { file = try await asSound(file, form: form) }
         } catch let failure as Failure where failure.kind == .invalid || failure.kind == .refused {
             file.modified = opened.modified
             file.skip(because: Failure.damaged(type).message)
@@ -70,17 +69,29 @@ final class Prober: Sendable {
         return file
     }
 
+    /// The file as a track, if its sound can be decoded.
+    private func asSound(_ video: FileRecord, form: String) async throws -> FileRecord {
+        var track = video
+        track.kind = .audio
+        track.form = form
+        guard case .success(let details) = try await TagReaders().read([track.request]).first else { return video }
+        track.details = details
+        return track
+    }
+
     private static func waiting(in database: Database) throws -> [FileRecord] {
         try database.rows(
             """
-            SELECT file.id, path, name, file.kind, size, stamp, added FROM file JOIN collection ON collection.id = folder
+            SELECT file.id, path, name, file.kind, size, stamp, added, cover, subtitles
+            FROM file JOIN collection ON collection.id = folder
             WHERE needsProbe LIMIT ?
             """, batchSize
         ) { row in
             FileRecord(
                 id: row.int(0), folder: row.text(1), name: row.text(2),
                 kind: ObjectKind(rawValue: row.int(3)) ?? .video,
-                size: row.int(4), stamp: row.int(5), added: row.int(6), isKnown: true)
+                size: row.int(4), stamp: row.int(5), added: row.int(6),
+                beside: Beside(cover: row.optionalInt(7), subtitles: row.optionalText(8)), isKnown: true)
         }
     }
 }

@@ -135,9 +135,11 @@ struct Scan {
     private static func read(_ files: [FileRecord], with readers: TagReaders) async throws -> Outcome {
         var read: [FileRecord] = []
         var passedOver: [FileRecord] = []
-        for (var file, reading) in zip(files, try await readers.read(files.map(\.path))) {
+        for (var file, reading) in zip(files, try await readers.read(files.map(\.request))) {
             switch reading {
-            case .success(let details): file.details = details
+            case .success(let details):
+                file.details = details
+                file.cueSheet?.describe(&file.details)
             case .failure(let failure) where failure.kind == .unavailable:
                 passedOver.append(file)
                 continue
@@ -162,14 +164,5 @@ extension FileRecord {
             return
         }
         Log.complain("Skipped \(path): \(problem)")
-    }
-}
-
-extension Index {
-    func apply(_ changes: IndexChanges) throws -> Set<Int> {
-        try write { database in
-            var writer = IndexWriter(database)
-            return try writer.apply(changes)
-        }
     }
 }

@@ -56,10 +56,11 @@ final class Scanner: Sendable {
 
     var rules: ScanRules { state.withLock { $0.rules } }
 
-    /// Scans everything again, with other shared folders if `roots` is given.
-    func rescan(roots: [String]? = nil) {
+    /// Scans everything again, with these shared folders.
+    func rescan(roots: [String], tagEncodings: TagEncodings) {
         state.withLock { state in
-            state.rules.roots = roots ?? state.rules.roots
+            state.rules.roots = roots
+            state.rules.tagEncodings = tagEncodings
             state.rules.retriesSkipped = true
         }
         update { $0.isScanning = true }

@@ -8,11 +8,11 @@ struct SubtitleFinder {
     private var paths: [String: [String]] = [:]
 
     init(folder: String, entries: [FolderListing.Entry]) {
-        let videos = entries.filter { $0.kind != .folder && MediaType(path: $0.name)?.kind == .video }
+        let videos = entries.filter { $0.kind != .folder && $0.type?.kind == .video }
         guard !videos.isEmpty else { return }
         for name in Self.subtitleNames(in: entries) { add(name, to: Self.owners(of: name)) }
         for subs in entries where subs.kind == .folder && Self.isSubtitleFolder(subs.name) {
-            let inside = Self.entries(in: folder.appending(component: subs.name))
+            let inside = FolderListing.entries(in: folder.appending(component: subs.name))
             for name in Self.subtitleNames(in: inside) {
                 // Beside a lone film they are often named only for their language.
                 let owners = videos.count == 1 ? [videos[0].name.fileStem.lowercased()] : Self.owners(of: name)
@@ -21,7 +21,7 @@ struct SubtitleFinder {
             // A season has a folder in it for each episode.
             for episode in inside where episode.kind == .folder {
                 let path = "\(subs.name)/\(episode.name)"
-                for name in Self.subtitleNames(in: Self.entries(in: folder.appending(component: path))) {
+                for name in Self.subtitleNames(in: FolderListing.entries(in: folder.appending(component: path))) {
                     add("\(path)/\(name)", to: [episode.name.lowercased()])
                 }
             }
@@ -52,9 +52,5 @@ struct SubtitleFinder {
 
     private static func subtitleNames(in entries: [FolderListing.Entry]) -> [String] {
         entries.filter { $0.kind != .folder && SubtitleFile.extensions.contains($0.name.fileExtension) }.map(\.name)
-    }
-
-    private static func entries(in folder: String) -> [FolderListing.Entry] {
-        attempt("Listing \(folder)") { try FolderListing(path: folder).entries } ?? []
     }
 }

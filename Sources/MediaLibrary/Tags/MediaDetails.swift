@@ -3,18 +3,40 @@ import MediaModel
 
 /// What a media file says about itself. Anything may be missing.
 package struct MediaDetails: Equatable, Sendable {
+    /// The best picture that is embedded. The numbers are stored.
+    package enum Picture: Int, Sendable { case none, frontCover, other }
+
+    /// The key of the release among `musicBrainz`.
+    static let albumKey = "album"
+    /// Those that are the same for all tracks of an album.
+    static let keysOfAlbum = [albumKey, "releaseGroup", "albumArtist"]
+
     package var title: String?
-    package var artist: String?
     package var album: String?
+    /// Each credit is one text, however many it names. `names(as:)` gives them singly.
+    package var artist: String?
     package var albumArtist: String?
     package var genre: String?
     package var composer: String?
     package var conductor: String?
+    /// The names in each credit that has several, by `CreditRole`.
+    var members: [String: [String]] = [:]
+    /// What to order by, where a tag says: for the title, the album, and each person by name.
+    var titleSort: String?
+    var albumSort: String?
+    var sortNames: [String: [String]] = [:]
+    /// Ids by what they stand for: `recording`, `album`, `releaseGroup`, `artist` and `albumArtist`.
+    package var musicBrainz: [String: [String]] = [:]
     /// `YYYY-MM-DD`; a photo's is followed by `THH:MM:SS`.
     package var date: String?
+    /// That of the first release, for a reissue.
+    package var originalDate: String?
+    /// For an episode, these are its number and its season's.
     package var track: Int?
     package var disc: Int?
     package var milliseconds: Int?
+    /// The exact length in samples of one channel, where the format states it.
+    var frames: Int?
     package var bitsPerSecond: Int?
     package var sampleRate: Int?
     package var channels: Int?
@@ -22,8 +44,11 @@ package struct MediaDetails: Equatable, Sendable {
     package var width: Int?
     package var height: Int?
     package var isCompilation = false
-    /// Whether a cover is embedded.
-    package var hasPicture = false
+    /// Whether it is an audiobook, or part of one.
+    var isSpoken = false
+    package var picture = Picture.none
+    /// The tracks of a CD image, or the chapters of a book.
+    var parts: [Part] = []
     /// A photo's Exif orientation, from 1 to 8. It is known only to whoever read the header.
     var orientation: Int?
     /// The text subtitles inside a video, once it has been probed.
@@ -40,13 +65,16 @@ package struct MediaDetails: Equatable, Sendable {
     }
 
     /// Reads `1999`, `1999-05`, `1999/05/17` or `1999:05:17 …` as `YYYY-MM-DD`, the only form that every TV takes.
+    /// Of `17/05/1999` only the year is taken, since the day and the month could be either way round.
     static func day(from text: String) -> String? {
-        let fields = text.utf8.prefix(10).split { !$0.isDigit }.map { String(Substring($0)) }
-        guard let year = fields.first?.prefix(4) else { return nil }
-        let startsWithYear = year.utf8.count == 4 && year >= "1000" && text.hasPrefix(year)
-        guard startsWithYear else { return nil }
+        let fields = text.utf8.prefix(32).split { !$0.isDigit }.map { String(Substring($0)) }
+        guard let place = fields.firstIndex(where: { $0.utf8.count == 4 || $0.utf8.count == 8 }),
+            case let year = fields[place].prefix(4), year >= "1000"
+        else { return nil }
         func field(_ index: Int, upTo last: Int) -> String {
-            guard index < fields.count, let value = Int(fields[index]), (1...last).contains(value) else { return "01" }
+            guard place == 0, index < fields.count, let value = Int(fields[index]), (1...last).contains(value) else {
+                return "01"
+            }
             return value < 10 ? "0\(value)" : "\(value)"
         }
         return "\(year)-\(field(1, upTo: 12))-\(field(2, upTo: 31))"
@@ -57,7 +85,7 @@ package struct MediaDetails: Equatable, Sendable {
         if let label = album.flatMap(DiscLabel.init(ending:)), !label.rest.isEmpty {
             album = label.rest
             disc = max(label.number, disc ?? 0)
-        } else if (disc ?? 1) == 1, let label = DiscLabel(ending: folder.fileName) {
+        } else if (disc ?? 1) == 1, let label = DiscLabel(folder: folder.fileName) {
             disc = label.number
         }
     }

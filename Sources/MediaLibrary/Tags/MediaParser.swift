@@ -1,21 +1,36 @@
-import CTags
 import HearthBase
 import MediaModel
 
+/// A file to be read, and how.
+struct ReadingRequest: Equatable, Sendable {
+    let path: String
+    /// The extension of the type that it is taken for.
+    var form: String
+    /// That of its old ID3 tags.
+    var encoding = TagEncodings.usual
+}
+
+extension ReadingRequest {
+    init(_ path: String, encodings: TagEncodings = TagEncodings()) {
+        self.init(path: path, form: path.fileExtension, encoding: encodings.encoding(of: path))
+    }
+}
+
 /// Parses a file in this process. Everything else goes through `TagReaders`, which runs this in a child.
 enum MediaParser {
-    static func read(path: String) -> Reading {
-        guard let type = MediaType(path: path) else {
+    private static let markBytes = 1024
+
+    static func read(_ request: ReadingRequest) -> Reading {
+        guard let type = MediaType(extension: request.form) else {
             return .failure(Failure(.unsupported, "It is not a media file."))
         }
         do {
-            let file = try OpenFile(path: path)
+            let file = try OpenFile(path: request.path)
+            guard file.size > 0 else { return .failure(Failure(.invalid, "It is empty.")) }
             let details =
                 switch type.kind {
-                case .audio:
-                    audio(in: file, type: type, folder: path.parentFolder)
-                        ?? (StreamProbe.isNeeded(for: type) ? MediaDetails() : nil)
-                case .video: isVideo(try file.read(at: 0, count: 1024)) ? MediaDetails() : nil
+                case .audio: try AudioFile(file, request).details()
+                case .video: try isVideo(file) ? MediaDetails() : nil
                 case .photo: try ImageHeader.read(using: file.read)
                 }
             return details.map(Reading.success) ?? .failure(.damaged(type))
@@ -24,37 +39,16 @@ enum MediaParser {
         }
     }
 
-    private static func audio(in file: OpenFile, type: MediaType, folder: String) -> MediaDetails? {
-        var tags = ctags_audio()
-        guard ctags_read(file.descriptor, file.size, type.fileExtension, &tags) else { return nil }
-        func text(_ field: UnsafePointer<CChar>?) -> String? {
-            field.flatMap { $0.pointee == 0 ? nil : String(cString: $0) }
-        }
-        func number(_ field: Int32) -> Int? { field > 0 ? Int(field) : nil }
-        var details = MediaDetails()
-        details.title = text(tags.title)
-        details.artist = text(tags.artist)
-        details.genre = text(tags.genre)
-        details.album = text(tags.album)
-        details.albumArtist = text(tags.album_artist)
-        details.composer = text(tags.composer)
-        details.conductor = text(tags.conductor)
-        details.date = text(tags.date).flatMap(MediaDetails.day)
-        details.track = number(tags.track)
-        details.disc = number(tags.disc)
-        details.milliseconds = number(tags.milliseconds)
-        details.bitsPerSecond = number(tags.kilobits_per_second).map { $0 * 1000 }
-        details.sampleRate = number(tags.sample_rate)
-        details.channels = number(tags.channels)
-        details.bitsPerSample = number(tags.bits_per_sample)
-        details.isCompilation = tags.is_compilation
-        details.hasPicture = tags.has_picture
-        details.findDisc(folder: folder)
-        return details
+    static func beginsAsVideo(_ path: String) async throws -> Bool {
+        try await Disk.holding(path).run { try hasMark(OpenFile(path: path).read(at: 0, count: markBytes)) }
     }
 
-    /// Whether the file begins as a video does. That is enough to list it; `StreamProbe` learns the rest later.
-    private static func isVideo(_ head: [UInt8]) -> Bool {
+    /// Beginning as a video does is enough to be listed; `StreamProbe` learns the rest later.
+    private static func isVideo(_ file: OpenFile) throws -> Bool {
+        try hasMark(file.read(at: 0, count: markBytes)) || OpenMedia.opening(file)?.info.streams.isEmpty == false
+    }
+
+    private static func hasMark(_ head: [UInt8]) -> Bool {
         let marks: [[UInt8]] = [
             [0x1A, 0x45, 0xDF, 0xA3], [0, 0, 1], Array("RIFF".utf8), [0x30, 0x26, 0xB2, 0x75], Array("FLV".utf8),
             Array("OggS".utf8),
@@ -65,6 +59,18 @@ enum MediaParser {
                 head.count >= 3 * packet
                     && (0..<packet).contains { start in (0..<3).allSatisfy { head[start + $0 * packet] == 0x47 } }
             }
+    }
+}
+
+extension OpenMedia {
+    /// Nil if ffmpeg makes no sense of the file.
+    static func opening(_ file: OpenFile) throws(Failure) -> OpenMedia? {
+        let input = MediaInput.file(file)
+        defer { withExtendedLifetime(file) {} }
+        do { return try OpenMedia(input.location, options: input.options) } catch {
+            guard error.kind == .unsupported else { return nil }
+            throw Failure(.unsupported, "It cannot be read without ffmpeg, which is not installed.")
+        }
     }
 }
 

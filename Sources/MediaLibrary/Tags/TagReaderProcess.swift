@@ -20,7 +20,10 @@ package enum TagReaderProcess {
         var capacity: Int = 0
         var reply: [UInt8] = []
         guard let input = fdopen(STDIN_FILENO, "r") else { exit(1) }
-        while getdelim(&line, &capacity, 0, input) > 0, let path = line.map({ String(cString: $0) }) {
+        func nextField() -> String? {
+            getdelim(&line, &capacity, 0, input) > 0 ? line.map { String(cString: $0) } : nil
+        }
+        while let path = nextField() {
             if path.isEmpty {
                 alarm(0)
                 guard writeAll(String(decoding: reply, as: UTF8.self), to: STDOUT_FILENO) else { break }
@@ -28,9 +31,11 @@ package enum TagReaderProcess {
             } else {
                 // Ends a reader that is stuck in a file after its hub was killed.
                 if reply.isEmpty { alarm(60) }
-                ReadingCodec.append(MediaParser.read(path: path), to: &reply)
+                guard let form = nextField(), let encoding = nextField() else { break }
+                ReadingCodec.append(
+                    MediaParser.read(ReadingRequest(path: path, form: form, encoding: encoding)), to: &reply)
             }
         }
-        exit(0)
+        _exit(0)
     }
 }

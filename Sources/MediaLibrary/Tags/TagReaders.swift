@@ -21,15 +21,15 @@ final class TagReaders: Sendable {
         self.timeout = timeout
     }
 
-    /// One reading for each path, in order. Files on a disk that is away get an `unavailable`.
+    /// One reading for each file, in order. Files on a disk that is away get an `unavailable`.
     /// It throws only if it is cancelled or no child can be started.
-    func read(_ paths: [String]) async throws -> [Reading] {
+    func read(_ files: [ReadingRequest]) async throws -> [Reading] {
         let mounts = Mounts.current
         var readings: [Reading] = []
-        var rest = paths[...]
+        var rest = files[...]
         while let first = rest.first {
-            let disk = mounts.disk(holding: first)
-            let run = rest.prefix { mounts.disk(holding: $0) === disk }
+            let disk = mounts.disk(holding: first.path)
+            let run = rest.prefix { mounts.disk(holding: $0.path) === disk }
             rest = rest.dropFirst(run.count)
             do {
                 readings += try await read(run, on: disk)
@@ -40,35 +40,35 @@ final class TagReaders: Sendable {
         return readings
     }
 
-    private func read(_ paths: ArraySlice<String>, on disk: Disk) async throws -> [Reading] {
-        guard let command else { return try await disk.run { paths.map(MediaParser.read) } }
-        return try await turns.withLock { try await disk.attend { try await self.read(paths, command: command) } }
+    private func read(_ files: ArraySlice<ReadingRequest>, on disk: Disk) async throws -> [Reading] {
+        guard let command else { return try await disk.run { files.map(MediaParser.read) } }
+        return try await turns.withLock { try await disk.attend { try await self.read(files, command: command) } }
     }
 
-    private func read(_ paths: ArraySlice<String>, command: [String]) async throws -> [Reading] {
+    private func read(_ files: ArraySlice<ReadingRequest>, command: [String]) async throws -> [Reading] {
         let child = try idle.withLock { $0.popLast() } ?? ChildProcess(command)
         do {
             let readings = try await withDeadline(timeout, waitingFor: "The tag reader") {
-                try await Self.ask(child, paths)
+                try await Self.ask(child, files)
             }
             idle.withLock { $0.append(child) }
             return readings
         } catch let failure as Failure {
             child.stop()
-            guard paths.count > 1 else {
+            guard files.count > 1 else {
                 let what = failure.kind == .timeout ? "took too long" : "crashed the reader"
                 return [.failure(Failure(.invalid, "Reading its tags \(what)."))]
             }
         }
         var readings: [Reading] = []
-        for index in paths.indices { readings += try await read(paths[index...index], command: command) }
+        for index in files.indices { readings += try await read(files[index...index], command: command) }
         return readings
     }
 
-    private static func ask(_ child: ChildProcess, _ paths: ArraySlice<String>) async throws -> [Reading] {
-        try await child.input.write(ReadingCodec.request(for: paths))
+    private static func ask(_ child: ChildProcess, _ files: ArraySlice<ReadingRequest>) async throws -> [Reading] {
+        try await child.input.write(ReadingCodec.bytes(of: files))
         var reply = [UInt8]()
-        var missing = paths.count * ReadingCodec.fieldsPerReading
+        var missing = files.count * ReadingCodec.fieldsPerReading
         while missing > 0 {
             guard let bytes = try await child.output.read(), reply.count < Limits.photoBytes else {
                 throw Failure(.disconnected, "The tag reader ended.")
@@ -76,6 +76,6 @@ final class TagReaders: Sendable {
             missing -= bytes.count { $0 == 0 }
             reply += bytes
         }
-        return ReadingCodec.readings(count: paths.count, from: reply)
+        return ReadingCodec.readings(count: files.count, from: reply)
     }
 }

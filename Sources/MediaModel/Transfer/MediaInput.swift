@@ -12,6 +12,9 @@ package enum MediaInput: Sendable {
         "mov,matroska,avi,mpegts,mpeg,mpegvideo,h264,hevc,flv,asf,ogg,mp3,aac,ac3,eac3,dts,flac,wav,w64,aiff,caf,ape,wv",
         "dsf,iff,mpc,mpc8,tta,amr,jpeg_pipe,png_pipe,webp_pipe,bmp_pipe",
     ].joined(separator: ",")
+    /// What lies in collections, and no site streams.
+    private static let storedFormats =
+        "tak,shn,mlp,truehd,dtshd,au,voc,oma,libopenmpt,rm,wtv,mxf,dv,nut,ivf,m4v,yuv4mpegpipe"
 
     /// An open file is named through the hub's own descriptor, so no link can be swapped in after it was checked.
     package var location: String {
@@ -24,7 +27,7 @@ package enum MediaInput: Sendable {
     /// The options that keep ffmpeg to this input. A playlist in disguise could otherwise make it open other files.
     package var options: [String: String] {
         guard case .address(_, let headers) = self else {
-            return ["protocol_whitelist": "file", "format_whitelist": Self.mediaFormats]
+            return ["protocol_whitelist": "file", "format_whitelist": Self.mediaFormats + "," + Self.storedFormats]
         }
         var options = [
             "protocol_whitelist": "http,https,httpproxy,tcp,tls,crypto",

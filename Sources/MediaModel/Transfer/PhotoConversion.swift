@@ -35,12 +35,17 @@ package enum PhotoConversion {
     }
 
     /// One frame of a video, or a track's cover, by ffmpeg. Empty if there is none at that time.
-    package static func frame(of input: MediaInput, within box: PictureSize, at seconds: Double = 0) async throws
-        -> [UInt8]
-    {
+    ///
+    /// - Parameter stream: The index of a cover. Without one, it is the first stream that moves.
+    package static func frame(
+        of input: MediaInput, stream: Int? = nil, within box: PictureSize, at seconds: Double = 0
+    ) async throws -> [UInt8] {
+        // DVDs and broadcasts have oblong pixels, and a JPEG is shown with square ones.
+        let square = "scale='max(1,round(iw*sar))':ih,setsar=1"
         let fit = "scale='min(\(box.width),iw)':'min(\(box.height),ih)':force_original_aspect_ratio=decrease"
         let output = [
-            "-map", "0:v:0", "-frames:v", "1", "-vf", fit, "-pix_fmt", "yuvj420p", "-q:v", "4", "-f", "mjpeg", "-",
+            "-map", stream.map { "0:\($0)" } ?? "0:V:0", "-frames:v", "1", "-vf", "\(square),\(fit),setsar=1",
+            "-pix_fmt", "yuvj420p", "-q:v", "4", "-f", "mjpeg", "-",
         ]
         let command =
             ["ffmpeg", "-v", "error", "-nostdin"] + (seconds > 0 ? ["-ss", "\(seconds)"] : []) + input.arguments

@@ -1,3 +1,4 @@
+import HearthBase
 import HearthNet
 import HearthStore
 import MediaLibrary
@@ -10,6 +11,8 @@ struct ClientQuirks: Sendable {
         case milliseconds = 1_000
     }
 
+    /// Its row in the table, from 1; 0 for a client that needs nothing.
+    private(set) var number = 0
     /// Its own spellings of MIME types.
     var mimeTypes: [String: String] = [:]
     /// Container ids that it takes for granted.
@@ -86,6 +89,10 @@ struct ClientQuirks: Sendable {
 extension ClientQuirks {
     init(for request: HTTPRequest) {
         let identity = ["User-Agent", "X-AV-Client-Info"].compactMap { request.headers[$0] }.joined(separator: " ")
-        self = Self.table.first { $0.marks.allSatisfy { identity.contains($0) } }?.quirks ?? ClientQuirks()
+        let row = Array(identity.utf8).withUnsafeBytes { text in
+            Self.table.firstIndex { $0.marks.allSatisfy { text.offset(after: $0) != nil } }
+        }
+        self = row.map { Self.table[$0].quirks } ?? ClientQuirks()
+        number = row.map { $0 + 1 } ?? 0
     }
 }

@@ -8,13 +8,10 @@ import UPnPKit
 struct ContentDirectoryService: Sendable {
     /// Keeps a reply within what a client will take. The rest is there for the next page.
     private static let largestPage = 25_000
-    private static let shortPage = 1_000
     private static let mostContainersInEvent = 200
 
     let library: Library
     private let events = EventPublisher()
-    /// A long page takes tens of megabytes to make, so they are made one at a time.
-    private let longPages = AsyncLock()
 
     var hosted: HostedService {
         var service = HostedService(ContentDirectory.self, events: events) { try await perform($0, $1) }
@@ -60,7 +57,7 @@ struct ContentDirectoryService: Sendable {
     }
 
     private func browse(_ call: ActionCall) async throws -> [any UPnPValue] {
-        var presenter = DIDLPresenter(for: call.request, settings: library.settings)
+        let presenter = DIDLPresenter(for: call.request, settings: library.settings)
         let name = call["ObjectID"].trimmed
         let updateID = library.updateID
         guard let path = presenter.quirks.path(of: name) else { throw UPnPFault.noObject }
@@ -68,12 +65,11 @@ struct ContentDirectoryService: Sendable {
             guard call["BrowseFlag"] == "BrowseDirectChildren" else {
                 var object = try await presenter.describe(library.object(path.object), in: path.container)
                 object.id = name
-                return [DIDL.document([object]), 1, 1, updateID]
+                return [DIDL.document([object], filter: DIDLFilter(call["Filter"])), 1, 1, updateID]
             }
             let sort = try [SortKey](criteria: call["SortCriteria"])
-            return try await reply(to: call, in: path.text, by: presenter) {
-                try await library.browse(path.object, sort: sort, from: $0, count: $1)
-            } + [updateID]
+            return try await reply(
+                to: call, listing: .children(of: path.object, sort: sort), in: path.text, by: presenter) + [updateID]
         } catch let failure as Failure where failure.kind == .notFound || failure.kind == .invalid {
             throw try await library.objects([path.object]).isEmpty ? UPnPFault.noObject : .noContainer
         }
@@ -88,32 +84,20 @@ struct ContentDirectoryService: Sendable {
         let sort = try [SortKey](criteria: call["SortCriteria"])
         let updateID = library.updateID
         do {
-            return try await reply(to: call, in: nil, by: presenter) {
-                try await library.search(filter, in: scope, sort: sort, from: $0, count: $1)
-            } + [updateID]
+            return try await reply(to: call, listing: .search(filter, in: scope, sort: sort), in: nil, by: presenter)
+                + [updateID]
         } catch let failure as Failure where failure.kind == .notFound || failure.kind == .invalid {
             throw UPnPFault.noContainer
         }
     }
 
-    private func reply(
-        to call: ActionCall, in container: String?, by presenter: DIDLPresenter,
-        page: (_ start: Int, _ count: Int) async throws -> MediaLibrary.LibraryPage
-    ) async throws -> [any UPnPValue] {
-        func write(_ page: MediaLibrary.LibraryPage) async throws -> [any UPnPValue] {
-            let document = try await computing(size: page.objects.count, small: Self.shortPage) {
-                try presenter.document(page.objects, in: container)
-            }
-            return [document, page.objects.count, page.total]
-        }
-        let start = call.int("StartingIndex")
-        let count = Self.count(call)
-        guard count > Self.shortPage else { return try await write(page(start, count)) }
-        // Most clients that ask for everything get little.
-        if try await page(start, 0).total - start <= Self.shortPage {
-            return try await write(page(start, Self.shortPage))
-        }
-        return try await longPages.withLock { try await write(page(start, count)) }
+    private func reply(to call: ActionCall, listing: Listing, in container: String?, by presenter: DIDLPresenter)
+        async throws -> [any UPnPValue]
+    {
+        let style = presenter.style(in: container, filter: DIDLFilter(call["Filter"]))
+        let page = try await library.page(
+            of: listing, from: call.int("StartingIndex"), count: Self.count(call), in: style)
+        return [DIDL.document(around: page.bytes), page.count, page.total]
     }
 
     /// A count of 0 asks for everything.

@@ -6,7 +6,7 @@ import MediaModel
 import UPnPKit
 
 /// Describes the library's objects to one client, with addresses on the interface that it asked at.
-struct DIDLPresenter {
+struct DIDLPresenter: Sendable {
     private static let convertedForms: [MediaType.Kind: (fileExtension: String, info: ProtocolInfo)] = {
         func info(_ mimeType: String, profile: String?) -> ProtocolInfo {
             let isPicture = mimeType == "image/jpeg"
@@ -24,8 +24,6 @@ struct DIDLPresenter {
     let quirks: ClientQuirks
     private let origin: String
     private let settings: LibrarySettings
-    /// Few differ within a page, and each is costly to spell out.
-    private var protocols: [(mimeType: String, profile: String?, info: ProtocolInfo)] = []
 
     init(for request: HTTPRequest, settings: LibrarySettings) {
         quirks = ClientQuirks(for: request)
@@ -33,21 +31,27 @@ struct DIDLPresenter {
         self.settings = settings
     }
 
-    /// Each description is dropped once written, so that the next reuses its memory.
-    func document(_ objects: [LibraryObject], in container: String?) throws -> String {
-        let hasVideo = objects.contains { if case .file(let file) = $0 { file.type.kind == .video } else { false } }
-        var presenter = self
-        var writer = DIDL.Writer(count: objects.count, videoExtras: hasVideo)
-        for object in objects { writer.add(try presenter.describe(object, in: container)) }
-        return writer.finish()
+    /// How this client's pages are written.
+    ///
+    /// - Parameter container: The id of the container that lists the objects; nil for their homes.
+    func style(in container: String?, filter: DIDLFilter) -> PageStyle {
+        // All Tracks is the home of what it lists, and so shares its entries with searches.
+        let isHome = container == LibraryView.tracks.rawValue
+        var style = PageStyle(
+            name: "DIDL \(origin) \(quirks.number) \(filter.name)", container: isHome ? nil : container
+        ) {
+            DIDL.escaped(try describe($0, in: container), filter: filter)
+        }
+        if quirks.bookmarkUnit != nil {
+            style.isLasting = { if case .file(let file) = $0 { file.kind != .video } else { true } }
+        }
+        return style
     }
 
     /// - Parameter container: The id of the container that lists it; nil for its home.
-    mutating func describe(_ object: LibraryObject, in container: String? = nil) throws -> DIDLObject {
-        let home = object.home?.description ?? "-1"
-        let path = ObjectPath(object.id, in: container == home ? nil : container)
-        var didl = DIDLObject(
-            id: path.text, parentID: container ?? home, title: quirks.text(object.title), upnpClass: "")
+    func describe(_ object: LibraryObject, in container: String? = nil) throws -> DIDLObject {
+        let (path, parent) = object.place(in: container)
+        var didl = DIDLObject(id: path.text, parentID: parent, title: quirks.text(object.title), upnpClass: "")
         switch object {
         case .container(let container): add(container, to: &didl)
         case .file(let file): try add(file, to: &didl)
@@ -59,18 +63,16 @@ struct DIDLPresenter {
 
     /// Fills in a playlist's entry from what was saved with it. A file that is not in the library has no address.
     static func add(_ item: PlaylistItem, to didl: inout DIDLObject) {
-        let mimeType = item.mimeType ?? MediaType(path: String(item.location.prefix { $0 != "?" }))?.mimeType
-        switch mimeType?.prefix(5) {
-        case "video": didl.upnpClass = DIDLClass.video
-        case "image": didl.upnpClass = DIDLClass.photo
-        default: didl.upnpClass = mimeType == nil && item.duration == nil ? DIDLClass.broadcast : DIDLClass.track
-        }
+        let classes: [MediaKind: String] = [
+            .video: DIDLClass.video, .image: DIDLClass.photo, .radio: DIDLClass.broadcast,
+        ]
+        didl.upnpClass = classes[item.kind] ?? DIDLClass.track
         didl.creator = item.artist
         didl.album = item.album
         didl.artists = item.artist.map { [.init($0)] } ?? []
         didl.artwork = item.artwork.map { [.init($0)] } ?? []
         guard item.isRemote else { return }
-        let info = ProtocolInfo(mimeType: mimeType ?? "audio/mpeg")
+        let info = ProtocolInfo(mimeType: item.knownType ?? "audio/mpeg")
         didl.resources = [DIDLResource(url: item.location, protocolInfo: info, duration: item.duration)]
     }
 
@@ -84,32 +86,12 @@ struct DIDLPresenter {
         didl.artwork = artwork(container.art)
     }
 
-    private mutating func add(_ file: LibraryFile, to didl: inout DIDLObject) throws {
-        let tags = file.details
-        didl.upnpClass = ObjectKind(file.type.kind).upnpClass
-        didl.creator = tags.artist.map(quirks.text)
-        didl.album = tags.album.map(quirks.text)
-        didl.genre = tags.genre.map(quirks.text)
-        didl.artists.reserveCapacity(2)
-        if let artist = didl.creator { didl.artists.append(.init(artist)) }
-        if let name = tags.albumArtist { didl.artists.append(.init(quirks.text(name), role: "AlbumArtist")) }
-        if let name = tags.composer { didl.artists.append(.init(quirks.text(name), role: "Composer")) }
-        if let name = tags.conductor { didl.artists.append(.init(quirks.text(name), role: "Conductor")) }
-        didl.date = file.type.kind == .photo ? tags.date.map { String($0.prefix(10)) } : tags.date
-        didl.trackNumber = tags.track
-        didl.discNumber = tags.disc
+    private func add(_ file: LibraryFile, to didl: inout DIDLObject) throws {
+        didl.upnpClass = file.kind.upnpClass
         didl.artwork = artwork(file.art)
-
-        var main = resource(
-            .media(file.id, extension: file.type.fileExtension), file.type.mimeType, profile: file.dlnaProfile)
-        main.size = Int64(file.size)
-        main.duration = tags.duration
-        main.bitrate = tags.bitsPerSecond.map { $0 / 8 }
-        main.sampleRate = tags.sampleRate
-        main.bitsPerSample = tags.bitsPerSample
-        main.channels = tags.channels
-        if let width = tags.width, let height = tags.height { main.resolution = "\(width)x\(height)" }
-        didl.resources = [main]
+        addTags(of: file, to: &didl)
+        var main = resource(of: file)
+        didl.resources = [main] + file.otherForms.map(resource)
         if file.type.mimeType == "video/mp2t" {
             for profile in quirks.transportStreamProfiles {
                 main.protocolInfo = ProtocolInfo(mimeType: "video/mpeg", features: DLNAFeatures(profile: profile))
@@ -127,9 +109,47 @@ struct DIDLPresenter {
         }
     }
 
+    private static let roles: KeyValuePairs<CreditRole, String?> = [
+        .artist: nil, .albumArtist: "AlbumArtist", .composer: "Composer", .conductor: "Conductor",
+    ]
+
+    private func addTags(of file: LibraryFile, to didl: inout DIDLObject) {
+        let tags = file.details
+        didl.creator = tags.artist.map(quirks.text)
+        didl.album = tags.album.map(quirks.text)
+        for (role, name) in Self.roles {
+            didl.artists += tags.names(as: role).map { .init(quirks.text($0), role: name) }
+        }
+        let genres = tags.names(as: .genre).map(quirks.text)
+        didl.genre = genres.first
+        didl.otherGenres = Array(genres.dropFirst())
+        didl.date = file.kind == .photo ? tags.date.map { String($0.prefix(10)) } : tags.date
+        if file.isEpisode {
+            didl.episode = .init(series: didl.album, season: tags.disc, number: tags.track)
+        } else {
+            didl.trackNumber = tags.track
+            didl.discNumber = tags.disc
+        }
+    }
+
+    private func resource(of file: LibraryFile) -> DIDLResource {
+        let tags = file.details
+        var form = resource(
+            .media(file.id, extension: file.type.fileExtension), file.type.mimeType, profile: file.dlnaProfile)
+        form.size = Int64(file.size)
+        form.duration = tags.duration
+        form.bitrate = tags.bitsPerSecond.map { $0 / 8 }
+        form.sampleRate = tags.sampleRate
+        form.bitsPerSample = tags.bitsPerSample
+        form.channels = tags.channels
+        if let width = tags.width, let height = tags.height { form.resolution = "\(width)x\(height)" }
+        return form
+    }
+
     /// A form for a TV that cannot play the original. Any TV plays MP3.
     private func converted(_ file: LibraryFile) -> DIDLResource? {
-        guard file.type.mimeType != "audio/mpeg", let (ending, info) = Self.convertedForms[file.type.kind] else {
+        let isMP3 = ([file] + file.otherForms).contains { $0.type.mimeType == "audio/mpeg" }
+        guard !isMP3, let (ending, info) = Self.convertedForms[file.type.kind] else {
             return nil
         }
         let url = LibraryRoute.converted(file.id, extension: ending).url(at: origin)
@@ -151,12 +171,9 @@ struct DIDLPresenter {
         }
     }
 
-    private mutating func resource(_ route: LibraryRoute, _ mimeType: String, profile: String?) -> DIDLResource {
-        let known = protocols.first { $0.mimeType == mimeType && $0.profile == profile }?.info
-        let info =
-            known
-            ?? ProtocolInfo(mimeType: quirks.mimeType(mimeType), features: .file(mimeType: mimeType, profile: profile))
-        if known == nil { protocols.append((mimeType, profile, info)) }
+    private func resource(_ route: LibraryRoute, _ mimeType: String, profile: String?) -> DIDLResource {
+        let info = ProtocolInfo(
+            mimeType: quirks.mimeType(mimeType), features: .file(mimeType: mimeType, profile: profile))
         return DIDLResource(url: route.url(at: origin), protocolInfo: info)
     }
 }

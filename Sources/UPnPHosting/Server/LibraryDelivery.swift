@@ -62,7 +62,12 @@ struct LibraryDelivery: Sendable {
         guard request.headers["TimeSeekRange.dlna.org"] == nil || request.headers["Range"] != nil else {
             return HTTPResponse(406, text: "This file is sought by Range, not by time.")
         }
-        var response = HTTPResponse(file: file, type: quirks.mimeType(entry.type.mimeType), for: request)
+        var response: HTTPResponse
+        if let excerpt = entry.excerpt {
+            response = try await playback.respond(to: request, with: excerpt, of: file)
+        } else {
+            response = HTTPResponse(file: file, type: quirks.mimeType(entry.type.mimeType), for: request)
+        }
         response.describe(features)
         if isBackground { response.headers["transferMode.dlna.org"] = "Background" }
         response.headers[Transfer.subtitlesHeader] = entry.shownSubtitles(at: "http://\(request.local)")

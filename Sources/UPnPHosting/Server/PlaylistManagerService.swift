@@ -124,7 +124,7 @@ struct PlaylistManagerService: Sendable {
             try playlists.item(id).flatMap { $0.playlist == playlist ? (id, $0.item) : nil }
         }
         let files = try await library.files(at: entries.map(\.1.location))
-        var presenter = DIDLPresenter(for: call.request, settings: library.settings)
+        let presenter = DIDLPresenter(for: call.request, settings: library.settings)
         return try zip(entries, files).map { entry, file in
             let (id, item) = entry
             if let file { return (id, DIDL.document([try presenter.describe(.file(file))])) }

@@ -35,7 +35,7 @@ enum SearchProperty {
         switch self {
         case .field(let field): .exists(field)
         case .upnpClass, .id, .parentID: .everything
-        case .protocolInfo: .kinds([.audio, .video, .photo])
+        case .protocolInfo: .kinds(Set(ObjectKind.playable))
         case .absent: .nothing
         }
     }
@@ -77,7 +77,10 @@ extension Filter.Comparison {
 extension ObjectKind {
     var upnpClass: String {
         switch self {
-        case .audio: DIDLClass.track
+        case .audio, .spare: DIDLClass.track
+        case .spoken: DIDLClass.audiobook
+        case .book: DIDLClass.anyAlbum
+        case .series, .season: DIDLClass.videoAlbum
         case .video: DIDLClass.video
         case .photo, .artwork: DIDLClass.photo
         case .skipped: DIDLClass.item

@@ -24,6 +24,18 @@ package struct DIDLObject: Equatable, Sendable, Codable {
         }
     }
 
+    package struct Episode: Equatable, Sendable, Codable {
+        let series: String?
+        let season: Int?
+        let number: Int?
+
+        package init(series: String?, season: Int?, number: Int?) {
+            self.series = series
+            self.season = season
+            self.number = number
+        }
+    }
+
     package var id: String
     package var parentID: String
     package var title: String
@@ -35,6 +47,9 @@ package struct DIDLObject: Equatable, Sendable, Codable {
     package var artists: [Artist] = []
     package var album: String?
     package var genre: String?
+    /// Those after the first, when we write it.
+    package var otherGenres: [String]?
+    package var episode: Episode?
     /// `YYYY-MM-DD` when we write it.
     package var date: String?
     package var trackNumber: Int?
@@ -61,8 +76,12 @@ package struct DIDLObject: Equatable, Sendable, Codable {
 
     package var isContainer: Bool { upnpClass.hasPrefix(DIDLClass.container) }
 
-    /// The artist to show.
-    package var artist: String? { artists.first { $0.role == nil }?.name ?? creator ?? artists.first?.name }
+    /// The artist to show. Where several are listed, the creator may name them all.
+    package var artist: String? {
+        let own = artists.filter { $0.role == nil }
+        if own.count > 1, let creator, own.allSatisfy({ creator.contains($0.name) }) { return creator }
+        return own.first?.name ?? creator ?? artists.first?.name
+    }
 
     /// What takes its memory.
     var texts: [String?] {
@@ -108,6 +127,7 @@ package enum DIDLClass {
     package static let item = "object.item"
     package static let audio = "object.item.audioItem"
     package static let track = "object.item.audioItem.musicTrack"
+    package static let audiobook = "object.item.audioItem.audioBook"
     package static let broadcast = "object.item.audioItem.audioBroadcast"
     package static let video = "object.item.videoItem"
     package static let image = "object.item.imageItem"
@@ -115,6 +135,8 @@ package enum DIDLClass {
     package static let container = "object.container"
     package static let folder = "object.container.storageFolder"
     package static let album = "object.container.album.musicAlbum"
+    package static let anyAlbum = "object.container.album"
+    package static let videoAlbum = "object.container.album.videoAlbum"
     package static let photoAlbum = "object.container.album.photoAlbum"
     package static let artist = "object.container.person.musicArtist"
     package static let genre = "object.container.genre.musicGenre"

@@ -87,6 +87,11 @@ package struct HostedService: Sendable {
         mend?(call.action, &arguments)
         let outputs = try await perform(ActionCall(signature, arguments: arguments, request: request))
         guard outputs.count == signature.outputs.count else { throw UPnPFault.actionFailed }
+        if let name = signature.outputs.first?.name, let document = outputs.first as? EscapedDocument {
+            let rest = SOAPArguments(zip(signature.outputs, outputs).dropFirst().map { ($0.name, $1.upnpText) })
+            return SOAP.response(
+                call.action, serviceType: declaration.type, document: (name, document), arguments: rest)
+        }
         let results = zip(signature.outputs, outputs).map { ($0.name, $1.upnpText) }
         return try await computing(size: results.reduce(0) { $0 + $1.1.utf8.count }, small: 1 << 20) {
             SOAP.response(call.action, serviceType: declaration.type, arguments: SOAPArguments(results))

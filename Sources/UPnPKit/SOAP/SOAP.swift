@@ -32,6 +32,19 @@ package enum SOAP {
         request(action + "Response", serviceType: serviceType, arguments: arguments)
     }
 
+    /// The same for a reply that begins with a document that is escaped already.
+    static func response(
+        _ action: String, serviceType: String, document: (name: String, value: EscapedDocument),
+        arguments: SOAPArguments
+    ) -> [UInt8] {
+        envelope(capacity: document.value.pieces.reduce(1024) { $0 + $1.count }) { writer in
+            writer.open("u:\(action)Response", ["xmlns:u": serviceType])
+            writer.element(document.name, escaped: document.value.pieces)
+            for argument in arguments.all { writer.element(argument.name, text: argument.value) }
+            writer.close()
+        }
+    }
+
     /// The body of a refusal, to be sent with HTTP status 500.
     package static func fault(_ fault: UPnPFault) -> [UInt8] {
         envelope(capacity: 512) { writer in
@@ -82,5 +95,15 @@ package enum SOAP {
         writer.element("s:Body", content: body)
         writer.close()
         return writer.finish()
+    }
+}
+
+/// An action's first output, as the bytes that stand in the reply.
+package struct EscapedDocument: UPnPValue {
+    let pieces: [[UInt8]]
+
+    package var upnpText: String {
+        let element = Array("<text>".utf8) + pieces.joined() + "</text>".utf8
+        return attempt("Reading a document back") { try XMLElement.parse(element).rawText } ?? ""
     }
 }

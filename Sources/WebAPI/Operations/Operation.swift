@@ -25,6 +25,7 @@ package typealias Message = Codable & Sendable
 package struct Operation<Input: Message, Output: Message>: AnyOperation {
     package let route: Route
     let run: @Sendable (Input, Call) async throws -> Output
+    private let answer: @Sendable (Input, Call) async throws -> [UInt8]
 
     init(
         _ line: String, _ summary: String, access: Route.Access = .paired, bodyLimit: Int = Limits.requestBodyBytes,
@@ -32,13 +33,21 @@ package struct Operation<Input: Message, Output: Message>: AnyOperation {
     ) {
         route = Route(line, summary: summary, access: access, bodyLimit: bodyLimit)
         self.run = run
+        answer = { try JSON.encode(await run($0, $1)) }
+    }
+
+    /// For an answer that is kept as JSON.
+    init(_ line: String, _ summary: String, encoded answer: @escaping @Sendable (Input, Call) async throws -> [UInt8]) {
+        route = Route(line, summary: summary, access: .paired)
+        run = { try JSON.decode(from: await answer($0, $1)) }
+        self.answer = answer
     }
 
     package var inputType: any Decodable.Type { Input.self }
     package var behaviour: Behaviour {
         .reply(Output.self) { json, call in
             let input: Input = try await computing(size: json.count) { try RequestInput.decode(json) }
-            return try JSON.encode(await run(input, call))
+            return try await answer(input, call)
         }
     }
 }

@@ -46,12 +46,12 @@ extension API {
     }
 
     package static let browse = Operation<Browsing, LibraryPage>(
-        "GET /devices/{device}/browse", "A stretch of what a library's container holds"
-    ) { input, call in
-        let stretch = try Stretch(start: input.start, count: input.count, call: call)
-        return try await call.hub.playback.libraries.browse(
-            input.device, id: input.id, path: input.path, from: stretch.start, limit: stretch.count)
-    }
+        "GET /devices/{device}/browse", "A stretch of what a library's container holds",
+        encoded: { input, call in
+            let stretch = try Stretch(start: input.start, count: input.count, call: call)
+            return try await call.hub.playback.libraries.browse(
+                input.device, id: input.id, path: input.path, from: stretch.start, limit: stretch.count)
+        })
 
     static let showTrail = Operation<OnEntry, [LibraryEntry]>(
         "GET /devices/{device}/trail", "An entry's ancestors below the root, then the entry itself"

@@ -63,7 +63,8 @@ extension Invocation {
             let paths = rest.prefix { !$0.contains("://") || $0.realPath != nil }
             entries +=
                 paths.isEmpty
-                ? [LocalEntry(address: first)] : try await LocalEntry.all(in: Array(paths))
+                ? [LocalEntry(address: first)]
+                : try await LocalEntry.all(in: Array(paths), tagEncodings: call(API.showTagEncodings, Nothing()))
             rest = rest.dropFirst(max(paths.count, 1))
         }
         try await showAndAttend(call(API.playLocal, API.PlayingLocal(how, entries: entries)))

@@ -7,7 +7,7 @@ extension Command {
     static let media = [showMedia, addMedia, removeMedia, rescanMedia]
 
     private static let showMedia = Command(
-        "media", summary: "Show the shared folders, the scan's progress and what was skipped", examples: ["media"]
+        "media", summary: "Show the shared folders, the scan's progress and what was left out", examples: ["media"]
     ) { invocation in
         let status = try await invocation.call(API.showMedia, Nothing())
         if status.folders.isEmpty { Log.note("No folder is shared. `hearthcast media add DIR` shares one.") }
@@ -16,14 +16,21 @@ extension Command {
             ? "Scanning: \(status.scan.done) of the \(status.scan.found) files found so far." : nil
         let notes = [status.totals.summary, progress, status.scan.notice].compactMap(\.self)
         let problems = status.totals.problems.map { "Skipped \($0.path): \($0.reason)" }
-        try invocation.show(status, or: status.folders.isEmpty ? [] : status.folders + notes + problems)
+        let folders = status.folders.map { folder in
+            folder + (status.tagEncodings[folder].map { " (old tags in \($0))" } ?? "")
+        }
+        let leftOut = status.totals.leftOut.map { "Left out \($0.count): \($0.reason)" }
+        try invocation.show(status, or: folders.isEmpty ? [] : folders + notes + leftOut + problems)
     }
 
     private static let addMedia = Command(
-        "media add", "DIR", summary: "Share a folder until it is removed", examples: ["media add ~/Music"]
+        "media add", "DIR", summary: "Share a folder until it is removed",
+        options: [Option("tag-encoding", "NAME", help: "The encoding of its old ID3 tags (windows-1252 unless told)")],
+        examples: ["media add ~/Music", "media add ~/Music/Russian --tag-encoding windows-1251"]
     ) { invocation in
         let path = invocation.arguments[0].absolutePath
-        let status = try await invocation.call(API.shareFolder, API.SharedFolder(path: path))
+        let status = try await invocation.call(
+            API.shareFolder, API.Sharing(path: path, tagEncoding: invocation.value(of: "tag-encoding")))
         let when = try await invocation.hasHub() ? "is shared" : "will be shared once `hearthcast serve` runs"
         try invocation.show(status, or: ["\(path) \(when)."])
     }

@@ -1,5 +1,3 @@
-import MediaLibrary
-
 /// An id as those who browse the library see it.
 ///
 /// Browsing gives each object one parent, and TVs go back by it. So an object that is listed outside its home, such as a

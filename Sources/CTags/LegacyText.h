@@ -1,0 +1,65 @@
+#pragma once
+#include <iconv.h>
+#include <taglib/id3v1tag.h>
+#include <taglib/id3v2tag.h>
+
+#include <string>
+
+/// Reads the text that ID3 calls Latin-1, and that taggers wrote in their system's code page.
+class LegacyText {
+public:
+    /// Sets the code page for the tags that this thread reads next.
+    static void use(const char *encoding) {
+        [[maybe_unused]] static const bool isInstalled = install();
+        Converter &current = converter();
+        if (current.encoding == encoding) return;
+        current.close();
+        current.encoding = encoding;
+        current.handle = iconv_open("UTF-8//IGNORE", encoding);
+    }
+
+private:
+    struct Converter {
+        std::string encoding;
+        iconv_t handle = none();
+
+        ~Converter() { close(); }
+        void close() {
+            if (handle != none()) iconv_close(handle);
+        }
+    };
+
+    struct Version1 : TagLib::ID3v1::StringHandler {
+        TagLib::String parse(const TagLib::ByteVector &bytes) const override { return decode(bytes); }
+    };
+
+    struct Version2 : TagLib::ID3v2::Latin1StringHandler {
+        TagLib::String parse(const TagLib::ByteVector &bytes) const override { return decode(bytes); }
+    };
+
+    static iconv_t none() { return reinterpret_cast<iconv_t>(-1); }
+
+    static Converter &converter() {
+        static thread_local Converter current;
+        return current;
+    }
+
+    static bool install() {
+        TagLib::ID3v1::Tag::setStringHandler(new Version1);
+        TagLib::ID3v2::Tag::setLatin1StringHandler(new Version2);
+        return true;
+    }
+
+    /// ID3v1 cuts text at 30 bytes, and a character that it has cut in two is left out.
+    static TagLib::String decode(const TagLib::ByteVector &bytes) {
+        const iconv_t handle = converter().handle;
+        if (handle == none()) return {};
+        std::string text(4 * static_cast<size_t>(bytes.size()), '\0');
+        char *input = const_cast<char *>(bytes.data()), *output = text.data();
+        size_t unread = bytes.size(), room = text.size();
+        iconv(handle, &input, &unread, &output, &room);
+        // Some code pages hold a letter back in case an accent follows.
+        iconv(handle, nullptr, nullptr, &output, &room);
+        return TagLib::String(text.c_str(), TagLib::String::UTF8);
+    }
+};

@@ -1,0 +1,159 @@
+#pragma once
+#include <taglib/apetag.h>
+#include <taglib/asftag.h>
+#include <taglib/attachedpictureframe.h>
+#include <taglib/id3v2tag.h>
+#include <taglib/infotag.h>
+#include <taglib/mp4tag.h>
+#include <taglib/textidentificationframe.h>
+#include <taglib/uniquefileidentifierframe.h>
+#include <taglib/xiphcomment.h>
+
+#include <string>
+
+/// Lists what each kind of tag holds, under the tag's own names. What a name means is for TagProperty.swift to say.
+/// TagLib's PropertyMap would do the listing too, but costs more than parsing the file does.
+struct Properties {
+    using String = TagLib::String;
+
+    /// As `ctags_audio.properties` describes.
+    std::string list;
+    bool hasFrontCover = false, hasOtherPicture = false;
+
+    void clear() {
+        list.clear();
+        hasFrontCover = hasOtherPicture = false;
+    }
+
+    void add(const std::string &name, const String &value) {
+        if (name.empty() || value.isEmpty() || list.size() + value.size() > mostBytes) return;
+        for (const char *letter = name.c_str(); *letter; letter++) {
+            list += *letter >= 'a' && *letter <= 'z' ? static_cast<char>(*letter - 'a' + 'A') : *letter;
+        }
+        list += '\0';
+        list += value.to8Bit(true).c_str();
+        list += '\0';
+    }
+
+    void endTag() { list += '\0'; }
+
+    void read(const TagLib::ID3v2::Tag *tag) {
+        using namespace TagLib::ID3v2;
+        if (!tag) return;
+        for (const Frame *frame : tag->frameList()) {
+            const TagLib::ByteVector id = frame->frameID();
+            if (const auto *text = dynamic_cast<const TextIdentificationFrame *>(frame)) {
+                TagLib::StringList values = text->fieldList();
+                if (id != "TXXX") add(std::string(id.data(), id.size()), values);
+                else if (!values.isEmpty()) addUserText(values);
+            } else if (const auto *picture = dynamic_cast<const AttachedPictureFrame *>(frame)) {
+                addPicture(picture->type(), picture->picture());
+            } else if (const auto *identifier = dynamic_cast<const UniqueFileIdentifierFrame *>(frame)) {
+                add("UFID:" + identifier->owner().to8Bit(true), String(identifier->identifier()));
+            }
+        }
+        endTag();
+    }
+
+    void read(TagLib::Ogg::XiphComment *tag) {
+        if (!tag) return;
+        for (const auto &[name, values] : tag->fieldListMap()) add(name.to8Bit(), values);
+        addPictures(tag->pictureList());
+        endTag();
+    }
+
+    void read(const TagLib::MP4::Tag *tag) {
+        if (!tag) return;
+        for (const auto &[key, item] : tag->itemMap()) {
+            // A free-form item is called "----:com.apple.iTunes:NAME".
+            const std::string whole = key.to8Bit(true), name = whole.substr(whole.rfind(':') + 1);
+            if (whole == "trkn" || whole == "disk") addNumber(name, item.toIntPair().first);
+            else if (whole == "cpil") addNumber(name, item.toBool());
+            else if (whole == "stik") addNumber(name, item.toByte());
+            else if (whole != "covr") add(name, item.toStringList());
+            else
+                for (const auto &cover : item.toCoverArtList()) addPicture(frontCover, cover.data());
+        }
+        endTag();
+    }
+
+    void read(const TagLib::APE::Tag *tag) {
+        if (!tag) return;
+        for (const auto &[name, item] : tag->itemListMap()) {
+            if (item.type() == TagLib::APE::Item::Text) add(name.to8Bit(), item.values());
+            if (!name.startsWith("COVER ART")) continue;
+            // The picture follows its file's name.
+            const TagLib::ByteVector bytes = item.binaryData();
+            addPicture(name == "COVER ART (FRONT)" ? frontCover : backCover, bytes.mid(bytes.find('\0') + 1));
+        }
+        endTag();
+    }
+
+    void read(TagLib::ASF::Tag *tag) {
+        using TagLib::ASF::Attribute;
+        if (!tag) return;
+        add("TITLE", tag->title());
+        add("ARTIST", tag->artist());
+        for (const auto &[key, attributes] : tag->attributeListMap()) {
+            const std::string name = key.to8Bit(true);
+            for (const Attribute &value : attributes) {
+                if (name == "WM/Picture") addPicture(value.toPicture().type(), value.toPicture().picture());
+                else if (value.type() == Attribute::UnicodeType) add(name, value.toString());
+                else if (value.type() == Attribute::BoolType) addNumber(name, value.toBool());
+                else if (value.type() == Attribute::WordType) addNumber(name, value.toUShort());
+                else if (value.type() == Attribute::DWordType) addNumber(name, value.toUInt());
+            }
+        }
+        endTag();
+    }
+
+    void read(const TagLib::RIFF::Info::Tag *tag) {
+        if (!tag) return;
+        for (const auto &[id, value] : tag->fieldListMap()) add(std::string(id.data(), id.size()), value);
+        endTag();
+    }
+
+    /// ID3v1, which has fields in place of names.
+    void readFields(const TagLib::Tag *tag) {
+        if (!tag) return;
+        add("TITLE", tag->title());
+        add("ARTIST", tag->artist());
+        add("ALBUM", tag->album());
+        add("GENRE", tag->genre());
+        addNumber("DATE", tag->year());
+        addNumber("TRACKNUMBER", tag->track());
+        endTag();
+    }
+
+    void addPictures(const TagLib::List<TagLib::FLAC::Picture *> &pictures) {
+        for (const auto *picture : pictures) addPicture(picture->type(), picture->data());
+    }
+
+private:
+    /// Room for a cue sheet and lyrics.
+    static constexpr size_t mostBytes = 256 << 10;
+    /// ID3's types of picture, which FLAC and ASF share. Many taggers leave a front cover untyped.
+    static constexpr int untyped = 0, frontCover = 3, backCover = 4;
+
+    void add(const std::string &name, const TagLib::StringList &values) {
+        for (const String &value : values) add(name, value);
+    }
+
+    void addNumber(const std::string &name, long number) {
+        if (number > 0) add(name, String(std::to_string(number)));
+    }
+
+    /// The first field of such a frame is its name.
+    void addUserText(const TagLib::StringList &fields) {
+        const std::string name = fields.front().to8Bit(true);
+        for (auto value = std::next(fields.begin()); value != fields.end(); ++value) add(name, *value);
+    }
+
+    /// Taggers leave empty pictures behind, and links to pictures.
+    void addPicture(int type, const TagLib::ByteVector &bytes) {
+        bool isPicture = false;
+        for (const char *mark : {"\xFF\xD8", "\x89PNG", "GIF8", "BM", "RIFF"}) isPicture |= bytes.startsWith(mark);
+        if (!isPicture || bytes.size() < 20) return;
+        (type == frontCover || type == untyped ? hasFrontCover : hasOtherPicture) = true;
+    }
+};

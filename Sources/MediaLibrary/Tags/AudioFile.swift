@@ -1,0 +1,100 @@
+import CTags
+import HearthBase
+import HearthStore
+import MediaModel
+
+/// Reads one audio file: by TagLib, and by ffmpeg for the sound that TagLib does not know and for chapters.
+struct AudioFile {
+    private static let bookGenres: Set = [
+        "audiobook", "audiobooks", "audio book", "audio books", "books & spoken", "horbuch", "horbucher", "livre audio",
+        "livres audio", "audiolibro", "audiolibros", "luisterboek", "luisterboeken", "ljudbok",
+    ]
+    /// More than 99 tracks with 100 indexes each.
+    private static let largestCueBlock = 128 << 10
+
+    private let file: OpenFile
+    private let request: ReadingRequest
+
+    init(_ file: OpenFile, _ request: ReadingRequest) {
+        self.file = file
+        self.request = request
+    }
+
+    /// Nil if it has no sound that can be decoded.
+    func details() throws -> MediaDetails? {
+        let found = ctags_read(file.descriptor, file.size, request.form, request.encoding)
+        var sheet = TagSheet()
+        UnsafeRawBufferPointer(start: found.properties, count: found.properties_size)
+            .withMemoryRebound(to: UInt8.self) { sheet.add(list: $0) }
+        var details = MediaDetails(found)
+        var media: OpenMedia?
+        if details.sampleRate == nil || details.milliseconds == nil {
+            media = try OpenMedia.opening(file)
+            if let media, details.takeSound(from: media) {
+                for (name, value) in media.tags { sheet.add(name, value) }
+            }
+            guard details.sampleRate != nil else { return nil }
+        }
+        let folder = request.path.parentFolder
+        sheet.describe(&details, in: folder)
+        details.isSpoken = details.isSpoken || request.form == "m4b" || Self.isBook(details, in: folder)
+        if details.isSpoken, details.parts.isEmpty {
+            details.parts = attempt("Reading chapters") { try (media ?? OpenMedia.opening(file))?.chapters ?? [] } ?? []
+        } else if request.form == "mka" {
+            details.parts = media?.chapters ?? []
+        }
+        if found.cue_block_size > 0, let rate = details.sampleRate {
+            let block = try file.read(at: found.cue_block_start, count: min(found.cue_block_size, Self.largestCueBlock))
+            details.parts = CueSheet.parts(ofFLACBlock: block, sampleRate: rate)
+        }
+        if let text = sheet[.cueSheet].first {
+            let cue = attempt("Reading the cue sheet in \(request.path)") { try CueSheet(Array(text.utf8)) }
+            if let cue, cue.files.count == 1 { details.apply(cue, parts: cue.files[0].parts, in: folder) }
+        }
+        return details
+    }
+
+    /// By its genre, or by a folder above it that is named as that genre is.
+    private static func isBook(_ details: MediaDetails, in folder: String) -> Bool {
+        details.names(as: .genre).contains(where: isWordForBooks)
+            || folder.pathComponents.contains(where: isWordForBooks)
+    }
+
+    static func isWordForBooks(_ text: String) -> Bool {
+        (7...16).contains(text.utf8.count) && bookGenres.contains(text.folded)
+    }
+}
+
+extension MediaDetails {
+    fileprivate init(_ found: ctags_audio) {
+        func number(_ field: some BinaryInteger, _ quantity: Quantity) -> Int? {
+            field > 0 && quantity.holds(Int(field)) ? Int(field) : nil
+        }
+        self.init()
+        milliseconds = number(found.milliseconds, .milliseconds)
+        frames = number(found.frames, .bytes)
+        bitsPerSecond = number(found.kilobits_per_second, .count).map { $0 * 1000 }
+        sampleRate = number(found.sample_rate, .sampleRate)
+        channels = number(found.channels, .channels)
+        bitsPerSample = number(found.bits_per_sample, .bitsPerSample)
+        picture = found.has_front_cover ? .frontCover : found.has_other_picture ? .other : .none
+    }
+
+    /// False if it has none that ffmpeg can decode.
+    fileprivate mutating func takeSound(from media: OpenMedia) -> Bool {
+        var survey = PacketSurvey(media)
+        // Raw sound has no header that tells its length.
+        survey.findTimeline()
+        guard let sound = survey.info.audio, let codec = sound.codec, let rate = sound.sampleRate else { return false }
+        // ffmpeg counts DSD in bytes, each of which holds eight samples of one bit.
+        let isDSD = codec.hasPrefix("dsd_") || codec == "dst"
+        sampleRate = isDSD ? rate * 8 : rate
+        bitsPerSample = isDSD ? 1 : sound.bitsPerSample
+        channels = sound.channels
+        milliseconds = survey.info.duration.map { Int(clamping: ($0 * 1000).rounded()) }
+        frames = nil
+        bitsPerSecond = media.bitsPerSecond
+        if picture == .none, let cover = media.cover { picture = cover.isFront ? .frontCover : .other }
+        return true
+    }
+}
