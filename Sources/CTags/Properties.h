@@ -9,6 +9,7 @@
 #include <taglib/uniquefileidentifierframe.h>
 #include <taglib/xiphcomment.h>
 
+#include <algorithm>
 #include <string>
 
 /// Lists what each kind of tag holds, under the tag's own names. What a name means is for TagProperty.swift to say.
@@ -31,7 +32,7 @@ struct Properties {
             list += *letter >= 'a' && *letter <= 'z' ? static_cast<char>(*letter - 'a' + 'A') : *letter;
         }
         list += '\0';
-        list += value.to8Bit(true).c_str();
+        list += utf8(value).c_str();
         list += '\0';
     }
 
@@ -41,10 +42,11 @@ struct Properties {
         using namespace TagLib::ID3v2;
         if (!tag) return;
         for (const Frame *frame : tag->frameList()) {
-            const TagLib::ByteVector id = frame->frameID();
             if (const auto *text = dynamic_cast<const TextIdentificationFrame *>(frame)) {
-                TagLib::StringList values = text->fieldList();
-                if (id != "TXXX") add(std::string(id.data(), id.size()), values);
+                const TagLib::ByteVector id = frame->frameID();
+                const std::string name(id.data(), id.size());
+                const TagLib::StringList values = text->fieldList();
+                if (name != "TXXX") add(name, values);
                 else if (!values.isEmpty()) addUserText(values);
             } else if (const auto *picture = dynamic_cast<const AttachedPictureFrame *>(frame)) {
                 addPicture(picture->type(), picture->picture());
@@ -57,7 +59,7 @@ struct Properties {
 
     void read(TagLib::Ogg::XiphComment *tag) {
         if (!tag) return;
-        for (const auto &[name, values] : tag->fieldListMap()) add(name.to8Bit(), values);
+        for (const auto &[name, values] : tag->fieldListMap()) add(utf8(name), values);
         addPictures(tag->pictureList());
         endTag();
     }
@@ -66,7 +68,7 @@ struct Properties {
         if (!tag) return;
         for (const auto &[key, item] : tag->itemMap()) {
             // A free-form item is called "----:com.apple.iTunes:NAME".
-            const std::string whole = key.to8Bit(true), name = whole.substr(whole.rfind(':') + 1);
+            const std::string whole = utf8(key), name = whole.substr(whole.rfind(':') + 1);
             if (whole == "trkn" || whole == "disk") addNumber(name, item.toIntPair().first);
             else if (whole == "cpil") addNumber(name, item.toBool());
             else if (whole == "stik") addNumber(name, item.toByte());
@@ -80,7 +82,7 @@ struct Properties {
     void read(const TagLib::APE::Tag *tag) {
         if (!tag) return;
         for (const auto &[name, item] : tag->itemListMap()) {
-            if (item.type() == TagLib::APE::Item::Text) add(name.to8Bit(), item.values());
+            if (item.type() == TagLib::APE::Item::Text) add(utf8(name), item.values());
             if (!name.startsWith("COVER ART")) continue;
             // The picture follows its file's name.
             const TagLib::ByteVector bytes = item.binaryData();
@@ -95,7 +97,7 @@ struct Properties {
         add("TITLE", tag->title());
         add("ARTIST", tag->artist());
         for (const auto &[key, attributes] : tag->attributeListMap()) {
-            const std::string name = key.to8Bit(true);
+            const std::string name = utf8(key);
             for (const Attribute &value : attributes) {
                 if (name == "WM/Picture") addPicture(value.toPicture().type(), value.toPicture().picture());
                 else if (value.type() == Attribute::UnicodeType) add(name, value.toString());
@@ -135,6 +137,13 @@ private:
     /// ID3's types of picture, which FLAC and ASF share. Many taggers leave a front cover untyped.
     static constexpr int untyped = 0, frontCover = 3, backCover = 4;
 
+    /// TagLib's own conversion costs several allocations, which ASCII does not need.
+    static std::string utf8(const String &text) {
+        const wchar_t *start = text.toCWString(), *end = start + text.size();
+        const bool isASCII = std::all_of(start, end, [](wchar_t letter) { return letter < 0x80; });
+        return isASCII ? std::string(start, end) : text.to8Bit(true);
+    }
+
     void add(const std::string &name, const TagLib::StringList &values) {
         for (const String &value : values) add(name, value);
     }
@@ -145,7 +154,7 @@ private:
 
     /// The first field of such a frame is its name.
     void addUserText(const TagLib::StringList &fields) {
-        const std::string name = fields.front().to8Bit(true);
+        const std::string name = utf8(fields.front());
         for (auto value = std::next(fields.begin()); value != fields.end(); ++value) add(name, *value);
     }
 

@@ -13,7 +13,7 @@ public:
     TagLib::ByteVector readBlock(unsigned long wanted) override {
         if (position < 0 || position >= size) return {};
         long count = std::min<unsigned long>({wanted, static_cast<unsigned long>(size - position), largestBlock});
-        TagLib::ByteVector block = count > static_cast<long>(sizeof window) ? readDirectly(count) : readByWindow(count);
+        TagLib::ByteVector block = count > windowBytes ? readDirectly(count) : readByWindow(count);
         position += block.size();
         return block;
     }
@@ -36,8 +36,15 @@ private:
     static constexpr unsigned long largestBlock = 64 << 20;
     const int descriptor;
     const long size;
-    long position = 0, windowStart = 0, windowSize = 0;
-    char window[4096];
+    long position = 0;
+
+    /// Tags lie at both ends of a file, and TagLib goes back and forth between them.
+    static constexpr long windowBytes = 4096;
+    struct Window {
+        long start = 0, size = 0;
+        char bytes[windowBytes];
+    } windows[3];
+    int oldest = 0;
 
     TagLib::ByteVector readDirectly(long count) {
         TagLib::ByteVector block(static_cast<unsigned>(count));
@@ -45,13 +52,21 @@ private:
     }
 
     TagLib::ByteVector readByWindow(long count) {
-        if (position < windowStart || position + count > windowStart + windowSize) {
-            // Near the end, TagLib searches backwards.
-            windowStart = std::max(0L, std::min(position, size - static_cast<long>(sizeof window)));
-            windowSize = std::max(0L, pread(descriptor, window, sizeof window, windowStart));
-        }
-        long available = std::min(count, windowStart + windowSize - position);
+        const Window &window = windowFor(count);
+        long available = std::min(count, window.start + window.size - position);
         if (available <= 0) return {};
-        return TagLib::ByteVector(window + (position - windowStart), static_cast<unsigned>(available));
+        return TagLib::ByteVector(window.bytes + (position - window.start), static_cast<unsigned>(available));
+    }
+
+    const Window &windowFor(long count) {
+        for (const Window &window : windows) {
+            if (position >= window.start && position + count <= window.start + window.size) return window;
+        }
+        Window &window = windows[oldest];
+        oldest = (oldest + 1) % static_cast<int>(std::size(windows));
+        // Near the end, TagLib searches backwards.
+        window.start = std::max(0L, std::min(position, size - windowBytes));
+        window.size = std::max(0L, pread(descriptor, window.bytes, windowBytes, window.start));
+        return window;
     }
 };

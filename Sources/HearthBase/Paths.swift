@@ -1,24 +1,23 @@
 /// Paths are cut at bytes, not characters: a name may begin with a combining mark, which would hide the slash.
 extension String {
     /// The last component of a path.
-    package var fileName: String { utf8.lastIndex(of: .slash).map { text(utf8[$0...].dropFirst()) } ?? self }
+    package var fileName: String { part { $0[($0.lastIndex(of: .slash).map { $0 + 1 } ?? 0)...] } ?? self }
 
     /// The folder that holds a path.
     package var parentFolder: String {
-        guard let slash = utf8.lastIndex(of: .slash) else { return "." }
-        return slash == startIndex ? "/" : text(utf8[..<slash])
+        part { path in path.lastIndex(of: .slash).map { path[..<Swift.max($0, 1)] } } ?? "."
     }
 
     /// The file's name without its extension.
     package var fileStem: String {
-        let name = fileName
-        return name.utf8.dropFirst().lastIndex(of: .dot).map { text(name.utf8[..<$0]) } ?? name
+        fileName.part { name in name[..<(name.dropFirst().lastIndex(of: .dot) ?? name.count)] } ?? self
     }
 
     /// In lower case, without the dot; empty if there is none.
     package var fileExtension: String {
-        guard let mark = utf8.lastIndex(where: { $0 == .dot || $0 == .slash }), utf8[mark] == .dot else { return "" }
-        return text(utf8[mark...].dropFirst()).lowercasedASCII
+        part { path in
+            path.lastIndex { $0 == .dot || $0 == .slash }.flatMap { path[$0] == .dot ? path[($0 + 1)...] : nil }
+        }?.lowercasedASCII ?? ""
     }
 
     /// Whether this path is `folder` or lies below it. Both must be real paths.
@@ -32,6 +31,12 @@ extension String {
     package var lineage: some Sequence<String> { sequence(first: self) { $0.utf8.count > 1 ? $0.parentFolder : nil } }
 
     package var pathComponents: [String] { utf8.split(separator: .slash).map(text) }
+
+    /// The bytes that `choose` picks. A scan does this a dozen times for each file, and a string's own views are slow.
+    private func part(_ choose: (UnsafeBufferPointer<UInt8>) -> Slice<UnsafeBufferPointer<UInt8>>?) -> String? {
+        var path = self
+        return path.withUTF8 { choose($0).map { String(decoding: UnsafeBufferPointer(rebasing: $0), as: UTF8.self) } }
+    }
 
     private func text(_ bytes: Substring.UTF8View) -> String { String(decoding: bytes, as: UTF8.self) }
 }

@@ -1,6 +1,11 @@
 extension StringProtocol {
     /// Without white space at either end.
     @inlinable package var trimmed: String {
+        // Most texts begin and end in plain letters, and asking Unicode about them would cost far more.
+        let isBare = utf8.withContiguousStorageIfAvailable { bytes in
+            (0x21..<0x7F).contains(bytes.first ?? 0) && (0x21..<0x7F).contains(bytes.last ?? 0)
+        }
+        if isBare == true { return String(self) }
         guard let first = firstIndex(where: { !$0.isWhitespace }), let last = lastIndex(where: { !$0.isWhitespace })
         else { return "" }
         return String(self[first...last])

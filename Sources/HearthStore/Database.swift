@@ -5,6 +5,7 @@ import Glibc
 package final class Database: @unchecked Sendable {
     private static let cachedStatements = 128
     private static let lockWaitMilliseconds: Int32 = 5000
+    private static let configuration = hc_sqlite_configure()
 
     private let path: String
     private let handle: OpaquePointer
@@ -16,6 +17,7 @@ package final class Database: @unchecked Sendable {
     package var lastInsertedID: Int { Int(truncatingIfNeeded: sqlite3_last_insert_rowid(handle)) }
 
     init(path: String) throws(StoreError) {
+        _ = Self.configuration
         var opened: OpaquePointer?
         let code = sqlite3_open_v2(path, &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nil)
         guard code == SQLITE_OK, let opened else {
@@ -64,14 +66,19 @@ package final class Database: @unchecked Sendable {
         // Out of the cache while it runs, so that `visit` may run any statement, this one included.
         let cached = latest?.sql == sql ? latest.take()?.statement : statements.removeValue(forKey: sql)
         let statement = try cached ?? prepare(sql)
-        defer { keep(statement, as: sql) }
-        for (position, argument) in zip(Int32(1)..., arguments) {
-            try check(bind(argument, to: statement, at: position))
-        }
-        while true {
-            let code = sqlite3_step(statement)
-            guard code == SQLITE_ROW else { return try check(code) }
-            try visit(Row(statement: statement))
+        // Texts are bound where they lie in this buffer, which spares SQLite a copy of each.
+        let textBytes = arguments.reduce(1) { if case .text(let text) = $1 { $0 + text.utf8.count } else { $0 } }
+        try withUnsafeTemporaryAllocation(byteCount: textBytes, alignment: 1) { buffer in
+            defer { keep(statement, as: sql) }
+            var room = buffer
+            for index in arguments.indices {
+                try check(bind(arguments[index], to: statement, at: Int32(index + 1), room: &room))
+            }
+            while true {
+                let code = sqlite3_step(statement)
+                guard code == SQLITE_ROW else { return try check(code) }
+                try visit(Row(statement: statement))
+            }
         }
     }
 
@@ -110,14 +117,19 @@ package final class Database: @unchecked Sendable {
         sqlite3_finalize(statements.updateValue(former.statement, forKey: former.sql))
     }
 
-    private func bind(_ value: SQLValue, to statement: OpaquePointer, at position: Int32) -> Int32 {
+    private func bind(_ value: SQLValue, to statement: OpaquePointer, at position: Int32, room: inout UnsafeMutableRawBufferPointer) -> Int32 {
         let copied = unsafeBitCast(-1, to: sqlite3_destructor_type.self)  // SQLITE_TRANSIENT
         switch value {
-        case .null: return sqlite3_bind_null(statement, position)
+        // A statement's arguments are cleared after each use.
+        case .null: return SQLITE_OK
         case .integer(let number): return sqlite3_bind_int64(statement, position, number)
         case .real(let number): return sqlite3_bind_double(statement, position, number)
-        case .text(let text):
-            return sqlite3_bind_text64(statement, position, text, UInt64(text.utf8.count), copied, UInt8(SQLITE_UTF8))
+        case .text(var text):
+            let start = room.baseAddress?.assumingMemoryBound(to: CChar.self)
+            let count = text.utf8.count
+            text.withUTF8 { room.copyMemory(from: UnsafeRawBufferPointer($0)) }
+            room = UnsafeMutableRawBufferPointer(rebasing: room[count...])
+            return sqlite3_bind_text64(statement, position, start, UInt64(count), nil, UInt8(SQLITE_UTF8))
         case .blob(let bytes) where bytes.isEmpty: return sqlite3_bind_zeroblob(statement, position, 0)
         case .blob(let bytes): return sqlite3_bind_blob64(statement, position, bytes, UInt64(bytes.count), copied)
         }

@@ -26,24 +26,32 @@ extension String {
 
     /// Text whose byte order is the order that people expect: "Episode 2" before "Episode 10".
     package var naturalSortKey: String {
-        var key: [UInt8] = []
-        let source = Array(folded.utf8)
-        key.reserveCapacity(source.count + 8)
-        var rest = source[...]
-        while let first = rest.first {
-            let run = rest.prefix { $0.isDigit == first.isDigit }
-            rest = rest.dropFirst(run.count)
-            guard first.isDigit else {
-                key += run
-                continue
+        var source = folded
+        return source.withUTF8 { source in
+            // A number grows by two bytes.
+            String(unsafeUninitializedCapacity: 3 * source.count) { key in
+                var length = 0
+                func put(_ byte: UInt8) {
+                    key[length] = byte
+                    length += 1
+                }
+                var rest = source[...]
+                while let first = rest.first {
+                    guard first.isDigit else {
+                        put(rest.removeFirst())
+                        continue
+                    }
+                    let run = rest.prefix(while: \.isDigit)
+                    rest = rest.dropFirst(run.count)
+                    // A number is written after its length, so that a shorter one sorts first.
+                    let digits = run.drop { $0 == UInt8(ascii: "0") }
+                    put(UInt8(ascii: "0"))
+                    put(UInt8(ascii: "0") + UInt8(Swift.min(digits.count, 64)))
+                    for digit in digits { put(digit) }
+                }
+                return length
             }
-            // A number is written after its length, so that a shorter one sorts first.
-            let digits = run.drop { $0 == UInt8(ascii: "0") }
-            key.append(UInt8(ascii: "0"))
-            key.append(UInt8(ascii: "0") + UInt8(Swift.min(digits.count, 64)))
-            key += digits
         }
-        return String(decoding: key, as: UTF8.self)
     }
 
     /// Accents go, but not the marks that Indic scripts, Thai and kana spell with. Letters that Unicode does not

@@ -20,7 +20,8 @@ package enum FileID {
     /// FNV-1a between two rounds of SplitMix64's mixing, cut to 63 bits.
     package static func hash(_ text: String, seed: Int) -> Int {
         var state = mix(UInt64(truncatingIfNeeded: seed))
-        for byte in text.utf8 { state = (state ^ UInt64(byte)) &* 0x100_0000_01B3 }
+        var text = text
+        text.withUTF8 { for byte in $0 { state = (state ^ UInt64(byte)) &* 0x100_0000_01B3 } }
         return Int(mix(state) >> 1)
     }
 

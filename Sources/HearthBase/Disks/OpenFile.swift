@@ -8,11 +8,13 @@ package final class OpenFile: Sendable {
     package let size: Int
     /// When it was last changed, in seconds since 1970.
     package let modified: Int
-    /// The same for every opening of one file, until it is changed.
-    package let version: String
-    private let identity: [UInt]
+    private let identity: (device: UInt, inode: UInt)
+    private let changed: timespec
     /// Nil unless it was opened on one of its disk's threads.
     private let openedOn = Disk.current
+
+    /// The same for every opening of one file, until it is changed.
+    package var version: String { "\(identity.device) \(identity.inode) \(size) \(changed.tv_sec).\(changed.tv_nsec)" }
 
     package var disk: Disk { openedOn ?? .holding(descriptor: descriptor) }
 
@@ -47,8 +49,8 @@ package final class OpenFile: Sendable {
         self.descriptor = descriptor
         size = status.st_size
         modified = status.st_mtim.tv_sec
-        identity = [status.st_dev, status.st_ino]
-        version = "\(status.st_dev) \(status.st_ino) \(size) \(status.st_ctim.tv_sec).\(status.st_ctim.tv_nsec)"
+        identity = (status.st_dev, status.st_ino)
+        changed = status.st_ctim
     }
 
     /// Even closing waits for some disks.

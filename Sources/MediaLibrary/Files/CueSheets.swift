@@ -14,8 +14,8 @@ struct CueSheets {
         fileprivate let rank: Int
 
         func describe(_ details: inout MediaDetails) {
-            details.apply(sheet, parts: parts, in: path.parentFolder)
-            details.isSpoken = details.isSpoken || sheet.genre.map(AudioFile.isWordForBooks) == true
+            details.apply(sheet, parts: parts, in: MusicFolder(path.parentFolder))
+            details.isSpoken = details.isSpoken || sheet.genre.map(MusicFolder.isWordForBooks) == true
             if let advice = sheet.encodingAdvice { Log.noteOnce("\(path): \(advice)") }
         }
     }

@@ -154,7 +154,7 @@ extension Part {
 extension MediaDetails {
     /// Takes the tracks and names from a cue sheet, which says more of an image than its tags do. A file that is one
     /// track keeps its tags, and the sheet fills only their gaps.
-    mutating func apply(_ sheet: CueSheet, parts: [Part], in folder: String) {
+    mutating func apply(_ sheet: CueSheet, parts: [Part], in folder: MusicFolder) {
         let isImage = parts.count > 1
         let only = isImage ? nil : parts.first
         func credit(_ name: String?, as role: CreditRole) {

@@ -9,6 +9,7 @@ struct DiscLabel: Equatable {
 
 extension DiscLabel {
     init?(ending name: String) {
+        guard let last = name.utf8.last, last.isDigit || ")]".utf8.contains(last) else { return nil }
         var bytes = Substring(name).utf8
         func drop(while isDropped: (UInt8) -> Bool) -> Substring.UTF8View {
             let whole = bytes

@@ -6,9 +6,10 @@ import HearthStore
 /// A track goes first to the id that its album's title and artist give, which is that of a family. Where a family turns
 /// out to be several albums, the oldest keeps that id and each other gets its own.
 struct AlbumWriter {
-    /// What `finish` must look at again.
+    /// What `settle` must look at again.
     var clusters: Set<Int> = []
     var albums: Set<Int> = []
+    private(set) var settled: Set<Int> = []
     /// The people who may have lost their last album.
     private(set) var formerOwners: Set<Int> = []
 
@@ -19,7 +20,7 @@ struct AlbumWriter {
 
     init(_ database: Database) { self.database = database }
 
-    /// Where a track belongs. Without an owner, its album is settled by `finish`.
+    /// Where a track belongs. Without an owner, its album is found by `settle`.
     mutating func place(album title: String, of owner: Int?, in folder: String) -> (cluster: Int, album: Int?) {
         if lastHome.folder != folder {
             let home = DiscLabel(folder: folder.fileName).map {
@@ -36,7 +37,11 @@ struct AlbumWriter {
         return (cluster, album)
     }
 
-    mutating func finish(names: inout NameWriter) throws {
+    mutating func settle(names: inout NameWriter) throws {
+        defer {
+ settled.formUnion(albums)
+ (clusters, albums) = ([], [])
+ }
         for cluster in clusters { try settleOwners(in: cluster, names: &names) }
         let families = Dictionary(
             try database.rows("SELECT id, family FROM collection WHERE family IS NOT NULL") { ($0.int(0), $0.int(1)) }
@@ -53,7 +58,7 @@ struct AlbumWriter {
     }
 
     private mutating func settleOwners(in cluster: Int, names: inout NameWriter) throws {
-        guard try database.row("SELECT 1 FROM file WHERE cluster = ? AND infersOwner", cluster, decode: { _ in }) != nil
+        guard try database.row("SELECT 1 FROM file INDEXED BY file_without_owner WHERE cluster = ? AND infersOwner LIMIT 1", cluster, decode: { _ in }) != nil
         else { return }
         let rows = try database.rows(
             """
@@ -124,7 +129,7 @@ struct AlbumWriter {
             }
             let key = title.folded
             let art =
-                try row.optionalInt(8) ?? database.row(Self.coverAbove, id, key) { $0.int(0) } ?? row.optionalInt(9)
+                try row.optionalInt(8) ?? coverAbove(album: id, called: key, folder: row.int(13)) ?? row.optionalInt(9)
             try database.run(
                 """
                 INSERT OR REPLACE INTO collection (
@@ -139,6 +144,13 @@ struct AlbumWriter {
         return isPlain ?? true
     }
 
+    /// - Parameter folder: One of the album's, by which most are soon found to have none.
+    private func coverAbove(album id: Int, called key: String, folder: Int) throws -> Int? {
+        let query = "SELECT 1 FROM collection WHERE id = (SELECT parent FROM collection WHERE id = ?) AND art NOTNULL"
+        guard try database.row(query, folder, decode: { _ in }) != nil else { return nil }
+        return try database.row(Self.coverAbove, id, key) { $0.int(0) }
+    }
+
     private static let summary = """
         SELECT min(album), min(albumSort), min(ownerID),
             iif(count(genreID) = count(*) AND min(genreID) = max(genreID), min(genreID), NULL),
@@ -147,7 +159,7 @@ struct AlbumWriter {
             max(kind = \(ObjectKind.spoken)),
             min(cluster) = max(cluster) AND min(extension) = max(extension) AND min(release) IS max(release)
                 AND count(DISTINCT coalesce(disc, 1) * 100000 + track) = count(track) AND NOT max(pack OR prime NOTNULL),
-            max(musicBrainz)
+            max(musicBrainz), min(folder)
         FROM file WHERE albumID = ?
         """
 

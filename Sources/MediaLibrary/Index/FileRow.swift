@@ -32,7 +32,7 @@ struct FileRow {
     }
 
     /// - Parameter file: What was found on the disk, of which this is the whole or a part.
-    func insert(from file: FileRecord, folder: Int, into database: Database) throws {
+    fileprivate func values(from file: FileRecord, folder: Int) -> [SQLValue] {
         let tags = details
         let stem = file.name.fileStem
         let sortName = stem.naturalSortKey
@@ -41,7 +41,7 @@ struct FileRow {
         let isVideo = kind == .video
         let sortTitle = isVideo ? file.video.flatMap(VideoWriter.sortTitle) ?? sortName : tags.titleSort?.folded ?? key
         let release = tags.musicBrainz[MediaDetails.albumKey]?.first.map { FileID.hash($0, seed: 0) }
-        let values: [SQLValue] = [
+        return [
             id.sqlValue, folder.sqlValue, kind.sqlValue, name.sqlValue, file.stamp.sqlValue, file.added.sqlValue,
             file.problem.sqlValue, isVideo.sqlValue, key.sqlValue, sortName.sqlValue, sortTitle.sqlValue,
             (owner == nil).sqlValue, tags.isCompilation.sqlValue, cluster.sqlValue, artist.sqlValue, owner.sqlValue,
@@ -56,18 +56,47 @@ struct FileRow {
             (isVideo ? title : nil).sqlValue, (isVideo && tags.title != nil).sqlValue,
             (isVideo && file.video?.isFilm == true).sqlValue,
         ]
-        try database.forEach(Self.insertion, values) { _ in }
     }
 
-    private static let columns = """
+    fileprivate static let columns = """
         id, folder, kind, name, stamp, added, problem, needsProbe, key, sortName, sortTitle, infersOwner, isCompilation,
         cluster, artistID, ownerID, albumID, genreID, composerID, conductorID, release, extension, size, hasPicture, cover,
         subtitles, title, artist, album, albumArtist, genre, composer, conductor, members, albumSort, musicBrainz, date,
         originalDate, track, disc, milliseconds, bitsPerSecond, sampleRate, channels, bitsPerSample, width, height, source,
         excerpt, label, isNamed, isFilm
         """
+}
+
+/// Inserts rows several at a time, since a statement spends much of its time opening the table's indexes.
+struct FileRows {
+    private static let perStatement = 16
+    private static let columnCount = FileRow.columns.split(separator: ",").count
+    private static let insertionOfOne = insertion(rows: 1)
+    private static let insertionOfMany = insertion(rows: perStatement)
+
+    private let database: Database
+    private var waiting: [SQLValue] = []
+
+    init(_ database: Database) { self.database = database }
+
+    mutating func insert(_ row: FileRow, from file: FileRecord, folder: Int) throws {
+        waiting += row.values(from: file, folder: folder)
+        guard waiting.count == Self.perStatement * Self.columnCount else { return }
+        try database.forEach(Self.insertionOfMany, waiting) { _ in }
+        waiting.removeAll(keepingCapacity: true)
+    }
+
+    /// Writes those that wait. Call it before anything reads the table.
+    mutating func flush() throws {
+        for start in stride(from: 0, to: waiting.count, by: Self.columnCount) {
+            try database.forEach(Self.insertionOfOne, Array(waiting[start..<start + Self.columnCount])) { _ in }
+        }
+        waiting = []
+    }
 
     /// With IGNORE a statement cannot fail halfway, so SQLite keeps no journal for it.
-    private static let insertion =
-        "INSERT OR IGNORE INTO file (\(columns)) VALUES (\(columns.split(separator: ",").map { _ in "?" }.joined(separator: ", ")))"
+    private static func insertion(rows: Int) -> String {
+        let row = "(\(repeatElement("?", count: columnCount).joined(separator: ", ")))"
+        return "INSERT OR IGNORE INTO file (\(FileRow.columns)) VALUES \(repeatElement(row, count: rows).joined(separator: ", "))"
+    }
 }

@@ -34,11 +34,10 @@ struct FolderWriter {
 
     /// A folder with nothing to play in or below it is hidden, which may in turn empty or fill the one above.
     func finish() throws {
-        var waiting = folders
-        while let folder = waiting.popFirst() {
-            if let parent = try database.row(Self.emptinessUpdate, folder, decode: { $0.int(0) }) {
-                waiting.insert(parent)
-            }
+        var waiting = Array(folders)
+        while let folder = waiting.popLast() {
+            guard try database.run(Self.emptinessUpdate, folder) > 0 else { continue }
+            waiting += try database.rows("SELECT parent FROM collection WHERE id = ?", folder) { $0.int(0) }
         }
     }
 
@@ -58,6 +57,5 @@ struct FolderWriter {
         UPDATE collection SET isEmpty = NOT isEmpty WHERE id = ?1 AND isEmpty = (
             EXISTS (SELECT 1 FROM file WHERE folder = ?1 AND kind <= \(ObjectKind.photo))
             OR EXISTS (SELECT 1 FROM collection WHERE parent = ?1 AND NOT isEmpty))
-        RETURNING parent
         """
 }

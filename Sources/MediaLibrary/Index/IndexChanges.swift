@@ -2,6 +2,13 @@ import HearthBase
 
 /// A file on its way into the index.
 struct FileRecord: Sendable {
+    /// What its surroundings say of it. Few files have any, so it takes no room in the others.
+    enum Context: Sendable {
+        case none
+        indirect case cueSheet(CueSheets.Match)
+        indirect case video(VideoIdentity)
+    }
+
     let id: Int
     let folder: String
     let name: String
@@ -19,13 +26,14 @@ struct FileRecord: Sendable {
     /// Whether it replaces a row.
     var isKnown = false
     var tagEncoding = TagEncodings.usual
-    var cueSheet: CueSheets.Match?
-    var video: VideoIdentity?
+    var context = Context.none
     var details = MediaDetails()
     var problem: String?
 
     /// An empty `name` stands for the folder itself.
     var path: String { name.isEmpty ? folder : folder.appending(component: name) }
+
+    var video: VideoIdentity? { if case .video(let identity) = context { identity } else { nil } }
 
     var request: ReadingRequest { ReadingRequest(path: path, form: form ?? name.fileExtension, encoding: tagEncoding) }
 

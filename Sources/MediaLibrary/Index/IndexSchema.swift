@@ -101,6 +101,7 @@ extension Schema {
             DROP INDEX file_by_title;
             UPDATE file SET stamp = 0, sortTitle = iif(kind = 2, sortName, key), needsProbe = needsProbe AND kind = 2;
             CREATE INDEX file_by_title ON file (kind, sortTitle, key, artistID, ownerID, albumID, genreID);
+            CREATE INDEX file_without_owner ON file (cluster) WHERE infersOwner AND cluster IS NOT NULL;
             CREATE INDEX file_by_prime ON file (prime) WHERE prime IS NOT NULL;
             CREATE INDEX file_by_source ON file (source) WHERE source IS NOT NULL;
             CREATE INDEX file_by_label ON file (label) WHERE label IS NOT NULL;

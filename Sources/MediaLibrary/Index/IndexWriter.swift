@@ -6,6 +6,7 @@ import MediaModel
 /// Writes a scan's findings to the index, within one transaction.
 struct IndexWriter {
     private let database: Database
+    private var rows: FileRows
     private var names: NameWriter
     private var albums: AlbumWriter
     private var videos: VideoWriter
@@ -16,6 +17,7 @@ struct IndexWriter {
 
     init(_ database: Database) {
         self.database = database
+        rows = FileRows(database)
         names = NameWriter(database)
         albums = AlbumWriter(database)
         videos = VideoWriter(database)
@@ -28,10 +30,9 @@ struct IndexWriter {
         }
         for id in changes.removedFiles { try remove(where: Self.fileOrItsPart, id) }
         for folder in changes.folders { try add(folder) }
-        for file in changes.files {
-            if file.isKnown { try remove(where: Self.fileOrItsPart, file.id) }
-            try insert(file)
-        }
+        for file in changes.files where file.isKnown { try remove(where: Self.fileOrItsPart, file.id) }
+        for file in changes.files { try insert(file) }
+        try rows.flush()
         for (id, beside) in changes.neighbours {
             let update =
                 "UPDATE file SET cover = ?2, subtitles = ?3 WHERE \(Self.fileOrItsPart) \(Self.returningCollections)"
@@ -60,13 +61,16 @@ struct IndexWriter {
         folders.folders.insert(StableID.folder(at: file.folder))
     }
 
+    /// Does a part of `finish` early.
+    mutating func settleAlbums() throws { try albums.settle(names: &names) }
+
     /// Brings the collections up to date, and returns the ids of those whose contents may have changed.
     mutating func finish() throws -> Set<Int> {
-        try albums.finish(names: &names)
+        try settleAlbums()
         let retitled = try videos.finish()
         let named = try names.finish(removingUnused: mayBeUnused.union(albums.formerOwners))
         try folders.finish()
-        return named.union(albums.albums).union(videos.written).union(retitled).union(folders.folders)
+        return named.union(albums.settled).union(videos.written).union(retitled).union(folders.folders)
     }
 
     private static let fileOrItsPart = "(id = ?1 OR source = ?1)"
@@ -112,7 +116,7 @@ struct IndexWriter {
             let parts = Self.parts(of: file, in: lastFolder.id)
             for var part in parts {
                 try place(&part, in: file.folder)
-                try part.insert(from: file, folder: lastFolder.id, into: database)
+                try rows.insert(part, from: file, folder: lastFolder.id)
             }
             if parts.isEmpty { try place(&row, in: file.folder) } else { row.kind = .spare }
         case .video: try identify(&row, as: file.video ?? VideoIdentity(), named: file.name.fileStem)
@@ -122,7 +126,7 @@ struct IndexWriter {
         case .playlist: try folders.addPlaylist(file)
         default: break
         }
-        try row.insert(from: file, folder: lastFolder.id, into: database)
+        try rows.insert(row, from: file, folder: lastFolder.id)
     }
 
     private static func parts(of file: FileRecord, in folder: Int) -> [FileRow] {
@@ -144,7 +148,7 @@ struct IndexWriter {
         if row.details.isSpoken {
             row.kind = .spoken
             // An M4B is a whole book, and other files are the chapters of their folder.
-            let isWhole = row.fileExtension == "m4b" || AudioFile.isWordForBooks(folder.fileName)
+            let isWhole = row.fileExtension == "m4b" || MusicFolder.isWordForBooks(folder.fileName)
             row.details.album =
                 row.details.album ?? (isWhole ? row.details.title ?? row.name.fileStem : folder.fileName)
         }

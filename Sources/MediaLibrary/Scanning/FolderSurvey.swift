@@ -138,8 +138,9 @@ struct FolderSurvey {
         if kind == .audio || kind == .video { file.beside.cover = picture(around.companions.cover(for: entry.name)) }
         if kind == .audio {
             file.tagEncoding = around.tagEncoding
-            file.cueSheet = around.cueSheets.matches[entry.name]
-            file.stamp &+= FileID.hash(around.tagEncoding, seed: file.cueSheet?.stamp ?? 0)
+            let cueSheet = around.cueSheets.matches[entry.name]
+ if let cueSheet { file.context = .cueSheet(cueSheet) }
+            file.stamp &+= FileID.hash(around.tagEncoding, seed: cueSheet?.stamp ?? 0)
         } else if kind == .video {
             file.beside.subtitles =
                 around.companions.subtitles(for: entry.name).joined(separator: LibraryFile.pathSeparator).nonEmpty
@@ -153,7 +154,7 @@ struct FolderSurvey {
         }
         file.isKnown = old != nil
         file.added = old?.added ?? entry.changed
-        if kind == .video { file.video = around.videos?.identity(of: entry.name) }
+        if kind == .video, let videos = around.videos { file.context = .video(videos.identity(of: entry.name)) }
         if kind.isPlayable { unread.append(file) } else { changes.files.append(file) }
     }
 

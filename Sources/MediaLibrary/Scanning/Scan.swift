@@ -17,6 +17,7 @@ struct Scan {
         case walked(Walk, Walk.Findings)
         case read([FileRecord], passedOver: [FileRecord])
         case committed(touched: Set<Int>)
+        case complained
         /// Lets what is ready be committed while a slow file holds up the rest.
         case tick
     }
@@ -25,8 +26,11 @@ struct Scan {
 
     /// Enough to keep every reader busy.
     private static let batchesInFlight = 16
-    /// The first results show quickly. Later commits are larger, as each one rewrites much of the title index.
-    private static let commitSizes = 1_024...16_384
+    /// The first results show quickly. Later commits come about once a second, as each rewrites much of the indexes.
+    private static let firstCommitSize = 1_024
+    private static let mostPending = 16_384
+    /// How many changes go to the writer at once.
+    private static let portion = 256
     private static let mostComplaints = 10
 
     private let index: Index
@@ -37,10 +41,14 @@ struct Scan {
     private var unread: ArraySlice<FileRecord> = []
     private var reading = 0
     private var pending = IndexChanges()
+    /// The commit that takes changes, and how many it has had.
+    private var open: (commit: Commit, count: Int)?
+    /// Whether one has begun and not yet ended, though it may be closed.
     private var isCommitting = false
     private var ticksSinceCommit = 0
-    private var committed = 0
+    private var hasCommitted = false
     private var skipped = 0
+    private var complaining = 0
     private var progress = Progress()
 
     init(_ walk: Walk, index: Index, report: @escaping @Sendable (Progress) -> Void) {
@@ -58,7 +66,7 @@ struct Scan {
             while hasWorkLeft {
                 try Task.checkCancellation()
                 startReading(in: &group)
-                startCommit(in: &group)
+                write(in: &group)
                 if let outcome = try await group.next() { take(outcome, in: &group) }
             }
         }
@@ -70,7 +78,7 @@ struct Scan {
 
     private mutating func startReading(in group: inout Group) {
         // Whatever gets too far ahead of the commits only fills memory.
-        guard pending.count < Self.commitSizes.upperBound else { return }
+        guard pending.count + (open?.commit.backlog ?? 0) < Self.mostPending else { return }
         while !unread.isEmpty, reading < Self.batchesInFlight {
             let batch = Array(unread.prefix(TagReaders.batchSize))
             unread = unread.dropFirst(batch.count)
@@ -84,23 +92,40 @@ struct Scan {
         }
     }
 
-    private var hasWorkLeft: Bool { !hasReadAll || isCommitting || pending.count > 0 }
+    private var hasWorkLeft: Bool { !hasReadAll || isCommitting || pending.count > 0 || complaining > 0 }
+
+    private mutating func write(in group: inout Group) {
+        let isLate = ticksSinceCommit >= 3 || hasReadAll
+        if pending.count >= (isLate ? 1 : Self.portion) {
+            if !isCommitting { startCommit(in: &group) }
+            if let commit = open?.commit {
+                open?.count += pending.count
+                complain(of: pending.files.filter { $0.kind == .skipped }, in: &group)
+                commit.add(exchange(&pending, with: IndexChanges()))
+            }
+        }
+        guard let (commit, count) = open, isLate || !hasCommitted && count >= Self.firstCommitSize else { return }
+        commit.close()
+        open = nil
+        hasCommitted = true
+        ticksSinceCommit = 0
+    }
 
     private mutating func startCommit(in group: inout Group) {
-        let size = min(max(committed / 2, Self.commitSizes.lowerBound), Self.commitSizes.upperBound)
-        let isDue = pending.count > 0 && (pending.count >= size || ticksSinceCommit >= 3 || hasReadAll)
-        guard isDue, !isCommitting else { return }
-        let changes = exchange(&pending, with: IndexChanges())
+        let commit = Commit()
+        open = (commit, 0)
         isCommitting = true
-        ticksSinceCommit = 0
-        committed = committed + changes.count
-        let bad = changes.files.filter { $0.kind == .skipped }
-        let told = bad.prefix(Log.isVerbose ? .max : max(Self.mostComplaints - skipped, 0))
-        if !Log.isVerbose { skipped += bad.count }
-        group.addTask { [index] in
-            let touched = try await offload { try index.apply(changes) }
+        group.addTask { [index] in .committed(touched: try await commit.write(to: index)) }
+    }
+
+    private mutating func complain(of files: [FileRecord], in group: inout Group) {
+        let told = files.prefix(Log.isVerbose ? .max : max(Self.mostComplaints - skipped, 0))
+        if !Log.isVerbose { skipped += files.count }
+        guard !told.isEmpty else { return }
+        complaining += 1
+        group.addTask {
             for file in told { await file.complain() }
-            return .committed(touched: touched)
+            return .complained
         }
     }
 
@@ -121,6 +146,7 @@ struct Scan {
         case .committed(let touched):
             isCommitting = false
             report(Progress(found: progress.found, done: progress.done, touched: touched))
+        case .complained: complaining -= 1
         case .tick:
             ticksSinceCommit += 1
             report(progress)
@@ -139,7 +165,7 @@ struct Scan {
             switch reading {
             case .success(let details):
                 file.details = details
-                file.cueSheet?.describe(&file.details)
+                if case .cueSheet(let sheet) = file.context { sheet.describe(&file.details) }
             case .failure(let failure) where failure.kind == .unavailable:
                 passedOver.append(file)
                 continue

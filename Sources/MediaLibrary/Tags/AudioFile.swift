@@ -1,21 +1,18 @@
 import CTags
 import HearthBase
-import HearthStore
 import MediaModel
 
 /// Reads one audio file: by TagLib, and by ffmpeg for the sound that TagLib does not know and for chapters.
 struct AudioFile {
-    private static let bookGenres: Set = [
-        "audiobook", "audiobooks", "audio book", "audio books", "books & spoken", "horbuch", "horbucher", "livre audio",
-        "livres audio", "audiolibro", "audiolibros", "luisterboek", "luisterboeken", "ljudbok",
-    ]
     /// More than 99 tracks with 100 indexes each.
     private static let largestCueBlock = 128 << 10
 
     private let file: OpenFile
     private let request: ReadingRequest
+    private let folder: MusicFolder
 
-    init(_ file: OpenFile, _ request: ReadingRequest) {
+    init(_ file: OpenFile, _ request: ReadingRequest, in folder: MusicFolder) {
+        self.folder = folder
         self.file = file
         self.request = request
     }
@@ -35,9 +32,8 @@ struct AudioFile {
             }
             guard details.sampleRate != nil else { return nil }
         }
-        let folder = request.path.parentFolder
         sheet.describe(&details, in: folder)
-        details.isSpoken = details.isSpoken || request.form == "m4b" || Self.isBook(details, in: folder)
+        details.isSpoken = details.isSpoken || request.form == "m4b" || folder.holdsBooks || details.names(as: .genre).contains(where: MusicFolder.isWordForBooks)
         if details.isSpoken, details.parts.isEmpty {
             details.parts = attempt("Reading chapters") { try (media ?? OpenMedia.opening(file))?.chapters ?? [] } ?? []
         } else if request.form == "mka" {
@@ -52,16 +48,6 @@ struct AudioFile {
             if let cue, cue.files.count == 1 { details.apply(cue, parts: cue.files[0].parts, in: folder) }
         }
         return details
-    }
-
-    /// By its genre, or by a folder above it that is named as that genre is.
-    private static func isBook(_ details: MediaDetails, in folder: String) -> Bool {
-        details.names(as: .genre).contains(where: isWordForBooks)
-            || folder.pathComponents.contains(where: isWordForBooks)
-    }
-
-    static func isWordForBooks(_ text: String) -> Bool {
-        (7...16).contains(text.utf8.count) && bookGenres.contains(text.folded)
     }
 }
 

@@ -67,6 +67,7 @@ package struct MediaDetails: Equatable, Sendable {
     /// Reads `1999`, `1999-05`, `1999/05/17` or `1999:05:17 …` as `YYYY-MM-DD`, the only form that every TV takes.
     /// Of `17/05/1999` only the year is taken, since the day and the month could be either way round.
     static func day(from text: String) -> String? {
+        if text.utf8.count == 4, let year = Int(text), year >= 1000 { return text + "-01-01" }
         let fields = text.utf8.prefix(32).split { !$0.isDigit }.map { String(Substring($0)) }
         guard let place = fields.firstIndex(where: { $0.utf8.count == 4 || $0.utf8.count == 8 }),
             case let year = fields[place].prefix(4), year >= "1000"
@@ -81,12 +82,12 @@ package struct MediaDetails: Equatable, Sendable {
     }
 
     /// Takes the disc's number from the album's title or the file's folder, where many rippers put it.
-    mutating func findDisc(folder: String) {
+    mutating func findDisc(folder: MusicFolder) {
         if let label = album.flatMap(DiscLabel.init(ending:)), !label.rest.isEmpty {
             album = label.rest
             disc = max(label.number, disc ?? 0)
-        } else if (disc ?? 1) == 1, let label = DiscLabel(folder: folder.fileName) {
-            disc = label.number
+        } else if (disc ?? 1) == 1, let number = folder.disc {
+            disc = number
         }
     }
 }

@@ -17,10 +17,14 @@ extension ReadingRequest {
 }
 
 /// Parses a file in this process. Everything else goes through `TagReaders`, which runs this in a child.
-enum MediaParser {
+struct MediaParser {
     private static let markBytes = 1024
 
-    static func read(_ request: ReadingRequest) -> Reading {
+    /// That of the last file, which the next one nearly always shares.
+    private var folder = MusicFolder("/")
+
+    mutating func read(_ request: ReadingRequest) -> Reading {
+        if case let path = request.path.parentFolder, path != folder.path { folder = MusicFolder(path) }
         guard let type = MediaType(extension: request.form) else {
             return .failure(Failure(.unsupported, "It is not a media file."))
         }
@@ -29,8 +33,8 @@ enum MediaParser {
             guard file.size > 0 else { return .failure(Failure(.invalid, "It is empty.")) }
             let details =
                 switch type.kind {
-                case .audio: try AudioFile(file, request).details()
-                case .video: try isVideo(file) ? MediaDetails() : nil
+                case .audio: try AudioFile(file, request, in: folder).details()
+                case .video: try Self.isVideo(file) ? MediaDetails() : nil
                 case .photo: try ImageHeader.read(using: file.read)
                 }
             return details.map(Reading.success) ?? .failure(.damaged(type))

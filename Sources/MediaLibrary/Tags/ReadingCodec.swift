@@ -24,7 +24,7 @@ enum ReadingCodec {
             append(nil, to: &bytes)
             details.visitFields { field in
                 append(field, to: &bytes)
-                return field
+                return nil
             }
         }
     }
@@ -68,7 +68,7 @@ struct ZeroEndedFields {
 extension MediaDetails {
     /// Shows each field as text, always in the same order, and sets it to what `exchange` returns.
     fileprivate mutating func visitFields(_ exchange: (String?) -> String?) {
-        func number(_ value: Int?) -> Int? { exchange(value.map { String($0) }).flatMap { Quantity.bytes.read($0) } }
+        func number(_ value: Int?) -> Int? { exchange(value.map { String($0) }).flatMap { Int($0) } }
         func flag(_ value: Bool) -> Bool { exchange(value ? "1" : nil) != nil }
         func lists(_ value: [String: [String]]) -> [String: [String]] { .init(packed: exchange(value.packed)) }
         title = exchange(title)

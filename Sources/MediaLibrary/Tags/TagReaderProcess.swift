@@ -19,6 +19,7 @@ package enum TagReaderProcess {
         var line: UnsafeMutablePointer<CChar>?
         var capacity: Int = 0
         var reply: [UInt8] = []
+        var parser = MediaParser()
         guard let input = fdopen(STDIN_FILENO, "r") else { exit(1) }
         func nextField() -> String? {
             getdelim(&line, &capacity, 0, input) > 0 ? line.map { String(cString: $0) } : nil
@@ -33,7 +34,7 @@ package enum TagReaderProcess {
                 if reply.isEmpty { alarm(60) }
                 guard let form = nextField(), let encoding = nextField() else { break }
                 ReadingCodec.append(
-                    MediaParser.read(ReadingRequest(path: path, form: form, encoding: encoding)), to: &reply)
+                    parser.read(ReadingRequest(path: path, form: form, encoding: encoding)), to: &reply)
             }
         }
         _exit(0)

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Glibc
 import HearthBase
 import HearthNet
@@ -9,6 +10,10 @@ import Synchronization
 final class TagReaders: Sendable {
     /// How many files go to a child at once. Each round trip wakes two processes.
     static let batchSize = 128
+
+    /// TagLib makes and frees a thousand small objects for each file. With room for them all in malloc's cache, that
+    /// takes a fifth less of a reader's time.
+    private static let environment = ProcessInfo.processInfo.environment.merging(["GLIBC_TUNABLES": "glibc.malloc.tcache_count=1000"]) { own, _ in own }
 
     private let command: [String]?
     private let timeout: Duration
@@ -29,7 +34,11 @@ final class TagReaders: Sendable {
         var rest = files[...]
         while let first = rest.first {
             let disk = mounts.disk(holding: first.path)
-            let run = rest.prefix { mounts.disk(holding: $0.path) === disk }
+            var folder = first.path.parentFolder
+            let run = rest.prefix { file in
+                let isBeside = exchange(&folder, with: file.path.parentFolder) == folder
+                return isBeside || mounts.disk(holding: file.path) === disk
+            }
             rest = rest.dropFirst(run.count)
             do {
                 readings += try await read(run, on: disk)
@@ -41,12 +50,14 @@ final class TagReaders: Sendable {
     }
 
     private func read(_ files: ArraySlice<ReadingRequest>, on disk: Disk) async throws -> [Reading] {
-        guard let command else { return try await disk.run { files.map(MediaParser.read) } }
+        guard let command else { return try await disk.run {
+ var parser = MediaParser()
+ return files.map { parser.read($0) } } }
         return try await turns.withLock { try await disk.attend { try await self.read(files, command: command) } }
     }
 
     private func read(_ files: ArraySlice<ReadingRequest>, command: [String]) async throws -> [Reading] {
-        let child = try idle.withLock { $0.popLast() } ?? ChildProcess(command)
+        let child = try idle.withLock { $0.popLast() } ?? ChildProcess(command, environment: Self.environment)
         do {
             let readings = try await withDeadline(timeout, waitingFor: "The tag reader") {
                 try await Self.ask(child, files)

@@ -47,7 +47,7 @@ struct TagSheet {
     }
 
     /// Fills in all that tags say of a track.
-    func describe(_ details: inout MediaDetails, in folder: String) {
+    func describe(_ details: inout MediaDetails, in folder: MusicFolder) {
         details.title = self[.title].first
         details.titleSort = self[.titleSort].first
         details.album = self[.album].first
@@ -79,7 +79,7 @@ struct TagSheet {
     /// ID3v1's genres go by number, such as `17` or `(17)`, in other tags too.
     private static func genre(_ text: String) -> String {
         let isBracketed = text.utf8.first == UInt8(ascii: "(") && text.utf8.last == UInt8(ascii: ")")
-        guard let number = UInt8(isBracketed ? text.dropFirst().dropLast() : text[...]) else { return text }
+        guard isBracketed || text.utf8.first?.isDigit == true, let number = UInt8(isBracketed ? text.dropFirst().dropLast() : text[...]) else { return text }
         return String(cString: ctags_genre(Int32(number))).nonEmpty ?? text
     }
 }

@@ -2,25 +2,39 @@ import HearthBase
 import HearthNet
 import Hub
 import HubCore
+import Synchronization
 
 /// The web app and the API on their port.
 package final class WebServer: Sendable {
     package static let usualPort: UInt16 = 8720
 
-    private struct Entry: Sendable {
+    private final class Entry: Sendable {
         let operation: any AnyOperation
-        let input: Shape
+        private let shape = Mutex<Shape?>(nil)
+
+        init(_ operation: any AnyOperation) { self.operation = operation }
+
+        /// It is found at its first use, since finding them all would hold up the hub's start.
+        var input: Shape {
+            get throws {
+                try shape.withLock { shape in
+                    let found = try shape ?? Shape(of: operation.inputType)
+                    shape = found
+                    return found
+                }
+            }
+        }
     }
 
     private let service: Service
     private let entries: [Entry]
 
-    package init(_ service: Service) throws {
+    package init(_ service: Service) {
         self.service = service
         // Fixed words beat parameters, so that /a/b is not taken for /a/{name}.
-        entries = try API.all.filter { $0.route.access != .commandLine }
+        entries = API.all.filter { $0.route.access != .commandLine }
             .sorted { $0.route.parameterNames.count < $1.route.parameterNames.count }
-            .map { Entry(operation: $0, input: try Shape(of: $0.inputType)) }
+            .map(Entry.init)
     }
 
     /// Takes the port. Serve on it with `run`.

@@ -35,7 +35,7 @@ extension Command {
         let core = service.hub.core
         let commands = try CommandSocket(service, isSystemWide: invocation.has("system"))
         try core.mediaPort.open()
-        let web = try WebServer(service)
+        let web = WebServer(service)
         let server = try web.open(port: port)
         if core.network.lan.isEmpty {
             Log.note(
