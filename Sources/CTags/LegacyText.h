@@ -4,6 +4,7 @@
 #include <taglib/id3v2tag.h>
 
 #include <string>
+#include <string_view>
 
 /// Reads the text that ID3 calls Latin-1, and that taggers wrote in their system's code page.
 class LegacyText {
@@ -16,6 +17,19 @@ public:
         current.close();
         current.encoding = encoding;
         current.handle = iconv_open("UTF-8//IGNORE", encoding);
+    }
+
+    /// ID3v1 cuts text at 30 bytes, and a character that it has cut in two is left out.
+    static std::string utf8(std::string_view bytes) {
+        const iconv_t handle = converter().handle;
+        if (handle == none()) return {};
+        std::string text(4 * bytes.size(), '\0');
+        char *input = const_cast<char *>(bytes.data()), *output = text.data();
+        size_t unread = bytes.size(), room = text.size();
+        iconv(handle, &input, &unread, &output, &room);
+        // Some code pages hold a letter back in case an accent follows.
+        iconv(handle, nullptr, nullptr, &output, &room);
+        return text.c_str();
     }
 
 private:
@@ -50,16 +64,7 @@ private:
         return true;
     }
 
-    /// ID3v1 cuts text at 30 bytes, and a character that it has cut in two is left out.
     static TagLib::String decode(const TagLib::ByteVector &bytes) {
-        const iconv_t handle = converter().handle;
-        if (handle == none()) return {};
-        std::string text(4 * static_cast<size_t>(bytes.size()), '\0');
-        char *input = const_cast<char *>(bytes.data()), *output = text.data();
-        size_t unread = bytes.size(), room = text.size();
-        iconv(handle, &input, &unread, &output, &room);
-        // Some code pages hold a letter back in case an accent follows.
-        iconv(handle, nullptr, nullptr, &output, &room);
-        return TagLib::String(text.c_str(), TagLib::String::UTF8);
+        return TagLib::String(utf8({bytes.data(), bytes.size()}), TagLib::String::UTF8);
     }
 };

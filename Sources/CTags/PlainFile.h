@@ -1,12 +1,11 @@
 #pragma once
 #include <taglib/apefooter.h>
 #include <taglib/id3v1tag.h>
-#include <taglib/id3v2header.h>
 #include <taglib/tfile.h>
 
 #include "Properties.h"
 
-/// Finds what TagLib passes over: the tags of formats whose sound it does not know, AIFF's own text, and FLAC's tracks.
+/// Finds what TagLib passes over: the tags of formats whose sound it does not know, and AIFF's own text.
 class PlainFile : public TagLib::File {
 public:
     explicit PlainFile(TagLib::IOStream *stream) : File(stream) {}
@@ -32,26 +31,9 @@ public:
         for (const char *name : {"NAME", "AUTH"}) {
             const auto [start, size] = findChunk(name, 12, 4);
             if (start >= 0)
-                properties.add(name, TagLib::String(bytes(start, std::min(size, 2000L)), TagLib::String::UTF8));
+                properties.addText(name, TagLib::String(bytes(start, std::min(size, 2000L)), TagLib::String::UTF8));
         }
         properties.endTag();
-    }
-
-    /// The start and size of FLAC's CUESHEET block; zeros if there is none.
-    std::pair<long, long> findCueBlock() {
-        constexpr int cueSheet = 5, isLast = 0x80;
-        long offset = 4;
-        if (const auto head = bytes(0, 10); head.startsWith("ID3"))
-            offset += TagLib::ID3v2::Header(head).completeTagSize();
-        for (int count = 0; count < mostChunks; count++) {
-            const TagLib::ByteVector header = bytes(offset, 4);
-            if (header.size() < 4) break;
-            const long size = header.toUInt() & 0xFFFFFF;
-            if ((header[0] & 0x7F) == cueSheet) return {offset + 4, size};
-            if (header[0] & isLast) break;
-            offset += 4 + size;
-        }
-        return {0, 0};
     }
 
     TagLib::Tag *tag() const override { return nullptr; }

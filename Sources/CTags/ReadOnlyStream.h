@@ -11,19 +11,27 @@ public:
     ReadOnlyStream(int descriptor, long size) : descriptor(descriptor), size(size) {}
 
     TagLib::ByteVector readBlock(unsigned long wanted) override {
-        if (position < 0 || position >= size) return {};
+        if (position < origin || position >= size) return {};
         long count = std::min<unsigned long>({wanted, static_cast<unsigned long>(size - position), largestBlock});
         TagLib::ByteVector block = count > windowBytes ? readDirectly(count) : readByWindow(count);
         position += block.size();
         return block;
     }
 
-    void seek(long offset, Position from) override {
-        position = offset + (from == Beginning ? 0 : from == Current ? position : size);
+    TagLib::ByteVector bytes(long offset, long count) {
+        position = origin + offset;
+        return readBlock(count);
     }
 
-    long tell() const override { return position; }
-    long length() override { return size; }
+    /// From now on the file seems to begin there.
+    void hideUpTo(long offset) { position = origin = offset; }
+
+    void seek(long offset, Position from) override {
+        position = offset + (from == Beginning ? origin : from == Current ? position : size);
+    }
+
+    long tell() const override { return position - origin; }
+    long length() override { return size - origin; }
     TagLib::FileName name() const override { return ""; }
     bool isOpen() const override { return true; }
     bool readOnly() const override { return true; }
@@ -36,7 +44,7 @@ private:
     static constexpr unsigned long largestBlock = 64 << 20;
     const int descriptor;
     const long size;
-    long position = 0;
+    long origin = 0, position = 0;
 
     /// Tags lie at both ends of a file, and TagLib goes back and forth between them.
     static constexpr long windowBytes = 4096;

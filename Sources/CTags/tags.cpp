@@ -2,9 +2,9 @@
 #include <taglib/aifffile.h>
 #include <taglib/apefile.h>
 #include <taglib/asffile.h>
-#include <taglib/flacfile.h>
 #include <taglib/id3v1genres.h>
 #include <taglib/id3v2framefactory.h>
+#include <taglib/id3v2header.h>
 #include <taglib/mp4file.h>
 #include <taglib/mpcfile.h>
 #include <taglib/mpegfile.h>
@@ -19,9 +19,11 @@
 #include <string_view>
 
 #include "CTags.h"
+#include "FLACBlocks.h"
 #include "LegacyText.h"
 #include "MPEGLength.h"
 #include "PlainFile.h"
+#include "PlainID3.h"
 #include "Properties.h"
 #include "ReadOnlyStream.h"
 
@@ -76,10 +78,11 @@ struct Reader {
     ctags_audio &audio;
 
     void read(Format format) {
-        auto *frames = ID3v2::FrameFactory::instance();
         switch (format) {
-        case Format::mpeg: return readMPEG(MPEG::File(&stream, frames));
-        case Format::flac: return readFLAC(FLAC::File(&stream, frames));
+        case Format::mpeg:
+            stream.hideUpTo(PlainID3(stream, properties).read());
+            return readMPEG(MPEG::File(&stream, ID3v2::FrameFactory::instance()));
+        case Format::flac: return readFLAC();
         case Format::mp4: return readMP4(MP4::File(&stream));
         case Format::vorbis: return readOneTag(Ogg::Vorbis::File(&stream));
         case Format::opus: return readOneTag(Ogg::Opus::File(&stream));
@@ -125,14 +128,12 @@ struct Reader {
         if (file.hasID3v1Tag()) properties.readFields(file.ID3v1Tag());
     }
 
-    void readFLAC(FLAC::File &&file) {
-        if (!file.isValid()) return;
-        noteLossless(file);
-        properties.read(file.xiphComment());
-        properties.read(file.ID3v2Tag());
-        properties.readFields(file.ID3v1Tag());
-        properties.addPictures(file.pictureList());
-        std::tie(audio.cue_block_start, audio.cue_block_size) = PlainFile(&stream).findCueBlock();
+    /// ID3 has no place in FLAC, but some rippers put it there.
+    void readFLAC() {
+        const ByteVector head = stream.bytes(0, ID3v2::Header::size());
+        const long start = head.startsWith("ID3") ? ID3v2::Header(head).completeTagSize() : 0;
+        FLACBlocks(stream, properties, audio).read(start);
+        if (start > 0 || properties.list.size() <= 1) PlainFile(&stream).readTags(properties);
     }
 
     void readOggFLAC(const Ogg::FLAC::File &file) {

@@ -23,10 +23,10 @@ enum TagProperty: Int, CaseIterable {
         case .albumSort: ["ALBUMSORT", "TSOA", "SOAL", "WM/ALBUMSORTORDER", "ALBUM-SORT", "SORT_ALBUM"]
         case .albumArtistSort: ["ALBUMARTISTSORT", "TSO2", "SOAA", "WM/ALBUMARTISTSORTORDER", "SORT_ALBUM_ARTIST"]
         case .composerSort: ["COMPOSERSORT", "TSOC", "SOCO", "WM/COMPOSERSORTORDER", "SORT_COMPOSER"]
-        case .date: ["DATE", "TDRC", "©DAY", "WM/YEAR", "ICRD", "YEAR", "TDRL", "RELEASEDATE", "DATE_RELEASED"]
+        case .date: ["DATE", "TDRC", "TYER", "©DAY", "WM/YEAR", "ICRD", "YEAR", "TDRL", "RELEASEDATE", "DATE_RELEASED"]
         case .originalDate:
             [
-                "ORIGINALDATE", "TDOR", "WM/ORIGINALRELEASETIME", "ORIGINALYEAR", "WM/ORIGINALRELEASEYEAR",
+                "ORIGINALDATE", "TDOR", "TORY", "WM/ORIGINALRELEASETIME", "ORIGINALYEAR", "WM/ORIGINALRELEASEYEAR",
                 "ORIGINAL YEAR",
             ]
         case .track: ["TRACKNUMBER", "TRCK", "TRKN", "WM/TRACKNUMBER", "IPRT", "ITRK", "TRACK"]

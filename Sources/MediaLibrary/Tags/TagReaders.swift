@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Glibc
 import HearthBase
 import HearthNet
@@ -10,10 +9,6 @@ import Synchronization
 final class TagReaders: Sendable {
     /// How many files go to a child at once. Each round trip wakes two processes.
     static let batchSize = 128
-
-    /// TagLib makes and frees a thousand small objects for each file. With room for them all in malloc's cache, that
-    /// takes a fifth less of a reader's time.
-    private static let environment = ProcessInfo.processInfo.environment.merging(["GLIBC_TUNABLES": "glibc.malloc.tcache_count=1000"]) { own, _ in own }
 
     private let command: [String]?
     private let timeout: Duration
@@ -57,7 +52,7 @@ final class TagReaders: Sendable {
     }
 
     private func read(_ files: ArraySlice<ReadingRequest>, command: [String]) async throws -> [Reading] {
-        let child = try idle.withLock { $0.popLast() } ?? ChildProcess(command, environment: Self.environment)
+        let child = try idle.withLock { $0.popLast() } ?? ChildProcess(command)
         do {
             let readings = try await withDeadline(timeout, waitingFor: "The tag reader") {
                 try await Self.ask(child, files)
