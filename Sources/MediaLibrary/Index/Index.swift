@@ -5,6 +5,8 @@ import Synchronization
 
 /// The index's file, with a connection each for queries, the scanner's reading and its writing, so that none waits.
 final class Index: Sendable {
+    private static let idleTime = Duration.milliseconds(500)
+
     /// Fires when a query meets damage. The scanner answers by calling `rebuild`.
     let damage = Broadcast<Void>()
 
@@ -12,10 +14,13 @@ final class Index: Sendable {
     private let reader = Mutex<Store?>(nil)
     private let inspector = Mutex<Store?>(nil)
     private let writer = Mutex<Store?>(nil)
+    /// When the last query ran. Nil once its memory has been given back.
+    private let lastRead = Mutex<ContinuousClock.Instant?>(nil)
 
     init(path: String) { self.path = path }
 
     func read<Value: Sendable>(_ body: (Database) throws -> Value) throws -> Value {
+        defer { if lastRead.withLock({ exchange(&$0, with: .now) }) == nil { restWhenIdle() } }
         do {
             return try reader.withLock { try store(in: &$0, cacheMegabytes: 4).read(body) }
         } catch let error as StoreError where error.cause == .damaged {
@@ -46,6 +51,23 @@ final class Index: Sendable {
             Log.detail("The index's write-ahead log was not emptied. \(Failure(error))")
         }
         malloc_trim(0)
+    }
+
+    /// Most pages need no query, so the pages of the file that queries have read are not kept for long.
+    private func restWhenIdle() {
+        after(Self.idleTime) { [weak self] in
+            guard let self else { return }
+            let isIdle = lastRead.withLock { last in
+                if last.map({ $0.duration(to: .now) >= Self.idleTime }) == true { last = nil }
+                return last == nil
+            }
+            guard isIdle else { return restWhenIdle() }
+            startThread(named: "index") {
+                // This only saves memory, and the next read reports any trouble.
+                try? self.reader.withLock { try $0?.read { try $0.execute("PRAGMA shrink_memory") } }
+                malloc_trim(0)
+            }
+        }
     }
 
     /// Starts again from an empty file.

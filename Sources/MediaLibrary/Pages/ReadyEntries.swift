@@ -1,4 +1,5 @@
 import CLZ4
+import HearthBase
 import MediaModel
 
 /// The bytes of objects as pages have shown them, so that a later page only joins them.
@@ -46,7 +47,7 @@ struct ReadyEntries {
         let total = found.reduce(gaps) { $0 + Int(withEntry(at: $1) { head, _ in head.size }) }
         var isWhole = true
         let bytes = (samples[style.name] ?? []).withUnsafeBytes { sample in
-            [UInt8](unsafeUninitializedCapacity: total) { output, count in
+            [UInt8](unsafeUninitializedCapacity: reusableCapacity(for: total)) { output, count in
                 for place in found {
                     if let separator = style.separator, count > 0 {
                         output[count] = separator
@@ -68,7 +69,7 @@ struct ReadyEntries {
         if size > Self.capacity { self = ReadyEntries() }
         var sample = samples[style.name] ?? []
         var compressed = Self.compress(entry, against: sample)
-        if compressed.count * 3 > entry.count, sample.count + entry.count <= Self.mostSampleBytes {
+        if compressed.count * 5 > entry.count, sample.count + entry.count <= Self.mostSampleBytes {
             sample += entry
             samples[style.name] = sample
             compressed = Self.compress(entry, against: sample)

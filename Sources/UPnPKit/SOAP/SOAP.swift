@@ -37,7 +37,7 @@ package enum SOAP {
         _ action: String, serviceType: String, document: (name: String, value: EscapedDocument),
         arguments: SOAPArguments
     ) -> [UInt8] {
-        envelope(capacity: document.value.pieces.reduce(1024) { $0 + $1.count }) { writer in
+        envelope(capacity: reusableCapacity(for: document.value.pieces.reduce(1024) { $0 + $1.count })) { writer in
             writer.open("u:\(action)Response", ["xmlns:u": serviceType])
             writer.element(document.name, escaped: document.value.pieces)
             for argument in arguments.all { writer.element(argument.name, text: argument.value) }
