@@ -6,9 +6,28 @@ import { effect, Signal } from "../lib/signals.js";
 
 /** @typedef {{isScanning: boolean, found: number, done: number, notice?: string}} Scan */
 /** @typedef {{path: string, reason: string}} Problem */
-/** @typedef {{tracks: number, videos: number, photos: number, skipped: number, problems: Problem[]}} Totals */
+/** @typedef {{reason: string, count: number}} Omission */
+/**
+ * @typedef {object} Totals
+ * @property {number} tracks
+ * @property {number} audiobooks
+ * @property {number} videos
+ * @property {number} photos
+ * @property {number} skipped
+ * @property {Problem[]} problems
+ * @property {Omission[]} leftOut
+ */
 
-/** @type {Live<{folders: string[], library?: string, scan: Scan, totals: Totals}>} */
+/**
+ * @typedef {object} Media
+ * @property {string[]} folders
+ * @property {Record<string, string>} tagEncodings By folder, for those that name one.
+ * @property {string} [library]
+ * @property {Scan} scan
+ * @property {Totals} totals
+ */
+
+/** @type {Live<Media>} */
 export const media = new Live("/media", ["library", "device"]);
 export const scan = new Signal(/** @type {Scan | undefined} */ (undefined));
 

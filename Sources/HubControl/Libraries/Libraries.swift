@@ -51,6 +51,9 @@ package final class Libraries: Sendable {
     /// An entry's ancestors below the root, and then the entry itself.
     package func trail(_ library: String?, to id: String) async throws -> [LibraryEntry] {
         try await using(library) { device, tree in
+            if let own = own(device), let trail = await attempt("Browsing", { try await own.trail(to: id) }) {
+                return trail
+            }
             var nodes = id == LibraryNode.rootID ? [] : [try await tree.browser.node(id)]
             func isNew(_ id: String) -> Bool { !([LibraryNode.rootID, "-1", ""] + nodes.map(\.id)).contains(id) }
             while let parent = nodes.last?.parentID, nodes.count < 16, isNew(parent),

@@ -24,6 +24,19 @@ struct OwnLibrary: Sendable {
         return json
     }
 
+    /// An entry's ancestors below the root, and then the entry itself.
+    func trail(to id: String) async throws -> [LibraryEntry] {
+        var trail: [LibraryEntry] = []
+        var next = id.trimmed
+        while next != LibraryNode.rootID, trail.count < 16 {
+            guard let path = ObjectPath(next) else { throw Failure.noObject }
+            let step = entry(try await library.object(path.object), in: path.container)
+            trail.insert(step, at: 0)
+            next = step.parent
+        }
+        return trail
+    }
+
     /// What has every word in its title, artist or album.
     func search(_ text: String, from start: Int, limit: Int) async throws -> HubControl.LibraryPage {
         let words = text.split(whereSeparator: \.isWhitespace).prefix(8).map { word in

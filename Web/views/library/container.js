@@ -11,7 +11,18 @@ import { listing } from "../../ui/listing.js";
 import { LongList } from "../../ui/long-list.js";
 import { artwork, breadcrumbs, emptyState, picture } from "../../ui/parts.js";
 import { play } from "../playing/rooms.js";
-import { childrenOf, entryMenu, entryRow, entryTile, firstOf, iconOf, linkTo, playAlone, suitGrid } from "./entries.js";
+import {
+  childrenOf,
+  entryMenu,
+  entryRow,
+  entryTile,
+  firstOf,
+  iconOf,
+  linkTo,
+  nounInside,
+  playAlone,
+  suitGrid,
+} from "./entries.js";
 
 /** @import { Pages } from "../../lib/pages.js" */
 /** @import { Entry, Start } from "./entries.js" */
@@ -78,8 +89,7 @@ export function containerPage(library, id) {
  * @param {Pages<Entry>} pages
  */
 function nounFor(entry, pages) {
-  if (entry.kind === "artist") return "album";
-  return entry.kind === "album" && pages.at(0)?.kind === "audio" ? "track" : "item";
+  return nounInside(entry) ?? (entry.kind === "album" && pages.at(0)?.kind === "audio" ? "track" : "item");
 }
 
 /**

@@ -28,6 +28,9 @@ import { addToPlaylist } from "./playlists.js";
  * @property {number} [duration]
  * @property {number} [childCount]
  * @property {string} [artwork]
+ * @property {"book" | "chapter" | "film" | "series" | "season" | "episode"} [category]
+ * @property {number} [year]
+ * @property {number} [track]
  */
 
 /** @typedef {{library: string, libraryName: string, total?: number, entries: Entry[], problem?: string}} EntryPage */
@@ -91,16 +94,33 @@ export function suitGrid(entries) {
 export const linkTo = ({ library, id }) => link("library", { library, id });
 
 /** @param {Entry} entry */
-export const iconOf = ({ kind }) => (kind === "genre" ? "audio" : kind);
+export function iconOf({ kind, category }) {
+  if (category === "book") return "headphones";
+  if (category === "series" || category === "season") return "tv";
+  return kind === "genre" ? "audio" : kind;
+}
+
+/**
+ * What to call the things in a container, if it says.
+ * @param {Entry} entry
+ */
+export function nounInside({ kind, category }) {
+  if (category === "book") return "chapter";
+  if (category === "series") return "season";
+  if (category === "season") return "episode";
+  return kind === "artist" ? "album" : undefined;
+}
 
 /** @param {Entry} entry */
 const selectionOf = ({ library, id }) => ({ library, ids: [id] });
 
 /** @param {Entry} entry */
-function describe({ kind, title, artist, childCount, duration }) {
-  if (artist && artist !== title) return artist;
-  if (childCount !== undefined) return counted(childCount, kind === "artist" ? "album" : "item");
-  return duration ? clock(duration) : "";
+function describe(entry) {
+  const { title, artist, category, childCount, duration, year, track } = entry;
+  if (artist && artist !== title && category !== "season") return artist;
+  if (childCount !== undefined) return counted(childCount, nounInside(entry) ?? "item");
+  const place = category === "episode" ? `Episode ${track}` : category === "film" && year && String(year);
+  return dotted(place || undefined, duration ? clock(duration) : undefined);
 }
 
 /**
@@ -140,7 +160,8 @@ export const playAlone = (entry) =>
  * @param {Partial<import("../../ui/parts.js").Row>} [look]
  */
 export function entryRow(entry, start, look) {
-  const kind = entry.kind[0].toUpperCase() + entry.kind.slice(1);
+  const noun = entry.category ?? entry.kind;
+  const kind = noun[0].toUpperCase() + noun.slice(1);
   const use = entry.container
     ? { href: linkTo(entry), detail: dotted(kind, describe(entry)) }
     : { action: () => start(entry) };

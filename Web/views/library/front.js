@@ -14,7 +14,7 @@ import { childrenOf, entryTile, firstOf, linkTo, playAlone, suitGrid } from "./e
 
 const SHELF_LENGTH = 12;
 /** Each shelf is a request. A root with more containers is listed like any other. */
-const MOST_SHELVES = 8;
+const MOST_SHELVES = 10;
 
 export function nothingShared() {
   const advice = "Run `hearthcast media add ~/Music` on the hub's machine. Other media servers appear by themselves.";

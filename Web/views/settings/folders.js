@@ -7,9 +7,22 @@ import { media, scan } from "../../state/media.js";
 import { button } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { note, notice, row, section } from "../../ui/parts.js";
-import { sheet } from "../../ui/sheet.js";
+import { ask, menu, sheet } from "../../ui/sheet.js";
 
-/** @import { Problem } from "../../state/media.js" */
+/** @import { Omission, Problem } from "../../state/media.js" */
+
+const USUAL_ENCODING = "windows-1252";
+/** The code pages that old taggers wrote, by the names that people know them by. */
+const ENCODINGS = new Map([
+  [USUAL_ENCODING, "Western European"],
+  ["windows-1250", "Central European"],
+  ["windows-1251", "Cyrillic"],
+  ["gbk", "Simplified Chinese"],
+  ["big5", "Traditional Chinese"],
+  ["cp932", "Japanese"],
+  ["cp949", "Korean"],
+  ["utf-8", "Unicode"],
+]);
 
 /** A bar that is there only while a scan runs. */
 export function scanProgress() {
@@ -28,10 +41,57 @@ function listSkipped(problems) {
   return sheet("Skipped files", () => h("dl.problems", { tabindex: 0 }, lines));
 }
 
+/** @param {Omission[]} omissions */
+function listLeftOut(omissions) {
+  const lines = omissions.flatMap(({ count, reason }) => [h("dt", {}, counted(count, "file")), h("dd", {}, reason)]);
+  return sheet("Left out", () => h("dl.problems", { tabindex: 0 }, lines));
+}
+
+/** @param {string} folder */
+const encodingOf = (folder) => media.value?.tagEncodings[folder] ?? USUAL_ENCODING;
+
+/** @param {string} folder */
+function chooseEncoding(folder) {
+  /** @param {string} tagEncoding */
+  const save = async (tagEncoding) => {
+    await api("PUT", "/media/tag-encodings", { path: folder, tagEncoding });
+    await media.reload();
+  };
+  const other = () =>
+    ask({
+      title: "Encoding of old tags",
+      note: "Such as windows-1253 for Greek, or windows-1255 for Hebrew.",
+      fields: [{ label: "Encoding", value: encodingOf(folder) }],
+      verb: "Save",
+      run: save,
+    });
+  /** @type {import("../../ui/sheet.js").Choice[]} */
+  const known = [...ENCODINGS].map(([name, label]) => ({
+    label,
+    detail: name,
+    icon: "subtitles",
+    isChosen: name === encodingOf(folder),
+    run: () => save(name),
+  }));
+  return menu("Encoding of old tags", [...known, { label: "Another…", icon: "edit", run: other }]);
+}
+
+/** @param {string} folder */
+function folderRow(folder) {
+  const encoding = () => `Old tags: ${ENCODINGS.get(encodingOf(folder)) ?? encodingOf(folder)}`;
+  return row({
+    lead: h("span.badge", {}, icon("folder")),
+    title: folder.split("/").at(-1) || folder,
+    detail: () => dotted(encoding(), folder),
+    action: () => chooseEncoding(folder),
+  });
+}
+
 export function folderSettings() {
   const contents = () => {
-    const { tracks = 0, videos = 0, photos = 0 } = media.value?.totals ?? {};
-    return dotted(counted(tracks, "track"), counted(videos, "video"), counted(photos, "photo"));
+    const { tracks = 0, audiobooks = 0, videos = 0, photos = 0 } = media.value?.totals ?? {};
+    const books = audiobooks > 0 && counted(audiobooks, "audiobook");
+    return dotted(counted(tracks, "track"), books, counted(videos, "video"), counted(photos, "photo"));
   };
   const skipped = show(
     () => media.value?.totals.skipped,
@@ -40,9 +100,11 @@ export function folderSettings() {
         ? button(`${counted(count, "file")} skipped`, () => listSkipped(media.value?.totals.problems ?? []))
         : undefined,
   );
-  /** @param {string} folder */
-  const folderRow = (folder) =>
-    row({ lead: h("span.badge", {}, icon("folder")), title: folder.split("/").at(-1) || folder, detail: folder });
+  const omissions = () => media.value?.totals.leftOut ?? [];
+  const leftOut = show(
+    () => omissions().reduce((sum, { count }) => sum + count, 0),
+    (count) => (count ? button(`${count.toLocaleString("en")} left out`, () => listLeftOut(omissions())) : undefined),
+  );
   const hasNone = () => !media.value?.folders.length;
   return section(
     "Shared folders",
@@ -62,7 +124,10 @@ export function folderSettings() {
       { hidden: hasNone },
       button("Scan again", () => api("POST", "/media/rescan"), { icon: "replay" }),
       skipped,
+      leftOut,
     ),
-    note("To share a folder, run `hearthcast media add FOLDER` on the hub's machine."),
+    note(
+      "To share a folder, run `hearthcast media add FOLDER` on the hub's machine. If names in one are garbled, tap it and choose its encoding.",
+    ),
   );
 }
