@@ -1,30 +1,16 @@
 """The files that the media server reads and delivers, and what it does when they or its disks misbehave."""
 
 import base64
-import io
 import os
 import signal
 
-from harness.library import AUDIO, VIDEO, Directory, fetch, film, share, tracks
+from harness.library import AUDIO, VIDEO, Directory, fetch, film, picture, share, thumbnail, tracks
 from harness.processes import wait_for
 from mutagen import File, flac, id3, mp4
 from PIL import Image
 
 SOUNDS = {"a.mp3": [], "a.flac": [], "aac.m4a": [], "alac.m4a": ["-c:a", "alac"], "a.ogg": [], "a.opus": ["-ar", 48000]}
 SOUNDS |= {"a.wav": [], "a.aiff": ["-write_id3v2", 1], "a.aac": ["-write_id3v2", 1], "opus.ogg": ["-c:a", "libopus"]}
-
-
-def picture(colour, size=(600, 600), kind="JPEG", **options):
-    output = io.BytesIO()
-    Image.new("RGB", size, colour).save(output, kind, **options)
-    return output.getvalue()
-
-
-def thumbnail(url):
-    """Its size, and which of red, green and blue is strongest."""
-    image = Image.open(io.BytesIO(fetch(url).body), formats=["JPEG"])
-    pixel = image.getpixel((5, 5))
-    return image.size, "RGB"[pixel.index(max(pixel))]
 
 
 def art(page, index):

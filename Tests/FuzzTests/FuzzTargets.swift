@@ -16,7 +16,7 @@ import MediaModel
 extension FuzzTarget {
     static let all = [
         ssdp, mdns, xml, didl, search, headers, rtp, sdp, ecp2, beamroom, playlists, subtitles, fileHeaders,
-        httpReplies, icy, jsonBodies, saved, childOutput,
+        httpReplies, icy, jsonBodies, saved, childOutput, cueSheets, namesAndNotes,
     ]
 
     private static let ssdp = FuzzTarget(
@@ -87,7 +87,7 @@ extension FuzzTarget {
         _ = (UPnPTime.parse(text) ?? Converter.startOfTimeRange(text)).map { UPnPTime.format($0, milliseconds: true) }
         _ = (
             DeviceAddress(text), AppLink(text), TrackFragment(of: text), HTTPRequest("GET", text).query, ObjectID(text),
-            ProtocolInfo.list(text)
+            ProtocolInfo.list(text), DIDLFilter(text)
         )
         _ = (OpenHome.IdArray(upnpText: text), SonosURI.plain(text), SonosURI.radio(text), ServiceType(text))
         _ = (DLNAFeatures(parsing: text).description, Language(text), Language(known: text), DiscLabel(ending: text))
@@ -183,6 +183,7 @@ extension FuzzTarget {
             "ffd8 ffe1 0022 457869660000 49492a00 08000000 0100 6987 0400 01000000 08000000 00000000 ffc0 0011 08 0010 0010",
             "52494646 00000000 57454250 56503858 0a000000 00000000 0f0000 0f0000",
             "00000010 66747970 4d344120 00000000 00000020 6d6f6f76 6954756e534d5042",
+            "00000010 66747970 68656963 00000000 0000008f 6d657461 00000000 0000000e 7069746d 00000000 0001 0000001e 696c6f63 00000000 4400 0001 0002 0000 0001 00000004 00000010 00000023 69696e66 00000000 0001 00000015 696e6665 02000000 0002 0000 45786966 00 00000038 69707270 0000001c 6970636f 00000014 69737065 00000000 00000010 00000008 00000014 69706d61 00000000 00000001 0001 01 81",
             "49492a00 08000000 0200 1201 0300 01000000 06000000 3201 0200 04000000 32303031 00000000",
             "6d766864 00000000 00000000 00000000 000003e8 00001388 00000024 65647473 0000001c 656c7374 00000000 00000001 00001388 00000400 00010000 6d646864 00000000 00000000 00000000 0000ac44",
         ].map { [UInt8](hex: $0) }

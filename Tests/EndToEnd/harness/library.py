@@ -1,6 +1,7 @@
 """Media files, and a strict client for the server that shares them."""
 
 import asyncio
+import io
 import shutil
 from urllib.parse import urlsplit
 
@@ -10,6 +11,7 @@ from async_upnp_client.aiohttp import AiohttpRequester
 from async_upnp_client.client_factory import UpnpFactory
 from async_upnp_client.exceptions import UpnpActionError
 from didl_lite import didl_lite
+from PIL import Image
 
 from .hearthcast import request
 from .processes import wait_for
@@ -44,6 +46,19 @@ def film(home, name, *options):
 def fetch(url, method="GET", **headers):
     parts = urlsplit(url)
     return request(parts.hostname, parts.port, method, parts.path, headers=headers)
+
+
+def picture(colour, size=(600, 600), kind="JPEG", **options):
+    output = io.BytesIO()
+    Image.new("RGB", size, colour).save(output, kind, **options)
+    return output.getvalue()
+
+
+def thumbnail(url):
+    """Its size, and which of red, green and blue is strongest."""
+    image = Image.open(io.BytesIO(fetch(url).body), formats=["JPEG"])
+    pixel = image.getpixel((5, 5))
+    return image.size, "RGB"[pixel.index(max(pixel))]
 
 
 class Service:
