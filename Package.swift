@@ -61,13 +61,14 @@ let groundModules = [
 
 let hubModules = [
     module("MediaEngine", imports: ground + ["CGStreamer", "CGIO", "COpus", "CScreen"]),
-    module("MediaLibrary", imports: ground + ["CLZ4", "CProbe", "CTags"]),
+    module("MediaReading", imports: ground + ["CProbe", "CTags"]),
+    module("MediaLibrary", imports: ground + ["MediaReading", "CLZ4", "CTags"]),
     module("MediaConversion", imports: ground),
     module("Realtime", imports: ground + ["COpus", "CScreen"]),
     module("HubCore", imports: ground),
-    module("HubControl", imports: core + ["MediaConversion", "MediaLibrary"]),
+    module("HubControl", imports: core + ["MediaConversion", "MediaLibrary", "MediaReading"]),
     module("HubLive", imports: core + ["MediaEngine", "Realtime"]),
-    module("HubLocal", imports: core + ["MediaEngine", "MediaLibrary"]),
+    module("HubLocal", imports: core + ["MediaEngine", "MediaLibrary", "MediaReading"]),
     module("SimulatorSupport", imports: ["HearthBase", "HearthNet"]),
 ]
 
@@ -80,7 +81,7 @@ let protocolModules = [
     module("UPnPKit", imports: kitGround),
     module("UPnPSimulator", imports: kitGround + ["UPnPKit", "SimulatorSupport"]),
     module("UPnPDriver", imports: core + ["UPnPKit"]),
-    module("UPnPHosting", imports: core + ["UPnPKit", "HubControl", "HubLocal", "MediaLibrary"]),
+    module("UPnPHosting", imports: core + ["UPnPKit", "HubControl", "HubLocal", "MediaLibrary", "MediaReading"]),
 
     module("BeamKit", imports: kitGround),
     module("BeamDriver", imports: core + ["BeamKit", "HubLive"]),

@@ -2,7 +2,9 @@
 #include <iconv.h>
 #include <taglib/id3v1tag.h>
 #include <taglib/id3v2tag.h>
+#include <taglib/infotag.h>
 
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -51,6 +53,15 @@ private:
         TagLib::String parse(const TagLib::ByteVector &bytes) const override { return decode(bytes); }
     };
 
+    /// RIFF names no encoding. Windows writes its code page there, and other systems UTF-8.
+    struct Info : TagLib::RIFF::Info::StringHandler {
+        TagLib::String parse(const TagLib::ByteVector &bytes) const override {
+            const std::string text(bytes.data(), strnlen(bytes.data(), bytes.size()));
+            const TagLib::String unicode(text, TagLib::String::UTF8);
+            return unicode.to8Bit(true) == text ? unicode : decode(bytes);
+        }
+    };
+
     static iconv_t none() { return reinterpret_cast<iconv_t>(-1); }
 
     static Converter &converter() {
@@ -61,6 +72,7 @@ private:
     static bool install() {
         TagLib::ID3v1::Tag::setStringHandler(new Version1);
         TagLib::ID3v2::Tag::setLatin1StringHandler(new Version2);
+        TagLib::RIFF::Info::Tag::setStringHandler(new Info);
         return true;
     }
 

@@ -2,6 +2,7 @@ import Glibc
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// The shared folders as a tree to browse and search, with saved playlists. `run` keeps it true to the disk.
 package final class Library: Sendable {

@@ -1,6 +1,7 @@
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// From ids to the files behind them. Nothing outside the shared folders can be reached this way.
 extension Library {

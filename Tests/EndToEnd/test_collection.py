@@ -183,6 +183,7 @@ def samples(reply):
 def test_the_tracks_of_an_image_hold_its_very_samples(home, hearthcast):
     images = [rip(home, f"{kind}/a.{kind}") for kind in ["flac", "wv", "wav", "tta", "mp3"]]
     images += [rip(home, "deep/a.flac", "-sample_fmt", "s32"), rip(home, "alac/a.m4a", "-c:a", "alac")]
+    images += [rip(home, "mka/a.mka", "-c:a", "flac")]
     for name, option in {"block": "--import-cuesheet-from=", "comment": "--set-tag-from-file=CUESHEET="}.items():
         images.append(rip(home, f"{name}/a.flac"))
         home.run("metaflac", f"{option}{images[-1].with_suffix('.cue')}", images[-1])
@@ -200,9 +201,9 @@ def test_the_tracks_of_an_image_hold_its_very_samples(home, hearthcast):
         assert [len(reply.body) for reply in replies] == [int(track.res[0].size) for track in tracks]
         assert [len(samples(reply)) // width for reply in replies[:2]] == [CUTS[1], CUTS[2] - CUTS[1]]
         joined = b"".join(map(samples, replies))
-        # MP3 and MP4 state their length less exactly, so the last track may end a little early or late.
-        length = CUTS[-1] * width - (100 * width if name in ("mp3", "alac") else 0)
-        assert joined[:length] == whole[:length] and (len(joined) == length or name in ("mp3", "alac")), name
+        # MP3, MP4 and Matroska state their length less exactly, so the last track may end a little early or late.
+        length = CUTS[-1] * width - (100 * width if name in ("mp3", "alac", "mka") else 0)
+        assert joined[:length] == whole[:length] and (len(joined) == length or name in ("mp3", "alac", "mka")), name
         assert fetch(tracks[1].res[0].uri, Range="bytes=200001-200100").body == replies[1].body[200001:200101]
 
 

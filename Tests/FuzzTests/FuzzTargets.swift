@@ -8,6 +8,7 @@ import MediaModel
 @testable import MediaConversion
 @testable import MediaEngine
 @testable import MediaLibrary
+@testable import MediaReading
 @testable import Realtime
 @testable import RokuKit
 @testable import UPnPHosting

@@ -2,6 +2,7 @@ import TestSupport
 
 @testable import MediaConversion
 @testable import MediaLibrary
+@testable import MediaReading
 
 /// What the hub's child processes write.
 extension FuzzTarget {

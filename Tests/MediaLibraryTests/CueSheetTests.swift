@@ -5,6 +5,7 @@ import TestSupport
 import Testing
 
 @testable import MediaLibrary
+@testable import MediaReading
 
 struct CueSheetTests {
     private static let plain = """
@@ -28,15 +29,25 @@ struct CueSheetTests {
         Array(plain.utf8), [0xEF, 0xBB, 0xBF] + plain.replacing("\n", with: "\r\n").utf8,
         [0xFF, 0xFE] + plain.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] },
         plain.unicodeScalars.map { UInt8($0.value) }, Array(plain.replacing("\n", with: " \r\r").utf8),
-        Array(plain.replacing("  ", with: "\t").replacing("TITLE ", with: "title\t").replacing("INDEX 0", with: "Index ").utf8),
-        Array(plain.replacing("\"Lantern\"", with: "Lantern").replacing("\"image.wav\"", with: "D:\\Rips\\image.wav").utf8),
+        Array(
+            plain.replacing("  ", with: "\t").replacing("TITLE ", with: "title\t").replacing("INDEX 0", with: "Index ")
+                .utf8),
+        Array(
+            plain.replacing("\"Lantern\"", with: "Lantern").replacing("\"image.wav\"", with: "D:\\Rips\\image.wav").utf8
+        ),
         Array(plain.replacing("\"Night Ferry\"", with: "“Night Ferry”").trimmed.utf8),
     ]
 
     @Test(arguments: spellings.indices) func readsAlikeHoweverItIsSaved(number: Int) throws {
         let sheet = try CueSheet(Self.spellings[number])
-        #expect([sheet.title, sheet.performer, sheet.genre, sheet.date] == ["Night Ferry", "Zoë Vale", "Folk", "1999-01-01"])
-        let parts = [Part(number: 1, start: 0, title: "The \"Quay\" at Dawn"), Part(number: 2, start: 3.2, title: "Lantern", artist: "Bo Reed")]
+        #expect(
+            [sheet.title, sheet.performer, sheet.genre, sheet.date] == [
+                "Night Ferry", "Zoë Vale", "Folk", "1999-01-01",
+            ])
+        let parts = [
+            Part(number: 1, start: 0, title: "The \"Quay\" at Dawn"),
+            Part(number: 2, start: 3.2, title: "Lantern", artist: "Bo Reed"),
+        ]
         #expect(sheet.files == [.init(name: "image.wav", parts: parts)])
     }
 
@@ -54,7 +65,8 @@ struct CueSheetTests {
     }
 
     @Test(arguments: [
-        ["image.flac", "x.cue"], ["IMAGE.FLAC", "x.cue"], ["renamed.flac", "x.cue"], ["new.flac", "new.flac.cue", "other.flac"],
+        ["image.flac", "x.cue"], ["IMAGE.FLAC", "x.cue"], ["renamed.flac", "x.cue"],
+        ["new.flac", "new.flac.cue", "other.flac"],
     ])
     func anImageIsItsTracks(names: [String]) async throws {
         var files = Dictionary(uniqueKeysWithValues: names.map { ($0, flac(["TITLE=Other"])) })
@@ -73,7 +85,8 @@ struct CueSheetTests {
             let playlist = try library.playlists.create("Mine", items: items)
             #expect(try await library.browse(.savedPlaylist(playlist)).objects.titles == ["Lantern"])
             #expect(try await LocalMedia.expand([image + "#2"]).map(\.file?.excerpt) == [tracks[1].excerpt])
-            #expect(try await LocalMedia.expand([shelf.media + "/" + names[1]]).map(\.file?.title) == tracks.map(\.title))
+            #expect(
+                try await LocalMedia.expand([shelf.media + "/" + names[1]]).map(\.file?.title) == tracks.map(\.title))
         }
     }
 
@@ -84,13 +97,17 @@ struct CueSheetTests {
             try await eventually("it was renamed") { try await library.list(.tracks).titles.contains("Beacon") }
             #expect(try await library.totals().tracks == 2)
             unlink(shelf.media + "/image.cue")
-            try await eventually("it was whole") { try await library.search(.everything).objects.titles == ["media", "image"] }
+            try await eventually("it was whole") {
+                try await library.search(.everything).objects.titles == ["media", "image"]
+            }
         }
     }
 
     @Test func aSheetInsideCountsToo() async throws {
         let shelf = try Shelf(["image.flac": flac(["CUESHEET=" + Self.plain, "ALBUMARTIST=The Tag"])])
-        #expect(try await shelf.open { try await $0.list(.albumArtists, "The Tag", "Night Ferry").titles.last } == "Lantern")
+        #expect(
+            try await shelf.open { try await $0.list(.albumArtists, "The Tag", "Night Ferry").titles.last } == "Lantern"
+        )
     }
 
     @Test func aSheetOfSeveralFilesNamesThoseWithoutTags() async throws {
@@ -101,8 +118,33 @@ struct CueSheetTests {
         #expect(tracks.allSatisfy { $0.excerpt == nil })
     }
 
+    @Test func twoImagesOfOneAlbumFollowEachOther() async throws {
+        var files: [String: [UInt8]] = [:]
+        for name in ["a", "b"] {
+            files[name + ".flac"] = flac()
+            files[name + ".cue"] = Array(Self.plain.replacing("Lantern", with: name).utf8)
+        }
+        let titles = try await Shelf(files).open { try await $0.list(.albums, "Night Ferry").titles }
+        #expect(titles.map { $0.prefix(3) } == ["The", "a", "The", "b"])
+    }
+
+    @Test func aTrackThatKeptTheSheetOfItsImageIsNotCut() async throws {
+        let shelf = try Shelf(["1.flac": flac(["TITLE=Own", "CUESHEET=" + Self.plain], seconds: 3)])
+        let tracks = try await shelf.open { try await $0.list(.tracks).files }
+        #expect(tracks.map { [$0.title, $0.details.artist] } == [["Own", nil]])
+    }
+
+    @Test func aFoldersEncodingHoldsForSheetsThatAreNotUnicode() throws {
+        let sheet = Array("TITLE ".utf8) + [0xC4, 0xE0] + "\nTRACK 1 AUDIO\nINDEX 1 0:0:0".utf8
+        #expect(try CueSheet(sheet, encoding: "windows-1251").title == "Да")
+        for spelling in Self.spellings.prefix(3) {
+            #expect(try CueSheet(spelling, encoding: "windows-1251").performer == "Zoë Vale")
+        }
+    }
+
     @Test func soundBeforeTheFirstTrackIsKept() throws {
-        let sheet = try CueSheet(Array(Self.plain.replacing("00:00:00", with: "01:00:00").replacing("00:03:15", with: "02:00:00").utf8))
+        let sheet = try CueSheet(
+            Array(Self.plain.replacing("00:00:00", with: "01:00:00").replacing("00:03:15", with: "02:00:00").utf8))
         #expect(sheet.files[0].parts.map(\.start) == [0, 60, 120])
     }
 }

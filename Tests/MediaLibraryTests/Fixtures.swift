@@ -26,17 +26,24 @@ func track(
     ])
 }
 
-/// The blocks of a FLAC file of ten seconds, with these comments and perhaps a picture of that type.
-func flac(_ comments: [String] = [], pictureType: UInt32? = nil) -> [UInt8] {
-    func block(_ type: UInt8, _ body: [UInt8]) -> [UInt8] { [type] + UInt32(body.count).bigEndianBytes.dropFirst() + body }
+/// The blocks of a FLAC file, with these comments and perhaps a picture of that type.
+func flac(_ comments: [String] = [], seconds: UInt64 = 10, pictureType: UInt32? = nil) -> [UInt8] {
+    func block(_ type: UInt8, _ body: [UInt8]) -> [UInt8] {
+        [type] + UInt32(body.count).bigEndianBytes.dropFirst() + body
+    }
     func counted(_ count: Int) -> [UInt8] { UInt32(count).bigEndianBytes.reversed() }
-    let sound: UInt64 = 44_100 << 44 | 1 << 41 | 15 << 36 | 441_000
-    var bytes = Array("fLaC".utf8) + block(0, [16, 0, 16, 0, 0, 0, 0, 0, 0, 0] + sound.bigEndianBytes + repeatElement(0, count: 16))
+    let sound: UInt64 = 44_100 << 44 | 1 << 41 | 15 << 36 | (44_100 * seconds)
+    var bytes =
+        Array("fLaC".utf8)
+        + block(0, [16, 0, 16, 0, 0, 0, 0, 0, 0, 0] + sound.bigEndianBytes + repeatElement(0, count: 16))
     if let pictureType {
         let picture = jpeg(taken: "2019:07:01 08:00:00")
-        bytes += block(6, pictureType.bigEndianBytes + repeatElement(0, count: 24) + UInt32(picture.count).bigEndianBytes + picture)
+        bytes += block(
+            6, pictureType.bigEndianBytes + repeatElement(0, count: 24) + UInt32(picture.count).bigEndianBytes + picture
+        )
     }
-    return bytes + block(0x84, counted(0) + counted(comments.count) + comments.flatMap { counted($0.utf8.count) + $0.utf8 })
+    return bytes
+        + block(0x84, counted(0) + counted(comments.count) + comments.flatMap { counted($0.utf8.count) + $0.utf8 })
 }
 
 /// The header of a 640 by 480 JPEG, with the time at which it was taken in big-endian Exif.

@@ -5,6 +5,7 @@ import TestSupport
 import Testing
 
 @testable import MediaLibrary
+@testable import MediaReading
 
 private let m3u =
     "#EXTM3U\n#EXTINF:12.5 group=\"a,b\",Été, encore\nMusic\\Été.mp3\n\n# old.mp3\n  http://radio.test/a?b=1  \n"
@@ -57,7 +58,7 @@ struct FormatTests {
         ] as [([UInt8], String)])
     func anEntryWithoutAFileNamesAGuessedEncoding(bytes: [UInt8], encoding: String) throws {
         let folder = try TemporaryFolder()
-        let notes = try LocalFinder([folder.write("Mix.m3u", bytes)]).notes
+        let notes = try LocalFinder([folder.write("Mix.m3u", bytes)], encodings: TagEncodings()).notes
         let advice =
             encoding.isEmpty ? "" : " The playlist was read as \(encoding). If that is wrong, save it as UTF-8."
         #expect(notes.map { $0.hasSuffix("Mix.m3u: no such media file." + advice) } == [true], "\(notes)")

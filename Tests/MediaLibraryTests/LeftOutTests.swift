@@ -6,11 +6,25 @@ import Testing
 @testable import MediaLibrary
 
 struct LeftOutTests {
+    @Test func photosBesideAVideoAreNoPackaging() async throws {
+        let photos = ["Iceland landscape 03", "Welcome back", "BURST_COVER", "9f3a41cd07", "trip-banner"]
+        var files = Dictionary(uniqueKeysWithValues: (photos + ["fanart", "clip-thumb"]).map { ($0 + ".jpg", jpeg()) })
+        files["clip.nfo"] = []
+        try await Shelf(files).open { library throws in
+            #expect(try await Set(library.list(.allPhotos).titles) == Set(photos))
+            #expect(try await library.totals().leftOut.map(\.count) == [2])
+        }
+    }
+
     @Test func onlyLitterIsHiddenAndAllThatIsLeftOutIsCounted() async throws {
         let listed = ["...And Then Rain/a.mp3", ".38 Special/b.mp3", ".hack/c.mp3", "...Later.mp3", "home/d.mp3"]
-        let litter = ["._a.mp3", ".Trash-1000/a.mp3", "@eaDir/a.mp3", "x/.DS_Store", "home/.bashrc", "home/.game/a.mp3"]
+        let litter = [
+            "._a.mp3", ".Trash-1000/a.mp3", "@eaDir/a.mp3", "x/.DS_Store", "home/.bashrc", "home/.game/a.mp3",
+        ]
         var files = Dictionary(uniqueKeysWithValues: (listed + litter).map { ($0, mp3()) })
-        for name in ["rip.log", "x/rip.LOG", "notes.txt", "README", "a.srt", "bad.flac", "x/bad.flac"] { files[name] = Array("junk".utf8) }
+        for name in ["rip.log", "x/rip.LOG", "notes.txt", "README", "a.srt", "bad.flac", "x/bad.flac"] {
+            files[name] = Array("junk".utf8)
+        }
         let shelf = try Shelf(files)
         try await shelf.open { library throws in
             #expect(try await library.list(.tracks).titles == ["...Later", "a", "b", "c", "d"])

@@ -5,6 +5,7 @@ import TestSupport
 import Testing
 
 @testable import MediaLibrary
+@testable import MediaReading
 
 @Suite struct ProbeTests {
     private let folder: TemporaryFolder

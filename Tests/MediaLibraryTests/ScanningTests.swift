@@ -1,6 +1,7 @@
 import FoundationEssentials
 import Glibc
 import HearthBase
+import MediaReading
 import TestSupport
 import Testing
 

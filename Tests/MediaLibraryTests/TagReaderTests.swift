@@ -2,6 +2,7 @@ import HearthBase
 import Testing
 
 @testable import MediaLibrary
+@testable import MediaReading
 
 struct TagReaderTests {
     @Test func readerThatCrashesOrHangsCostsOneFile() async throws {

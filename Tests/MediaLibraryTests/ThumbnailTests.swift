@@ -4,6 +4,7 @@ import TestSupport
 import Testing
 
 @testable import MediaLibrary
+@testable import MediaReading
 
 struct ThumbnailTests {
     @Test func thumbnailFolderStaysWithinItsBound() async throws {

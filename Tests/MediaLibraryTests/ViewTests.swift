@@ -1,6 +1,7 @@
 import Testing
 
 @testable import MediaLibrary
+@testable import MediaReading
 
 struct ViewTests {
     @Test func artistsAndGenresListEachTrackOnce() async throws {

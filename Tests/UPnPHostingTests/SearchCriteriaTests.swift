@@ -21,7 +21,10 @@ struct SearchCriteriaTests {
         ),
         (#"dc:title contains "say \"and\" \\ (x""#, title(#"say "and" \ (x"#)),
         ("upnp:class=\"OBJECT.container.album.musicAlbum\"\r\n", .kinds([.album])),
-        (#"upnp:class derivedfrom "object.container.album""#, .any([.kinds([]), .kinds([.album, .month, .book, .series, .season])])),
+        (
+            #"upnp:class derivedfrom "object.container.album""#,
+            .any([.kinds([.book]), .kinds([.album, .month, .series, .season])])
+        ),
         (#"upnp:class derivedfrom "object.item.videoItem""#, .any([.kinds([.video]), .kinds([])])),
         (#"upnp:class derivedfrom "object.item.audio""#, .any([.kinds([]), .kinds([])])),
         (#"upnp:artist[@role="Composer"] contains "x""#, .compare(.composer, .contains, "x")),

@@ -4,6 +4,7 @@ import HearthNet
 import HubCore
 import MediaLibrary
 import MediaModel
+import MediaReading
 import Synchronization
 
 /// Opens what items name, and finds out what is inside. The latest findings are kept.

@@ -2,6 +2,7 @@ import HearthBase
 import HubCore
 import MediaLibrary
 import MediaModel
+import MediaReading
 
 /// An item or container of a library, as the API and `browse --json` give it.
 package struct LibraryEntry: Codable, Sendable {

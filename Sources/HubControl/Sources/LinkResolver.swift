@@ -2,6 +2,7 @@ import HearthBase
 import HearthNet
 import MediaLibrary
 import MediaModel
+import MediaReading
 
 /// Finds out what is at an address: a file, a radio station, a playlist, or a web page with media on it.
 struct LinkResolver: Sendable {

@@ -1,6 +1,7 @@
 import HearthBase
 import MediaLibrary
 import MediaModel
+import MediaReading
 
 /// A file or an address that the command line found, with what it read of it.
 package struct LocalEntry: Codable, Sendable {

@@ -2,6 +2,7 @@ import HearthBase
 import HubCore
 import MediaLibrary
 import MediaModel
+import MediaReading
 
 /// The shared folders, as a media server.
 package final class MediaServer: Sendable {

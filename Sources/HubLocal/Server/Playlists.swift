@@ -4,6 +4,7 @@ import HearthStore
 import HubCore
 import MediaLibrary
 import MediaModel
+import MediaReading
 
 /// Saved playlists as people name them. Positions count from 0.
 package struct Playlists: Sendable {

@@ -1,14 +1,18 @@
 import HearthBase
 import MediaModel
+import MediaReading
 
 /// The covers and subtitles that lie beside the media in one folder.
 struct Companions {
     /// Best first.
     private static let coverStems = ["cover", "folder", "front", "album", "albumart", "poster"]
-    /// Beside music or films, a picture whose name ends in one of these words is part of the packaging.
-    private static let packagingWords: Set<Substring> = [
-        "front", "cover", "back", "inlay", "inside", "tray", "booklet", "cd", "disc", "cdart", "discart", "fanart",
-        "backdrop", "banner", "landscape", "clearart", "clearlogo", "thumb",
+    /// Beside music, the scans of a box and its booklet, such as `back.jpg` or `Tides - Booklet 02.jpg`.
+    private static let wordsForScans: Set = [
+        "front", "back", "inlay", "inside", "tray", "booklet", "cd", "disc", "cdart",
+    ]
+    /// Beside videos, Kodi's pictures, such as `fanart.jpg` or `Gale (2001)-banner.jpg`.
+    private static let wordsForKodi: Set = [
+        "fanart", "backdrop", "banner", "landscape", "clearart", "clearlogo", "discart", "keyart", "thumb",
     ]
     private static let scanFolders: Set = ["scans", "artwork", "covers", "art"]
 
@@ -18,13 +22,14 @@ struct Companions {
     /// By name in lower case and without its extension.
     private var pictures: [String: String] = [:]
     private let subtitles: SubtitleFinder
-    private var hasReleases = false
+    private var hasMusic = false
+    /// The names of videos and of `.nfo` files, in lower case and without their extensions.
+    private var videos: Set<String> = []
 
     /// - Parameter entries: What `folder` holds. A disc's folder with no cover is given that of the folder above.
     init(folder: String, entries: [FolderListing.Entry]) {
         self.folder = folder
         subtitles = SubtitleFinder(folder: folder, entries: entries)
-        var hasMusic = false
         var hasDiscs = false
         for entry in entries {
             guard entry.kind != .folder else {
@@ -33,16 +38,17 @@ struct Companions {
             }
             switch entry.type?.kind {
             case .audio: hasMusic = true
-            case .video: hasReleases = true
+            case .video: videos.insert(entry.name.fileStem.lowercased())
             case .photo where entry.size > 0:
                 let stem = entry.name.fileStem.lowercased()
                 pictures[stem] = min(entry.name, pictures[stem] ?? entry.name)
-            default: hasReleases = hasReleases || entry.name.fileExtension == NFO.fileExtension
+            default:
+                if entry.name.fileExtension == NFO.fileExtension { videos.insert(entry.name.fileStem.lowercased()) }
             }
         }
-        hasReleases = hasReleases || hasMusic || hasDiscs
+        hasMusic = hasMusic || hasDiscs
         cover = Self.coverStems.lazy.compactMap(path).first
-        if hasMusic || hasDiscs { cover = cover ?? frontCover ?? scannedCover(among: entries) }
+        if hasMusic { cover = cover ?? frontCover ?? scannedCover(among: entries) }
         if cover == nil, !hasDiscs, DiscLabel(folder: folder.fileName)?.rest.isEmpty == true {
             cover = Companions(listing: folder.parentFolder).cover
         }
@@ -57,10 +63,16 @@ struct Companions {
         return coverStems.contains(stem) || stem.hasPrefix("albumart") || stem.hasSuffix("-poster")
     }
 
-    /// The same for a picture in this folder.
-    func isArtwork(_ name: String) -> Bool {
-        let isPackaging = hasReleases && Self.words(in: name.fileStem).last.map(Self.packagingWords.contains) == true
-        return isPackaging || Self.isArtwork(name)
+    /// Whether a picture in this folder is artwork because of what lies beside it.
+    func isPackaging(_ name: String) -> Bool {
+        let stem = name.fileStem.lowercased()
+        let mark = stem.lastIndex(where: "-_(".contains)
+        let subject = mark.map { String(stem[..<$0]) }
+        let ending = stem[(mark.map(stem.index(after:)) ?? stem.startIndex)...]
+        let word = String(ending.dropLast(ending.reversed().prefix { !$0.isLetter }.count)).trimmed
+        if hasMusic, Self.wordsForScans.contains(word) { return true }
+        let isOfVideo = subject.map { videos.contains($0) || $0.hasPrefix("season") } ?? true
+        return !videos.isEmpty && isOfVideo && Self.wordsForKodi.contains(word)
     }
 
     static func holdsScans(_ folder: String) -> Bool { scanFolders.contains(folder.lowercasedASCII) }

@@ -1,6 +1,7 @@
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// The cue sheets in one folder, each with the files that it describes.
 struct CueSheets {
@@ -26,27 +27,33 @@ struct CueSheets {
     private(set) var problems: [String: String] = [:]
 
     /// It reads them, and blocks.
-    init(folder: String, entries: [FolderListing.Entry]) {
+    init(folder: String, entries: [FolderListing.Entry], encodings: TagEncodings) {
         let sheets = entries.filter {
             $0.type == nil && $0.kind == .file && $0.name.fileExtension == CueSheet.fileExtension
         }
         guard !sheets.isEmpty else { return }
         let sounds = entries.filter { $0.kind != .folder && $0.type?.kind == .audio }.map(\.name).sorted()
         for entry in sheets.sorted(by: { $0.name < $1.name }) {
-            do { try add(entry, in: folder, among: sounds) } catch { problems[entry.name] = Failure(error).message }
+            do { try add(entry, in: folder, among: sounds, encoding: encodings.named(for: folder)) } catch {
+                problems[entry.name] = Failure(error).message
+            }
         }
     }
 
-    private mutating func add(_ entry: FolderListing.Entry, in folder: String, among sounds: [String]) throws {
+    private mutating func add(
+        _ entry: FolderListing.Entry, in folder: String, among sounds: [String], encoding: String?
+    ) throws {
         let path = folder.appending(component: entry.name)
-        let sheet = try CueSheet(TextFile.contents(at: path, atMost: CueSheet.largest))
+        let sheet = try CueSheet(TextFile.contents(at: path, atMost: CueSheet.largest), encoding: encoding)
         var isUsed = false
         for file in sheet.files {
             let found = Self.candidates(for: file, ofSheet: sheet.files.count == 1 ? entry.name : nil, among: sounds)
             guard let rank = found.firstIndex(where: { !$0.isEmpty }) else { continue }
             isUsed = true
             for name in found[rank] where matches[name]?.rank ?? .max > rank {
-                matches[name] = Match(path: path, sheet: sheet, parts: file.parts, stamp: entry.stamp, rank: rank)
+                matches[name] = Match(
+                    path: path, sheet: sheet, parts: file.parts, stamp: entry.stamp &+ (encoding == nil ? 0 : 1),
+                    rank: rank)
             }
         }
         guard !isUsed, let name = sheet.files.first?.name else { return }

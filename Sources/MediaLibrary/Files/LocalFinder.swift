@@ -2,6 +2,7 @@ import Glibc
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// The part of `LocalMedia` that looks at the disk: which files some paths stand for.
 struct LocalFinder: Sendable {
@@ -15,10 +16,12 @@ struct LocalFinder: Sendable {
     private(set) var groups: [Group] = []
     /// What was left out, and why.
     private(set) var notes: [String] = []
+    private let encodings: TagEncodings
     private var count = 0
     private var surroundings: [String: (companions: Companions, cueSheets: CueSheets)] = [:]
 
-    init(_ paths: [String]) throws {
+    init(_ paths: [String], encodings: TagEncodings) throws {
+        self.encodings = encodings
         for given in paths {
             let whole = try given.wholeFile.resolvingLinksBlocking()
             let path = given.fileAndPart.map { whole.appending(part: $0.number) } ?? whole
@@ -105,7 +108,7 @@ struct LocalFinder: Sendable {
     private mutating func addCueSheet(_ path: String) throws {
         let folder = path.parentFolder
         let entries = FolderListing.entries(in: folder).filter { $0.type != nil || $0.name == path.fileName }
-        let sheets = CueSheets(folder: folder, entries: entries)
+        let sheets = CueSheets(folder: folder, entries: entries, encodings: encodings)
         if let problem = sheets.problems[path.fileName] { throw Failure(.invalid, problem).concerning(path) }
         let named = sheets.matches.sorted { ($0.value.parts[0].number, $0.key) < ($1.value.parts[0].number, $1.key) }
         let files = named.compactMap { name, match -> LocalMedia.Entry? in
@@ -120,7 +123,7 @@ struct LocalFinder: Sendable {
         guard let type = MediaType(path: path.wholeFile) else { return nil }
         let folder = path.parentFolder
         let name = path.wholeFile.fileName
-        let (beside, cueSheets) = surroundings[folder] ?? Self.surroundings(in: folder)
+        let (beside, cueSheets) = surroundings[folder] ?? look(in: folder)
         surroundings[folder] = (beside, cueSheets)
         let subtitles = type.kind == .video ? beside.subtitleFiles(for: name) : []
         let cover = type.kind == .photo ? nil : beside.cover(for: name)
@@ -129,9 +132,12 @@ struct LocalFinder: Sendable {
                 path: path, type: type, cover: cover, subtitles: subtitles, cueSheet: cueSheets.matches[name]))
     }
 
-    private static func surroundings(in folder: String) -> (Companions, CueSheets) {
+    private func look(in folder: String) -> (Companions, CueSheets) {
         let entries = FolderListing.entries(in: folder)
-        return (Companions(folder: folder, entries: entries), CueSheets(folder: folder, entries: entries))
+        return (
+            Companions(folder: folder, entries: entries),
+            CueSheets(folder: folder, entries: entries, encodings: encodings)
+        )
     }
 
     private mutating func add(_ entries: [LocalMedia.Entry], from source: Group.Source) throws {

@@ -1,6 +1,7 @@
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// Turns the files, folders and playlists that someone names into things to play.
 package enum LocalMedia {
@@ -70,8 +71,8 @@ package enum LocalMedia {
     )
         async throws -> [Entry]
     {
-        let disk = Disk.holding(try await paths.first?.resolvingLinks() ?? "/")
-        let found = try await disk.run { try LocalFinder(paths) }
+        let disk = Disk.holding(try await paths.first?.wholeFile.resolvingLinks() ?? "/")
+        let found = try await disk.run { try LocalFinder(paths, encodings: tagEncodings) }
         for note in found.notes { skipped(note) }
         let files = found.groups.flatMap(\.entries).compactMap(\.file)
         var readings = try await read(files, tagEncodings: tagEncodings, probe: probe)[...]
@@ -138,7 +139,8 @@ package enum LocalMedia {
         let tracks = files.enumerated().map { place, file in
             AlbumEditions.Track(
                 id: place, folder: "", cluster: 0, disc: file.details.disc, number: file.details.track,
-                title: file.title.folded, fileExtension: file.type.fileExtension,
+                title: file.title.folded, fileExtension: file.path.wholeFile.fileExtension,
+                milliseconds: file.details.milliseconds,
                 quality: SoundQuality(file.details, isPart: file.excerpt != nil))
         }
         let primes = AlbumEditions.Edition(key: "", packs: [tracks]).primes

@@ -2,6 +2,7 @@ import FoundationEssentials
 import Glibc
 import HearthBase
 import MediaModel
+import MediaReading
 import Synchronization
 
 /// JPEG thumbnails of covers, photos and videos, made when first asked for and kept in a bounded folder.

@@ -1,5 +1,6 @@
 import HearthBase
 import HearthStore
+import MediaReading
 
 /// Sorts the tracks that have one album title and one album artist: into the albums that they really are, and within
 /// each into songs, of which there may be a file in each of several formats.
@@ -17,12 +18,29 @@ enum AlbumEditions {
         /// Folded.
         let title: String
         let fileExtension: String
+        var milliseconds: Int?
         var quality = SoundQuality()
-        var isSpoken = false
 
         fileprivate var position: [Int]? { number.map { [disc ?? 1, $0] } }
-        /// Titles that differ only in punctuation, or that ID3v1 cut short, are one.
-        fileprivate var song: String { title.prefix(28).filter { $0.isLetter || $0.isNumber }.nonEmpty ?? title }
+
+        /// Titles may differ in punctuation, and ID3v1 cuts one short at 30 bytes.
+        fileprivate func isSameSong(as other: Track) -> Bool {
+            if let milliseconds, let theirs = other.milliseconds, abs(milliseconds - theirs) > mostDrift {
+                return false
+            }
+            let (short, long) = title.utf8.count <= other.title.utf8.count ? (title, other.title) : (other.title, title)
+            return (28...30).contains(short.utf8.count) && long.hasPrefix(short)
+                || letters(of: short) == letters(of: long)
+        }
+    }
+
+    /// By how many milliseconds two rips of one song may differ.
+    private static let mostDrift = 5_000
+    /// More files than this with nearly one title are no song in several formats.
+    private static let mostForms = 200
+
+    private static func letters(of title: String) -> String {
+        title.filter { $0.isLetter || $0.isNumber }.nonEmpty ?? title
     }
 
     struct Edition {
@@ -31,22 +49,32 @@ enum AlbumEditions {
         /// The folders of a set whose discs have no numbers, in order. Most albums are one list.
         var packs: [[Track]]
 
-        fileprivate var tracks: [Track] { packs.flatMap(\.self) }
+        var tracks: [Track] { packs.flatMap(\.self) }
 
         /// For each file that is not the best of its song, the one that is.
         var primes: [Int: Int] {
-            var primes: [Int: Int] = [:]
-            for pack in packs {
-                let songs = Dictionary(grouping: pack.filter { !$0.isSpoken }) { "\($0.position ?? []) \($0.song)" }
-                for files in songs.values {
-                    guard let best = files.max(by: { ($0.quality, $1.id) < ($1.quality, $0.id) }) else { continue }
-                    // Two files of one kind in one folder are two things, however alike their tags.
-                    let kinds = Set(files.map { [$0.folder, $0.fileExtension] })
-                    guard kinds.count == files.count else { continue }
-                    for file in files where file.id != best.id { primes[file.id] = best.id }
+            let alike = packs.flatMap { Dictionary(grouping: $0) { letters(of: String($0.title.prefix(24))) }.values }
+            let songs = alike.flatMap { files in
+                files.count <= mostForms ? [files] : Array(Dictionary(grouping: files, by: \.position).values)
+            }.filter { $0.count <= mostForms }.flatMap(Self.songs)
+            return Dictionary(songs.flatMap { files in files.dropFirst().map { ($0.id, files[0].id) } }) { $1 }
+        }
+
+        /// The files of each song, best first.
+        private static func songs(among files: [Track]) -> [[Track]] {
+            var songs: [[Track]] = []
+            for file in files.sorted(by: { ($1.quality, $0.id) < ($0.quality, $1.id) }) {
+                let place = songs.firstIndex { song in
+                    song.allSatisfy { other in
+                        // Two files of one kind in one folder are two things, however alike their tags.
+                        (file.folder != other.folder || file.fileExtension != other.fileExtension)
+                            && (file.position == other.position || file.number == nil || other.number == nil)
+                            && file.isSameSong(as: other)
+                    }
                 }
+                if let place { songs[place].append(file) } else { songs.append([file]) }
             }
-            return primes
+            return songs
         }
     }
 
@@ -64,11 +92,11 @@ enum AlbumEditions {
                 mayBeOne(editions[$0].tracks, pressing, isCompilation: isCompilation)
             }
             let fitting = possible.lazy.compactMap { place in
-                editions[place].packs.firstIndex { !clash($0 + pressing) }.map { (place, $0) }
+                editions[place].packs.firstIndex { !clash($0, pressing) }.map { (place, $0) }
             }
             if let (place, pack) = fitting.first {
                 editions[place].packs[pack] += pressing
-            } else if title != owner,
+            } else if pressing[0].folder.parentFolder.fileName.folded != owner,
                 let place = possible.first(where: { areDiscs(editions[$0].tracks + pressing, of: title) })
             {
                 editions[place].packs.append(pressing)
@@ -88,18 +116,19 @@ enum AlbumEditions {
         let groups = Dictionary(grouping: ordered, by: \.cluster).values.flatMap { folder in
             let usual = folder.lazy.compactMap(\.release).first
             return Dictionary(grouping: folder) { $0.release ?? usual }.values.flatMap { release in
-                clash(release) ? Array(Dictionary(grouping: release, by: \.year).values) : [release]
+                // A best-of has a year for each track, so each year must begin an album of its own.
+                let years = Array(Dictionary(grouping: release, by: \.year).values)
+                return years.allSatisfy { $0.contains { $0.position == [1, 1] } } ? years : [release]
             }
         }
         return groups.sorted { places[$0[0].id, default: 0] < places[$1[0].id, default: 0] }
     }
 
-    /// Whether two songs have one place.
-    private static func clash(_ tracks: [Track]) -> Bool {
-        var songs: [[Int]: String] = [:]
-        return tracks.contains { track in
-            guard let position = track.position else { return false }
-            return songs.updateValue(track.song, forKey: position).map { $0 != track.song } == true
+    /// Whether they have different songs in one place.
+    private static func clash(_ some: [Track], _ others: [Track]) -> Bool {
+        let byPosition = Dictionary(grouping: some.filter { $0.number != nil }, by: \.position)
+        return others.contains { track in
+            byPosition[track.position]?.prefix(mostForms).contains(where: track.isSameSong) == false
         }
     }
 
@@ -111,15 +140,20 @@ enum AlbumEditions {
         }
         if let isOneRelease = share(\.release) { return isOneRelease }
         guard share(\.year) == false, share({ $0.disc ?? 1 }) == true else { return true }
-        return isCompilation && share(\.position) != true
+        let goesOn = some.compactMap(\.number).max().map { $0 + 1 == others.compactMap(\.number).min() } == true
+        return goesOn || isCompilation && share(\.position) != true
     }
 
-    /// Whether they lie side by side in a folder that is named for the album, in folders that are not.
+    /// Whether they lie side by side in a folder that is named for the album.
     private static func areDiscs(_ tracks: [Track], of title: String) -> Bool {
-        let folders = Set(tracks.map(\.folder))
-        let above = Set(folders.map(\.parentFolder))
-        return above.count == 1 && above.allSatisfy { $0.fileName.folded.contains(title) }
-            && !folders.contains { $0.fileName.folded.contains(title) }
+        let above = Set(tracks.map(\.folder.parentFolder))
+        return above.count == 1 && above.allSatisfy { isNamed($0, for: title) }
+    }
+
+    /// Whether a folder has an album's folded title in its name, or is called by that title's first words.
+    static func isNamed(_ folder: String, for title: String) -> Bool {
+        let name = folder.fileName.folded
+        return name.contains(title) || name.count >= 3 && title.hasPrefix(name)
     }
 }
 

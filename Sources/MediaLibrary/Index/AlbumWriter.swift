@@ -1,14 +1,17 @@
 import HearthBase
 import HearthStore
+import MediaReading
 
 /// Keeps albums and audiobooks in step with the tracks that one transaction changes.
 ///
 /// A track goes first to the id that its album's title and artist give, which is that of a family. Where a family turns
-/// out to be several albums, the oldest keeps that id and each other gets its own.
+/// out to be several albums, the one that had that id keeps it, and each other gets its own.
 struct AlbumWriter {
     /// What `settle` must look at again.
     var clusters: Set<Int> = []
     var albums: Set<Int> = []
+    /// The tracks that were not in the library before.
+    var newcomers: Set<Int> = []
     private(set) var settled: Set<Int> = []
     /// The people who may have lost their last album.
     private(set) var formerOwners: Set<Int> = []
@@ -22,12 +25,7 @@ struct AlbumWriter {
 
     /// Where a track belongs. Without an owner, its album is found by `settle`.
     mutating func place(album title: String, of owner: Int?, in folder: String) -> (cluster: Int, album: Int?) {
-        if lastHome.folder != folder {
-            let home = DiscLabel(folder: folder.fileName).map {
-                $0.rest.isEmpty ? folder.parentFolder : folder.parentFolder.appending(component: $0.rest)
-            }
-            lastHome = (folder, StableID.folder(at: home ?? folder))
-        }
+        if lastHome.folder != folder { lastHome = (folder, StableID.folder(at: DiscLabel.home(of: folder))) }
         if lastTitle.text != title { lastTitle = (title, title.folded) }
         let cluster = StableID.collection(.album, key: lastTitle.key, owner: lastHome.id)
         clusters.insert(cluster)
@@ -39,9 +37,9 @@ struct AlbumWriter {
 
     mutating func settle(names: inout NameWriter) throws {
         defer {
- settled.formUnion(albums)
- (clusters, albums) = ([], [])
- }
+            settled.formUnion(albums)
+            (clusters, albums, newcomers) = ([], [], [])
+        }
         for cluster in clusters { try settleOwners(in: cluster, names: &names) }
         let families = Dictionary(
             try database.rows("SELECT id, family FROM collection WHERE family IS NOT NULL") { ($0.int(0), $0.int(1)) }
@@ -58,7 +56,10 @@ struct AlbumWriter {
     }
 
     private mutating func settleOwners(in cluster: Int, names: inout NameWriter) throws {
-        guard try database.row("SELECT 1 FROM file INDEXED BY file_without_owner WHERE cluster = ? AND infersOwner LIMIT 1", cluster, decode: { _ in }) != nil
+        guard
+            try database.row(
+                "SELECT 1 FROM file INDEXED BY file_without_owner WHERE cluster = ? AND infersOwner LIMIT 1", cluster,
+                decode: { _ in }) != nil
         else { return }
         let rows = try database.rows(
             """
@@ -90,33 +91,45 @@ struct AlbumWriter {
     /// Returns the ids of the albums that the family is now.
     private func sortIntoEditions(_ family: Int, others: [Int]) throws -> [Int] {
         var names: (title: String, owner: String?) = ("", nil)
+        var spoken = Set<Int>()
         let tracks = try ([family] + others).flatMap { album in
             try database.rows(Self.editionQuery, album) { row in
-                names = (row.text(14), row.optionalText(15))
-                let isSpoken = row.int(13) == ObjectKind.spoken.rawValue
-                // Each file of a book numbers its own chapters.
-                let number = isSpoken && !row.isNull(12) ? nil : row.optionalInt(6)
+                names = (row.text(15), row.optionalText(16))
+                let (isPart, isSpoken) = (!row.isNull(13), row.bool(14))
+                if isSpoken { spoken.insert(row.int(0)) }
                 let quality = SoundQuality(
-                    sampleRate: row.optionalInt(9), bitsPerSample: row.optionalInt(10),
-                    bitsPerSecond: row.optionalInt(11), isPart: !row.isNull(12))
+                    sampleRate: row.optionalInt(10), bitsPerSample: row.optionalInt(11),
+                    bitsPerSecond: row.optionalInt(12), isPart: isPart)
+                // Each file of a book numbers its own chapters.
                 return AlbumEditions.Track(
                     id: row.int(0), folder: row.text(1), cluster: row.int(2), release: row.optionalInt(3),
-                    year: row.optionalText(4), disc: row.optionalInt(5), number: number, title: row.text(7),
-                    fileExtension: row.text(8), quality: quality, isSpoken: isSpoken)
+                    year: row.optionalText(4), disc: row.optionalInt(5),
+                    number: isSpoken && isPart ? nil : row.optionalInt(6),
+                    title: row.text(7), fileExtension: row.text(8), milliseconds: row.optionalInt(9), quality: quality)
             }
         }
         let editions = AlbumEditions.sort(tracks, title: names.title.folded, owner: names.owner?.folded)
-        return try editions.enumerated().map { place, edition in
-            let id = place == 0 ? family : StableID.collection(.album, key: edition.key, owner: family)
+        let ids = ids(of: editions, in: family, others: others)
+        for (edition, id) in zip(editions, ids) {
             let primes = edition.primes
             for (pack, tracks) in edition.packs.enumerated() {
                 for track in tracks {
-                    let kind: ObjectKind = track.isSpoken ? .spoken : primes[track.id] == nil ? .audio : .spare
+                    let kind: ObjectKind =
+                        primes[track.id] != nil ? .spare : spoken.contains(track.id) ? .spoken : .audio
                     try database.run(Self.placement, id, pack, primes[track.id], kind, track.id)
                 }
             }
-            return id
         }
+        return ids
+    }
+
+    /// Those that have ids of their own keep them. The family's goes to the oldest of the rest that is not new.
+    private func ids(of editions: [AlbumEditions.Edition], in family: Int, others: [Int]) -> [Int] {
+        var ids = editions.map { StableID.collection(.album, key: $0.key, owner: family) }
+        let rest = editions.indices.filter { !others.contains(ids[$0]) }
+        let heir = rest.first { editions[$0].tracks.contains { !newcomers.contains($0.id) } } ?? rest.first
+        if let heir { ids[heir] = family }
+        return ids
     }
 
     /// Writes an album's row, or removes it. False if its tracks may be several albums, or hold a song twice.
@@ -129,7 +142,8 @@ struct AlbumWriter {
             }
             let key = title.folded
             let art =
-                try row.optionalInt(8) ?? coverAbove(album: id, called: key, folder: row.int(13)) ?? row.optionalInt(9)
+                try row.optionalInt(8) ?? coverAbove(
+                    album: id, called: key, owner: row.optionalText(4), folder: row.int(13)) ?? row.optionalInt(9)
             try database.run(
                 """
                 INSERT OR REPLACE INTO collection (
@@ -144,11 +158,28 @@ struct AlbumWriter {
         return isPlain ?? true
     }
 
+    /// The cover in a folder above its tracks, if that is the album's folder and not its artist's.
+    ///
     /// - Parameter folder: One of the album's, by which most are soon found to have none.
-    private func coverAbove(album id: Int, called key: String, folder: Int) throws -> Int? {
-        let query = "SELECT 1 FROM collection WHERE id = (SELECT parent FROM collection WHERE id = ?) AND art NOTNULL"
-        guard try database.row(query, folder, decode: { _ in }) != nil else { return nil }
-        return try database.row(Self.coverAbove, id, key) { $0.int(0) }
+    private func coverAbove(album id: Int, called key: String, owner: String?, folder: Int) throws -> Int? {
+        let above = try database.rows(Self.coversAbove, folder) { (path: $0.text(0), art: $0.int(1)) }
+        guard !above.isEmpty else { return nil }
+        let folders = try database.rows(
+            "SELECT DISTINCT path FROM file JOIN collection ON collection.id = folder WHERE albumID = ?", id
+        ) { $0.text(0) }
+        for (path, art) in above
+        where path.fileName.folded != owner?.folded && folders.allSatisfy({ $0.isInside(path) }) {
+            if AlbumEditions.isNamed(path, for: key) {
+                if folders.count > 1 || !folders.contains(where: { $0.fileName.folded.contains(key) }) { return art }
+            } else if folders.count > 1, folders.allSatisfy({ $0.parentFolder == path }) {
+                let others: SQL = """
+                    SELECT 1 FROM file WHERE folder IN (SELECT id FROM collection WHERE \(SQL.pathIsUnder(path)))
+                    AND cluster NOTNULL AND albumID <> \(id) LIMIT 1
+                    """
+                if try database.select(others, decode: { _ in }).isEmpty { return art }
+            }
+        }
+        return nil
     }
 
     private static let summary = """
@@ -156,25 +187,27 @@ struct AlbumWriter {
             iif(count(genreID) = count(*) AND min(genreID) = max(genreID), min(genreID), NULL),
             min(albumArtist), iif(min(genreID) = max(genreID), min(genre), NULL), max(date), min(originalDate),
             min(iif(hasPicture = \(MediaDetails.Picture.frontCover.rawValue), id, cover)), min(iif(hasPicture, id, NULL)),
-            max(kind = \(ObjectKind.spoken)),
+            max(isSpoken),
             min(cluster) = max(cluster) AND min(extension) = max(extension) AND min(release) IS max(release)
                 AND count(DISTINCT coalesce(disc, 1) * 100000 + track) = count(track) AND NOT max(pack OR prime NOTNULL),
             max(musicBrainz), min(folder)
         FROM file WHERE albumID = ?
         """
 
-    /// The folder above is the album's, and not its artist's, by any two of three signs: it is named for the album,
-    /// the tracks' own folders are not, and there are several of them.
-    private static let coverAbove = """
-        SELECT above.art FROM file JOIN collection AS here ON here.id = folder JOIN collection AS above ON above.id = here.parent
-        WHERE albumID = ?1 AND above.art NOTNULL GROUP BY above.id
-        HAVING (instr(above.key, ?2) > 0) + (max(instr(here.key, ?2)) = 0) + (count(DISTINCT here.id) > 1) >= 2
+    /// Those of the two folders above one, nearest first.
+    private static let coversAbove = """
+        SELECT above.path, above.art FROM collection AS here JOIN collection AS next ON next.id = here.parent
+        JOIN collection AS above ON above.id = next.id OR above.id = next.parent
+        WHERE here.id = ? AND above.art NOTNULL ORDER BY above.id <> next.id
         """
 
+    /// A part has the format of the file that holds it.
     private static let editionQuery = """
-        SELECT file.id, path, cluster, release, substr(file.date, 1, 4), disc, track, file.key, extension, sampleRate,
-            bitsPerSample, bitsPerSecond, source, file.kind, album, albumArtist
-        FROM file JOIN collection ON collection.id = folder WHERE albumID = ?
+        SELECT track.id, path, track.cluster, track.release, substr(track.date, 1, 4), track.disc, track.track, track.key,
+            whole.extension, track.milliseconds, whole.sampleRate, whole.bitsPerSample, whole.bitsPerSecond, track.source,
+            track.isSpoken, track.album, track.albumArtist
+        FROM file AS track JOIN file AS whole ON whole.id = coalesce(track.source, track.id)
+        JOIN collection ON collection.id = track.folder WHERE track.albumID = ?
         """
 
     private static let placement = """

@@ -1,6 +1,7 @@
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// One row of the table `file`: a file, or a track or chapter inside one.
 struct FileRow {
@@ -54,7 +55,7 @@ struct FileRow {
             tags.bitsPerSecond.sqlValue, tags.sampleRate.sqlValue, tags.channels.sqlValue, tags.bitsPerSample.sqlValue,
             tags.width.sqlValue, tags.height.sqlValue, (source?.id).sqlValue, (source?.excerpt.description).sqlValue,
             (isVideo ? title : nil).sqlValue, (isVideo && tags.title != nil).sqlValue,
-            (isVideo && file.video?.isFilm == true).sqlValue,
+            (isVideo && file.video?.isFilm == true).sqlValue, tags.isSpoken.sqlValue, tags.sortNames.packed.sqlValue,
         ]
     }
 
@@ -63,7 +64,7 @@ struct FileRow {
         cluster, artistID, ownerID, albumID, genreID, composerID, conductorID, release, extension, size, hasPicture, cover,
         subtitles, title, artist, album, albumArtist, genre, composer, conductor, members, albumSort, musicBrainz, date,
         originalDate, track, disc, milliseconds, bitsPerSecond, sampleRate, channels, bitsPerSample, width, height, source,
-        excerpt, label, isNamed, isFilm
+        excerpt, label, isNamed, isFilm, isSpoken, sortNames
         """
 }
 
@@ -97,6 +98,7 @@ struct FileRows {
     /// With IGNORE a statement cannot fail halfway, so SQLite keeps no journal for it.
     private static func insertion(rows: Int) -> String {
         let row = "(\(repeatElement("?", count: columnCount).joined(separator: ", ")))"
-        return "INSERT OR IGNORE INTO file (\(FileRow.columns)) VALUES \(repeatElement(row, count: rows).joined(separator: ", "))"
+        return
+            "INSERT OR IGNORE INTO file (\(FileRow.columns)) VALUES \(repeatElement(row, count: rows).joined(separator: ", "))"
     }
 }

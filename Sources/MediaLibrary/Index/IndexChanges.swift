@@ -1,4 +1,5 @@
 import HearthBase
+import MediaReading
 
 /// A file on its way into the index.
 struct FileRecord: Sendable {

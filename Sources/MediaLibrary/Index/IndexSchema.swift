@@ -95,6 +95,8 @@ extension Schema {
             ALTER TABLE file ADD COLUMN prime INTEGER;
             ALTER TABLE file ADD COLUMN source INTEGER;
             ALTER TABLE file ADD COLUMN excerpt TEXT;
+            ALTER TABLE file ADD COLUMN isSpoken INTEGER NOT NULL DEFAULT 0;
+            ALTER TABLE file ADD COLUMN sortNames TEXT;
             ALTER TABLE file ADD COLUMN label TEXT;
             ALTER TABLE file ADD COLUMN isNamed INTEGER NOT NULL DEFAULT 0;
             ALTER TABLE file ADD COLUMN isFilm INTEGER NOT NULL DEFAULT 0;

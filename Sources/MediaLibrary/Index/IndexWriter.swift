@@ -2,6 +2,7 @@ import Glibc
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// Writes a scan's findings to the index, within one transaction.
 struct IndexWriter {
@@ -95,14 +96,17 @@ struct IndexWriter {
     }
 
     private mutating func add(_ folder: IndexChanges.Folder) throws {
+        let query = "SELECT art FROM collection WHERE id = ?"
+        let former =
+            folder.isKnown ? try database.row(query, StableID.folder(at: folder.path)) { $0.optionalInt(0) } : nil
         try folders.add(folder)
-        guard folder.isKnown else { return }
+        guard let former, former != folder.cover else { return }
         // Its cover may be that of an album whose discs lie below it.
-        let query = """
+        let below = """
             SELECT DISTINCT albumID FROM collection JOIN file ON folder = collection.id
-            WHERE parent = ? AND cluster NOTNULL AND albumID NOTNULL
+            WHERE parent IN (SELECT ?1 UNION ALL SELECT id FROM collection WHERE parent = ?1) AND cluster NOTNULL AND albumID NOTNULL
             """
-        albums.albums.formUnion(try database.rows(query, StableID.folder(at: folder.path)) { $0.int(0) })
+        albums.albums.formUnion(try database.rows(below, StableID.folder(at: folder.path)) { $0.int(0) })
     }
 
     private mutating func insert(_ file: FileRecord) throws {
@@ -115,10 +119,10 @@ struct IndexWriter {
         case .audio:
             let parts = Self.parts(of: file, in: lastFolder.id)
             for var part in parts {
-                try place(&part, in: file.folder)
+                try place(&part, of: file)
                 try rows.insert(part, from: file, folder: lastFolder.id)
             }
-            if parts.isEmpty { try place(&row, in: file.folder) } else { row.kind = .spare }
+            if parts.isEmpty { try place(&row, of: file) } else { row.kind = .spare }
         case .video: try identify(&row, as: file.video ?? VideoIdentity(), named: file.name.fileStem)
         case .photo:
             row.details.date = row.details.date ?? Self.localTime(file.modified)
@@ -144,13 +148,16 @@ struct IndexWriter {
     }
 
     /// Puts a track on its album, and under its people and genres.
-    private mutating func place(_ row: inout FileRow, in folder: String) throws {
+    private mutating func place(_ row: inout FileRow, of file: FileRecord) throws {
+        let folder = file.folder
+        if !file.isKnown { albums.newcomers.insert(row.id) }
         if row.details.isSpoken {
             row.kind = .spoken
             // An M4B is a whole book, and other files are the chapters of their folder.
-            let isWhole = row.fileExtension == "m4b" || MusicFolder.isWordForBooks(folder.fileName)
+            let home = DiscLabel.home(of: folder).fileName
+            let isWhole = row.fileExtension == "m4b" || MusicFolder.isWordForBooks(home)
             row.details.album =
-                row.details.album ?? (isWhole ? row.details.title ?? row.name.fileStem : folder.fileName)
+                row.details.album ?? (isWhole ? row.details.title ?? row.name.fileStem : home)
         }
         let tags = row.details
         row.artist = try names.credit(.artist, in: tags)

@@ -1,5 +1,6 @@
 import HearthBase
 import HearthStore
+import MediaReading
 
 /// Keeps the people, genres and months that files name.
 ///
@@ -26,7 +27,7 @@ struct NameWriter {
             """
             INSERT INTO collection (id, kind, title, key, sortName) VALUES (?, ?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET title = excluded.title WHERE title <> excluded.title
-            """, id, kind, title, key, String(key.trimmingPrefix("the ")).naturalSortKey)
+            """, id, kind, title, key, Self.usualSortName(key))
         return id
     }
 
@@ -68,6 +69,7 @@ struct NameWriter {
             waiting.formUnion(freed + [above].compactMap(\.self))
             seen.formUnion(waiting)
         }
+        for id in candidates { seen.formUnion(try forgetWhatNoFileSays(of: id)) }
         seen.formUnion(written)
         let members = try candidates.flatMap {
             try database.rows("SELECT part FROM member WHERE whole = ?", $0) { $0.int(0) }
@@ -75,6 +77,35 @@ struct NameWriter {
         for id in seen.union(members) { try database.run(Self.listingUpdate, id) }
         return seen
     }
+
+    /// Drops the members and the sort name that a name had only from files that have changed.
+    /// Returns the ids of those members.
+    private func forgetWhatNoFileSays(of id: Int) throws -> [Int] {
+        let query =
+            "SELECT key, sortName FROM collection WHERE id = ? AND kind IN (\(ObjectKind.person), \(ObjectKind.genre))"
+        guard let name = try database.row(query, id, decode: { (key: $0.text(0), sortName: $0.text(1)) }) else {
+            return []
+        }
+        func lists(_ column: SQL) throws -> [[String: [String]]] {
+            let albums: SQL = "albumID IN (SELECT id FROM collection WHERE \(SQL.credits("artistID", id)))"
+            let named = SQL.any([Selection.tracks(by: id), .credits("genreID", id), albums])
+            return try database.select("SELECT DISTINCT \(column) FROM file WHERE \(named) AND \(column) NOTNULL") {
+                .init(packed: $0.text(0))
+            }
+        }
+        if name.sortName != Self.usualSortName(name.key), !sorted.contains(id),
+            try !lists("sortNames").contains(where: { $0.keys.contains { $0.folded == name.key } })
+        {
+            try database.run("UPDATE collection SET sortName = ? WHERE id = ?", Self.usualSortName(name.key), id)
+        }
+        let parts = try database.rows("SELECT part FROM member WHERE whole = ?", id) { $0.int(0) }
+        guard !parts.isEmpty, !joined.contains(id), try lists("members").isEmpty else { return [] }
+        try database.run("DELETE FROM member WHERE whole = ?", id)
+        for part in parts { try database.run(Self.removalIfUnused, part) }
+        return parts
+    }
+
+    static func usualSortName(_ key: String) -> String { String(key.trimmingPrefix("the ")).naturalSortKey }
 
     /// For a season it gives the series, which may now be empty too.
     private static let removalIfUnused = """

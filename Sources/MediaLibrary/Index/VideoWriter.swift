@@ -3,7 +3,8 @@ import HearthStore
 
 /// Keeps series, seasons and the titles of videos in step with the files that one transaction changes.
 ///
-/// A video's `label` is the title that it would like. Where two files would then look alike, both go by their names.
+/// A video's `label` is the title that it would like. Where two files would then look alike, both go by their names, or if
+/// those are the same too, they have their years added.
 struct VideoWriter {
     /// What `finish` must look at again.
     var labels: Set<String> = []
@@ -20,7 +21,7 @@ struct VideoWriter {
         guard written.insert(season).inserted else { return season }
         written.insert(series)
         let name = episode.seriesTitle
-        let sortName = episode.seriesSortTitle?.naturalSortKey ?? Self.sortName(of: name)
+        let sortName = episode.seriesSortTitle?.naturalSortKey ?? NameWriter.usualSortName(name.folded)
         try database.run(
             Self.upsert, series, ObjectKind.series, name, name.folded, sortName, Int?.none, String?.none,
             episode.seriesDate, episode.seriesPoster.map(StableID.file(at:)))
@@ -44,17 +45,21 @@ struct VideoWriter {
     func finish() throws -> Set<Int> {
         var folders = Set<Int>()
         for label in labels {
-            let videos = try database.rows("SELECT id, name, title, albumID, folder FROM file WHERE label = ?", label) {
+            let videos = try database.rows(
+                "SELECT id, name, title, albumID, folder, substr(date, 1, 4) FROM file WHERE label = ?", label
+            ) {
                 (
                     id: $0.int(0), stem: $0.text(1).fileStem, title: $0.text(2), season: $0.optionalInt(3),
-                    folder: $0.int(4)
+                    folder: $0.int(4), year: $0.optionalText(5)
                 )
             }
             // Many series have a "Pilot".
             for rivals in Dictionary(grouping: videos, by: \.season).values {
                 let isShared = Set(rivals.map(\.stem)).count > 1
+                let areRemakes = rivals.count > 1 && Set(rivals.compactMap(\.year)).count == rivals.count
                 for video in rivals {
-                    let title = isShared ? video.stem : label
+                    let title =
+                        areRemakes && !isShared ? "\(label) (\(video.year ?? ""))" : isShared ? video.stem : label
                     guard title != video.title else { continue }
                     try database.run(
                         "UPDATE file SET title = ?, key = ?, sortTitle = iif(isNamed, sortTitle, ?) WHERE id = ?",
@@ -65,10 +70,6 @@ struct VideoWriter {
             }
         }
         return folders
-    }
-
-    private static func sortName(of title: String) -> String {
-        String(title.folded.trimmingPrefix("the ")).naturalSortKey
     }
 
     /// A series may lie in several folders, of which only one has its poster.

@@ -1,5 +1,6 @@
 import HearthBase
 import HearthStore
+import MediaReading
 
 /// Answers queries from one consistent state of the index. It blocks on the index's disk, and no other.
 struct Catalog {

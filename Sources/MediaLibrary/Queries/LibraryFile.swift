@@ -1,6 +1,7 @@
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// Something in the library that plays: a file, or a track or chapter inside one.
 package struct LibraryFile: Equatable, Sendable {

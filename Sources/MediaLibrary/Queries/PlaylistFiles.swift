@@ -1,4 +1,5 @@
 import HearthBase
+import MediaReading
 import Synchronization
 
 /// The playlist files that one query looks into. They are read when browsed, so that their entries follow the files

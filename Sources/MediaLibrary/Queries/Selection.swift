@@ -62,7 +62,8 @@ struct Selection: Hashable {
 
 extension Selection {
     static let albumOrder: SQL = "album, albumID, \(trackOrder)"
-    private static let trackOrder: SQL = "pack, coalesce(disc, 1), track, sortName"
+    /// Two CD images may each begin with track 1.
+    private static let trackOrder: SQL = "pack, coalesce(disc, 1), iif(source ISNULL, '', sortName), track, sortName"
 
     /// What a fixed view lists after its subviews.
     static func children(of view: LibraryView) -> [Selection] {

@@ -1,6 +1,7 @@
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// What the library remembers besides playlists: the shared folders, and where videos were left.
 package struct LibrarySettings: Sendable {

@@ -1,5 +1,6 @@
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// Something in a saved playlist, with enough about it to be shown while its file or server is away.
 package struct PlaylistItem: Codable, Equatable, Sendable {

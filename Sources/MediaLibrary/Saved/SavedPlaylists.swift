@@ -1,5 +1,6 @@
 import HearthBase
 import HearthStore
+import MediaReading
 
 /// The playlists that people make. They hold paths, not ids from the index, so an unmounted disk loses nothing.
 ///

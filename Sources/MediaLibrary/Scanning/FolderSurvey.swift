@@ -1,6 +1,7 @@
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// How one folder on the disk differs from what the index holds for it.
 struct FolderSurvey {
@@ -121,7 +122,8 @@ struct FolderSurvey {
             $0.type?.kind == .video || $0.type == nil && $0.name.fileExtension == NFO.fileExtension
         }
         return Surroundings(
-            companions: companions, cueSheets: CueSheets(folder: job.path, entries: entries),
+            companions: companions,
+            cueSheets: CueSheets(folder: job.path, entries: entries, encodings: rules.tagEncodings),
             videos: hasVideo ? VideoFolder(job.path, entries: entries, companions: companions, rules: rules) : nil,
             tagEncoding: rules.tagEncodings.encoding(of: job.path))
     }
@@ -130,6 +132,7 @@ struct FolderSurvey {
         guard let kind = Self.kind(of: entry, beside: around.companions) else { return addOther(entry.name, around) }
         var file = FileRecord(
             id: StableID.file(named: entry.name, in: id), folder: job.path, name: entry.name, kind: kind)
+        if kind == .artwork, !Companions.isArtwork(entry.name) { passedOver.addPackaging() }
         file.form = entry.type?.fileExtension
         file.size = entry.size
         file.modified = entry.modified
@@ -139,7 +142,7 @@ struct FolderSurvey {
         if kind == .audio {
             file.tagEncoding = around.tagEncoding
             let cueSheet = around.cueSheets.matches[entry.name]
- if let cueSheet { file.context = .cueSheet(cueSheet) }
+            if let cueSheet { file.context = .cueSheet(cueSheet) }
             file.stamp &+= FileID.hash(around.tagEncoding, seed: cueSheet?.stamp ?? 0)
         } else if kind == .video {
             file.beside.subtitles =
@@ -201,7 +204,8 @@ struct FolderSurvey {
 
     private static func kind(of entry: FolderListing.Entry, beside companions: Companions) -> ObjectKind? {
         guard let type = entry.type else { return PlaylistFile.isPlaylist(path: entry.name) ? .playlist : nil }
-        return type.kind == .photo && companions.isArtwork(entry.name) ? .artwork : ObjectKind(type.kind)
+        return type.kind == .photo && (Companions.isArtwork(entry.name) || companions.isPackaging(entry.name))
+            ? .artwork : ObjectKind(type.kind)
     }
 }
 

@@ -1,6 +1,7 @@
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// Fills in the length and size of videos after they are listed, since a probe takes a hundred times longer than
 /// reading a track's tags does.

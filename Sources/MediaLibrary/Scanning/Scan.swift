@@ -1,5 +1,6 @@
 import Glibc
 import HearthBase
+import MediaReading
 
 /// One pass over some folders. Listing them, reading changed files and committing all go on at once.
 struct Scan {

@@ -1,6 +1,7 @@
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 import Synchronization
 
 /// Keeps the index true to the shared folders for as long as it runs.
@@ -107,6 +108,8 @@ final class Scanner: Sendable {
             return plan { $0.rebuilds = true }
         } catch {
             if Task.isCancelled { return }
+            // What was found before may have been committed as it stopped.
+            changed([])
             trouble = "The scan stopped. \(Failure(error))"
         }
         try? await offload(index.rest)  // `rest` throws nothing.

@@ -1,6 +1,7 @@
 import HearthBase
 import HearthNet
 import MediaModel
+import MediaReading
 
 /// Subtitle files, served as SRT in UTF-8 whatever they were saved as.
 package enum Subtitles {

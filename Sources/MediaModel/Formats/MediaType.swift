@@ -21,14 +21,14 @@ package struct MediaType: Hashable, Sendable {
         "audio/x-mp2": "mp2 mp1 mpa m2a mpga", "audio/x-tta": "tta", "audio/x-tak": "tak", "audio/x-shorten": "shn",
         "audio/x-caf": "caf", "audio/x-w64": "w64", "audio/x-rf64": "rf64", "audio/basic": "au snd",
         "audio/amr": "amr awb", "audio/3gpp": "3ga", "audio/x-pn-realaudio": "ra", "audio/x-oma": "oma aa3",
-        "audio/x-voc": "voc", "audio/x-mod": "xm it s3m",
+        "audio/x-voc": "voc", "audio/x-sox": "sox", "audio/x-mod": "xm it s3m",
     ]
     private static let video: KeyValuePairs = [
         "video/mp4": "mp4 m4v f4v", "video/quicktime": "mov qt", "video/x-matroska": "mkv mk3d", "video/webm": "webm",
         "video/x-msvideo": "avi divx", "video/mp2t": "ts m2ts mts m2t tp trp tod",
         "video/mpeg": "mpg mpeg vob mpe m1v m2v m2p vro mod", "video/x-ms-wmv": "wmv",
         "video/x-ms-asf": "asf dvr-ms", "video/x-flv": "flv", "video/3gpp": "3gp 3gpp", "video/3gpp2": "3g2",
-        "video/ogg": "ogv ogm", "video/vnd.rn-realvideo": "rm rmvb", "video/x-ms-wtv": "wtv", "video/x-mxf": "mxf",
+        "video/ogg": "ogv ogm ogx", "video/vnd.rn-realvideo": "rm rmvb", "video/x-ms-wtv": "wtv", "video/x-mxf": "mxf",
         "video/x-dv": "dv", "video/x-nut": "nut", "video/x-ivf": "ivf", "video/x-yuv4mpeg": "y4m",
         "video/h264": "h264 264", "video/h265": "h265 265 hevc",
     ]

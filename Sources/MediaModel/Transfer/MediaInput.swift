@@ -14,7 +14,7 @@ package enum MediaInput: Sendable {
     ].joined(separator: ",")
     /// What lies in collections, and no site streams.
     private static let storedFormats =
-        "tak,shn,mlp,truehd,dtshd,au,voc,oma,libopenmpt,rm,wtv,mxf,dv,nut,ivf,m4v,yuv4mpegpipe"
+        "tak,shn,mlp,truehd,dtshd,au,voc,sox,oma,libopenmpt,rm,wtv,mxf,dv,nut,ivf,m4v,yuv4mpegpipe"
 
     /// An open file is named through the hub's own descriptor, so no link can be swapped in after it was checked.
     package var location: String {

@@ -3,6 +3,7 @@ import HearthNet
 import HubLocal
 import MediaLibrary
 import MediaModel
+import MediaReading
 import UPnPKit
 
 /// Describes the library's objects to one client, with addresses on the interface that it asked at.

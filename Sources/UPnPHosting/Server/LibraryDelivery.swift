@@ -4,6 +4,7 @@ import HubControl
 import HubLocal
 import MediaLibrary
 import MediaModel
+import MediaReading
 
 /// Serves the library's files, their conversions, thumbnails and subtitles, with the headers that DLNA clients look for.
 struct LibraryDelivery: Sendable {

@@ -2,6 +2,7 @@ import HearthBase
 import HearthNet
 import HubLocal
 import MediaLibrary
+import MediaReading
 import UPnPKit
 
 /// The saved playlists through OpenHome's PlaylistManager. It is read-only unless the owner allows edits.

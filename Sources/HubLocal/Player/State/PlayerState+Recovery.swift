@@ -2,6 +2,7 @@ import HearthBase
 import HearthNet
 import MediaEngine
 import MediaLibrary
+import MediaReading
 
 /// How the player answers the engine's news: moving on, skipping what is broken, and reconnecting.
 extension PlayerState {

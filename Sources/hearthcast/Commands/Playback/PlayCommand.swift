@@ -64,9 +64,14 @@ extension Invocation {
             entries +=
                 paths.isEmpty
                 ? [LocalEntry(address: first)]
-                : try await LocalEntry.all(in: Array(paths), tagEncodings: call(API.showTagEncodings, Nothing()))
+                : try await LocalEntry.all(in: Array(paths), tagEncodings: tagEncodings())
             rest = rest.dropFirst(max(paths.count, 1))
         }
         try await showAndAttend(call(API.playLocal, API.PlayingLocal(how, entries: entries)))
+    }
+
+    /// A hub that has not been restarted since an upgrade knows none.
+    private func tagEncodings() async -> [String: String] {
+        await attempt("Asking for the folders' encodings") { try await call(API.showTagEncodings, Nothing()) } ?? [:]
     }
 }

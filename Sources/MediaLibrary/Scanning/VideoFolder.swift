@@ -1,6 +1,7 @@
 import HearthBase
 import HearthStore
 import MediaModel
+import MediaReading
 
 /// What a video is, by its name, its folders and the `.nfo` files there.
 struct VideoIdentity: Equatable, Sendable {
@@ -54,11 +55,14 @@ struct VideoFolder {
     private(set) var problems: [String: String] = [:]
 
     private let here: Place
-    /// The folder above, if this is a season's and that is shared too.
-    private let above: Place?
+    /// The folder that may be a season's: this one, or the one above that of a disc or of one episode.
+    private let shelf: Place
     private let season: (number: Int, series: String?)?
+    /// The folder above a season's, if that is shared too.
+    private let above: Place?
     private let isAboveShared: Bool
     private let hasOneFeature: Bool
+    private let stems: [String]
     /// By name in lower case.
     private var notes: [String: NFO] = [:]
     private var seriesNFO: NFO?
@@ -66,30 +70,38 @@ struct VideoFolder {
     /// It reads the `.nfo` files, and blocks.
     init(_ path: String, entries: [FolderListing.Entry], companions: Companions, rules: ScanRules) {
         here = Place(path, entries: entries, companions: companions)
-        let stems = entries.filter { $0.type?.kind == .video }.map(\.name.fileStem)
-        hasOneFeature = stems.count { !VideoName.isExtra($0, in: "") } == 1
-        season = VideoName.season(ofFolder: path.fileName)
-        let parent = path.parentFolder
-        isAboveShared = rules.roots.contains(parent)
-        let listed = season == nil || !rules.allows(parent) ? nil : FolderListing.entries(in: parent)
-        above = listed.map { Place(parent, entries: $0, companions: Companions(folder: parent, entries: $0)) }
+        stems = entries.filter { $0.type?.kind == .video }.map(\.name.fileStem)
+        // A film may come in two parts.
+        let features = stems.lazy.filter { !VideoName.isExtra($0, in: "") }.prefix(3).map {
+            DiscLabel(ending: $0)?.rest ?? $0
+        }
+        hasOneFeature = Set(features).count == 1
+        func place(_ path: String) -> Place? {
+            guard rules.allows(path) else { return nil }
+            let entries = FolderListing.entries(in: path)
+            return Place(path, entries: entries, companions: Companions(folder: path, entries: entries))
+        }
+        let isInner = DiscLabel(folder: path.fileName) != nil || VideoName(path.fileName).episode != nil
+        shelf = (isInner ? place(path.parentFolder) : nil) ?? here
+        season = VideoName.season(ofFolder: shelf.path.fileName)
+        isAboveShared = rules.roots.contains(shelf.path.parentFolder)
+        above = season == nil ? nil : place(shelf.path.parentFolder)
         for (key, entry) in here.notes {
             do { notes[key] = try Self.read(entry, in: path) } catch { problems[entry.name] = Failure(error).message }
         }
-        seriesNFO =
-            notes[Self.seriesNotes]
-            ?? above?.notes[Self.seriesNotes].flatMap { entry in
-                attempt("Reading \(entry.name)") { try Self.read(entry, in: parent) } ?? nil
-            }
+        if let home = [shelf, above].compactMap(\.self).first(where: { $0.notes[Self.seriesNotes] != nil }),
+            let entry = home.notes[Self.seriesNotes]
+        {
+            seriesNFO = attempt("Reading \(entry.name)") { try Self.read(entry, in: home.path) } ?? nil
+        }
     }
 
     /// Differs whenever something changes that `identity` goes by.
     func stamp(for name: String) -> Int {
         let files =
-            [ownNotes(of: name), Self.filmNotes, Self.seriesNotes].map { here.notes[$0] } + [
-                above?.notes[Self.seriesNotes]
-            ]
-        let pictures = [here, above].flatMap { [$0?.companions.cover] + ($0?.companions.seasonPosters ?? []) }
+            [here.notes[ownNotes(of: name)], here.notes[Self.filmNotes]]
+            + [shelf, above].map { $0?.notes[Self.seriesNotes] }
+        let pictures = [shelf, above].flatMap { [$0?.companions.cover] + ($0?.companions.seasonPosters ?? []) }
         let seed = files.reduce(hasOneFeature ? 1 : 0) { $0 &* 31 &+ ($1?.stamp ?? 0) }
         return FileID.hash(pictures.compactMap(\.self).joined(), seed: seed)
     }
@@ -97,13 +109,19 @@ struct VideoFolder {
     func identity(of fileName: String) -> VideoIdentity {
         let stem = fileName.fileStem
         guard !VideoName.isExtra(stem, in: here.path.fileName) else { return VideoIdentity() }
-        let name = VideoName(stem, isInSeason: season != nil || seriesNFO != nil)
+        // "Galaxy S10" is no season.
+        let isSeason =
+            season != nil && (season?.series == nil || shelf.path.fileName.lowercasedASCII.contains("season"))
+        var name = VideoName(stem, isInSeason: isSeason || seriesNFO != nil)
+        if name.episode == nil, hasOneFeature, case let folder = VideoName(here.path.fileName), folder.episode != nil {
+            name = folder
+        }
         let nfo = notes[ownNotes(of: fileName)] ?? (hasOneFeature ? notes[Self.filmNotes] : nil)
         var identity = VideoIdentity(
             title: nfo?.title, sortTitle: nfo?.sortTitle, date: nfo?.date, genres: nfo?.genres ?? [])
         if nfo?.subject != .movie, let episode = episode(named: name, nfo: nfo) {
             identity.episode = episode
-            let isPlain = !name.isCluttered && !name.title.isEmpty
+            let isPlain = !name.isCluttered && !name.title.isEmpty && stem.contains(name.title)
             identity.title = identity.title ?? (isPlain ? stem : Self.title(of: episode, named: name.episode))
         } else if let film = film(named: name) {
             identity.isFilm = true
@@ -139,25 +157,33 @@ struct VideoFolder {
         episode.seriesDate = seriesNFO?.date ?? series.year.map { "\($0)-01-01" }
         episode.seriesPoster = home?.companions.cover
         episode.seasonPoster =
-            [home, here].lazy.compactMap { $0?.companions.poster(ofSeason: seasonNumber) }.first
-            ?? (season == nil ? nil : here.companions.cover)
+            [home, shelf].lazy.compactMap { $0?.companions.poster(ofSeason: seasonNumber) }.first
+            ?? (season == nil ? nil : shelf.companions.cover)
         return episode
     }
 
     /// The series' name, and its own folder if it has one.
     private func series(of name: VideoName, nfo: NFO?) -> (name: VideoName, home: Place?) {
         let named = name.episode != nil && !name.title.isEmpty ? name : nfo?.seriesTitle.map { VideoName($0) }
-        let home = season == nil ? here : above
-        let folder = VideoName((season == nil ? here.path : here.path.parentFolder).fileName)
-        let agrees = (named ?? season?.series.map { VideoName($0) }).map {
-            Self.key(of: $0.title) == Self.key(of: folder.title)
+        let home = season == nil ? shelf : above
+        let folder = VideoName((season == nil ? shelf.path : shelf.path.parentFolder).fileName)
+        let claimed = named ?? season?.series.map { VideoName($0) }
+        if seriesNFO != nil { return (folder, home) }
+        if let claimed, Self.key(of: claimed.title) == Self.key(of: folder.title) {
+            // A year tells a remake from the first.
+            return (folder.year == nil && claimed.year != nil ? claimed : folder, home)
         }
-        if agrees == true || seriesNFO != nil { return (folder, home) }
-        if let series = season?.series { return (named ?? VideoName(series), nil) }
+        if let claimed, season?.series != nil { return (claimed, nil) }
         // A season's folder lies in that of its series, whatever the files call it.
         let isShelf = isAboveShared || above == nil || Self.seriesShelves.contains(folder.title.folded)
-        if let named, isShelf { return (named, nil) }
+        if let named, isShelf || holdsOtherSeries(than: named) { return (named, nil) }
         return (folder, home)
+    }
+
+    private func holdsOtherSeries(than name: VideoName) -> Bool {
+        [stems.min(), stems.max()].compactMap { $0.map { VideoName($0) } }.contains {
+            $0.episode != nil && !$0.title.isEmpty && Self.key(of: $0.title) != Self.key(of: name.title)
+        }
     }
 
     /// Such as `Harbour S01E02 - The Storm`.

@@ -79,7 +79,9 @@ struct TagSheet {
     /// ID3v1's genres go by number, such as `17` or `(17)`, in other tags too.
     private static func genre(_ text: String) -> String {
         let isBracketed = text.utf8.first == UInt8(ascii: "(") && text.utf8.last == UInt8(ascii: ")")
-        guard isBracketed || text.utf8.first?.isDigit == true, let number = UInt8(isBracketed ? text.dropFirst().dropLast() : text[...]) else { return text }
+        guard isBracketed || text.utf8.first?.isDigit == true,
+            let number = UInt8(isBracketed ? text.dropFirst().dropLast() : text[...])
+        else { return text }
         return String(cString: ctags_genre(Int32(number))).nonEmpty ?? text
     }
 }

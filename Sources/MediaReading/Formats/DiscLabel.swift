@@ -1,14 +1,14 @@
 import HearthBase
 
 /// The "CD 2" or "(Disc 2 of 3)" with which an album's title or folder may end.
-struct DiscLabel: Equatable {
-    let number: Int
+package struct DiscLabel: Equatable {
+    package let number: Int
     /// What comes before the label; empty if the name is nothing else.
-    let rest: String
+    package let rest: String
 }
 
 extension DiscLabel {
-    init?(ending name: String) {
+    package init?(ending name: String) {
         guard let last = name.utf8.last, last.isDigit || ")]".utf8.contains(last) else { return nil }
         var bytes = Substring(name).utf8
         func drop(while isDropped: (UInt8) -> Bool) -> Substring.UTF8View {
@@ -35,14 +35,20 @@ extension DiscLabel {
 }
 
 extension DiscLabel {
-    private static let words = ["cd", "disc", "disk", "disque", "disco", "lp", "side", "seite", "tape"]
-    private static let numberWords = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+    private static let words = ["cd", "disc", "disk", "disque", "disco", "side", "seite"]
+    static let numberWords = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
     private static let romanNumbers = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 
     /// A folder's name may also begin with the label, as in "CD1 - Live", "Disc Two" or "Side B".
-    init?(folder name: String) {
+    package init?(folder name: String) {
         guard let label = DiscLabel(ending: name) ?? DiscLabel(beginning: name) else { return nil }
         self = label
+    }
+
+    /// The path that all discs of a set share: the folder above, or this one without its label.
+    package static func home(of folder: String) -> String {
+        guard let label = DiscLabel(folder: folder.fileName) else { return folder }
+        return label.rest.isEmpty ? folder.parentFolder : folder.parentFolder.appending(component: label.rest)
     }
 
     private init?(beginning name: String) {

@@ -13,7 +13,7 @@ package enum StreamProbe {
     /// `details` with what the probe found. Throws `Failure.notMedia` if it makes no sense of the file.
     ///
     /// `soundForm` is set for a file that is named as a video and has no picture, such as a podcast in MP4.
-    static func complete(_ details: MediaDetails, of file: OpenFile, by probe: MediaProbe) async throws
+    package static func complete(_ details: MediaDetails, of file: OpenFile, by probe: MediaProbe) async throws
         -> (details: MediaDetails, soundForm: String?)
     {
         let report = try await probe.report(on: .file(file), withTimeline: false)

@@ -36,7 +36,7 @@ package struct ProbeReport: Codable, Sendable {
     package let info: MediaInfo
     package let bitsPerSecond: Int?
     /// The index of the stream that is its cover.
-    let cover: Int?
+    package let cover: Int?
 }
 
 /// The child's side of probing: this same executable, started with a hidden argument. Each message is a line of JSON.

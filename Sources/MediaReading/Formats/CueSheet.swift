@@ -3,31 +3,32 @@ import HearthStore
 import MediaModel
 
 /// Where the tracks of a CD begin in the files that it was ripped to, and what they are called.
-struct CueSheet: Equatable, Sendable {
-    struct File: Equatable, Sendable {
+package struct CueSheet: Equatable, Sendable {
+    package struct File: Equatable, Sendable {
         /// As the sheet has it, which is often no longer so.
-        let name: String
-        var parts: [Part] = []
+        package let name: String
+        package var parts: [Part] = []
     }
 
-    static let fileExtension = "cue"
-    static let largest = 1 << 20
+    package static let fileExtension = "cue"
+    package static let largest = 1 << 20
     private static let sectorsPerSecond = 75.0
     /// Sound before the first track that is longer than this is a hidden track, and not the usual pause.
     private static let longestPause = 10.0
 
-    private(set) var title: String?
+    package private(set) var title: String?
     private(set) var performer: String?
-    private(set) var composer: String?
-    private(set) var genre: String?
-    private(set) var date: String?
-    private(set) var disc: Int?
-    private(set) var files: [File] = []
+    package private(set) var composer: String?
+    package private(set) var genre: String?
+    package private(set) var date: String?
+    package private(set) var disc: Int?
+    package private(set) var files: [File] = []
     /// Names the encoding that was guessed, if one was.
-    let encodingAdvice: String?
+    package let encodingAdvice: String?
 
-    init(_ bytes: [UInt8]) throws(Failure) {
-        let text = TextFile(bytes)
+    /// - Parameter encoding: What its folder names for text that is not Unicode.
+    package init(_ bytes: [UInt8], encoding: String? = nil) throws(Failure) {
+        let text = TextFile(bytes, otherwise: encoding)
         encodingAdvice = text.encodingAdvice(about: "The cue sheet")
         // A track's names may come before or after its index, and its pause may lie in the file before.
         var tracks: [(part: Part, file: Int?, isAudio: Bool)] = []
@@ -71,7 +72,7 @@ struct CueSheet: Equatable, Sendable {
     }
 
     /// The tracks in FLAC's own CUESHEET block, which has no titles.
-    static func parts(ofFLACBlock block: [UInt8], sampleRate: Int) -> [Part] {
+    package static func parts(ofFLACBlock block: [UInt8], sampleRate: Int) -> [Part] {
         func offset(at place: Int) -> Double? {
             guard let high = block.number(at: place, size: 4), let low = block.number(at: place + 4, size: 4) else {
                 return nil
@@ -152,24 +153,24 @@ extension Part {
 }
 
 extension MediaDetails {
-    /// Takes the tracks and names from a cue sheet, which says more of an image than its tags do. A file that is one
-    /// track keeps its tags, and the sheet fills only their gaps.
-    mutating func apply(_ sheet: CueSheet, parts: [Part], in folder: MusicFolder) {
-        let isImage = parts.count > 1
-        let only = isImage ? nil : parts.first
+    /// Takes the tracks from a cue sheet, and the names that the tags lack.
+    package mutating func apply(_ sheet: CueSheet, parts: [Part], in folder: MusicFolder) {
+        // One track that was cut from an image may have kept the sheet of the whole.
+        guard let last = parts.last, last.start < duration ?? 0 else { return }
+        let only = parts.count == 1 ? last : nil
         func credit(_ name: String?, as role: CreditRole) {
-            if let name, isImage || self[role] == nil { self.credit([name], as: role) }
+            if let name, self[role] == nil { self.credit([name], as: role) }
         }
         if album == nil { credit(sheet.performer, as: .albumArtist) }
         credit(only?.artist ?? sheet.performer, as: .artist)
         credit(only?.composer ?? sheet.composer, as: .composer)
         credit(sheet.genre, as: .genre)
-        album = isImage ? sheet.title ?? album : album ?? sheet.title
+        album = album ?? sheet.title
         date = date ?? sheet.date
         disc = disc ?? sheet.disc
         title = title ?? only?.title
         track = track ?? only?.number
-        if isImage { self.parts = parts }
+        if only == nil { self.parts = parts }
         findDisc(folder: folder)
     }
 }

@@ -2,39 +2,42 @@ import HearthBase
 import HearthStore
 
 /// What the name of a video or a folder says, in the forms that people and release groups use.
-struct VideoName: Equatable {
-    struct Episode: Equatable {
+package struct VideoName: Equatable {
+    package struct Episode: Equatable {
         /// Nil if only the folder can tell.
-        var season: Int?
-        var number: Int
+        package var season: Int?
+        package var number: Int
         /// Set for a file that holds several.
-        var last: Int?
-        var title: String?
+        package var last: Int?
+        package var title: String?
     }
 
     /// What comes before the year or the episode, such as `Night Ferry`. It may be empty.
-    private(set) var title: String
-    private(set) var year: Int?
-    private(set) var episode: Episode?
+    package private(set) var title: String
+    package private(set) var year: Int?
+    package private(set) var episode: Episode?
     /// Whether it has dots for spaces or words about its encoding, and so is better not shown as it is.
-    let isCluttered: Bool
+    package let isCluttered: Bool
 
     /// - Parameter isInSeason: Whether a bare number at its start is an episode's.
-    init(_ name: String, isInSeason: Bool = false) {
+    package init(_ name: String, isInSeason: Bool = false) {
         let isDotted = !name.contains(" ") && name.count(where: "._".contains) > 1
-        let spaced = isDotted ? String(name.map { "._".contains($0) ? " " : $0 }) : name
-        let clutter = spaced.firstMatch(of: Self.releaseWord)?.range.lowerBound
-        let text = spaced[..<(clutter ?? spaced.endIndex)]
-        isCluttered = isDotted || clutter != nil
-        var head = text
-        if let (range, found) = Self.episode(in: text, isInSeason: isInSeason) {
+        let spaced = (isDotted ? String(name.map { "._".contains($0) ? " " : $0 }) : name).trimmingPrefix(
+            Self.releaseGroup)
+        func withoutClutter(_ text: Substring) -> Substring {
+            text[..<(text.firstMatch(of: Self.releaseWord)?.range.lowerBound ?? text.endIndex)]
+        }
+        let hasClutter = spaced.contains(Self.releaseWord)
+        isCluttered = isDotted || hasClutter
+        var head = withoutClutter(spaced)
+        if let (range, found) = Self.markedEpisode(in: spaced) ?? (isInSeason ? Self.bareEpisode(in: head) : nil) {
             episode = found
-            episode?.title = Self.tidy(text[range.upperBound...]).nonEmpty
-            head = text[..<range.lowerBound]
+            episode?.title = Self.tidy(withoutClutter(spaced[range.upperBound...])).nonEmpty
+            head = withoutClutter(spaced[..<range.lowerBound])
         }
         title = Self.tidy(head)
         // "Holiday 2019" is no film, so a year without brackets counts only in a release's name.
-        let isRelease = clutter != nil || isDotted && name.contains(".") || episode != nil
+        let isRelease = hasClutter || !name.contains(" ") && name.contains(".") || episode != nil
         let bare = isRelease ? head.matches(of: Self.bareYear).last : nil
         guard let match = head.firstMatch(of: Self.bracketedYear) ?? bare,
             let before = Self.tidy(head[..<match.range.lowerBound]).nonEmpty
@@ -44,32 +47,44 @@ struct VideoName: Equatable {
     }
 
     /// Such as `Night Ferry (1999)`.
-    var titleAndYear: String { year.map { "\(title) (\($0))" } ?? title }
+    package var titleAndYear: String { year.map { "\(title) (\($0))" } ?? title }
 
     /// The season that a folder holds, and the series' name if the folder has that too.
-    static func season(ofFolder name: String) -> (number: Int, series: String?)? {
+    package static func season(ofFolder name: String) -> (number: Int, series: String?)? {
         if ["specials", "special"].contains(name.lowercasedASCII) { return (0, nil) }
+        if name.lowercasedASCII.hasPrefix("season "),
+            let place = DiscLabel.numberWords.firstIndex(of: String(name.lowercasedASCII.dropFirst(7)))
+        {
+            return (place + 1, nil)
+        }
         guard let match = name.firstMatch(of: seasonFolder), let number = Int(match.1) else { return nil }
         let before = String(name[..<match.range.lowerBound].map { "._".contains($0) ? " " : $0 })
         return (number, tidy(before[...]).nonEmpty)
     }
 
     /// A sample, a trailer or the like, by its own name or its folder's.
-    static func isExtra(_ stem: String, in folder: String) -> Bool {
-        stem.contains(extraEnding) || extraFolders.contains(folder.lowercasedASCII)
+    package static func isExtra(_ stem: String, in folder: String) -> Bool {
+        // An episode may be called "The Trailer", and a series "Extras".
+        let isEpisode = markedEpisode(in: stem[...]) != nil && !(stem + folder).lowercasedASCII.contains("sample")
+        return !isEpisode && (stem.contains(extraEnding) || extraFolders.contains(folder.lowercasedASCII))
     }
 
     /// A name that a camera, a phone or a disc gave.
-    static func isSerialNumber(_ stem: String) -> Bool { stem.contains(serialNumber) }
+    package static func isSerialNumber(_ stem: String) -> Bool { stem.contains(serialNumber) }
 
-    private static func episode(in text: Substring, isInSeason: Bool) -> (Range<String.Index>, Episode)? {
+    private static func markedEpisode(in text: Substring) -> (Range<String.Index>, Episode)? {
         for pattern in [seasonAndEpisode, seasonByEpisode, spelledOut] {
             guard let match = text.firstMatch(of: pattern), let number = Int(match.2) else { continue }
             return (match.range, Episode(season: Int(match.1), number: number, last: match.3.flatMap { Int($0) }))
         }
-        guard isInSeason, let match = text.firstMatch(of: episodeAlone) ?? text.prefixMatch(of: leadingNumber),
-            let number = Int(match.1)
-        else { return nil }
+        return nil
+    }
+
+    private static func bareEpisode(in text: Substring) -> (Range<String.Index>, Episode)? {
+        let match =
+            text.firstMatch(of: episodeAlone) ?? text.prefixMatch(of: leadingNumber)
+            ?? text.firstMatch(of: numberAfterDash)
+        guard let match, let number = Int(match.1) else { return nil }
         return (match.range, Episode(number: number))
     }
 
@@ -92,6 +107,8 @@ struct VideoName: Equatable {
         #/(?i)(?:^|[\W_])season[ ._]?([0-9]{1,4})[\W_]*episode[ ._]?([0-9]{1,4})(?:-([0-9]{1,4}))?/#
     nonisolated(unsafe) private static let episodeAlone =
         #/(?i)(?:^|[\W_])(?:e|ep|episode|folge)[ ._]?([0-9]{1,4})(?![0-9])/#
+    nonisolated(unsafe) private static let numberAfterDash = #/ - ([0-9]{2,3})(?![0-9])/#
+    nonisolated(unsafe) private static let releaseGroup = #/\[[^\]]*\] ?(?=[^\[])/#
     nonisolated(unsafe) private static let leadingNumber = #/([0-9]{1,3})(?![0-9])/#
     nonisolated(unsafe) private static let seasonFolder =
         #/(?i)(?:^|[\W_])(?:(?:season|series|staffel|saison|temporada|stagione|seizoen)[ ._-]*|s)([0-9]{1,4})(?![0-9a-z])/#

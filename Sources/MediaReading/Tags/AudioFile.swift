@@ -33,7 +33,9 @@ struct AudioFile {
             guard details.sampleRate != nil else { return nil }
         }
         sheet.describe(&details, in: folder)
-        details.isSpoken = details.isSpoken || request.form == "m4b" || folder.holdsBooks || details.names(as: .genre).contains(where: MusicFolder.isWordForBooks)
+        details.isSpoken =
+            details.isSpoken || request.form == "m4b" || folder.holdsBooks
+            || details.names(as: .genre).contains(where: MusicFolder.isWordForBooks)
         if details.isSpoken, details.parts.isEmpty {
             details.parts = attempt("Reading chapters") { try (media ?? OpenMedia.opening(file))?.chapters ?? [] } ?? []
         } else if request.form == "mka" {

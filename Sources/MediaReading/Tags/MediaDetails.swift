@@ -7,9 +7,9 @@ package struct MediaDetails: Equatable, Sendable {
     package enum Picture: Int, Sendable { case none, frontCover, other }
 
     /// The key of the release among `musicBrainz`.
-    static let albumKey = "album"
+    package static let albumKey = "album"
     /// Those that are the same for all tracks of an album.
-    static let keysOfAlbum = [albumKey, "releaseGroup", "albumArtist"]
+    package static let keysOfAlbum = [albumKey, "releaseGroup", "albumArtist"]
 
     package var title: String?
     package var album: String?
@@ -20,11 +20,11 @@ package struct MediaDetails: Equatable, Sendable {
     package var composer: String?
     package var conductor: String?
     /// The names in each credit that has several, by `CreditRole`.
-    var members: [String: [String]] = [:]
+    package var members: [String: [String]] = [:]
     /// What to order by, where a tag says: for the title, the album, and each person by name.
-    var titleSort: String?
-    var albumSort: String?
-    var sortNames: [String: [String]] = [:]
+    package var titleSort: String?
+    package var albumSort: String?
+    package var sortNames: [String: [String]] = [:]
     /// Ids by what they stand for: `recording`, `album`, `releaseGroup`, `artist` and `albumArtist`.
     package var musicBrainz: [String: [String]] = [:]
     /// `YYYY-MM-DD`; a photo's is followed by `THH:MM:SS`.
@@ -45,14 +45,14 @@ package struct MediaDetails: Equatable, Sendable {
     package var height: Int?
     package var isCompilation = false
     /// Whether it is an audiobook, or part of one.
-    var isSpoken = false
+    package var isSpoken = false
     package var picture = Picture.none
     /// The tracks of a CD image, or the chapters of a book.
-    var parts: [Part] = []
+    package var parts: [Part] = []
     /// A photo's Exif orientation, from 1 to 8. It is known only to whoever read the header.
     var orientation: Int?
     /// The text subtitles inside a video, once it has been probed.
-    var subtitleStreams: [MediaStream] = []
+    package var subtitleStreams: [MediaStream] = []
 
     package init() {}
 
@@ -93,4 +93,4 @@ package struct MediaDetails: Equatable, Sendable {
 }
 
 /// A file's details, or why they could not be read.
-typealias Reading = Result<MediaDetails, Failure>
+package typealias Reading = Result<MediaDetails, Failure>

@@ -37,7 +37,7 @@ package enum ImageHeader {
     }
 
     /// Nil if it is no picture. A size that its header does not give where expected is left unknown.
-    static func read(using source: Source) throws -> MediaDetails? {
+    package static func read(using source: Source) throws -> MediaDetails? {
         let head = try source(0, 32)
         var details = MediaDetails()
         switch mimeType(of: head) {

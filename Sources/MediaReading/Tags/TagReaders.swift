@@ -6,9 +6,9 @@ import Synchronization
 /// Reads tags in child processes, so that a file that crashes or hangs the parser costs only itself.
 ///
 /// Children are started as they are needed and end with this object.
-final class TagReaders: Sendable {
+package final class TagReaders: Sendable {
     /// How many files go to a child at once. Each round trip wakes two processes.
-    static let batchSize = 128
+    package static let batchSize = 128
 
     private let command: [String]?
     private let timeout: Duration
@@ -16,14 +16,14 @@ final class TagReaders: Sendable {
     private let idle = Mutex<[ChildProcess]>([])
 
     /// - Parameter command: How to start a child. With nil, files are parsed in this process.
-    init(command: [String]? = TagReaderProcess.command, timeout: Duration = .seconds(10)) {
+    package init(command: [String]? = TagReaderProcess.command, timeout: Duration = .seconds(10)) {
         self.command = command
         self.timeout = timeout
     }
 
     /// One reading for each file, in order. Files on a disk that is away get an `unavailable`.
     /// It throws only if it is cancelled or no child can be started.
-    func read(_ files: [ReadingRequest]) async throws -> [Reading] {
+    package func read(_ files: [ReadingRequest]) async throws -> [Reading] {
         let mounts = Mounts.current
         var readings: [Reading] = []
         var rest = files[...]
@@ -45,9 +45,12 @@ final class TagReaders: Sendable {
     }
 
     private func read(_ files: ArraySlice<ReadingRequest>, on disk: Disk) async throws -> [Reading] {
-        guard let command else { return try await disk.run {
- var parser = MediaParser()
- return files.map { parser.read($0) } } }
+        guard let command else {
+            return try await disk.run {
+                var parser = MediaParser()
+                return files.map { parser.read($0) }
+            }
+        }
         return try await turns.withLock { try await disk.attend { try await self.read(files, command: command) } }
     }
 

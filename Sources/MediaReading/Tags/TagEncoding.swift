@@ -1,4 +1,3 @@
-import CTags
 import HearthBase
 
 /// The code page of old ID3 tags. They are too short for it to be detected, so each shared folder may name one.
@@ -11,35 +10,22 @@ package struct TagEncodings: Equatable, Sendable {
     package init(_ byFolder: [String: String] = [:]) { self.byFolder = byFolder }
 
     /// That of the nearest folder above it that names one.
-    func encoding(of path: String) -> String {
-        guard !byFolder.isEmpty else { return Self.usual }
-        return path.lineage.lazy.compactMap { byFolder[$0] }.first ?? Self.usual
+    package func named(for path: String) -> String? {
+        byFolder.isEmpty ? nil : path.lineage.lazy.compactMap { byFolder[$0] }.first
     }
 
+    package func encoding(of path: String) -> String { named(for: path) ?? Self.usual }
+
     /// The name in lower case, or a `Failure` unless the system knows it as an encoding that has ASCII in it.
-    static func checked(_ name: String) throws(Failure) -> String {
+    package static func checked(_ name: String) throws(Failure) -> String {
         let name = name.trimmed.lowercased()
         let isPlain =
             name.utf8.count <= 40 && name.allSatisfy { $0.isASCII && $0.isLetter || "0123456789-_.:".contains($0) }
-        guard isPlain, !name.isEmpty, readsASCII(name) else {
+        guard isPlain, !name.isEmpty, String(Array("Az 09.".utf8), encoding: name) == "Az 09." else {
             throw Failure(
                 .invalid, "\"\(name.prefix(40).printable)\" is not an encoding that old tags can have.",
                 hint: "Give one such as windows-1251, gbk, shift_jis or utf-8. `iconv -l` lists them.")
         }
         return name
-    }
-
-    private static func readsASCII(_ name: String) -> Bool {
-        guard let converter = iconv_open("UTF-8", name), Int(bitPattern: converter) != -1 else { return false }
-        defer { iconv_close(converter) }
-        var sample = Array("Az 09.".utf8CString)
-        var read = [CChar](repeating: -1, count: sample.count)
-        sample.withUnsafeMutableBufferPointer { input in
-            read.withUnsafeMutableBufferPointer { output in
-                var (source, unread, target, room) = (input.baseAddress, input.count, output.baseAddress, output.count)
-                iconv(converter, &source, &unread, &target, &room)
-            }
-        }
-        return read == sample
     }
 }

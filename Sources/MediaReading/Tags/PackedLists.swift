@@ -5,7 +5,7 @@ extension [[String]] {
     private static let betweenTexts: UInt8 = 0x1F
 
     /// Nil if there are none.
-    var packed: String? {
+    package var packed: String? {
         guard !isEmpty else { return nil }
         func plain(_ byte: UInt8) -> UInt8 {
             byte == Self.betweenLists || byte == Self.betweenTexts || byte == 0 ? 0x20 : byte
@@ -14,7 +14,7 @@ extension [[String]] {
         return String(decoding: [UInt8](lists.joined(separator: [Self.betweenLists])), as: UTF8.self)
     }
 
-    init(packed: String?) {
+    package init(packed: String?) {
         self =
             packed?.utf8.split(separator: Self.betweenLists).map { list in
                 list.split(separator: Self.betweenTexts, omittingEmptySubsequences: false).map { String(Substring($0)) }
@@ -23,9 +23,9 @@ extension [[String]] {
 }
 
 extension [String: [String]] {
-    var packed: String? { isEmpty ? nil : sorted { $0.key < $1.key }.map { [$0.key] + $0.value }.packed }
+    package var packed: String? { isEmpty ? nil : sorted { $0.key < $1.key }.map { [$0.key] + $0.value }.packed }
 
-    init(packed: String?) {
+    package init(packed: String?) {
         self = [:]
         for list in [[String]](packed: packed) {
             if let key = list.first { self[key] = Array(list.dropFirst()) }

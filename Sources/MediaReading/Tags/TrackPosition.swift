@@ -12,9 +12,9 @@ struct TrackPosition: Equatable {
     init?(_ text: String) {
         let bytes = text.utf8.prefix { $0 != UInt8(ascii: "/") }
         if let plain = Int(Substring(bytes)), Self.numbers.contains(plain) {
- track = plain
- return
- }
+            track = plain
+            return
+        }
         let letters = bytes.prefix { ($0 | 0x20) &- UInt8(ascii: "a") < 26 }
         let numbers = bytes.split { !$0.isDigit }.compactMap { Int(Substring($0)) }
         if let letter = letters.first, letters.count <= 2, letters.allSatisfy({ $0 == letter }) {

@@ -2,23 +2,25 @@ import HearthBase
 import HearthStore
 
 /// What the path of a folder says of the sound in it.
-struct MusicFolder: Sendable {
+package struct MusicFolder: Sendable {
     /// As genres, and as the names of folders.
     private static let wordsForBooks: Set = [
         "audiobook", "audiobooks", "audio book", "audio books", "books & spoken", "horbuch", "horbucher", "livre audio",
         "livres audio", "audiolibro", "audiolibros", "luisterboek", "luisterboeken", "ljudbok",
     ]
 
-    let path: String
+    package let path: String
     /// The disc that it is named for.
-    let disc: Int?
+    package let disc: Int?
     let holdsBooks: Bool
 
-    init(_ path: String) {
+    package init(_ path: String) {
         self.path = path
         disc = DiscLabel(folder: path.fileName)?.number
         holdsBooks = path.pathComponents.contains(where: Self.isWordForBooks)
     }
 
-    static func isWordForBooks(_ text: String) -> Bool { (7...16).contains(text.utf8.count) && wordsForBooks.contains(text.folded) }
+    package static func isWordForBooks(_ text: String) -> Bool {
+        (7...16).contains(text.utf8.count) && wordsForBooks.contains(text.folded)
+    }
 }

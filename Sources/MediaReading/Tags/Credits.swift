@@ -11,22 +11,31 @@ package enum CreditRole: String, CaseIterable, Sendable {
     /// The names in one value. Taggers put a semicolon between them, and ID3v2.3 a slash.
     fileprivate func names(in value: String) -> [String] {
         guard value.utf8.contains(where: { $0 == UInt8(ascii: ";") || $0 == UInt8(ascii: "/") }) else { return [value] }
-        return value.split(separator: ";").map(\.trimmed).flatMap { text in
-            let parts = text.split(separator: "/").map(\.trimmed)
-            return text.contains(" / ") && self != .genre || areSeveral(parts) ? parts : [text]
-        }.filter { !$0.isEmpty }
+        return value.split(separator: ";").map(\.trimmed).flatMap {
+            $0.contains(" / ") && self != .genre ? $0.split(separator: " / ").map(\.trimmed) : Self.splitAtSlashes($0)
+        }
+        .filter { !$0.isEmpty }
     }
 
-    /// "AC/DC" and "Love/Hate" are one band each.
-    private func areSeveral(_ parts: [String]) -> Bool {
-        guard self != .genre else { return !Self.genresWithSlash.contains(parts.joined(separator: "/").folded) }
-        return parts.allSatisfy { $0.count >= 3 } && parts.contains { $0.count > 4 }
+    private static func splitAtSlashes(_ text: String) -> [String] {
+        var names: [String] = []
+        var previous = ""
+        for part in text.split(separator: "/").map(String.init) {
+            // As in "AC/DC", "Bo w/ Cy" and "Axwell /\ Ingrosso".
+            let isInside =
+                previous.trimmed.count <= 2 && part.trimmed.count <= 2 || previous.hasSuffix(" w")
+                || previous.hasSuffix(" f")
+                || part.hasPrefix("\\") || namesWithSlash.contains("\(previous.trimmed)/\(part.trimmed)".folded)
+            if let last = names.indices.last, isInside { names[last] += "/" + part } else { names.append(part) }
+            previous = part
+        }
+        return names.map(\.trimmed)
     }
 
-    /// Those of iTunes and ID3v1.
-    private static let genresWithSlash: Set = [
-        "hip-hop/rap", "hip hop/rap", "r&b/soul", "singer/songwriter", "pop/funk", "christian/gospel",
-        "jungle/drum'n'bass",
+    /// The genres of iTunes and ID3v1, and a few bands.
+    private static let namesWithSlash: Set = [
+        "hip-hop/rap", "hip hop/rap", "r&b/soul", "singer/songwriter", "pop/funk", "christian/gospel", "love/hate",
+        "gza/genius", "huntr/x",
     ]
 }
 
@@ -59,8 +68,9 @@ extension MediaDetails {
     /// Sets a credit from a tag's values. Without any, it stays as it is.
     ///
     /// - Parameter listed: The single names, where a tag of their own stands beside a credit such as "A feat. B".
-    mutating func credit(_ values: [String], as role: CreditRole, listed: [String] = [], sortedAs sorted: [String] = [])
-    {
+    package mutating func credit(
+        _ values: [String], as role: CreditRole, listed: [String] = [], sortedAs sorted: [String] = []
+    ) {
         guard let first = values.first ?? listed.first else { return }
         let names = Self.distinct((listed.isEmpty ? values : listed).flatMap(role.names))
         var whole = values.count > 1 ? values.joined(separator: role.joint) : first

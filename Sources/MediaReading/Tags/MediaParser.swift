@@ -2,28 +2,34 @@ import HearthBase
 import MediaModel
 
 /// A file to be read, and how.
-struct ReadingRequest: Equatable, Sendable {
+package struct ReadingRequest: Equatable, Sendable {
     let path: String
     /// The extension of the type that it is taken for.
-    var form: String
+    let form: String
     /// That of its old ID3 tags.
-    var encoding = TagEncodings.usual
+    let encoding: String
+
+    package init(path: String, form: String, encoding: String = TagEncodings.usual) {
+        self.path = path
+        self.form = form
+        self.encoding = encoding
+    }
 }
 
 extension ReadingRequest {
-    init(_ path: String, encodings: TagEncodings = TagEncodings()) {
+    package init(_ path: String, encodings: TagEncodings = TagEncodings()) {
         self.init(path: path, form: path.fileExtension, encoding: encodings.encoding(of: path))
     }
 }
 
 /// Parses a file in this process. Everything else goes through `TagReaders`, which runs this in a child.
-struct MediaParser {
+package struct MediaParser {
     private static let markBytes = 1024
 
     /// That of the last file, which the next one nearly always shares.
     private var folder = MusicFolder("/")
 
-    mutating func read(_ request: ReadingRequest) -> Reading {
+    package mutating func read(_ request: ReadingRequest) -> Reading {
         if case let path = request.path.parentFolder, path != folder.path { folder = MusicFolder(path) }
         guard let type = MediaType(extension: request.form) else {
             return .failure(Failure(.unsupported, "It is not a media file."))
@@ -43,7 +49,7 @@ struct MediaParser {
         }
     }
 
-    static func beginsAsVideo(_ path: String) async throws -> Bool {
+    package static func beginsAsVideo(_ path: String) async throws -> Bool {
         try await Disk.holding(path).run { try hasMark(OpenFile(path: path).read(at: 0, count: markBytes)) }
     }
 
@@ -79,7 +85,7 @@ extension OpenMedia {
 }
 
 extension Failure {
-    static func damaged(_ type: MediaType) -> Failure {
+    package static func damaged(_ type: MediaType) -> Failure {
         Failure(.invalid, "It is damaged, or is not the \(type.fileExtension.uppercased()) file that its name says.")
     }
 }

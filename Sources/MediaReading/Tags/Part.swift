@@ -2,16 +2,16 @@ import HearthBase
 import MediaModel
 
 /// A track of a CD image, or a chapter of a book.
-struct Part: Equatable, Sendable {
+package struct Part: Equatable, Sendable {
     /// More than any book has.
-    static let most = 2_000
+    package static let most = 2_000
 
-    var number: Int
+    package var number: Int
     /// In seconds from the file's start. It lasts until the next one begins.
-    var start: Double
-    var title: String?
-    var artist: String?
-    var composer: String?
+    package var start: Double
+    package var title: String?
+    package var artist: String?
+    package var composer: String?
 }
 
 extension MediaDetails {
@@ -21,7 +21,7 @@ extension MediaDetails {
     /// Each part as a track of its own. Empty unless the file holds at least two.
     ///
     /// - Parameter stem: The file's name, which stands for an album that has no title.
-    func tracks(ofFileNamed stem: String) -> [(number: Int, excerpt: Excerpt, details: MediaDetails)] {
+    package func tracks(ofFileNamed stem: String) -> [(number: Int, excerpt: Excerpt, details: MediaDetails)] {
         guard parts.count > 1, let ownRate = sampleRate, let duration else { return [] }
         let rate = ownRate > 192_000 ? Self.rateForDSD : ownRate
         func frame(at seconds: Double) -> Int { Int(clamping: (seconds * Double(rate)).rounded()) }
@@ -55,6 +55,7 @@ extension MediaDetails {
         track.credit(part.artist.map { [$0] } ?? [], as: .artist)
         track.credit(part.composer.map { [$0] } ?? [], as: .composer)
         track.track = part.number
+        if let label = DiscLabel(folder: stem), (disc ?? 1) == 1 { track.disc = label.number }
         track.milliseconds = Int(clamping: (excerpt.duration * 1000).rounded())
         track.frames = excerpt.frames
         track.sampleRate = excerpt.sampleRate
