@@ -61,6 +61,7 @@ constexpr Mark marks[] = {
 /// Downloads are often named for another format than their own. The name decides only where an ID3 tag comes first.
 Format formatOf(IOStream &stream, std::string_view extension) {
     const ByteVector block = stream.readBlock(40);
+    stream.seek(0);
     const std::string_view head(block.data(), block.size());
     for (const Mark &mark : marks) {
         if (head.size() > mark.offset && head.substr(mark.offset, mark.bytes.size()) == mark.bytes) return mark.format;

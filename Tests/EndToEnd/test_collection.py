@@ -29,7 +29,13 @@ TAGS = [
     (["Jazz", "Soul"], "GENRE", "TCON", "©gen", "WM/Genre"),
     (["2008"], "DATE", "TDRC", "©day", "WM/Year"),
     (["1971"], "ORIGINALDATE", "TDOR", FREE + "ORIGINALDATE", "WM/OriginalReleaseYear"),
-    (["0000-1111"], "MUSICBRAINZ_ALBUMID", "MusicBrainz Album Id", FREE + "MusicBrainz Album Id", "MusicBrainz/Album Id"),
+    (
+        ["0000-1111"],
+        "MUSICBRAINZ_ALBUMID",
+        "MusicBrainz Album Id",
+        FREE + "MusicBrainz Album Id",
+        "MusicBrainz/Album Id",
+    ),
 ]
 READ = {
     "title": "Duet",
@@ -55,14 +61,25 @@ def dsd(home, name):
     sound = b"\x69" * 4096 * 2 * 87
     if name.endswith("dsf"):
         head = b"fmt " + struct.pack("<QIIIIIIQII", 52, 1, 0, 2, 2, 2822400, 1, len(sound) * 4, 4096, 0)
-        data = b"DSD " + struct.pack("<QQQ", 28, 92 + len(sound), 0) + head + b"data" + struct.pack("<Q", 12 + len(sound)) + sound
+        data = (
+            b"DSD "
+            + struct.pack("<QQQ", 28, 92 + len(sound), 0)
+            + head
+            + b"data"
+            + struct.pack("<Q", 12 + len(sound))
+            + sound
+        )
     else:
 
         def chunk(name, body):
             return name + struct.pack(">Q", len(body)) + body
 
-        facts = chunk(b"FS  ", struct.pack(">I", 2822400)) + chunk(b"CHNL", b"\0\2SLFTSRGT") + chunk(b"CMPR", b"DSD \1-")
-        data = chunk(b"FRM8", b"DSD " + chunk(b"FVER", b"\1\5\0\0") + chunk(b"PROP", b"SND " + facts) + chunk(b"DSD ", sound))
+        facts = (
+            chunk(b"FS  ", struct.pack(">I", 2822400)) + chunk(b"CHNL", b"\0\2SLFTSRGT") + chunk(b"CMPR", b"DSD \1-")
+        )
+        data = chunk(
+            b"FRM8", b"DSD " + chunk(b"FVER", b"\1\5\0\0") + chunk(b"PROP", b"SND " + facts) + chunk(b"DSD ", sound)
+        )
     (home.folder / name).write_bytes(data)
     return home.folder / name
 
@@ -118,7 +135,8 @@ def test_tags_read_the_same_in_every_format(home, hearthcast):
         assert {key: entry.get(key) for key in READ} == READ, address
         assert entry["duration"] == pytest.approx(1, abs=0.1), address
         assert [genre.text for genre in item.xml_el.iterfind("{*}genre")] == READ["genres"]
-        assert thumbnail(item.xml_el.findtext("{*}albumArtURI"))[1] == "G", address
+        cover = item.xml_el.findtext("{*}albumArtURI")
+        assert cover is None if address.endswith(".dff") else thumbnail(cover)[1] == "G", address
 
 
 def test_whatever_ffmpeg_plays_is_listed_and_can_be_heard(home, hearthcast):
@@ -135,7 +153,9 @@ def test_whatever_ffmpeg_plays_is_listed_and_can_be_heard(home, hearthcast):
     wait_for(lambda: wanted.items() <= hearthcast.api("GET", "/media")["totals"].items(), "every file")
     wait_for(lambda: {video.res[0].resolution for video in directory.browse("videos")} == {"320x240"}, "every size")
     for item in directory.browse("tracks"):
-        home.run("ffmpeg", "-v", "error", "-y", "-i", item.res[-1].uri, "-ac", 1, "-ar", 8000, home.folder / "heard.wav")
+        home.run(
+            "ffmpeg", "-v", "error", "-y", "-i", item.res[-1].uri, "-ac", 1, "-ar", 8000, home.folder / "heard.wav"
+        )
         with wave.open(str(home.folder / "heard.wav")) as heard:
             samples = np.frombuffer(heard.readframes(8000), "<i2")
         assert np.abs(np.fft.rfft(samples, 8000)).argmax() == 440, item.res[0].uri
@@ -147,7 +167,7 @@ def test_photos_are_dated_and_thumbnails_have_the_shape_that_is_shown(home, hear
     wide = film(home, "wide.mkv", "-aspect", "16:9")
     for name in ["a.jpg", "a.png", "a.webp", "a.tiff", "a.avif"]:
         Image.new("RGB", (400, 200), "red").save(wide.with_name(name), exif=exif)
-    home.run("vips", "copy", wide.with_name("a.jpg"), wide.with_name("a.heic"))
+    home.run("vips", "autorot", wide.with_name("a.jpg"), wide.with_name("a.heic"))
     for name in ["plain.bmp", "plain.gif"]:
         Image.new("RGB", (200, 400), "red").save(wide.with_name(name))
     directory = share(hearthcast, wide.parent)
@@ -254,7 +274,9 @@ def test_a_book_lists_its_chapters_and_plays_from_one(home, hearthcast):
     [shelved] = wait_for(lambda: entries(hearthcast, "audiobooks"), "the book")
     chapters = entries(hearthcast, shelved["id"])
     assert (shelved["title"], shelved["artist"], shelved["category"]) == ("Ferry Tales", "Ana", "book")
-    assert [(chapter["title"], round(chapter["duration"])) for chapter in chapters] == [(name, end - start) for name, start, end in marks]
+    assert [(chapter["title"], round(chapter["duration"])) for chapter in chapters] == [
+        (name, end - start) for name, start, end in marks
+    ]
     assert entries(hearthcast, "tracks") == entries(hearthcast, "artists") == []
 
     ears = Ears(home)
@@ -266,7 +288,8 @@ def test_a_book_lists_its_chapters_and_plays_from_one(home, hearthcast):
     wait_for(lambda: ears.pitch() == 500, "the second chapter", 10)
 
     # A TV gets each chapter as a file of its own.
-    heard = np.frombuffer(samples(fetch(Directory(hearthcast).browse(shelved["id"])[1].res[0].uri)), "<i2")
+    served = Directory(hearthcast).browse(shelved["id"])[1].res[0]
+    heard = np.frombuffer(samples(fetch(served.uri)), "<i2")[:: int(served.nr_audio_channels)]
     assert [np.abs(np.fft.rfft(part)).argmax() for part in (heard[:RATE], heard[-RATE:])] == [500, 500]
 
 
@@ -290,17 +313,26 @@ def test_the_index_of_the_first_release_is_browsed_while_it_is_upgraded(home, he
         file.update({"title": name, "artist": artists, "album": "Tides", "genre": "Jazz"})
         file.save()
     shutil.copy(film(home, "a.mkv"), media / "Harbour S01E01.mkv")
-    (media / "a.jpg").write_bytes(picture("red"))
+    exif = Image.Exif()
+    exif[0x0132] = "2011:03:04 05:06:07"
+    (media / "a.jpg").write_bytes(picture("red", exif=exif))
     (hearthcast.state / "cache").mkdir(parents=True)
     with closing(sqlite3.connect(hearthcast.state / "cache/index.db")) as index:
         index.executescript((Path(__file__).parent / "states/index-1.sql").read_text())
-        ids = [f"{letter}{id:x}" for letter, id in index.execute("SELECT 'f', id FROM file UNION SELECT 'c', id FROM collection")]
+        ids = [
+            f"{letter}{id:x}"
+            for letter, id in index.execute("SELECT 'f', id FROM file UNION SELECT 'c', id FROM collection")
+        ]
 
     # Without a hub nothing is scanned, so this is what browsers see until the scan commits.
     hearthcast("media", "add", media)
     assert "2 tracks, 1 video and 1 photo" in hearthcast("media").stdout
     hearthcast("playlist", "create", "Meanwhile", "artists")
-    assert [entry["artist"] for entry in hearthcast.json("playlist", "show", "Meanwhile")["entries"]] == ["Ana", "Ana, Bo", "Ana, Bo"]
+    assert [entry["artist"] for entry in hearthcast.json("playlist", "show", "Meanwhile")["entries"]] == [
+        "Ana",
+        "Ana, Bo",
+        "Ana, Bo",
+    ]
 
     directory = share(hearthcast, media)
     assert (directory.browse("artists").titles, directory.browse("series").titles) == (["Ana", "Bo"], ["Harbour"])

@@ -23,7 +23,7 @@ struct SearchCriteriaTests {
         ("upnp:class=\"OBJECT.container.album.musicAlbum\"\r\n", .kinds([.album])),
         (
             #"upnp:class derivedfrom "object.container.album""#,
-            .any([.kinds([.book]), .kinds([.album, .month, .series, .season])])
+            .any([.kinds([.book, .series, .season]), .kinds([.album, .month])])
         ),
         (#"upnp:class derivedfrom "object.item.videoItem""#, .any([.kinds([.video]), .kinds([])])),
         (#"upnp:class derivedfrom "object.item.audio""#, .any([.kinds([]), .kinds([])])),

@@ -82,7 +82,8 @@ extension MediaDetails {
         milliseconds = survey.info.duration.map { Int(clamping: ($0 * 1000).rounded()) }
         frames = nil
         bitsPerSecond = media.bitsPerSecond
-        if picture == .none, let cover = media.cover { picture = cover.isFront ? .frontCover : .other }
+        // ffmpeg takes the picture out too, so one that it does not find, as in DFF, is of no use.
+        picture = media.cover.map { $0.isFront ? .frontCover : .other } ?? .none
         return true
     }
 }

@@ -79,8 +79,8 @@ extension ObjectKind {
         switch self {
         case .audio, .spare: DIDLClass.track
         case .spoken: DIDLClass.audiobook
-        case .book: DIDLClass.anyAlbum
-        case .series, .season: DIDLClass.videoAlbum
+        // Strict clients refuse any class that the standard lacks.
+        case .book, .series, .season: DIDLClass.anyAlbum
         case .video: DIDLClass.video
         case .photo, .artwork: DIDLClass.photo
         case .skipped: DIDLClass.item

@@ -136,7 +136,6 @@ package enum DIDLClass {
     package static let folder = "object.container.storageFolder"
     package static let album = "object.container.album.musicAlbum"
     package static let anyAlbum = "object.container.album"
-    package static let videoAlbum = "object.container.album.videoAlbum"
     package static let photoAlbum = "object.container.album.photoAlbum"
     package static let artist = "object.container.person.musicArtist"
     package static let genre = "object.container.genre.musicGenre"
