@@ -101,7 +101,7 @@ struct Properties {
         using TagLib::ASF::Attribute;
         if (!tag) return;
         addText("TITLE", tag->title());
-        addText("ARTIST", tag->artist());
+        addText("AUTHOR", tag->artist());
         for (const auto &[key, attributes] : tag->attributeListMap()) {
             const std::string name = utf8(key);
             for (const Attribute &value : attributes) {

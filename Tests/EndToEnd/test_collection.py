@@ -132,9 +132,11 @@ def test_tags_read_the_same_in_every_format(home, hearthcast):
     assert len(page) == len(paths)
     for entry, item in zip(entries(hearthcast, "tracks"), page, strict=True):
         address = item.res[0].uri
+        if address.endswith(".wma"):  # It keeps a first value apart from the others, so their order is lost.
+            entry |= {key: sorted(entry[key]) for key in ("composers", "genres")}
         assert {key: entry.get(key) for key in READ} == READ, address
         assert entry["duration"] == pytest.approx(1, abs=0.1), address
-        assert [genre.text for genre in item.xml_el.iterfind("{*}genre")] == READ["genres"]
+        assert sorted(genre.text for genre in item.xml_el.iterfind("{*}genre")) == READ["genres"]
         cover = item.xml_el.findtext("{*}albumArtURI")
         assert cover is None if address.endswith(".dff") else thumbnail(cover)[1] == "G", address
 

@@ -5,7 +5,7 @@ import xml.etree.ElementTree as ET
 
 from async_upnp_client.aiohttp import AiohttpNotifyServer
 from harness.hearthcast import request
-from harness.library import AUDIO, VIDEO, Directory, Service, fetch, film, share, tracks, window
+from harness.library import AUDIO, VIDEO, Directory, Page, Service, fetch, film, share, tracks, window
 from harness.peers import gmediarender
 from harness.processes import wait_for
 
@@ -155,3 +155,25 @@ def test_clients_get_their_quirks(home, hearthcast):
     headers = {"SOAPACTION": f'"{kind}#Browse"', "User-Agent": "Xbox/2.0"}
     reply = request(hearthcast.address, 8721, "POST", "/server/ContentDirectory/control", body, headers)
     assert b"<TotalMatches>3<" in reply.body
+
+
+def test_the_filter_is_honoured_and_pages_that_were_kept_suit_each_client(home, hearthcast):
+    directory = share(hearthcast, tracks(home, {"a.flac": {"title": "Été", "artist": "Ana", "album": "Tides"}}))
+
+    def elements(wanted, flag="BrowseDirectChildren", id="tracks"):
+        [item] = Page(directory("Browse", ObjectID=id, BrowseFlag=flag, **window() | {"Filter": wanted}))
+        return [(child.tag.partition("}")[2], *child.attrib) for child in item.xml_el]
+
+    # The second round finds each page ready.
+    for _ in range(2):
+        [item] = directory.browse("tracks")
+        assert (item.title, item.album, len(item.res)) == ("Été", "Tides", 2)
+        assert elements("dc:title") == elements("dc:title", "BrowseMetadata", item.id) == [("title",), ("class",)]
+        assert elements("upnp:album,res@size")[2:] == [
+            ("album",),
+            ("res", "protocolInfo", "size"),
+            ("res", "protocolInfo"),
+        ]
+        assert Directory(hearthcast, {"User-Agent": "KnOS/3.2"}).browse("tracks").titles == ["Ete"]
+        album = directory.browse("albums")[0].id
+        assert [entry.id for entry in directory.browse(album)] == [f"{album}.{item.id}"]

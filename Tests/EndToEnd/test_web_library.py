@@ -6,6 +6,7 @@ import shutil
 
 from harness import demo_library
 from harness.browser import DESKTOP, PHONE, TABLET, at_size
+from harness.library import film
 from harness.peers import gmediarender, minidlna
 from harness.processes import wait_for
 from harness.web_app import App, drag, serve_demo_library
@@ -139,3 +140,33 @@ def test_a_hundred_thousand_tracks(home, hearthcast, browsers, size):
     expect(app.main.get_by_role("button", name=re.compile("^Song 99999"))).to_be_focused()
     app.page.keyboard.press("ArrowUp")
     expect(app.main.get_by_role("button", name=re.compile("^Song 99998"))).to_be_focused()
+
+
+@at_size(PHONE)
+def test_series_are_browsed_and_a_folders_old_tags_are_mended(home, hearthcast, browsers, size):
+    for name in ["Harbour/Season 1/Harbour S01E01.mkv", "Harbour/Season 1/1x02.mkv", "Gale (2001).mkv"]:
+        film(home, name)
+    song = home.tone("media/a.mp3", 1, 440, "-id3v2_version", 0)
+    song.write_bytes(song.read_bytes() + "TAGТихий вечер".encode("cp1251").ljust(128, b"\0"))
+    song.with_name("rip.log").touch()
+    hearthcast.serve("--name", "Study", "--media", song.parent, "--no-player")
+    library = hearthcast.wait_for_device("Study")["id"]
+    app = App(browsers, hearthcast, size)
+    app.tab("Library")
+    expect(app.main.get_by_role("region", name="Films")).to_contain_text("Gale (2001)")
+    expect(app.main.get_by_role("region", name="Audiobooks")).to_be_hidden()
+    app.main.get_by_role("region", name="Series").get_by_role("link", name="Harbour 1 season").click()
+    app.main.get_by_role("link", name="Season 1 2 episodes").click()
+    expect(app.titles("Contents")).to_have_text(["Harbour S01E01", "Harbour S01E02"])
+
+    app.open("settings")
+    app.press("1 left out")
+    expect(app.sheet).to_contain_text("Not named as a kind of media (1 .log).")
+    app.press("Close", within=app.sheet)
+    app.main.get_by_role("button", name="Old tags: Western European").click()
+    app.choose("Cyrillic")
+    expect(app.main.get_by_role("button", name="Old tags: Cyrillic")).to_be_visible()
+    app.open(f"library?library={library}&id=tracks")
+    expect(app.titles("Contents")).to_have_text(["Тихий вечер"])
+    refused = hearthcast.request("PUT", "/media/tag-encodings", {"path": str(home.folder), "tagEncoding": "gbk"})
+    assert refused.status == 404 and hearthcast.api("GET", "/media")["folders"] == [str(song.parent)]

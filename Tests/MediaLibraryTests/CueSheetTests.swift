@@ -1,5 +1,6 @@
 import Glibc
 import HearthBase
+import HearthNet
 import MediaModel
 import TestSupport
 import Testing
@@ -140,6 +141,22 @@ struct CueSheetTests {
         for spelling in Self.spellings.prefix(3) {
             #expect(try CueSheet(spelling, encoding: "windows-1251").performer == "Zoë Vale")
         }
+    }
+
+    @Test(arguments: [
+        ("WINDOWS-1251", "Северный ветер", "Тихий вечер над рекой"),
+        ("WINDOWS-1250", "Zespół Żółty", "Zażółć gęślą jaźń"),
+        ("WINDOWS-1253", "Βόρειος άνεμος", "Τα καλύτερα τραγούδια"), ("SHIFT_JIS", "北の風バンド", "こんにちは、静かな夜"),
+        ("WINDOWS-1252", "Björk", "Don’t Go"), ("WINDOWS-1252", "Ana", "Café"),
+    ])
+    func aSheetInACodePageIsReadAndTheGuessIsNamed(encoding: String, artist: String, title: String) async throws {
+        let folder = try TemporaryFolder()
+        let path = try folder.write(
+            "a.cue", Self.plain.replacing("Zoë Vale", with: artist).replacing("Night Ferry", with: title).utf8)
+        let sheet = try CueSheet(
+            try await ChildProcess.run(["iconv", "-f", "UTF-8", "-t", encoding, path], timeout: .seconds(60)))
+        #expect([sheet.performer, sheet.title] == [artist, title])
+        #expect(sheet.encodingAdvice?.hasPrefix("The cue sheet was read as ") == true)
     }
 
     @Test func soundBeforeTheFirstTrackIsKept() throws {

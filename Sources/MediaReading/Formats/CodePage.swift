@@ -1,6 +1,9 @@
 import CTags
 
 extension String {
+    /// Whether it names an encoding in which ASCII stands for itself, as in every code page.
+    var isEncodingWithASCII: Bool { String(Array("Az 09.".utf8), encoding: self) == "Az 09." }
+
     /// Nil unless iconv knows the encoding, and the bytes are valid in it.
     package init?(_ bytes: [UInt8], encoding: String) {
         guard let converter = iconv_open("UTF-8", encoding), Int(bitPattern: converter) != -1 else { return nil }

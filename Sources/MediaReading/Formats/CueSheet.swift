@@ -28,12 +28,13 @@ package struct CueSheet: Equatable, Sendable {
 
     /// - Parameter encoding: What its folder names for text that is not Unicode.
     package init(_ bytes: [UInt8], encoding: String? = nil) throws(Failure) {
-        let text = TextFile(bytes, otherwise: encoding)
+        let guess = encoding == nil ? Self.encodingOfNames(in: bytes) : nil
+        let text = TextFile(bytes, otherwise: encoding ?? guess, isGuess: guess != nil)
         encodingAdvice = text.encodingAdvice(about: "The cue sheet")
         // A track's names may come before or after its index, and its pause may lie in the file before.
         var tracks: [(part: Part, file: Int?, isAudio: Bool)] = []
         for (number, line) in text.utf8.split(separator: 0x0A, omittingEmptySubsequences: false).enumerated() {
-            let (command, rest) = Self.firstWord(of: String(decoding: line.prefix(4096), as: UTF8.self))
+            let (command, rest) = Self.firstWord(of: String(decoding: line.prefix(4096), as: UTF8.self).printable)
             switch command {
             case "FILE": files.append(File(name: Self.fileName(in: rest)))
             case "TRACK":
@@ -93,6 +94,13 @@ package struct CueSheet: Equatable, Sendable {
         return withHiddenTrack(parts)
     }
 
+    /// The detector is shown only the names, since the English of the commands would make any alphabet seem Latin.
+    private static func encodingOfNames(in bytes: [UInt8]) -> String? {
+        let lines = bytes.split { $0 == 0x0A || $0 == 0x0D }.filter { $0.contains { $0 >= 0x80 } }
+        let names = lines.map { $0.drop { $0 <= 0x20 }.drop { $0 > 0x20 }.filter { $0 != UInt8(ascii: "\"") } }
+        return DecodedText(Array(names.joined())).guessedEncoding.flatMap { $0.isEncodingWithASCII ? $0 : nil }
+    }
+
     private static func withHiddenTrack(_ parts: [Part]) -> [Part] {
         guard let first = parts.first, first.number == 1, first.start > longestPause else { return parts }
         return [Part(number: 0, start: 0, title: "Hidden Track")] + parts
@@ -120,7 +128,8 @@ package struct CueSheet: Equatable, Sendable {
     /// Editors curl quotes, and rippers leave those inside a title as they are.
     private static func unquoted(_ text: String) -> String? {
         let isQuoted = text.first.map("\"“„".contains) == true
-        let inner = isQuoted ? text.dropFirst().dropLast(text.last.map("\"”“".contains) == true ? 1 : 0) : text[...]
+        var inner = isQuoted ? text.dropFirst() : text[...]
+        if isQuoted, let closing = inner.lastIndex(where: "\"”“".contains) { inner.remove(at: closing) }
         return inner.prefix(500).trimmed.nonEmpty
     }
 

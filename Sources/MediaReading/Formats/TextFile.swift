@@ -10,8 +10,10 @@ package struct TextFile {
     /// Nil for valid UTF-8.
     private let guessedEncoding: String?
 
-    /// - Parameter encoding: What it is known to have unless it is Unicode. Without one, it is guessed.
-    package init(_ bytes: [UInt8], otherwise encoding: String? = nil) {
+    /// - Parameters:
+    ///   - encoding: What it has unless it is Unicode. Without one, it is guessed.
+    ///   - isGuess: Whether that is a guess too.
+    package init(_ bytes: [UInt8], otherwise encoding: String? = nil, isGuess: Bool = false) {
         let guessed = DecodedText(bytes)
         let isUnicode =
             guessed.guessedEncoding == nil || bytes.prefix(4).contains(0) || bytes.starts(with: [0xFF, 0xFE])
@@ -29,7 +31,7 @@ package struct TextFile {
         }
         result.removeLast(result.count - length)
         utf8 = result
-        guessedEncoding = known == nil ? guessed.guessedEncoding : nil
+        guessedEncoding = known == nil ? guessed.guessedEncoding : isGuess ? encoding : nil
     }
 
     /// Names the encoding that was guessed, if one was, and says what to do about a wrong guess.

@@ -21,7 +21,7 @@ package struct TagEncodings: Equatable, Sendable {
         let name = name.trimmed.lowercased()
         let isPlain =
             name.utf8.count <= 40 && name.allSatisfy { $0.isASCII && $0.isLetter || "0123456789-_.:".contains($0) }
-        guard isPlain, !name.isEmpty, String(Array("Az 09.".utf8), encoding: name) == "Az 09." else {
+        guard isPlain, !name.isEmpty, name.isEncodingWithASCII else {
             throw Failure(
                 .invalid, "\"\(name.prefix(40).printable)\" is not an encoding that old tags can have.",
                 hint: "Give one such as windows-1251, gbk, shift_jis or utf-8. `iconv -l` lists them.")
