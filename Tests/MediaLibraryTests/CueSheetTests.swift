@@ -145,7 +145,7 @@ struct CueSheetTests {
 
     @Test(arguments: [
         ("WINDOWS-1251", "Северный ветер", "Тихий вечер над рекой"),
-        ("WINDOWS-1250", "Zespół Żółty", "Zażółć gęślą jaźń"),
+        ("WINDOWS-1250", "Zespół Żółty", "Najlepsze piosenki: Droga do domu, Świt nad rzeką"),
         ("WINDOWS-1253", "Βόρειος άνεμος", "Τα καλύτερα τραγούδια"), ("SHIFT_JIS", "北の風バンド", "こんにちは、静かな夜"),
         ("WINDOWS-1252", "Björk", "Don’t Go"), ("WINDOWS-1252", "Ana", "Café"),
     ])

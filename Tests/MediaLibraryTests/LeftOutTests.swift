@@ -34,6 +34,7 @@ struct LeftOutTests {
                     .init(reason: "Not named as a kind of media (2 .log, 1 .txt, 1 other).", count: 4),
                     .init(reason: "A system's own files and folders, such as .DS_Store and bins.", count: 6),
                 ])
+            #expect(try await library.totals().summary == "The library has 5 tracks, 0 videos and 0 photos; 2 skipped.")
             try shelf.write("home/.newer/a.mp3", mp3())
             try await eventually("it was counted") { try await library.totals().leftOut.last?.count == 7 }
             #expect(try await library.totals().tracks == 5)

@@ -35,7 +35,7 @@ struct Selection: Hashable {
 
     private var kindTest: SQL?
 
-    var table: SQL { kind.isPlayable ? "file" : "collection" }
+    var table: SQL { kind.rawValue <= ObjectKind.skipped.rawValue ? "file" : "collection" }
 
     var source: SQL {
         "\(table) WHERE \(SQL.all([kindTest ?? "kind = \(kind)", [.folder, .person, .genre].contains(kind) ? "NOT isEmpty" : .always, condition]))"
