@@ -1,3 +1,5 @@
+import CTags
+import Glibc
 import HearthBase
 import MediaModel
 import TestSupport
@@ -5,8 +7,27 @@ import TestSupport
 @testable import MediaLibrary
 @testable import MediaReading
 
-/// What people keep beside their music and films.
+/// What people keep in and beside their music and films.
 extension FuzzTarget {
+    /// ID3 and FLAC's blocks, which the project reads itself.
+    static let tags = FuzzTarget(
+        "tags",
+        seeds: [
+            "494433 0300 00 0000005b 54495432 00000007 0000 01 fffe 4100 4200 54585858 00000004 0000 00 6100 62 55464944 00000003 0000 6100 62 41504943 00000025 0000 00 6900 03 00 ffd8ffe0 00000000 00000000 00000000 00000000 00000000 00000000 00000000 fffb9000",
+            "664c6143 00000022 1000 1000 000000 000000 0ac442f0 0006baa8 00000000 00000000 00000000 00000000 06000024 00000003 00000000 00000000 00000000 00000000 00000000 00000000 00000004 ffd8ffe0 84000013 00000000 01000000 07000000 5449544c453d41",
+        ].map { [UInt8](hex: $0) }
+    ) { bytes in
+        guard let file = tmpfile() else { return }
+        defer { fclose(file) }
+        precondition(pwrite(fileno(file), bytes, bytes.count, 0) == bytes.count)
+        let found = ctags_read(fileno(file), bytes.count, "mp3", TagEncodings.usual)
+        var sheet = TagSheet()
+        var details = MediaDetails()
+        UnsafeRawBufferPointer(start: found.properties, count: found.properties_size).withMemoryRebound(to: UInt8.self)
+        { sheet.add(list: $0) }
+        sheet.describe(&details, in: MusicFolder("/"))
+    }
+
     static let cueSheets = FuzzTarget(
         "cue-sheets",
         texts:

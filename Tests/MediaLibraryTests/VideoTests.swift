@@ -169,6 +169,9 @@ struct VideoTests {
             #expect(try await library.list(.series).containers.map(\.art) == [id("h/poster.jpg")])
             #expect(try await library.list(.series, "Harbour").containers.map(\.art) == [id("h/season01-poster.jpg")])
             #expect(try await library.list(.series, "Harbour", "Season 1").files.map(\.details.track) == [4])
+            try shelf.write("h S02E01.mkv", video)
+            try await eventually("a stray episode joined") { try await library.list(.series, "Harbour").count == 2 }
+            try FileManager.default.removeItem(atPath: shelf.media + "/h S02E01.mkv")
             try FileManager.default.removeItem(atPath: shelf.media + "/h")
             try await eventually("the series went") { try await library.search(.kinds([.series, .season])).total == 0 }
         }

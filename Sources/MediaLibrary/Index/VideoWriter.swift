@@ -18,18 +18,17 @@ struct VideoWriter {
     mutating func season(of episode: VideoIdentity.Episode) throws -> Int {
         let series = StableID.collection(.series, key: episode.seriesKey)
         let season = StableID.collection(.season, key: String(episode.season), owner: series)
-        guard written.insert(season).inserted else { return season }
-        written.insert(series)
+        written.formUnion([series, season])
         let name = episode.seriesTitle
         let sortName = episode.seriesSortTitle?.naturalSortKey ?? NameWriter.usualSortName(name.folded)
         try database.run(
             Self.upsert, series, ObjectKind.series, name, name.folded, sortName, Int?.none, String?.none,
-            episode.seriesDate, episode.seriesPoster.map(StableID.file(at:)))
+            episode.seriesDate, episode.seriesPoster.map(StableID.file(at:)), episode.isAtHome)
         let title = episode.season == 0 ? "Specials" : "Season \(episode.season)"
         try database.run(
             Self.upsert, season, ObjectKind.season, title, title.folded, title.naturalSortKey, series, name,
             String?.none,
-            episode.seasonPoster.map(StableID.file(at:)))
+            episode.seasonPoster.map(StableID.file(at:)), episode.isAtHome)
         return season
     }
 
@@ -72,11 +71,12 @@ struct VideoWriter {
         return folders
     }
 
-    /// A series may lie in several folders, of which only one has its poster.
+    /// A series may lie in several folders, of which only its own has its title and poster.
     private static let upsert = """
         INSERT INTO collection (id, kind, title, key, sortName, parent, artist, date, art) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT DO UPDATE SET title = excluded.title, key = excluded.key, sortName = excluded.sortName,
             artist = excluded.artist, date = coalesce(excluded.date, date),
             art = coalesce(excluded.art, (SELECT id FROM file WHERE id = art))
+        WHERE ?
         """
 }

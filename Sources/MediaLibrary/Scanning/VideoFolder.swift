@@ -13,6 +13,8 @@ struct VideoIdentity: Equatable, Sendable {
         var seriesDate: String?
         let season: Int
         let number: Int
+        /// Whether it lies in the series' own folder, which knows its title best.
+        var isAtHome = false
         /// The paths of posters.
         var seriesPoster: String?
         var seasonPoster: String?
@@ -155,6 +157,7 @@ struct VideoFolder {
             number: number)
         episode.seriesSortTitle = seriesNFO?.sortTitle
         episode.seriesDate = seriesNFO?.date ?? series.year.map { "\($0)-01-01" }
+        episode.isAtHome = home != nil
         episode.seriesPoster = home?.companions.cover
         episode.seasonPoster =
             [home, shelf].lazy.compactMap { $0?.companions.poster(ofSeason: seasonNumber) }.first
