@@ -14,21 +14,26 @@ struct PageTests {
         let shelf = try Shelf(["a.mp3": mp3(), "b.mp3": mp3(), "c.mp3": mp3()])
         try await shelf.open { library throws in
             let written = Counter()
-            func page(_ listing: Listing, from start: Int = 0, count: Int = .max, mark: String = "") async throws -> String {
+            func page(_ listing: Listing, from start: Int = 0, count: Int = .max, mark: String = "") async throws
+                -> String
+            {
                 var style = PageStyle(name: "test" + mark, container: nil, separator: UInt8(ascii: ",")) {
                     written.value.add(1, ordering: .relaxed)
                     return Array(($0.title + mark).utf8)
                 }
                 style.isLasting = { _ in mark != "?" }
                 let page = try await library.page(of: listing, from: start, count: count, in: style)
-                return "\(String(decoding: page.bytes, as: UTF8.self)) \(page.count)/\(page.total), \(written.value.exchange(0, ordering: .relaxed)) new"
+                return
+                    "\(String(decoding: page.bytes, as: UTF8.self)) \(page.count)/\(page.total), \(written.value.exchange(0, ordering: .relaxed)) new"
             }
             let tracks = Listing.children(of: .view(.tracks))
             #expect(try await page(tracks, count: 2) == "a,b 2/3, 2 new")
             #expect(try await page(tracks, from: 1) == "b,c 2/3, 1 new")
             #expect(try await page(tracks) == "a,b,c 3/3, 0 new")
             #expect(try await page(tracks, from: 9) == " 0/3, 0 new")
-            #expect(try await page(.search(.kinds([.audio]), sort: [SortKey(.title, isAscending: false)])) == "c,b,a 3/3, 0 new")
+            #expect(
+                try await page(.search(.kinds([.audio]), sort: [SortKey(.title, isAscending: false)]))
+                    == "c,b,a 3/3, 0 new")
             #expect(try await page(tracks, count: 1, mark: "!") == "a! 1/3, 1 new")
             for _ in 1...2 { #expect(try await page(tracks, count: 1, mark: "?") == "a? 1/3, 1 new") }
             try shelf.write("b.mp3", track("bb"))
@@ -39,15 +44,18 @@ struct PageTests {
     @Test func readyEntriesComeBackWholeAndStayWithinTheirBound() {
         let style = PageStyle(name: "test", container: nil) { _ in [] }
         var entries = ReadyEntries()
-        let texts = (0..<3_000).map { Array("<item id=\"\($0 * 7919)\">\(String(repeating: "markup \($0 % 5)", count: $0 % 200))</item>".utf8) }
-        for (number, text) in texts.enumerated() { entries.keep(text, of: .file(number), in: style) }
+        let texts = (0..<3_000).map {
+            Array("<item id=\"\($0 * 7919)\">\(String(repeating: "markup \($0 % 5)", count: $0 % 200))</item>".utf8)
+        }
+        for (number, text) in texts.enumerated() {
+            entries.keep(text, of: .file(number), kind: number % 3 == 0 ? .video : .audio, in: style)
+        }
         #expect(entries.joined(ArraySlice(texts.indices.map(ObjectID.file)), in: style) == Array(texts.joined()))
         #expect(entries.joined([.file(0), .collection(0)], in: style) == nil)
 
-        let noise = [UInt8].random(count: 30_000)
-        let count = ReadyEntries.capacity / noise.count + 100
-        for number in 0..<count { entries.keep(noise, of: .collection(number), in: style) }
+        let noise = (0..<ReadyEntries.capacity / 30_000 + 100).map { _ in [UInt8].random(count: 30_000) }
+        for (number, text) in noise.enumerated() { entries.keep(text, of: .collection(number), kind: nil, in: style) }
         #expect(entries.joined([.file(0)], in: style) == nil)
-        #expect(entries.joined([.collection(count - 1)], in: style) == noise)
+        #expect(entries.joined([.collection(noise.count - 1)], in: style) == noise.last)
     }
 }

@@ -87,7 +87,7 @@ extension Library {
                 case .ready(let known): bytes += known
                 case .unwritten(let object):
                     let written = try style.write(object)
-                    if style.isLasting(object) { cache.keep(written, of: object.id, in: style) }
+                    if style.isLasting(object) { cache.keep(written, of: object, in: style) }
                     bytes += written
                 }
             }

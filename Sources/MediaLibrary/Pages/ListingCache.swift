@@ -26,8 +26,8 @@ final class ListingCache: Sendable {
 
         func entry(of id: ObjectID, in style: PageStyle) -> [UInt8]? { cache.joined([id], in: style) }
 
-        func keep(_ entry: [UInt8], of id: ObjectID, in style: PageStyle) {
-            keep { $0.entries.keep(entry, of: id, in: style) }
+        func keep(_ entry: [UInt8], of object: LibraryObject, in style: PageStyle) {
+            keep { $0.entries.keep(entry, of: object.id, kind: object.kind, in: style) }
         }
 
         private func keep(_ change: (inout State) -> Void) {

@@ -1,11 +1,10 @@
-import CLZ4
 import HearthBase
 import MediaModel
 
 /// The bytes of objects as pages have shown them, so that a later page only joins them.
 ///
 /// A track's DIDL is 1.2 KB, most of it markup that all share. So each entry is compressed by itself against a few
-/// samples in its style, to a sixth of that, and a whole library stays ready.
+/// samples of its style and kind, to a sixth of that, and a whole library stays ready.
 struct ReadyEntries {
     /// Room for 200,000 tracks. When it is full, it starts again.
     static let capacity = 48 << 20
@@ -14,12 +13,12 @@ struct ReadyEntries {
     private struct Head {
         let size: UInt16
         let compressedSize: UInt16
-        /// How much of its style's samples there was.
+        /// Which compressor it was, and how much of its samples there was then.
+        let compressor: UInt16
         let sampleSize: UInt16
     }
 
     private static let slabSize = 1 << 18
-    private static let mostSampleBytes = 16 << 10
     /// A guess at what a place in `places` takes.
     private static let bytesPerPlace = 24
 
@@ -27,11 +26,12 @@ struct ReadyEntries {
     private var slabs: [[UInt8]] = []
     /// Offsets into all of the slabs, by `key`.
     private var places: [Int: UInt32] = [:]
-    /// By the style's name. They only grow.
-    private var samples: [String: [UInt8]] = [:]
+    private var compressors: [SampleCompressor] = []
+    /// Their places, by the name of a style and the kind of object.
+    private var compressorPlaces: [String: [ObjectKind?: Int]] = [:]
 
     private var size: Int {
-        slabs.count * Self.slabSize + places.count * Self.bytesPerPlace + samples.count * Self.mostSampleBytes
+        slabs.count * Self.slabSize + places.count * Self.bytesPerPlace + compressors.count * SampleCompressor.size
     }
 
     /// The entries of all of `ids` with the style's separator between them, or nil if one is not ready.
@@ -45,35 +45,31 @@ struct ReadyEntries {
         }
         let gaps = style.separator == nil ? 0 : max(found.count - 1, 0)
         let total = found.reduce(gaps) { $0 + Int(withEntry(at: $1) { head, _ in head.size }) }
-        var isWhole = true
-        let bytes = (samples[style.name] ?? []).withUnsafeBytes { sample in
-            [UInt8](unsafeUninitializedCapacity: reusableCapacity(for: total)) { output, count in
-                for place in found {
-                    if let separator = style.separator, count > 0 {
-                        output[count] = separator
-                        count += 1
-                    }
-                    let room = UnsafeMutableRawBufferPointer(
-                        UnsafeMutableBufferPointer(rebasing: output[count..<total]))
-                    let written = expand(at: place, against: sample, into: room)
-                    isWhole = isWhole && written >= 0
-                    count += max(written, 0)
+        let bytes = [UInt8](unsafeUninitializedCapacity: reusableCapacity(for: total)) { output, count in
+            for place in found {
+                if let separator = style.separator, count > 0 {
+                    output[count] = separator
+                    count += 1
                 }
+                let room = UnsafeMutableRawBufferPointer(UnsafeMutableBufferPointer(rebasing: output[count..<total]))
+                let written = withEntry(at: place) { head, bytes in
+                    compressors[Int(head.compressor)].expand(bytes, sampleSize: Int(head.sampleSize), into: room)
+                }
+                count += max(0, written)
             }
         }
-        return isWhole ? bytes : nil
+        return bytes.count == total ? bytes : nil
     }
 
-    mutating func keep(_ entry: [UInt8], of id: ObjectID, in style: PageStyle) {
+    mutating func keep(_ entry: [UInt8], of id: ObjectID, kind: ObjectKind?, in style: PageStyle) {
         guard (1..<Int(Int16.max)).contains(entry.count) else { return }
         if size > Self.capacity { self = ReadyEntries() }
-        var sample = samples[style.name] ?? []
-        var compressed = Self.compress(entry, against: sample)
-        if compressed.count * 5 > entry.count, sample.count + entry.count <= Self.mostSampleBytes {
-            sample += entry
-            samples[style.name] = sample
-            compressed = Self.compress(entry, against: sample)
+        let compressor = compressorPlaces[style.name]?[kind] ?? compressors.count
+        if compressor == compressors.count {
+            compressors.append(SampleCompressor())
+            compressorPlaces[style.name, default: [:]][kind] = compressor
         }
+        let (compressed, sampleSize) = compressors[compressor].compress(entry)
         guard !compressed.isEmpty else { return }
         if slabs.last.map({ $0.count + MemoryLayout<Head>.size + compressed.count > Self.slabSize }) != false {
             slabs.append([])
@@ -82,7 +78,8 @@ struct ReadyEntries {
         let last = slabs.count - 1
         places[Self.key(of: id, seed: style.seed)] = UInt32(last * Self.slabSize + slabs[last].count)
         let head = Head(
-            size: UInt16(entry.count), compressedSize: UInt16(compressed.count), sampleSize: UInt16(sample.count))
+            size: UInt16(entry.count), compressedSize: UInt16(compressed.count), compressor: UInt16(compressor),
+            sampleSize: UInt16(sampleSize))
         withUnsafeBytes(of: head) { slabs[last] += $0 }
         slabs[last] += compressed
     }
@@ -96,41 +93,8 @@ struct ReadyEntries {
         let (slab, offset) = place.quotientAndRemainder(dividingBy: Self.slabSize)
         return slabs[slab].withUnsafeBytes { bytes in
             let head = bytes.loadUnaligned(fromByteOffset: offset, as: Head.self)
-            return body(head, UnsafeRawBufferPointer(rebasing: bytes[(offset + MemoryLayout<Head>.size)...]))
+            let compressed = bytes[(offset + MemoryLayout<Head>.size)...].prefix(Int(head.compressedSize))
+            return body(head, UnsafeRawBufferPointer(rebasing: compressed))
         }
     }
-
-    /// Returns the entry's size, or a negative number if it is damaged.
-    private func expand(at place: Int, against sample: UnsafeRawBufferPointer, into room: UnsafeMutableRawBufferPointer)
-        -> Int
-    {
-        withEntry(at: place) { head, bytes in
-            Int(
-                LZ4_decompress_safe_usingDict(
-                    bytes.characters, room.baseAddress?.assumingMemoryBound(to: CChar.self), Int32(head.compressedSize),
-                    Int32(clamping: room.count), sample.characters, Int32(head.sampleSize)))
-        }
-    }
-
-    private static func compress(_ entry: [UInt8], against sample: [UInt8]) -> [UInt8] {
-        guard let stream = LZ4_createStream() else { return [] }
-        defer { LZ4_freeStream(stream) }
-        let most = LZ4_compressBound(Int32(entry.count))
-        return sample.withUnsafeBytes { sample in
-            LZ4_loadDict(stream, sample.characters, Int32(sample.count))
-            return entry.withUnsafeBytes { entry in
-                [UInt8](unsafeUninitializedCapacity: Int(most)) { output, count in
-                    let target = UnsafeMutableRawPointer(output.baseAddress)?.assumingMemoryBound(to: CChar.self)
-                    count = Int(
-                        max(
-                            0, LZ4_compress_fast_continue(stream, entry.characters, target, Int32(entry.count), most, 1)
-                        ))
-                }
-            }
-        }
-    }
-}
-
-extension UnsafeRawBufferPointer {
-    fileprivate var characters: UnsafePointer<CChar>? { baseAddress?.assumingMemoryBound(to: CChar.self) }
 }

@@ -90,13 +90,13 @@ struct Catalog {
     }
 
     func file(_ id: Int) throws -> LibraryFile? {
-        guard var file = try database.row(LibraryFile.query, id, decode: { LibraryFile(id: id, row: $0) }) ?? nil else {
-            return nil
-        }
-        guard file.kind == .audio else { return file }
-        let others = try database.rows("SELECT id FROM file WHERE prime = ?", id) { $0.int(0) }
-        file.otherForms = try others.compactMap(self.file).sorted { $0.quality > $1.quality }
-        return file
+        try database.row(LibraryFile.query, id) { row in
+            var file = LibraryFile(id: id, row: row)
+            file?.otherForms = try LibraryFile.otherForms(in: row).compactMap(self.file).sorted {
+                $0.quality > $1.quality
+            }
+            return file
+        } ?? nil
     }
 
     private static let homes: [ObjectKind: LibraryView] = [

@@ -35,7 +35,8 @@ extension LibraryFile {
         SELECT extension, size, hasPicture, cover, subtitles, title, artist, album, albumArtist, genre, composer,
             conductor, date, track, disc, milliseconds, bitsPerSecond, sampleRate, channels, bitsPerSample, width, height,
             subtitleStreams, iif(kind = \(ObjectKind.video), name, NULL), kind, members, musicBrainz, originalDate, source,
-            excerpt, isFilm, albumID, iif(cover ISNULL AND cluster NOTNULL, (SELECT art FROM collection WHERE id = albumID), NULL)
+            excerpt, isFilm, albumID, iif(cover ISNULL AND cluster NOTNULL, (SELECT art FROM collection WHERE id = albumID), NULL),
+            (SELECT group_concat(other.id) FROM file AS other WHERE other.prime = file.id)
         FROM file WHERE id = ? AND kind <= \(ObjectKind.photo)
         """
 
@@ -79,6 +80,11 @@ extension LibraryFile {
         details.members = .init(packed: row.optionalText(25))
         details.musicBrainz = .init(packed: row.optionalText(26))
         details.originalDate = row.optionalText(27)
+    }
+
+    /// Their ids.
+    static func otherForms(in row: Row) -> [Int] {
+        row.optionalText(33)?.split(separator: ",").compactMap { Int($0) } ?? []
     }
 
     var quality: SoundQuality { SoundQuality(details, isPart: source != nil) }

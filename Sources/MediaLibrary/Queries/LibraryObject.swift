@@ -15,6 +15,15 @@ package enum LibraryObject: Equatable, Sendable {
         }
     }
 
+    /// Nil for a fixed view and for an address.
+    var kind: ObjectKind? {
+        switch self {
+        case .file(let file): file.kind
+        case .container(let container): container.kind
+        case .link: nil
+        }
+    }
+
     /// The one container that it belongs to, however many others list it. Nil for the root.
     package var home: ObjectID? {
         switch self {
