@@ -43,7 +43,7 @@ struct PageTests {
 
     @Test func readyEntriesComeBackWholeAndStayWithinTheirBound() {
         let style = PageStyle(name: "test", container: nil) { _ in [] }
-        var entries = ReadyEntries()
+        var entries = ReadyEntries(capacity: 1 << 20)
         let texts = (0..<3_000).map {
             Array("<item id=\"\($0 * 7919)\">\(String(repeating: "markup \($0 % 5)", count: $0 % 200))</item>".utf8)
         }
@@ -53,7 +53,7 @@ struct PageTests {
         #expect(entries.joined(ArraySlice(texts.indices.map(ObjectID.file)), in: style) == Array(texts.joined()))
         #expect(entries.joined([.file(0), .collection(0)], in: style) == nil)
 
-        let noise = (0..<ReadyEntries.capacity / 30_000 + 100).map { _ in [UInt8].random(count: 30_000) }
+        let noise = (0..<40).map { _ in [UInt8].random(count: 30_000) }
         for (number, text) in noise.enumerated() { entries.keep(text, of: .collection(number), kind: nil, in: style) }
         #expect(entries.joined([.file(0)], in: style) == nil)
         #expect(entries.joined([.collection(noise.count - 1)], in: style) == noise.last)

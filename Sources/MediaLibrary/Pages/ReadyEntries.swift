@@ -6,9 +6,6 @@ import MediaModel
 /// A track's DIDL is 1.2 KB, most of it markup that all share. So each entry is compressed by itself against a few
 /// samples of its style and kind, to a sixth of that, and a whole library stays ready.
 struct ReadyEntries {
-    /// Room for 200,000 tracks. When it is full, it starts again.
-    static let capacity = 48 << 20
-
     /// Comes before each entry's compressed bytes.
     private struct Head {
         let size: UInt16
@@ -22,6 +19,7 @@ struct ReadyEntries {
     /// A guess at what a place in `places` takes.
     private static let bytesPerPlace = 24
 
+    private let capacity: Int
     /// Each is filled up to `slabSize` and never moved.
     private var slabs: [[UInt8]] = []
     /// Offsets into all of the slabs, by `key`.
@@ -29,6 +27,9 @@ struct ReadyEntries {
     private var compressors: [SampleCompressor] = []
     /// Their places, by the name of a style and the kind of object.
     private var compressorPlaces: [String: [ObjectKind?: Int]] = [:]
+
+    /// - Parameter capacity: In bytes; the usual one holds 200,000 tracks. When it is full, it starts again.
+    init(capacity: Int = 48 << 20) { self.capacity = capacity }
 
     private var size: Int {
         slabs.count * Self.slabSize + places.count * Self.bytesPerPlace + compressors.count * SampleCompressor.size
@@ -63,7 +64,7 @@ struct ReadyEntries {
 
     mutating func keep(_ entry: [UInt8], of id: ObjectID, kind: ObjectKind?, in style: PageStyle) {
         guard (1..<Int(Int16.max)).contains(entry.count) else { return }
-        if size > Self.capacity { self = ReadyEntries() }
+        if size > capacity { self = ReadyEntries(capacity: capacity) }
         let compressor = compressorPlaces[style.name]?[kind] ?? compressors.count
         if compressor == compressors.count {
             compressors.append(SampleCompressor())
