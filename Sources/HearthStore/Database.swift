@@ -117,7 +117,9 @@ package final class Database: @unchecked Sendable {
         sqlite3_finalize(statements.updateValue(former.statement, forKey: former.sql))
     }
 
-    private func bind(_ value: SQLValue, to statement: OpaquePointer, at position: Int32, room: inout UnsafeMutableRawBufferPointer) -> Int32 {
+    private func bind(
+        _ value: SQLValue, to statement: OpaquePointer, at position: Int32, room: inout UnsafeMutableRawBufferPointer
+    ) -> Int32 {
         let copied = unsafeBitCast(-1, to: sqlite3_destructor_type.self)  // SQLITE_TRANSIENT
         switch value {
         // A statement's arguments are cleared after each use.

@@ -10,7 +10,9 @@ struct DIDLFilterTests {
         track.artists = [.init("Ana"), .init("Cy", role: "Composer")]
         track.album = "Tides"
         track.artwork = [.init("http://h/a.jpg", profile: "JPEG_TN")]
-        track.resources = [DIDLResource(url: "http://h/a", protocolInfo: ProtocolInfo(mimeType: "audio/mpeg"), size: 9, duration: 2)]
+        track.resources = [
+            DIDLResource(url: "http://h/a", protocolInfo: ProtocolInfo(mimeType: "audio/mpeg"), size: 9, duration: 2)
+        ]
         return track
     }()
 
@@ -26,8 +28,13 @@ struct DIDLFilterTests {
     func givesWhatIsAskedForAndWhatIsRequired(filter: String, expected: String) throws {
         let document = DIDL.document(around: DIDL.escaped(Self.track, filter: DIDLFilter(filter))).upnpText
         let item = try #require(try XMLElement.parse(document, repairing: false).child("item"))
-        #expect(item.attributes.prefix(3).map(\.name) + item.children.prefix(2).map(\.text) == ["id", "parentID", "restricted", "R&B <live>", DIDLClass.track])
-        let optional = item.attributes.dropFirst(3).map { "@" + $0.name } + item.children.dropFirst(2).map { $0.name + $0.attributes.map { "@" + $0.name }.joined() }
+        #expect(
+            item.attributes.prefix(3).map(\.name) + item.children.prefix(2).map(\.text) == [
+                "id", "parentID", "restricted", "R&B <live>", DIDLClass.track,
+            ])
+        let optional =
+            item.attributes.dropFirst(3).map { "@" + $0.name }
+            + item.children.dropFirst(2).map { $0.name + $0.attributes.map { "@" + $0.name }.joined() }
         #expect(optional.joined(separator: " ") == expected)
     }
 }

@@ -11,7 +11,8 @@ struct Selection: Hashable {
         self.order =
             switch (order, kind) {
             case (let order?, _): order
-            case (_, .audio), (_, .spoken): "sortTitle, key, artistID, ownerID, albumID, genreID"  // The order of `file_by_title`.
+            // The order of `file_by_title`.
+            case (_, .audio), (_, .spoken): "sortTitle, key, artistID, ownerID, albumID, genreID"
             case (_, .photo): "date DESC, sortName"
             case (_, .video): "sortTitle"
             case (_, .month): "sortName DESC"
