@@ -67,9 +67,7 @@ extension Library {
     package func totals() async throws -> LibraryTotals {
         try await query { catalog in
             let database = catalog.database
-            func count(_ kind: ObjectKind) throws -> Int {
-                try database.select("SELECT count(*) FROM \(Selection(kind).source)") { $0.int(0) }.reduce(0, +)
-            }
+            func count(_ kind: ObjectKind) throws -> Int { try catalog.count([Selection(kind)]) }
             let query = """
                 SELECT iif(name = '', path, path || '/' || name), problem FROM file JOIN collection ON collection.id = folder
                 WHERE file.kind = \(ObjectKind.skipped) ORDER BY 1 LIMIT 1000

@@ -149,7 +149,7 @@ struct Catalog {
         return .container(container)
     }
 
-    private func count(_ selections: [Selection]) throws -> Int {
+    func count(_ selections: [Selection]) throws -> Int {
         try selections.flatMap { try database.select("SELECT count(*) FROM \($0.source)") { $0.int(0) } }.reduce(0, +)
     }
 
