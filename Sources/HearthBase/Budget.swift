@@ -125,7 +125,9 @@ package final class Budget: Sendable {
 
 extension Budget {
     package static let requestBodies = Budget(for: "request bodies", total: 24 << 20, perPeer: 16 << 20)
-    package static let incomingReplies = Budget(for: "replies being read", total: 48 << 20, perPeer: 32 << 20)
+    /// One machine's share holds the largest playlist, and what else is being read from it meanwhile.
+    package static let incomingReplies = Budget(
+        for: "replies being read", total: 48 << 20, perPeer: Limits.playlistBytes + (4 << 20))
     package static let outgoingReplies = Budget(for: "replies not yet taken", total: 64 << 20, perPeer: 48 << 20)
     /// What has been parsed of long lists, while more of them is fetched.
     fileprivate static let listings = Budget(for: "lists being gathered", total: Listing.limit, perPeer: Listing.limit)

@@ -33,6 +33,19 @@ import Testing
         }
     }
 
+    @Test func theLargestPlaylistFitsBesideOtherRepliesFromItsMachine() async throws {
+        let song = Budget.incomingReplies.claim(for: "127.0.0.1")
+        try song.resize(to: Limits.replyBytes)
+        let playlist = String(repeating: "#", count: Limits.playlistBytes)
+        for (excess, expected) in [("", Limits.playlistBytes), ("#", nil)] {
+            try await answering("HTTP/1.1 200 OK\r\n\r\n\(playlist)\(excess)") { url in
+                let reply = try await HTTPCall("GET", url).stream().finish(after: [], limit: Limits.playlistBytes)
+                #expect(reply?.body.count == expected)
+            }
+        }
+        withExtendedLifetime(song) {}
+    }
+
     @Test func headersAreBoundedTogether() async throws {
         let header = "Padding: \(String(repeating: "x", count: 30_000))\r\n"
         try await answering("HTTP/1.1 200 OK\r\n\(header)\(header)\(header)\r\n") { url in
