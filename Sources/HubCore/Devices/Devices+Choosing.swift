@@ -88,7 +88,12 @@ extension Devices {
                 for await _ in self.changes() {
                     guard let device = choice.candidates(among: self.all).first, device.isOnline else { continue }
                     // A rival for a part of a name may yet answer, within the search's one second.
-                    return await self.discovery.settle(patiently: !choice.isCertain(of: device))
+                    await self.discovery.settle(patiently: !choice.isCertain(of: device))
+                    // A player's best facet may be the slowest to answer, and decides who keeps the queue.
+                    if choice.roles.contains(.player) {
+                        await self.discovery.finishReading(from: device.summary.address)
+                    }
+                    return
                 }
             })
     }

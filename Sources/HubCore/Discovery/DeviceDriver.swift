@@ -50,6 +50,15 @@ package enum Lead: Sendable {
     /// An address that the user gave or a scan found. With no port, the driver tries its usual ones.
     case host(IPv4Address, port: UInt16?)
 
+    /// Where a description is said to be. The other leads name none.
+    var location: WebAddress? {
+        switch self {
+        case .sighting(let sighting): WebAddress(sighting.location)
+        case .location(let location): location
+        case .service, .host: nil
+        }
+    }
+
     func bears(_ sign: Sign) -> Bool {
         switch (self, sign) {
         case (.sighting(let sighting), .ssdp(let target)): sighting.udn.contains(target)

@@ -25,12 +25,15 @@ package final class Discovery: Sendable {
         /// Probes under way, by location, so that a device's many announcements cause one.
         var probes: [String: Promise<[String]?>] = [:]
         var probesByHost: [IPv4Address: Int] = [:]
+        /// How many descriptions are being read from each host, whether they were announced or saved.
+        var readings: [String: Int] = [:]
         /// The ids of the devices that a roll call has yet to hear from.
         var awaited: Set<String> = []
     }
     let state = Mutex(State())
     /// Ticks when the last probe that was under way has ended.
     let idleness = Broadcast<Void>()
+    private let readingEnds = Broadcast<Void>()
     let mdns: MulticastDNS
     let tasks: TaskPool
     private let network: Network
@@ -114,6 +117,22 @@ package final class Discovery: Sendable {
         let idle = idleness.subscribe(keeping: 1)
         guard state.withLock({ !$0.probes.isEmpty }) else { return }
         await idle.waitForNext(atMost: .milliseconds(patiently ? 700 : 200))
+    }
+
+    /// Waits until no description is being read from the host.
+    func finishReading(from host: String) async {
+        var ends = readingEnds.subscribe(keeping: 1).makeAsyncIterator()
+        while state.withLock({ $0.readings[host] != nil }), await ends.next() != nil {}
+    }
+
+    private func countReading(from host: String?, by change: Int) {
+        guard let host else { return }
+        let areAllRead = state.withLock { state in
+            let count = state.readings[host, default: 0] + change
+            state.readings[host] = count > 0 ? count : nil
+            return count == 0
+        }
+        if areAllRead { readingEnds.send(()) }
     }
 
     // MARK: Addresses
@@ -205,7 +224,10 @@ package final class Discovery: Sendable {
     func follow(
         _ lead: Lead, with chosen: (any DeviceDriver)? = nil, within limit: Duration, hasRestarted: Bool = false
     ) async -> (ids: [String], failure: Failure?) {
-        await withThrowingTaskGroup(of: [String].self) { group in
+        let host = lead.location?.host
+        countReading(from: host, by: 1)
+        defer { countReading(from: host, by: -1) }
+        return await withThrowingTaskGroup(of: [String].self) { group in
             for driver in chosen.map({ [$0] }) ?? lead.drivers(among: drivers) {
                 group.addTask {
                     let facets = try await withDeadline(limit, waitingFor: "It") { try await driver.probe(lead) }
