@@ -3,6 +3,9 @@ import Glibc
 import HearthBase
 
 extension String {
+    /// Without spaces and punctuation, unless it has nothing else.
+    package var lettersAndDigits: String { filter { $0.isLetter || $0.isNumber }.nonEmpty ?? self }
+
     /// The form in which text is compared: without case, accents, or differences of width and normalisation.
     package var folded: String {
         guard utf8.contains(where: { $0 >= 0x80 }) else { return lowercasedASCII }

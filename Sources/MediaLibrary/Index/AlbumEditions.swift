@@ -30,7 +30,7 @@ enum AlbumEditions {
             }
             let (short, long) = title.utf8.count <= other.title.utf8.count ? (title, other.title) : (other.title, title)
             return (28...30).contains(short.utf8.count) && long.hasPrefix(short)
-                || letters(of: short) == letters(of: long)
+                || short.lettersAndDigits == long.lettersAndDigits
         }
     }
 
@@ -38,10 +38,6 @@ enum AlbumEditions {
     private static let mostDrift = 5_000
     /// More files than this with nearly one title are no song in several formats.
     private static let mostForms = 200
-
-    private static func letters(of title: String) -> String {
-        title.filter { $0.isLetter || $0.isNumber }.nonEmpty ?? title
-    }
 
     struct Edition {
         /// Tells it from the others for as long as its tags and its folder stay.
@@ -53,7 +49,9 @@ enum AlbumEditions {
 
         /// For each file that is not the best of its song, the one that is.
         var primes: [Int: Int] {
-            let alike = packs.flatMap { Dictionary(grouping: $0) { letters(of: String($0.title.prefix(24))) }.values }
+            let alike = packs.flatMap {
+                Dictionary(grouping: $0) { String($0.title.prefix(24)).lettersAndDigits }.values
+            }
             let songs = alike.flatMap { files in
                 files.count <= mostForms ? [files] : Array(Dictionary(grouping: files, by: \.position).values)
             }.filter { $0.count <= mostForms }.flatMap(Self.songs)

@@ -197,7 +197,7 @@ struct VideoFolder {
     }
 
     private static func key(of title: String) -> String {
-        title.folded.filter { $0.isLetter || $0.isNumber }.nonEmpty ?? title
+        title.folded.lettersAndDigits
     }
 
     private static func read(_ entry: FolderListing.Entry, in folder: String) throws -> NFO? {
