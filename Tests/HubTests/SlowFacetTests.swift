@@ -7,7 +7,7 @@ import Testing
 
 @testable import HubCore
 
-/// A lone command must not settle for a player's lesser facet because the better one is slower to describe itself.
+/// A lone command must not settle for a player's lesser facet because the better one is slower to answer.
 @Suite(.sealedNetwork) struct SlowFacetTests {
     private struct View: Facet {
         let record: FacetRecord
@@ -43,14 +43,13 @@ import Testing
         }
     }
 
-    @Test func soDoesOneThatIsBeingFound() async throws {
+    @Test func soDoesANewOneThatAnswersForEachAtAnotherMoment() async throws {
         try await withHub(isServing: false, drivers: [AmplifierDriver.self]) { hub in
             async let device = hub.devices.resolve("study", as: .player)
             try await eventually("it searches") { hub.devices.discovery.state.withLock { $0.browser != nil } }
-            await withDiscardingTaskGroup { group in
-                for location in AmplifierDriver.views.reversed().compactMap({ WebAddress($0.record.location) }) {
-                    group.addTask { _ = await hub.devices.discovery.follow(.location(location), within: .seconds(30)) }
-                }
+            for location in AmplifierDriver.views.compactMap({ WebAddress($0.record.location) }) {
+                _ = await hub.devices.discovery.follow(.location(location), within: .seconds(30))
+                try await Task.sleep(for: .milliseconds(100))
             }
             #expect(try await Set(device.facets.map(\.record.id)) == ["plain", "full"])
         }

@@ -87,15 +87,19 @@ extension Devices {
             {
                 for await _ in self.changes() {
                     guard let device = choice.candidates(among: self.all).first, device.isOnline else { continue }
-                    // A rival for a part of a name may yet answer, within the search's one second.
-                    await self.discovery.settle(patiently: !choice.isCertain(of: device))
-                    // A player's best facet may be the slowest to answer, and decides who keeps the queue.
-                    if choice.roles.contains(.player) {
-                        await self.discovery.finishReading(from: device.summary.address)
-                    }
-                    return
+                    let isNew = saved.isEmpty && choice.address == nil
+                    return await self.awaitOtherAnswers(after: device, isNew: isNew, for: choice)
                 }
             })
+    }
+
+    /// A device answers each search at a random moment within a second. So a rival for a part of a name may yet
+    /// answer, and so may the facet of a new player that keeps a queue, which is better than one that does not.
+    private func awaitOtherAnswers(after device: Device, isNew: Bool, for choice: DeviceChoice) async {
+        let wantsPlayer = choice.roles.contains(.player)
+        let mayHaveBetterFacet = wantsPlayer && isNew && !device.summary.features.contains(.queue)
+        await discovery.settle(patiently: mayHaveBetterFacet || !choice.isCertain(of: device))
+        if wantsPlayer { await discovery.finishReading(from: device.summary.address) }
     }
 
     private func only(_ choice: DeviceChoice) throws -> Device {
