@@ -69,6 +69,7 @@ let hubModules = [
     module("HubControl", imports: core + ["MediaConversion", "MediaLibrary", "MediaReading"]),
     module("HubLive", imports: core + ["MediaEngine", "Realtime"]),
     module("HubLocal", imports: core + ["MediaEngine", "MediaLibrary", "MediaReading"]),
+    module("HubHome", imports: core + ["HubControl", "MediaLibrary"]),
     module("SimulatorSupport", imports: ["HearthBase", "HearthNet"]),
 ]
 
@@ -92,10 +93,11 @@ let protocolModules = [
 }
 
 let topModules: [Target] = [
-    module("Hub", imports: core + features + names(endingIn: "Driver", "Hosting")),
-    module("WebAPI", imports: core + features + ["Hub", "CQREncode"], plugins: ["EmbedWeb"]),
+    module("Hub", imports: core + features + ["HubHome"] + names(endingIn: "Driver", "Hosting")),
+    module("WebAPI", imports: core + features + ["Hub", "HubHome", "CQREncode"], plugins: ["EmbedWeb"]),
     .executableTarget(
-        name: "hearthcast", dependencies: (core + features + ["Hub", "WebAPI", "CMalloc"]).map { .target(name: $0) },
+        name: "hearthcast",
+        dependencies: (core + features + ["Hub", "HubHome", "WebAPI", "CMalloc"]).map { .target(name: $0) },
         swiftSettings: settings, plugins: ["CheckImports"]),
     .plugin(name: "CheckImports", capability: .buildTool()),
     .plugin(name: "EmbedWeb", capability: .buildTool()),
@@ -105,7 +107,9 @@ let testing: [Target] = [
     .target(name: "TestSupport", dependencies: ["HearthBase", "HearthNet"], path: "Tests/Support"),
     .target(
         name: "HubTestSupport",
-        dependencies: (core + features + ["Hub", "SimulatorSupport", "TestSupport"]).map { .target(name: $0) },
+        dependencies: (core + features + ["Hub", "HubHome", "SimulatorSupport", "TestSupport"]).map {
+            .target(name: $0)
+        },
         path: "Tests/HubSupport"),
     .executableTarget(
         name: "simulate", dependencies: names(endingIn: "Simulator").map { .target(name: $0) },
@@ -123,6 +127,7 @@ let testing: [Target] = [
     tests(of: "Realtime"),
     tests(of: "HubCore"),
     tests(of: "HubControl"),
+    tests(of: "HubHome"),
     tests(of: "HubLive"),
     tests(of: "HubLocal"),
     tests(of: "Hub", with: ["HubTestSupport"]),

@@ -2,6 +2,7 @@ import BeamDriver
 import HearthBase
 import HubControl
 import HubCore
+import HubHome
 import HubLive
 import HubLocal
 import RokuDriver
@@ -14,6 +15,7 @@ package final class Hub: Sendable {
         package var core = Core.Options()
         package var server = MediaServer.Options()
         package var player = LocalPlayer.Options()
+        package var household = Household.Options()
 
         package init() {}
     }
@@ -32,6 +34,7 @@ package final class Hub: Sendable {
     package let core: Core
     package let remotes: Remotes
     package let playback: Playback
+    package let household: Household
     package let listening: Listening
     package let screens: Screens
     package let server: MediaServer
@@ -46,6 +49,8 @@ package final class Hub: Sendable {
         remotes = Remotes(core)
         server = try MediaServer(core, options: options.server)
         playback = try Playback(core, library: server.library)
+        household = try Household(
+            core, playback: playback, remotes: remotes, library: server.library, options: options.household)
         listening = Listening(core, playback: playback)
         screens = Screens(core, playback: playback)
         tabs = Tabs(devices: core.devices)
@@ -62,7 +67,7 @@ package final class Hub: Sendable {
             "The library": server.run, "Following remotes": remotes.run, "Following players": playback.run,
         ]
         await withDiscardingTaskGroup { group in
-            for (name, service) in Array(services) + Array(host.services) {
+            for (name, service) in Array(services) + Array(host.services) + Array(household.services) {
                 group.addTask { await self.core.supervisor.keep(name, service) }
             }
         }
@@ -91,6 +96,7 @@ package final class Hub: Sendable {
     /// Removes a device and all that is saved of it. One that is still on the network comes back when it is next heard.
     package func forget(_ device: Device) async throws {
         guard !device.records.isEmpty else { return try await playback.forget(device) }
+        await attempt("Dropping a room's timers") { try await household.forget(device) }
         try devices.forget(device)
         // A queue that is left behind is dropped in time, as that of any player that is no longer listed.
         await attempt("Dropping a player's queue") { try await playback.forget(device) }

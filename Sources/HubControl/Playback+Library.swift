@@ -6,6 +6,12 @@ import MediaModel
 
 /// Conversions of the hub's own library, for TVs that browse it by themselves.
 extension Playback {
+    var negotiatorForAnyTV: FormatNegotiator {
+        FormatNegotiator(
+            profile: .plainTV, hubOrigin: { "" }, services: services, libraries: services.core.libraryOrigins,
+            lessons: nil, needsOwnSeeking: false)
+    }
+
     /// A file in a form that any TV plays.
     ///
     /// - Parameter path: Where the media port serves the file itself.
@@ -14,10 +20,7 @@ extension Playback {
     {
         let track = Track(url: path, kind: MediaKind(mimeType: type.mimeType) ?? .video, mimeType: type.mimeType)
         let item = MediaItem(MediaRef(.address(path), namedBy: .network), track: track)
-        let negotiator = FormatNegotiator(
-            profile: .plainTV, hubOrigin: { "" }, services: services, libraries: services.core.libraryOrigins,
-            lessons: nil, needsOwnSeeking: false)
-        let conversion = try await negotiator.conversion(of: item)
+        let conversion = try await negotiatorForAnyTV.conversion(of: item)
         return try await services.streams.respond(to: request, by: Streams.Order(source: path, conversion: conversion))
     }
 

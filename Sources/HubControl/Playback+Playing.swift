@@ -20,9 +20,11 @@ package enum Selection: Sendable {
     case entries([LocalEntry], files: [LocalFile], namedBy: Provenance)
     case library(String?, ids: [String], paths: [String])
     case station(String)
+    /// A station that is not saved. Its addresses have a browser's rights, whoever plays it.
+    case stream(name: String, url: String, logo: String?)
 
     /// The address, if it is just one.
-    fileprivate var link: String? {
+    package var link: String? {
         guard case .entries(let entries, _, _) = self, entries.count == 1 else { return nil }
         return entries[0].isFile ? nil : entries[0].track.url
     }
@@ -40,6 +42,8 @@ package struct PlayOptions: Sendable {
     package var shuffle: Bool?
     /// For each of the entries that has such tracks.
     package var choices = TrackChoices()
+    /// What was chosen for it before. It counts where `choices` say nothing, and need not fit.
+    package var remembered = TrackChoices()
 
     package init() {}
 
@@ -66,7 +70,7 @@ extension Playback {
             return try await using(device.id) { session, _ in
                 try await opener.open(link: link)
                 return try await session.perform { _, _ in
-                    await session.hubQueue.forget()
+                    try await undoably(.replace, in: session) { await session.hubQueue.forget() }
                     await session.releaseUnusedFiles(adding: [])
                 }
             }
@@ -80,7 +84,10 @@ extension Playback {
                 unplaced.withLock { $0 = Set(shared.flatMap(CastLibrary.castPaths)) }
             }
         }
-        for place in found.indices { found[place].choices = options.choices }
+        let choices = TrackChoices(
+            audio: options.choices.audio ?? options.remembered.audio,
+            subtitles: options.choices.subtitles ?? options.remembered.subtitles)
+        for place in found.indices { found[place].choices = choices }
         let items = found
         var options = options
         if case .library(let library, _, _) = selection, let id = options.firstID {
@@ -107,7 +114,7 @@ extension Playback {
                 }
                 do {
                     guard options.placement != .replace else {
-                        return try await Self.replace(in: session, with: items, options)
+                        return try await replace(in: session, with: items, options)
                     }
                     let first = try await queue.add(items, next: options.placement != .last)
                     if options.placement == .now {
@@ -150,7 +157,7 @@ extension Playback {
         let status = try await using(destination.id) { [options] session, _ in
             let items = try await services.files.copies(of: queue, negotiator: session.link.negotiator())
             return try await edit(session, adding: items) { _, _ in
-                try await Self.replace(in: session, with: items, options)
+                try await replace(in: session, with: items, options)
                 // Not every player has every mode, and a station has none.
                 if let mode = report.mode, report.queueIndex != nil {
                     await attempt("Setting the mode") { try await session.queue.setMode(mode) }
@@ -186,15 +193,15 @@ extension Playback {
         }
     }
 
-    private static func replace(
-        in session: PlayerSession, with items: [MediaItem], _ options: PlayOptions
-    ) async throws {
-        let queue = try await session.queue(for: items)
+    private func replace(in session: PlayerSession, with items: [MediaItem], _ options: PlayOptions) async throws {
         let index =
             options.index
             ?? (options.shuffle == true ? items.indices.randomElement() : options.shuffle == false ? 0 : nil)
-        try await queue.replace(with: items, playing: index, from: options.position, shuffle: options.shuffle)
-        if queue is DeviceQueue { await session.hubQueue.forget() }
+        try await undoably(.replace, in: session) {
+            let queue = try await session.queue(for: items)
+            try await queue.replace(with: items, playing: index, from: options.position, shuffle: options.shuffle)
+            if queue is DeviceQueue { await session.hubQueue.forget() }
+        }
     }
 
     /// `start` is where the selection begins in its one item, if it is a chapter.
@@ -205,7 +212,9 @@ extension Playback {
         case .library(let library, let ids, let paths):
             return try await libraries.items(library, ids: ids, paths: paths)
         case .station(let name):
-            return ([try await stations.item(of: stations.station(name), sources: services.sources)], nil)
+            return ([try await stations.item(of: stations.station(name))], nil)
+        case .stream(let name, let url, let logo):
+            return ([try await stations.item(called: name, at: url, logo: logo, namedBy: .network)], nil)
         case .entries(let entries, let files, let namer):
             guard !entries.isEmpty else {
                 throw Failure(
@@ -235,7 +244,7 @@ extension Playback {
 extension MediaItem {
     /// Whether the hub may fetch it for whoever named it. A player may report any address, such as one of its own
     /// services', or one on this machine that somebody else gave it.
-    var isFetchable: Bool {
+    package var isFetchable: Bool {
         switch ref.target {
         case .file, .sharedFile: true
         case .live: false

@@ -59,7 +59,7 @@ extension Playback {
                 switch change {
                 case .remove(let places):
                     try await check(places)
-                    try await queue.remove(at: Set(places))
+                    try await undoably(.remove, in: session, places: places) { try await queue.remove(at: Set(places)) }
                 case .move(let place, let destination):
                     try await check([place, destination])
                     if place != destination { try await queue.move(from: place, to: destination) }
@@ -67,7 +67,7 @@ extension Playback {
                     try await check([place])
                     try await queue.jump(to: place, from: nil)
                 case .clear:
-                    try await queue.clear()
+                    try await undoably(.clear, in: session) { try await queue.clear() }
                 }
             }
         }

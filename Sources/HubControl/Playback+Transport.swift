@@ -89,6 +89,19 @@ extension Playback {
         }
     }
 
+    /// Pauses a player if it is playing, and stops one that will not pause, as many will not on a station.
+    package func silence(_ wanted: String?) async throws -> PlayerStatus {
+        try await using(wanted) { session, _ in
+            try await session.perform { queue, report in
+                guard report.isMoving else { return }
+                do { try await queue.pause() } catch let refusal as Failure where !refusal.isAboutConnection {
+                    // The room that it plays along with may have been paused just before.
+                    if try await session.link.player.report().isMoving { try await queue.stop() }
+                }
+            }
+        }
+    }
+
     /// Seeks to `position`, or by `offset` from where the player is.
     package func seek(_ wanted: String?, position: Double?, offset: Double?) async throws -> PlayerStatus {
         let isInRange = (position ?? 0) >= 0 && abs(position ?? offset ?? 0) < 1e6

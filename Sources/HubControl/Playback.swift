@@ -17,11 +17,13 @@ package final class Playback: Sendable {
         services = try PlaybackServices(core)
         libraries = Libraries(core: core, shared: library, artwork: services.artwork)
         uploads = Uploads(folder: core.options.folders.cache + "/uploads", casts: core.casts)
-        stations = Stations(store: core.store, events: core.events)
+        stations = Stations(
+            store: core.store, events: core.events, sources: services.sources, artwork: services.artwork)
         rooms = Rooms(core: core, volumeTurns: services.volumeTurns)
     }
 
     package var artwork: Artwork { services.artwork }
+    package var viewings: Viewings { services.store.viewings }
     var devices: Devices { services.core.devices }
 
     /// Takes up the queues that were playing when the hub last ran, and keeps each session with its device.

@@ -105,6 +105,23 @@ extension Library {
         }
     }
 
+    /// Those of these files that belong to a book.
+    package func spokenFiles(among ids: [Int]) async throws -> Set<Int> {
+        try await query { catalog in
+            let query = "SELECT 1 FROM file WHERE id = ? AND isSpoken"
+            return Set(try ids.filter { try catalog.database.row(query, $0) { _ in true } != nil })
+        }
+    }
+
+    /// The chapters of a book's file, as they are listed. They may come from a cue sheet.
+    package func chapters(in file: Int) async throws -> [Chapter] {
+        try await query { catalog in
+            try catalog.database.rows("SELECT title, excerpt FROM file WHERE source = ? ORDER BY track", file) {
+                Chapter(title: $0.text(0), start: Excerpt($0.text(1))?.start ?? 0)
+            }
+        }
+    }
+
     private func locate(_ id: Int) async throws -> (path: String, entry: LibraryFile?) {
         let (path, entry) = try await query { (try Self.path(of: id, in: $0.database), try $0.file(id)) }
         // A folder stops being served the moment it is unshared, before the index has caught up.

@@ -27,6 +27,8 @@ package struct MediaInfo: Codable, Equatable, Sendable {
     package var container: String?
     /// Set only by a probe that was asked for it.
     package var timeline: Timeline?
+    /// Set only by a probe.
+    package var chapters: [Chapter]?
 
     /// A length that a file, a server or a site states, unless no media has it.
     package static func plausible(duration: Double) -> Double? { (0.001..<1e7).contains(duration) ? duration : nil }

@@ -54,6 +54,10 @@ package struct MediaItem: Equatable, Sendable {
     package var choices = TrackChoices()
     /// For a track of a CD image whose location is still the image's path. Once it is served, its address says this.
     package var excerpt: Excerpt?
+    /// Its id in the library that listed it, unless that is the hub's own.
+    package var entryID: String?
+    /// Whether the hub's own library takes it for an audiobook's file, however short.
+    package var isPartOfBook = false
 
     package init(_ ref: MediaRef, info: MediaInfo, form: Form) {
         self.ref = ref

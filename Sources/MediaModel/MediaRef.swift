@@ -72,6 +72,11 @@ package struct MediaRef: Equatable, Sendable {
         }
     }
 
+    /// The `FileID` in a key, if that is a file's.
+    package static func file(inKey key: String) -> Int? {
+        key.hasPrefix("file:") ? Int(key.dropFirst("file:".count), radix: 16) : nil
+    }
+
     /// The path, if it was named by one.
     package var path: String? { if case .file(let path) = target { path } else { nil } }
 

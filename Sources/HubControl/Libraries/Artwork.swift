@@ -12,7 +12,8 @@ package final class Artwork: Sendable {
     /// Ids are kept in two generations of this many bytes, so that the recently shown ones always work.
     private static let generationSize = 4 << 20
 
-    private static let ownPrefix = "own-"
+    /// What the ids of the hub's own pictures begin with.
+    private static let ownPrefixes: [Thumbnails.Size: String] = [.medium: "own-", .large: "large-"]
 
     private let mediaPort: MediaPort
     private let addresses = Mutex((recent: [String: String](), older: [String: String](), size: 0))
@@ -20,10 +21,14 @@ package final class Artwork: Sendable {
     init(mediaPort: MediaPort) { self.mediaPort = mediaPort }
 
     /// That of a picture in the hub's own library. It needs no remembering, so a page that names it can be kept.
-    static func path(forOwn file: Int) -> String { route + ownPrefix + String(file, radix: 16) }
+    static func path(forOwn file: Int) -> String { path(forOwn: file, size: .medium) }
+
+    static func path(forOwn file: Int, size: Thumbnails.Size) -> String {
+        route + ownPrefixes[size, default: ""] + String(file, radix: 16)
+    }
 
     /// Nil for an address that is not theirs to name.
-    func path(for url: String?, namedBy namer: Provenance) -> String? {
+    package func path(for url: String?, namedBy namer: Provenance) -> String? {
         path(for: url.flatMap { WebAddress($0).map(namer.mayName) == true ? $0 : nil })
     }
 
@@ -37,9 +42,14 @@ package final class Artwork: Sendable {
         return Self.route + id
     }
 
+    /// Whether a path is one of those, which may be saved.
+    package static func isLasting(_ path: String) -> Bool { path.hasPrefix(route) && ownPath(of: path.fileName) != nil }
+
     private static func ownPath(of id: String) -> String? {
-        guard id.hasPrefix(ownPrefix), let file = UInt(id.dropFirst(ownPrefix.count), radix: 16) else { return nil }
-        return "\(MediaPort.libraryPrefix)\(Thumbnails.Size.medium.rawValue)/\(String(file, radix: 16)).jpg"
+        guard let (size, prefix) = ownPrefixes.first(where: { id.hasPrefix($0.value) }),
+            let file = UInt(id.dropFirst(prefix.count), radix: 16)
+        else { return nil }
+        return "\(MediaPort.libraryPrefix)\(size.rawValue)/\(String(file, radix: 16)).jpg"
     }
 
     package func picture(_ id: String) async throws -> HTTPResponse {
@@ -51,7 +61,10 @@ package final class Artwork: Sendable {
         call.sizeLimit = Limits.attachmentBytes
         let reply = try await call.send()
         // Only kinds of picture that cannot carry a script.
-        let types = ["image/jpeg", "image/jpg", "image/png", "image/webp", "image/gif"]
+        let types = [
+            "image/jpeg", "image/jpg", "image/png", "image/webp", "image/gif", "image/x-icon",
+            "image/vnd.microsoft.icon",
+        ]
         guard reply.isSuccess, let type = reply.headers.contentType, types.contains(type) else { throw missing }
         return HTTPResponse(
             headers: ["Content-Type": type, "Cache-Control": "private, max-age=86400"], body: .bytes(reply.body))

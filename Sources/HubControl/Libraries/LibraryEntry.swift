@@ -23,11 +23,15 @@ package struct LibraryEntry: Codable, Sendable {
     package var childCount: Int?
     /// A path on the web port.
     package var artwork: String?
+    /// For a photo: the path of one that fills a screen.
+    package var picture: String?
 
     // Only the hub's own library tells the rest.
 
     /// What it is, where that says more than `kind`.
     package var category: Category?
+    /// The id of its album, book, season or month.
+    package var albumID: String?
     package var year: Int?
     package var originalYear: Int?
     /// For an episode, these are its number and its season's.
@@ -54,10 +58,17 @@ package struct LibraryPage: Codable, Sendable {
 }
 
 extension LibraryEntry {
+    /// An item of another library, as it was listed when it was last played.
+    package init(_ listed: Viewing.Listed, library: String, artwork pictures: Artwork) {
+        self.init(
+            id: listed.id, title: listed.title, container: false, library: library, parent: LibraryNode.rootID,
+            kind: listed.kind, artwork: pictures.path(for: listed.artwork, namedBy: .network))
+    }
+
     /// An object of the hub's own library.
     ///
     /// - Parameter container: The id of the container that lists it; nil for its home.
-    init(_ object: LibraryObject, in container: String?, library: String, artwork pictures: Artwork) {
+    package init(_ object: LibraryObject, in container: String?, library: String, artwork pictures: Artwork) {
         let (path, parent) = object.place(in: container)
         self.init(
             id: path.text, title: object.title, container: object.isContainer, library: library, parent: parent,
@@ -88,6 +99,8 @@ extension LibraryEntry {
         duration = tags.duration
         artwork = file.art.map(Artwork.path(forOwn:))
         category = file.kind == .spoken ? .chapter : file.isFilm ? .film : file.isEpisode ? .episode : nil
+        picture = file.kind == .photo ? Artwork.path(forOwn: file.id, size: .large) : nil
+        albumID = file.album.map { ObjectID.collection($0).description }
         year = Self.year(of: tags.date)
         originalYear = Self.year(of: tags.originalDate)
         track = tags.track

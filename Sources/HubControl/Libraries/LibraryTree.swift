@@ -90,8 +90,7 @@ struct LibraryTree: Sendable {
         var listing = Budget.Listing()
         let isWhole = try await walk(from: [LibraryNode.rootID], limit: Self.crawlLimit) { nodes in
             for node in nodes {
-                let names = [node.title, node.info.artist, node.info.album].compactMap(\.self).joined(separator: " ")
-                    .folded
+                let names = node.foldedNames
                 if words.allSatisfy(names.contains), seen.insert(node.forms.first?.url ?? node.id).inserted {
                     try listing.add([node.id, names, node.artwork] + node.forms.map(\.url))
                     found.append(node)
@@ -101,7 +100,7 @@ struct LibraryTree: Sendable {
         return LibraryNode.Page(Array(found.dropFirst(start).prefix(limit)), total: isWhole ? found.count : nil)
     }
 
-    private func children(of id: String) async throws -> [LibraryNode] {
+    func children(of id: String) async throws -> [LibraryNode] {
         try await browser.children(of: id, from: 0, limit: Limits.queueEntries + 1).nodes
     }
 

@@ -10,14 +10,15 @@ struct OwnLibrary: Sendable {
     let artwork: Artwork
 
     /// A stretch of a container's children, as the JSON of a `LibraryPage`.
-    func children(of id: String, from start: Int, limit: Int) async throws -> [UInt8] {
+    func children(of id: String, as arrangement: Arrangement, from start: Int, limit: Int) async throws -> [UInt8] {
         guard let path = ObjectPath(id.trimmed) else { throw Failure.noObject }
         var style = PageStyle(name: "JSON \(device.id)", container: path.text, separator: UInt8(ascii: ",")) {
             try JSON.encode(entry($0, in: path.text))
         }
         // The id of another site's picture is forgotten unless it is handed out again.
         style.isLasting = { if case .link = $0 { false } else { true } }
-        let page = try await library.page(of: .children(of: path.object), from: start, count: limit, in: style)
+        let page = try await library.page(
+            of: arrangement.listing(of: path.object), from: start, count: limit, in: style)
         // Keys are sorted, so the entries come first, and the first bracket is theirs.
         var json = try JSON.encode(self.page([], total: page.total))
         json.insert(contentsOf: page.bytes, at: json.firstIndex(of: UInt8(ascii: "]")) ?? 0)
@@ -37,12 +38,8 @@ struct OwnLibrary: Sendable {
         return trail
     }
 
-    /// What has every word in its title, artist or album.
-    func search(_ text: String, from start: Int, limit: Int) async throws -> HubControl.LibraryPage {
-        let words = text.split(whereSeparator: \.isWhitespace).prefix(8).map { word in
-            Filter.any([.title, .artist, .album].map { .compare($0, .contains, String(word)) })
-        }
-        let found = try await library.search(.all(words), from: start, count: limit)
+    func search(_ filter: Filter, from start: Int, limit: Int) async throws -> HubControl.LibraryPage {
+        let found = try await library.search(filter, from: start, count: limit)
         return page(found.objects.map { entry($0, in: nil) }, total: found.total)
     }
 
@@ -54,6 +51,7 @@ struct OwnLibrary: Sendable {
         let files = items.map(\.sharedFile)
         let chapters = try await library.chapters(among: files.compactMap(\.self))
         let books = files.map { $0.flatMap { chapters[$0]?.file } }
+        let spoken = try await library.spokenFiles(among: files.compactMap(\.self)).union(chapters.values.map(\.file))
         var whole: [MediaItem] = []
         for place in items.indices {
             guard let book = books[place] else {
@@ -62,6 +60,9 @@ struct OwnLibrary: Sendable {
             }
             guard place == 0 || books[place - 1] != book else { continue }
             whole.append(try await item(ObjectID.file(book).description) ?? items[place])
+        }
+        for place in whole.indices {
+            whole[place].isPartOfBook = whole[place].sharedFile.map(spoken.contains) ?? false
         }
         return (whole, items.count == 1 ? chapters.first?.value.start : nil)
     }

@@ -17,6 +17,7 @@ actor DeviceQueue: PlayerQueue {
     /// The addresses that were handed over and lead to this process.
     private var served: Set<String> = []
     private var lastActive = ContinuousClock.now
+    private var notedPosition: Double?
     /// Why an entry was left out.
     private var problem: String?
     /// Where it last was in its queue, for going back there after a live stream.
@@ -67,8 +68,10 @@ actor DeviceQueue: PlayerQueue {
         if report.state != .stopped { lastActive = .now }
         guard let track = report.track else { return report }
         var shown = report
-        if let position = report.position, let item = resumedItem(behind: track) {
-            store.noteProgress(of: item, at: position, duration: track.duration)
+        if let position = report.position, exchange(&notedPosition, with: position) != position,
+            let item = resumedItem(behind: track)
+        {
+            store.noteProgress(of: item, at: position, duration: track.duration, on: link.player.record.id)
         }
         if let cue = handed[track.url]?.cue {
             shown.delivery = cue.delivery
@@ -166,6 +169,18 @@ actor DeviceQueue: PlayerQueue {
         if position > 0 { await link.wind(to: position) }
     }
 
+    func carry(_ choices: TrackChoices, to places: [Int]) async throws {
+        let items = try await all()
+        let negotiator = await link.negotiator()
+        noteEdit()
+        for place in places where items.indices.contains(place) {
+            var item = items[place]
+            item.choices = choices
+            try await keeper.insert([handOver(negotiator.cue(for: item), of: item)], at: place + 1)
+            try await keeper.remove(at: place)
+        }
+    }
+
     /// Gives the player a safer plan for a track of ours that it has just died on. Returns whether there was one.
     private func tryAgain() async throws -> Bool {
         guard last.problem != nil, last.blamesMedia, let place = last.queueIndex, let (url, since) = untried.take(),
@@ -233,6 +248,8 @@ actor DeviceQueue: PlayerQueue {
         guard let position else { return try await windToResumePoint() }
         if position > 0 { await link.wind(to: position) }
     }
+
+    func point(at index: Int) { lastIndex = index }
 
     private func start(at index: Int) async throws {
         try await keeper.jump(to: index)

@@ -90,7 +90,11 @@ extension HubQueue {
 
     func noteProgress() {
         guard let watch, let item = entries[watch.current.entry] else { return }
-        store.noteProgress(of: item, at: watch.estimate(at: now()), duration: watch.current.track.duration)
+        // A film that is left paused or stopped must not undo a mark that was made by hand since.
+        let position = watch.estimate(at: now())
+        let hasRested = watch.isResting && stored.progress.watch?.isResting == true
+        guard exchange(&notedPosition, with: position) != position, !hasRested else { return }
+        store.noteProgress(of: item, at: position, duration: watch.current.track.duration, on: playerID)
     }
 
     /// Returns whether the player was told anything.

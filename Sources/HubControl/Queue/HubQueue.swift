@@ -31,6 +31,7 @@ actor HubQueue: PlayerQueue {
     var lastRestart: (entry: Int, position: Double)?
     /// Where a stream was stopped because the player refused to pause it.
     var heldPosition: Double?
+    var notedPosition: Double?
     var problem: String?
     var couldSave = true
     /// Changes with the entries or their order.
@@ -180,6 +181,13 @@ actor HubQueue: PlayerQueue {
         try await begin(state.queue.ids[index], from: position)
     }
 
+    func point(at index: Int) {
+        guard watch?.isResting != false, state.queue.ids.indices.contains(index) else { return }
+        watch = nil
+        state.progress.current = state.queue.ids[index]
+        checkpoint()
+    }
+
     func next() async throws {
         guard let first = state.queue.first else { throw Failure.nothingQueued }
         guard let id = state.progress.current.map({ state.queue.entry(after: $0, isSkip: true) }) ?? first else {
@@ -251,6 +259,15 @@ actor HubQueue: PlayerQueue {
             throw error
         }
         await attempt("Saving a choice of tracks") { try await store.saveEntries([item], from: id, of: playerID) }
+    }
+
+    func carry(_ choices: TrackChoices, to places: [Int]) async throws {
+        for id in places.map({ state.queue.ids[$0] }) {
+            guard var item = entries[id] else { continue }
+            item.choices = choices
+            entries[id] = item
+            try await store.saveEntries([item], from: id, of: playerID)
+        }
     }
 
     /// Starts an entry at the user's wish.

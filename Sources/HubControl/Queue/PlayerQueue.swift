@@ -25,6 +25,8 @@ protocol PlayerQueue: Sendable {
 
     /// With no `position`, a video or a book starts where it was left.
     func jump(to index: Int, from position: Double?) async throws
+    /// While it is stopped, makes an entry the one that `resume` starts.
+    func point(at index: Int) async
     func next() async throws
     func previous() async throws
     func pause() async throws
@@ -33,6 +35,8 @@ protocol PlayerQueue: Sendable {
     func seek(to seconds: Double) async throws
     /// Plays the current entry on from where it is, with other tracks.
     func choose(_ choices: TrackChoices) async throws
+    /// Gives later entries those tracks too.
+    func carry(_ choices: TrackChoices, to places: [Int]) async throws
 }
 
 extension PlayerQueue {

@@ -25,16 +25,31 @@ struct PlaybackStore: Sendable {
             CREATE TABLE queue_edits (player TEXT NOT NULL, contents BLOB NOT NULL);
             CREATE INDEX queue_edits_by_player ON queue_edits (player);
             """,
+            "viewings, undo and logos": """
+            CREATE TABLE viewings (media TEXT PRIMARY KEY, is_watched INTEGER NOT NULL, seen REAL NOT NULL, duration REAL,
+                player TEXT, audio TEXT, subtitles TEXT, library TEXT, entry TEXT, title TEXT, kind TEXT, artwork TEXT);
+            CREATE TABLE undo_steps (id INTEGER PRIMARY KEY AUTOINCREMENT, player TEXT NOT NULL, action TEXT NOT NULL,
+                contents BLOB NOT NULL);
+            CREATE INDEX undo_steps_by_player ON undo_steps (player);
+            CREATE TABLE undo_entries (step INTEGER NOT NULL, item BLOB NOT NULL);
+            CREATE INDEX undo_entries_by_step ON undo_entries (step);
+            ALTER TABLE stations ADD COLUMN logo TEXT;
+            """,
         ])
 
     let store: Store
+    let viewings: Viewings
     private let resumePoints: ResumePoints
     let libraries: @Sendable () -> LibraryOrigins
 
-    init(_ store: Store, libraries: @escaping @Sendable () -> LibraryOrigins) throws {
+    init(
+        _ store: Store, libraries: @escaping @Sendable () -> LibraryOrigins,
+        announceProgress: @escaping @Sendable () -> Void = {}
+    ) throws {
         try store.migrate(Self.schema)
         self.store = store
         self.libraries = libraries
+        viewings = Viewings(store: store, announce: announceProgress)
         resumePoints = try ResumePoints(store: store)
         do { try adoptFormatOneResumePoints() } catch {
             Log.note("Resume points from an earlier version will be taken over at the next start. \(Failure(error))")
@@ -78,11 +93,11 @@ struct PlaybackStore: Sendable {
 
     /// Remembers the position in a video or in long sound. The first seconds change nothing, since a player may show
     /// them while it winds, and the closing credits count as the end.
-    func noteProgress(of item: MediaItem, at seconds: Double, duration: Double?) {
+    func noteProgress(of item: MediaItem, at seconds: Double, duration: Double?, on player: String? = nil) {
         guard let duration, item.isResumed(lasting: duration), seconds >= 10 else { return }
         let isOver = duration - seconds <= (item.info.kind == .video ? max(10, duration * 0.04) : 15)
         attempt("Saving a resume point") {
-            try resumePoints.set(isOver ? nil : seconds, in: item.ref)
+            try viewings.note(item, at: isOver ? nil : seconds, duration: duration, on: player)
             if isOver, let former = Self.byAddress(item) { try resumePoints.set(nil, in: former) }
         }
     }
@@ -93,8 +108,8 @@ extension MediaItem {
     private static let longSound = 20.0 * 60
 
     /// Whether it goes on where it was left.
-    func isResumed(lasting duration: Double?) -> Bool {
-        let isLong = (duration ?? 0) >= Self.longSound || form.url.fileExtension == "m4b"
+    package func isResumed(lasting duration: Double?) -> Bool {
+        let isLong = (duration ?? 0) >= Self.longSound || form.url.fileExtension == "m4b" || isPartOfBook
         return info.kind == .video || info.kind == .audio && isLong
     }
 }

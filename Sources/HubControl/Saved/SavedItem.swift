@@ -17,6 +17,9 @@ struct SavedItem: Codable, Equatable {
     private let audioChoice: String?
     private let subtitlesChoice: String?
     private let headers: [String: String]?
+    // Since format 5
+    private let entryID: String?
+    private let isPartOfBook: Bool?
 
     init(_ item: MediaItem) {
         track = SavedTrack(item.track)
@@ -29,6 +32,8 @@ struct SavedItem: Codable, Equatable {
         audioChoice = item.choices.audio?.description
         subtitlesChoice = item.choices.subtitles?.description
         headers = item.form.headers.isEmpty ? nil : item.form.headers
+        entryID = item.entryID
+        isPartOfBook = item.isPartOfBook.ifTrue
     }
 
     /// - Parameter libraries: Format 1 knew a library's entry only by its address.
@@ -48,6 +53,8 @@ struct SavedItem: Codable, Equatable {
             }
             ?? TrackChoices()
         item.form.headers = headers ?? [:]
+        item.entryID = entryID
+        item.isPartOfBook = isPartOfBook ?? false
         return ref == nil ? libraries.identified(item) : item
     }
 }

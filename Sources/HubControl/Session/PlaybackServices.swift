@@ -19,7 +19,8 @@ struct PlaybackServices: Sendable {
 
     init(_ core: Core) throws {
         self.core = core
-        store = try PlaybackStore(core.store) { core.libraryOrigins }
+        store = try PlaybackStore(
+            core.store, libraries: { core.libraryOrigins }, announceProgress: { core.events.send(.progressChanged) })
         sources = MediaSources(mediaPort: core.mediaPort)
         converter = Converter(folder: core.options.folders.cache + "/segments", tasks: core.tasks)
         streams = Streams(core, sources: sources, converter: converter)

@@ -193,6 +193,7 @@ actor PlayerSession {
         var status = PlayerStatus(report, of: device, picture: services.artwork.path)
         status.volume = loudness?.level
         status.muted = loudness?.isMuted
+        status.undo = attempt("Reading what can be undone") { try services.store.latestUndo(of: device.id) }
         let hasTimeline = status.kind == .audio || status.kind == .video
         status.canSeek = hasTimeline && liveNeeds == nil && (link.canSeek || report.seeksByRestarting)
         return status

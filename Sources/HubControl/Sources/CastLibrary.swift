@@ -85,12 +85,28 @@ final class CastLibrary: Sendable {
         }
     }
 
+    /// The path of the file behind each address of these items' pictures and subtitles.
+    func companions(of items: [MediaItem]) throws -> [String: String] {
+        var paths: [String: String] = [:]
+        for item in items where item.ref.path != nil {
+            for address in [item.artwork].compactMap(\.self) + item.subtitles.map(\.url) where paths[address] == nil {
+                paths[address] = try offer(behind: address)?.file.path
+            }
+        }
+        return paths
+    }
+
     /// The same items for another queue.
-    func copies(of items: [MediaItem], negotiator: FormatNegotiator?) async throws -> [MediaItem] {
+    ///
+    /// - Parameter formerFiles: Their `companions`, for items that have left their queue.
+    func copies(of items: [MediaItem], formerFiles: [String: String] = [:], negotiator: FormatNegotiator?) async throws
+        -> [MediaItem]
+    {
         var fileItems: [MediaItem] = []
         var files: [String: LocalFile] = [:]
         func path(behind address: String?) throws -> String? {
-            guard let file = try address.flatMap(offer(behind:))?.file else { return nil }
+            let former = address.flatMap { formerFiles[$0] }.map(LocalFile.init(path:))
+            guard let file = try address.flatMap(offer(behind:))?.file ?? former else { return nil }
             files[file.path] = file
             return file.path
         }

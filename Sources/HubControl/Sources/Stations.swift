@@ -10,17 +10,23 @@ package final class Stations: Sendable {
 
     private let store: Store
     private let events: HubEvents
+    private let sources: MediaSources
+    private let artwork: Artwork
     private let updates = Broadcast<[Station]>()
 
-    init(store: Store, events: HubEvents) {
+    init(store: Store, events: HubEvents, sources: MediaSources, artwork: Artwork) {
         self.store = store
         self.events = events
+        self.sources = sources
+        self.artwork = artwork
     }
 
     package func all() throws -> [Station] {
         try store.read { db in
-            try db.rows("SELECT id, name, url FROM stations ORDER BY id") {
-                Station(id: $0.int(0), name: $0.text(1), url: $0.text(2))
+            try db.rows("SELECT id, name, url, logo FROM stations ORDER BY id") {
+                Station(
+                    id: $0.int(0), name: $0.text(1), url: $0.text(2),
+                    artwork: artwork.path(for: $0.optionalText(3), namedBy: .network))
             }
         }
     }
@@ -33,7 +39,7 @@ package final class Stations: Sendable {
         try all().one(called: wanted, what: "station", listedBy: "radio", name: \.name) { String($0.id) == wanted }
     }
 
-    package func add(name: String, url: String, namedBy namer: Provenance) throws -> Station {
+    package func add(name: String, url: String, logo: String? = nil, namedBy namer: Provenance) throws -> Station {
         let name = try name.asName(of: "station")
         guard url.utf8.count <= 2048 else {
             throw Failure(.invalid, "A station's address may have at most 2,048 bytes.")
@@ -48,11 +54,11 @@ package final class Stations: Sendable {
             guard names.count < Self.limit else {
                 throw Failure(.limit, "At most \(Self.limit) stations are kept.", hint: "Remove one first.")
             }
-            try db.run("INSERT INTO stations (name, url) VALUES (?, ?)", name, url)
+            try db.run("INSERT INTO stations (name, url, logo) VALUES (?, ?, ?)", name, url, logo)
             return db.lastInsertedID
         }
         try announce()
-        return Station(id: id, name: name, url: url)
+        return Station(id: id, name: name, url: url, artwork: artwork.path(for: logo, namedBy: .network))
     }
 
     package func remove(_ wanted: String) throws -> Station {
@@ -63,15 +69,22 @@ package final class Stations: Sendable {
     }
 
     /// The station's stream as it is today.
-    func item(of station: Station, sources: MediaSources) async throws -> MediaItem {
+    func item(of station: Station) async throws -> MediaItem {
+        let logo = try store.read { try $0.row("SELECT logo FROM stations WHERE id = ?", station.id) { $0.text(0) } }
         let namer = Provenance(ofSaved: station.url)
-        guard var item = try await LinkResolver(namedBy: namer, sources: sources).items(at: station.url).first else {
-            throw Failure(.notFound, "\(station.name) has no stream.", hint: "Check its address.")
-        }
+        var item = try await item(called: station.name, at: station.url, logo: logo?.nonEmpty, namedBy: namer)
         item.ref = MediaRef(.station(id: station.id), namedBy: namer)
-        item.info.title = station.name
+        return item
+    }
+
+    func item(called name: String, at url: String, logo: String?, namedBy namer: Provenance) async throws -> MediaItem {
+        guard var item = try await LinkResolver(namedBy: namer, sources: sources).items(at: url).first else {
+            throw Failure(.notFound, "\(name) has no stream.", hint: "Check its address.")
+        }
+        item.info.title = name
         item.info.kind = .radio
         item.info.duration = nil
+        item.artwork = logo ?? item.artwork
         return item
     }
 

@@ -41,6 +41,7 @@ package final class Uploads: Sendable {
         private func opened(_ descriptor: inout Int32?) throws -> Int32 {
             if let descriptor { return descriptor }
             try FileManager.default.createDirectory(atPath: path.parentFolder, withIntermediateDirectories: true)
+            uploads.findRealFolder()
             let number = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
             guard number >= 0 else { throw Failure(errno: errno, doing: "keep the upload") }
             descriptor = number
@@ -49,14 +50,20 @@ package final class Uploads: Sendable {
     }
 
     private let folder: String
+    /// With its links followed, once it exists.
+    private let realFolder: Mutex<String>
     private let casts: CastFiles
     private let state = Mutex((arriving: Set<String>(), used: 0))
     private let sweeps = Broadcast<Void>()
 
     init(folder: String, casts: CastFiles) {
         self.folder = folder
+        realFolder = Mutex(folder)
         self.casts = casts
     }
+
+    /// - Parameter path: A real path, as queues have them.
+    func holds(_ path: String) -> Bool { path.isInside(realFolder.withLock { $0 }) }
 
     /// - Parameter name: The file's name on the sender's side, which gives its type and its title.
     package func begin(name: String) throws -> Incoming {
@@ -95,12 +102,20 @@ package final class Uploads: Sendable {
         }
     }
 
+    /// It blocks.
+    @discardableResult
+    private func findRealFolder() -> String {
+        let real = folder.realPath ?? folder
+        realFolder.withLock { $0 = real }
+        return real
+    }
+
     private func sweep() throws {
         let files = FileManager.default
         // In this order, a file that arrives or is queued meanwhile is in one of the two sets, or not yet listed.
         let names = try files.contentsOfDirectory(atPath: folder)
         let arriving = state.withLock { $0.arriving }
-        let queued = Set(try casts.sharedPaths(in: folder.realPath ?? folder).map(\.parentFolder.fileName))
+        let queued = Set(try casts.sharedPaths(in: findRealFolder()).map(\.parentFolder.fileName))
         var used = 0
         for name in names {
             let own = "\(folder)/\(name)"

@@ -61,6 +61,7 @@ package struct LibraryNode: Sendable {
         let usable = forms.filter { isAllowed($0.url) }
         guard !isContainer, let best = usable.first else { return nil }
         var item = MediaItem(MediaRef(.address(best.url), namedBy: namer), info: info, form: best)
+        item.entryID = id
         item.alternatives = Array(usable.dropFirst())
         item.artwork = artwork.flatMap { isAllowed($0) ? $0 : nil }
         item.subtitles = subtitles.filter { isAllowed($0.url) }

@@ -13,6 +13,7 @@ package enum HubEvent: Sendable {
     /// A room reported that it has joined or left a group.
     case roomMoved(device: String)
     case stations([Station])
+    case progressChanged, favouritesChanged, historyChanged, sleepTimersChanged, alarmsChanged
 
     case remote(device: String, RemoteState)
     case listening(ListeningStatus)

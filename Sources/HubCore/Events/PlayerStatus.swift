@@ -36,6 +36,8 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
     @Nullable package var tracks: TrackMenu?
     /// Why something was not played.
     @Nullable package var problem: String?
+    /// What `queue/undo` would take back.
+    @Nullable package var undo: Undoable?
 
     /// - Parameter picture: Gives the path at which browsers get the artwork at an address.
     package init(_ report: PlayerReport, of device: Device, picture: (String?) -> String?) {
@@ -68,6 +70,20 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
         expected.position = position
         let drift = (position ?? 0) - (earlier.position.map { $0 + (state == .playing ? elapsed : 0) } ?? 0)
         return expected == self && abs(drift) < 2.5
+    }
+}
+
+/// The latest change that took something from a queue.
+package struct Undoable: Codable, Equatable, Sendable {
+    package enum Action: String, Codable, CaseIterable, Sendable { case replace, clear, remove }
+
+    /// Each has a higher one than those before it.
+    package let step: Int
+    package let action: Action
+
+    package init(step: Int, action: Action) {
+        self.step = step
+        self.action = action
     }
 }
 

@@ -35,6 +35,7 @@ package struct LibraryOrigins: Sendable {
         }
         item.ref = MediaRef(target, namedBy: item.ref.namedBy)
         guard case .sharedFile = item.ref.target else { return item }
+        item.entryID = nil
         item.relocate { url in WebAddress(url).flatMap { isOwn($0) ? $0.pathAndQuery : nil } ?? url }
         return item
     }

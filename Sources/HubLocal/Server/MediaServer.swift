@@ -39,7 +39,7 @@ package final class MediaServer: Sendable {
         if !core.options.isServing { scan.notice = await diagnose().map(\.message).joined(separator: " ").nonEmpty }
         return MediaStatus(
             library: core.ownLibrary?.id, folders: try library.settings.folders(), tagEncodings: try tagEncodings(),
-            scan: scan,
+            roots: try library.settings.roots.all(), scan: scan,
             away: library.disks.filter(\.isAway).map(\.mountPoint), totals: try await library.totals())
     }
 
@@ -55,6 +55,29 @@ package final class MediaServer: Sendable {
     }
 
     package func unshare(_ folder: String) async throws { try await offload { try self.library.unshare(folder) } }
+
+    /// Lets browsers choose what is shared beneath a folder, or no longer.
+    package func setRoot(_ folder: String, isAllowed: Bool) async throws {
+        let roots = library.settings.roots
+        try await offload { isAllowed ? try roots.allow(folder) : try roots.disallow(folder) }
+        core.events.send(.ownLibraryChanged(updateID: library.updateID))
+    }
+
+    package func choices(in folder: String?) async throws -> FolderChoices {
+        try await offload { try self.library.settings.roots.choices(in: folder) }
+    }
+
+    /// Shares a folder for a browser, or stops to.
+    package func choose(_ folder: String, isShared: Bool) async throws {
+        try await offload { [library] in
+            let roots = library.settings.roots
+            if isShared { return try library.share([roots.checked(folder)]) }
+            guard try roots.covers(folder), try library.settings.folders().contains(folder) else {
+                throw FolderRoots.refusal
+            }
+            try library.unshare(folder)
+        }
+    }
 
     /// Asks the shared folders' disks, and tells of those and any others that are away.
     package func diagnose() async -> [Finding] {
@@ -105,6 +128,8 @@ package struct MediaStatus: Codable, Sendable {
     package let folders: [String]
     /// The encoding of old ID3 tags, for each folder that names one.
     package let tagEncodings: [String: String]
+    /// The folders beneath which a browser may choose what is shared.
+    package let roots: [String]?
     /// The event `scan` carries each change of this.
     package let scan: ScanStatus
     /// The mount points of the disks that do not answer. `scan.notice` says the same in words.

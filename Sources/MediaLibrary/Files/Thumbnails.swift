@@ -12,8 +12,16 @@ package final class Thumbnails: Sendable {
         case small
         /// DLNA's `JPEG_SM`, and what cover grids show.
         case medium
+        /// What the app's viewer shows.
+        case large
 
-        var box: PictureSize { self == .small ? PictureSize(160, 160) : PictureSize(640, 480) }
+        var box: PictureSize {
+            switch self {
+            case .small: PictureSize(160, 160)
+            case .medium: PictureSize(640, 480)
+            case .large: PictureSize(2048, 2048)
+            }
+        }
     }
 
     private let folder: String

@@ -22,7 +22,7 @@ package struct LibraryFile: Equatable, Sendable {
     package internal(set) var otherForms: [LibraryFile] = []
     package let isFilm: Bool
     /// The id of its album, book, season or month.
-    let album: Int?
+    package let album: Int?
 
     package var isEpisode: Bool { kind == .video && album != nil }
 }

@@ -18,6 +18,7 @@ package struct LibrarySettings: Sendable {
             DROP TABLE bookmark;
             """,
             "tag encodings": "ALTER TABLE shared_folder ADD COLUMN tag_encoding TEXT",
+            "roots": "CREATE TABLE folder_root (path TEXT PRIMARY KEY)",
         ])
 
     private let store: Store
@@ -27,6 +28,8 @@ package struct LibrarySettings: Sendable {
         self.store = store
         resumePoints = try ResumePoints(store: store)
     }
+
+    package var roots: FolderRoots { FolderRoots(store: store) }
 
     /// Real paths, in the order in which they were added.
     package func folders() throws -> [String] {

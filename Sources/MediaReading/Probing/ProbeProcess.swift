@@ -18,6 +18,9 @@ struct ProbeRequest: Codable, Sendable {
             if wantsTimeline { survey.findTimeline() }
             var info = survey.info
             info.kind = info.video != nil ? .video : info.duration == nil ? .radio : .audio
+            info.chapters = media.chapters.filter { (0..<1e7).contains($0.start) }.sorted { $0.start < $1.start }.map {
+                Chapter(title: $0.title ?? "Chapter \($0.number)", start: $0.start)
+            }
             return .found(
                 ProbeReport(info: info, bitsPerSecond: media.bitsPerSecond, cover: media.cover?.stream)
             )

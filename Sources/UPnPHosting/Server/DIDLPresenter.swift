@@ -167,7 +167,7 @@ struct DIDLPresenter: Sendable {
 
     private func artwork(_ id: Int?) -> [DIDLObject.Artwork] {
         guard let id else { return [] }
-        return Thumbnails.Size.allCases.map {
+        return [Thumbnails.Size.small, .medium].map {
             .init(LibraryRoute.thumbnail(id, $0).url(at: origin), profile: $0.dlnaProfile)
         }
     }

@@ -1,5 +1,5 @@
 /// Every operation. They are declared by subject in `Routes/`.
 package enum API {
     package static let all: [any AnyOperation] =
-        core + devices + pairing + remote + playback + server + renderer + screens
+        core + devices + pairing + remote + playback + picks + watching + timers + server + renderer + screens
 }

@@ -45,6 +45,11 @@ enum Events {
     static let groups = Kind<[RoomGroup]>("rooms", "The groups, after a change that was made through the hub")
     static let roomMoved = Kind<AboutDevice>("rooms", "A room has joined or left a group")
     static let stations = Kind<[Station]>("stations", "The saved stations, after a change")
+    static let progress = Kind<Nothing>("progress", "A resume point has moved on, or a watched mark has changed")
+    static let favourites = Kind<Nothing>("favourites", "The favourites have changed")
+    static let history = Kind<Nothing>("history", "What was lately played has changed")
+    static let sleepTimers = Kind<Nothing>("sleep-timers", "A sleep timer was set, or has ended")
+    static let alarms = Kind<Nothing>("alarms", "An alarm has changed, or has rung")
     static let remote = Kind<RemoteNews>("remote", "A TV's state has changed")
     static let listening = Kind<ListeningStatus>("listening", "A TV's listeners or its lip sync have changed")
     static let screen = Kind<ScreenTrouble>("screen", "Relaying a screen has failed")
@@ -57,7 +62,7 @@ enum Events {
 
     static let all: [any AnyEventKind] = [
         device, deviceRemoved, playback, queue, groups, roomMoved, stations, remote, listening, screen, scan, library,
-        playlists, libraryChanged, tokens, heartbeat,
+        playlists, libraryChanged, tokens, progress, favourites, history, sleepTimers, alarms, heartbeat,
     ]
 
     static func wireForm(of event: HubEvent) throws -> (name: String, json: [UInt8]) {
@@ -69,6 +74,11 @@ enum Events {
         case .groups(let all): try groups(all)
         case .roomMoved(let id): try roomMoved(AboutDevice(device: id))
         case .stations(let all): try stations(all)
+        case .progressChanged: try progress(Nothing())
+        case .favouritesChanged: try favourites(Nothing())
+        case .historyChanged: try history(Nothing())
+        case .sleepTimersChanged: try sleepTimers(Nothing())
+        case .alarmsChanged: try alarms(Nothing())
         case .remote(let id, let state): try remote(RemoteNews(device: id, state: state))
         case .listening(let status): try listening(status)
         case .screenFailed(let id, let failure): try screen(ScreenTrouble(id: id, error: failure))

@@ -1,8 +1,11 @@
 import Hub
 import HubControl
+import MediaModel
 
 extension API {
-    static let libraries: [any AnyOperation] = [browse, showTrail, searchLibraries, showArtwork]
+    static let libraries: [any AnyOperation] = [
+        browse, showTrail, showInitials, searchLibraries, showMatches, showArtwork,
+    ]
 
     package struct Browsing: Message {
         package var device: String?
@@ -11,6 +14,9 @@ extension API {
         package var path: String?
         package var start: Int?
         package var count: Int?
+        package var sort: Arrangement.Order?
+        /// Words that each entry must have in its title, artist or album.
+        package var filter: String?
 
         package init(device: String?, path: String?, start: Int?, count: Int) {
             self.device = device
@@ -41,6 +47,22 @@ extension API {
         }
     }
 
+    struct Lettering: Message {
+        var device: String?
+        var id: String
+        var sort: Arrangement.Order?
+    }
+
+    struct Matching: Message {
+        var device: String?
+        var text: String
+        /// Left out, all of them.
+        var group: Matches.Group?
+        /// Both count within each group.
+        var start: Int?
+        var count: Int?
+    }
+
     struct OnPicture: Message {
         var id: String
     }
@@ -50,7 +72,8 @@ extension API {
         encoded: { input, call in
             let stretch = try Stretch(start: input.start, count: input.count, call: call)
             return try await call.hub.playback.libraries.browse(
-                input.device, id: input.id, path: input.path, from: stretch.start, limit: stretch.count)
+                input.device, id: input.id, path: input.path, as: Arrangement(order: input.sort, filter: input.filter),
+                from: stretch.start, limit: stretch.count)
         })
 
     static let showTrail = Operation<OnEntry, [LibraryEntry]>(
@@ -65,6 +88,21 @@ extension API {
         let stretch = try Stretch(start: input.start, count: input.count, call: call)
         return try await call.hub.playback.libraries.search(
             input.library, for: input.text, from: stretch.start, limit: stretch.count)
+    }
+
+    static let showInitials = Operation<Lettering, [Initial]>(
+        "GET /devices/{device}/initials", "Where each letter begins in a container that is listed by name"
+    ) { input, call in
+        try await call.hub.playback.libraries.initials(input.device, id: input.id, order: input.sort)
+    }
+
+    static let showMatches = Operation<Matching, [Matches]>(
+        "GET /devices/{device}/matches", "Search one library, and group the results by kind"
+    ) { input, call in
+        let stretch = try Stretch(start: input.start, count: input.count, call: call)
+        return try await call.hub.playback.libraries.matches(
+            input.device, for: input.text, in: input.group.map { [$0] } ?? Matches.Group.allCases, from: stretch.start,
+            limit: stretch.count)
     }
 
     static let showArtwork = RawOperation<OnPicture>(

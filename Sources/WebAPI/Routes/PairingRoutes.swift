@@ -41,7 +41,7 @@ extension API {
     }
 
     package static let issueToken = Operation<TokenName, IssuedToken>(
-        "POST /tokens", "Make a token for a script", access: .commandLine
+        "POST /tokens", "Make a token for a script"
     ) { input, call in
         defer { call.hub.core.events.send(.tokensChanged) }
         return try call.pairing.issueToken(named: input.token)

@@ -2,13 +2,14 @@ import HearthBase
 import Hub
 import HubControl
 import HubCore
+import HubHome
 import HubLocal
 import MediaModel
 
 extension API {
     static let playing: [any AnyOperation] = [play, playLocal, upload, movePlayback]
 
-    /// One of `urls`, `ids` or `paths` (of a `library`), and `station`.
+    /// One of `urls`, `ids` or `paths` (of a `library`), `station`, `directoryStation`, `name`, `favourite` and `recent`.
     package struct Playing: Message {
         package var device: String?
         package var urls: [String]?
@@ -16,6 +17,14 @@ extension API {
         package var ids: [String]?
         package var paths: [String]?
         package var station: String?
+        package var directoryStation: String?
+        /// Of an album, an artist, a film, a series or the like in any library. If several fit, none is played.
+        package var name: String?
+        /// The id or title of a favourite, or of an entry of the history.
+        package var favourite: String?
+        package var recent: String?
+        /// Whether a series or a book goes on where it was left.
+        package var resume: Bool?
         package var when: Placement?
         /// The entry to begin with: its place from 0, or its id in the library.
         package var start: Int?
@@ -30,6 +39,24 @@ extension API {
         package var subtitles: String?
 
         package init(device: String?) { self.device = device }
+
+        fileprivate func wish(of caller: Provenance) throws -> Wish {
+            let isFromLibrary = ids != nil || paths != nil
+            let wishes: [Wish?] = [
+                urls.map { .selection(.entries($0.map { LocalEntry(address: $0) }, files: [], namedBy: caller)) },
+                isFromLibrary ? .selection(.library(library, ids: ids ?? [], paths: paths ?? [])) : nil,
+                station.map { .selection(.station($0)) }, directoryStation.map(Wish.directoryStation),
+                name.map(Wish.name), favourite.map(Wish.favourite), recent.map(Wish.recent),
+            ]
+            let given = wishes.compactMap(\.self)
+            guard given.count == 1 else {
+                throw Failure(
+                    .invalid,
+                    "Give one of \"urls\", \"ids\" or \"paths\" of a library, \"station\", \"directoryStation\", \"name\", \"favourite\" and \"recent\"."
+                )
+            }
+            return given[0]
+        }
 
         fileprivate func options() throws -> PlayOptions {
             var options = PlayOptions()
@@ -49,11 +76,14 @@ extension API {
         package let entries: [LocalEntry]
         /// A saved playlist, in place of `entries`.
         package let playlist: String?
+        /// The one file or folder that was named, for the history.
+        package let origin: String?
 
-        package init(_ how: Playing, entries: [LocalEntry] = [], playlist: String? = nil) {
+        package init(_ how: Playing, entries: [LocalEntry] = [], playlist: String? = nil, origin: String? = nil) {
             self.how = how
             self.entries = entries
             self.playlist = playlist
+            self.origin = origin
         }
     }
 
@@ -76,22 +106,13 @@ extension API {
     }
 
     package static let play = Operation<Playing, PlayerStatus>(
-        "POST /devices/{device}/play", "Play or queue addresses, a library's entries or a station",
+        "POST /devices/{device}/play",
+        "Play or queue addresses, a library's entries, a station, a favourite or what a name fits",
         bodyLimit: Limits.listBodyBytes
     ) { input, call in
-        let isFromLibrary = input.ids != nil || input.paths != nil
-        guard [input.urls != nil, isFromLibrary, input.station != nil].count(where: \.self) == 1 else {
-            throw Failure(.invalid, "Give one of \"urls\", \"ids\" or \"paths\" of a library, and \"station\".")
-        }
-        let selection: Selection =
-            if let station = input.station {
-                .station(station)
-            } else if let urls = input.urls {
-                .entries(urls.map { LocalEntry(address: $0) }, files: [], namedBy: call.provenance)
-            } else {
-                .library(input.library, ids: input.ids ?? [], paths: input.paths ?? [])
-            }
-        return try await call.hub.playback.play(selection, on: input.device, options: input.options())
+        try await call.hub.household.jukebox.play(
+            input.wish(of: call.provenance), on: input.device, options: input.options(), resumes: input.resume ?? false,
+            for: call.provenance)
     }
 
     package static let playLocal = Operation<PlayingLocal, PlayerStatus>(
@@ -102,9 +123,9 @@ extension API {
             entries = try await LocalEntry.all(saved: call.hub.server.playlists.tracks(of: name))
         }
         let files = try await call.files(at: Array(Set(entries.flatMap(\.paths))))
-        return try await call.hub.playback.play(
-            .entries(entries, files: files, namedBy: call.provenance), on: input.how.device,
-            options: input.how.options())
+        return try await call.hub.household.jukebox.play(
+            .selection(.entries(entries, files: files, namedBy: call.provenance)), on: input.how.device,
+            options: input.how.options(), origin: input.origin ?? input.playlist, for: call.provenance)
     }
 
     static let upload = UploadOperation<Uploading, PlayerStatus>(

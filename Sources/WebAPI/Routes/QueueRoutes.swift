@@ -5,7 +5,7 @@ import HubLocal
 
 extension API {
     static let queues: [any AnyOperation] = [
-        showQueue, jumpInQueue, moveInQueue, removeFromQueue, clearQueue, saveQueue, setPlayMode,
+        showQueue, jumpInQueue, moveInQueue, removeFromQueue, clearQueue, undoInQueue, saveQueue, setPlayMode,
     ]
 
     package struct QueueStretch: Message {
@@ -53,6 +53,14 @@ extension API {
             self.device = device
             self.indexes = indexes
         }
+    }
+
+    package struct QueueUndoing: Message {
+        package var device: String?
+        /// That of the status's `undo`. With it, a later change is not undone in its place.
+        package var step: Int?
+
+        package init(device: String?) { self.device = device }
     }
 
     package struct QueueSaving: Message {
@@ -115,6 +123,12 @@ extension API {
         "POST /devices/{device}/queue/clear", "Stop, and empty the queue"
     ) { input, call in
         try await call.hub.playback.edit(input.device, .clear, version: nil)
+    }
+
+    package static let undoInQueue = Operation<QueueUndoing, PlayerStatus>(
+        "POST /devices/{device}/queue/undo", "Bring back what was last replaced, cleared or removed"
+    ) { input, call in
+        try await call.hub.playback.undo(input.device, step: input.step)
     }
 
     package static let saveQueue = Operation<QueueSaving, SavedCount>(

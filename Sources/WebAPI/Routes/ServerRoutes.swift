@@ -1,9 +1,13 @@
 import Hub
 import HubLocal
+import MediaModel
 
 extension API {
     static let server: [any AnyOperation] =
-        [showMedia, shareFolder, unshareFolder, rescanMedia, showTagEncodings, setTagEncoding] + playlists
+        [
+            showMedia, shareFolder, unshareFolder, rescanMedia, showTagEncodings, setTagEncoding, allowRoot,
+            disallowRoot, showFolderChoices, chooseFolder, unchooseFolder,
+        ] + playlists
 
     package struct SharedFolder: Message {
         package var path: String
@@ -28,6 +32,11 @@ extension API {
         var tagEncoding: String
     }
 
+    struct InFolder: Message {
+        /// Left out, the roots are listed.
+        var path: String?
+    }
+
     package static let showMedia = Operation<Nothing, MediaStatus>(
         "GET /media", "The shared folders, what they hold, and the scan's progress"
     ) { _, call in
@@ -45,6 +54,40 @@ extension API {
         "DELETE /media/folders", "Stop sharing a folder", access: .commandLine
     ) { input, call in
         try await call.hub.server.unshare(input.path)
+        return try await call.hub.server.status()
+    }
+
+    package static let allowRoot = Operation<SharedFolder, MediaStatus>(
+        "POST /media/roots", "Let browsers choose what is shared beneath a folder", access: .commandLine
+    ) { input, call in
+        try await call.hub.server.setRoot(input.path, isAllowed: true)
+        return try await call.hub.server.status()
+    }
+
+    package static let disallowRoot = Operation<SharedFolder, MediaStatus>(
+        "DELETE /media/roots", "No longer let browsers choose beneath a folder", access: .commandLine
+    ) { input, call in
+        try await call.hub.server.setRoot(input.path, isAllowed: false)
+        return try await call.hub.server.status()
+    }
+
+    static let showFolderChoices = Operation<InFolder, FolderChoices>(
+        "GET /media/choices", "List the roots that the owner allowed, or the folders in one beneath them"
+    ) { input, call in
+        try await call.hub.server.choices(in: input.path)
+    }
+
+    static let chooseFolder = Operation<SharedFolder, MediaStatus>(
+        "POST /media/choices", "Share a folder beneath an allowed root"
+    ) { input, call in
+        try await call.hub.server.choose(input.path, isShared: true)
+        return try await call.hub.server.status()
+    }
+
+    static let unchooseFolder = Operation<SharedFolder, MediaStatus>(
+        "DELETE /media/choices", "Stop sharing a folder beneath an allowed root"
+    ) { input, call in
+        try await call.hub.server.choose(input.path, isShared: false)
         return try await call.hub.server.status()
     }
 

@@ -4,13 +4,19 @@ import WebAPI
 
 extension Command {
     static let browse = Command(
-        "browse", "[PATH]", summary: "List a library's root, or the container at a path or id", options: paging,
+        "browse", "[PATH]", summary: "List a library's root, or the container at a path or id",
+        options: paging + [
+            Option("sort", "title|artist|newest|oldest", help: "List it in that order"),
+            Option("filter", "TEXT", help: "List only what has these words"),
+        ],
         examples: ["browse -d nas", "browse Music/Albums --start 200 --count 100"]
     ) { invocation in
         let (start, count) = try stretch(of: invocation, usualCount: Limits.queueEntries)
-        let page = try await invocation.call(
-            API.browse,
-            API.Browsing(device: invocation.device, path: invocation.arguments.first, start: start, count: count))
+        var browsing = API.Browsing(
+            device: invocation.device, path: invocation.arguments.first, start: start, count: count)
+        browsing.sort = invocation.value(of: "sort").flatMap(Arrangement.Order.init)
+        browsing.filter = invocation.value(of: "filter")
+        let page = try await invocation.call(API.browse, browsing)
         if page.entries.isEmpty { Log.note("There is nothing here.") }
         noteRest(of: page, from: start)
         try invocation.show(page.entries, or: table(page.entries.map(row)))
@@ -28,7 +34,9 @@ extension Command {
         guard problems.count < pages.count else { throw Failure(.refused, problems.joined(separator: " ")) }
         for problem in problems { Log.note(problem) }
         for page in pages { noteRest(of: page, from: start) }
-        let rows = pages.flatMap { page in page.entries.map { row($0) + [page.libraryName] } }
+        let rows = pages.flatMap { page in
+            page.entries.map { row($0) + [page.libraryName, $0.category?.rawValue ?? $0.kind] }
+        }
         if !invocation.wantsJSON {
             Log.note(rows.isEmpty ? "Nothing was found." : "Play one with `hearthcast play --from LIBRARY ID`.")
         }

@@ -1,13 +1,15 @@
 import HearthBase
 import HearthStore
 import HubControl
+import HubCore
 import HubLocal
+import MediaModel
 import WebAPI
 
 extension Command {
     static let play = Command(
-        "play", "FILE|FOLDER|PLAYLIST|URL...",
-        summary: "Play files, folders, playlists, addresses or a library's entries",
+        "play", "NAME|FILE|FOLDER|PLAYLIST|URL...",
+        summary: "Play an album, artist, film or series by name, or files, folders, playlists and addresses",
         options: [
             .fromLibrary,
             Option("now", help: "Play it at once, and keep the rest of the queue"),
@@ -20,7 +22,8 @@ extension Command {
             Option("slide", "SECONDS", help: "How long each photo is shown (8 at first, then remembered)"),
         ],
         examples: [
-            "play song.flac -d kitchen", "play ~/Music/Blue --shuffle", "play https://example.org/film.mp4 -d tv",
+            "play blue -d kitchen", "play song.flac", "play ~/Music/Blue --shuffle",
+            "play https://example.org/film.mp4 -d tv",
             "play --from nas 'Music/Albums/Blue' --next", "play ~/Pictures/Holiday --slide 5",
             "play film.mkv --audio ja --subtitles en",
         ]
@@ -34,7 +37,7 @@ extension Command {
         how.audio = invocation.value(of: "audio")
         how.subtitles = invocation.value(of: "subtitles")
         how.slideSeconds = try invocation.number(of: "slide", in: 1...3600).map { Double($0 as Int) }
-        try await invocation.playArguments(how)
+        try await invocation.play(invocation.arguments, how)
     }
 }
 
@@ -44,7 +47,7 @@ extension Option {
 
 extension Invocation {
     /// Plays or queues what the arguments name. Folders and tags are read here, with the user's own rights.
-    func playArguments(_ how: API.Playing) async throws {
+    func play(_ arguments: [String], _ how: API.Playing) async throws {
         var how = how
         if let library = value(of: "from") {
             how.library = library
@@ -57,6 +60,7 @@ extension Invocation {
         {
             return try await showAndAttend(call(API.playLocal, API.PlayingLocal(how, playlist: saved.id)))
         }
+        if try await playByName(arguments, how) { return }
         var entries: [LocalEntry] = []
         var rest = arguments[...]
         while let first = rest.first {
@@ -67,7 +71,29 @@ extension Invocation {
                 : try await LocalEntry.all(in: Array(paths), tagEncodings: tagEncodings())
             rest = rest.dropFirst(max(paths.count, 1))
         }
-        try await showAndAttend(call(API.playLocal, API.PlayingLocal(how, entries: entries)))
+        let origin = arguments.count == 1 ? arguments[0].realPath : nil
+        try await showAndAttend(call(API.playLocal, API.PlayingLocal(how, entries: entries, origin: origin)))
+    }
+
+    /// False if the words are meant as files or addresses.
+    private func playByName(_ words: [String], _ how: API.Playing) async throws -> Bool {
+        func isLikeFile(_ word: String) -> Bool {
+            ["/", "./", "../", "~"].contains(where: word.hasPrefix) || word.contains("://") || word.fileAndPart != nil
+                || MediaType(path: word) != nil || word.realPath != nil
+        }
+        guard !words.contains(where: isLikeFile), let name = words.joined(separator: " ").trimmed.nonEmpty else {
+            return false
+        }
+        var how = how
+        how.name = name
+        let status: PlayerStatus
+        do { status = try await call(API.play, how) } catch let failure as Failure
+            where failure.kind == .notFound && failure.message.contains("\"\(name)\"")
+        {
+            throw Failure(.notFound, "\(failure.message) There is no such file or folder either.", hint: failure.hint)
+        }
+        try await showAndAttend(status)
+        return true
     }
 
     /// A hub that has not been restarted since an upgrade knows none.

@@ -5,7 +5,7 @@ import WebAPI
 
 extension Command {
     static let queue = [
-        showQueue, addToQueue, jump, moveEntry, removeEntries, clearQueue, shuffle, repeats, gapless, saveQueue,
+        showQueue, addToQueue, jump, moveEntry, removeEntries, clearQueue, undo, shuffle, repeats, gapless, saveQueue,
     ]
 
     private static let showQueue = Command(
@@ -24,13 +24,13 @@ extension Command {
     }
 
     private static let addToQueue = Command(
-        "queue add", "FILE|FOLDER|PLAYLIST|URL...", summary: "Add to the end of the queue",
+        "queue add", "NAME|FILE|FOLDER|PLAYLIST|URL...", summary: "Add to the end of the queue",
         options: [.fromLibrary, Option("next", help: "Put it after the current entry instead")],
         examples: ["queue add ~/Music/Blue", "queue add --next --from nas 'Music/Albums/Blue'"]
     ) { invocation in
         var how = API.Playing(device: invocation.device)
         how.when = invocation.has("next") ? .next : .last
-        try await invocation.playArguments(how)
+        try await invocation.play(invocation.arguments, how)
     }
 
     private static let jump = Command(
@@ -60,6 +60,14 @@ extension Command {
         "queue clear", summary: "Stop, and empty the queue", examples: ["queue clear"]
     ) { invocation in
         try invocation.show(await invocation.call(API.clearQueue, OnDevice(invocation.device)))
+    }
+
+    private static let undo = Command(
+        "queue undo", summary: "Bring back what was last replaced, cleared or removed",
+        examples: ["queue undo -d kitchen"]
+    ) { invocation in
+        try await invocation.showAndAttend(
+            invocation.call(API.undoInQueue, API.QueueUndoing(device: invocation.device)))
     }
 
     private static let shuffle = setting("shuffle", "on|off", summary: "Play the queue in random order") {

@@ -4,7 +4,7 @@ import MediaModel
 import WebAPI
 
 extension Command {
-    static let media = [showMedia, addMedia, removeMedia, rescanMedia]
+    static let media = [showMedia, addMedia, removeMedia, rescanMedia, allowRoot, disallowRoot]
 
     private static let showMedia = Command(
         "media", summary: "Show the shared folders, the scan's progress and what was left out", examples: ["media"]
@@ -20,7 +20,8 @@ extension Command {
             folder + (status.tagEncodings[folder].map { " (old tags in \($0))" } ?? "")
         }
         let leftOut = status.totals.leftOut.map { "Left out \($0.count): \($0.reason)" }
-        try invocation.show(status, or: folders.isEmpty ? [] : folders + notes + leftOut + problems)
+        let roots = status.roots?.map { "Browsers may share folders beneath \($0)." } ?? []
+        try invocation.show(status, or: (folders.isEmpty ? [] : folders + notes + leftOut + problems) + roots)
     }
 
     private static let addMedia = Command(
@@ -43,6 +44,26 @@ extension Command {
         try invocation.show(
             await invocation.call(API.unshareFolder, API.SharedFolder(path: path)), or: ["\(path) is no longer shared."]
         )
+    }
+
+    private static let allowRoot = Command(
+        "media allow", "DIR", summary: "Let paired browsers choose what is shared beneath a folder",
+        examples: ["media allow /srv/media"]
+    ) { invocation in
+        let path = invocation.arguments[0].absolutePath
+        try invocation.show(
+            await invocation.call(API.allowRoot, API.SharedFolder(path: path)),
+            or: ["Browsers may share folders beneath \(path), in the app's Settings."])
+    }
+
+    private static let disallowRoot = Command(
+        "media disallow", "DIR", summary: "Take that back; what they have shared stays shared",
+        examples: ["media disallow /srv/media"]
+    ) { invocation in
+        let path = invocation.arguments[0].absolutePath
+        try invocation.show(
+            await invocation.call(API.disallowRoot, API.SharedFolder(path: path)),
+            or: ["Browsers may no longer choose beneath \(path)."])
     }
 
     private static let rescanMedia = Command(
