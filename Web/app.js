@@ -2,44 +2,14 @@
 
 import { h, listenTo, matches, show } from "./lib/dom.js";
 import { go, keepScroll, link, route } from "./lib/router.js";
+import { build, PAGES, prepare } from "./pages.js";
 import { icon } from "./ui/icons.js";
-import { homePage } from "./views/home/page.js";
-import { libraryPage } from "./views/library/page.js";
-import { playlistsPage } from "./views/library/playlists.js";
+import { attempt } from "./ui/toast.js";
 import { start } from "./views/pairing.js";
 import { useLockScreen } from "./views/playing/lock-screen.js";
-import { nowPlaying, playerBar } from "./views/playing/now-playing.js";
-import { queueView } from "./views/playing/queue.js";
+import { nextEpisodeBars } from "./views/playing/next-episode.js";
+import { playerBar } from "./views/playing/now-playing.js";
 import { uploadBar } from "./views/playing/uploads.js";
-import { radioPage } from "./views/radio.js";
-import { remotePage } from "./views/remote/page.js";
-import { screensPage } from "./views/screens.js";
-import { settingsPage } from "./views/settings/page.js";
-
-/** @import { Child } from "./lib/dom.js" */
-/** @import { IconName } from "./ui/icons.js" */
-
-/**
- * @typedef {object} Page
- * @property {string} title
- * @property {(query: Record<string, string>) => Child | Child[]} build
- * @property {IconName} [icon] A page without one is not in the navigation.
- * @property {boolean} [isWideOnly] It has no tab on a phone.
- * @property {string} [under] The page that stands for it in the navigation.
- */
-
-/** @type {Record<string, Page>} */
-const PAGES = {
-  home: { title: "Home", icon: "home", build: homePage },
-  remote: { title: "Remote", icon: "remote", build: remotePage },
-  library: { title: "Library", icon: "library", build: libraryPage },
-  playlists: { title: "Playlists", under: "library", build: playlistsPage },
-  playing: { title: "Now Playing", build: () => nowPlaying({ isPage: true }) },
-  queue: { title: "Queue", icon: "queue", isWideOnly: true, build: () => queueView({ isPage: true }) },
-  radio: { title: "Radio", icon: "radio", build: radioPage },
-  screens: { title: "Screens", icon: "screen", build: screensPage },
-  settings: { title: "Settings", icon: "settings", isWideOnly: true, build: settingsPage },
-};
 
 const pageName = () => (Object.hasOwn(PAGES, route.value.page) ? route.value.page : "home");
 
@@ -56,7 +26,7 @@ function navigation() {
 function page() {
   const name = pageName();
   document.title = `${PAGES[name].title} · Hearthcast`;
-  const scroller = h("div.scroller", { "data-page": name, tabindex: -1 }, PAGES[name].build(route.value.query));
+  const scroller = h("div.scroller", { "data-page": name, tabindex: -1 }, build(PAGES[name], route.value.query));
   keepScroll(scroller);
   // The keyboard and a screen reader go on from the new page, not from the link that led to it.
   queueMicrotask(() => scroller.focus({ preventScroll: true }));
@@ -66,7 +36,7 @@ function page() {
 /** @param {"playing" | "queue" | false} kind */
 function secondPane(kind) {
   if (!kind) return;
-  const view = (kind === "queue" ? queueView : nowPlaying)({ isPage: false });
+  const view = build(PAGES[kind], {}, true);
   return h("aside.side", { "aria-label": PAGES[kind].title }, h("div.scroller", {}, view));
 }
 
@@ -76,8 +46,11 @@ function searchOnSlash(event) {
   event.preventDefault();
   const focus = () => /** @type {HTMLElement?} */ (document.querySelector("[type=search]"))?.focus();
   if (document.querySelector("[type=search]")) return focus();
-  addEventListener("hashchange", focus, { once: true });
-  go(link("library"));
+  attempt(async () => {
+    await prepare(PAGES.library);
+    addEventListener("hashchange", focus, { once: true });
+    go(link("library"));
+  });
 }
 
 function shell() {
@@ -97,7 +70,7 @@ function shell() {
       {},
       show(() => route.value, page),
     ),
-    h("div.bars", {}, uploadBar(), bar),
+    h("div.bars", {}, nextEpisodeBars(), uploadBar(), bar),
     show(() => isWide() && (pageName() === "playing" ? "queue" : "playing"), secondPane),
   );
 }

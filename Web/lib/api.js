@@ -13,6 +13,11 @@ export class ApiError extends Error {
     this.kind = kind;
     this.hint = hint;
   }
+
+  /** The message and the hint together. */
+  get words() {
+    return `${this.message} ${this.hint ?? ""}`.trim();
+  }
 }
 
 /**
@@ -22,6 +27,15 @@ export class ApiError extends Error {
  */
 export function path(parts, ...values) {
   return String.raw({ raw: parts }, ...values.map(encodeURIComponent));
+}
+
+/**
+ * A query string, with its `?`, of the values that are not empty.
+ * @param {Record<string, string | number | undefined>} values
+ */
+export function query(values) {
+  const given = Object.entries(values).flatMap(([name, value]) => (value ? [path`${name}=${value}`] : []));
+  return given.length ? `?${given.join("&")}` : "";
 }
 
 /**

@@ -12,6 +12,27 @@ export function clock(seconds) {
 }
 
 /**
+ * Such as "40 s", "48 min" or "1 h 52 min".
+ * @param {number} seconds
+ */
+export function span(seconds) {
+  if (seconds < 59.5) return `${Math.max(0, Math.round(seconds))} s`;
+  const minutes = Math.round(seconds / 60);
+  return [minutes >= 60 && `${Math.floor(minutes / 60)} h`, minutes % 60 && `${minutes % 60} min`]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/**
+ * Without case and accents, for comparing.
+ * @param {string} text
+ */
+export const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
  * Such as "1 track" or "1,200 tracks".
  * @param {number} count
  * @param {string} noun
@@ -27,7 +48,7 @@ export function day(date) {
 
 /**
  * Joins the parts that are there.
- * @param {...(string | false | null | undefined)} parts
+ * @param {...(string | number | false | null | undefined)} parts
  */
 export function dotted(...parts) {
   return parts.filter(Boolean).join(" · ");

@@ -9,7 +9,9 @@ function read() {
 }
 
 export const route = new Signal(read());
+let hasMoved = false;
 addEventListener("hashchange", () => {
+  hasMoved = true;
   route.value = read();
 });
 
@@ -25,6 +27,23 @@ export function link(page, query = {}) {
 /** @param {string} address From `link`. */
 export function go(address) {
   location.hash = address;
+}
+
+/**
+ * Goes back a page.
+ * @param {string} otherwise Where to go if the app was opened at this one.
+ */
+export function back(otherwise) {
+  if (hasMoved) history.back();
+  else redirect(otherwise);
+}
+
+/**
+ * Goes on to another page, and leaves no step for Back to this one.
+ * @param {string} address
+ */
+export function redirect(address) {
+  location.replace(address);
 }
 
 /**

@@ -21,6 +21,7 @@ import { effect, Signal } from "../lib/signals.js";
 /**
  * @typedef {object} Media
  * @property {string[]} folders
+ * @property {string[]} roots Beneath these a browser may choose what is shared.
  * @property {Record<string, string>} tagEncodings By folder, for those that name one.
  * @property {string} [library]
  * @property {Scan} scan
@@ -33,6 +34,12 @@ export const scan = new Signal(/** @type {Scan | undefined} */ (undefined));
 
 /** The id of the device that is the hub's own library, which holds the saved playlists. */
 export const ownLibrary = () => media.value?.library;
+
+/**
+ * The hub's own library gives an entry another id in each container. This one is the same in all.
+ * @param {{library: string, id: string}} entry
+ */
+export const lastingID = ({ library, id }) => (library === ownLibrary() ? id.slice(id.lastIndexOf(".") + 1) : id);
 
 effect(() => {
   scan.value = media.value?.scan;

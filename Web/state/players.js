@@ -31,6 +31,8 @@ import { listeningRooms } from "./listening.js";
  * @property {Track?} next
  * @property {number?} queueIndex
  * @property {number?} queueLength
+ * @property {string?} queueVersion
+ * @property {{step: number, action: "replace" | "clear" | "remove"}} [undo] What can be brought back.
  * @property {{method: string, summary: string, reason: string?}?} delivery
  * @property {{audio: TrackEntry[], subtitles: TrackEntry[]}?} tracks
  * @property {string?} problem
@@ -90,7 +92,7 @@ export function headline(id) {
 }
 
 /** The hub tells a position only when it jumps, so this clock moves it on in between. */
-const now = new Signal(Date.now());
+export const now = new Signal(Date.now());
 setInterval(() => {
   if (!document.hidden) now.value = Date.now();
 }, 500);

@@ -23,7 +23,7 @@ export function acting(action) {
 }
 
 /**
- * @param {string} label
+ * @param {string | (() => string)} label
  * @param {() => unknown} action
  * @param {{icon?: IconName, primary?: boolean}} [look]
  */
@@ -51,6 +51,20 @@ export function iconButton(name, label, action, attributes = {}) {
 export function toggle(label, isOn, set) {
   const onclick = acting(() => set(!isOn()));
   return h("button.switch", { role: "switch", "aria-label": label, "aria-checked": isOn, onclick });
+}
+
+/**
+ * The system's own list of choices.
+ * @param {string} label
+ * @param {{value: string, label: string}[]} options
+ * @param {string} [chosen]
+ * @param {(value: string) => unknown} [choose]
+ */
+export function select(label, options, chosen, choose) {
+  const items = options.map(({ value, label }) => h("option", { value, selected: value === chosen }, label));
+  const element = h("select.field", { "aria-label": label }, items);
+  element.addEventListener("change", () => choose?.(element.value));
+  return element;
 }
 
 /** How long a slider keeps the user's value, so that a device's late reports do not pull it back. */

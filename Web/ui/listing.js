@@ -1,11 +1,19 @@
-// What stands in for a list while it loads, when it fails and when it is empty.
+// What stands in for a reply of the hub while it loads, when it fails and when it is empty.
 
-import { h, show } from "../lib/dom.js";
+import { show } from "../lib/dom.js";
 import { button } from "./controls.js";
-import { emptyState } from "./parts.js";
+import { emptyState, spinner } from "./parts.js";
 
 /** @import { Child } from "../lib/dom.js" */
+/** @import { Live } from "../lib/live.js" */
 /** @import { Pages } from "../lib/pages.js" */
+
+/**
+ * @param {string} reason
+ * @param {() => unknown} retry
+ */
+export const didNotLoad = (reason, retry) =>
+  emptyState("alert", "That did not load", reason, button("Try again", retry));
 
 /**
  * @param {Pages<any>} pages
@@ -16,14 +24,31 @@ export function listing(pages, full, empty) {
   const stage = () => {
     const { total, error } = pages;
     // While the hub is away, its own notice says so and what was read stays.
-    if (error && !(total && error.kind === "away")) return { message: error.message, hint: error.hint };
+    if (error && !(total && error.kind === "away")) return { reason: error.words };
     if (total === undefined) return "loading";
     return total > 0 ? "full" : "empty";
   };
   return show(stage, (now) => {
-    if (now === "loading") return h("div.loading", { role: "progressbar", "aria-label": "Loading" });
+    if (now === "loading") return spinner();
     if (typeof now === "string") return now === "full" ? full() : empty();
-    const retry = button("Try again", () => pages.refresh());
-    return emptyState("alert", "That did not load", `${now.message} ${now.hint ?? ""}`, retry);
+    return didNotLoad(now.reason, () => pages.refresh());
+  });
+}
+
+/**
+ * Builds a view once a reply is here. The view follows later replies by itself.
+ * @template T
+ * @param {Live<T>} live
+ * @param {(value: () => T) => Child | Child[]} build
+ */
+export function loaded(live, build) {
+  const stage = () => {
+    const { value, error } = live;
+    if (error && !(value && error.kind === "away")) return { reason: error.words };
+    return value === undefined ? "loading" : "here";
+  };
+  return show(stage, (now) => {
+    if (typeof now === "object") return didNotLoad(now.reason, live.reload);
+    return now === "here" ? build(() => /** @type {T} */ (live.value)) : spinner();
   });
 }

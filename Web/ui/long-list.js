@@ -2,12 +2,11 @@
 
 import { h, listenTo, show } from "../lib/dom.js";
 import { detached, effect, onCleanup, untracked } from "../lib/signals.js";
+import { ListLayout } from "./list-layout.js";
 
 /** @import { Pages } from "../lib/pages.js" */
+/** @import { Shape } from "./parts.js" */
 
-/** In pixels. These match `.row` and `.tile` in the style sheets. */
-export const ROW_HEIGHT = 60;
-const TILE = { leastWidth: 156, captionHeight: 52 };
 /** Entries come and go in steps of this many pixels, so that most frames of a scroll have nothing to draw. */
 const STEP = 240;
 
@@ -15,9 +14,8 @@ const STEP = 240;
 export class LongList {
   /** @type {Map<number, {value: HTMLElement, dispose: () => void}>} */
   #cells = new Map();
-  #columns = 1;
-  #height = ROW_HEIGHT;
-  #layout = "";
+  #layout = new ListLayout(undefined, 0, [0]);
+  #drawn = "";
   #options;
 
   /**
@@ -25,14 +23,16 @@ export class LongList {
    * @param {string} options.label
    * @param {Pages<Item>} options.pages
    * @param {(item: Item, index: number) => HTMLElement} options.build
-   * @param {boolean} [options.isGrid]
+   * @param {Shape} [options.shape] Of its tiles, if it is a grid.
+   * @param {{heading: HTMLElement, count: number}[]} [options.groups] Its entries' stretches, if they have headings.
+   *   The caller puts these in a positioned element that begins where the list does.
    * @param {number} [options.opensAt] A row to scroll to at first, if it would be out of sight.
    */
   constructor(options) {
     this.#options = options;
     this.element = h("ul.long-list", {
       "aria-label": options.label,
-      "data-grid": options.isGrid,
+      "data-grid": options.shape,
       onkeydown: (event) => this.#step(event),
     });
     const resizes = new ResizeObserver(() => requestAnimationFrame(() => this.#update()));
@@ -61,31 +61,27 @@ export class LongList {
    * Scrolls to an entry, and gives the focus to it or to one of its controls.
    * @param {number} index
    */
-  focus(index, selector = "a, button") {
+  focus(index, selector = "a, button", block = /** @type {ScrollLogicalPosition} */ ("nearest")) {
     const cell = this.#cells.get(index)?.value ?? this.#add(index);
-    cell.scrollIntoView({ block: "nearest" });
+    cell.scrollIntoView({ block });
     /** @type {HTMLElement} */ (cell.querySelector(selector) ?? cell).focus({ preventScroll: true });
   }
 
   #update() {
     const { element, scroller, total } = this;
     if (!scroller || !element.isConnected) return;
-    if (this.#options.isGrid) {
-      this.#columns = Math.max(2, Math.floor(element.clientWidth / TILE.leastWidth));
-      this.#height = Math.round(element.clientWidth / this.#columns) + TILE.captionHeight;
-    }
-    const [columns, height] = [this.#columns, this.#height];
-    element.style.height = `${Math.ceil(total / columns) * height}px`;
-    const opensAt = (this.#options.opensAt ?? 0) * height;
+    this.#lay();
+    const layout = this.#layout;
+    const opensAt = layout.placeOf(this.#options.opensAt ?? 0).top;
     this.#options.opensAt = undefined;
     if (opensAt > scroller.clientHeight / 2) scroller.scrollTop = opensAt;
     const scrolled = scroller.getBoundingClientRect().top - element.getBoundingClientRect().top;
     const top = Math.floor(scrolled / STEP) * STEP;
-    const first = Math.max(0, Math.floor((top - STEP) / height) * columns);
-    const last = Math.min(total, Math.ceil((top + scroller.clientHeight + 3 * STEP) / height) * columns) - 1;
-    const layout = [first, last, columns, height].join();
-    if (layout === this.#layout) return;
-    this.#layout = layout;
+    const first = layout.rowAt(top - STEP).first;
+    const last = Math.min(total - 1, layout.rowAt(top + scroller.clientHeight + 3 * STEP).last);
+    const drawn = [first, last, layout.width, layout.total].join();
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
 
     for (const [index, cell] of this.#cells) {
       const isInUse = cell.value.matches(":focus-within, .dragged") && index < total;
@@ -99,6 +95,19 @@ export class LongList {
     }
     for (let index = first; index <= last; index++) if (!this.#cells.has(index)) this.#add(index);
     this.#options.pages.want(first, last);
+  }
+
+  #lay() {
+    const { shape, groups } = this.#options;
+    const width = shape ? this.element.clientWidth : 0;
+    const counts = groups?.map(({ count }) => count) ?? [this.total];
+    const total = counts.reduce((sum, count) => sum + count, 0);
+    if (width === this.#layout.width && total === this.#layout.total) return;
+    this.#layout = new ListLayout(shape, width, counts, groups !== undefined);
+    this.element.style.height = `${this.#layout.height}px`;
+    for (const [number, { heading }] of groups?.entries() ?? []) {
+      heading.style.top = `${this.#layout.headingTop(number)}px`;
+    }
   }
 
   /** @param {number} index */
@@ -139,18 +148,21 @@ export class LongList {
    * @param {number} index
    */
   #place({ style }, index) {
-    style.top = `${Math.floor(index / this.#columns) * this.#height}px`;
-    style.left = `${((index % this.#columns) * 100) / this.#columns}%`;
-    style.width = `${100 / this.#columns}%`;
-    style.height = `${this.#height}px`;
+    const { columns, cellHeight } = this.#layout;
+    const { top, column } = this.#layout.placeOf(index);
+    style.top = `${top}px`;
+    style.left = `${(column * 100) / columns}%`;
+    style.width = `${100 / columns}%`;
+    style.height = `${cellHeight}px`;
   }
 
   /** @param {KeyboardEvent} event */
   #step(event) {
     const index = indexOf(event.target);
-    const across = this.#options.isGrid ? { ArrowLeft: index - 1, ArrowRight: index + 1 } : {};
+    const { columns } = this.#layout;
+    const across = this.#options.shape ? { ArrowLeft: index - 1, ArrowRight: index + 1 } : {};
     /** @type {Record<string, number | undefined>} */
-    const targets = { ArrowUp: index - this.#columns, ArrowDown: index + this.#columns, Home: 0, End: this.total - 1 };
+    const targets = { ArrowUp: index - columns, ArrowDown: index + columns, Home: 0, End: this.total - 1 };
     const target = Object.assign(targets, across)[event.key];
     if (event.defaultPrevented || event.altKey || event.metaKey || target === undefined) return;
     event.preventDefault();

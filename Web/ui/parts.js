@@ -1,7 +1,7 @@
 // The pieces that pages are laid out with.
 
 import { h, show, withCommands } from "../lib/dom.js";
-import { clock, dotted } from "../lib/format.js";
+import { clock } from "../lib/format.js";
 import { link } from "../lib/router.js";
 import { acting } from "./controls.js";
 import { icon } from "./icons.js";
@@ -34,25 +34,85 @@ export function caption(title, detail) {
   return h("span.caption", {}, h("span.title", {}, title), h("span.detail", {}, detail));
 }
 
+/** @typedef {{text: string, href?: string} | string | number | false | undefined} Name With `href`, it leads to its page. */
+
 /**
- * @typedef {object} Row
+ * Names in one line, with dots between them.
+ * @param {Name[]} names
+ */
+export function nameLine(names) {
+  /** @param {Name} name */
+  const part = (name) =>
+    typeof name === "object" ? h(name.href ? "a.name" : "span", { href: name.href }, name.text) : name;
+  return names.filter(Boolean).flatMap((name, index) => (index ? [" · ", part(name)] : [part(name)]));
+}
+
+/**
+ * @typedef {object} Pressable
  * @property {Child} [lead]
  * @property {Child} title
- * @property {Child} [detail]
+ * @property {Child | Name[]} [detail]
  * @property {Child | Child[]} [trail] At the end, inside what is pressed.
- * @property {Child | Child[]} [controls] At the end, beside what is pressed.
  * @property {() => unknown} [action]
  * @property {string} [href]
  * @property {() => boolean} [isCurrent]
  */
 
-/** @param {Row} options */
-export function row({ lead, title, detail, trail, controls, action, href, isCurrent }) {
-  const content = [lead, caption(title, detail), trail].flat();
+/**
+ * The body of a row or a tile. A link cannot lie in a button, so where the detail has links, the title alone is the
+ * button and is stretched beneath them.
+ * @param {string} className
+ * @param {Pressable} options
+ */
+function pressable(className, { lead, title, detail, trail, action, href, isCurrent }) {
   const attributes = { href, onclick: action && acting(action), "aria-current": isCurrent };
   const tag = href ? "a" : action ? "button" : "div";
-  return h("div.row", {}, h(`${tag}.row-main`, attributes, content), controls);
+  const line = h("span.detail", {}, Array.isArray(detail) ? nameLine(detail) : detail);
+  if (line.querySelector("a")) {
+    const words = h("span.caption", {}, h(`${tag}.title.stretched`, attributes, title), line);
+    return h(`div.${className}`, {}, lead, words, trail);
+  }
+  return h(`${tag}.${className}`, attributes, lead, h("span.caption", {}, h("span.title", {}, title), line), trail);
 }
+
+/** @typedef {Pressable & {controls?: Child | Child[]}} Row `controls` are at the end, beside what is pressed. */
+
+/** @param {Row} options */
+export function row(options) {
+  return h("div.row", {}, pressable("row-main", options), options.controls);
+}
+
+/** @typedef {"square" | "poster" | "wide" | "photo"} Shape Of a tile's picture. */
+
+/**
+ * A picture over its title.
+ * @param {Row & {shape?: Shape}} options
+ */
+export function tile(options) {
+  return h("div.tile", { "data-shape": options.shape }, pressable("tile-main", options), options.controls);
+}
+
+/** @type {(title: string, href: string) => HTMLElement} */
+export const headingLink = (title, href) => h("a.heading-link", { href }, title, icon("right"));
+
+/**
+ * Some tiles in a row that scrolls sideways.
+ * @param {string} title
+ * @param {{href?: string, isHidden?: () => boolean}} options `href` is the page that has them all.
+ * @param {...Child} content
+ */
+export function shelf(title, { href, isHidden }, ...content) {
+  const heading = h("h2", {}, href ? headingLink(title, href) : h("span.heading-link", {}, title));
+  return h("section.shelf", { "aria-label": title, hidden: isHidden }, heading, content);
+}
+
+export const spinner = () => h("div.loading", { role: "progressbar", "aria-label": "Loading" });
+
+/**
+ * @param {IconName} name
+ * @param {boolean} [isOn]
+ */
+export const badge = (name, isOn) => h("span.badge", { "data-on": isOn }, icon(name));
 
 /**
  * Says why there is nothing here, and what to do next.
@@ -84,10 +144,11 @@ export function notice(problem) {
  * @param {string | null | undefined} url
  * @param {IconName} kind
  * @param {string} name
+ * @param {...Child} marks They lie over it.
  */
-export function artwork(url, kind, name) {
+export function artwork(url, kind, name, ...marks) {
   const hue = [...name].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 360, 7);
-  return h("span.art", { "--hue": hue, "data-kind": kind }, icon(kind), url && picture(url));
+  return h("span.art", { "--hue": hue, "data-kind": kind }, icon(kind), url && picture(url), marks);
 }
 
 /**
@@ -117,7 +178,29 @@ export function linkButton(label, page, name) {
  */
 export function trackRow({ title, artist, album, duration, artwork: url, kind = "audio" }, options) {
   const trail = duration ? h("span.detail.length", {}, clock(duration)) : undefined;
-  return row({ lead: artwork(url, kind, title), title, detail: dotted(artist, album), trail, ...options });
+  const detail = kind === "audio" ? [artistName(artist), albumName(album, artist)] : [artist, album];
+  return row({ lead: artwork(url, kind, title), title, detail, trail, ...options });
+}
+
+/**
+ * An artist's name, which leads to their page in whichever library has one.
+ * @param {string | null | undefined} name
+ * @param {string} [library] The one to prefer.
+ * @returns {Name}
+ */
+export function artistName(name, library) {
+  return name ? { text: name, href: link("named", { group: "artists", name, library }) } : undefined;
+}
+
+/**
+ * The same for an album.
+ * @param {string | null | undefined} name
+ * @param {string | null | undefined} artist
+ * @param {string} [library]
+ * @returns {Name}
+ */
+export function albumName(name, artist, library) {
+  if (name) return { text: name, href: link("named", { group: "albums", name, artist: artist ?? "", library }) };
 }
 
 /** @param {{title: string, href: string}[]} steps From the top down to the parent of this page. */

@@ -2,72 +2,48 @@
 
 import { h } from "../lib/dom.js";
 import { icon } from "./icons.js";
-import { indexOf, ROW_HEIGHT } from "./long-list.js";
-import { attempt } from "./toast.js";
+import { ROW_HEIGHT } from "./list-layout.js";
+import { indexOf } from "./long-list.js";
 
+/** @import { ListEdits } from "./list-edits.js" */
 /** @import { LongList } from "./long-list.js" */
-/** @typedef {(from: number, to: number) => Promise<unknown>} Move Settles once the list shows the new order. */
 
 /** Within this many pixels of the top or the bottom, a drag scrolls the list. */
 const EDGE = 70;
 
-/** @type {WeakMap<LongList<any>, Promise<unknown>>} */
-const lastMoves = new WeakMap();
-
 /**
  * @param {LongList<any>} list
  * @param {string} title
- * @param {Move} move
+ * @param {ListEdits} edits
  */
-export function reorderHandle(list, title, move) {
+export function reorderHandle(list, title, edits) {
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    // The repeats of a held key would pile up, and move the row on after its release.
-    if (event.repeat && list.element.matches(".reordering")) return;
-    inTurn(list, () => moveFocused(list, step, move));
+    const from = indexOf(event.target);
+    const to = from + step;
+    if (to < 0 || to >= list.total || list.element.matches(".reordering")) return;
+    edits.move(from, to);
+    // After the row that it left has taken the focus back.
+    queueMicrotask(() => list.focus(to, ".handle"));
   };
   const label = { "aria-label": `Move ${title}`, title: "Drag, or press the up and down arrows" };
-  const onpointerdown = (/** @type {PointerEvent} */ event) => event.button === 0 && drag(event, list, move);
+  const onpointerdown = (/** @type {PointerEvent} */ event) => event.button === 0 && drag(event, list, edits);
   return h("button.round.handle", { ...label, onkeydown, onpointerdown }, icon("grip"));
-}
-
-/**
- * Runs `work` once the list's earlier moves have settled.
- * @param {LongList<any>} list
- * @param {() => Promise<void>} work
- */
-function inTurn(list, work) {
-  lastMoves.set(list, Promise.resolve(lastMoves.get(list)).then(work, work));
-}
-
-/**
- * @param {LongList<any>} list
- * @param {number} step
- * @param {Move} move
- */
-async function moveFocused(list, step, move) {
-  const handle = list.element.querySelector(".handle:focus");
-  if (!handle || list.element.matches(".reordering")) return;
-  const from = indexOf(handle);
-  const to = from + step;
-  if (to < 0 || to >= list.total) return;
-  list.element.classList.add("reordering");
-  if (await attempt(() => move(from, to))) list.focus(to, ".handle");
-  list.element.classList.remove("reordering");
 }
 
 /**
  * @param {PointerEvent} start
  * @param {LongList<any>} list
- * @param {Move} move
+ * @param {ListEdits} edits
  */
-function drag(start, list, move) {
+function drag(start, list, edits) {
   const { element, scroller } = list;
   const cell = /** @type {Element} */ (start.target).closest("li");
   if (!cell || !scroller || element.matches(".reordering")) return;
+  const release = edits.hold();
   const cells = () => /** @type {HTMLElement[]} */ ([...element.children]);
   const from = indexOf(cell);
   const grabbedAt = start.clientY - element.getBoundingClientRect().top;
@@ -92,15 +68,13 @@ function drag(start, list, move) {
   };
 
   /** @param {boolean} isMeant False when the browser took the pointer away. */
-  const drop = async (isMeant) => {
-    if (isMeant) {
-      shift();
-      cell.style.translate = `0 ${(to - from) * ROW_HEIGHT}px`;
-      if (to !== from) await attempt(() => move(from, to));
-    }
+  const drop = (isMeant) => {
+    shift();
     element.classList.remove("reordering");
     cell.classList.remove("dragged");
     for (const other of cells()) other.style.translate = "";
+    if (isMeant && to !== from) edits.move(from, to);
+    release();
   };
 
   const listeners = new AbortController();
@@ -111,7 +85,7 @@ function drag(start, list, move) {
     if (event.type === "pointermove") return;
     listeners.abort();
     cancelAnimationFrame(frame);
-    inTurn(list, () => drop(event.type === "pointerup"));
+    drop(event.type === "pointerup");
   };
   for (const name of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
     addEventListener(name, onPointer, { signal: listeners.signal });

@@ -83,7 +83,7 @@ export function menu(title, choices) {
   return sheet(title, () => choiceList(choices));
 }
 
-/** @typedef {{label: string, value?: string, placeholder?: string, isAddress?: boolean}} Field */
+/** @typedef {{label: string, value?: string, placeholder?: string, isAddress?: boolean, isNumber?: boolean}} Field */
 
 /**
  * Asks for some text, or with no fields for a confirmation. After a failure the sheet stays, with what was typed.
@@ -91,27 +91,39 @@ export function menu(title, choices) {
  */
 export function ask({ title, note, fields = [], verb, run }) {
   return sheet(title, () => {
-    const inputs = fields.map(({ value, placeholder, isAddress }, index) =>
+    const inputs = fields.map(({ value, placeholder, isAddress, isNumber }, index) =>
       h("input.field", {
         value,
         placeholder,
         required: true,
         autofocus: index === 0,
         autocomplete: "off",
+        inputmode: isNumber && "decimal",
         ...(isAddress && { inputmode: "url", autocapitalize: "none", spellcheck: "false" }),
       }),
     );
-    const submit = h("button.button", { type: "submit", "data-primary": true }, verb);
-    /** @param {Event} event */
-    const onsubmit = async (event) => {
-      event.preventDefault();
-      if (submit.classList.contains("busy")) return;
-      submit.classList.add("busy");
-      const worked = await attempt(() => run(...inputs.map((input) => input.value.trim())));
-      submit.classList.remove("busy");
-      if (worked && submit.isConnected) closeSheet();
-    };
     const labelled = fields.map((field, index) => h("label", {}, field.label, inputs[index]));
-    return h("form.form", { onsubmit }, note && h("p.note", {}, note), labelled, submit);
+    const send = () => run(...inputs.map((input) => input.value.trim()));
+    return sheetForm(verb, send, note && h("p.note", {}, note), ...labelled);
   });
+}
+
+/**
+ * A form that closes its sheet once it has been sent.
+ * @param {string} verb
+ * @param {() => unknown} send
+ * @param {...Child} content
+ */
+export function sheetForm(verb, send, ...content) {
+  const submit = h("button.button", { type: "submit", "data-primary": true }, verb);
+  /** @param {Event} event */
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if (submit.classList.contains("busy")) return;
+    submit.classList.add("busy");
+    const worked = await attempt(send);
+    submit.classList.remove("busy");
+    if (worked && submit.isConnected) closeSheet();
+  };
+  return h("form.form", { onsubmit }, content, submit);
 }

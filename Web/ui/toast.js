@@ -7,19 +7,22 @@ const shelf = h("div.toasts", { role: "status" });
 document.body.append(shelf);
 let timer = 0;
 
+/** @typedef {{label: string, run: () => unknown}} Offer A button beside the message. */
+
 /**
  * @param {string} message
- * @param {{hint?: string, isError?: boolean}} [details]
+ * @param {{hint?: string, isError?: boolean, offer?: Offer}} [details]
  */
-export function toast(message, { hint, isError = false } = {}) {
+export function toast(message, { hint, isError = false, offer } = {}) {
   const dismiss = () => shelf.replaceChildren();
   // An open sheet covers everything that is not inside it.
   const top = (isError && document.querySelector("dialog[open]")) || document.body;
   if (shelf.parentNode !== top) top.append(shelf);
-  const text = [h("strong", {}, message), hint && h("span", {}, withCommands(hint))];
-  shelf.replaceChildren(h("div.toast", { "data-error": isError, onclick: dismiss }, text));
+  const text = h("div", {}, h("strong", {}, message), hint && h("span", {}, withCommands(hint)));
+  const button = offer && h("button", { onclick: () => attempt(offer.run) }, offer.label);
+  shelf.replaceChildren(h("div.toast", { "data-error": isError, onclick: dismiss }, text, button));
   clearTimeout(timer);
-  timer = setTimeout(dismiss, isError ? 9000 : 3000);
+  timer = setTimeout(dismiss, isError || offer ? 9000 : 3000);
 }
 
 /** @param {unknown} error */

@@ -16,7 +16,7 @@ async function pair(code) {
     await api("POST", "/pair", { code, name: browserName() });
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    problem.value = `${error.message} ${error.hint ?? ""}`;
+    problem.value = error.words;
   }
 }
 

@@ -76,7 +76,7 @@ def make(home):
         draw(style, palette, seed=seed).save(folder / "cover.jpg", quality=90)
         for number, title in enumerate(track_titles(album), 1):
             tags = FLAC(shutil.copy(silence, folder / f"{number} {title}.flac"))
-            tags.update(title=title, artist=artist, album=album, tracknumber=str(number))
+            tags.update(title=title, artist=artist, album=album, tracknumber=str(number), date=str(2023 - seed * 2))
             tags.save()
     (root / "Photos").mkdir()
     for name, index in {"Dunes": 11, "Ridge": 8, "Sea": 1, "Valley": 2}.items():

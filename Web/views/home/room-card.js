@@ -5,6 +5,7 @@ import { link } from "../../lib/router.js";
 import { can, deviceIcon } from "../../state/devices.js";
 import { chooseRoom, groupOf, headline, isPlaying, roomName, statusOf, tvSoundIn } from "../../state/players.js";
 import { appIconPath, chooseTV, remoteState, showing, togglePower } from "../../state/remotes.js";
+import { sleepTime } from "../../state/sleep.js";
 import { iconButton } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { caption, picture } from "../../ui/parts.js";
@@ -56,10 +57,11 @@ function playing(device) {
       ?.members.map((member) => member.name)
       .join(" + ") ?? roomName(id);
   const flames = h("span.flames", { "data-on": () => isPlaying(id) }, h("i"), h("i"), h("i"));
+  const moon = h("span.sleeps", { hidden: () => !sleepTime(id) }, icon("moon"), () => sleepTime(id));
   const words = h(
     "span.caption",
     {},
-    h("span.room", {}, flames, h("span.title", {}, everyone)),
+    h("span.room", {}, flames, h("span.title", {}, everyone), moon),
     h("span.title.song", {}, () => headline(id).title),
     h("span.detail", {}, () => headline(id).detail),
   );

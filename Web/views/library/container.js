@@ -1,123 +1,155 @@
-// One album, artist or folder, with the trail that leads to it.
+// Any container, as a list that can be sorted, filtered and jumped in.
 
-import { path } from "../../lib/api.js";
+import { api, path, query } from "../../lib/api.js";
 import { h, show } from "../../lib/dom.js";
 import { counted, dotted } from "../../lib/format.js";
-import { Live } from "../../lib/live.js";
-import { link } from "../../lib/router.js";
-import { deviceWith } from "../../state/devices.js";
+import { amend, link } from "../../lib/router.js";
+import { Signal } from "../../lib/signals.js";
+import { ownLibrary } from "../../state/media.js";
 import { button, iconButton } from "../../ui/controls.js";
 import { listing } from "../../ui/listing.js";
-import { LongList } from "../../ui/long-list.js";
-import { artwork, breadcrumbs, emptyState, picture } from "../../ui/parts.js";
-import { play } from "../playing/rooms.js";
-import {
-  childrenOf,
-  entryMenu,
-  entryRow,
-  entryTile,
-  firstOf,
-  iconOf,
-  linkTo,
-  nounInside,
-  playAlone,
-  suitGrid,
-} from "./entries.js";
+import { emptyState } from "../../ui/parts.js";
+import { searchField } from "../../ui/search-field.js";
+import { closeSheet, menu, sheet } from "../../ui/sheet.js";
+import { contents } from "./contents.js";
+import { nounInside } from "./entries.js";
+import { hero, playAndShuffle } from "./hero.js";
+import { childrenOf, firstOf } from "./lists.js";
 
 /** @import { Pages } from "../../lib/pages.js" */
-/** @import { Entry, Start } from "./entries.js" */
+/** @import { LongList } from "../../ui/long-list.js" */
+/** @import { Entry } from "./entries.js" */
+/** @import { Arrangement } from "./lists.js" */
 
-/** In a list up to this long, a tap on a song or a photo queues the whole list and starts there. */
-const QUEUED_WHOLE = 1000;
+const ORDERS = { "": "As the library has it", title: "Title", artist: "Artist" };
+const ORDERS_BY_DATE = { newest: "Newest first", oldest: "Oldest first" };
 
 /**
- * @param {Pages<Entry>} pages
  * @param {string} library
  * @param {string} id
- * @param {() => Entry | undefined} [container]
+ * @param {Entry | undefined} container Undefined if its library does not describe it.
+ * @param {Arrangement} initial
  */
-export function contents(pages, library, id, container) {
-  /** @type {Start} */
-  const start = (entry) =>
-    ["audio", "image"].includes(entry.kind) && (pages.total ?? 0) <= QUEUED_WHOLE
-      ? play({ library, ids: [id], startID: entry.id }, [entry.kind])
-      : playAlone(entry);
-  // Decided once: the first page is let go when the user scrolls far from it.
-  const isGrid = suitGrid(firstOf(pages, 20));
-  return show(
-    () => (container?.()?.kind === "album" ? { artist: container()?.artist } : undefined),
-    (album) => {
-      /** @type {(entry: Entry, index: number) => HTMLElement} */
-      const build = (entry, index) => {
-        if (isGrid) return entryTile(entry, start);
-        if (!album || entry.container) return entryRow(entry, start);
-        const detail = entry.artist !== album.artist && entry.artist;
-        return entryRow(entry, start, { lead: h("span.detail.number", {}, index + 1), detail });
+export function containerPage(library, id, container, initial) {
+  const arrangement = new Signal(initial);
+  /** @type {Signal<Pages<Entry> | undefined>} */
+  const shown = new Signal(undefined);
+  /** @type {LongList<Entry> | undefined} */
+  let list;
+
+  /** @param {Arrangement} change */
+  const arrange = (change) => {
+    arrangement.value = { ...arrangement.value, ...change };
+    amend(link("library", { library, id, ...arrangement.value }));
+  };
+  /** @type {number | undefined} The entry to go to, once the list is there. */
+  let wanted;
+  const goToWanted = () => {
+    if (!list || wanted === undefined) return;
+    list.focus(wanted, undefined, "start");
+    wanted = undefined;
+  };
+  /** @type {(sort: string | undefined, index: number) => void} */
+  const jump = (sort, index) => {
+    wanted = index;
+    if (sort === arrangement.value.sort) goToWanted();
+    else arrange({ sort });
+  };
+
+  const body = show(
+    () => arrangement.value,
+    (now) => {
+      const pages = childrenOf(library, id, now);
+      shown.value = pages;
+      list = undefined;
+      const full = () => {
+        list = contents(pages, { library, id, ...now });
+        requestAnimationFrame(goToWanted);
+        return list.element;
       };
-      return new LongList({ label: "Contents", pages, isGrid, build }).element;
+      return listing(pages, full, () =>
+        now.filter
+          ? emptyState("search", "Nothing fits", "Try fewer letters, or another word.")
+          : emptyState("folder", "Nothing here", "Go back, or search from the library's first page."),
+      );
     },
   );
+  const isEmpty = () => shown.value?.total === 0 && !arrangement.value.filter;
+  const tools = h(
+    "div.list-tools",
+    { hidden: isEmpty },
+    searchField({
+      label: "Filter",
+      placeholder: "Filter",
+      value: initial.filter,
+      search: (filter) => arrange({ filter }),
+    }),
+    iconButton("sort", "Sort", () => chooseOrder(library, arrangement.value.sort, (sort) => arrange({ sort })), {
+      "data-on": () => Boolean(arrangement.value.sort),
+    }),
+    iconButton("letters", "Jump to a letter", () => chooseLetter(library, id, arrangement.value.sort, jump), {
+      disabled: () => Boolean(arrangement.value.filter),
+    }),
+  );
+  return [container && head(container, () => shown.value), tools, body];
+}
+
+/**
+ * @param {Entry} container
+ * @param {() => Pages<Entry> | undefined} shown
+ */
+function head(container, shown) {
+  const kinds = () => {
+    const pages = shown();
+    return pages ? firstOf(pages, 20).map(({ kind }) => kind) : [];
+  };
+  const count = () => shown()?.total !== undefined && counted(shown()?.total ?? 0, nounInside(container) ?? "item");
+  // Nobody means to queue every film that they own.
+  const hasPlay = () =>
+    shown()?.total !== 0 && !(container.library === ownLibrary() && ["films", "series"].includes(container.id));
+  return hero(container, {
+    shape: ["album", "artist"].includes(container.kind) ? "square" : undefined,
+    facts: () => dotted(container.artist !== container.title && container.artist, count()),
+    actions: show(hasPlay, (has) => has && playAndShuffle(container, kinds)),
+    kinds,
+  });
 }
 
 /**
  * @param {string} library
- * @param {string} id
+ * @param {string | undefined} present
+ * @param {(sort: string | undefined) => void} choose
  */
-export function containerPage(library, id) {
-  /** @type {Live<Entry[]>} */
-  const trail = new Live(path`/devices/${library}/trail?id=${id}`);
-  const pages = childrenOf(library, id);
-  const container = () => trail.value?.at(-1);
-  const steps = () => [
-    { title: deviceWith(library)?.name ?? "Library", href: link("library", { library }) },
-    ...(trail.value ?? []).slice(0, -1).map((entry) => ({ title: entry.title, href: linkTo(entry) })),
-  ];
-  return [
-    show(steps, breadcrumbs),
-    show(container, (entry) => entry && hero(entry, pages)),
-    listing(
-      pages,
-      () => contents(pages, library, id, container),
-      () => emptyState("folder", "Nothing here", "Go back, or search from the library's first page."),
-    ),
-  ];
-}
-
-/**
- * What to call the things in a container.
- * @param {Entry} entry
- * @param {Pages<Entry>} pages
- */
-function nounFor(entry, pages) {
-  return nounInside(entry) ?? (entry.kind === "album" && pages.at(0)?.kind === "audio" ? "track" : "item");
-}
-
-/**
- * @param {Entry} entry
- * @param {Pages<Entry>} pages
- */
-function hero(entry, pages) {
-  const selection = { library: entry.library, ids: [entry.id] };
-  const hasCover = ["album", "artist"].includes(entry.kind);
-  const kinds = () => firstOf(pages, 20).map(({ kind }) => kind);
-  const count = () => pages.total !== undefined && counted(pages.total, nounFor(entry, pages));
-  return h(
-    "header.hero",
-    {},
-    hasCover && entry.artwork && h("div.glow", { "data-on": true }, picture(entry.artwork)),
-    hasCover && artwork(entry.artwork, iconOf(entry), entry.title),
-    h(
-      "div.words",
-      {},
-      h("h1", {}, entry.title),
-      h("p.note", {}, () => dotted(entry.artist !== entry.title && entry.artist, count())),
-    ),
-    h(
-      "div.actions",
-      { hidden: () => pages.total === 0 },
-      button("Play", () => play({ ...selection, shuffle: false }, kinds()), { icon: "play", primary: true }),
-      button("Shuffle", () => play({ ...selection, shuffle: true }, kinds()), { icon: "shuffle" }),
-      iconButton("more", `More for ${entry.title}`, () => entryMenu(entry, kinds())),
-    ),
+function chooseOrder(library, present, choose) {
+  const orders = { ...ORDERS, ...(library === ownLibrary() && ORDERS_BY_DATE) };
+  return menu(
+    "Sort",
+    Object.entries(orders).map(([sort, label]) => ({
+      label,
+      icon: "sort",
+      isChosen: sort === (present ?? ""),
+      run: () => choose(sort || undefined),
+    })),
   );
+}
+
+/**
+ * A list that does not go by a name is sorted by title for it.
+ * @param {string} library
+ * @param {string} id
+ * @param {string | undefined} present The list's order.
+ * @param {(sort: string | undefined, index: number) => void} jump
+ */
+async function chooseLetter(library, id, present, jump) {
+  /** @type {(sort: string | undefined) => Promise<{letter: string, index: number}[]>} */
+  const read = (sort) => api("GET", path`/devices/${library}/initials` + query({ id, sort }));
+  let sort = present;
+  let initials = await read(sort);
+  if (initials.length === 0) {
+    sort = "title";
+    initials = await read(sort);
+  }
+  if (initials.length === 0) throw new Error("This list holds several kinds of thing, so it has no letters.");
+  const keys = initials.map(({ letter, index }) => button(letter, () => closeSheet().then(() => jump(sort, index))));
+  return sheet("Jump to a letter", () => h("div.letters", {}, keys));
 }

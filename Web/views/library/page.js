@@ -1,20 +1,18 @@
-// The library: a front page with search, or one of its containers.
+// The library: a front page with search, or the page of one of its entries.
 
 import { h, show } from "../../lib/dom.js";
 import { amend, go, link } from "../../lib/router.js";
-import { onCleanup, Signal } from "../../lib/signals.js";
+import { Signal } from "../../lib/signals.js";
 import { chosenDevice, devicesAreKnown, devicesAs, deviceWith } from "../../state/devices.js";
 import { media, ownLibrary } from "../../state/media.js";
 import { icon } from "../../ui/icons.js";
 import { pageHeader } from "../../ui/parts.js";
+import { searchField } from "../../ui/search-field.js";
 import { menu } from "../../ui/sheet.js";
 import { scanProgress } from "../settings/folders.js";
-import { containerPage } from "./container.js";
+import { entryPage } from "./entry-page.js";
 import { frontPage, nothingShared } from "./front.js";
-import { searchAll, searchOne } from "./search.js";
-
-/** The pause in typing after which a search starts. */
-const TYPING_PAUSE = 140;
+import { searchAll, searchGroup } from "./search.js";
 
 // The hub's own library comes first only if it shares something.
 const { current: currentLibrary, choose: chooseLibrary } = chosenDevice(
@@ -24,19 +22,20 @@ const { current: currentLibrary, choose: chooseLibrary } = chosenDevice(
 
 /** @param {Record<string, string | undefined>} query */
 export function libraryPage(query) {
-  if (query.library && query.id) return containerPage(query.library, query.id);
+  if (query.library && query.id) return entryPage(query.library, query.id, query);
   const library = () => query.library ?? (media.value || media.error ? currentLibrary()?.id : undefined);
   const text = new Signal(query.q ?? "");
   const searched = () => {
     const online = devicesAs("library").flatMap(({ id, online }) => (online ? [id] : []));
-    return query.only || online.length < 2 ? undefined : online;
+    return query.group || online.length < 2 ? undefined : online;
   };
   const body = show(
     () => ({ id: library(), words: text.value, all: text.value && searched(), isKnown: devicesAreKnown() }),
     ({ id, words, all, isKnown }) => {
+      if (!id && words) return searchAll([], words);
       if (!id) return isKnown && devicesAs("library").length === 0 && nothingShared();
       if (!words) return frontPage(id);
-      return all ? searchAll(all, words) : searchOne(id, words);
+      return query.group ? searchGroup(id, query.group, words) : searchAll(all || [id], words);
     },
   );
   const scope = () => (searched() ? "all libraries" : (deviceWith(library())?.name ?? "the library"));
@@ -45,32 +44,8 @@ export function libraryPage(query) {
     text.value = words;
     amend(link("library", { ...query, q: words }));
   };
-  return [pageHeader("Library", libraryPicker(library)), searchField(query.q, scope, search), scanProgress(), body];
-}
-
-/**
- * @param {string | undefined} initial
- * @param {() => string} scope
- * @param {(text: string) => void} search
- */
-function searchField(initial, scope, search) {
-  let timer = 0;
-  onCleanup(() => clearTimeout(timer));
-  const input = h("input.field", {
-    type: "search",
-    value: initial,
-    maxlength: 100,
-    "aria-label": "Search",
-    "aria-keyshortcuts": "/",
-    placeholder: () => `Search ${scope()}`,
-    autocomplete: "off",
-    enterkeyhint: "search",
-    oninput: () => {
-      clearTimeout(timer);
-      timer = setTimeout(() => search(input.value.trim()), TYPING_PAUSE);
-    },
-  });
-  return h("div.search", { role: "search" }, icon("search"), input);
+  const field = searchField({ label: "Search", placeholder: () => `Search ${scope()}`, value: query.q, search });
+  return [pageHeader("Library", libraryPicker(library)), field, scanProgress(), body];
 }
 
 /** @param {() => string | undefined} library */

@@ -10,12 +10,14 @@ import { go, link } from "../../lib/router.js";
 import { Signal } from "../../lib/signals.js";
 import { ownLibrary } from "../../state/media.js";
 import { button, iconButton } from "../../ui/controls.js";
+import { ListEdits } from "../../ui/list-edits.js";
 import { listing } from "../../ui/listing.js";
 import { LongList } from "../../ui/long-list.js";
 import { artwork, breadcrumbs, emptyState, pageHeader, row, trackRow } from "../../ui/parts.js";
 import { reorderHandle } from "../../ui/reorder.js";
 import { ask, closeSheet, menu } from "../../ui/sheet.js";
 import { toast } from "../../ui/toast.js";
+import { favouriteChoice } from "../picks/star.js";
 import { play } from "../playing/rooms.js";
 
 /** @typedef {{id: string, name: string, count: number}} Playlist */
@@ -85,8 +87,10 @@ function playlistPage(id) {
     return { total: playlist.count, items: entries };
   });
   onEvent("playlists", () => pages.refresh());
-  /** @type {(method: string, part: string, body: object) => Promise<unknown>} */
-  const edit = (method, part, body) => api(method, `${route}/${part}`, body).finally(() => pages.refresh());
+  const edits = new ListEdits(pages, {
+    move: (from, to) => api("POST", `${route}/move`, { from, to }),
+    remove: (index) => api("DELETE", `${route}/entries`, { positions: [index] }),
+  });
   const selection = () => ({ library: ownLibrary(), ids: [id] });
 
   const full = () => {
@@ -101,8 +105,8 @@ function playlistPage(id) {
             ? { action: () => play({ ...selection(), startID: `${id}.${entry.id}` }) }
             : { detail: "Not in the shared folders" }),
           controls: [
-            iconButton("close", `Remove ${entry.title}`, () => edit("DELETE", "entries", { positions: [index] })),
-            reorderHandle(list, entry.title, (from, to) => edit("POST", "move", { from, to })),
+            iconButton("close", `Remove ${entry.title}`, () => edits.remove(index)),
+            reorderHandle(list, entry.title, edits),
           ],
         }),
     });
@@ -117,7 +121,7 @@ function playlistPage(id) {
       title: "Rename the playlist",
       fields: [{ label: "Name", value: name.value }],
       verb: "Rename",
-      run: (newName) => edit("PUT", "name", { name: newName }),
+      run: (newName) => api("PUT", `${route}/name`, { name: newName }),
     });
   const remove = () =>
     ask({
@@ -134,6 +138,7 @@ function playlistPage(id) {
     menu(name.value, [
       { label: "Play next", icon: "next", run: () => play({ ...selection(), when: "next" }) },
       { label: "Play last", icon: "queue", run: () => play({ ...selection(), when: "last" }) },
+      favouriteChoice({ library: ownLibrary() ?? "", id }),
       { label: "Rename", icon: "edit", run: rename },
       { label: "Delete", icon: "trash", run: remove },
     ]);

@@ -1,39 +1,54 @@
-// Matches in one library, or the first few in each of all.
+// What a search finds, by kind: the first few of each, or all of one.
 
-import { api, path } from "../../lib/api.js";
+import { api, path, query } from "../../lib/api.js";
 import { h, show } from "../../lib/dom.js";
-import { counted } from "../../lib/format.js";
+import { counted, folded } from "../../lib/format.js";
 import { link } from "../../lib/router.js";
 import { deviceWith } from "../../state/devices.js";
+import { stations } from "../../state/stations.js";
+import { icon } from "../../ui/icons.js";
 import { listing } from "../../ui/listing.js";
 import { LongList } from "../../ui/long-list.js";
-import { emptyState, note, section } from "../../ui/parts.js";
-import { entryPages, entryRow, firstOf, playAlone } from "./entries.js";
+import { emptyState, notice, section, spinner } from "../../ui/parts.js";
+import { stationRow } from "../radio/stations.js";
+import { entryRow, playAlone } from "./cards.js";
+import { entryPages, fromLibrary } from "./lists.js";
 
-const FIRST_FEW = 6;
+/** @import { Live } from "../../lib/live.js" */
+/** @import { Entry } from "./entries.js" */
+
+/** @typedef {{group: string, total: number, entries: Entry[]}} Matches */
+
+const FIRST_FEW = 5;
+/** @type {Record<string, string>} */
+const GROUPS = {
+  artists: "Artists",
+  albums: "Albums",
+  songs: "Songs",
+  films: "Films and series",
+  stations: "Stations",
+  books: "Audiobooks",
+  photos: "Photos",
+  other: "Genres, playlists and folders",
+};
+
+const nothing = () => emptyState("search", "No results", "Try fewer letters, or another word.");
 
 /**
  * @param {string} library
+ * @param {string} group
  * @param {string} text
  */
-function matches(library, text) {
-  return entryPages(library, async (start, count) => {
-    const [page] = await api("GET", path`/search?text=${text}&library=${library}&start=${start}&count=${count}`);
-    return page;
+export function searchGroup(library, group, text) {
+  const pages = entryPages(library, async (start, count) => {
+    const [found] = await api("GET", path`/devices/${library}/matches` + query({ text, group, start, count }));
+    return found ?? { total: 0, entries: [] };
   });
-}
-
-/**
- * @param {string} library
- * @param {string} text
- */
-export function searchOne(library, text) {
-  const pages = matches(library, text);
   const full = () => [
-    h("p.note", { role: "status" }, () => counted(pages.total ?? 0, "result")),
+    h("p.note", { role: "status" }, () => `${GROUPS[group]}: ${counted(pages.total ?? 0, "result")}`),
     new LongList({ label: "Results", pages, build: (entry) => entryRow(entry, playAlone) }).element,
   ];
-  return listing(pages, full, () => emptyState("search", "No results", "Try fewer letters, or another word."));
+  return listing(pages, full, nothing);
 }
 
 /**
@@ -42,28 +57,67 @@ export function searchOne(library, text) {
  * @param {string} text
  */
 export function searchAll(libraries, text) {
-  return libraries.map((library) => {
-    const pages = matches(library, text);
-    const href = link("library", { library, q: text, only: "1" });
-    const full = () => [
+  const sources = libraries.map((library) => ({
+    library,
+    name: libraries.length > 1 ? deviceWith(library)?.name : undefined,
+    found: /** @type {Live<Matches[]>} */ (fromLibrary(library, "matches", { text, count: FIRST_FEW })),
+  }));
+  const words = folded(text).split(/\s+/);
+  const saved = () => (stations.value ?? []).filter(({ name }) => words.every((word) => folded(name).includes(word)));
+
+  /** @param {string} group */
+  const groupSection = (group) => {
+    const of = (/** @type {Live<Matches[]>} */ found) => found.value?.find((matches) => matches.group === group);
+    const parts = sources.map(({ library, name, found }) =>
       show(
-        () => firstOf(pages, FIRST_FEW),
-        (entries) =>
-          h(
-            "div",
-            {},
-            entries.map((entry) => entryRow(entry, playAlone)),
-          ),
+        () => of(found),
+        (matches) => matches && firstFew(matches, link("library", { library, q: text, group }), name),
       ),
-      h(
-        "div.actions",
-        { hidden: () => (pages.total ?? 0) <= FIRST_FEW },
-        h("a.button", { href }, () => `All ${counted(pages.total ?? 0, "result")}`),
-      ),
-    ];
-    return section(
-      deviceWith(library)?.name ?? "Library",
-      listing(pages, full, () => note("No results.")),
     );
-  });
+    return results(group, () => sources.some(({ found }) => of(found)), parts);
+  };
+  const stationSection = () =>
+    results("stations", () => saved().length > 0, [show(saved, (all) => all.map(stationRow))]);
+
+  const outcome = () => {
+    if (sources.some(({ found }) => !found.value && !found.error)) return "waiting";
+    return saved().length === 0 && sources.every(({ found }) => found.value?.length === 0) ? "none" : "some";
+  };
+  const directory = h(
+    "a.button",
+    { href: link("directory", { name: text }) },
+    icon("radio"),
+    "Search the radio directory",
+  );
+  return [
+    ...sources.map(({ library, found }) =>
+      notice(() => found.error && `${deviceWith(library)?.name}: ${found.error.words}`),
+    ),
+    ...Object.keys(GROUPS).map((group) => (group === "stations" ? stationSection() : groupSection(group))),
+    show(outcome, (now) => (now === "waiting" ? spinner() : now === "none" && nothing())),
+    h("div.actions.centred", {}, directory),
+  ];
+}
+
+/**
+ * @param {string} group
+ * @param {() => boolean} hasAny
+ * @param {Node[]} content
+ */
+function results(group, hasAny, content) {
+  const body = section(GROUPS[group], h("div", {}, content));
+  return h("div.results", { hidden: () => !hasAny() }, body);
+}
+
+/**
+ * @param {Matches} matches
+ * @param {string} href Of them all.
+ * @param {string | undefined} library Its name, if several were asked.
+ */
+function firstFew({ total, entries }, href, library) {
+  return [
+    library && h("h3", {}, library),
+    ...entries.map((entry) => entryRow(entry, playAlone)),
+    total > entries.length && h("a.button", { href }, `All ${counted(total, "result")}`),
+  ];
 }

@@ -7,11 +7,22 @@ import { currentRoom, headline, roomName, statusOf, tvSoundIn } from "../../stat
 import { button, iconButton } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { artwork, caption, emptyState, linkButton, notice, row } from "../../ui/parts.js";
-import { headphonesMenu } from "../remote/headphones.js";
+import { chapterButton, chapterName, currentNames, currentOf, currentStar } from "./current.js";
 import { playHere } from "./here.js";
 import { moveElsewhere, roomMenu, roomPicker } from "./rooms.js";
+import { sleepButton } from "./sleep.js";
 import { deliveryNote, trackButtons } from "./tracks.js";
-import { cover, glow, hasMedia, playButton, scrubber, skipButton, transport, volumeControl } from "./transport.js";
+import {
+  cover,
+  glow,
+  hasMedia,
+  playButton,
+  scrubber,
+  skipButton,
+  storyTransport,
+  transport,
+  volumeControl,
+} from "./transport.js";
 
 /**
  * Builds a view of the room being controlled, and again when another is chosen.
@@ -25,9 +36,9 @@ export function inCurrentRoom(build) {
   );
 }
 
-/** @param {{isPage: boolean}} place */
-export function nowPlaying({ isPage }) {
-  const name = isPage && h("h1.unseen", {}, "Now Playing");
+/** @type {import("../../pages.js").View} */
+export function nowPlaying(_query, isPane) {
+  const name = !isPane && h("h1.unseen", {}, "Now Playing");
   const view = inCurrentRoom((id) => {
     const more = iconButton("more", "More for this room", () => roomMenu(id), {
       disabled: () => !deviceWith(id)?.online,
@@ -72,13 +83,24 @@ function details(id) {
     {},
     button("Move", () => moveElsewhere(id), { icon: "move" }),
     linkButton("Queue", "queue", "queue"),
+    sleepButton(id),
+  );
+  const current = currentOf(id);
+  const controls = show(
+    () => statusOf(id)?.kind === "video" || Boolean(current()?.resumes),
+    (isStory) => (isStory ? storyTransport : transport)(id),
+  );
+  const chapters = show(
+    () => current()?.chapters ?? [],
+    (all) => all.length > 1 && chapterButton(id, all),
   );
   return deck(
     id,
-    scrubber(id),
-    transport(id),
+    [heading(id, currentNames(id, current)), currentStar(id, current)],
+    scrubber(id, chapterName(id, current)),
+    controls,
     volumeControl(id),
-    trackButtons(id),
+    h("div.actions.menus", {}, chapters, trackButtons(id)),
     footer,
     deliveryNote(id),
     h("div.up-next", {}, next),
@@ -91,27 +113,34 @@ function details(id) {
  * @param {string} tv
  */
 function tvSound(id, tv) {
-  const menu = button("Rooms and lip sync", () => headphonesMenu(tv), { icon: "headphones" });
+  const open = async () => (await import("../remote/headphones.js")).headphonesMenu(tv);
+  const menu = button("Rooms and lip sync", open, { icon: "headphones" });
   const stop = h("div.transport", {}, playButton(id, { primary: true }));
-  return deck(id, stop, volumeControl(id), h("div.actions", {}, menu));
+  return deck(id, [heading(id, () => headline(id).detail)], stop, volumeControl(id), h("div.actions", {}, menu));
+}
+
+/**
+ * @param {string} id
+ * @param {import("../../lib/dom.js").Child} detail
+ */
+function heading(id, detail) {
+  return h(
+    "div.words",
+    {},
+    h("h2", {}, () => headline(id).title),
+    h("p.detail", {}, detail),
+  );
 }
 
 /**
  * The cover and the title, over some controls.
  * @param {string} id
+ * @param {Node[]} title
  * @param {...Node} controls
  */
-function deck(id, ...controls) {
-  const words = h(
-    "div.words",
-    {},
-    h("h2", {}, () => headline(id).title),
-    h("p.detail", {}, () => headline(id).detail),
-  );
-  return [
-    h("div.cover", { "data-state": () => statusOf(id)?.state }, h("div", {}, cover(id))),
-    h("div.deck", {}, words, controls),
-  ];
+function deck(id, title, ...controls) {
+  const look = { "data-state": () => statusOf(id)?.state, "data-kind": () => statusOf(id)?.kind };
+  return [h("div.cover", look, h("div", {}, cover(id))), h("div.deck", {}, h("header", {}, title), controls)];
 }
 
 /** The strip above the tabs on a phone, which opens Now Playing. */

@@ -2,13 +2,14 @@
 
 import { api, path } from "../../lib/api.js";
 import { onEvent } from "../../lib/connection.js";
-import { h } from "../../lib/dom.js";
+import { h, show } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
 import { Pages } from "../../lib/pages.js";
 import { derived, effect } from "../../lib/signals.js";
 import { deviceWith } from "../../state/devices.js";
 import { command, statusOf } from "../../state/players.js";
 import { iconButton } from "../../ui/controls.js";
+import { ListEdits } from "../../ui/list-edits.js";
 import { listing } from "../../ui/listing.js";
 import { LongList } from "../../ui/long-list.js";
 import { emptyState, linkButton, trackRow } from "../../ui/parts.js";
@@ -17,36 +18,50 @@ import { ask, menu } from "../../ui/sheet.js";
 import { toast } from "../../ui/toast.js";
 import { inCurrentRoom } from "./now-playing.js";
 import { roomPicker } from "./rooms.js";
+import { undo, undoable } from "./undo.js";
 
 /** @import { Track } from "../../state/players.js" */
 
-/** @param {{isPage: boolean}} place */
-export function queueView({ isPage }) {
+/** @type {import("../../pages.js").View} */
+export function queueView(_query, isPane) {
   return inCurrentRoom((id) => {
-    /** @type {string | undefined} Sent with each edit, so that one made on a list that has changed is refused. */
-    let version;
     /** @type {Pages<Track>} */
     const pages = new Pages(async (start, count) => {
-      const page = await api("GET", path`/devices/${id}/queue?start=${start}&count=${count}`);
-      version = page.version;
-      return { total: page.total, items: page.entries };
+      const { total, entries, version } = await api("GET", path`/devices/${id}/queue?start=${start}&count=${count}`);
+      return { total, items: entries, version };
     });
     onEvent("queue", ({ device }) => device === id && pages.refresh());
     const isOnline = derived(() => deviceWith(id)?.online);
     effect(() => isOnline() && pages.refresh());
 
-    /** @type {(name: string, body: object) => Promise<unknown>} */
-    const edit = (name, body) => command(id, `queue/${name}`, { ...body, version }).finally(() => pages.refresh());
+    /**
+     * An edit that is made on a list that has changed meanwhile is refused.
+     * @param {string} name
+     * @param {object} body
+     */
+    const send = async (name, body) => {
+      const status = await command(id, `queue/${name}`, { ...body, version: pages.version });
+      pages.version = status.queueVersion ?? pages.version;
+      return status;
+    };
+    const edits = new ListEdits(pages, {
+      move: (from, to) => send("move", { from, to }),
+      remove: async (index) => {
+        const { offer } = await undoable(id, () => send("remove", { indexes: [index] }));
+        if (offer) toast("Removed from the queue", { offer });
+      },
+    });
     const current = derived(() => statusOf(id)?.queueIndex);
     const header = h(
       "header.page-header",
       {},
-      h(isPage ? "h1" : "h2", {}, "Queue"),
+      h(isPane ? "h2" : "h1", {}, "Queue"),
       h(
         "div.actions",
-        { hidden: () => !pages.total },
-        h("span.detail", {}, () => counted(pages.total ?? 0, "item")),
-        iconButton("more", "More for the queue", () => queueMenu(id)),
+        {},
+        h("span.detail", { hidden: () => !pages.total }, () => counted(pages.total ?? 0, "item")),
+        undoButton(id),
+        iconButton("more", "More for the queue", () => queueMenu(id), { hidden: () => !pages.total }),
       ),
     );
     const full = () => {
@@ -58,10 +73,10 @@ export function queueView({ isPage }) {
         build: (track, index) =>
           trackRow(track, {
             isCurrent: () => current() === index,
-            action: () => edit("jump", { index }),
+            action: () => edits.inTurn(() => send("jump", { index })),
             controls: [
-              iconButton("close", `Remove ${track.title}`, () => edit("remove", { indexes: [index] })),
-              reorderHandle(list, track.title, (from, to) => edit("move", { from, to })),
+              iconButton("close", `Remove ${track.title}`, () => edits.remove(index)),
+              reorderHandle(list, track.title, edits),
             ],
           }),
       });
@@ -69,12 +84,28 @@ export function queueView({ isPage }) {
     };
     const advice = "Choose something in the library, and play it now, next or last.";
     const empty = () => emptyState("queue", "The queue is empty", advice, linkButton("Open the library", "library"));
-    return [header, h("div.toolbar", { hidden: !isPage }, roomPicker()), listing(pages, full, empty)];
+    return [header, h("div.toolbar", { hidden: isPane }, roomPicker()), listing(pages, full, empty)];
   });
+}
+
+/**
+ * It stays for as long as there is something to bring back, unlike a toast's.
+ * @param {string} id
+ */
+function undoButton(id) {
+  const labels = { replace: "Undo replacing the queue", clear: "Undo clearing the queue", remove: "Undo the removal" };
+  return show(
+    () => statusOf(id)?.undo,
+    (last) => last && iconButton("undo", labels[last.action], () => undo(id, last.step)),
+  );
 }
 
 /** @param {string} id */
 function queueMenu(id) {
+  const clear = async () => {
+    const { offer } = await undoable(id, () => command(id, "queue/clear"));
+    if (offer) toast("The queue is cleared", { offer });
+  };
   const save = () =>
     ask({
       title: "Save as a playlist",
@@ -87,6 +118,6 @@ function queueMenu(id) {
     });
   return menu("Queue", [
     { label: "Save as a playlist", icon: "playlist", run: save },
-    { label: "Stop and clear", icon: "trash", run: () => command(id, "queue/clear") },
+    { label: "Stop and clear", icon: "trash", run: clear },
   ]);
 }

@@ -3,7 +3,7 @@
 import { api, path } from "../../lib/api.js";
 import { each, h, show } from "../../lib/dom.js";
 import { Signal } from "../../lib/signals.js";
-import { can, deviceIcon, devicesAs, deviceWith } from "../../state/devices.js";
+import { can, deviceIcon, devicesAs, devicesThatCan, deviceWith } from "../../state/devices.js";
 import {
   chooseRoom,
   command,
@@ -23,6 +23,7 @@ import { toast } from "../../ui/toast.js";
 import { hereDevice, playHere } from "./here.js";
 import { slideSeconds } from "./slides.js";
 import { shortfall, suits } from "./suitability.js";
+import { undoable } from "./undo.js";
 
 /** @import { Kind } from "./suitability.js" */
 
@@ -69,11 +70,11 @@ export function roomPicker() {
  * @param {Selection} selection
  * @param {Kind[]} kinds Of the selection, as far as they are known.
  */
-async function playIn(id, selection, kinds) {
+export async function playIn(id, selection, kinds) {
   chooseRoom(id);
-  await command(id, "play", { ...selection, slideSeconds: slideSeconds.value });
+  const { offer } = await undoable(id, () => command(id, "play", { ...selection, slideSeconds: slideSeconds.value }));
   const verb = { next: "Plays next", last: "Queued", now: "Playing", replace: "Playing" }[selection.when ?? "now"];
-  toast(`${verb} on ${roomName(id)}`, { hint: shortfall(id, kinds) });
+  toast(`${verb} on ${roomName(id)}`, { hint: shortfall(id, kinds), offer });
 }
 
 /**
@@ -96,12 +97,25 @@ export function play(selection, kinds = []) {
   return isSettled ? playIn(room.id, selection, kinds) : playOn(selection, kinds);
 }
 
+/**
+ * The same where it was last played, if that room is there. A film otherwise goes to the only screen, if there is one.
+ * @param {string | undefined} last
+ * @param {Selection} selection
+ * @param {Kind} kind
+ */
+export function playAgain(last, selection, kind) {
+  const screens = kind === "video" ? devicesThatCan("video").filter(({ online }) => online) : [];
+  const room = deviceWith(last)?.online ? last : screens.length === 1 ? screens[0].id : undefined;
+  return room ? playIn(room, selection, [kind]) : play(selection, [kind]);
+}
+
 /** @param {string} from */
 export function moveElsewhere(from) {
   /** @param {string} to */
   const move = async (to) => {
-    await command(from, "move", { to });
+    const { offer } = await undoable(to, () => command(from, "move", { to }));
     chooseRoom(to);
+    if (offer) toast(`The queue of ${roomName(to)} is replaced`, { offer });
   };
   return pickRoom("Move to", move, { except: from, kinds: [statusOf(from)?.kind] });
 }

@@ -2,6 +2,7 @@
 
 import { api, path } from "../../lib/api.js";
 import { h, show } from "../../lib/dom.js";
+import { capitalised } from "../../lib/format.js";
 import { statusOf } from "../../state/players.js";
 import { button } from "../../ui/controls.js";
 import { menu } from "../../ui/sheet.js";
@@ -36,17 +37,10 @@ export function trackButtons(id) {
     const tracks = statusOf(id)?.state === "stopped" ? null : statusOf(id)?.tracks;
     return { sound: (tracks?.audio.length ?? 0) > 1, subtitles: (tracks?.subtitles.length ?? 0) > 0 };
   };
-  return show(
-    offered,
-    ({ sound, subtitles }) =>
-      (sound || subtitles) &&
-      h(
-        "div.actions",
-        {},
-        sound && button("Sound", () => chooseTrack(id, "audio"), { icon: "audio" }),
-        subtitles && button("Subtitles", () => chooseTrack(id, "subtitles"), { icon: "subtitles" }),
-      ),
-  );
+  return show(offered, ({ sound, subtitles }) => [
+    sound && button("Sound", () => chooseTrack(id, "audio"), { icon: "audio" }),
+    subtitles && button("Subtitles", () => chooseTrack(id, "subtitles"), { icon: "subtitles" }),
+  ]);
 }
 
 /** @param {string} id */
@@ -55,8 +49,7 @@ export function deliveryNote(id) {
     () => statusOf(id)?.delivery,
     (delivery) => {
       if (!delivery?.reason) return;
-      const summary = delivery.summary.charAt(0).toUpperCase() + delivery.summary.slice(1);
-      return h("p.note.delivery", {}, `${summary}. ${delivery.reason}`);
+      return h("p.note.delivery", {}, `${capitalised(delivery.summary)}. ${delivery.reason}`);
     },
   );
 }

@@ -91,8 +91,28 @@ export function transport(id) {
   );
 }
 
-/** @param {string} id */
-export function scrubber(id) {
+/**
+ * For a film or a book, where jumping a little matters and shuffling does not.
+ * @param {string} id
+ */
+export function storyTransport(id) {
+  const disabled = () => !statusOf(id)?.canSeek || statusOf(id)?.state === "stopped";
+  return h(
+    "div.transport",
+    {},
+    skipButton(id, "previous"),
+    iconButton("back10", "10 seconds back", () => command(id, "seek", { offset: -10 }), { disabled }),
+    playButton(id, { primary: true }),
+    iconButton("forward30", "30 seconds forward", () => command(id, "seek", { offset: 30 }), { disabled }),
+    skipButton(id, "next"),
+  );
+}
+
+/**
+ * @param {string} id
+ * @param {Node} [middle] It stands between the two times.
+ */
+export function scrubber(id, middle) {
   const duration = () => Math.floor(statusOf(id)?.duration ?? 0);
   const { input, shown } = slider({
     label: "Position",
@@ -105,7 +125,7 @@ export function scrubber(id) {
   });
   const elapsed = () => clock(duration() ? shown() : positionOf(id));
   const left = () => (duration() ? `−${clock(duration() - shown())}` : statusOf(id)?.kind === "radio" && "Live");
-  return h("div.scrubber", {}, input, h("span.detail", {}, elapsed), h("span.detail", {}, left));
+  return h("div.scrubber", {}, input, h("span.detail", {}, elapsed), middle, h("span.detail", {}, left));
 }
 
 /** @param {string} id */

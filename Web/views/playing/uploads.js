@@ -10,6 +10,7 @@ import { report, toast } from "../../ui/toast.js";
 import { pickRoom } from "./rooms.js";
 import { slideSeconds } from "./slides.js";
 import { takes } from "./suitability.js";
+import { undoable } from "./undo.js";
 
 /** @import { Status } from "../../state/players.js" */
 
@@ -53,6 +54,8 @@ async function sendAll(files, id) {
   const { signal } = sending;
   const total = files.reduce((sum, file) => sum + file.size, 0) || 1;
   let [bytesDone, arrived] = [0, 0];
+  /** @type {import("../../ui/toast.js").Offer | undefined} */
+  let replaced;
   chooseRoom(id);
   for (const [index, file] of files.entries()) {
     const words = `Sending ${index + 1} of ${files.length} to ${roomName(id)}`;
@@ -64,7 +67,9 @@ async function sendAll(files, id) {
     try {
       const route = path`/devices/${id}/upload?name=${file.name}&when=${arrived ? "last" : "replace"}`;
       const began = performance.now();
-      const status = await upload(`${route}&slideSeconds=${slideSeconds.value}`, file, advance, signal);
+      const send = () => upload(`${route}&slideSeconds=${slideSeconds.value}`, file, advance, signal);
+      const { status, offer } = await undoable(id, send);
+      replaced ??= offer;
       const index = (status.queueLength ?? 0) - 1;
       if (arrived && ranOut(status, (performance.now() - began) / 1000)) await command(id, "queue/jump", { index });
       arrived += 1;
@@ -76,7 +81,7 @@ async function sendAll(files, id) {
     bytesDone += file.size;
   }
   progress.value = undefined;
-  if (arrived === files.length) toast(`Sent ${counted(arrived, "file")} to ${roomName(id)}`);
+  if (arrived === files.length) toast(`Sent ${counted(arrived, "file")} to ${roomName(id)}`, { offer: replaced });
 }
 
 /**

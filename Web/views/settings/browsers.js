@@ -1,13 +1,12 @@
-// Who is paired, and letting another browser in.
+// Who is paired, and letting another browser or a script in.
 
-import { api, path } from "../../lib/api.js";
+import { api, path, ROOT } from "../../lib/api.js";
 import { onEvent } from "../../lib/connection.js";
 import { each, h } from "../../lib/dom.js";
 import { day } from "../../lib/format.js";
 import { Live } from "../../lib/live.js";
 import { button, iconButton } from "../../ui/controls.js";
-import { icon } from "../../ui/icons.js";
-import { note, row, section } from "../../ui/parts.js";
+import { badge, note, row, section } from "../../ui/parts.js";
 import { ask, closeSheet, sheet } from "../../ui/sheet.js";
 
 /** @typedef {{id: string, name: string, created: string, isCurrent: boolean}} Token */
@@ -33,6 +32,33 @@ async function invite() {
   });
 }
 
+/** @param {{name: string, token: string}} issued */
+function showToken({ name, token }) {
+  return sheet(`Token for ${name}`, () => {
+    const field = h("input.field.token", { readonly: true, value: token, "aria-label": "Token" });
+    // A page on plain HTTP has no `navigator.clipboard`.
+    const copy = () => {
+      field.select();
+      if (!document.execCommand("copy"))
+        throw new Error("This browser did not copy it. It is selected, so copy it by hand.");
+      copied.textContent = "Copied.";
+    };
+    const copied = h("p.note", { role: "status" });
+    const use = `It is shown only this once. Send it as \`Authorization: Bearer TOKEN\` to \`${location.origin}${ROOT}\`.`;
+    return h("div.form", {}, note(use), field, button("Copy", copy, { primary: true }), copied);
+  });
+}
+
+function makeToken() {
+  return ask({
+    title: "Make a token",
+    note: "For a script or a shortcut. It can do all that a paired browser can.",
+    fields: [{ label: "Name", placeholder: "Such as Morning shortcut" }],
+    verb: "Make",
+    run: (name) => api("POST", "/tokens", { token: name }).then(showToken),
+  });
+}
+
 /** @param {Token} token */
 function remove({ id, name, isCurrent }) {
   return ask({
@@ -51,12 +77,13 @@ export function browserSettings() {
     () => tokens.value ?? [],
     (token) =>
       row({
-        lead: h("span.badge", {}, icon("phone")),
+        lead: badge("phone"),
         title: token().name,
         detail: `Paired ${day(token().created)}`,
         trail: token().isCurrent && h("span.tag", {}, "This one"),
         controls: iconButton("trash", `Remove ${token().name}`, () => remove(token())),
       }),
   );
-  return section("Paired browsers", list, h("div.actions", {}, button("Pair another", invite, { icon: "add" })));
+  const actions = [button("Pair another", invite, { icon: "add" }), button("Make a token", makeToken, { icon: "key" })];
+  return section("Browsers and tokens", list, h("div.actions", {}, actions));
 }

@@ -4,10 +4,10 @@ import { api } from "../../lib/api.js";
 import { h, show } from "../../lib/dom.js";
 import { counted, dotted } from "../../lib/format.js";
 import { media, scan } from "../../state/media.js";
-import { button } from "../../ui/controls.js";
-import { icon } from "../../ui/icons.js";
-import { note, notice, row, section } from "../../ui/parts.js";
+import { button, iconButton } from "../../ui/controls.js";
+import { badge, notice, row, section } from "../../ui/parts.js";
 import { ask, menu, sheet } from "../../ui/sheet.js";
+import { chooseFolder, folderName, isWithin } from "./folder-chooser.js";
 
 /** @import { Omission, Problem } from "../../state/media.js" */
 
@@ -77,13 +77,26 @@ function chooseEncoding(folder) {
 }
 
 /** @param {string} folder */
+function unshare(folder) {
+  return ask({
+    title: `Stop sharing ${folderName(folder)}?`,
+    note: "Its files are left as they are.",
+    verb: "Stop sharing",
+    run: () => api("DELETE", "/media/choices", { path: folder }).then(media.reload),
+  });
+}
+
+/** @param {string} folder */
 function folderRow(folder) {
   const encoding = () => `Old tags: ${ENCODINGS.get(encodingOf(folder)) ?? encodingOf(folder)}`;
   return row({
-    lead: h("span.badge", {}, icon("folder")),
-    title: folder.split("/").at(-1) || folder,
+    lead: badge("folder"),
+    title: folderName(folder),
     detail: () => dotted(encoding(), folder),
     action: () => chooseEncoding(folder),
+    controls: iconButton("trash", `Stop sharing ${folderName(folder)}`, () => unshare(folder), {
+      hidden: () => !media.value?.roots.some((root) => isWithin(folder, root)),
+    }),
   });
 }
 
@@ -121,13 +134,12 @@ export function folderSettings() {
     notice(() => scan.value?.notice),
     h(
       "div.actions",
-      { hidden: hasNone },
-      button("Scan again", () => api("POST", "/media/rescan"), { icon: "replay" }),
+      {},
+      button("Share a folder", chooseFolder, { icon: "add" }),
+      show(hasNone, (none) => !none && button("Scan again", () => api("POST", "/media/rescan"), { icon: "replay" })),
       skipped,
       leftOut,
     ),
-    note(
-      "To share a folder, run `hearthcast media add FOLDER` on the hub's machine. If names in one are garbled, tap it and choose its encoding.",
-    ),
+    h("p.note", { hidden: hasNone }, "If names in a folder are garbled, tap it and choose its encoding."),
   );
 }

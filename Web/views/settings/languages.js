@@ -3,8 +3,7 @@
 import { api } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { Live } from "../../lib/live.js";
-import { icon } from "../../ui/icons.js";
-import { row, section } from "../../ui/parts.js";
+import { badge, row, section } from "../../ui/parts.js";
 import { ask } from "../../ui/sheet.js";
 
 /** @type {Live<{audio: string[], subtitles: string[]}>} */
@@ -33,7 +32,7 @@ function languageRow(kind, title, note) {
       },
     });
   const detail = () => inWords(preferred.value?.[kind]) || "As the film has it";
-  return row({ lead: h("span.badge", {}, icon(kind)), title, detail, action: change });
+  return row({ lead: badge(kind), title, detail, action: change });
 }
 
 export function languageSettings() {

@@ -1,23 +1,21 @@
-// Settings: devices, shared folders, languages, paired browsers, and this browser's own choices.
+// Settings: devices, shared folders, languages, who is paired, this browser's own choices, and the check-up.
 
 import { hub } from "../../lib/connection.js";
 import { h } from "../../lib/dom.js";
 import { toggle } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
-import { pageHeader, row, section } from "../../ui/parts.js";
+import { badge, pageHeader, row, section } from "../../ui/parts.js";
 import { ask } from "../../ui/sheet.js";
 import { hereName } from "../playing/here.js";
 import { usesLockScreen } from "../playing/lock-screen.js";
 import { chooseSlideLength, slideSeconds } from "../playing/slides.js";
 import { browserSettings } from "./browsers.js";
 import { deviceSettings } from "./devices.js";
+import { doctorSettings } from "./doctor.js";
 import { folderSettings } from "./folders.js";
 import { languageSettings } from "./languages.js";
 
-/** @import { IconName } from "../../ui/icons.js" */
-
 function ownSettings() {
-  const badge = (/** @type {IconName} */ name) => h("span.badge", {}, icon(name));
   const rename = () =>
     ask({
       title: "Name as a player",
@@ -62,6 +60,7 @@ export function settingsPage() {
     languageSettings(),
     browserSettings(),
     ownSettings(),
+    doctorSettings(),
     h("p.note", {}, () => `Hearthcast ${hub.value.version} on ${hub.value.name}`),
   ];
 }

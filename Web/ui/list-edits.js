@@ -1,0 +1,63 @@
+// Moves and removals in a list. Each shows at once, and they go to the hub in order.
+
+import { attempt } from "./toast.js";
+
+/** @import { Pages } from "../lib/pages.js" */
+
+/**
+ * @typedef {object} Requests
+ * @property {(from: number, to: number) => Promise<unknown>} move
+ * @property {(index: number) => Promise<unknown>} remove
+ */
+
+export class ListEdits {
+  #pages;
+  #requests;
+  #waiting = 0;
+  /** Whether all that are on their way have worked. */
+  #last = Promise.resolve(true);
+
+  /**
+   * @param {Pages<any>} pages
+   * @param {Requests} requests
+   */
+  constructor(pages, requests) {
+    this.#pages = pages;
+    this.#requests = requests;
+  }
+
+  /** Keeps the list from changing under a finger, until the function that this returns is called. */
+  hold() {
+    return this.#pages.hold();
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} to
+   */
+  move(from, to) {
+    this.inTurn(() => this.#requests.move(from, to));
+    this.#pages.move(from, to);
+  }
+
+  /** @param {number} index */
+  remove(index) {
+    this.inTurn(() => this.#requests.remove(index));
+    this.#pages.remove(index);
+  }
+
+  /**
+   * Sends a request once the earlier ones are answered. If one fails, those behind it are dropped, since their places
+   * counted on it, and the list is read again.
+   * @param {() => Promise<unknown>} request
+   */
+  async inTurn(request) {
+    const release = this.hold();
+    const earlier = this.#waiting > 0 ? this.#last : Promise.resolve(true);
+    this.#waiting += 1;
+    this.#last = earlier.then((haveWorked) => haveWorked && attempt(request));
+    await this.#last;
+    this.#waiting -= 1;
+    release();
+  }
+}

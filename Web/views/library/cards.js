@@ -1,0 +1,152 @@
+// How an entry looks in a list or a grid, and what can be done with it.
+
+import { h, show } from "../../lib/dom.js";
+import { capitalised } from "../../lib/format.js";
+import { go } from "../../lib/router.js";
+import { ownLibrary } from "../../state/media.js";
+import { progressOf, setWatched } from "../../state/watching.js";
+import { iconButton } from "../../ui/controls.js";
+import { icon } from "../../ui/icons.js";
+import { artwork, tile, trackRow } from "../../ui/parts.js";
+import { menu } from "../../ui/sheet.js";
+import { favouriteChoice } from "../picks/star.js";
+import { play, playOn } from "../playing/rooms.js";
+import { bareTitle, describe, iconOf, linkTo, namesOf, selectionOf } from "./entries.js";
+
+/** @import { Row, Shape } from "../../ui/parts.js" */
+/** @import { Choice } from "../../ui/sheet.js" */
+/** @import { Entry } from "./entries.js" */
+
+/**
+ * The shape of tiles for entries that are better told apart by picture than by name.
+ * @param {Entry[]} entries
+ * @returns {Shape | undefined}
+ */
+export function shapeFor(entries) {
+  /** @param {(entry: Entry) => boolean} test */
+  const most = (test) => entries.filter(test).length * 2 > entries.length;
+  if (most(({ category }) => category === "film" || category === "series")) return "poster";
+  return most(({ kind }) => ["album", "artist", "video", "image"].includes(kind)) ? "square" : undefined;
+}
+
+/**
+ * @param {Entry} entry
+ * @returns {Choice[]}
+ */
+function watchedChoices(entry) {
+  if (entry.kind !== "video" && !["series", "season", "book"].includes(entry.category ?? "")) return [];
+  const done = entry.category === "book" ? "finished" : "watched";
+  const progress = progressOf(entry);
+  const isBegun = entry.container || progress !== undefined;
+  /** @type {(label: string, isWatched: boolean) => Choice} */
+  const choice = (label, isWatched) => ({
+    label,
+    icon: isWatched ? "check" : "undo",
+    run: () => setWatched(entry, isWatched),
+  });
+  return [
+    ...(progress?.watched && !progress.position ? [] : [choice(`Mark as ${done}`, true)]),
+    ...(isBegun ? [choice(`Mark as un${done}`, false)] : []),
+  ];
+}
+
+/**
+ * @param {Entry} entry
+ * @param {Entry["kind"][]} [kinds] Of what it holds, where that is known.
+ */
+export function entryMenu(entry, kinds = [entry.kind]) {
+  const selection = selectionOf(entry);
+  /** @type {Choice[]} */
+  const pages = namesOf(entry).flatMap((name) =>
+    typeof name === "object" ? { label: `Go to ${name.text}`, icon: "right", run: () => go(name.href ?? "") } : [],
+  );
+  return menu(entry.title, [
+    { label: "Play now", icon: "play", run: () => play({ ...selection, when: "now" }, kinds) },
+    { label: "Play next", icon: "next", run: () => play({ ...selection, when: "next" }, kinds) },
+    { label: "Play last", icon: "queue", run: () => play({ ...selection, when: "last" }, kinds) },
+    { label: "Play on…", icon: "speaker", run: () => playOn({ ...selection, resume: true }, kinds) },
+    entry.container &&
+      !entry.category && { label: "Shuffle", icon: "shuffle", run: () => play({ ...selection, shuffle: true }, kinds) },
+    favouriteChoice(entry),
+    entry.library === ownLibrary() && {
+      label: "Add to a playlist",
+      icon: "playlist",
+      run: async () => (await import("./playlists.js")).addToPlaylist(entry.id),
+    },
+    ...watchedChoices(entry),
+    ...pages,
+  ]);
+}
+
+/**
+ * @param {Entry} entry
+ * @param {() => Entry["kind"][]} [kinds]
+ */
+export const menuButton = (entry, kinds) =>
+  iconButton("more", `More for ${entry.title}`, () => entryMenu(entry, kinds?.()));
+
+/**
+ * A bar at a picture's foot.
+ * @param {number} position
+ * @param {number | undefined} duration
+ */
+export function progressMark(position, duration) {
+  return h("span.played", { "--played": duration ? Math.min(1, position / duration) : 0 });
+}
+
+/**
+ * An entry's picture, which for a video shows how much of it has been watched.
+ * @param {Entry} entry
+ */
+export function entryArt(entry) {
+  const marks =
+    entry.kind === "video" &&
+    show(
+      () => progressOf(entry),
+      (progress) => {
+        if (progress?.position) return progressMark(progress.position, progress.duration ?? entry.duration);
+        return progress?.watched && h("span.watched", { role: "img", "aria-label": "Watched" }, icon("check"));
+      },
+    );
+  return artwork(entry.artwork, iconOf(entry), entry.title, marks);
+}
+
+/** @typedef {(entry: Entry) => unknown} Start What a tap on a song or a photo does. */
+
+/**
+ * Plays an item by itself. A song leaves the rest of the queue in place.
+ * @type {Start}
+ */
+export const playAlone = (entry) =>
+  play({ ...selectionOf(entry), when: entry.kind === "audio" && !entry.category ? "now" : "replace" }, [entry.kind]);
+
+/**
+ * A container or a video has a page.
+ * @param {Entry} entry
+ * @param {Start} start
+ */
+const useOf = (entry, start) =>
+  entry.container || entry.kind === "video" ? { href: linkTo(entry) } : { action: () => start(entry) };
+
+/**
+ * @param {Entry} entry
+ * @param {Start} start
+ * @param {Partial<Row>} [look]
+ */
+export function entryRow(entry, start, look) {
+  const detail = entry.container ? [capitalised(entry.category ?? entry.kind), ...describe(entry)] : namesOf(entry);
+  const parts = { lead: entryArt(entry), title: bareTitle(entry), detail, controls: menuButton(entry) };
+  return trackRow({ ...entry, kind: iconOf(entry) }, { ...parts, ...useOf(entry, start), ...look });
+}
+
+/**
+ * A poster is too narrow for a menu, which its page has.
+ * @param {Entry} entry
+ * @param {Start} start
+ * @param {Partial<Row> & {shape?: Shape}} [look]
+ */
+export function entryTile(entry, start, look) {
+  const controls = look?.shape !== "poster" && menuButton(entry);
+  const parts = { lead: entryArt(entry), title: bareTitle(entry), detail: describe(entry), controls };
+  return tile({ ...parts, ...useOf(entry, start), ...look });
+}

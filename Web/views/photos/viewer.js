@@ -1,0 +1,154 @@
+// One photo of a list at a time, filling the window, and on a TV that follows it.
+
+import { h, listenTo, show } from "../../lib/dom.js";
+import { coalesced } from "../../lib/live.js";
+import { amend, back, link } from "../../lib/router.js";
+import { derived, effect, Signal } from "../../lib/signals.js";
+import { command, roomName } from "../../state/players.js";
+import { acting, iconButton } from "../../ui/controls.js";
+import { icon } from "../../ui/icons.js";
+import { listing } from "../../ui/listing.js";
+import { caption, emptyState } from "../../ui/parts.js";
+import { attempt, toast } from "../../ui/toast.js";
+import { linkTo, selectionOf } from "../library/entries.js";
+import { childrenOf } from "../library/lists.js";
+import { pickRoom } from "../playing/rooms.js";
+import { undoable } from "../playing/undo.js";
+
+/** @import { Entry } from "../library/entries.js" */
+
+/** The pixels that a finger must travel to turn to another photo. */
+const SWIPE = 50;
+
+/** @param {Record<string, string | undefined>} query */
+export function viewerPage({ library = "", id = "0", sort, filter, at }) {
+  const pages = childrenOf(library, id, { sort, filter });
+  const wanted = new Signal(Number.parseInt(at ?? "", 10) || 0);
+  const last = () => (pages.total ?? Number.POSITIVE_INFINITY) - 1;
+  const index = derived(() => Math.max(0, Math.min(wanted.value, last())));
+  const current = derived(() => pages.at(index()));
+  effect(() => pages.want(Math.max(0, index() - 1), index() + 1));
+  /** @param {number} step */
+  const turn = (step) => {
+    wanted.value = Math.max(0, Math.min(index() + step, last()));
+    amend(link("photo", { library, id, sort, filter, at: String(index()) }));
+  };
+  const close = () => back(linkTo({ library, id: id === "all-photos" ? "photos" : id }));
+  listenTo(document, "keydown", (/** @type {KeyboardEvent} */ event) => {
+    if (event.altKey || event.metaKey || document.querySelector("dialog[open]")) return;
+    if (event.key === "Escape") close();
+    if (event.key === "ArrowLeft" || event.key === "ArrowRight") turn(event.key === "ArrowLeft" ? -1 : 1);
+  });
+
+  // The neighbours lie beside the window, so that they are fetched before a swipe brings them in.
+  const slides = [-1, 0, 1].map((step) =>
+    h(
+      "div.slide",
+      { "aria-hidden": step !== 0, inert: step !== 0 },
+      show(() => pages.at(index() + step), slide),
+    ),
+  );
+  const strip = h("div.slides", {}, slides);
+  strip.addEventListener("pointerdown", (event) => swipe(event, strip, turn));
+  const place = () => pages.total && `${(index() + 1).toLocaleString("en")} of ${pages.total.toLocaleString("en")}`;
+  const footer = h(
+    "footer",
+    {},
+    iconButton("left", "Previous photo", () => turn(-1), { disabled: () => index() === 0 }),
+    tvButton(current),
+    iconButton("right", "Next photo", () => turn(1), { disabled: () => index() >= last() }),
+  );
+  const title = h(
+    "h1",
+    {},
+    caption(() => current()?.title ?? "Photos", place),
+  );
+  return h(
+    "div.viewer",
+    {},
+    h("header", {}, iconButton("close", "Close", close), title),
+    listing(
+      pages,
+      () => strip,
+      () => emptyState("image", "Nothing here", undefined),
+    ),
+    footer,
+  );
+}
+
+/**
+ * A folder may hold other things among its photos.
+ * @param {Entry | undefined} entry
+ */
+function slide(entry) {
+  if (!entry) return;
+  if (entry.kind !== "image") return h("a.button", { href: linkTo(entry) }, `Open ${entry.title}`);
+  const sources = [entry.picture, entry.artwork].filter(Boolean);
+  const image = h("img", { alt: entry.title, draggable: "false", src: sources.shift() });
+  image.addEventListener("error", () => {
+    const smaller = sources.shift();
+    if (smaller) image.src = smaller;
+    else
+      image.replaceWith(emptyState("alert", "This photo cannot be shown", "It could not be read, or the hub is away."));
+  });
+  return image;
+}
+
+/**
+ * @param {PointerEvent} start
+ * @param {HTMLElement} strip
+ * @param {(step: number) => void} turn
+ */
+function swipe(start, strip, turn) {
+  if (!start.isPrimary || start.button !== 0) return;
+  const listeners = new AbortController();
+  /** @param {PointerEvent} event */
+  const onPointer = (event) => {
+    if (event.pointerId !== start.pointerId) return;
+    const travel = event.clientX - start.clientX;
+    strip.style.translate = event.type === "pointermove" ? `${travel}px` : "";
+    if (event.type === "pointermove") return;
+    listeners.abort();
+    if (event.type === "pointerup" && Math.abs(travel) >= SWIPE) turn(-Math.sign(travel));
+  };
+  for (const name of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
+    addEventListener(name, onPointer, { signal: listeners.signal });
+  }
+}
+
+/**
+ * While it is on, the TV is sent each photo that is turned to. In a run of quick swipes it skips to the last.
+ * @param {() => Entry | undefined} current
+ */
+function tvButton(current) {
+  /** @type {Signal<string | undefined>} */
+  const tv = new Signal(undefined);
+  const send = coalesced(async () => {
+    const [room, photo] = [tv.value, current()];
+    if (!room || photo?.kind !== "image") return;
+    const hasWorked = await attempt(async () => {
+      const { offer } = await undoable(room, () => command(room, "play", selectionOf(photo)));
+      if (offer) toast(`Showing on ${roomName(room)}`, { offer: { ...offer, run: () => leave(offer.run) } });
+    });
+    if (!hasWorked) tv.value = undefined;
+  });
+  effect(() => tv.value && current() && send());
+  /** @param {() => unknown} lastWord It goes to the TV after any photo that is on its way. */
+  const leave = async (lastWord) => {
+    tv.value = undefined;
+    await send();
+    return lastWord();
+  };
+  const press = () => {
+    const room = tv.value;
+    if (room) return leave(() => command(room, "stop"));
+    /** @param {string} chosen */
+    const follow = (chosen) => {
+      tv.value = chosen;
+    };
+    return pickRoom("Show on", follow, { kinds: ["image"] });
+  };
+  const label = () => (tv.value ? `On ${roomName(tv.value)}` : "Show on TV");
+  const attributes = { onclick: acting(press), "aria-pressed": () => tv.value !== undefined };
+  return h("button.button", attributes, icon("tv"), h("span.title", {}, label));
+}
