@@ -95,11 +95,14 @@ package final class Hub: Sendable {
 
     /// Removes a device and all that is saved of it. One that is still on the network comes back when it is next heard.
     package func forget(_ device: Device) async throws {
-        guard !device.records.isEmpty else { return try await playback.forget(device) }
-        await attempt("Dropping a room's timers") { try await household.forget(device) }
-        try devices.forget(device)
-        // A queue that is left behind is dropped in time, as that of any player that is no longer listed.
-        await attempt("Dropping a player's queue") { try await playback.forget(device) }
+        if device.records.isEmpty {
+            try await playback.forget(device)
+        } else {
+            try devices.forget(device)
+            // A queue that is left behind is dropped in time, as that of any player that is no longer listed.
+            await attempt("Dropping a player's queue") { try await playback.forget(device) }
+        }
+        await attempt("Dropping a room's timers and history") { try await household.forget(device) }
         await attempt("Dropping a remote's settings") { try await remotes.forget(device) }
     }
 

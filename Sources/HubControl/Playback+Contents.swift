@@ -9,6 +9,7 @@ extension Playback {
     package func currentItem(on wanted: String?) async throws -> MediaItem {
         try await using(wanted) { session, _ in
             _ = try await session.status()
+            if let station = try await session.stationBesideQueue() { return station }
             return try await Self.currentItem(of: session.queue, session.report)
         }
     }

@@ -19,12 +19,16 @@ extension Playback {
                 guard step == nil || step == latest.step, try services.store.latestUndo(of: device.id) == latest else {
                     throw Failure(.conflict, "Its queue has changed meanwhile.", hint: "Look at it again.")
                 }
+                if let path = items.first?.ref.path, items.allSatisfy({ $0.ref.path != nil && $0.form.size == nil }) {
+                    throw Failure(
+                        .notFound, "The files that it had, such as \(path.fileName), cannot be read any more.")
+                }
                 if let places = undo.places {
                     try await Self.putBack(items, at: places, in: queue, as: undo)
                 } else {
-                    try await Self.restore(items, in: session, as: undo)
+                    try await Self.restore(items, in: session, as: undo, after: latest.action)
                 }
-                if undo.state == PlaybackState.paused.rawValue, undo.current != nil {
+                if undo.state == PlaybackState.paused.rawValue, undo.wasUnderWay {
                     await session.link.waitUntilPlaying()
                     await attempt("Pausing again") { try await session.queue.pause() }
                 }
@@ -40,7 +44,10 @@ extension Playback {
         _ action: Undoable.Action, in session: PlayerSession, places: [Int]? = nil, change: () async throws -> Void
     ) async throws {
         let queue = await session.queue
-        let loss = await attempt("Reading the queue") { try await self.loss(of: places, in: queue, session.report) }
+        let loss = await attempt("Reading the queue") {
+            try await self.loss(
+                of: places, in: queue, session.report, station: action == .replace ? session.stationBesideQueue() : nil)
+        }
         func keep() async {
             guard let (undo, items) = loss else { return }
             await attempt("Saving what can be undone") {
@@ -56,7 +63,8 @@ extension Playback {
     }
 
     /// Nil if nothing is lost that is worth bringing back, or that could be.
-    private func loss(of removed: [Int]?, in queue: any PlayerQueue, _ report: PlayerReport) async throws
+    private func loss(of removed: [Int]?, in queue: any PlayerQueue, _ report: PlayerReport, station: MediaItem?)
+        async throws
         -> (SavedUndo, [MediaItem])?
     {
         let places = removed.flatMap { $0.count <= Self.mostPutBack ? Set($0).sorted() : nil }
@@ -67,8 +75,10 @@ extension Playback {
             entries = Array(try await queue.items().enumerated())
         }
         // A music service's tracks are the player's own affair, and an upload is deleted when it leaves a queue.
-        entries.removeAll { !$0.element.isFetchable || $0.element.ref.path.map(uploads.holds) == true }
-        let items = entries.map(\.element)
+        entries.removeAll { _, item in
+            !item.isFetchable || item.ref.path.map(uploads.holds) == true || services.files.isHandedOver(item)
+        }
+        let items = entries.map(\.element) + [station].compactMap(\.self)
         let isOneSlide = places == nil && items.count == 1 && items[0].info.kind == .image
         guard !items.isEmpty, !isOneSlide else { return nil }
         let current = entries.firstIndex { $0.offset == report.queueIndex }
@@ -76,7 +86,8 @@ extension Playback {
             places: places.map { _ in entries.map(\.offset) }, current: current,
             position: report.track?.kind == .radio ? nil : report.position, state: report.state.rawValue,
             shuffle: report.mode?.shuffle, repeats: report.mode?.repeats.rawValue,
-            files: try services.files.companions(of: items))
+            files: try await offload { try self.services.files.companions(of: items) },
+            endsWithStation: (station != nil).ifTrue)
         return (undo, items)
     }
 
@@ -94,26 +105,43 @@ extension Playback {
         try await queue.jump(to: current, from: undo.position)
     }
 
-    private static func restore(_ items: [MediaItem], in session: PlayerSession, as undo: SavedUndo) async throws {
-        if !undo.wasUnderWay {
-            if await session.report.queueIndex != nil, await session.report.state != .stopped {
-                try await session.queue.stop()
-            }
-            try await session.queue.clear()
+    private static func restore(
+        _ saved: [MediaItem], in session: PlayerSession, as undo: SavedUndo, after action: Undoable.Action
+    ) async throws {
+        var items = saved
+        let station = undo.endsWithStation == true ? items.popLast() : nil
+        let report = await session.report
+        if !undo.wasUnderWay, report.state != .stopped, report.queueIndex != nil || action == .replace {
+            try await session.queue.stop()
         }
-        let queue = try await session.queue(for: items)
-        if undo.wasUnderWay {
-            try await queue.replace(with: items, playing: undo.current, from: undo.position, shuffle: nil)
+        let places = try await places(holding: items, in: session.queue)
+        if places == nil, undo.current == nil || !undo.wasUnderWay { try await session.queue.clear() }
+        let queue = try await session.queue(for: saved)
+        let current = undo.current.map { places?[$0] ?? $0 }
+        if let current, undo.wasUnderWay, places != nil {
+            try await queue.jump(to: current, from: undo.position)
+        } else if let current, undo.wasUnderWay {
+            try await queue.replace(with: items, playing: current, from: undo.position, shuffle: nil)
         } else {
-            _ = try await queue.add(items, next: false)
-            if let current = undo.current { await queue.point(at: current) }
+            if places == nil, !items.isEmpty { _ = try await queue.add(items, next: false) }
+            if let current { await queue.point(at: current) }
         }
         if queue is DeviceQueue { await session.hubQueue.forget() }
+        if let station { return try await queue.replace(with: [station], playing: 0, from: nil, shuffle: nil) }
         guard let shuffle = undo.shuffle, let repeats = undo.repeats.flatMap(RepeatMode.init) else { return }
         await attempt("Setting the mode") { try await queue.setMode(PlayMode(shuffle: shuffle, repeats: repeats)) }
+    }
+
+    /// Where a player's own queue still has them all, as after a station. Its other entries could not be put back.
+    private static func places(holding items: [MediaItem], in queue: any PlayerQueue) async throws -> [Int]? {
+        guard queue is DeviceQueue else { return nil }
+        let present = try await queue.items().enumerated().filter(\.element.isFetchable)
+        return present.map(\.element.ref.key) == items.map(\.ref.key) ? present.map(\.offset) : nil
     }
 }
 
 extension SavedUndo {
-    fileprivate var wasUnderWay: Bool { current != nil && state != PlaybackState.stopped.rawValue }
+    fileprivate var wasUnderWay: Bool {
+        (current != nil || endsWithStation == true) && state != PlaybackState.stopped.rawValue
+    }
 }

@@ -19,7 +19,8 @@ package final class Household: Sendable {
         migrations: [
             "create": """
             CREATE TABLE favourites (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, pick BLOB NOT NULL);
-            CREATE TABLE history (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, pick BLOB NOT NULL);
+            CREATE TABLE history (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, pick BLOB NOT NULL,
+                device TEXT);
             CREATE TABLE sleep_timers (device TEXT PRIMARY KEY, timer BLOB NOT NULL);
             CREATE TABLE alarms (id INTEGER PRIMARY KEY AUTOINCREMENT, alarm BLOB NOT NULL);
             """
@@ -47,10 +48,12 @@ package final class Household: Sendable {
     /// What must run under `serve`, by the names that `doctor` gives them.
     package var services: [String: Supervisor.Service] { ["Sleep timers": sleep.run, "Alarms": alarms.run] }
 
-    /// Drops a device's sleep timer and alarms.
+    /// Drops a device's sleep timer and alarms, and what was played on it. Resume points are the household's, and stay.
     package func forget(_ device: Device) async throws {
         try await sleep.end(on: device.id)
         try alarms.removeAll(of: device.id)
+        try jukebox.history.removeAll(playedOn: device.id)
+        try playback.viewings.forget(players: [device.id] + device.records.map(\.id))
     }
 
     package struct Hush: Codable, Sendable {

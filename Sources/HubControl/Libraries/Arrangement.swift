@@ -35,7 +35,7 @@ package struct Arrangement: Sendable {
     func listing(of parent: ObjectID) -> Listing {
         let sort = order.map { [$0.key] } ?? []
         guard let filter else { return .children(of: parent, sort: sort) }
-        return .search(.all([.child(of: parent), .words(filter)]), sort: sort)
+        return .filtered(parent, by: .words(filter), sort: sort)
     }
 
     /// For another library, since few servers sort or search as they are asked.

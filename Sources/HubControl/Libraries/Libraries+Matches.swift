@@ -79,7 +79,7 @@ extension Libraries {
         }
     }
 
-    /// Servers list an album under its artist, its genre and all albums, and a song likewise.
+    /// Servers list an album under its artist, its genre and all albums, and a song likewise. MiniDLNA also makes one up.
     private func distinctMatches(for text: String, on device: Device, _ tree: LibraryTree) async throws -> [LibraryNode]
     {
         try await remembered("\(device.id) matches \(text)") {
@@ -88,6 +88,7 @@ extension Libraries {
             }
             var seen = Set<[String?]>()
             return found.nodes.filter { node in
+                guard node.title != "- All Albums -" else { return false }
                 let artist = node.container == .album ? node.info.artist : nil
                 return seen.insert([node.container?.rawValue, node.title, artist, node.forms.first?.url]).inserted
             }

@@ -68,7 +68,9 @@ actor DeviceQueue: PlayerQueue {
         if report.state != .stopped { lastActive = .now }
         guard let track = report.track else { return report }
         var shown = report
-        if let position = report.position, exchange(&notedPosition, with: position) != position,
+        // One that is left paused must not undo a mark that was made by hand since.
+        let former = exchange(&notedPosition, with: report.position)
+        if let position = report.position, position != former, former != nil || report.isMoving,
             let item = resumedItem(behind: track)
         {
             store.noteProgress(of: item, at: position, duration: track.duration, on: link.player.record.id)
@@ -107,9 +109,17 @@ actor DeviceQueue: PlayerQueue {
         isCountCurrent = false
     }
 
+    /// A shuffle of more than the player holds is a draw of as many as it does.
     func replace(with items: [MediaItem], playing index: Int?, from position: Double?, shuffle: Bool?) async throws {
         let repeats = last.mode?.repeats ?? .off
-        try await replace(with: items, playing: index, from: position)
+        if shuffle == true, let index, items.indices.contains(index), case let room = await keeper.capacity(),
+            items.count > room
+        {
+            let others = items.indices.filter { $0 != index }.shuffled().prefix(max(0, room - 1))
+            try await replace(with: ([index] + others).map { items[$0] }, playing: 0, from: position)
+        } else {
+            try await replace(with: items, playing: index, from: position)
+        }
         if let shuffle { try await setMode(PlayMode(shuffle: shuffle, repeats: repeats)) }
     }
 

@@ -35,6 +35,7 @@ extension HubQueue {
         let isNews =
             state.progress.current != stored.progress.current
             || watch?.isResting != stored.progress.watch?.isResting
+            || watch?.isRunning == false && stored.progress.watch?.isRunning == true
         let isDue = watch?.isResting == false && now() - stored.at > Self.saveInterval
         if isNews || isDue { checkpoint() }
         return shown(last)
@@ -92,8 +93,11 @@ extension HubQueue {
         guard let watch, let item = entries[watch.current.entry] else { return }
         // A film that is left paused or stopped must not undo a mark that was made by hand since.
         let position = watch.estimate(at: now())
-        let hasRested = watch.isResting && stored.progress.watch?.isResting == true
-        guard exchange(&notedPosition, with: position) != position, !hasRested else { return }
+        if !watch.isRunning, let saved = stored.progress.watch, !saved.isRunning,
+            saved.current.entry == watch.current.entry, abs(saved.estimate(at: now()) - position) < 2
+        {
+            return
+        }
         store.noteProgress(of: item, at: position, duration: watch.current.track.duration, on: playerID)
     }
 

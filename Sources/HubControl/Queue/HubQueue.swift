@@ -31,7 +31,6 @@ actor HubQueue: PlayerQueue {
     var lastRestart: (entry: Int, position: Double)?
     /// Where a stream was stopped because the player refused to pause it.
     var heldPosition: Double?
-    var notedPosition: Double?
     var problem: String?
     var couldSave = true
     /// Changes with the entries or their order.

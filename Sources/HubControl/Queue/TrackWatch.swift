@@ -38,7 +38,7 @@ struct TrackWatch: Equatable, Sendable {
     /// The address under which the player reports the track, if that is not the one it was given.
     private var alias: String?
     private var hasStarted = false
-    private var isRunning = false
+    private(set) var isRunning = false
     private var wasAway = false
     /// Whether anyone has wound or stopped it, so that a stop is no early death.
     private var wasHandled = false

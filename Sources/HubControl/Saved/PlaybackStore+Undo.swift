@@ -16,6 +16,8 @@ struct SavedUndo: Codable, Equatable {
     let repeats: String?
     /// The file behind each address of a picture or subtitles, since those end when their entries leave a queue.
     let files: [String: String]
+    /// Whether the last entry is no part of the queue, but a station that played beside it.
+    let endsWithStation: Bool?
 }
 
 /// Each player's last few steps, of which the latest is undone first.

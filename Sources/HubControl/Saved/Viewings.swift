@@ -74,6 +74,12 @@ package struct Viewings: Sendable {
         announce()
     }
 
+    package func forget(players: [String]) throws {
+        try store.write { db in
+            for player in players { try db.run("UPDATE viewings SET player = NULL WHERE player = ?", player) }
+        }
+    }
+
     /// - Parameter position: Nil once it is over, which marks it as watched.
     func note(_ item: MediaItem, at position: Double?, duration: Double, on player: String?) throws {
         let former = try store.write { db in

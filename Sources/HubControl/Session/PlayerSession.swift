@@ -58,6 +58,16 @@ actor PlayerSession {
         get async { if let deviceQueue, await !hubQueue.isInCharge { deviceQueue } else { hubQueue } }
     }
 
+    /// A player with a queue of its own plays a station outside that.
+    func stationBesideQueue() throws -> MediaItem? {
+        guard deviceQueue != nil, report.queueIndex == nil, report.state != .stopped, var track = report.track,
+            track.kind == .radio
+        else { return nil }
+        // While it tells of a song, its own name stands as the album.
+        (track.title, track.artist, track.album) = (track.album ?? track.title, nil, nil)
+        return try link.originals([track]).first(where: \.isFetchable)
+    }
+
     /// Stops serving the files that neither queue needs after an edit, which may have left out some of the `added`.
     ///
     /// Another controller may have taken files out of the device's own queue, so that is read if it was given any.

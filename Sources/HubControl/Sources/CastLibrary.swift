@@ -85,6 +85,8 @@ final class CastLibrary: Sendable {
         }
     }
 
+    func isHandedOver(_ item: MediaItem) -> Bool { Self.castPaths(of: item).contains(where: casts.isHandedOver) }
+
     /// The path of the file behind each address of these items' pictures and subtitles.
     func companions(of items: [MediaItem]) throws -> [String: String] {
         var paths: [String: String] = [:]

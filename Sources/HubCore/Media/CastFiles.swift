@@ -107,6 +107,11 @@ package final class CastFiles: Sendable {
             }
     }
 
+    /// Whether the hub has only the command line's descriptor of the file, and so cannot open it again once it ends.
+    package func isHandedOver(_ path: String) -> Bool {
+        Self.id(in: path).map { id in held.withLock { $0[id]?.file.handedOver != nil } } ?? false
+    }
+
     /// The paths of the saved files inside a folder.
     package func sharedPaths(in folder: String) throws -> Set<String> {
         let sql = "SELECT id, path FROM cast_file WHERE substr(path, 1, length(?1)) = ?1"

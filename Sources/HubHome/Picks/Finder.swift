@@ -52,10 +52,10 @@ package struct Finder: Sendable {
         let words = name.folded.split(whereSeparator: \.isWhitespace)
         let key = comparable(name)
         func isCalled(_ entry: LibraryEntry) -> Bool {
-            let withoutYear = entry.title.replacing(#/ \(\d{4}\)$/#, with: "")
-            return comparable(entry.title) == key || comparable(withoutYear) == key
+            comparable(entry.title) == key || comparable(entry.titleWithoutYear) == key
         }
         let rules: [(LibraryEntry) -> Bool] = [
+            { $0.isWork && [$0.title, $0.titleWithoutYear].map(\.folded).contains(name.folded) },
             { $0.isWork && isCalled($0) },
             { ["genre", "playlist"].contains($0.kind) && isCalled($0) },
             { !$0.container && isCalled($0) },
@@ -67,11 +67,13 @@ package struct Finder: Sendable {
     }
 
     private static func comparable(_ title: String) -> String {
-        String(title.folded.trimmingPrefix("the ")).lettersAndDigits
+        String(title.folded.trimmingPrefix("the ")).lettersAndDigits.nonEmpty ?? title
     }
 }
 
 extension LibraryEntry {
+    fileprivate var titleWithoutYear: String { title.replacing(#/ \(\d{4}\)$/#, with: "") }
+
     /// An artist, an album, a film, a series or a book.
     fileprivate var isWork: Bool {
         if let category { return [.film, .series, .book].contains(category) }

@@ -19,6 +19,9 @@ package enum Wish: Sendable {
 
 /// Plays what is asked for, by whatever name, and remembers it.
 package struct Jukebox: Sendable {
+    /// More than a day of music. A player that keeps its own queue takes a call for each song.
+    private static let mostShuffled = 500
+
     package let favourites: PickList
     package let history: PickList
     package let finder: Finder
@@ -45,29 +48,59 @@ package struct Jukebox: Sendable {
         for namer: Provenance
     ) async throws -> PlayerStatus {
         let status: PlayerStatus
-        let played: SavedPick?
+        var played: SavedPick?
+        let isStarted = options.placement == .replace || options.placement == .now
         if case .selection(let selection) = wish {
-            let (whole, options) = try await watching.continuation(of: selection, options, resumes: resumes)
-            status = try await playback.play(whole, on: player, options: options)
-            guard options.placement == .replace || options.placement == .now, status.kind != .image else {
-                return status
-            }
+            status = try await play(selection, on: player, options: options, resumes: resumes)
+            guard isStarted, status.kind != .image else { return status }
             played = await attempt("Naming what is played") {
                 try await pick(for: selection, origin: origin, as: status)
             }
         } else {
-            let pick = try await pick(for: wish, for: namer)
+            let pick = try await pick(for: wish, for: namer, mayBeStation: options.shuffle != true)
             status = try await play(pick, on: player, options: options)
-            played = options.placement == .replace || options.placement == .now ? pick : nil
+            played = isStarted ? pick : nil
         }
+        if let shuffle = options.shuffle { played?.isShuffled = shuffle }
         if case .directoryStation(let id) = wish { core.tasks.spawn { await radio.countListener(to: id) } }
-        attempt("Saving the history") { try played.map(history.add) }
+        attempt("Saving the history") { try played.map { try history.add($0, playedOn: status.device) } }
         return status
     }
 
     func play(_ pick: SavedPick, on player: String?, options: PlayOptions) async throws -> PlayerStatus {
-        let (selection, options) = try await watching.continuation(of: selection(of: pick), options, resumes: true)
-        return try await playback.play(selection, on: player, options: options)
+        var options = options
+        options.shuffle = options.shuffle ?? pick.isShuffled
+        return try await play(selection(of: pick), on: player, options: options, resumes: true)
+    }
+
+    /// One entry of the hub's own library may stand for other files than those that it lists.
+    private func play(_ selection: Selection, on player: String?, options given: PlayOptions, resumes: Bool)
+        async throws -> PlayerStatus
+    {
+        guard given.placement == .replace, given.index == nil, given.firstID == nil,
+            let entry = try await ownEntry(in: selection), let id = ObjectPath(entry.id)?.object
+        else { return try await playback.play(selection, on: player, options: given) }
+        var options = given
+        var files: [ObjectID]?
+        if given.shuffle == true {
+            files = try await watching.library.draw(Self.mostShuffled, from: id)
+        } else if entry.category != nil || entry.kind == MediaKind.video.rawValue {
+            (files, options.remembered) = try await watching.programme(for: id, resumes: resumes)
+            if files != nil { options.shuffle = false }
+        }
+        let whole = files.map { Selection.library(entry.library, ids: $0.map(\.description), paths: []) }
+        return try await playback.play(whole ?? selection, on: player, options: options)
+    }
+
+    /// Nil unless the selection is just one entry of the hub's own library.
+    private func ownEntry(in selection: Selection) async throws -> LibraryEntry? {
+        guard case .library(let wanted, let ids, let paths) = selection, ids.count + paths.count == 1,
+            core.options.isServing, let own = core.ownLibrary,
+            try await core.devices.resolve(wanted, as: .library).id == own.id
+        else { return nil }
+        return await attempt("Browsing") {
+            try await playback.libraries.entry(own.id, id: ids.first, path: paths.first).entry
+        }
     }
 
     /// Makes something a favourite.
@@ -90,9 +123,9 @@ package struct Jukebox: Sendable {
 
     // MARK: From a wish to a pick
 
-    private func pick(for wish: Wish, for namer: Provenance) async throws -> SavedPick {
+    private func pick(for wish: Wish, for namer: Provenance, mayBeStation: Bool = true) async throws -> SavedPick {
         switch wish {
-        case .name(let name): return try await pick(called: name)
+        case .name(let name): return try await pick(called: name, among: mayBeStation ? playback.stations.all() : [])
         case .favourite(let wanted): return try favourites.one(wanted, for: namer).pick
         case .recent(let wanted): return try history.one(wanted, for: namer).pick
         case .directoryStation(let id): return try await radio.pick(id)
@@ -153,26 +186,31 @@ package struct Jukebox: Sendable {
             return try await pick(in: facet, id: item.entryID)
         case .libraryEntry, .address:
             guard item.info.kind == .radio else { return SavedPick(title: title, kind: "link", url: item.form.url) }
+            let stations = try playback.stations.all()
+            if let saved = stations.first(where: { $0.url == item.form.url })
+                ?? stations.first(where: { $0.name == title })
+            {
+                return SavedPick(saved)
+            }
             return SavedPick(title: title, kind: MediaKind.radio.rawValue, artwork: item.artwork, url: item.form.url)
         case .live: break
         }
         throw Self.notShared(title)
     }
 
-    private func pick(called name: String) async throws -> SavedPick {
+    /// A station's whole name comes first, since its owner chose that, and a library's entry can be named otherwise.
+    private func pick(called name: String, among stations: [Station]) async throws -> SavedPick {
+        if let station = stations.first(where: { $0.name.folded == name.trimmed.folded }) { return SavedPick(station) }
         let entries = try await finder.entries(called: name)
-        let stations = try playback.stations.all()
-        let isTitle = entries.contains { $0.title.folded == name.folded }
-        if !isTitle, let station = stations.first(where: { $0.name.folded == name.folded }) {
-            return SavedPick(station)
-        }
         guard entries.count <= 1 else { throw several(entries, called: name) }
         if let entry = entries.first { return try await pick(in: entry.library, id: entry.id) }
         let similar = stations.filter { $0.name.folded.contains(name.folded) }
         guard let station = similar.first, similar.count == 1 else {
             throw Failure(
                 .notFound, "No album, artist, film, series or station is called \"\(name)\".",
-                hint: "`hearthcast search` looks for any words.")
+                hint: core.options.isServing
+                    ? "`hearthcast search` looks for any words."
+                    : "The shared folders are searched only while `hearthcast serve` runs.")
         }
         return SavedPick(station)
     }

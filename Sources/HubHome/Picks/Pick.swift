@@ -54,6 +54,8 @@ struct SavedPick: Codable, Equatable, Sendable {
     var station: Int?
     var url: String?
     var path: String?
+    /// For the history, which plays it again as it was played.
+    var isShuffled: Bool?
 }
 
 extension SavedPick {

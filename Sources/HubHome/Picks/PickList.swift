@@ -34,11 +34,11 @@ package struct PickList: Sendable {
 
     /// A favourite that is one already keeps its place. The history forgets its oldest.
     @discardableResult
-    func add(_ pick: SavedPick) throws -> Pick {
+    func add(_ pick: SavedPick, playedOn device: String? = nil) throws -> Pick {
         let text = try JSON.encode(pick)
         let id = try core.store.write { db in
             if table == .history {
-                try db.run("REPLACE INTO history (key, pick) VALUES (?, ?)", pick.key, text)
+                try db.run("REPLACE INTO history (key, pick, device) VALUES (?, ?, ?)", pick.key, text, device)
                 let oldest = "SELECT id FROM history ORDER BY id DESC LIMIT -1 OFFSET \(Self.mostRemembered)"
                 try db.run("DELETE FROM history WHERE id IN (\(oldest))")
             } else {
@@ -67,6 +67,10 @@ package struct PickList: Sendable {
     package func clear() throws {
         _ = try core.store.write { try $0.run("DELETE FROM \(table)") }
         announce()
+    }
+
+    func removeAll(playedOn device: String) throws {
+        if try core.store.write({ try $0.run("DELETE FROM history WHERE device = ?", device) }) > 0 { announce() }
     }
 
     private func saved(for namer: Provenance) throws -> [(id: Int, pick: SavedPick)] {

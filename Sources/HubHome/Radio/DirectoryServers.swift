@@ -33,11 +33,17 @@ final class DirectoryServers: Sendable {
     }
 
     /// - Parameter path: With its query, from `/json/`.
-    func ask(_ path: String) async throws -> JSON {
+    func list(_ path: String) async throws -> [JSON] {
+        try await ask(path) { if case .array = $0 { true } else { false } }.items
+    }
+
+    func ask(_ path: String, isAnswer: (JSON) -> Bool = { _ in true }) async throws -> JSON {
         var origins = known.withLock { $0 }
         if origins.isEmpty { origins = await attempt("Finding the radio directory", find) ?? [] }
         for (place, origin) in origins.prefix(Self.mostTried).enumerated() {
-            guard let reply = await attempt("Asking \(origin)", { try await Self.fetch(origin + path) }) else {
+            guard let reply = await attempt("Asking \(origin)", { try await Self.fetch(origin + path) }),
+                isAnswer(reply)
+            else {
                 continue
             }
             known.withLock { [origins] in $0 = Array(origins[place...] + origins[..<place]) }

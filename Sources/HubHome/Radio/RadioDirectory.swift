@@ -32,17 +32,17 @@ package final class RadioDirectory: Sendable {
         guard [name, country, genre].allSatisfy({ ($0?.utf8.count ?? 0) <= 400 }), limit <= Self.mostListed else {
             throw Failure(.invalid, "Give at most 400 bytes of text, and ask for at most \(Self.mostListed) stations.")
         }
-        let (country, genre) = (country?.trimmed.nonEmpty, genre?.trimmed.nonEmpty)
-        let isCode = country?.utf8.count == 2
+        let genre = genre?.trimmed.nonEmpty
+        let code = try await code(of: country?.trimmed.nonEmpty)
         let fields: KeyValuePairs<String, String?> = [
-            "name": name?.trimmed.nonEmpty, "countrycode": isCode ? country?.uppercased() : nil,
-            "country": isCode ? nil : country, "tag": genre?.lowercased(), "tagExact": genre.map { _ in "true" },
+            "name": name?.trimmed.nonEmpty, "countrycode": code, "tag": genre?.lowercased(),
+            "tagExact": genre.map { _ in "true" },
             "hidebroken": "true", "order": "clickcount", "reverse": "true", "offset": String(start),
             "limit": String(limit),
         ]
         let query = fields.compactMap { name, value in value.map { "\(name)=\($0.percentEncoded)" } }
-        let reply = try await servers.ask("/json/stations/search?" + query.joined(separator: "&"))
-        return reply.items.prefix(limit).compactMap(DirectoryStation.read).map { found in
+        let reply = try await servers.list("/json/stations/search?" + query.joined(separator: "&"))
+        return reply.prefix(limit).compactMap(DirectoryStation.read).map { found in
             listed.withLock { $0[found.station.id] = found }
             var station = found.station
             station.artwork = artwork.path(for: found.logo, namedBy: .network)
@@ -50,15 +50,21 @@ package final class RadioDirectory: Sendable {
         }
     }
 
+    /// The directory's own search by a country's name minds capitals.
+    private func code(of country: String?) async throws -> String? {
+        guard let country, country.utf8.count != 2 else { return country?.uppercased() }
+        return try await countries().one(called: country, what: "country", listedBy: "radio countries", name: \.name).id
+    }
+
     /// By name.
     package func countries() async throws -> [DirectoryHeading] {
-        try await servers.ask("/json/countries?hidebroken=true&limit=500").items.prefix(500)
+        try await servers.list("/json/countries?hidebroken=true&limit=500").prefix(500)
             .compactMap { DirectoryHeading($0, isCountry: true) }.sorted { $0.name.folded < $1.name.folded }
     }
 
     /// The commonest, in that order. There are tens of thousands.
     package func genres() async throws -> [DirectoryHeading] {
-        try await servers.ask("/json/tags?hidebroken=true&order=stationcount&reverse=true&limit=100").items.prefix(100)
+        try await servers.list("/json/tags?hidebroken=true&order=stationcount&reverse=true&limit=100").prefix(100)
             .compactMap { DirectoryHeading($0, isCountry: false) }
     }
 
@@ -86,8 +92,8 @@ package final class RadioDirectory: Sendable {
 
     private func find(_ id: String) async throws -> (station: DirectoryStation, logo: String?) {
         if let known = listed.withLock({ $0[id] }) { return known }
-        let reply = DirectoryStation.isID(id) ? try await servers.ask("/json/stations/byuuid/\(id)") : .null
-        guard let found = reply.items.first.flatMap(DirectoryStation.read) else {
+        let reply = DirectoryStation.isID(id) ? try await servers.list("/json/stations/byuuid/\(id)") : []
+        guard let found = reply.first.flatMap(DirectoryStation.read) else {
             throw Failure(
                 .notFound, "The radio directory has no station with that id that can be played.",
                 hint: "`hearthcast radio search` lists them.")

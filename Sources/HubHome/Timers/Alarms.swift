@@ -102,7 +102,7 @@ package final class Alarms: Sendable {
             throw Failure(.limit, "At most \(Self.most) alarms are kept.", hint: "Remove one first.")
         }
         var change = change
-        change.device = change.device ?? "default"
+        change.device = try await core.devices.known(change.device, as: .player).id
         var alarm = SavedAlarm(minutes: 0, days: [], device: "", isEnabled: true, since: 0)
         try await edit(for: change, namer)(&alarm)
         let id = try core.store.write { [alarm] db in
@@ -149,7 +149,7 @@ package final class Alarms: Sendable {
                 attempt("Saving an alarm") {
                     try update(id) {
                         $0.since = now
-                        $0.isEnabled = !$0.days.isEmpty
+                        $0.isEnabled = $0.isEnabled && !$0.days.isEmpty
                         $0.problem = turn == .missed ? "It did not ring, since the hub was not running." : nil
                     }
                 }

@@ -109,7 +109,8 @@ struct Bell: Sendable {
         var options = PlayOptions()
         options.position = 0
         let selection = Selection.entries(
-            Array(repeatElement(entries, count: Self.chimeRounds).joined()), files: [LocalFile(path: path)],
+            Array(repeatElement(entries, count: Self.chimeRounds).joined()),
+            files: entries.flatMap(\.paths).map(LocalFile.init(path:)),
             namedBy: .commandLine)
         _ = try await playback.play(selection, on: id, options: options)
     }

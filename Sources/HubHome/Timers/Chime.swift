@@ -12,7 +12,7 @@ enum Chime {
     private static let phraseSeconds = 3
     private static let phrases = 10
 
-    /// Its real path, once it has been written there if it was not. It blocks.
+    /// Its path, once it has been written there if it was not. It blocks.
     static func file(in folder: String) throws -> String {
         let path = folder.absolutePath.appending(component: "Alarm.wav")
         guard !FileManager.default.fileExists(atPath: path) else { return path }

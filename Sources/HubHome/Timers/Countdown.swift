@@ -28,6 +28,8 @@ struct Countdown {
     /// When the track that was last seen playing should end.
     private var expectedEnd: Double?
     private var stoppedSince: Double?
+    /// Whether it was set on a track that stood paused at its very end, as the last sleep timer leaves one.
+    private var isAtFormerEnd: Bool?
 
     init(setAt: Double, deadline: Double?) {
         self.setAt = setAt
@@ -51,13 +53,14 @@ struct Countdown {
         let position = status.position ?? 0
         let end = breaks.first { $0 > position + 0.5 } ?? status.duration
         let remaining = end.map { $0 - position }
+        isAtFormerEnd = (isAtFormerEnd ?? (status.state == .paused)) && remaining ?? .infinity <= 3
         // The player may have gone on between two looks.
         let wasEnding = expectedEnd.map { $0 - now <= 3 } ?? false
         if wasEnding, status.state != .paused, status.state != .playing || remaining ?? .infinity > 6 { return .sleep }
         expectedEnd = nil
         stoppedSince = status.state == .stopped ? stoppedSince ?? now : nil
         if let stoppedSince, now - stoppedSince >= 10 { return .lapse }
-        guard status.state == .playing else { return .wait(2) }
+        guard status.state == .playing, isAtFormerEnd != true else { return .wait(2) }
         guard let remaining else { return status.kind == .radio ? .lapse : .wait(2) }
         expectedEnd = now + remaining
         if remaining <= Self.endMargin { return .sleep }

@@ -49,7 +49,10 @@ package struct Watching: Sendable {
         var shelves = Shelves()
         var covered = Set<Int>()
         var examined = 0
-        for viewing in viewings where viewing.file.map(covered.contains) != true && examined < Self.mostExamined {
+        for viewing in viewings where viewing.file.map(covered.contains) != true {
+            // Marking hundreds as watched must not push the unfinished ones out.
+            let isWanted = viewing.position != nil && shelves.unfinished.count < Self.mostOnShelf
+            guard examined < Self.mostExamined || isWanted else { continue }
             examined += 1
             var next: Continuation?
             if let file = viewing.file, let serial = try await library.serial(holding: .file(file)) {
@@ -89,37 +92,26 @@ package struct Watching: Sendable {
         return items.count
     }
 
-    /// What is to be played for one entry of the hub's own library. An episode or a part of a book is followed by the
+    /// What is to be played for an entry of the hub's own library. An episode or a part of a book is followed by the
     /// next ones, with the tracks that were last chosen for any of them. A film that is resumed keeps its tracks too.
-    func continuation(of selection: Selection, _ given: PlayOptions, resumes: Bool) async throws
-        -> (Selection, PlayOptions)
-    {
-        guard case .library(let wanted, let ids, let paths) = selection, ids.count + paths.count == 1,
-            given.placement == .replace, given.shuffle != true, given.index == nil, given.firstID == nil,
-            core.options.isServing, let own = core.ownLibrary,
-            try await core.devices.resolve(wanted, as: .library).id == own.id,
-            let entry = await attempt(
-                "Browsing", { try await playback.libraries.entry(own.id, id: ids.first, path: paths.first).entry }),
-            entry.category != nil || entry.kind == MediaKind.video.rawValue, let id = ObjectPath(entry.id)?.object
-        else { return (selection, given) }
+    ///
+    /// - Returns: No files if the entry is played as it is.
+    func programme(for id: ObjectID, resumes: Bool) async throws -> (files: [ObjectID]?, choices: TrackChoices) {
         let viewings = Self.byFile(try await offload { try playback.viewings.all() })
-        var options = given
         guard let serial = try await library.serial(holding: id) else {
-            if case .file(let file) = id, let viewing = viewings[file], viewing.position != nil {
-                options.remembered = viewing.choices
+            guard case .file(let file) = id, let viewing = viewings[file], viewing.position != nil else {
+                return (nil, TrackChoices())
             }
-            return (selection, options)
+            return (nil, viewing.choices)
         }
-        options.remembered = serial.latest(in: viewings)?.viewing.choices ?? TrackChoices()
         let first =
             id == serial.id && resumes
             ? serial.place(in: viewings)?.index ?? serial.instalments.indices.first
             : serial.instalments.firstIndex { .file($0.file) == id }
-        guard let first else { return (selection, options) }
-        let following = serial.following(first).prefix(serial.isBook ? .max : Playback.mostEpisodes)
-        options.shuffle = false
-        let files = ([serial.instalments[first]] + following).map { ObjectID.file($0.file).description }
-        return (.library(own.id, ids: files, paths: []), options)
+        let instalments = first.map { first in
+            [serial.instalments[first]] + serial.following(first).prefix(serial.isBook ? .max : Playback.mostEpisodes)
+        }
+        return (instalments?.map { .file($0.file) }, serial.choices(in: viewings))
     }
 
     /// Where a series or a book goes on, or a film that was left unfinished.

@@ -5,6 +5,8 @@ import MediaModel
 package enum Listing: Equatable, Sendable {
     /// A playlist keeps its own order whatever `sort` says.
     case children(of: ObjectID, sort: [SortKey] = [])
+    /// Those of its children that pass, in the same order.
+    case filtered(ObjectID, by: Filter, sort: [SortKey] = [])
     case search(Filter, in: ObjectID = .view(.root), sort: [SortKey] = [])
 }
 

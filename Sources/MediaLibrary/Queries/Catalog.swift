@@ -18,12 +18,18 @@ struct Catalog {
         try cache.listing(listing) {
             switch listing {
             case .children(let parent, let sort): try findChildren(of: parent, sort: sort)
+            case .filtered(let parent, let filter, let sort): try findChildren(of: parent, passing: filter, sort: sort)
             case .search(let filter, let scope, let sort): try search(filter, in: scope, sort: sort)
             }
         }
     }
 
     func children(of parent: ObjectID) throws -> [ObjectID] { try ids(in: .children(of: parent)) }
+
+    private func findChildren(of parent: ObjectID, passing filter: Filter, sort: [SortKey]) throws -> [ObjectID] {
+        let passing = Set(try search(.all([.child(of: parent), filter]), in: .view(.root), sort: []))
+        return try findChildren(of: parent, sort: sort).filter(passing.contains)
+    }
 
     private func findChildren(of parent: ObjectID, sort: [SortKey]) throws -> [ObjectID] {
         var leading: [(id: ObjectID, title: String)] = []

@@ -5,6 +5,8 @@ extension Library {
     /// Empty unless the container, in that order, goes by a name.
     package func initials(of parent: ObjectID, sort: SortKey?) async throws -> [Initial] {
         try await query { catalog in
+            // These two begin with entries that are not in the index.
+            guard parent != .view(.playlists), parent != .view(.photos) else { return [] }
             let selections = try catalog.selections(in: parent)
             guard selections.count == 1, let selection = selections.first?.sorted(by: sort.map { [$0] } ?? []),
                 let name = selection.name(orderedBy: sort, in: parent)
@@ -21,7 +23,7 @@ extension Selection {
             guard [.title, .artist].contains(sort.field) else { return nil }
             return FieldSQL.places(of: sort.field, in: kind).first?.sortValue(in: table)
         }
-        guard case .view(let view) = parent, ![.photos, .allPhotos, .playlists, .recent].contains(view) else {
+        guard case .view(let view) = parent, ![.allPhotos, .recent].contains(view) else {
             return nil
         }
         return kind.isPlayable ? "sortTitle" : "sortName"

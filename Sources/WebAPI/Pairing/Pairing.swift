@@ -33,6 +33,7 @@ package struct PairedToken: Message {
 /// Who may use the API. Codes and tokens are saved only as hashes.
 package final class Pairing: Sendable {
     package static let lifetime: TimeInterval = 600
+    private static let mostTokens = 1_000
     private static let portKey = "web.port"
     private static let schema = Schema(
         component: "pairing",
@@ -118,6 +119,9 @@ package final class Pairing: Sendable {
     }
 
     private func save(_ issued: IssuedToken, in database: Database) throws {
+        guard try database.row("SELECT count(*) FROM token", decode: { $0.int(0) }) ?? 0 < Self.mostTokens else {
+            throw Failure(.limit, "At most \(Self.mostTokens) browsers and tokens are kept.", hint: "Revoke one first.")
+        }
         try database.run(
             "INSERT INTO token VALUES (?, ?, ?, ?)", issued.id, Self.hash(issued.token), issued.name, seconds)
     }

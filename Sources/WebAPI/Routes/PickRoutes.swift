@@ -18,7 +18,9 @@ extension API {
         package var name: String?
         package var station: String?
         package var directoryStation: String?
+        /// The id or title of a favourite, or of an entry of the history.
         package var favourite: String?
+        package var recent: String?
         package var url: String?
 
         package init() {}
@@ -29,7 +31,7 @@ extension API {
                 id.map { .selection(.library(library, ids: [$0], paths: [])) },
                 path.map { .selection(.library(library, ids: [], paths: [$0])) }, name.map(Wish.name),
                 station.map { .selection(.station($0)) }, directoryStation.map(Wish.directoryStation),
-                favourite.map(Wish.favourite),
+                favourite.map(Wish.favourite), recent.map(Wish.recent),
                 url.map { .selection(.entries([LocalEntry(address: $0)], files: [], namedBy: caller)) },
             ]
             let given = wishes.compactMap(\.self)

@@ -10,7 +10,11 @@ extension Command {
         let timers: [SleepTimer]
         switch invocation.arguments.first?.lowercased() {
         case nil: timers = try await invocation.call(API.listSleepTimers, Nothing())
-        case "off": timers = try await invocation.call(API.cancelSleepTimer, OnDevice(invocation.device))
+        case "off":
+            // With one timer in the house, that is the one that is meant.
+            let set = try await invocation.call(API.listSleepTimers, Nothing())
+            let room = invocation.device ?? (set.count == 1 ? set[0].device : nil)
+            timers = set.isEmpty ? [] : try await invocation.call(API.cancelSleepTimer, OnDevice(room))
         case let text?:
             let sleeping = API.Sleeping(device: invocation.device, seconds: text == "end" ? nil : try seconds(in: text))
             timers = try await invocation.call(API.setSleepTimer, sleeping)
@@ -58,7 +62,10 @@ extension Command {
     ) { invocation in
         var setting = try setting(of: invocation, alarm: number(in: invocation))
         setting.time = invocation.value(of: "time")
-        if invocation.has("built-in") { setting.sound = API.Source() }
+        if invocation.has("built-in") {
+            guard setting.sound == nil else { throw Failure(.invalid, "Give either a name or --built-in.") }
+            setting.sound = API.Source()
+        }
         try await invocation.show(alarm: invocation.call(API.changeAlarm, setting))
     }
 

@@ -31,9 +31,10 @@ extension Command {
             let text = invocation.arguments.joined(separator: " ")
             var marking = API.Marking(device: invocation.value(of: "from"), ids: [], paths: [text], watched: isWatched)
             if marking.device == nil {
-                let entry = try await invocation.call(API.findByName, API.Naming(text)).one(
-                    called: text, what: "film, series or book", listedBy: "search", name: \.title, id: \.id,
-                    rules: [{ _ in true }])
+                let fitting = try await invocation.call(API.findByName, API.Naming(text))
+                let entry = try fitting.one(
+                    called: text, what: "film, series or book", listedBy: "search", name: \.title,
+                    rules: [{ $0.category != nil || $0.kind == MediaKind.video.rawValue }, { _ in fitting.count == 1 }])
                 marking = API.Marking(device: entry.library, ids: [entry.id], paths: [], watched: isWatched)
             }
             let marked = try await invocation.call(API.markWatched, marking)
@@ -54,7 +55,8 @@ extension Command {
             return try invocation.show(chapters, or: table(rows))
         }
         guard chapters.indices.contains(index) else {
-            throw Failure(.notFound, "It has \(chapters.count) chapters.", hint: "`hearthcast chapters` lists them.")
+            let count = chapters.isEmpty ? "no" : String(chapters.count)
+            throw Failure(.notFound, "It has \(count) chapters.", hint: "`hearthcast chapters` lists them.")
         }
         var seeking = API.Seeking(device: invocation.device)
         seeking.position = chapters[index].start

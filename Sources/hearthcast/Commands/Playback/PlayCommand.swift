@@ -81,7 +81,9 @@ extension Invocation {
             ["/", "./", "../", "~"].contains(where: word.hasPrefix) || word.contains("://") || word.fileAndPart != nil
                 || MediaType(path: word) != nil || word.realPath != nil
         }
-        guard !words.contains(where: isLikeFile), let name = words.joined(separator: " ").trimmed.nonEmpty else {
+        guard !words.contains(where: isLikeFile), let name = words.joined(separator: " ").trimmed.nonEmpty,
+            name.utf8.count <= 400
+        else {
             return false
         }
         var how = how
