@@ -17,7 +17,7 @@ import MediaModel
 extension FuzzTarget {
     static let all = [
         ssdp, mdns, xml, didl, search, headers, rtp, sdp, ecp2, beamroom, playlists, subtitles, fileHeaders,
-        httpReplies, icy, jsonBodies, saved, childOutput, tags, cueSheets, namesAndNotes,
+        httpReplies, icy, jsonBodies, saved, childOutput, tags, cueSheets, namesAndNotes, radioDirectory,
     ]
 
     private static let ssdp = FuzzTarget(

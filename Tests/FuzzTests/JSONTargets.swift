@@ -4,10 +4,11 @@ import MediaModel
 
 @testable import HubControl
 @testable import HubCore
+@testable import HubHome
 @testable import HubLocal
 @testable import WebAPI
 
-/// What callers of the API send, and what the hub has saved.
+/// What callers of the API and the radio directory send, and what the hub has saved.
 extension FuzzTarget {
     private static let inputs: [(operation: any AnyOperation, shape: Shape)] = {
         var seen: Set<ObjectIdentifier> = []
@@ -35,6 +36,25 @@ extension FuzzTarget {
 
     private static func decode<Input: Decodable>(_: Input.Type, from json: [UInt8]) throws {
         let _: Input = try RequestInput.decode(json)
+    }
+
+    static let radioDirectory = FuzzTarget(
+        "radio-directory",
+        texts:
+            #"[{"stationuuid":"0f6f3c1e-52b4-4d0a-9c55-1b7f3a2e8d90","name":"Jazz \u00e0 FM","url":"http://fm.test/a.pls","url_resolved":"http://128.0.0.1:80/a","favicon":"https://fm.test/a.png","tags":"jazz,swing","countrycode":"FR","codec":"MP3","bitrate":128}]"#,
+        #"[{"name":"Norway","iso_3166_1":"NO","stationcount":12},{"name":"de1.api.radio-browser.info","stationcount":"1e3"}]"#
+    ) { bytes, _ in
+        let reply = try JSON.decode(JSON.self, from: bytes)
+        for (station, logo) in reply.items.compactMap(DirectoryStation.read) {
+            for url in [station.url, logo].compactMap(\.self) {
+                precondition(WebAddress(url)?.isLoopback == false, "a browser could not name it")
+            }
+            precondition(station.name == station.name.printable, "it is not one line of text")
+        }
+        _ = reply.items.map { (DirectoryHeading($0, isCountry: true), DirectoryHeading($0, isCountry: false)) }
+        for origin in DirectoryServers.origins(in: reply) {
+            precondition(WebAddress(origin)?.host.hasSuffix(".radio-browser.info") != false, "it is another site")
+        }
     }
 
     private static let track = #"{"url":"http://h/a","kind":"audio","duration":9.5,"size":9,"sampleRate":44100}"#

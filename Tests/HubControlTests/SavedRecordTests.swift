@@ -74,6 +74,25 @@ import Testing
         #expect(try JSON.text(SavedItem(film)) == Self.itemOfFormatTwo)
     }
 
+    @Test func theRecordsOfFormatFive() throws {
+        let entry = #"""
+            {"alternatives":[],"entryID":"64$1","isPartOfBook":true,"ref":{"kind":"address","namedBy":"network"},\#
+            "track":{"kind":"audio","url":"http://site/1"}}
+            """#
+        let part = try item(entry)
+        #expect(part.entryID == "64$1" && part.isPartOfBook)
+        #expect(try JSON.text(SavedItem(part)) == entry)
+        let text = #"""
+            {"current":1,"endsWithStation":true,"files":{"/cast/a.jpg":"/a.jpg"},"places":[2,5],"position":7.5,\#
+            "repeats":"all","shuffle":true,"state":"paused"}
+            """#
+        let undo = SavedUndo(
+            places: [2, 5], current: 1, position: 7.5, state: PlaybackState.paused.rawValue, shuffle: true,
+            repeats: RepeatMode.all.rawValue, files: ["/cast/a.jpg": "/a.jpg"], endsWithStation: true)
+        #expect(try JSON.decode(SavedUndo.self, from: text.utf8) == undo)
+        #expect(try JSON.text(undo) == text)
+    }
+
     @Test func theRecordsOfFormatFour() throws {
         let edit = #"{"lastID":9,"repeats":"all","splices":[{"inShuffle":false,"inserted":[9],"place":1,"removed":1}]}"#
         let order = SavedPlayOrder(ids: [1, 2, 3], shuffled: nil, lastID: 3, repeats: "off")

@@ -20,6 +20,7 @@ import Testing
 
 private struct LanternRig: PlayerRig {
     let features: Set<Feature> = [.play, .audio]
+    let stationSound = EndlessSound.wav
     private let lantern = Lantern(.speaker)
 
     var addresses: [String] { [lantern.address] }

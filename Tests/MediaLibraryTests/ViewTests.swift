@@ -55,6 +55,23 @@ struct ViewTests {
         }
     }
 
+    /// The app lays the one list out under the other's headings.
+    @Test func theNewestPhotosFirstAgreeWithTheMonthsAndTheirCounts() async throws {
+        let times = [
+            "2019:07:31 23:59:59", "2019:08:01 00:00:00", "2019:10:01 00:00:00", "2019:08:15 10:00:00",
+            "0000:00:00 00:00:00", "1999:12:31 10:00:00", "2099:01:01 10:00:00", nil, nil,
+        ]
+        let shelf = try Shelf(Dictionary(times.enumerated().map { ("\($0).jpg", jpeg(taken: $1)) }) { $1 })
+        try await shelf.open { library throws in
+            let months = try await library.list(.photos).containers.dropFirst()
+            let photos = try await library.browse(.view(.allPhotos), sort: [SortKey(.date, isAscending: false)]).objects
+            #expect(photos.count == times.count)
+            #expect(
+                photos.files.map { $0.album.map(ObjectID.collection) }
+                    == months.flatMap { repeatElement($0.id, count: $0.childCount) })
+        }
+    }
+
     @Test func idsNeverChange() {
         #expect(ObjectID.file(StableID.file(at: "/music/a.mp3")).description == "f3f44b98268c1c709")
     }

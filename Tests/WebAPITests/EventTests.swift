@@ -24,7 +24,9 @@ import Testing
             (.ownLibraryChanged(updateID: 7), "library", #"{"updateID":7}"#),
             (.playlistsChanged(updateID: 7), "playlists", #"{"updateID":7}"#),
             (.libraryChanged(device: "a"), "library-changed", #"{"device":"a"}"#),
-            (.tokensChanged, "tokens", "{}"),
+            (.tokensChanged, "tokens", "{}"), (.progressChanged, "progress", "{}"),
+            (.favouritesChanged, "favourites", "{}"), (.historyChanged, "history", "{}"),
+            (.sleepTimersChanged, "sleep-timers", "{}"), (.alarmsChanged, "alarms", "{}"),
         ] as [(HubEvent, String, String)])
     func anEventHasItsNameAndJSON(event: HubEvent, name: String, json: String) throws {
         let wire = try Events.wireForm(of: event)
@@ -37,9 +39,9 @@ import Testing
         guard case .object(let listed) = events else { throw Failure(.notFound, "OpenAPI lists no events.") }
         #expect(
             listed.keys.sorted() == [
-                "device", "device-removed", "heartbeat", "library", "library-changed", "listening", "playback",
-                "playlists",
-                "queue", "remote", "rooms", "scan", "screen", "stations", "tokens",
+                "alarms", "device", "device-removed", "favourites", "heartbeat", "history", "library",
+                "library-changed", "listening", "playback", "playlists", "progress", "queue", "remote", "rooms", "scan",
+                "screen", "sleep-timers", "stations", "tokens",
             ])
         #expect(listed["playback"]?["properties"]?["status"]?["properties"]?["canSeek"] == ["type": "boolean"])
         #expect(listed["rooms"]?["oneOf"] != nil)

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HearthBase
 import HearthNet
 import Hub
 import HubCore
@@ -19,6 +20,17 @@ import Testing
         let later = try Pairing(core, now: { start + elapsed })
         let issued = try? later.redeem(code, name: "Phone", from: .loopback)
         #expect((issued.flatMap { later.identify($0.token) } != nil) == isValid)
+    }
+
+    @Test func tokensAreLimited() throws {
+        let folder = try TemporaryFolder()
+        var options = Hub.Options()
+        options.core.folders = Folders(root: folder.path)
+        let pairing = try Pairing(Hub(options).core)
+        for number in 1...1_000 { _ = try pairing.issueToken(named: "Script \(number)") }
+        #expect(#expect(throws: Failure.self) { try pairing.issueToken(named: "More") }?.kind == .limit)
+        _ = try pairing.revoke("Script 1")
+        #expect(pairing.identify(try pairing.issueToken(named: "More").token) != nil)
     }
 
     @Test func guessesAreLimitedByAddressAndInAll() {

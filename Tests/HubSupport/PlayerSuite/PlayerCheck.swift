@@ -22,6 +22,7 @@ package struct PlayerCheck: CaseIterable, Sendable, CustomTestStringConvertible 
         case file, address, transport, seek, volume
         case skipping, playingOn, gapless, queueEdits
         case photos, video, live, links, groups, sources
+        case undoOfReplacing, undoOfEdits, undoOfStations, silence
         /// Its spell comes in the middle of a queue.
         case spellInQueue
     }
@@ -75,6 +76,10 @@ package struct PlayerCheck: CaseIterable, Sendable, CustomTestStringConvertible 
         case .links: try await trial.checkLinks()
         case .groups: try await trial.checkGroups()
         case .sources: try await trial.checkSources()
+        case .undoOfReplacing: try await trial.checkUndoOfReplacing()
+        case .undoOfEdits: try await trial.checkUndoOfEdits()
+        case .undoOfStations: try await trial.checkUndoOfStations()
+        case .silence: try await trial.checkSilence()
         case .spellInQueue: try await trial.checkSpellInQueue(of: mood)
         }
     }

@@ -16,6 +16,8 @@ package protocol PlayerRig: Sendable {
     var withdrawsNext: Bool { get }
     /// Whether it answers each command. If not, the hub cannot know that one was lost.
     var repliesToCommands: Bool { get }
+    /// What a station must send for it to play.
+    var stationSound: EndlessSound { get }
 
     /// Serves until cancelled.
     func run(beside hub: Hub) async throws
@@ -31,4 +33,5 @@ extension PlayerRig {
     package var showsPhotosAsVideo: Bool { false }
     package var withdrawsNext: Bool { true }
     package var repliesToCommands: Bool { true }
+    package var stationSound: EndlessSound { .mp3 }
 }

@@ -72,7 +72,7 @@ extension PlayerTrial {
     }
 
     /// Only a player that declares `queue` is handed one.
-    private func expectQueue(_ titles: String..., sourceLocation: SourceLocation = #_sourceLocation) async throws {
+    func expectQueue(_ titles: String..., sourceLocation: SourceLocation = #_sourceLocation) async throws {
         #expect(try await player.queued() == titles, sourceLocation: sourceLocation)
         #expect(try await rig.facts().queue == (has(.queue) ? titles : []), sourceLocation: sourceLocation)
     }

@@ -1,5 +1,7 @@
+import Hub
 import HubControl
 import HubCore
+import HubHome
 import MediaModel
 import Testing
 
@@ -57,6 +59,24 @@ extension PlayerTrial {
         try await player.send(.resume)
         try await playing(songs[0])
         #expect(try await rig.facts().position == 0)
+    }
+
+    /// What a sleep timer and `pause --all` do. It must never start a player that has one key for pause and play.
+    func checkSilence() async throws {
+        #expect(try await hub.playback.silence(device.id).state == .stopped)
+        try await start("One")
+        #expect(await hub.household.pauseAll().paused.map(\.device) == [device.id])
+        try await reach(.paused)
+        _ = try await hub.playback.silence(device.id)
+        #expect(await hub.household.pauseAll().paused == [])
+        #expect(try await rig.facts().state == .paused)
+
+        try await media.serve(intercept: { [sound = rig.stationSound] _ in sound.response }) { site in
+            _ = try await hub.playback.play(.stream(name: "FM", url: site, logo: nil), on: device.id, options: .init())
+            try await reach(.playing)
+            _ = try await hub.playback.silence(device.id)
+            try await facts("is silent") { $0.state == .paused || $0.state == .stopped }
+        }
     }
 
     func checkSeek() async throws {
