@@ -10,6 +10,7 @@ import threading
 import time
 from pathlib import Path
 
+from harness.clock import serve_with_clock
 from harness.hearthcast import request
 from harness.peers import gmediarender
 from harness.processes import wait_for
@@ -136,15 +137,8 @@ def test_a_damaged_index_is_rebuilt(home, hearthcast):
 
 
 def test_the_clock_may_jump(home, hearthcast):
-    clock = home.folder / "clock"
-    clock.write_text("+0")
     gmediarender(home)
-    timers = home.folder / "true_timers.so"
-    home.run("cc", "-shared", "-fPIC", "-o", timers, Path(__file__).parent / "peers/true_timers.c")
-    # Without FAKETIME, the library that faketime loads reads the offset from the file, at every call.
-    faked = ["faketime", "-m", "--exclude-monotonic", "-f", "+0", "env", "-u", "FAKETIME"]
-    settings = {"FAKETIME_TIMESTAMP_FILE": str(clock), "FAKETIME_NO_CACHE": "1", "LD_PRELOAD": str(timers)}
-    home.start(*faked, *hearthcast.command("serve"), env=settings).wait_for_port(1, 8720)
+    clock = serve_with_clock(hearthcast)
     tv = home.simulate("tv", host=2)
     for number in range(8):
         (home.folder / "photos").mkdir(exist_ok=True)
@@ -152,8 +146,7 @@ def test_the_clock_may_jump(home, hearthcast):
     hearthcast("play", home.folder / "photos", "--slide", 1, "-d", "simulated")
     hearthcast("play", *(home.tone(f"{n}.flac", 3) for n in (1, 2)), home.tone("3.flac", 60), "-d", "Kitchen")
     for offset, title in [("+400d", "2"), ("-400d", "3")]:
-        Path(f"{clock}.new").write_text(offset)
-        os.replace(f"{clock}.new", clock)
+        clock.shift(offset)
         year = int(request(hearthcast.address, 8720, "GET", "/").headers["Date"].split()[3])
         assert year != time.gmtime().tm_year
         wait_for(lambda title=title: hearthcast.json("status", "-d", "kitchen")["title"] == title)

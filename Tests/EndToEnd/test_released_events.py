@@ -4,7 +4,7 @@ import json
 import shutil
 
 from harness.beamroom import Control, StockHost
-from harness.library import tracks
+from harness.library import film, tracks
 from harness.processes import wait_for
 from harness.released import assert_kept, shape
 from harness.screens import OFFER
@@ -71,6 +71,18 @@ def provoke_playback(hearthcast, events, music):
     events.pick("queue")
 
 
+def provoke_household(hearthcast, events):
+    for name, words in {
+        "favourites": ["favourite", "add", "Jazz"],
+        "history": ["history", "clear"],
+        "sleep-timers": ["sleep", "30m", "-d", "Simulated TV"],
+        "alarms": ["alarm", "add", "7:00", "-d", "Simulated TV"],
+        "progress": ["watched", "Gale"],
+    }.items():
+        hearthcast(*words)
+        events.pick(name)
+
+
 def provoke_rooms(hearthcast, events):
     hearthcast.wait_for_device("Den")
     hearthcast.wait_for_device("Loft")
@@ -117,6 +129,7 @@ def test_events_and_their_members_are_kept(home):
     tags = {"artist": "Joni", "album": "Blue"}
     music = tracks(home, {"Blue/1.flac": tags, "Blue/2.flac": tags}, seconds=100)
     home.run("ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc", "-frames:v", 1, music / "Blue/cover.jpg")
+    film(home, "Gale.mp4")
     home.sound_server()
     home.simulate("tv", host=3)
     sonos(home, "Den", "Loft", host=3)
@@ -130,6 +143,7 @@ def test_events_and_their_members_are_kept(home):
     provoke_settings(hearthcast, events)
     provoke_library(hearthcast, events, music)
     provoke_playback(hearthcast, events, music)
+    provoke_household(hearthcast, events)
     provoke_rooms(hearthcast, events)
     provoke_remote(hearthcast, events)
     provoke_screen(hearthcast, events)

@@ -6,6 +6,7 @@ import sqlite3
 
 import pytest
 from harness.peers import EmulatedRoku, gmediarender
+from harness.players import wait_for_status
 from harness.processes import address, wait_for
 from harness.roku import Roku
 from harness.upnp_peers import sonos
@@ -64,9 +65,15 @@ def test_forgetting_leaves_nothing_of_a_device(home, hearthcast, with_hub):
     peers = [gmediarender(home), sonos(home, "Den", host=4)[0].process, Roku(home).simulator.process]
     hearthcast.serve("--no-player")
     ids = [hearthcast.wait_for_device(name)["id"] for name in ("Kitchen", "Den", "Lounge")]
-    song = home.tone("Secret.mp3")
+    song, book = home.tone("Secret.mp3"), home.tone("Book.m4b", 60)
     for player in ("Kitchen", "Den"):
+        hearthcast("play", book, "-d", player)
+        wait_for_status(hearthcast, lambda status: status["position"] >= 1, player)
+        hearthcast("seek", 20, "-d", player)
+        wait_for_status(hearthcast, lambda status: status["position"] >= 20, player)
         hearthcast("play", song, "-d", player)
+        hearthcast("sleep", "30m", "-d", player)
+        hearthcast("alarm", "add", "7:00", "-d", player)
     hearthcast("launch", "12", "-d", "Lounge")
     assert hearthcast.request("GET", "/devices/Lounge/apps/12/icon").status == 200
 

@@ -16,6 +16,7 @@ from harness.peers import gmediarender
 from harness.players import queued, wait_for_status
 from harness.processes import wait_for
 
+FORMATS = [1, 2, 3, 4, 5]
 # The same path on every machine, since /run is private to the sealed network.
 MEDIA = Path("/run/media")
 STATION = "http://192.168.77.4:8000/radio.mp3"
@@ -35,7 +36,7 @@ def household(home):
     ffmpeg = ["ffmpeg", "-v", "error", "-f", "lavfi", "-i"]
     home.run(*ffmpeg, "testsrc=size=1600x1200", "-frames:v", 1, MEDIA / "pictures/photo.jpg")
     home.run(*ffmpeg, "color=size=64x48:rate=1:duration=300", "-g", 1, MEDIA / "loose/by path.mp4")
-    for name in ("by library.mp4", "bookmarked.mp4"):
+    for name in ("by library.mp4", "bookmarked.mp4", "seen.mp4"):
         shutil.copy(MEDIA / "loose/by path.mp4", MEDIA / "pictures" / name)
     home.start(sys.executable, "-m", "http.server", "-d", MEDIA / "web", 8000, host=4).wait_for_port(4, 8000)
     home.sound_server()
@@ -44,7 +45,7 @@ def household(home):
 
 
 def wait_for_library(hearthcast):
-    wanted = {"tracks": 2, "videos": 2, "photos": 1}
+    wanted = {"tracks": 2, "videos": 3, "photos": 1}
     wait_for(lambda: wanted.items() <= hearthcast.api("GET", "/media")["totals"].items(), "the scan")
     wait_for(lambda: "library" in hearthcast.wait_for_device("Hall")["roles"], "the hub's own library")
 
@@ -95,6 +96,18 @@ def pause_in_a_shuffle(hearthcast):
     wait_for(shuffle_anew, "the wanted order")
 
 
+def fill_household(hearthcast):
+    """What format 5 added. The history and the steps to undo come of all the playing."""
+    hearthcast("favourite", "add", "Jazz")
+    hearthcast("favourite", "add", "twö")
+    hearthcast("alarm", "add", "6:45", "Jazz", "--days", "sat-sun", "--volume", 21, "-d", "Scullery")
+    hearthcast("alarm", "off", 1)
+    hearthcast("watched", "seen")
+    hearthcast("media", "allow", MEDIA)
+    hearthcast("queue", "add", MEDIA / "music/one.flac", "-d", "Den")
+    hearthcast("queue", "remove", 4, "-d", "Den")
+
+
 def fill(hearthcast):
     hub = hearthcast.serve("--name", "Hall", "--media", MEDIA / "music", "--media", MEDIA / "pictures")
     wait_for_library(hearthcast)
@@ -112,6 +125,7 @@ def fill(hearthcast):
         hearthcast("queue", "repeat", "all", "-d", player)
         hearthcast("stop", "-d", player)
     pause_in_a_shuffle(hearthcast)
+    fill_household(hearthcast)
     hearthcast("volume", 37, "-d", "Hall")
     (hearthcast.state / "token.txt").write_text(hearthcast.token)
     assert hub.stop() == 0
@@ -149,7 +163,20 @@ def check_handed_file(hearthcast):
     assert fetch(address).status == 404
 
 
-def check(hearthcast):
+def check_household(hearthcast):
+    assert [pick["title"] for pick in hearthcast.json("favourite")] == ["twö", "Jazz"]
+    assert [pick["title"] for pick in hearthcast.json("history")] == ["old", "by library", "by path"]
+    [alarm] = hearthcast.json("alarm")
+    wanted = {"time": "06:45", "days": ["sat", "sun"], "volume": 21, "deviceName": "Scullery", "enabled": False}
+    assert wanted.items() <= alarm.items() and alarm["sound"]["title"] == "Jazz"
+    seen = hearthcast.json("search", "seen", "-d", "Hall")[0]["id"]
+    assert [each["id"] for each in hearthcast.api("GET", "/progress") if each["watched"]] == [seen.split("/")[-1]]
+    assert hearthcast.api("GET", "/media/choices")["folders"] == [str(MEDIA)]
+    hearthcast("queue", "undo", "-d", "Den")
+    assert queued(hearthcast, "-d", "Den") == ["old", "radio", "photo", "one"]
+
+
+def check(hearthcast, number):
     hearthcast.token = (hearthcast.state / "token.txt").read_text()
     hearthcast.serve("--name", "Hall")
     assert hearthcast.wait_for_device("Den")["isDefault"]
@@ -170,6 +197,10 @@ def check(hearthcast):
     wait_for_library(hearthcast)
     check_shuffle(hearthcast)
     check_mixed_queue(hearthcast)
+    unfinished = hearthcast.api("GET", "/continue")["unfinished"]
+    assert {each["entry"]["title"] for each in unfinished} == {"by library", "bookmarked"}
+    if number >= 5:
+        check_household(hearthcast)
     check_films(hearthcast)
     check_handed_file(hearthcast)
 
@@ -181,10 +212,10 @@ def test_this_version_opens_what_it_stored(hearthcast):
         sqlite3.connect(hearthcast.state / "state.db").execute("VACUUM INTO ?", [f"{keep}/state.db"])
         for name in NOTES:
             shutil.copy(hearthcast.state / name, keep)
-    check(hearthcast)
+    check(hearthcast, FORMATS[-1])
 
 
-@pytest.mark.parametrize("number", [1, 2, 3, 4])
+@pytest.mark.parametrize("number", FORMATS)
 def test_a_released_state_opens(hearthcast, number):
     shutil.copytree(Path(__file__).parent / f"states/{number}", hearthcast.state, dirs_exist_ok=True)
-    check(hearthcast)
+    check(hearthcast, number)

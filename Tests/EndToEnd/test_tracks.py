@@ -10,7 +10,7 @@ from harness.collection import srt
 from harness.library import VIDEO, fetch, share
 from harness.pattern import OTHER_PITCH, Played
 from harness.player import Ears
-from harness.players import wait_for_status
+from harness.players import subtitles_on, wait_for_status
 from harness.processes import wait_for
 from PIL import Image, ImageGrab
 
@@ -18,11 +18,6 @@ from PIL import Image, ImageGrab
 @pytest.fixture
 def film(home):
     return collection.two_languages(home.folder / "media")
-
-
-def subtitles_on(tv):
-    named = re.search(r"CaptionInfoEx[^>]*>([^<]+)", tv("state")["metadata"])
-    return named and fetch(named[1]).body.decode()
 
 
 def test_a_change_of_tracks_goes_on_from_the_same_moment(home, hearthcast, film):

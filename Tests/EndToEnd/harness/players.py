@@ -1,8 +1,10 @@
 """Watching players through the product's own commands."""
 
 import contextlib
+import re
 from pathlib import Path
 
+from .library import fetch
 from .processes import wait_for
 
 
@@ -33,3 +35,9 @@ def conversions(hub):
 def queued(hearthcast, *words):
     """The titles in a player's queue."""
     return [entry["title"] for entry in hearthcast.json("queue", *words)["entries"]]
+
+
+def subtitles_on(tv):
+    """The text of the subtitles that our simulated TV was given."""
+    named = re.search(r"CaptionInfoEx[^>]*>([^<]+)", tv("state")["metadata"])
+    return named and fetch(named[1]).body.decode()
