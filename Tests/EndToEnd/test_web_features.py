@@ -42,12 +42,6 @@ def offers(app, *labels):
     expect(app.sheet.locator(".choices .title")).to_have_text(list(labels))
 
 
-def close(app):
-    """Waits for the menu's step in the history to be taken back, too."""
-    with app.page.expect_event("framenavigated"):
-        app.press("Close", within=app.sheet)
-
-
 def choice(app, name):
     return app.sheet.get_by_role("button", name=re.compile(f"^{name}"))
 
@@ -55,12 +49,12 @@ def choice(app, name):
 def tap_in_library(app, title):
     app.tab("Library")
     app.main.get_by_role("searchbox").fill(title)
-    app.main.get_by_role("button", name=re.compile(f"^{title}")).first.click()
+    app.main.locator(".row-main", has_text=title).first.click()
 
 
 def upload(app, *files):
     with app.page.expect_file_chooser() as chooser:
-        app.main.get_by_role("button", name="Photos").click()
+        app.item("Photos").click()
     chooser.value.set_files(files)
 
 
@@ -75,7 +69,7 @@ def test_pickers_offer_the_rooms_that_suit_the_media(hearthcast, browsers, media
     expect(app.room("Hall")).to_be_visible()
     upload(app, media["photo"])
     offers(app, "Kitchen", "Lounge", "Play here")
-    close(app)
+    app.close_sheet()
 
     upload(app, media["photo"], media["song"])
     offers(app, "Den", "Hall", "Kitchen", "Lounge", "Play here")
@@ -86,6 +80,7 @@ def test_pickers_offer_the_rooms_that_suit_the_media(hearthcast, browsers, media
 
     # Den is now the room in use. It plays a film's sound, but a photo needs another room.
     tap_in_library(app, "Film")
+    app.press("Play")
     expect(app.page.locator(".toast")).to_contain_text("Only the sound will play")
     tap_in_library(app, "Photo")
     offers(app, "Kitchen", "Lounge", "Play here")
@@ -93,9 +88,10 @@ def test_pickers_offer_the_rooms_that_suit_the_media(hearthcast, browsers, media
     expect(side.get_by_role("heading", name="Photo")).to_be_visible()
     app.press("Move", within=side)
     offers(app, "Lounge", "Play here")
-    close(app)
+    app.close_sheet()
 
     tap_in_library(app, "Film")
+    app.press("Play")
     expect(side.get_by_role("heading", name="Film")).to_be_visible()
     app.press("Move", within=side)
     expect(choice(app, "Hall")).to_contain_text("Only the sound will play")
@@ -125,7 +121,7 @@ def test_now_playing_has_the_controls_of_its_player(hearthcast, browsers, media,
         assert app.page.evaluate("[handlers.seekto, handlers.pause].map(Boolean)") == [seeks, True]
         app.press("More for this room")
         offers(app, *menu)
-        close(app)
+        app.close_sheet()
     assert [url for url in asked if url.endswith("/source")] == []
 
 

@@ -35,10 +35,10 @@ def screen(request, home, hearthcast):
         app.page.evaluate(BARE)
         return lambda: np.asarray(Image.open(io.BytesIO(app.page.locator("video").screenshot())))
     firefox = Firefox(home)
-    firefox("Navigate", url=hearthcast.json("pair")["link"])
+    firefox.open(hearthcast.json("pair")["link"])
     firefox.click("Play here")
     wait_for(lambda: hearthcast.json("devices"), "the tab")
-    firefox("ExecuteScript", script=BARE, args=[])
+    firefox.run(BARE)
     return lambda: np.asarray(firefox.screenshot("//video"))
 
 

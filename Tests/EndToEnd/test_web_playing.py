@@ -78,7 +78,7 @@ def test_arrow_keys_pressed_while_a_move_is_on_its_way_all_count(hearthcast, bro
     held = []
     app.page.route(re.compile("queue/move"), lambda route: held.append((route, route.fetch())), times=1)
 
-    # The hub's event brings the new order while the answer to the drag is held back.
+    # The answer to the drag is held back.
     drag(app.page, app.button(f"Move {SONGS[1]}"), 0, 60)
     expect(app.titles("Queue")).to_have_text([SONGS[index] for index in [0, 2, 1, 3, 4, 5]])
     app.button(f"Move {SONGS[3]}").focus()
@@ -158,7 +158,7 @@ def test_rooms_are_grouped_and_play_a_station_and_a_link(home, hearthcast, brows
     expect(app.button("Room: Den + 1")).to_be_visible()
 
     app.tab("Radio")
-    app.press("Add a station")
+    app.press("Add by address")
     app.answer("Add", "Night Jazz", site / home.tone("jazz.mp3", 100))
     app.main.get_by_role("button", name=re.compile("^Night Jazz")).click()
     wait_for_status(hearthcast, "Hall", state="playing", title="Night Jazz")
@@ -215,7 +215,7 @@ def test_a_phones_files_show_in_a_tab_that_plays_here(home, hearthcast, browsers
     held = []
     phone.page.route(re.compile("name=Second"), lambda route: held.append(route))
     with phone.page.expect_file_chooser() as chooser:
-        phone.main.get_by_role("button", name="Photos").click()
+        phone.item("Photos").click()
     chooser.value.set_files(files)
     phone.choose("Wall")
 
@@ -233,7 +233,7 @@ def test_a_phones_files_show_in_a_tab_that_plays_here(home, hearthcast, browsers
 
     film = library.film(home, "Clip.mp4", "-vf", "loop=30:10", "-pix_fmt", "yuv420p")
     with phone.page.expect_file_chooser() as chooser:
-        phone.main.get_by_role("button", name="Photos").click()
+        phone.item("Photos").click()
     chooser.value.set_files(film)
     phone.choose("Wall")
     expect(stage.locator("video")).to_have_js_property("videoWidth", 320)

@@ -4,10 +4,11 @@ import re
 
 import pytest
 from harness.browser import DESKTOP, PHONE, TABLET, at_size
+from harness.lived_in import lived_in_home
 from harness.peers import gmediarender
 from harness.processes import wait_for
 from harness.roku import Roku
-from harness.web_app import App, serve_demo_library
+from harness.web_app import App
 from playwright.sync_api import expect
 
 
@@ -147,28 +148,11 @@ OVERFLOW = """() => [document.documentElement, ...document.querySelectorAll(".sc
     "size, scheme", [(PHONE, "light"), (TABLET, "dark"), (DESKTOP, "light")], ids=["phone", "tablet", "desktop"]
 )
 def test_every_page_fits_and_passes_axe(home, hearthcast, browsers, size, scheme):
-    Roku(home)
-    gmediarender(home)
-    albums = serve_demo_library(home, hearthcast, "--no-player")
-    hearthcast.wait_for_device("Kitchen")
-    hearthcast.api("POST", "/devices/Kitchen/play", {"ids": [albums["Kiln"]]})
-    hearthcast.api("POST", "/stations", {"name": "Night Jazz", "url": "http://192.168.77.2/jazz"})
-    library = hearthcast.wait_for_device("Study")["id"]
+    pages = lived_in_home(home, hearthcast)
     app = App(browsers, hearthcast, size, color_scheme=scheme)
     app.use_room("Kitchen")
-    pages = {
-        "home": "Lounge",
-        "remote": "HDMI 1",
-        "library": "Blue Ferry",
-        f"library?library={library}&id={albums['Kiln']}": "3:34",
-        "playing": "Nocturne Club",
-        "queue": "Nocturne Club",
-        "radio": "Night Jazz",
-        "screens": "No screen is being shared",
-        "settings": "72 tracks",
-    }
-    for address, text in pages.items():
+    for name, (address, text) in pages.items():
         app.open(address)
         expect(app.main).to_contain_text(text)
-        expect(app.page.get_by_role("complementary")).to_have_count(0 if size is PHONE else 1)
-        assert (address, app.page.evaluate(OVERFLOW), app.axe_findings()) == (address, 0, [])
+        expect(app.page.get_by_role("complementary")).to_have_count(0 if size is PHONE or name == "photo" else 1)
+        assert (name, app.page.evaluate(OVERFLOW), app.axe_findings()) == (name, 0, [])

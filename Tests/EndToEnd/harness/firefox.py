@@ -8,7 +8,7 @@ import sys
 
 from PIL import Image
 
-from .processes import wait_for
+from .driven import Driven, Refused
 
 HOST = 3
 PREFERENCES = {
@@ -29,7 +29,7 @@ for data in iter(lambda: link.recv(4096), b""):
 """
 
 
-class Firefox:
+class Firefox(Driven):
     def __init__(self, home):
         profile = home.folder / "firefox"
         profile.mkdir()
@@ -45,19 +45,25 @@ class Firefox:
         self.link.stdin.write(b"%d:%s" % (len(message), message))
         self.link.stdin.flush()
         _, _, error, result = self.read()
-        assert not error, error
+        if error:
+            raise Refused(error)
         return result.get("value")
 
     def read(self):
         length = int(b"".join(iter(lambda: self.link.stdout.read(1), b":")))
         return json.loads(self.link.stdout.read(length))
 
-    def find(self, xpath):
-        script = "return document.evaluate(arguments[0], document).iterateNext()"
-        return next(iter(wait_for(lambda: self("ExecuteScript", script=script, args=[xpath]), xpath).values()))
+    def open(self, url):
+        self("Navigate", url=url)
 
-    def click(self, text):
-        self("ElementClick", id=self.find(f"//main//button[contains(., '{text}')]"))
+    def run(self, script, *arguments):
+        return self("ExecuteScript", script=script, args=arguments)
+
+    def click_element(self, element):
+        self("ElementClick", id=element)
+
+    def type_in_element(self, element, text):
+        self("ElementSendKeys", id=element, text=text)
 
     def screenshot(self, xpath):
         return Image.open(io.BytesIO(base64.b64decode(self("TakeScreenshot", id=self.find(xpath)))))

@@ -16,6 +16,7 @@ class App:
         self.page.on("console", lambda line: "Content Security" in line.text and browsers.errors.append(line.text))
         self.main = self.page.get_by_role("main")
         self.sheet = self.page.get_by_role("dialog")
+        self.toast = self.page.locator(".toast")
         self.tabs = self.page.get_by_role("navigation", name="Pages")
         expect(self.tabs).to_be_visible()
 
@@ -51,6 +52,22 @@ class App:
     def room(self, name):
         return self.main.get_by_role("article", name=name, exact=True)
 
+    def region(self, name):
+        return self.main.get_by_role("region", name=name, exact=True)
+
+    def link(self, name, within=None):
+        """The one whose name begins so."""
+        return (within or self.main).get_by_role("link", name=re.compile(f"^{re.escape(name)}"))
+
+    def item(self, name, within=None):
+        """The row or tile whose title begins so."""
+        return (within or self.main).get_by_role("button", name=re.compile(f"^{re.escape(name)}"))
+
+    def close_sheet(self):
+        """Waits for its step in the history to be taken back, too."""
+        with self.page.expect_event("framenavigated"):
+            self.press("Close", within=self.sheet)
+
     def use_room(self, name):
         self.open("home")
         self.room(name).get_by_role("link").click()
@@ -64,15 +81,21 @@ class App:
         return [(rule["id"], [node["html"][:160] for node in rule["nodes"][:3]]) for rule in found]
 
 
-def serve_demo_library(home, hearthcast, *options):
+def serve_demo_library(home, hearthcast, *options, make=demo_library.make, **process):
     """Starts a hub that shares the made-up collection, and returns its albums' ids by title."""
-    hearthcast.serve("--name", "Study", "--media", demo_library.make(home), *options)
+    folder = make(home)
+    hearthcast.serve("--name", "Study", "--media", folder, *options, **process)
     hearthcast.wait_for_device("Study")
-    tracks = len(demo_library.ALBUMS) * demo_library.TRACKS_EACH
+    tracks = len(list(folder.rglob("*.flac")))
     wait_for(lambda: hearthcast.api("GET", "/media")["totals"]["tracks"] == tracks, "the scan")
     wait_for(lambda: not hearthcast.api("GET", "/media")["scan"]["isScanning"], "the scan's end")
     wait_for(lambda: hearthcast.request("GET", "/devices/Study/browse").status == 200, "the library")
-    entries = hearthcast.api("GET", "/devices/Study/browse?id=albums")["entries"]
+    return ids_in(hearthcast, "albums")
+
+
+def ids_in(hearthcast, container):
+    """The ids of a container's entries by title."""
+    entries = hearthcast.api("GET", f"/devices/Study/browse?id={container}")["entries"]
     return {entry["title"]: entry["id"] for entry in entries}
 
 

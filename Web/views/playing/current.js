@@ -53,7 +53,8 @@ export function currentOf(id) {
 export function currentNames(id, current) {
   const names = () => {
     const entry = current()?.entry;
-    if (entry) return namesOf(entry);
+    // A film's title here has its year already.
+    if (entry) return entry.category === "film" ? [] : namesOf(entry);
     const { kind, artist, album } = statusOf(id) ?? {};
     return kind === "audio" ? [artistName(artist), albumName(album, artist)] : [artist ?? "", album ?? ""];
   };

@@ -26,8 +26,7 @@ function laterPlaces(id) {
 function isEnding({ id }) {
   const status = statusOf(id);
   if (status?.kind !== "video" || status.next?.kind !== "video" || !status.duration || status.shuffle) return false;
-  const isUnderWay = status.state === "playing" || status.state === "paused";
-  return isUnderWay && secondsLeft(id) <= NOTICE_SECONDS && laterPlaces(id).length > 0;
+  return status.state === "playing" && secondsLeft(id) <= NOTICE_SECONDS && laterPlaces(id).length > 0;
 }
 
 /**
@@ -46,7 +45,7 @@ export function nextEpisodeBars() {
     () => devicesThatCan("play").filter(isEnding),
     (room) => {
       const { id } = room();
-      const when = () => `Next on ${roomName(id)} in ${secondsLeft(id)} s`;
+      const when = () => `Next in ${secondsLeft(id)} s on ${roomName(id)}`;
       return h(
         "section.next-episode",
         { "aria-label": () => `Next on ${roomName(id)}` },

@@ -97,13 +97,14 @@ export function transport(id) {
  */
 export function storyTransport(id) {
   const disabled = () => !statusOf(id)?.canSeek || statusOf(id)?.state === "stopped";
+  const jump = { class: "round jump", disabled };
   return h(
     "div.transport",
     {},
     skipButton(id, "previous"),
-    iconButton("back10", "10 seconds back", () => command(id, "seek", { offset: -10 }), { disabled }),
+    iconButton("back10", "10 seconds back", () => command(id, "seek", { offset: -10 }), jump),
     playButton(id, { primary: true }),
-    iconButton("forward30", "30 seconds forward", () => command(id, "seek", { offset: 30 }), { disabled }),
+    iconButton("forward30", "30 seconds forward", () => command(id, "seek", { offset: 30 }), jump),
     skipButton(id, "next"),
   );
 }

@@ -1,0 +1,58 @@
+"""Pairing, playing and the remote in the two engines that the other web tests leave out."""
+
+import pytest
+from harness.firefox import Firefox
+from harness.peers import gmediarender
+from harness.player import Ears
+from harness.processes import wait_for
+from harness.roku import Roku
+from harness.web_app import serve_demo_library
+from harness.webkit import WebKit
+
+NOTE_ERRORS = """window.errors = [];
+addEventListener("error", (event) => errors.push(event.message));
+addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));"""
+
+
+@pytest.mark.parametrize("engine", [Firefox, WebKit])
+def test_pairing_playing_and_the_remote(home, hearthcast, engine):
+    home.sound_server()
+    ears, roku = Ears(home), Roku(home)
+    gmediarender(home, host=4, silent=False)
+    home.tone("Media/Tones/Bell Tone.flac", 120, 880)
+    serve_demo_library(home, hearthcast, "--no-player")
+    hearthcast.wait_for_device("Kitchen")
+    hearthcast.wait_for_device("Lounge")
+    browser = engine(home)
+
+    browser.open(hearthcast.url)
+    browser.type("Pairing code", hearthcast.json("pair")["code"])
+    browser.click("Pair")
+    browser.see("Kitchen")
+    browser.run(NOTE_ERRORS)
+
+    browser.click("Library", within="nav")
+    browser.type("Search", "bell tone")
+    browser.click("Bell Tone")
+    browser.click("Kitchen", within="dialog")
+    wait_for(lambda: ears.pitch() == 880, "the song")
+    browser.click("Home", within="nav")
+    browser.click("Pause all")
+    browser.see("All is quiet")
+    assert hearthcast.json("status", "-d", "Kitchen")["state"] == "paused"
+
+    browser.click("Blue Ferry")
+    browser.see("6 tracks")
+    browser.click("Shuffle")
+    wait_for(lambda: hearthcast.json("status", "-d", "Kitchen")["album"] == "Blue Ferry", "the album")
+
+    browser.click("Remote", within="nav")
+    for key in ("Down", "OK", "Back"):
+        browser.click(key)
+    wait_for(lambda: roku.keys() == ["Down", "Select", "Back"], roku.journal)
+
+    headings = {"radio": "No stations yet", "alarms": "No alarms yet", "queue": "6 items", "settings": "Shared folders"}
+    for page, words in headings.items():
+        browser.run("location.hash = arguments[0]", f"#/{page}")
+        browser.see(words)
+    assert browser.run("return errors") == []
