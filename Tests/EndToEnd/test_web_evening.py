@@ -9,8 +9,7 @@ from harness.browser import PHONE
 from harness.pattern import Played
 from harness.peers import gmediarender
 from harness.player import Ears
-from harness.players import queued, wait_for_status
-from test_tracks import subtitles_on
+from harness.players import queued, subtitles_on, wait_for_status
 from harness.processes import wait_for
 from harness.radio import Directory
 from harness.web_app import App, serve_demo_library

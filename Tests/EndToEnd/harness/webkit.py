@@ -1,11 +1,7 @@
 """Debian's WebKitGTK, which has Safari's engine, on another machine of the network."""
 
-import base64
-import io
 import json
 from pathlib import Path
-
-from PIL import Image
 
 from .driven import Driven, Refused
 from .hearthcast import request
@@ -25,9 +21,8 @@ class WebKit(Driven):
         started = self("", capabilities={"alwaysMatch": {"webkitgtk:browserOptions": options}})
         self.session += f"/{started['sessionId']}"
 
-    def __call__(self, command, method="POST", **parameters):
-        body = json.dumps(parameters) if method == "POST" else None
-        reply = request(address(HOST), PORT, method, self.session + command, body)
+    def __call__(self, command, **parameters):
+        reply = request(address(HOST), PORT, "POST", self.session + command, json.dumps(parameters))
         if reply.status != 200:
             raise Refused(reply.body)
         return reply.json["value"]
@@ -43,6 +38,3 @@ class WebKit(Driven):
 
     def type_in_element(self, element, text):
         self(f"/element/{element}/value", text=text)
-
-    def screenshot(self, xpath):
-        return Image.open(io.BytesIO(base64.b64decode(self(f"/element/{self.find(xpath)}/screenshot", "GET"))))

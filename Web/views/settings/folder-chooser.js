@@ -51,7 +51,7 @@ export function chooseFolder() {
 function folderList({ path, folders }, open, reload) {
   if (!path && folders.length === 0) {
     const advice =
-      "Once, on the hub's machine, say where browsers may look: `hearthcast media allow ~`, or any narrower folder. What is shared can be played by every device in the home.";
+      "Once, on the hub's machine, name the folder beneath which browsers may choose: `hearthcast media allow FOLDER`. What is shared can be played by every device in the home.";
     return h("div.form", {}, note(advice), button("Look again", reload));
   }
   /** @param {string} folder */
