@@ -24,6 +24,8 @@ def test_the_recipes_in_the_docs_work(home, hearthcast):
     assert "YouTube" in hearthcast("power", "-d", "den").stdout
     wait_for(lambda: hearthcast.json("status", "-d", "kitchen")["state"] == "playing")
     assert hearthcast.json("status", "-d", "kitchen").items() >= {"uri": url, "volume": 25}.items()
+    assert [timer["deviceName"] for timer in hearthcast.json("sleep")] == ["Kitchen"]
+    assert [(alarm["time"], alarm["days"]) for alarm in hearthcast.json("alarm")] == [("07:00", ["sat"])]
 
 
 def test_the_server_keeps_to_its_openapi_description(home, hearthcast):
