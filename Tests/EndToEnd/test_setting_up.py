@@ -7,10 +7,11 @@ from harness.processes import wait_for
 
 
 def test_a_browser_chooses_only_beneath_the_owners_roots(home, hearthcast):
-    media = tracks(home, {"root/Music/a.flac": {}, "root/.hidden/b.flac": {}, "private/c.flac": {}, "own/d.flac": {}})
+    media = tracks(home, {"root/Music/a.flac": {}, "root/.notes/b.flac": {}, "private/c.flac": {}, "own/d.flac": {}})
     root, music = media / "root", media / "root/Music"
     (root / "Link").symlink_to(media / "private")
     hearthcast.serve("--no-player", "--media", media / "own")
+    wait_for(lambda: hearthcast.api("GET", "/media").get("library"), "the hub's own library")
 
     def status(method, route, path):
         return hearthcast.request(method, f"/media/{route}?path={quote(str(path))}").status
@@ -22,7 +23,7 @@ def test_a_browser_chooses_only_beneath_the_owners_roots(home, hearthcast):
     assert "not a folder" in hearthcast.fails("media", "allow", root / "Missing")
     hearthcast("media", "allow", "root", cwd=media)
     assert hearthcast.api("GET", f"/media/choices?path={quote(str(root))}")["folders"] == [str(music)]
-    for path in media, media / "own", root / "Link", root / ".hidden", f"{root}/../private":
+    for path in media, media / "own", root / "Link", root / ".notes", f"{root}/../private":
         assert [status(method, "choices", path) for method in ("GET", "POST", "DELETE")] == [403] * 3
     assert hearthcast.json("media")["folders"] == [str(media / "own")]
 
@@ -31,8 +32,9 @@ def test_a_browser_chooses_only_beneath_the_owners_roots(home, hearthcast):
     assert status("DELETE", "choices", music) == status("POST", "choices", root) == 200
     hearthcast("media", "disallow", root)
     assert status("DELETE", "choices", root) == 403
+    wait_for(lambda: hearthcast.api("GET", "/media")["totals"]["tracks"] >= 3, "the whole root")
     wait_for(lambda: not hearthcast.api("GET", "/media")["scan"]["isScanning"], "the scan")
-    wait_for(lambda: [song["title"] for song in hearthcast.json("browse", "tracks")] == ["a", "d"], "no linked song")
+    assert [song["title"] for song in hearthcast.json("browse", "tracks")] == ["a", "b", "d"]
 
 
 def test_a_browser_makes_a_token_with_a_browsers_rights(hearthcast):

@@ -71,7 +71,6 @@ def test_a_group_gets_its_volumes_back_though_the_hub_dies_in_the_fade(home, hea
     begin_to_fade(10)
     hearthcast("sleep", "off")
     assert (den.volume, loft.volume, hearthcast.json("sleep")) == (60, 40, [])
-    den.play()
     begin_to_fade(6)
     hub.stop(signal.SIGKILL)
     hearthcast.serve("--no-player")
@@ -88,6 +87,7 @@ def test_the_end_of_a_track_or_a_chapter_is_the_last_that_is_heard(home, hearthc
     hearthcast("volume", 70)
     for what, end in ([home.tone("one.flac", 60), home.tone("two.flac", 60, 900)], 60), (["ferry tales"], 40):
         hearthcast("play", *what)
+        wait_for_status(hearthcast, lambda status: status["position"] >= 1)
         hearthcast("sleep", "end")
         hearthcast("seek", end - 6)
         wait_for_sleep(hearthcast)
