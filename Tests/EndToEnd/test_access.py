@@ -145,3 +145,6 @@ def test_a_command_hands_over_a_file_that_the_hub_may_not_open(home, hearthcast)
     assert home.run(*powerless, "cat", song, check=False).returncode == 1
     home.start(*powerless, *hearthcast.command("serve", "--no-player")).wait_for_port(1, 8720)
     assert fetch(hearthcast.json("play", song)["uri"]).body == song.read_bytes()
+    # The hub could not open it again, so it offers no undo.
+    assert hearthcast.json("play", home.tone("public.flac"))["undo"] is None
+    assert hearthcast.json("play", song)["undo"]["action"] == "replace"

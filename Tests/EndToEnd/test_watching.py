@@ -1,10 +1,12 @@
 """Continue, Next up, watched marks, the next episode, and books."""
 
 import re
+import shutil
 
 import pytest
 from harness import household
 from harness.household import EPISODE_SECONDS, serve_library
+from harness.library import film
 from harness.peers import minidlna
 from harness.player import Ears
 from harness.players import queued, subtitles_on, wait_for_status
@@ -65,6 +67,35 @@ def test_a_series_goes_on_from_evening_to_evening_with_its_subtitles(hearthcast,
     assert "de 3" in subtitles_on(tv)
 
 
+def test_a_player_with_its_own_queue_rolls_on_with_the_same_subtitles(home, hearthcast):
+    household.videos(home)
+    home.sound_server()
+    home.env["DISPLAY"] = home.display("320x240")
+    serve_library(hearthcast)
+    wait_for(lambda: "player" in hearthcast.wait_for_device("Hall")["roles"], "the hub's player")
+    hearthcast("play", "harbour")
+    wait_for_status(hearthcast, lambda status: status["position"] >= 1)
+    hearthcast("tracks", "subtitles", "en")
+    go_to(hearthcast, EPISODE_SECONDS - 8)
+    status = wait_for_status(hearthcast, lambda status: status["title"] == "Harbour S01E02")
+    assert [track["language"] for track in status["tracks"]["subtitles"] if track["selected"]] == ["en"]
+    assert queued(hearthcast) == ["Harbour S01E01", "Harbour S01E02", "Harbour S01E03"]
+    assert shelves(hearthcast) == [[], ["Harbour S01E02"]]
+
+
+def test_hundreds_of_marks_do_not_push_an_unfinished_film_out(home, hearthcast, tv):
+    seen = film(home, "Movies/0.mp4")
+    for number in range(1, 510):
+        shutil.copy(seen, seen.with_stem(str(number)))
+    serve_library(hearthcast, "--no-player")
+    hearthcast.wait_for_device("Simulated TV")
+    hearthcast("play", "night ferry")
+    go_to(hearthcast, 100)
+    hearthcast("stop")
+    assert hearthcast.json("watched", "--from", "Hall", "Folders/media/Movies") == {"count": 510}
+    assert shelves(hearthcast) == [["Night Ferry (1999)"], []]
+
+
 def test_marks_are_set_by_hand_and_stand_while_the_film_is_paused(home, hearthcast, tv):
     household.music(home)
     serve(hearthcast)
@@ -81,9 +112,9 @@ def test_marks_are_set_by_hand_and_stand_while_the_film_is_paused(home, hearthca
     hearthcast("play", "night ferry")
     go_to(hearthcast, 100)
     hearthcast("pause")
-    [film] = hearthcast.api("GET", "/continue")["unfinished"]
-    details = hearthcast.api("GET", f"/devices/Hall/details?id={film['entry']['id']}")
-    assert details["next"]["position"] >= 100 and film["device"] == hearthcast.json("status")["device"]
+    [begun] = hearthcast.api("GET", "/continue")["unfinished"]
+    details = hearthcast.api("GET", f"/devices/Hall/details?id={begun['entry']['id']}")
+    assert details["next"]["position"] >= 100 and begun["device"] == hearthcast.json("status")["device"]
     hearthcast("watched", "night ferry")
     hearthcast("stop")
     assert (watched(), shelves(hearthcast)[0]) == (3, [])
@@ -98,9 +129,9 @@ def test_another_servers_film_is_continued_too(home, hearthcast, tv):
     hearthcast("play", "night ferry")
     go_to(hearthcast, 100)
     hearthcast("queue", "clear")
-    [film] = hearthcast.api("GET", "/continue")["unfinished"]
-    again = {"library": film["entry"]["library"], "ids": [film["entry"]["id"]], "resume": True}
-    hearthcast.api("POST", f"/devices/{film['device']}/play", again)
+    [begun] = hearthcast.api("GET", "/continue")["unfinished"]
+    again = {"library": begun["entry"]["library"], "ids": [begun["entry"]["id"]], "resume": True}
+    hearthcast.api("POST", f"/devices/{begun['device']}/play", again)
     wait_for_status(hearthcast, lambda status: status["position"] >= 100)
     hearthcast("stop")
     hearthcast("watched", "night ferry")

@@ -12,6 +12,11 @@ struct PlayQueueTests {
                 .compactMap(\.self))
     }
 
+    @Test func aDrawForASmallPlayerBeginsWithTheChosenEntry() {
+        let draws = (1...2).map { _ in DeviceQueue.draw(20, of: Array(100..<200), first: 7) }
+        #expect(draws.allSatisfy { $0.first == 107 && Set($0).count == 20 } && draws[0] != draws[1])
+    }
+
     @Test func aShufflePlaysEachEntryOnceAndHonoursNext() throws {
         var queue = PlayQueue()
         var random = SeededGenerator(seed: 7)

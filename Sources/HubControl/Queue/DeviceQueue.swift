@@ -115,12 +115,15 @@ actor DeviceQueue: PlayerQueue {
         if shuffle == true, let index, items.indices.contains(index), case let room = await keeper.capacity(),
             items.count > room
         {
-            let others = items.indices.filter { $0 != index }.shuffled().prefix(max(0, room - 1))
-            try await replace(with: ([index] + others).map { items[$0] }, playing: 0, from: position)
+            try await replace(with: Self.draw(room, of: items, first: index), playing: 0, from: position)
         } else {
             try await replace(with: items, playing: index, from: position)
         }
         if let shuffle { try await setMode(PlayMode(shuffle: shuffle, repeats: repeats)) }
+    }
+
+    static func draw<Item>(_ count: Int, of items: [Item], first: Int) -> [Item] {
+        ([first] + items.indices.filter { $0 != first }.shuffled()).prefix(count).map { items[$0] }
     }
 
     private func replace(with items: [MediaItem], playing index: Int?, from position: Double?) async throws {
