@@ -1,6 +1,8 @@
 // The app's pages. The code of all but Home is fetched when the page is first opened.
 
+import { api } from "./lib/api.js";
 import { show } from "./lib/dom.js";
+import { onConnect } from "./lib/live.js";
 import { Signal } from "./lib/signals.js";
 import { didNotLoad } from "./ui/listing.js";
 import { spinner } from "./ui/parts.js";
@@ -93,17 +95,19 @@ export function build(page, query, isPane = false) {
   if (page.view) return page.view(query, isPane);
   /** @type {Signal<"loading" | "here" | "failed">} */
   const stage = new Signal("loading");
-  prepare(page)
-    .then(
-      () => /** @type {const} */ ("here"),
-      () => /** @type {const} */ ("failed"),
-    )
-    .then((outcome) => {
-      stage.value = outcome;
-    });
-  // A browser remembers that a module failed, until the page is loaded again.
-  const failure = () =>
-    didNotLoad("The hub did not send this page. Check that it is running.", () => location.reload());
+  const load = async () => {
+    const outcome = await prepare(page).catch(() => "failed");
+    stage.value = outcome === "failed" ? "failed" : "here";
+  };
+  onConnect(load);
+  // Some browsers remember that a module failed, until the app is loaded anew. That needs the hub.
+  const retry = async () => {
+    await load();
+    if (stage.value === "here") return;
+    await api("GET", "/hub");
+    location.reload();
+  };
+  const failure = () => didNotLoad("The hub did not send this page. Check that it is running.", retry);
   return show(
     () => stage.value,
     (now) => (now === "here" ? page.view?.(query, isPane) : now === "loading" ? spinner() : failure()),

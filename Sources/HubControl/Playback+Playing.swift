@@ -197,7 +197,7 @@ extension Playback {
         let index =
             options.index
             ?? (options.shuffle == true ? items.indices.randomElement() : options.shuffle == false ? 0 : nil)
-        try await undoably(.replace, in: session) {
+        try await undoably(.replace, in: session, successors: items) {
             let queue = try await session.queue(for: items)
             try await queue.replace(with: items, playing: index, from: options.position, shuffle: options.shuffle)
             if queue is DeviceQueue { await session.hubQueue.forget() }

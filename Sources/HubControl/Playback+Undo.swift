@@ -39,9 +39,12 @@ extension Playback {
 
     /// Makes a change, within a command's turn, and keeps what it takes away. The change does not fail if that cannot be kept.
     ///
-    /// - Parameter places: Those that it removes, unless it takes them all.
+    /// - Parameters:
+    ///   - places: Those that it removes, unless it takes them all.
+    ///   - successors: What replaces them. If that is the same again, as after a double tap, nothing is lost.
     func undoably(
-        _ action: Undoable.Action, in session: PlayerSession, places: [Int]? = nil, change: () async throws -> Void
+        _ action: Undoable.Action, in session: PlayerSession, places: [Int]? = nil, successors: [MediaItem] = [],
+        change: () async throws -> Void
     ) async throws {
         let queue = await session.queue
         let loss = await attempt("Reading the queue") {
@@ -59,7 +62,7 @@ extension Playback {
             if action == .replace, queue is DeviceQueue { await keep() }
             throw error
         }
-        await keep()
+        if loss?.1.map(\.ref.key) != successors.map(\.ref.key) { await keep() }
     }
 
     /// Nil if nothing is lost that is worth bringing back, or that could be.

@@ -83,17 +83,25 @@ def test_lists_are_sorted_filtered_and_jumped_in_and_results_are_grouped(hearthc
     expect(app.titles("Contents")).to_have_text(["Jam Jar Summer", "Daylight Saving"])
     app.page.reload()
     expect(app.titles("Contents")).to_have_text(["Jam Jar Summer", "Daylight Saving"])
+    app.press("Play")
+    listed = [*demo_library.track_titles("Jam Jar Summer"), *demo_library.track_titles("Daylight Saving")]
+    wait_for(lambda: app.page.title() and queued(hearthcast, "-d", "Kitchen") == listed, "what is listed")
 
     app.tab("Library")
     app.link("All Tracks").click()
-    app.press("Jump to a letter")
-    app.press("W", within=app.sheet)
-    expect(app.item("Winter").first).to_be_in_viewport()
-    expect(app.item("Winter").first).to_be_focused()
+    # The jump has to sort it by title first.
+    app.press("Sort")
+    app.choose("Newest first")
+    for letter, word in [("P", "Paper"), ("L", "Late")]:
+        app.press("Jump to a letter")
+        app.press(letter, within=app.sheet)
+        expect(app.item(word).first).to_be_focused()
+        assert 60 < app.item(word).first.bounding_box()["y"] < 120
     app.main.get_by_label("Filter").fill("mile")
     expect(app.titles("Contents")).to_have_count(3)
     app.item("Mile 2").click()
-    wait_for(lambda: queued(hearthcast, "-d", "Kitchen") == ["Mile 1", "Mile 2", "Mile 3"], "what is listed")
+    miles = ["Mile 1", "Mile 2", "Mile 3"]
+    wait_for(lambda: app.page.title() and queued(hearthcast, "-d", "Kitchen") == miles, "what is listed")
     assert hearthcast.json("status", "-d", "Kitchen")["title"] == "Mile 2"
 
 
@@ -107,7 +115,7 @@ def test_favourites_and_what_was_played_are_on_home(hearthcast, browsers, albums
     app.press("Shuffle everything")
     wait_for(lambda: hearthcast.json("status", "-d", "Kitchen")["queueLength"] == 81, "all the music")
 
-    app.item("Kiln", app.region("Favourites")).click()
+    app.item("Kiln", app.region("Favourites")).dblclick()
     wait_for(lambda: queued(hearthcast, "-d", "Kitchen") == demo_library.track_titles("Kiln"), "the favourite")
     app.press("Undo", within=app.toast)
     wait_for(lambda: hearthcast.json("status", "-d", "Kitchen")["queueLength"] == 81, "the queue from before")
@@ -182,7 +190,7 @@ def test_removing_and_clearing_are_undone(hearthcast, browsers, albums, size):
 @at_size(PHONE)
 def test_what_fails_says_why_and_leaves_the_page_true(hearthcast, browsers, albums, size):
     app = open_queue(hearthcast, browsers, albums, size)
-    app.page.route(re.compile("queue/remove|/favourites$|/alarms/page.js"), lambda route: route.abort())
+    app.page.route(re.compile("/queue|/favourites$|/alarms/page.js"), lambda route: route.abort())
     app.press(f"Remove {SONGS[2]}")
     expect(app.toast).to_contain_text("The hub did not answer")
     expect(app.titles("Queue")).to_have_text(SONGS)

@@ -12,6 +12,10 @@ from harness.webkit import WebKit
 NOTE_ERRORS = """window.errors = [];
 addEventListener("error", (event) => errors.push(event.message));
 addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));"""
+HOLD_KEYS = """for (let count = 0; count < 250; count++) {
+    const key = count % 2 ? "ArrowLeft" : "ArrowRight";
+    document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+}"""
 
 
 @pytest.mark.parametrize("engine", [Firefox, WebKit])
@@ -55,4 +59,12 @@ def test_pairing_playing_and_the_remote(home, hearthcast, engine):
     for page, words in headings.items():
         browser.run("location.hash = arguments[0]", f"#/{page}")
         browser.see(words)
+
+    # Safari's engine refuses a page that changes its address at the rate of a held key.
+    browser.click("Library", within="nav")
+    browser.click("Dunes")
+    browser.see("of 4")
+    browser.run(HOLD_KEYS)
+    browser.click("Close")
+    browser.see("Playlists")
     assert browser.run("return errors") == []

@@ -103,6 +103,13 @@ def test_a_series_and_a_book_go_on_where_they_were_left(hearthcast, browsers, tv
     app.tab("Home")
     expect(app.region("Continue")).to_contain_text(BOOK)
 
+    # On its page, it goes on in the room that is in use.
+    app.use_room(TV)
+    app.tab("Library")
+    app.link(BOOK).first.click()
+    app.press("Resume")
+    plays_near(hearthcast, TV, 329)
+
 
 def difference(one, other):
     """Between two pictures, from 0 to 255."""
@@ -141,7 +148,23 @@ def test_photos_lie_by_month_and_the_tv_follows_the_swipes(home, hearthcast, bro
     drag(app.page, app.main.get_by_role("img"), 120, 0)
     shows("IMG_4107")
 
+    app.press("Close")
+    app.link("IMG_4105").click()
+    shows("IMG_4105")
+    hearthcast("play", "Gale", "-d", TV)
+    app.press("Show on TV")
+    app.choose(TV)
+    shows("IMG_4105")
     app.press(f"On {TV}")
     wait_for_status(hearthcast, lambda status: status["state"] == "stopped", TV)
+
+    # A photo that is added costs nobody their place.
     app.press("Close")
+    scroller = app.main.locator(".scroller")
     expect(months).to_have_count(3)
+    months.last.scroll_into_view_if_needed()
+    place = scroller.evaluate("(page) => page.scrollTop")
+    Image.new("RGB", (60, 40)).save(home.folder / "Media/Photos/Today.jpg")
+    expect(months).to_have_count(4)
+    expect(app.main).to_contain_text("16 photos")
+    assert scroller.evaluate("(page) => page.scrollTop") >= place > 0

@@ -82,6 +82,17 @@ export class Pages {
     };
   }
 
+  /** Returns a function that shows the list as it is now again. */
+  snapshot() {
+    const total = this.total;
+    const pages = [...this.#pages].map(([number, page]) => ({ number, page: { ...page, items: [...page.items] } }));
+    return () => {
+      this.#pages = new Map(pages.map(({ number, page }) => [number, page]));
+      this.#total.value = total;
+      this.#arrivals.value += 1;
+    };
+  }
+
   /**
    * Shows a move before the hub has made it.
    * @param {number} from

@@ -15,6 +15,9 @@ effect(() => {
   deadlines.value = new Map(timers.value?.map(({ device, remaining }) => [device, deadline(remaining)]));
 });
 
+/** @param {string} id */
+export const sleepsAtTheEnd = (id) => deadlines.value.get(id) === null;
+
 /**
  * When a room sleeps, such as "in 29 min". Undefined if it has no timer.
  * @param {string} id

@@ -12,10 +12,12 @@ import { attempt } from "./toast.js";
 /**
  * A click handler that shows its button as busy until `action` ends, and reports a failure.
  * @param {() => unknown} action
+ * @param {{repeats?: boolean}} [habit] Whether a press counts while the last is unanswered, as one of Next must.
  */
-export function acting(action) {
+export function acting(action, { repeats = false } = {}) {
   return async (/** @type {Event} */ event) => {
     const target = /** @type {HTMLElement} */ (event.currentTarget);
+    if (target.classList.contains("busy") && !repeats) return;
     target.classList.add("busy");
     await attempt(action);
     target.classList.remove("busy");
@@ -40,7 +42,8 @@ export function button(label, action, look = {}) {
  */
 export function iconButton(name, label, action, attributes = {}) {
   const drawing = typeof name === "function" ? show(name, icon) : icon(name);
-  return h("button.round", { "aria-label": label, title: label, onclick: acting(action), ...attributes }, drawing);
+  const onclick = acting(action, { repeats: true });
+  return h("button.round", { "aria-label": label, title: label, onclick, ...attributes }, drawing);
 }
 
 /**
@@ -49,7 +52,7 @@ export function iconButton(name, label, action, attributes = {}) {
  * @param {(on: boolean) => unknown} set
  */
 export function toggle(label, isOn, set) {
-  const onclick = acting(() => set(!isOn()));
+  const onclick = acting(() => set(!isOn()), { repeats: true });
   return h("button.switch", { role: "switch", "aria-label": label, "aria-checked": isOn, onclick });
 }
 

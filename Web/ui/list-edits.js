@@ -48,14 +48,20 @@ export class ListEdits {
 
   /**
    * Sends a request once the earlier ones are answered. If one fails, those behind it are dropped, since their places
-   * counted on it, and the list is read again.
+   * counted on it, and the list goes back to what it was before it.
    * @param {() => Promise<unknown>} request
    */
   async inTurn(request) {
     const release = this.hold();
     const earlier = this.#waiting > 0 ? this.#last : Promise.resolve(true);
     this.#waiting += 1;
-    this.#last = earlier.then((haveWorked) => haveWorked && attempt(request));
+    const restore = this.#pages.snapshot();
+    this.#last = earlier.then(async (haveWorked) => {
+      if (!haveWorked) return false;
+      const hasWorked = await attempt(request);
+      if (!hasWorked) restore();
+      return hasWorked;
+    });
     await this.#last;
     this.#waiting -= 1;
     release();

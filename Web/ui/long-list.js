@@ -62,6 +62,7 @@ export class LongList {
    * @param {number} index
    */
   focus(index, selector = "a, button", block = /** @type {ScrollLogicalPosition} */ ("nearest")) {
+    this.#lay();
     const cell = this.#cells.get(index)?.value ?? this.#add(index);
     cell.scrollIntoView({ block });
     /** @type {HTMLElement} */ (cell.querySelector(selector) ?? cell).focus({ preventScroll: true });

@@ -61,10 +61,12 @@ struct OwnLibrary: Sendable {
             guard place == 0 || books[place - 1] != book else { continue }
             whole.append(try await item(ObjectID.file(book).description) ?? items[place])
         }
-        for place in whole.indices {
-            whole[place].isPartOfBook = whole[place].sharedFile.map(spoken.contains) ?? false
+        let marked = whole.map { item in
+            var item = item
+            if let file = item.sharedFile { item.isPartOfBook = spoken.contains(file) }
+            return item
         }
-        return (whole, items.count == 1 ? chapters.first?.value.start : nil)
+        return (marked, items.count == 1 ? chapters.first?.value.start : nil)
     }
 
     private func entry(_ object: LibraryObject, in container: String?) -> LibraryEntry {

@@ -121,7 +121,7 @@ extension PlaybackStore {
                 for table in ["queues", "queue_orders", "queue_edits", "queue_entries"] {
                     try db.run("DELETE FROM \(table) WHERE player = ?", player)
                 }
-                try Self.removeUndo(of: player, keeping: 0, in: db)
+                try Self.removeUndo(of: player, in: db)
             }
         }
     }

@@ -41,7 +41,7 @@ extension PlaybackStore {
                     JSON.encode(undo))
                 let step = db.lastInsertedID
                 for text in texts { try db.run("INSERT INTO undo_entries VALUES (?, ?)", step, text) }
-                try Self.removeUndo(of: player, keeping: Self.mostSteps, in: db)
+                try Self.dropSpareStep(of: player, in: db)
             }
         }
     }
@@ -65,9 +65,23 @@ extension PlaybackStore {
         try await offload { try store.write { try Self.removeUndo(step, in: $0) } }
     }
 
-    static func removeUndo(of player: String, keeping count: Int, in db: Database) throws {
-        let steps = try db.rows("SELECT id FROM undo_steps WHERE player = ? ORDER BY id DESC", player) { $0.int(0) }
-        for step in steps.dropFirst(count) { try removeUndo(step, in: db) }
+    static func removeUndo(of player: String, in db: Database) throws {
+        for step in try steps(of: player, in: db) { try removeUndo(step.id, in: db) }
+    }
+
+    /// Trying one station after another must not push the evening's queue out, so steps of one entry go first.
+    private static func dropSpareStep(of player: String, in db: Database) throws {
+        let steps = try steps(of: player, in: db)
+        let small = steps.filter { $0.entries == 1 }
+        if steps.count > mostSteps { try removeUndo((small.count > 2 ? small : steps)[0].id, in: db) }
+    }
+
+    /// The oldest first.
+    private static func steps(of player: String, in db: Database) throws -> [(id: Int, entries: Int)] {
+        let count = "SELECT count(*) FROM undo_entries WHERE step = undo_steps.id"
+        return try db.rows("SELECT id, (\(count)) FROM undo_steps WHERE player = ? ORDER BY id", player) {
+            ($0.int(0), $0.int(1))
+        }
     }
 
     private static func removeUndo(_ step: Int, in db: Database) throws {

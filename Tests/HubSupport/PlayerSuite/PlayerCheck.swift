@@ -22,7 +22,7 @@ package struct PlayerCheck: CaseIterable, Sendable, CustomTestStringConvertible 
         case file, address, transport, seek, volume
         case skipping, playingOn, gapless, queueEdits
         case photos, video, live, links, groups, sources
-        case undoOfReplacing, undoOfEdits, undoOfStations, silence
+        case undoOfReplacing, undoAfterManyTries, undoOfEdits, undoOfStations, silence
         /// Its spell comes in the middle of a queue.
         case spellInQueue
     }
@@ -77,6 +77,7 @@ package struct PlayerCheck: CaseIterable, Sendable, CustomTestStringConvertible 
         case .groups: try await trial.checkGroups()
         case .sources: try await trial.checkSources()
         case .undoOfReplacing: try await trial.checkUndoOfReplacing()
+        case .undoAfterManyTries: try await trial.checkUndoAfterManyTries()
         case .undoOfEdits: try await trial.checkUndoOfEdits()
         case .undoOfStations: try await trial.checkUndoOfStations()
         case .silence: try await trial.checkSilence()

@@ -32,6 +32,16 @@ extension PlayerTrial {
         try await playing(songs[2])
     }
 
+    func checkUndoAfterManyTries() async throws {
+        try await start("A", "B", "C")
+        for title in ["P", "Q", "R", "S", "T", "U", "V"] { try await start(title) }
+        let last = try await player.status().undo
+        try await start("V")
+        #expect(try await player.status().undo == last, "the same again takes nothing away")
+        while try await player.status().undo != nil { try await undo() }
+        try await expectQueue("A", "B", "C")
+    }
+
     func checkUndoOfEdits() async throws {
         let songs = try await start("A", "B", "C", "D")
         try await player.edit(.remove([3, 1]))

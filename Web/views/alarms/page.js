@@ -2,7 +2,7 @@
 
 import { api, path } from "../../lib/api.js";
 import { each, h, show } from "../../lib/dom.js";
-import { capitalised, dotted, span } from "../../lib/format.js";
+import { capitalised, counted, dotted, span } from "../../lib/format.js";
 import { Live } from "../../lib/live.js";
 import { devicesAs } from "../../state/devices.js";
 import { headline, now, roomName } from "../../state/players.js";
@@ -15,6 +15,8 @@ import { sleepMenu } from "../playing/sleep.js";
 import { alarmForm, DAYS } from "./form.js";
 
 /** @import { Alarm } from "./form.js" */
+
+const DAY = 86_400;
 
 /** @param {string[]} days In the week's order. */
 function inWords(days) {
@@ -31,7 +33,9 @@ function inWords(days) {
 function alarmCard(alarm) {
   const rings = () => {
     const { next } = alarm();
-    return next ? `Rings in ${span((Date.parse(next) - now.value) / 1000)}` : "Off";
+    if (!next) return "Off";
+    const seconds = (Date.parse(next) - now.value) / 1000;
+    return `Rings in ${seconds < 1.5 * DAY ? span(seconds) : counted(Math.round(seconds / DAY), "day")}`;
   };
   const volume = () => alarm().volume !== undefined && `volume ${alarm().volume}`;
   const open = h(

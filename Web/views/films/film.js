@@ -70,6 +70,7 @@ export function filmPage(entry) {
       art: entryArt(entry),
       facts: [...nameLine(about), h("span.byline", {}, left)],
       actions: [resumeButtons(entry, next, () => choices.value), watchedButton(entry)],
+      how: () => choices.value,
     }),
     notice(() => details.error?.words),
     tracks,

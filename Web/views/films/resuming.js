@@ -4,7 +4,7 @@ import { show } from "../../lib/dom.js";
 import { dotted, span } from "../../lib/format.js";
 import { button, iconButton } from "../../ui/controls.js";
 import { episodeNumber, selectionOf } from "../library/entries.js";
-import { playAgain } from "../playing/rooms.js";
+import { playPreferably, roomInUse } from "../playing/rooms.js";
 
 /** @import { Entry } from "../library/entries.js" */
 
@@ -33,12 +33,18 @@ export function whereItGoesOn({ entry, position, duration }) {
 
 /**
  * @param {Entry} entry
- * @param {string | undefined} device Where it was last played.
+ * @param {(string | undefined)[]} rooms Where it should play, the best first.
  * @param {TrackChoices & {position?: number, resume?: boolean}} [how]
  */
-export function resume(entry, device, how) {
-  return playAgain(device, { ...selectionOf(entry), resume: true, ...how }, kindIn(entry));
+export function resume(entry, rooms, how) {
+  return playPreferably(rooms, { ...selectionOf(entry), resume: true, ...how }, kindIn(entry));
 }
+
+/**
+ * On an entry's page, the room that the app shows comes before the one where it was left.
+ * @param {Continuation | undefined} next
+ */
+export const roomsFor = (next) => [roomInUse(), next?.device];
 
 /** @type {{position: number, resume: boolean}} */
 export const FROM_THE_START = { position: 0, resume: false };
@@ -58,10 +64,10 @@ export function resumeButtons(entry, next, choices = () => ({})) {
     };
   };
   return show(labels, ({ main, isBegun }) => [
-    button(main, () => resume(entry, next()?.device, choices()), { icon: "play", primary: true }),
+    button(main, () => resume(entry, roomsFor(next()), choices()), { icon: "play", primary: true }),
     isBegun &&
       iconButton("replay", "Play from the start", () =>
-        resume(next()?.entry ?? entry, next()?.device, { ...choices(), ...FROM_THE_START }),
+        resume(next()?.entry ?? entry, roomsFor(next()), { ...choices(), ...FROM_THE_START }),
       ),
   ]);
 }

@@ -13,7 +13,7 @@ import { linkTo } from "../library/entries.js";
 import { hero } from "../library/hero.js";
 import { childrenOf, firstOf } from "../library/lists.js";
 import { detailsOf, watchedButton } from "./film.js";
-import { resume, resumeButtons, whereItGoesOn } from "./resuming.js";
+import { resume, resumeButtons, roomsFor, whereItGoesOn } from "./resuming.js";
 
 /** @import { Entry } from "../library/entries.js" */
 /** @import { Continuation } from "./resuming.js" */
@@ -85,7 +85,7 @@ function episodes(season, next) {
       trail: undefined,
       controls: [
         watchedButton(episode, `Watched: ${episode.title}`),
-        iconButton("play", `Play ${episode.title}`, () => resume(episode, next()?.device)),
+        iconButton("play", `Play ${episode.title}`, () => resume(episode, roomsFor(next()))),
       ],
     });
   const full = () => h("div.episodes", {}, new LongList({ label: "Episodes", pages, build }).element);

@@ -1,6 +1,6 @@
 // What the household is in the middle of, and the episodes that come next.
 
-import { h, show } from "../../lib/dom.js";
+import { each, h, show } from "../../lib/dom.js";
 import { Live } from "../../lib/live.js";
 import { go } from "../../lib/router.js";
 import { setWatched } from "../../state/watching.js";
@@ -11,39 +11,47 @@ import { menu } from "../../ui/sheet.js";
 import { FROM_THE_START, kindIn, resume, whereItGoesOn } from "../films/resuming.js";
 import { progressMark } from "../library/cards.js";
 import { bareTitle, iconOf, linkTo, selectionOf } from "../library/entries.js";
-import { playOn } from "../playing/rooms.js";
+import { playOn, roomInUse } from "../playing/rooms.js";
 
 /** @import { Continuation } from "../films/resuming.js" */
 
 /** @param {Continuation} continuation */
-function continuationTile(continuation) {
-  const { entry, series, position, duration, device } = continuation;
-  const title = series?.title ?? bareTitle(entry);
+function continuationMenu({ entry, series, position, device }) {
   const done = entry.category === "book" ? "finished" : "watched";
-  const more = () =>
-    menu(series ? `${title}: ${entry.title}` : title, [
-      {
-        label: "Play on…",
-        icon: "speaker",
-        run: () => playOn({ ...selectionOf(entry), resume: true }, [kindIn(entry)]),
-      },
-      Boolean(position) && {
-        label: "Play from the start",
-        icon: "replay",
-        run: () => resume(entry, device, FROM_THE_START),
-      },
-      { label: "Go to its page", icon: "right", run: () => go(linkTo(series ?? entry)) },
-      { label: `Mark as ${done}`, icon: "check", run: () => setWatched(entry, true) },
-      Boolean(position) && { label: `Mark as un${done}`, icon: "undo", run: () => setWatched(entry, false) },
-    ]);
-  const marks = [h("span.go", {}, icon("play")), position && progressMark(position, duration)];
+  const isBegun = Boolean(position);
+  return menu(series ? `${series.title}: ${entry.title}` : entry.title, [
+    { label: "Play on…", icon: "speaker", run: () => playOn({ ...selectionOf(entry), resume: true }, [kindIn(entry)]) },
+    isBegun && {
+      label: "Play from the start",
+      icon: "replay",
+      run: () => resume(entry, roomsFor(device), FROM_THE_START),
+    },
+    { label: "Go to its page", icon: "right", run: () => go(linkTo(series ?? entry)) },
+    { label: `Mark as ${done}`, icon: "check", run: () => setWatched(entry, true) },
+    isBegun && { label: `Mark as un${done}`, icon: "undo", run: () => setWatched(entry, false) },
+  ]);
+}
+
+/**
+ * Here one tap means "as it was", so the room where it was left comes first.
+ * @param {string | undefined} device
+ */
+const roomsFor = (device) => [device, roomInUse()];
+
+/** @param {() => Continuation} continuation */
+function continuationTile(continuation) {
+  const { entry, series } = continuation();
+  const title = series?.title ?? bareTitle(entry);
+  const played = show(continuation, ({ position, duration }) =>
+    position ? progressMark(position, duration) : undefined,
+  );
   return tile({
     shape: "wide",
-    lead: artwork(entry.artwork ?? series?.artwork, iconOf(entry), title, ...marks),
+    lead: artwork(entry.artwork ?? series?.artwork, iconOf(entry), title, h("span.go", {}, icon("play")), played),
     title,
-    detail: whereItGoesOn(continuation),
-    action: () => resume(entry, device),
-    controls: iconButton("more", `More for ${title}`, more),
+    detail: () => whereItGoesOn(continuation()),
+    action: () => resume(entry, roomsFor(continuation().device)),
+    controls: iconButton("more", `More for ${title}`, () => continuationMenu(continuation())),
   });
 }
 
@@ -52,8 +60,8 @@ export function continueShelves() {
   const shelves = new Live("/continue", ["progress", "library", "device"]);
   /** @type {(title: string, all: () => Continuation[]) => HTMLElement} */
   const row = (title, all) => {
-    const tiles = show(all, (continuations) => continuations.map(continuationTile));
-    return shelf(title, { isHidden: () => all().length === 0 }, h("div.tiles", {}, tiles));
+    const items = () => all().map((next) => ({ ...next, id: `${next.entry.library} ${next.entry.id}` }));
+    return shelf(title, { isHidden: () => all().length === 0 }, each(h("div.tiles"), items, continuationTile));
   };
   return [row("Continue", () => shelves.value?.unfinished ?? []), row("Next up", () => shelves.value?.nextUp ?? [])];
 }

@@ -2,7 +2,7 @@
 
 import { h, show } from "../../lib/dom.js";
 import { capitalised } from "../../lib/format.js";
-import { go } from "../../lib/router.js";
+import { go, link } from "../../lib/router.js";
 import { ownLibrary } from "../../state/media.js";
 import { progressOf, setWatched } from "../../state/watching.js";
 import { iconButton } from "../../ui/controls.js";
@@ -53,9 +53,10 @@ function watchedChoices(entry) {
 /**
  * @param {Entry} entry
  * @param {Entry["kind"][]} [kinds] Of what it holds, where that is known.
+ * @param {object} [how] More for the play route, such as a choice of tracks.
  */
-export function entryMenu(entry, kinds = [entry.kind]) {
-  const selection = selectionOf(entry);
+export function entryMenu(entry, kinds = [entry.kind], how = {}) {
+  const selection = { ...selectionOf(entry), ...how };
   /** @type {Choice[]} */
   const pages = namesOf(entry).flatMap((name) =>
     typeof name === "object" ? { label: `Go to ${name.text}`, icon: "right", run: () => go(name.href ?? "") } : [],
@@ -81,9 +82,10 @@ export function entryMenu(entry, kinds = [entry.kind]) {
 /**
  * @param {Entry} entry
  * @param {() => Entry["kind"][]} [kinds]
+ * @param {() => object} [how]
  */
-export const menuButton = (entry, kinds) =>
-  iconButton("more", `More for ${entry.title}`, () => entryMenu(entry, kinds?.()));
+export const menuButton = (entry, kinds, how) =>
+  iconButton("more", `More for ${entry.title}`, () => entryMenu(entry, kinds?.(), how?.()));
 
 /**
  * A bar at a picture's foot.
@@ -111,7 +113,7 @@ export function entryArt(entry) {
   return artwork(entry.artwork, iconOf(entry), entry.title, marks);
 }
 
-/** @typedef {(entry: Entry) => unknown} Start What a tap on a song or a photo does. */
+/** @typedef {(entry: Entry) => unknown} Start What a tap on a song does. */
 
 /**
  * Plays an item by itself. A song leaves the rest of the queue in place.
@@ -121,12 +123,24 @@ export const playAlone = (entry) =>
   play({ ...selectionOf(entry), when: entry.kind === "audio" && !entry.category ? "now" : "replace" }, [entry.kind]);
 
 /**
- * A container or a video has a page.
+ * A container or a video has a page, and a photo opens in the viewer.
  * @param {Entry} entry
  * @param {Start} start
  */
-const useOf = (entry, start) =>
-  entry.container || entry.kind === "video" ? { href: linkTo(entry) } : { action: () => start(entry) };
+function useOf(entry, start) {
+  if (entry.container || entry.kind === "video") return { href: linkTo(entry) };
+  if (entry.kind === "image") return { href: link("photo", { library: entry.library, id: entry.id }) };
+  return { action: () => start(entry) };
+}
+
+/**
+ * For a photo whose place in a list is known, so that the viewer can turn to its neighbours.
+ * @param {Entry} entry
+ * @param {{library: string, id: string} & import("./lists.js").Arrangement} list
+ * @param {number} index
+ */
+export const amongNeighbours = (entry, list, index) =>
+  entry.kind === "image" ? { href: link("photo", { ...list, at: String(index) }) } : {};
 
 /**
  * @param {Entry} entry
@@ -140,13 +154,13 @@ export function entryRow(entry, start, look) {
 }
 
 /**
- * A poster is too narrow for a menu, which its page has.
+ * A poster is too narrow for a menu, which its page has, and a bare photo has no line for one.
  * @param {Entry} entry
  * @param {Start} start
  * @param {Partial<Row> & {shape?: Shape}} [look]
  */
 export function entryTile(entry, start, look) {
-  const controls = look?.shape !== "poster" && menuButton(entry);
+  const controls = look?.shape !== "poster" && look?.shape !== "photo" && menuButton(entry);
   const parts = { lead: entryArt(entry), title: bareTitle(entry), detail: describe(entry), controls };
   return tile({ ...parts, ...useOf(entry, start), ...look });
 }

@@ -11,7 +11,7 @@ import { listing } from "../../ui/listing.js";
 import { emptyState } from "../../ui/parts.js";
 import { searchField } from "../../ui/search-field.js";
 import { closeSheet, menu, sheet } from "../../ui/sheet.js";
-import { contents } from "./contents.js";
+import { contents, idsOf } from "./contents.js";
 import { nounInside } from "./entries.js";
 import { hero, playAndShuffle } from "./hero.js";
 import { childrenOf, firstOf } from "./lists.js";
@@ -91,14 +91,17 @@ export function containerPage(library, id, container, initial) {
       disabled: () => Boolean(arrangement.value.filter),
     }),
   );
-  return [container && head(container, () => shown.value), tools, body];
+  /** @param {boolean} shuffle */
+  const ids = (shuffle) => idsOf({ library, id, ...arrangement.value, ...(shuffle && { sort: undefined }) });
+  return [container && head(container, () => shown.value, ids), tools, body];
 }
 
 /**
  * @param {Entry} container
  * @param {() => Pages<Entry> | undefined} shown
+ * @param {(shuffle: boolean) => Promise<string[]>} ids What Play and Shuffle play.
  */
-function head(container, shown) {
+function head(container, shown, ids) {
   const kinds = () => {
     const pages = shown();
     return pages ? firstOf(pages, 20).map(({ kind }) => kind) : [];
@@ -110,7 +113,7 @@ function head(container, shown) {
   return hero(container, {
     shape: ["album", "artist"].includes(container.kind) ? "square" : undefined,
     facts: () => dotted(container.artist !== container.title && container.artist, count()),
-    actions: show(hasPlay, (has) => has && playAndShuffle(container, kinds)),
+    actions: show(hasPlay, (has) => has && playAndShuffle(container, kinds, ids)),
     kinds,
   });
 }

@@ -46,7 +46,7 @@ export function entryPage(library, id, { sort, filter }) {
   };
   // A scan changes counts all the time, which must not cost the user their place.
   const subject = () => {
-    const entry = path()?.at(-1);
+    const entry = trail.error?.kind === "notFound" ? undefined : path()?.at(-1);
     return { isKnown: Boolean(trail.value ?? trail.error), entry: entry && { ...entry, childCount: undefined } };
   };
   return [show(steps, breadcrumbs), show(subject, ({ isKnown, entry }) => (isKnown ? page(entry) : spinner()))];

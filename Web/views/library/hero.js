@@ -6,7 +6,7 @@ import { artwork, picture } from "../../ui/parts.js";
 import { entryStar } from "../picks/star.js";
 import { play } from "../playing/rooms.js";
 import { menuButton } from "./cards.js";
-import { bareTitle, iconOf, selectionOf } from "./entries.js";
+import { bareTitle, iconOf } from "./entries.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Shape } from "../../ui/parts.js" */
@@ -20,8 +20,9 @@ import { bareTitle, iconOf, selectionOf } from "./entries.js";
  * @param {Shape} [parts.shape] Of its picture. Without one it shows none.
  * @param {Node} [parts.art] In place of the plain picture.
  * @param {() => Entry["kind"][]} [parts.kinds] Of what it holds.
+ * @param {() => object} [parts.how] More for the play route, when its menu plays it.
  */
-export function hero(entry, { facts, actions, shape, art, kinds }) {
+export function hero(entry, { facts, actions, shape, art, kinds, how }) {
   const title = bareTitle(entry);
   return h(
     "header.hero",
@@ -29,17 +30,18 @@ export function hero(entry, { facts, actions, shape, art, kinds }) {
     shape && entry.artwork && h("div.glow", { "data-on": true }, picture(entry.artwork)),
     shape && (art ?? artwork(entry.artwork, iconOf(entry), entry.title)),
     h("div.words", {}, h("h1", { "data-long": title.length > 28 }, title), h("p.note", {}, facts)),
-    h("div.actions", {}, actions, entryStar(entry), menuButton(entry, kinds)),
+    h("div.actions", {}, actions, entryStar(entry), menuButton(entry, kinds, how)),
   );
 }
 
 /**
  * @param {Entry} container
  * @param {() => Entry["kind"][]} kinds Of what it holds.
+ * @param {(shuffle: boolean) => Promise<string[]>} [ids] What to play, if that is not always the whole of it.
  */
-export function playAndShuffle(container, kinds) {
+export function playAndShuffle(container, kinds, ids = async () => [container.id]) {
   /** @param {boolean} shuffle */
-  const start = (shuffle) => play({ ...selectionOf(container), shuffle }, kinds());
+  const start = async (shuffle) => play({ library: container.library, ids: await ids(shuffle), shuffle }, kinds());
   return [
     button("Play", () => start(false), { icon: "play", primary: true }),
     button("Shuffle", () => start(true), { icon: "shuffle" }),

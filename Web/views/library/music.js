@@ -16,6 +16,8 @@ import { fromLibrary } from "./lists.js";
 
 /** These pages are drawn whole. */
 const MOST_ENTRIES = 400;
+/** MiniDLNA lists this among each artist's own. */
+const MADE_UP_ALBUM = "- All Albums -";
 
 /**
  * @param {Entry} container
@@ -95,7 +97,7 @@ export function albumPage(album, plain) {
 export function artistPage(artist, plain) {
   /** @param {Entry[]} entries */
   const build = (entries) => {
-    const albums = entries.filter(({ container }) => container);
+    const albums = entries.filter(({ container, title }) => container && title !== MADE_UP_ALBUM);
     const appearances = entries.filter(({ container }) => !container);
     const facts = nameLine([
       albums.length > 0 && counted(albums.length, "album"),

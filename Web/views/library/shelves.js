@@ -4,7 +4,7 @@ import { h, show } from "../../lib/dom.js";
 import { link } from "../../lib/router.js";
 import { ownLibrary } from "../../state/media.js";
 import { shelf } from "../../ui/parts.js";
-import { entryTile, playAlone, shapeFor } from "./cards.js";
+import { amongNeighbours, entryTile, playAlone, shapeFor } from "./cards.js";
 import { linkTo } from "./entries.js";
 import { childrenOf, firstOf } from "./lists.js";
 
@@ -20,20 +20,22 @@ export function containerShelf(container) {
   const { library, id, title } = container;
   const isOwn = library === ownLibrary();
   const isSaved = isOwn && id === "playlists";
-  const pages =
-    isOwn && id === "photos" ? childrenOf(library, "all-photos", { sort: "newest" }) : childrenOf(library, id);
+  const isPhotos = isOwn && id === "photos";
+  const list = isPhotos ? { library, id: "all-photos", sort: "newest" } : { library, id };
+  const pages = childrenOf(library, list.id, { sort: list.sort });
   const body = show(
     () => firstOf(pages, SHELF_LENGTH),
     (entries) => {
-      if (isOwn && id === "photos") return photoTiles(entries);
       if (shapeFor(entries) || entries.some((entry) => !entry.container || entry.kind === "playlist")) {
-        return tiles(entries);
+        return tiles(entries, list, isPhotos ? "photo" : shapeFor(entries));
       }
       const chips = entries.map((entry) => h("a.button", { href: linkTo(entry) }, entry.title));
       // Pictures are what a library is known by, and servers keep them one level further down.
       const pictured = entries.find((entry) => /^(albums?|all (albums|photos|pictures|videos?))$/i.test(entry.title));
       const inner = pictured && childrenOf(pictured.library, pictured.id);
-      return [h("div.chips", {}, chips), inner && show(() => firstOf(inner, SHELF_LENGTH), tiles)];
+      /** @param {Entry[]} first */
+      const innerTiles = (first) => tiles(first, { library, id: pictured?.id ?? id }, shapeFor(first));
+      return [h("div.chips", {}, chips), inner && show(() => firstOf(inner, SHELF_LENGTH), innerTiles)];
     },
   );
   // The hub's own playlists are reached through the page that edits them.
@@ -41,22 +43,15 @@ export function containerShelf(container) {
   return shelf(title, { href, isHidden: () => !pages.total && !pages.error && !isSaved }, body);
 }
 
-/** @param {Entry[]} entries */
-function tiles(entries) {
-  const shape = shapeFor(entries);
+/**
+ * @param {Entry[]} entries The first of a list.
+ * @param {import("./contents.js").List} list
+ * @param {import("../../ui/parts.js").Shape | undefined} shape
+ */
+function tiles(entries, list, shape) {
   return h(
     "div.tiles",
     {},
-    entries.map((entry) => entryTile(entry, playAlone, { shape })),
+    entries.map((entry, index) => entryTile(entry, playAlone, { shape, ...amongNeighbours(entry, list, index) })),
   );
-}
-
-/** @param {Entry[]} photos The newest of the hub's own. */
-function photoTiles(photos) {
-  /** @type {(photo: Entry, index: number) => HTMLElement} */
-  const build = (photo, index) => {
-    const href = link("photo", { library: photo.library, id: "all-photos", sort: "newest", at: String(index) });
-    return entryTile(photo, playAlone, { shape: "photo", href, action: undefined, controls: undefined });
-  };
-  return h("div.tiles", {}, photos.map(build));
 }

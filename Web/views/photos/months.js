@@ -33,14 +33,18 @@ export function monthsPage(library) {
       title: photo.title,
       href: link("photo", { library, ...ALL, at: String(index) }),
     });
+  /** @type {LongList<Entry> | undefined} */
+  let list;
   /** @param {Entry[]} months */
   const grid = (months) => {
     const groups = months.map((month) => ({
       heading: h("h2.month", {}, headingLink(monthName(month.title), linkTo(month))),
       count: month.childCount ?? 0,
     }));
-    const list = new LongList({ label: "Photos", pages, build, shape: "photo", groups });
-    return h("div.months", {}, [...groups.map(({ heading }) => heading), list.element]);
+    // A new list has no height until it is on the page, and the user would lose their place with each photo that is added.
+    const height = list?.element.style.height ?? "0";
+    list = new LongList({ label: "Photos", pages, build, shape: "photo", groups });
+    return h("div.months", { "--height": height }, [...groups.map(({ heading }) => heading), list.element]);
   };
   const full = () =>
     loaded(containers, (page) =>

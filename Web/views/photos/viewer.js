@@ -1,28 +1,38 @@
-// One photo of a list at a time, filling the window, and on a TV that follows it.
+// One photo of a list at a time, filling the window.
 
+import { api, path } from "../../lib/api.js";
 import { h, listenTo, show } from "../../lib/dom.js";
-import { coalesced } from "../../lib/live.js";
 import { amend, back, link } from "../../lib/router.js";
-import { derived, effect, Signal } from "../../lib/signals.js";
-import { command, roomName } from "../../state/players.js";
-import { acting, iconButton } from "../../ui/controls.js";
-import { icon } from "../../ui/icons.js";
+import { derived, effect, onCleanup, Signal } from "../../lib/signals.js";
+import { iconButton } from "../../ui/controls.js";
 import { listing } from "../../ui/listing.js";
 import { caption, emptyState } from "../../ui/parts.js";
-import { attempt, toast } from "../../ui/toast.js";
-import { linkTo, selectionOf } from "../library/entries.js";
-import { childrenOf } from "../library/lists.js";
-import { pickRoom } from "../playing/rooms.js";
-import { undoable } from "../playing/undo.js";
+import { linkTo } from "../library/entries.js";
+import { childrenOf, entryPages } from "../library/lists.js";
+import { tvButton } from "./on-tv.js";
 
 /** @import { Entry } from "../library/entries.js" */
 
 /** The pixels that a finger must travel to turn to another photo. */
 const SWIPE = 50;
 
-/** @param {Record<string, string | undefined>} query */
+/** Safari refuses a page that changes its address more than a hundred times in ten seconds. */
+const ADDRESS_PAUSE = 250;
+
+/**
+ * @param {string} library
+ * @param {string} id
+ */
+function onePhoto(library, id) {
+  return entryPages(library, async () => {
+    const trail = await api("GET", path`/devices/${library}/trail?id=${id}`);
+    return { total: 1, entries: trail.slice(-1) };
+  });
+}
+
+/** @param {Record<string, string | undefined>} query With `at`, a place in the container `id`; without, the photo `id`. */
 export function viewerPage({ library = "", id = "0", sort, filter, at }) {
-  const pages = childrenOf(library, id, { sort, filter });
+  const pages = at ? childrenOf(library, id, { sort, filter }) : onePhoto(library, id);
   const wanted = new Signal(Number.parseInt(at ?? "", 10) || 0);
   const last = () => (pages.total ?? Number.POSITIVE_INFINITY) - 1;
   const index = derived(() => Math.max(0, Math.min(wanted.value, last())));
@@ -31,9 +41,13 @@ export function viewerPage({ library = "", id = "0", sort, filter, at }) {
   /** @param {number} step */
   const turn = (step) => {
     wanted.value = Math.max(0, Math.min(index() + step, last()));
-    amend(link("photo", { library, id, sort, filter, at: String(index()) }));
   };
-  const close = () => back(linkTo({ library, id: id === "all-photos" ? "photos" : id }));
+  effect(() => {
+    const address = link("photo", { library, id, sort, filter, at: at && String(index()) });
+    const timer = setTimeout(() => amend(address), ADDRESS_PAUSE);
+    onCleanup(() => clearTimeout(timer));
+  });
+  const close = () => back(link("library", { library, id: at && (id === "all-photos" ? "photos" : id) }));
   listenTo(document, "keydown", (/** @type {KeyboardEvent} */ event) => {
     if (event.altKey || event.metaKey || document.querySelector("dialog[open]")) return;
     if (event.key === "Escape") close();
@@ -114,41 +128,4 @@ function swipe(start, strip, turn) {
   for (const name of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
     addEventListener(name, onPointer, { signal: listeners.signal });
   }
-}
-
-/**
- * While it is on, the TV is sent each photo that is turned to. In a run of quick swipes it skips to the last.
- * @param {() => Entry | undefined} current
- */
-function tvButton(current) {
-  /** @type {Signal<string | undefined>} */
-  const tv = new Signal(undefined);
-  const send = coalesced(async () => {
-    const [room, photo] = [tv.value, current()];
-    if (!room || photo?.kind !== "image") return;
-    const hasWorked = await attempt(async () => {
-      const { offer } = await undoable(room, () => command(room, "play", selectionOf(photo)));
-      if (offer) toast(`Showing on ${roomName(room)}`, { offer: { ...offer, run: () => leave(offer.run) } });
-    });
-    if (!hasWorked) tv.value = undefined;
-  });
-  effect(() => tv.value && current() && send());
-  /** @param {() => unknown} lastWord It goes to the TV after any photo that is on its way. */
-  const leave = async (lastWord) => {
-    tv.value = undefined;
-    await send();
-    return lastWord();
-  };
-  const press = () => {
-    const room = tv.value;
-    if (room) return leave(() => command(room, "stop"));
-    /** @param {string} chosen */
-    const follow = (chosen) => {
-      tv.value = chosen;
-    };
-    return pickRoom("Show on", follow, { kinds: ["image"] });
-  };
-  const label = () => (tv.value ? `On ${roomName(tv.value)}` : "Show on TV");
-  const attributes = { onclick: acting(press), "aria-pressed": () => tv.value !== undefined };
-  return h("button.button", attributes, icon("tv"), h("span.title", {}, label));
 }

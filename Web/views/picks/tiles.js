@@ -7,7 +7,7 @@ import { iconButton } from "../../ui/controls.js";
 import { artistName, artwork, tile } from "../../ui/parts.js";
 import { menu } from "../../ui/sheet.js";
 import { iconOf, linkTo } from "../library/entries.js";
-import { play, playAgain, playOn } from "../playing/rooms.js";
+import { play, playOn, playPreferably, roomInUse } from "../playing/rooms.js";
 import { starChoice } from "./star.js";
 
 /** @import { Pick } from "../../state/picks.js" */
@@ -23,7 +23,7 @@ export function pickTile(pick, list) {
   const { title, artist, kind, category, library, entry } = pick;
   const selection = { [list]: String(pick.id) };
   const holds = category === "series" || category === "season" ? "video" : kind;
-  const start = () => (holds === "video" ? playAgain(undefined, selection, holds) : play(selection, [holds]));
+  const start = () => (holds === "video" ? playPreferably([roomInUse()], selection, holds) : play(selection, [holds]));
   const isSame = (/** @type {Pick} */ other) => JSON.stringify(sourceOf(other)) === JSON.stringify(sourceOf(pick));
   const hasPage = kind !== "audio" && kind !== "image";
   const more = () =>

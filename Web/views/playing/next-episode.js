@@ -3,6 +3,7 @@
 import { each, h } from "../../lib/dom.js";
 import { devicesThatCan } from "../../state/devices.js";
 import { command, positionOf, roomName, statusOf } from "../../state/players.js";
+import { sleepsAtTheEnd } from "../../state/sleep.js";
 import { button } from "../../ui/controls.js";
 import { caption } from "../../ui/parts.js";
 import { toast } from "../../ui/toast.js";
@@ -26,7 +27,9 @@ function laterPlaces(id) {
 function isEnding({ id }) {
   const status = statusOf(id);
   if (status?.kind !== "video" || status.next?.kind !== "video" || !status.duration || status.shuffle) return false;
-  return status.state === "playing" && secondsLeft(id) <= NOTICE_SECONDS && laterPlaces(id).length > 0;
+  return (
+    status.state === "playing" && !sleepsAtTheEnd(id) && secondsLeft(id) <= NOTICE_SECONDS && laterPlaces(id).length > 0
+  );
 }
 
 /**

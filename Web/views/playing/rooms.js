@@ -98,16 +98,20 @@ export function play(selection, kinds = []) {
 }
 
 /**
- * The same where it was last played, if that room is there. A film otherwise goes to the only screen, if there is one.
- * @param {string | undefined} last
+ * The same for a film or a book: in the first of some rooms that is there and can play it whole. With none, a film goes
+ * to the only screen, if there is just one.
+ * @param {(string | undefined)[]} wished
  * @param {Selection} selection
- * @param {Kind} kind
+ * @param {"audio" | "video"} kind
  */
-export function playAgain(last, selection, kind) {
-  const screens = kind === "video" ? devicesThatCan("video").filter(({ online }) => online) : [];
-  const room = deviceWith(last)?.online ? last : screens.length === 1 ? screens[0].id : undefined;
+export function playPreferably(wished, selection, kind) {
+  const able = devicesThatCan(kind).flatMap(({ id, online }) => (online ? id : []));
+  const room = wished.find((id) => id && able.includes(id)) ?? (able.length === 1 ? able[0] : undefined);
   return room ? playIn(room, selection, [kind]) : play(selection, [kind]);
 }
+
+/** The room being controlled, unless that is only a guess. */
+export const roomInUse = () => (roomIsGuess() ? undefined : currentRoom()?.id);
 
 /** @param {string} from */
 export function moveElsewhere(from) {

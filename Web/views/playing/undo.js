@@ -15,6 +15,10 @@ export async function undo(id, step) {
   toast(`Undone on ${roomName(id)}`);
 }
 
+/** The last offer. The second half of a double tap takes nothing away, and its toast must not hide the first's offer. */
+let offered = { step: 0, at: 0 };
+const DOUBLE_TAP = 2000;
+
 /**
  * Makes a change to a room's queue.
  * @param {string} id
@@ -22,8 +26,10 @@ export async function undo(id, step) {
  * @returns {Promise<{status: Status, offer?: Offer}>} With an offer for a toast, if the change took something away.
  */
 export async function undoable(id, change) {
-  const before = statusOf(id)?.undo?.step ?? 0;
+  const [before, askedAt] = [statusOf(id)?.undo?.step ?? 0, Date.now()];
   const status = await change();
   const step = status.undo?.step ?? 0;
-  return { status, offer: step > before ? { label: "Undo", run: () => undo(id, step) } : undefined };
+  if (step > before) offered = { step, at: Date.now() };
+  const isOffered = step === offered.step && askedAt - offered.at < DOUBLE_TAP;
+  return { status, offer: isOffered ? { label: "Undo", run: () => undo(id, step) } : undefined };
 }
