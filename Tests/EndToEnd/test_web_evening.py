@@ -47,14 +47,14 @@ def test_an_evening(home, hearthcast, browsers):
 
 def begin_an_episode(app, hearthcast, tv):
     app.tab("Library")
-    app.link("Harbour", app.region("Series")).click()
-    app.link("Slack Water").click()
+    app.follow(app.link("Harbour", app.region("Series")))
+    app.follow(app.link("Slack Water"))
     app.item("Subtitles").click()
     app.choose("German")
     app.press("Play")
     app.choose(TV)
     wait_for(lambda: "Folge 2" in (subtitles_on(tv) or ""), "German subtitles")
-    app.page.get_by_role("region", name="Now Playing").get_by_role("link").click()
+    app.follow(app.page.get_by_role("region", name="Now Playing").get_by_role("link"))
     app.main.get_by_role("slider", name="Position").fill("14")
     wait_for_status(hearthcast, lambda status: status["position"] >= 14, TV)
     app.press("Pause")
@@ -91,7 +91,7 @@ def find_a_station(app, directory, ears):
     app.tab("Radio")
     expect(app.main).to_contain_text("No stations yet")
     assert directory.requests == []
-    app.link("Find stations").click()
+    app.follow(app.link("Find stations"))
     app.main.get_by_role("searchbox").fill("jazz")
     expect(app.titles("Stations")).to_have_text(["Harbour Jazz", "Jazz à Minuit"])
     app.main.get_by_label("Country").select_option(label="France")
@@ -107,7 +107,7 @@ def find_a_station(app, directory, ears):
 
 
 def replace_the_queue_by_mistake(app, hearthcast, ears, directory):
-    app.link("Blue Ferry", app.region("Albums")).click()
+    app.follow(app.link("Blue Ferry", app.region("Albums")))
     app.press("Play")
     songs = demo_library.track_titles("Blue Ferry")
     wait_for(lambda: queued(hearthcast, "-d", "Bedroom") == songs and ears.pitch() == 0, "the album's silence")
@@ -132,7 +132,7 @@ def fall_asleep(app, hearthcast, ears):
 
 def wake_up(app, hearthcast, ears, directory):
     app.tab("Home")
-    app.link("Alarms").click()
+    app.follow(app.link("Alarms"))
     app.press("New alarm")
     app.press("Sat", "Sun", within=app.sheet)
     app.sheet.get_by_label("Room", exact=True).select_option(label="Bedroom")

@@ -25,7 +25,7 @@ def test_browsing_and_searching_one_library_or_all(home, hearthcast, browsers):
         expect(app.main.get_by_role("searchbox")).to_be_focused()
         app.page.keyboard.type("FERRY")
         expect(app.region("Songs")).to_contain_text(re.compile("Shelf.*Ferry Song"))
-        app.link("Blue Ferry", app.region("Albums")).click()
+        app.follow(app.link("Blue Ferry", app.region("Albums")))
         crumbs = app.main.get_by_role("navigation", name="Breadcrumbs")
         expect(crumbs.get_by_role("listitem")).to_have_text(["Study", "Music", "Albums"])
         app.page.go_back()

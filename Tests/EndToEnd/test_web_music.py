@@ -32,7 +32,7 @@ def test_names_lead_to_the_pages_of_artists_and_albums(hearthcast, browsers, alb
     hearthcast("play", "Blue Ferry", "-d", "Kitchen")
     app = App(browsers, hearthcast, size)
     app.use_room("Kitchen")
-    app.link("Marlow Quay").click()
+    app.follow(app.link("Marlow Quay"))
     expect(heading(app)).to_have_text("Marlow Quay")
     expect(app.titles("Albums")).to_have_text([LONG_ALBUM, "Harbour Lights", "Blue Ferry"])
     expect(app.titles("Appearances")).to_have_text(["Mile 2"])
@@ -41,13 +41,13 @@ def test_names_lead_to_the_pages_of_artists_and_albums(hearthcast, browsers, alb
     expect(app.page).to_have_title(re.compile("Now Playing"))
     app.page.go_forward()
 
-    app.link(LONG_ALBUM).click()
+    app.follow(app.link(LONG_ALBUM))
     expect(app.main).to_contain_text("1998 · 2 discs · 6 tracks · 21 min")
     live = [f"{title} (Live)" for title in demo_library.track_titles(LONG_ALBUM)]
     expect(app.titles("Disc 2")).to_have_text(live[3:])
-    app.link("Marlow Quay", app.main.get_by_role("paragraph")).click()
-    app.link("Coast Road").click()
-    app.link("Tamsin Orrow").click()
+    app.follow(app.link("Marlow Quay", app.main.get_by_role("paragraph")))
+    app.follow(app.link("Coast Road"))
+    app.follow(app.link("Tamsin Orrow"))
     expect(heading(app)).to_have_text("Tamsin Orrow")
     app.press("Shuffle")
     theirs = [*demo_library.track_titles("Cedar & Smoke"), *demo_library.track_titles("Field Notes"), "Mile 1"]
@@ -55,7 +55,7 @@ def test_names_lead_to_the_pages_of_artists_and_albums(hearthcast, browsers, alb
     assert hearthcast.json("status", "-d", "Kitchen")["shuffle"]
 
     app.open("queue")
-    app.link("Cedar & Smoke").first.click()
+    app.follow(app.link("Cedar & Smoke").first)
     expect(heading(app)).to_have_text("Cedar & Smoke")
     app.open("named?group=artists&name=Nobody")
     expect(app.main.get_by_role("searchbox")).to_have_value("Nobody")
@@ -71,11 +71,11 @@ def test_lists_are_sorted_filtered_and_jumped_in_and_results_are_grouped(hearthc
     for group, title in wanted.items():
         expect(app.region(group).locator(".title").first).to_have_text(title)
     expect(app.region("Artists")).to_be_hidden()
-    app.link("All 6 results", app.region("Songs")).click()
+    app.follow(app.link("All 6 results", app.region("Songs")))
     expect(app.titles("Results")).to_have_text(sorted(demo_library.track_titles("Harbour Lights")))
 
     app.tab("Library")
-    app.link("Albums").click()
+    app.follow(app.link("Albums"))
     app.press("Sort")
     app.choose("Oldest first")
     expect(app.titles("Contents").first).to_have_text(LONG_ALBUM)
@@ -88,7 +88,7 @@ def test_lists_are_sorted_filtered_and_jumped_in_and_results_are_grouped(hearthc
     wait_for(lambda: app.page.title() and queued(hearthcast, "-d", "Kitchen") == listed, "what is listed")
 
     app.tab("Library")
-    app.link("All Tracks").click()
+    app.follow(app.link("All Tracks"))
     # The jump has to sort it by title first.
     app.press("Sort")
     app.choose("Newest first")
@@ -108,7 +108,7 @@ def test_lists_are_sorted_filtered_and_jumped_in_and_results_are_grouped(hearthc
 @at_size(PHONE)
 def test_favourites_and_what_was_played_are_on_home(hearthcast, browsers, albums, size):
     app = App(browsers, hearthcast, size)
-    app.link("Kiln", app.region("Albums")).click()
+    app.follow(app.link("Kiln", app.region("Albums")))
     app.press("Favourite")
     expect(app.button("Favourite")).to_have_attribute("aria-pressed", "true")
     app.tab("Home")
@@ -126,7 +126,7 @@ def test_favourites_and_what_was_played_are_on_home(hearthcast, browsers, albums
     app.press("More for Kiln", within=app.region("Favourites"))
     app.choose("Remove from favourites")
     expect(app.region("Favourites").locator(".title")).to_have_text(["All Tracks"])
-    app.link("Recently played").click()
+    app.follow(app.link("Recently played"))
     app.press("Clear")
     app.answer("Forget")
     expect(app.main).to_contain_text("Nothing has been played")

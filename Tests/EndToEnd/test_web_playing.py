@@ -47,7 +47,7 @@ def test_from_an_album_to_the_queue_at_each_size(hearthcast, browsers, albums):
         app.choose("Play last")
 
         if size is PHONE:
-            app.page.get_by_role("region", name="Now Playing").get_by_role("link").click()
+            app.follow(app.page.get_by_role("region", name="Now Playing").get_by_role("link"))
         app.page.locator(".now-playing").get_by_role("link", name="Queue").click()
         order = [0, 1, 5, 2, 3, 4, 5, 0]
         expect(app.titles("Queue")).to_have_text([SONGS[index] for index in order])

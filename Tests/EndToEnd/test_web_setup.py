@@ -89,7 +89,7 @@ def test_the_directory_is_only_text_and_saved_stations_outlast_it(home, hearthca
     directory.stop()
     app.page.reload()
     expect(app.main).to_contain_text("The radio directory cannot be reached")
-    app.link("Saved stations").click()
+    app.follow(app.link("Saved stations"))
     app.item("Fjord Folk").click()
     wait_for(lambda: directory["Fjord Folk"].id in (hearthcast.json("status")["uri"] or ""), "the saved station")
     app.page.go_back()

@@ -61,8 +61,8 @@ def test_a_film_is_resumed_with_one_tap_and_marked_by_hand(hearthcast, browsers,
     wait_for_status(hearthcast, lambda status: abs(status["position"] - (paused - 10)) <= 1, TV)
 
     app.tab("Library")
-    app.link("Films").click()
-    app.link("Gale").click()
+    app.follow(app.link("Films"))
+    app.follow(app.link("Gale"))
     expect(app.main).to_contain_text("2001 · 1 h 52 min")
     expect(app.button("Resume")).to_be_visible()
     app.press("Watched")
@@ -78,7 +78,7 @@ def test_a_film_is_resumed_with_one_tap_and_marked_by_hand(hearthcast, browsers,
 def test_a_series_and_a_book_go_on_where_they_were_left(hearthcast, browsers, tv, size):
     app = App(browsers, hearthcast, size)
     app.tab("Library")
-    app.link("Harbour", app.region("Series")).click()
+    app.follow(app.link("Harbour", app.region("Series")))
     app.press("Watched: The Pilot Boat")
     expect(app.button("Play S1 E2")).to_be_visible()
     app.press("More for Season 1")
@@ -92,7 +92,7 @@ def test_a_series_and_a_book_go_on_where_they_were_left(hearthcast, browsers, tv
 
     app.use_room("Kitchen")
     app.tab("Library")
-    app.link(BOOK).first.click()
+    app.follow(app.link(BOOK).first)
     app.item(f"3 {CHAPTERS[2]}").click()
     plays_near(hearthcast, "Kitchen", 299)
     app.use_room("Kitchen")
@@ -106,7 +106,7 @@ def test_a_series_and_a_book_go_on_where_they_were_left(hearthcast, browsers, tv
     # On its page, it goes on in the room that is in use.
     app.use_room(TV)
     app.tab("Library")
-    app.link(BOOK).first.click()
+    app.follow(app.link(BOOK).first)
     app.press("Resume")
     plays_near(hearthcast, TV, 329)
 
@@ -128,14 +128,14 @@ def test_photos_lie_by_month_and_the_tv_follows_the_swipes(home, hearthcast, bro
 
     app = App(browsers, hearthcast, size)
     app.tab("Library")
-    app.link("Photos").click()
+    app.follow(app.link("Photos"))
     months = app.main.get_by_role("heading", level=2)
     expect(months).to_have_text(["August 2024", "May 2024", "December 2023"])
     top = {name: app.link(name).bounding_box()["y"] for name in ("IMG_4100", "May 2024", "IMG_4109")}
     assert top["IMG_4100"] < top["May 2024"] < top["IMG_4109"]
 
     # The oldest of August, and then across the month's end.
-    app.link("IMG_4100").click()
+    app.follow(app.link("IMG_4100"))
     expect(app.main.get_by_role("img")).to_have_js_property("naturalWidth", 960)
     app.press("Show on TV")
     app.choose(TV)
@@ -149,7 +149,7 @@ def test_photos_lie_by_month_and_the_tv_follows_the_swipes(home, hearthcast, bro
     shows("IMG_4107")
 
     app.press("Close")
-    app.link("IMG_4105").click()
+    app.follow(app.link("IMG_4105"))
     shows("IMG_4105")
     hearthcast("play", "Gale", "-d", TV)
     app.press("Show on TV")

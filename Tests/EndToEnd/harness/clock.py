@@ -4,6 +4,9 @@ import time
 from datetime import datetime
 from pathlib import Path
 
+# faketime names a semaphore by its process id, and refuses to start if a killed one has left the same behind.
+OWN_SHARED_MEMORY = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs none /dev/shm && exec "$@"', "-"]
+
 
 class Clock:
     def __init__(self, path):
@@ -26,7 +29,7 @@ def serve_with_clock(hearthcast, *words, env=None):
     clock, timers = Clock(home.folder / "clock"), home.folder / "true_timers.so"
     home.run("cc", "-shared", "-fPIC", "-o", timers, Path(__file__).parents[1] / "peers/true_timers.c")
     # Without FAKETIME, the library that faketime loads reads the offset from the file, at every call.
-    faked = ["faketime", "-m", "--exclude-monotonic", "-f", "+0", "env", "-u", "FAKETIME"]
+    faked = [*OWN_SHARED_MEMORY, "faketime", "-m", "--exclude-monotonic", "-f", "+0", "env", "-u", "FAKETIME"]
     settings = {"FAKETIME_TIMESTAMP_FILE": str(clock.path), "FAKETIME_NO_CACHE": "1", "LD_PRELOAD": str(timers)}
     home.start(*faked, *hearthcast.command("serve", *words), env=settings | (env or {})).wait_for_port(1, 8720)
     return clock

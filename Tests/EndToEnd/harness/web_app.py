@@ -1,6 +1,7 @@
 """The web app as a user drives it: by the roles and names of what is on the screen."""
 
 import re
+from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -21,14 +22,27 @@ class App:
         expect(self.tabs).to_be_visible()
 
     def open(self, address):
-        self.page.goto(f"{self.hearthcast.url}/#/{address}")
+        with self.changing_page():
+            self.page.goto(f"{self.hearthcast.url}/#/{address}")
+
+    def follow(self, link):
+        with self.changing_page():
+            link.click()
+
+    @contextmanager
+    def changing_page(self):
+        """The app draws a page a moment after the address has changed, and a test must not act on the old one."""
+        address, old = self.page.evaluate("location.hash"), self.page.wait_for_selector("main .scroller")
+        yield
+        if self.page.evaluate("location.hash") != address:
+            self.page.wait_for_function("(old) => !old.isConnected", arg=old)
 
     def settings(self):
         """A phone has no tab for them, but a link on Home."""
-        self.page.get_by_role("link", name="Settings").filter(visible=True).first.click()
+        self.follow(self.page.get_by_role("link", name="Settings").filter(visible=True).first)
 
     def tab(self, name):
-        self.tabs.get_by_role("link", name=name).click()
+        self.follow(self.tabs.get_by_role("link", name=name))
 
     def button(self, name, within=None):
         return (within or self.main).get_by_role("button", name=name, exact=True)
@@ -70,7 +84,7 @@ class App:
 
     def use_room(self, name):
         self.open("home")
-        self.room(name).get_by_role("link").click()
+        self.follow(self.room(name).get_by_role("link"))
 
     def titles(self, list_name):
         return self.main.get_by_role("list", name=list_name).locator(".title")
