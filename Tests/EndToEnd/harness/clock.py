@@ -4,7 +4,7 @@ import time
 from datetime import datetime
 from pathlib import Path
 
-# faketime names a semaphore by its process id, and refuses to start if a killed one has left the same behind.
+# faketime names a semaphore by its process id, and those repeat from one sealed network to the next.
 OWN_SHARED_MEMORY = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs none /dev/shm && exec "$@"', "-"]
 
 
