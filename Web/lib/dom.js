@@ -129,6 +129,26 @@ export function listenTo(target, name, listener) {
 }
 
 /**
+ * Follows a pointer that has gone down, wherever it goes, until it is lifted or the browser takes it away.
+ * @param {PointerEvent} start
+ * @param {(event: PointerEvent) => void} onMove
+ * @param {(event: PointerEvent, isLifted: boolean) => void} onEnd
+ */
+export function followPointer(start, onMove, onEnd) {
+  const listeners = new AbortController();
+  /** @param {PointerEvent} event */
+  const onPointer = (event) => {
+    if (event.pointerId !== start.pointerId) return;
+    if (event.type === "pointermove") return onMove(event);
+    listeners.abort();
+    onEnd(event, event.type === "pointerup");
+  };
+  for (const name of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
+    addEventListener(name, onPointer, { signal: listeners.signal });
+  }
+}
+
+/**
  * Follows a media query.
  * @param {string} query
  */

@@ -1,11 +1,12 @@
 // The address after `#` names the page, so that Back, bookmarks and reloading work.
 
+import { query } from "./api.js";
 import { Signal } from "./signals.js";
 
 /** `at` tells one visit from the next, since `amend` may have changed the page in between. */
 function read() {
-  const [page, query] = location.hash.startsWith("#/") ? location.hash.slice(2).split("?") : [];
-  return { page: page || "home", query: Object.fromEntries(new URLSearchParams(query)), at: performance.now() };
+  const [page, values] = location.hash.startsWith("#/") ? location.hash.slice(2).split("?") : [];
+  return { page: page || "home", query: Object.fromEntries(new URLSearchParams(values)), at: performance.now() };
 }
 
 export const route = new Signal(read());
@@ -17,12 +18,9 @@ addEventListener("hashchange", () => {
 
 /**
  * @param {string} page
- * @param {Record<string, string | undefined>} [query]
+ * @param {Record<string, string | undefined>} [values]
  */
-export function link(page, query = {}) {
-  const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, value]] : []));
-  return `#/${page}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
-}
+export const link = (page, values = {}) => `#/${page}${query(values)}`;
 
 /** @param {string} address From `link`. */
 export function go(address) {

@@ -2,22 +2,31 @@
 
 import { api, path } from "../lib/api.js";
 import { Live } from "../lib/live.js";
-import { effect, Signal } from "../lib/signals.js";
+import { detached, effect, Signal } from "../lib/signals.js";
 import { lastingID } from "./media.js";
 
 /** @typedef {{library: string, id: string, position?: number, duration?: number, watched: boolean}} Progress */
 /** @typedef {{library: string, id: string}} Named */
 
-/** @type {Live<Progress[]>} */
-const all = new Live("/progress", ["progress"]);
 /** @type {Signal<Map<string, Progress>>} */
 const byEntry = new Signal(new Map());
-effect(() => {
-  byEntry.value = new Map(all.value?.map((progress) => [`${progress.library} ${progress.id}`, progress]));
-});
+let isFollowed = false;
+
+/** There may be thousands, and they are read again twice a minute during a film, so this waits until a page shows one. */
+function follow() {
+  isFollowed = true;
+  /** @type {Live<Progress[]>} */
+  const all = new Live("/progress", ["progress"]);
+  effect(() => {
+    byEntry.value = new Map(all.value?.map((progress) => [`${progress.library} ${progress.id}`, progress]));
+  });
+}
 
 /** @param {Named} entry */
-export const progressOf = (entry) => byEntry.value.get(`${entry.library} ${lastingID(entry)}`);
+export function progressOf(entry) {
+  if (!isFollowed) detached(follow);
+  return byEntry.value.get(`${entry.library} ${lastingID(entry)}`);
+}
 
 /**
  * @param {Named} entry A film or an episode, or all in a season, a series or a book.

@@ -1,7 +1,5 @@
 // Where the entries of a long list or grid lie.
 
-/** @import { Shape } from "./parts.js" */
-
 /** In pixels. These match `.row`, `.tile` and `.month` in the style sheets. */
 export const ROW_HEIGHT = 60;
 const HEADING_HEIGHT = 56;
@@ -9,9 +7,10 @@ const HEADING_HEIGHT = 56;
 const TILES = {
   square: { ratio: 1, below: 52, leastWidths: [156, 156] },
   poster: { ratio: 1.5, below: 44, leastWidths: [116, 156] },
-  wide: { ratio: 9 / 16, below: 58, leastWidths: [156, 220] },
   photo: { ratio: 1, below: 0, leastWidths: [100, 140] },
 };
+
+/** @typedef {keyof typeof TILES} GridShape */
 
 export class ListLayout {
   /** @type {{first: number, count: number, top: number}[]} */
@@ -22,7 +21,7 @@ export class ListLayout {
   total = 0;
 
   /**
-   * @param {Shape | undefined} shape Undefined for rows.
+   * @param {GridShape | undefined} shape Undefined for rows.
    * @param {number} width
    * @param {number[]} counts How many entries each group has. A group begins a new row.
    * @param {boolean} [hasHeadings]

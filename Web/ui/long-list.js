@@ -5,7 +5,7 @@ import { detached, effect, onCleanup, untracked } from "../lib/signals.js";
 import { ListLayout } from "./list-layout.js";
 
 /** @import { Pages } from "../lib/pages.js" */
-/** @import { Shape } from "./parts.js" */
+/** @import { GridShape } from "./list-layout.js" */
 
 /** Entries come and go in steps of this many pixels, so that most frames of a scroll have nothing to draw. */
 const STEP = 240;
@@ -23,7 +23,7 @@ export class LongList {
    * @param {string} options.label
    * @param {Pages<Item>} options.pages
    * @param {(item: Item, index: number) => HTMLElement} options.build
-   * @param {Shape} [options.shape] Of its tiles, if it is a grid.
+   * @param {GridShape} [options.shape] Of its tiles, if it is a grid.
    * @param {{heading: HTMLElement, count: number}[]} [options.groups] Its entries' stretches, if they have headings.
    *   The caller puts these in a positioned element that begins where the list does.
    * @param {number} [options.opensAt] A row to scroll to at first, if it would be out of sight.

@@ -171,15 +171,17 @@ export function linkButton(label, page, name) {
   return h("a.button", { href: link(page) }, name && icon(name), label);
 }
 
+/** @param {number | undefined} duration */
+export const trackLength = (duration) => (duration ? h("span.detail.length", {}, clock(duration)) : undefined);
+
 /**
  * A track's row in a list.
  * @param {{title: string, artist?: string, album?: string, duration?: number, artwork?: string, kind?: IconName}} track
  * @param {Partial<Row>} options
  */
 export function trackRow({ title, artist, album, duration, artwork: url, kind = "audio" }, options) {
-  const trail = duration ? h("span.detail.length", {}, clock(duration)) : undefined;
   const detail = kind === "audio" ? [artistName(artist), albumName(album, artist)] : [artist, album];
-  return row({ lead: artwork(url, kind, title), title, detail, trail, ...options });
+  return row({ lead: artwork(url, kind, title), title, detail, trail: trackLength(duration), ...options });
 }
 
 /**

@@ -1,6 +1,6 @@
 // Moves a row of a long list by dragging its handle, or with the arrow keys on it.
 
-import { h } from "../lib/dom.js";
+import { followPointer, h } from "../lib/dom.js";
 import { icon } from "./icons.js";
 import { ROW_HEIGHT } from "./list-layout.js";
 import { indexOf } from "./long-list.js";
@@ -67,8 +67,14 @@ function drag(start, list, edits) {
     frame = requestAnimationFrame(follow);
   };
 
-  /** @param {boolean} isMeant False when the browser took the pointer away. */
-  const drop = (isMeant) => {
+  /** @param {PointerEvent} event */
+  const track = (event) => {
+    pointerY = event.clientY;
+  };
+  /** @type {(event: PointerEvent, isMeant: boolean) => void} */
+  const drop = (event, isMeant) => {
+    track(event);
+    cancelAnimationFrame(frame);
     shift();
     element.classList.remove("reordering");
     cell.classList.remove("dragged");
@@ -77,19 +83,7 @@ function drag(start, list, edits) {
     release();
   };
 
-  const listeners = new AbortController();
-  /** @param {PointerEvent} event */
-  const onPointer = (event) => {
-    if (event.pointerId !== start.pointerId) return;
-    pointerY = event.clientY;
-    if (event.type === "pointermove") return;
-    listeners.abort();
-    cancelAnimationFrame(frame);
-    drop(event.type === "pointerup");
-  };
-  for (const name of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
-    addEventListener(name, onPointer, { signal: listeners.signal });
-  }
+  followPointer(start, track, drop);
   start.preventDefault();
   element.classList.add("reordering");
   cell.classList.add("dragged");

@@ -3,13 +3,12 @@
 import { each, h, show } from "../../lib/dom.js";
 import { Live } from "../../lib/live.js";
 import { go } from "../../lib/router.js";
-import { setWatched } from "../../state/watching.js";
 import { iconButton } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { artwork, shelf, tile } from "../../ui/parts.js";
 import { menu } from "../../ui/sheet.js";
 import { FROM_THE_START, kindIn, resume, whereItGoesOn } from "../films/resuming.js";
-import { progressMark } from "../library/cards.js";
+import { markChoice, progressMark } from "../library/cards.js";
 import { bareTitle, iconOf, linkTo, selectionOf } from "../library/entries.js";
 import { playOn, roomInUse } from "../playing/rooms.js";
 
@@ -17,18 +16,17 @@ import { playOn, roomInUse } from "../playing/rooms.js";
 
 /** @param {Continuation} continuation */
 function continuationMenu({ entry, series, position, device }) {
-  const done = entry.category === "book" ? "finished" : "watched";
   const isBegun = Boolean(position);
   return menu(series ? `${series.title}: ${entry.title}` : entry.title, [
     { label: "Play on…", icon: "speaker", run: () => playOn({ ...selectionOf(entry), resume: true }, [kindIn(entry)]) },
     isBegun && {
       label: "Play from the start",
       icon: "replay",
-      run: () => resume(entry, roomsFor(device), FROM_THE_START),
+      run: () => resume(entry, formerRoomFirst(device), FROM_THE_START),
     },
     { label: "Go to its page", icon: "right", run: () => go(linkTo(series ?? entry)) },
-    { label: `Mark as ${done}`, icon: "check", run: () => setWatched(entry, true) },
-    isBegun && { label: `Mark as un${done}`, icon: "undo", run: () => setWatched(entry, false) },
+    markChoice(entry, true),
+    isBegun && markChoice(entry, false),
   ]);
 }
 
@@ -36,7 +34,7 @@ function continuationMenu({ entry, series, position, device }) {
  * Here one tap means "as it was", so the room where it was left comes first.
  * @param {string | undefined} device
  */
-const roomsFor = (device) => [device, roomInUse()];
+const formerRoomFirst = (device) => [device, roomInUse()];
 
 /** @param {() => Continuation} continuation */
 function continuationTile(continuation) {
@@ -50,7 +48,7 @@ function continuationTile(continuation) {
     lead: artwork(entry.artwork ?? series?.artwork, iconOf(entry), title, h("span.go", {}, icon("play")), played),
     title,
     detail: () => whereItGoesOn(continuation()),
-    action: () => resume(entry, roomsFor(continuation().device)),
+    action: () => resume(entry, formerRoomFirst(continuation().device)),
     controls: iconButton("more", `More for ${title}`, () => continuationMenu(continuation())),
   });
 }

@@ -7,7 +7,7 @@ import { ownLibrary } from "../../state/media.js";
 import { progressOf, setWatched } from "../../state/watching.js";
 import { iconButton } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
-import { artwork, tile, trackRow } from "../../ui/parts.js";
+import { artwork, row, tile, trackLength } from "../../ui/parts.js";
 import { menu } from "../../ui/sheet.js";
 import { favouriteChoice } from "../picks/star.js";
 import { play, playOn } from "../playing/rooms.js";
@@ -20,7 +20,7 @@ import { bareTitle, describe, iconOf, linkTo, namesOf, selectionOf } from "./ent
 /**
  * The shape of tiles for entries that are better told apart by picture than by name.
  * @param {Entry[]} entries
- * @returns {Shape | undefined}
+ * @returns {"poster" | "square" | undefined}
  */
 export function shapeFor(entries) {
   /** @param {(entry: Entry) => boolean} test */
@@ -31,23 +31,21 @@ export function shapeFor(entries) {
 
 /**
  * @param {Entry} entry
- * @returns {Choice[]}
+ * @param {boolean} isWatched
+ * @returns {Choice}
  */
+export function markChoice(entry, isWatched) {
+  const label = `Mark as ${isWatched ? "" : "un"}${entry.category === "book" ? "finished" : "watched"}`;
+  return { label, icon: isWatched ? "check" : "undo", run: () => setWatched(entry, isWatched) };
+}
+
+/** @param {Entry} entry */
 function watchedChoices(entry) {
   if (entry.kind !== "video" && !["series", "season", "book"].includes(entry.category ?? "")) return [];
-  const done = entry.category === "book" ? "finished" : "watched";
   const progress = progressOf(entry);
+  const isOver = progress?.watched && !progress.position;
   const isBegun = entry.container || progress !== undefined;
-  /** @type {(label: string, isWatched: boolean) => Choice} */
-  const choice = (label, isWatched) => ({
-    label,
-    icon: isWatched ? "check" : "undo",
-    run: () => setWatched(entry, isWatched),
-  });
-  return [
-    ...(progress?.watched && !progress.position ? [] : [choice(`Mark as ${done}`, true)]),
-    ...(isBegun ? [choice(`Mark as un${done}`, false)] : []),
-  ];
+  return [!isOver && markChoice(entry, true), isBegun && markChoice(entry, false)];
 }
 
 /**
@@ -150,7 +148,7 @@ export const amongNeighbours = (entry, list, index) =>
 export function entryRow(entry, start, look) {
   const detail = entry.container ? [capitalised(entry.category ?? entry.kind), ...describe(entry)] : namesOf(entry);
   const parts = { lead: entryArt(entry), title: bareTitle(entry), detail, controls: menuButton(entry) };
-  return trackRow({ ...entry, kind: iconOf(entry) }, { ...parts, ...useOf(entry, start), ...look });
+  return row({ ...parts, trail: trackLength(entry.duration), ...useOf(entry, start), ...look });
 }
 
 /**

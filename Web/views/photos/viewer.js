@@ -1,7 +1,7 @@
 // One photo of a list at a time, filling the window.
 
 import { api, path } from "../../lib/api.js";
-import { h, listenTo, show } from "../../lib/dom.js";
+import { followPointer, h, listenTo, show } from "../../lib/dom.js";
 import { amend, back, link } from "../../lib/router.js";
 import { derived, effect, onCleanup, Signal } from "../../lib/signals.js";
 import { iconButton } from "../../ui/controls.js";
@@ -115,17 +115,15 @@ function slide(entry) {
  */
 function swipe(start, strip, turn) {
   if (!start.isPrimary || start.button !== 0) return;
-  const listeners = new AbortController();
-  /** @param {PointerEvent} event */
-  const onPointer = (event) => {
-    if (event.pointerId !== start.pointerId) return;
-    const travel = event.clientX - start.clientX;
-    strip.style.translate = event.type === "pointermove" ? `${travel}px` : "";
-    if (event.type === "pointermove") return;
-    listeners.abort();
-    if (event.type === "pointerup" && Math.abs(travel) >= SWIPE) turn(-Math.sign(travel));
-  };
-  for (const name of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
-    addEventListener(name, onPointer, { signal: listeners.signal });
-  }
+  const travel = (/** @type {PointerEvent} */ event) => event.clientX - start.clientX;
+  followPointer(
+    start,
+    (event) => {
+      strip.style.translate = `${travel(event)}px`;
+    },
+    (event, isLifted) => {
+      strip.style.translate = "";
+      if (isLifted && Math.abs(travel(event)) >= SWIPE) turn(-Math.sign(travel(event)));
+    },
+  );
 }
