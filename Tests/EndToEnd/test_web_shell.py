@@ -156,3 +156,18 @@ def test_every_page_fits_and_passes_axe(home, hearthcast, browsers, size, scheme
         expect(app.main).to_contain_text(text)
         expect(app.page.get_by_role("complementary")).to_have_count(0 if size is PHONE or name == "photo" else 1)
         assert (name, app.page.evaluate(OVERFLOW), app.axe_findings()) == (name, 0, [])
+
+
+LEAVE_AS_A_TIMER_FIRES = """async () => {
+    const { amend } = await import("/lib/router.js");
+    location.hash = "#/radio";
+    amend("#/library?q=late");
+}"""
+
+
+def test_a_page_that_is_being_left_cannot_take_the_next_ones_address(hearthcast, browsers):
+    hearthcast.serve("--no-player")
+    app = App(browsers, hearthcast, PHONE)
+    app.tab("Library")
+    app.page.evaluate(LEAVE_AS_A_TIMER_FIRES)
+    expect(app.main).to_contain_text("No stations yet")

@@ -11,8 +11,11 @@ function read() {
 
 export const route = new Signal(read());
 let hasMoved = false;
+/** That of the page that is drawn. The address changes a moment before the page does. */
+let drawnHash = location.hash;
 addEventListener("hashchange", () => {
   hasMoved = true;
+  drawnHash = location.hash;
   route.value = read();
 });
 
@@ -49,7 +52,10 @@ export function redirect(address) {
  * @param {string} address
  */
 export function amend(address) {
+  // A timer of a page that is being left may still fire, and would put the user back on it.
+  if (location.hash !== drawnHash) return;
   history.replaceState(history.state, "", address);
+  drawnHash = location.hash;
 }
 
 /** @type {Map<number, number>} */

@@ -38,15 +38,16 @@ export function viewerPage({ library = "", id = "0", sort, filter, at }) {
   const index = derived(() => Math.max(0, Math.min(wanted.value, last())));
   const current = derived(() => pages.at(index()));
   effect(() => pages.want(Math.max(0, index() - 1), index() + 1));
+  let addressTimer = 0;
+  onCleanup(() => clearTimeout(addressTimer));
   /** @param {number} step */
   const turn = (step) => {
     wanted.value = Math.max(0, Math.min(index() + step, last()));
-  };
-  effect(() => {
+    clearTimeout(addressTimer);
     const address = link("photo", { library, id, sort, filter, at: at && String(index()) });
-    const timer = setTimeout(() => amend(address), ADDRESS_PAUSE);
-    onCleanup(() => clearTimeout(timer));
-  });
+    // An open sheet has the history's last step, which is not this page's to change.
+    addressTimer = setTimeout(() => document.querySelector("dialog[open]") || amend(address), ADDRESS_PAUSE);
+  };
   const close = () => back(link("library", { library, id: at && (id === "all-photos" ? "photos" : id) }));
   listenTo(document, "keydown", (/** @type {KeyboardEvent} */ event) => {
     if (event.altKey || event.metaKey || document.querySelector("dialog[open]")) return;
