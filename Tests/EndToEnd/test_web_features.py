@@ -167,4 +167,5 @@ def test_each_part_of_the_remote_needs_its_feature(home, hearthcast, browsers, s
         if lacking == "text":
             app.page.keyboard.press("t")
             app.page.keyboard.press("h")
-    assert wait_for(roku.keys) == ["Home"]
+            wait_for(lambda: app.page.title() and roku.keys(), "the key")
+    assert roku.keys() == ["Home"]

@@ -65,11 +65,18 @@ def test_a_playlist_is_made_edited_played_and_deleted(home, hearthcast, browsers
 
     drag(app.page, app.button(f"Move {SONGS[0]}"), 0, 120)
     expect(app.titles("Playlist").first).to_have_text(SONGS[1])
+    held = []
+    app.page.route(re.compile("/entries$"), lambda route: held.append(route), times=1)
     app.press(f"Remove {SONGS[5]}")
     expect(app.titles("Playlist")).to_have_text([SONGS[index] for index in [1, 2, 0, 3, 4]])
+    # The tap comes before the hub has heard of the removal, and plays the list as it is shown all the same.
     app.titles("Playlist").nth(2).click()
+    # Playwright runs the handler only while the page is being asked something.
+    wait_for(lambda: app.page.title() and held, "the removal")
+    held.pop().continue_()
     expect(app.page.get_by_label("Now Playing", exact=True).first).to_contain_text(SONGS[0])
-    assert hearthcast.api("GET", "/devices/Kitchen/status")["queueIndex"] == 2
+    status = hearthcast.api("GET", "/devices/Kitchen/status")
+    assert (status["queueIndex"], status["queueLength"]) == (2, 5)
 
     app.press("More for this playlist")
     app.choose("Delete")
@@ -79,7 +86,8 @@ def test_a_playlist_is_made_edited_played_and_deleted(home, hearthcast, browsers
     app.press("More for the queue")
     app.choose("Save as a playlist")
     app.answer("Save", "Kept")
-    wait_for(lambda: [(p["name"], p["count"]) for p in hearthcast.api("GET", "/playlists")] == [("Kept", 5)])
+    expect(app.toast).to_have_text("Saved 5 items as Kept")
+    assert [(p["name"], p["count"]) for p in hearthcast.api("GET", "/playlists")] == [("Kept", 5)]
 
 
 SCROLL = """async (page) => {

@@ -62,7 +62,7 @@ def test_pairing_playing_and_the_remote(home, hearthcast, engine):
 
     # Safari's engine refuses a page that changes its address at the rate of a held key.
     browser.click("Library", within="nav")
-    browser.click("Dunes")
+    browser.click("Dunes", within="section[@aria-label='Photos']")
     browser.see("of 4")
     browser.run(HOLD_KEYS)
     browser.click("Close")

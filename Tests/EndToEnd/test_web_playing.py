@@ -24,6 +24,12 @@ def queue_of(hearthcast, device):
     return [entry["title"] for entry in hearthcast.api("GET", f"/devices/{device}/queue")["entries"]]
 
 
+def wait_for_queue(app, device, order):
+    """The page shows an edit before the hub has it. A page with routes sends only while it is being asked something."""
+    titles = [SONGS[index] for index in order]
+    wait_for(lambda: app.page.title() and queue_of(app.hearthcast, device) == titles, titles)
+
+
 @pytest.fixture
 def albums(home, hearthcast):
     gmediarender(home)
@@ -58,7 +64,7 @@ def test_from_an_album_to_the_queue_at_each_size(hearthcast, browsers, albums):
         expect(app.button(f"Move {SONGS[2]}")).to_be_focused()
         app.press(f"Remove {SONGS[3]}")
         expect(app.titles("Queue")).to_have_count(7)
-        assert queue_of(hearthcast, "Kitchen") == [SONGS[index] for index in [0, 1, 4, 5, 2, 5, 0]]
+        wait_for_queue(app, "Kitchen", [0, 1, 4, 5, 2, 5, 0])
         app.titles("Queue").nth(2).click()
         expect(app.main.locator("[aria-current=true]")).to_contain_text(SONGS[4])
 
@@ -89,6 +95,7 @@ def test_arrow_keys_pressed_while_a_move_is_on_its_way_all_count(hearthcast, bro
     route, response = held[0]
     route.fulfill(response=response)
 
+    wait_for_queue(app, "Kitchen", [0, 2, 1, 4, 5, 3])
     expect(app.titles("Queue")).to_have_text([SONGS[index] for index in [0, 2, 1, 4, 5, 3]])
     expect(app.button(f"Move {SONGS[3]}")).to_be_focused()
 

@@ -46,6 +46,11 @@ export class ListEdits {
     this.#pages.remove(index);
   }
 
+  /** Waits until the hub has answered every edit so far. What takes the list from the hub must wait for that. */
+  async settled() {
+    await this.#last;
+  }
+
   /**
    * Sends a request once the earlier ones are answered. If one fails, those behind it are dropped, since their places
    * counted on it, and the list goes back to what it was before it.

@@ -20,6 +20,8 @@ import { toast } from "../../ui/toast.js";
 import { favouriteChoice } from "../picks/star.js";
 import { play } from "../playing/rooms.js";
 
+/** @import { Selection } from "../playing/rooms.js" */
+
 /** @typedef {{id: string, name: string, count: number}} Playlist */
 /** @typedef {{title: string, artist?: string, album?: string, duration?: number, id?: string}} PlaylistEntry */
 
@@ -91,7 +93,11 @@ function playlistPage(id) {
     move: (from, to) => api("POST", `${route}/move`, { from, to }),
     remove: (index) => api("DELETE", `${route}/entries`, { positions: [index] }),
   });
-  const selection = () => ({ library: ownLibrary(), ids: [id] });
+  /** @param {Partial<Selection>} how */
+  const playAsEdited = async (how) => {
+    await edits.settled();
+    return play({ library: ownLibrary(), ids: [id], ...how });
+  };
 
   const full = () => {
     /** @type {LongList<PlaylistEntry>} */
@@ -102,7 +108,7 @@ function playlistPage(id) {
         trackRow(entry, {
           lead: h("span.detail.number", {}, index + 1),
           ...(entry.id
-            ? { action: () => play({ ...selection(), startID: `${id}.${entry.id}` }) }
+            ? { action: () => playAsEdited({ startID: `${id}.${entry.id}` }) }
             : { detail: "Not in the shared folders" }),
           controls: [
             iconButton("close", `Remove ${entry.title}`, () => edits.remove(index)),
@@ -111,8 +117,8 @@ function playlistPage(id) {
         }),
     });
     const actions = [
-      button("Play", () => play({ ...selection(), shuffle: false }), { icon: "play", primary: true }),
-      button("Shuffle", () => play({ ...selection(), shuffle: true }), { icon: "shuffle" }),
+      button("Play", () => playAsEdited({ shuffle: false }), { icon: "play", primary: true }),
+      button("Shuffle", () => playAsEdited({ shuffle: true }), { icon: "shuffle" }),
     ];
     return [h("div.actions.toolbar", {}, actions), list.element];
   };
@@ -136,8 +142,8 @@ function playlistPage(id) {
     });
   const more = () =>
     menu(name.value, [
-      { label: "Play next", icon: "next", run: () => play({ ...selection(), when: "next" }) },
-      { label: "Play last", icon: "queue", run: () => play({ ...selection(), when: "last" }) },
+      { label: "Play next", icon: "next", run: () => playAsEdited({ when: "next" }) },
+      { label: "Play last", icon: "queue", run: () => playAsEdited({ when: "last" }) },
       favouriteChoice({ library: ownLibrary() ?? "", id }),
       { label: "Rename", icon: "edit", run: rename },
       { label: "Delete", icon: "trash", run: remove },

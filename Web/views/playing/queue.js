@@ -61,7 +61,7 @@ export function queueView(_query, isPane) {
         {},
         h("span.detail", { hidden: () => !pages.total }, () => counted(pages.total ?? 0, "item")),
         undoButton(id),
-        iconButton("more", "More for the queue", () => queueMenu(id), { hidden: () => !pages.total }),
+        iconButton("more", "More for the queue", () => queueMenu(id, edits), { hidden: () => !pages.total }),
       ),
     );
     const full = () => {
@@ -100,9 +100,13 @@ function undoButton(id) {
   );
 }
 
-/** @param {string} id */
-function queueMenu(id) {
+/**
+ * @param {string} id
+ * @param {ListEdits} edits
+ */
+function queueMenu(id, edits) {
   const clear = async () => {
+    await edits.settled();
     const { offer } = await undoable(id, () => command(id, "queue/clear"));
     if (offer) toast("The queue is cleared", { offer });
   };
@@ -112,6 +116,7 @@ function queueMenu(id) {
       fields: [{ label: "Name" }],
       verb: "Save",
       run: async (name) => {
+        await edits.settled();
         const { count } = await command(id, "queue/save", { name });
         toast(`Saved ${counted(count, "item")} as ${name}`);
       },
