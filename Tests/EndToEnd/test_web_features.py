@@ -6,6 +6,7 @@ import pytest
 from harness import demo_library, library
 from harness.browser import DESKTOP, PHONE, at_size
 from harness.peers import gmediarender
+from harness.players import queued
 from harness.processes import wait_for
 from harness.roku import Roku, known_roku
 from harness.upnp_peers import sonos
@@ -58,10 +59,6 @@ def upload(app, *files):
     chooser.value.set_files(files)
 
 
-def queue_of(hearthcast, device):
-    return [entry["title"] for entry in hearthcast.api("GET", f"/devices/{device}/queue")["entries"]]
-
-
 @at_size(DESKTOP)
 def test_pickers_offer_the_rooms_that_suit_the_media(hearthcast, browsers, media, size):
     app = App(browsers, hearthcast, size)
@@ -76,7 +73,7 @@ def test_pickers_offer_the_rooms_that_suit_the_media(hearthcast, browsers, media
     expect(choice(app, "Den")).to_contain_text("Without the photos")
     app.choose("Den")
     expect(app.page.locator(".toast")).to_have_text("Sent 1 file to Den")
-    assert queue_of(hearthcast, "Den") == ["Song"]
+    assert queued(hearthcast, "-d", "Den") == ["Song"]
 
     # Den is now the room in use. It plays a film's sound, but a photo needs another room.
     tap_in_library(app, "Film")
@@ -86,7 +83,7 @@ def test_pickers_offer_the_rooms_that_suit_the_media(hearthcast, browsers, media
     app.press("Show on TV")
     offers(app, "Kitchen", "Lounge", "Play here")
     app.choose("Kitchen")
-    wait_for(lambda: app.page.title() and queue_of(hearthcast, "Kitchen") == ["Photo"], "the photo")
+    app.wait_for(lambda: queued(hearthcast, "-d", "Kitchen") == ["Photo"], "the photo")
     app.press("Close")
     expect(side.get_by_role("heading", name="Photo")).to_be_visible()
     app.press("Move", within=side)
@@ -167,5 +164,5 @@ def test_each_part_of_the_remote_needs_its_feature(home, hearthcast, browsers, s
         if lacking == "text":
             app.page.keyboard.press("t")
             app.page.keyboard.press("h")
-            wait_for(lambda: app.page.title() and roku.keys(), "the key")
+            app.wait_for(roku.keys, "the key")
     assert roku.keys() == ["Home"]

@@ -8,7 +8,6 @@ from harness import demo_library
 from harness.browser import DESKTOP, PHONE, TABLET, at_size
 from harness.library import film
 from harness.peers import gmediarender, minidlna
-from harness.processes import wait_for
 from harness.web_app import App, drag, serve_demo_library
 from playwright.sync_api import expect
 
@@ -71,8 +70,7 @@ def test_a_playlist_is_made_edited_played_and_deleted(home, hearthcast, browsers
     expect(app.titles("Playlist")).to_have_text([SONGS[index] for index in [1, 2, 0, 3, 4]])
     # The tap comes before the hub has heard of the removal, and plays the list as it is shown all the same.
     app.titles("Playlist").nth(2).click()
-    # Playwright runs the handler only while the page is being asked something.
-    wait_for(lambda: app.page.title() and held, "the removal")
+    app.wait_for(lambda: held, "the removal")
     held.pop().continue_()
     expect(app.page.get_by_label("Now Playing", exact=True).first).to_contain_text(SONGS[0])
     status = hearthcast.api("GET", "/devices/Kitchen/status")

@@ -7,7 +7,7 @@ from harness import demo_library, evening_library
 from harness.browser import DESKTOP, PHONE, at_size
 from harness.evening_library import LONG_ALBUM
 from harness.peers import gmediarender
-from harness.players import queued
+from harness.players import queued, wait_for_status
 from harness.processes import wait_for
 from harness.web_app import App, drag, ids_in, serve_demo_library
 from playwright.sync_api import expect
@@ -52,7 +52,7 @@ def test_names_lead_to_the_pages_of_artists_and_albums(hearthcast, browsers, alb
     app.press("Shuffle")
     theirs = [*demo_library.track_titles("Cedar & Smoke"), *demo_library.track_titles("Field Notes"), "Mile 1"]
     wait_for(lambda: sorted(queued(hearthcast, "-d", "Kitchen")) == sorted(theirs), "their songs")
-    assert hearthcast.json("status", "-d", "Kitchen")["shuffle"]
+    wait_for_status(hearthcast, lambda status: status["shuffle"], "Kitchen")
 
     app.open("queue")
     app.follow(app.link("Cedar & Smoke").first)
@@ -85,7 +85,7 @@ def test_lists_are_sorted_filtered_and_jumped_in_and_results_are_grouped(hearthc
     expect(app.titles("Contents")).to_have_text(["Jam Jar Summer", "Daylight Saving"])
     app.press("Play")
     listed = [*demo_library.track_titles("Jam Jar Summer"), *demo_library.track_titles("Daylight Saving")]
-    wait_for(lambda: app.page.title() and queued(hearthcast, "-d", "Kitchen") == listed, "what is listed")
+    app.wait_for(lambda: queued(hearthcast, "-d", "Kitchen") == listed, "what is listed")
 
     app.tab("Library")
     app.follow(app.link("All Tracks"))
@@ -101,8 +101,8 @@ def test_lists_are_sorted_filtered_and_jumped_in_and_results_are_grouped(hearthc
     expect(app.titles("Contents")).to_have_count(3)
     app.item("Mile 2").click()
     miles = ["Mile 1", "Mile 2", "Mile 3"]
-    wait_for(lambda: app.page.title() and queued(hearthcast, "-d", "Kitchen") == miles, "what is listed")
-    assert hearthcast.json("status", "-d", "Kitchen")["title"] == "Mile 2"
+    app.wait_for(lambda: queued(hearthcast, "-d", "Kitchen") == miles, "what is listed")
+    wait_for_status(hearthcast, lambda status: status["title"] == "Mile 2", "Kitchen")
 
 
 @at_size(PHONE)
@@ -152,8 +152,7 @@ def test_two_drags_before_the_hub_answers_both_count_or_both_go_back(hearthcast,
         app.page.route(re.compile("queue/move"), lambda route: held.append(route), times=1)
         drag(app.page, app.button(f"Move {SONGS[first]}"), 0, 120)
         drag(app.page, app.button(f"Move {SONGS[second]}"), 0, -60)
-        # Playwright runs the handler only while the page is being asked something.
-        wait_for(lambda: app.page.title() and held, "the first move")
+        app.wait_for(lambda: held, "the first move")
 
     drag_twice(1, 4)
     expect(app.titles("Queue")).to_have_text(in_order(0, 2, 3, 4, 1, 5))
@@ -177,7 +176,7 @@ def test_two_drags_before_the_hub_answers_both_count_or_both_go_back(hearthcast,
 def test_removing_and_clearing_are_undone(hearthcast, browsers, albums, size):
     app = open_queue(hearthcast, browsers, albums, size)
     app.press(f"Remove {SONGS[2]}", f"Remove {SONGS[4]}")
-    wait_for(lambda: app.page.title() and queued(hearthcast, "-d", "Kitchen") == in_order(0, 1, 3, 5), "both")
+    app.wait_for(lambda: queued(hearthcast, "-d", "Kitchen") == in_order(0, 1, 3, 5), "both")
     app.press("More for the queue")
     app.choose("Stop and clear")
     expect(app.toast).to_contain_text("The queue is cleared")

@@ -8,6 +8,7 @@ from harness import demo_library, library
 from harness.browser import DESKTOP, PHONE, TABLET, at_size
 from harness.peers import gmediarender
 from harness.player import Site
+from harness.players import queued
 from harness.processes import wait_for
 from harness.upnp_peers import sonos
 from harness.web_app import App, drag, serve_demo_library
@@ -20,14 +21,10 @@ def wait_for_status(hearthcast, device, **wanted):
     wait_for(lambda: wanted.items() <= hearthcast.api("GET", f"/devices/{device}/status").items(), wanted)
 
 
-def queue_of(hearthcast, device):
-    return [entry["title"] for entry in hearthcast.api("GET", f"/devices/{device}/queue")["entries"]]
-
-
 def wait_for_queue(app, device, order):
-    """The page shows an edit before the hub has it. A page with routes sends only while it is being asked something."""
+    """The page shows an edit before the hub has it."""
     titles = [SONGS[index] for index in order]
-    wait_for(lambda: app.page.title() and queue_of(app.hearthcast, device) == titles, titles)
+    app.wait_for(lambda: queued(app.hearthcast, "-d", device) == titles, titles)
 
 
 @pytest.fixture
@@ -90,8 +87,7 @@ def test_arrow_keys_pressed_while_a_move_is_on_its_way_all_count(hearthcast, bro
     app.button(f"Move {SONGS[3]}").focus()
     app.page.keyboard.press("ArrowDown")
     app.page.keyboard.press("ArrowDown")
-    # Playwright runs the handler only while the page is being asked something.
-    wait_for(lambda: app.page.title() and held, "the answer to the drag")
+    app.wait_for(lambda: held, "the answer to the drag")
     route, response = held[0]
     route.fulfill(response=response)
 
@@ -236,7 +232,7 @@ def test_a_phones_files_show_in_a_tab_that_plays_here(home, hearthcast, browsers
     held[0].continue_()
     expect(stage.get_by_role("img", name="Second")).to_be_visible()
     expect(phone.page.get_by_role("progressbar")).to_be_hidden()
-    assert queue_of(hearthcast, "Wall") == ["Été & co", "Second"]
+    assert queued(hearthcast, "-d", "Wall") == ["Été & co", "Second"]
 
     film = library.film(home, "Clip.mp4", "-vf", "loop=30:10", "-pix_fmt", "yuv420p")
     with phone.page.expect_file_chooser() as chooser:

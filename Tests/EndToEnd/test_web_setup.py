@@ -67,7 +67,7 @@ def test_settings_show_the_doctors_findings_and_make_a_token(home, hearthcast, b
     app.close_sheet()
     app.press("Remove Morning")
     app.answer("Remove")
-    wait_for(lambda: app.page.title() and status() == 401, "the token's end")
+    app.wait_for(lambda: status() == 401, "the token's end")
 
 
 @at_size(PHONE)

@@ -25,6 +25,10 @@ class App:
         with self.changing_page():
             self.page.goto(f"{self.hearthcast.url}/#/{address}")
 
+    def wait_for(self, condition, what):
+        """For a page with routes: Playwright handles its requests only while the page is being asked something."""
+        return wait_for(lambda: self.page.title() and condition(), what)
+
     def follow(self, link):
         with self.changing_page():
             link.click()
