@@ -39,6 +39,7 @@ let cLibraries: [Target] = [
     .target(name: "CICU"),
     .target(name: "CProbe", cSettings: [.headerSearchPath("../CLazy")]),
     .target(name: "CScreen", dependencies: ["CGStreamer"], cSettings: [.headerSearchPath("../CLazy")]),
+    .target(name: "CSound", cSettings: [.headerSearchPath("../CLazy")]),
     .target(name: "CSpawn"),
     .target(name: "CTags", linkerSettings: [.linkedLibrary("tag")]),
 ]
@@ -49,7 +50,8 @@ let cLibraries: [Target] = [
 let kitGround = ["HearthBase", "HearthNet", "MediaModel"]
 let ground = kitGround + ["HearthStore"]
 let core = ground + ["HubCore"]
-let features = ["HubControl", "HubLive", "HubLocal"]
+let features = ["HubControl", "HubLive", "HubLocal", "HubRemotes"]
+let household = ["HubRooms", "HubHome"]
 
 let groundModules = [
     module("HearthBase", imports: ["CCrypto", "CICU", "CSystem"]),
@@ -65,11 +67,14 @@ let hubModules = [
     module("MediaLibrary", imports: ground + ["MediaReading", "CLZ4", "CTags"]),
     module("MediaConversion", imports: ground),
     module("Realtime", imports: ground + ["COpus", "CScreen"]),
+    module("SoundEngine", imports: ground + ["COpus", "CSound"]),
     module("HubCore", imports: ground),
     module("HubControl", imports: core + ["MediaConversion", "MediaLibrary", "MediaReading"]),
     module("HubLive", imports: core + ["MediaEngine", "Realtime"]),
-    module("HubLocal", imports: core + ["MediaEngine", "MediaLibrary", "MediaReading"]),
-    module("HubHome", imports: core + ["HubControl", "MediaLibrary"]),
+    module("HubLocal", imports: core + ["MediaEngine", "MediaLibrary", "MediaReading", "SoundEngine"]),
+    module("HubRemotes", imports: core),
+    module("HubRooms", imports: core + ["HubControl", "HubLive", "MediaEngine", "SoundEngine"]),
+    module("HubHome", imports: core + ["HubControl", "HubRemotes", "HubRooms", "MediaLibrary"]),
     module("SimulatorSupport", imports: ["HearthBase", "HearthNet"]),
 ]
 
@@ -86,6 +91,11 @@ let protocolModules = [
 
     module("BeamKit", imports: kitGround),
     module("BeamDriver", imports: core + ["BeamKit", "HubLive"]),
+
+    module("SendspinKit", imports: kitGround),
+    module("SendspinSimulator", imports: kitGround + ["SendspinKit", "SimulatorSupport"]),
+    module("SendspinDriver", imports: core + ["SendspinKit"]),
+    module("SendspinHosting", imports: core + ["SendspinKit", "HubLocal"]),
 ]
 
 @MainActor func names(endingIn endings: String...) -> [String] {
@@ -93,11 +103,11 @@ let protocolModules = [
 }
 
 let topModules: [Target] = [
-    module("Hub", imports: core + features + ["HubHome"] + names(endingIn: "Driver", "Hosting")),
-    module("WebAPI", imports: core + features + ["Hub", "HubHome", "CQREncode"], plugins: ["EmbedWeb"]),
+    module("Hub", imports: core + features + household + names(endingIn: "Driver", "Hosting")),
+    module("WebAPI", imports: core + features + household + ["Hub", "CQREncode"], plugins: ["EmbedWeb"]),
     .executableTarget(
         name: "hearthcast",
-        dependencies: (core + features + ["Hub", "HubHome", "WebAPI", "CMalloc"]).map { .target(name: $0) },
+        dependencies: (core + features + household + ["Hub", "WebAPI", "CMalloc"]).map { .target(name: $0) },
         swiftSettings: settings, plugins: ["CheckImports"]),
     .plugin(name: "CheckImports", capability: .buildTool()),
     .plugin(name: "EmbedWeb", capability: .buildTool()),
@@ -107,7 +117,7 @@ let testing: [Target] = [
     .target(name: "TestSupport", dependencies: ["HearthBase", "HearthNet"], path: "Tests/Support"),
     .target(
         name: "HubTestSupport",
-        dependencies: (core + features + ["Hub", "HubHome", "SimulatorSupport", "TestSupport"]).map {
+        dependencies: (core + features + household + ["Hub", "SimulatorSupport", "TestSupport"]).map {
             .target(name: $0)
         },
         path: "Tests/HubSupport"),
@@ -127,6 +137,7 @@ let testing: [Target] = [
     tests(of: "Realtime"),
     tests(of: "HubCore"),
     tests(of: "HubControl"),
+    tests(of: "HubRemotes"),
     tests(of: "HubHome"),
     tests(of: "HubLive"),
     tests(of: "HubLocal"),
@@ -134,6 +145,7 @@ let testing: [Target] = [
     tests(of: "RokuDriver", with: ["HubTestSupport", "RokuSimulator"]),
     tests(of: "UPnPDriver", with: ["HubTestSupport", "UPnPSimulator", "UPnPHosting"]),
     tests(of: "UPnPHosting"),
+    tests(of: "SendspinDriver", with: ["HubTestSupport", "SendspinSimulator", "UPnPSimulator"]),
     tests(of: "WebAPI"),
     tests(of: "hearthcast"),
     .testTarget(name: "FuzzTests", dependencies: ["Hub", "WebAPI", "TestSupport"]),

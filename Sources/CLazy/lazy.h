@@ -4,10 +4,14 @@
 #include <stdbool.h>
 
 /* Where a version comes from a header, the library must be the one that the program was built against. */
+#define LIB_ALSA "libasound.so.2"
 #define LIB_AVCODEC "libavcodec.so." TEXT(LIBAVCODEC_VERSION_MAJOR)
 #define LIB_AVFORMAT "libavformat.so." TEXT(LIBAVFORMAT_VERSION_MAJOR)
+#define LIB_FLAC "libFLAC.so." TEXT(FLAC_API_VERSION_CURRENT)
 #define LIB_GIO "libgio-2.0.so.0"
 #define LIB_PULSE "libpulse-simple.so.0"
+#define LIB_PULSE_ASYNC "libpulse.so.0"
+#define LIB_SOXR "libsoxr.so.0"
 #define LIB_SRTP "libsrtp2.so.1"
 #define LIB_SSL "libssl.so." TEXT(OPENSSL_SHLIB_VERSION)
 #define LIB_X11 "libX11.so.6"

@@ -6,6 +6,13 @@ package enum Digest {
     package static func sha1(_ bytes: some Sequence<UInt8>) -> [UInt8] { hash(Array(bytes), with: EVP_sha1()) }
     package static func sha256(_ bytes: some Sequence<UInt8>) -> [UInt8] { hash(Array(bytes), with: EVP_sha256()) }
 
+    package static func hmacSHA256(_ bytes: [UInt8], key: [UInt8]) -> [UInt8] {
+        var digest = [UInt8](repeating: 0, count: 32)
+        let result = HMAC(EVP_sha256(), key, Int32(clamping: key.count), bytes, bytes.count, &digest, nil)
+        precondition(result != nil, "libcrypto cannot hash")
+        return digest
+    }
+
     private static func hash(_ bytes: [UInt8], with algorithm: OpaquePointer?) -> [UInt8] {
         var digest = [UInt8](repeating: 0, count: Int(EVP_MAX_MD_SIZE))
         var size: UInt32 = 0
@@ -23,10 +30,18 @@ extension [UInt8] {
         guard let data = Data(base64Encoded: String(text.filter { !$0.isWhitespace })) else { return nil }
         self.init(data)
     }
+
+    /// Base64 with `-` and `_`, and no padding.
+    package init?(base64URL text: String) {
+        let padding = String(repeating: "=", count: (4 - text.utf8.count % 4) % 4)
+        self.init(base64: text.replacing("-", with: "+").replacing("_", with: "/") + padding)
+    }
 }
 
 extension Sequence<UInt8> {
     package var base64: String { Data(self).base64EncodedString() }
+
+    package var base64URL: String { base64.replacing("+", with: "-").replacing("/", with: "_").filter { $0 != "=" } }
 
     /// Two lower-case digits for each byte.
     package var hex: String {

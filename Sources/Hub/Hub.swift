@@ -5,7 +5,11 @@ import HubCore
 import HubHome
 import HubLive
 import HubLocal
+import HubRemotes
+import HubRooms
 import RokuDriver
+import SendspinDriver
+import SendspinHosting
 import UPnPDriver
 import UPnPHosting
 
@@ -23,6 +27,7 @@ package final class Hub: Sendable {
     /// A new protocol is added here.
     package static let drivers: [any DeviceDriver.Type] = [
         RokuDeviceDriver.self, UPnPDeviceDriver.self, BeamDeviceDriver.self, SharedScreenDriver.self,
+        SendspinDeviceDriver.self,
     ]
 
     package static var keys: [any KeyNames.Type] { drivers.compactMap { $0.keys } }
@@ -34,11 +39,13 @@ package final class Hub: Sendable {
     package let core: Core
     package let remotes: Remotes
     package let playback: Playback
+    package let rooms: Rooms
     package let household: Household
     package let listening: Listening
     package let screens: Screens
     package let server: MediaServer
     package let tabs: Tabs
+    package let leaders: any LeaderAccess
     private let host: UPnPHost
 
     package var devices: Devices { core.devices }
@@ -49,13 +56,16 @@ package final class Hub: Sendable {
         remotes = Remotes(core)
         server = try MediaServer(core, options: options.server)
         playback = try Playback(core, library: server.library)
-        household = try Household(
-            core, playback: playback, remotes: remotes, library: server.library, options: options.household)
         listening = Listening(core, playback: playback)
+        rooms = try Rooms(core, playback: playback, outlets: listening.outlets, decoding: options.player.output)
+        household = try Household(
+            core, playback: playback, rooms: rooms, remotes: remotes, library: server.library,
+            options: options.household)
         screens = Screens(core, playback: playback)
         tabs = Tabs(devices: core.devices)
         let player = LocalPlayer(core, options: options.player, stations: playback.stations.changes)
         host = UPnPHost(core, server: server, player: player, playback: playback)
+        leaders = SendspinHost(core, player: player)
         for driver in drivers { core.devices.discovery.register(try driver.init(core)) }
     }
 
@@ -65,9 +75,11 @@ package final class Hub: Sendable {
         devices.discovery.start()
         let services: [String: Supervisor.Service] = [
             "The library": server.run, "Following remotes": remotes.run, "Following players": playback.run,
+            "Keeping groups": rooms.run,
         ]
+        let all = [services, host.services, household.services] + devices.discovery.drivers.map(\.services)
         await withDiscardingTaskGroup { group in
-            for (name, service) in Array(services) + Array(host.services) + Array(household.services) {
+            for (name, service) in all.joined() {
                 group.addTask { await self.core.supervisor.keep(name, service) }
             }
         }
@@ -86,6 +98,14 @@ package final class Hub: Sendable {
         throw Failure.cannot(.inspect, device: "The device")
     }
 
+    /// Pairs with the device that shows this token.
+    package func pair(token: String) async throws -> Device {
+        for case let driver as any TokenPairing in devices.discovery.drivers {
+            return try await driver.pair(token: token)
+        }
+        throw Failure(.unsupported, "No device is paired with by a token.")
+    }
+
     /// Looks for the reasons why nothing is found or heard.
     package func diagnose() async -> [Finding] {
         async let software = SoftwareChecks.run()
@@ -95,6 +115,7 @@ package final class Hub: Sendable {
 
     /// Removes a device and all that is saved of it. One that is still on the network comes back when it is next heard.
     package func forget(_ device: Device) async throws {
+        try await rooms.forget(device)
         if device.records.isEmpty {
             try await playback.forget(device)
         } else {

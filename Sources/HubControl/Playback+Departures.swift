@@ -69,7 +69,10 @@ extension Playback {
         for id in saved { absences[id] = .now }
         while !Task.isCancelled {
             let changes = devices.laterChanges()
-            let online = Dictionary(devices.all.filter(\.isOnline).map { ($0.id, $0.summary.address) }) { $1 }
+            let present = devices.all.filter(\.isOnline)
+            // A group's queue is needed for as long as any of its rooms is there.
+            let online = Dictionary(present.map { ($0.leaderID, $0.summary.address) }) { $1 }
+                .merging(present.map { ($0.id, $0.summary.address) }) { $1 }
             for id in addresses.keys where online[id] == nil { absences[id] = absences[id] ?? .now }
             for id in freed where online[id] != nil { services.core.casts.withhold([], of: id) }
             absences = absences.filter { online[$0.key] == nil }
@@ -117,7 +120,7 @@ extension Playback {
         return true
     }
 
-    private func dropQueue(of id: String) async throws {
+    func dropQueue(of id: String) async throws {
         @Sendable func remove() async throws {
             let files = try await services.store.files(of: id)
             try await services.store.removeQueue(of: id)

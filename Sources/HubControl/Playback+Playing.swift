@@ -62,7 +62,11 @@ extension Playback {
                 .invalid, "A place and a position cannot be negative, and a slide lasts from 1 to 3,600 seconds.")
         }
         // These are looked up outside the player's errors, which would name the wrong device.
-        let device = try await devices.resolve(wanted, as: .player)
+        var device = try await devices.resolve(wanted, as: .player)
+        if options.placement == .replace, let standIn = device.standIn {
+            await standIn.player.retireIfSpare()
+            device = devices[device.id] ?? device
+        }
         let session = try await session(for: device)
         if options.placement == .replace, let link = selection.link, let opener = device.offering(.links),
             opener.hasApp(for: link)
@@ -96,7 +100,7 @@ extension Playback {
             start = first.start
         }
         options.position = options.position ?? start
-        return try await using(device.id) { [options] session, device in
+        return try await commanding(device.id) { [options] session, device in
             unplaced.withLock { $0 = [] }
             let status = try await edit(session, adding: items) { queue, _ in
                 guard (options.index ?? 0) < items.count else {
@@ -134,7 +138,7 @@ extension Playback {
     package func move(from wanted: String?, to target: String) async throws -> PlayerStatus {
         let destination = try await devices.resolve(target, as: .player)
         let (source, report, queue) = try await using(wanted) { session, device in
-            guard device.id != destination.id else {
+            guard device.leaderID != destination.leaderID else {
                 throw Failure(.conflict, "It is playing there already.", hint: "Name the other device.")
             }
             _ = try await session.status()
@@ -154,7 +158,7 @@ extension Playback {
         var options = PlayOptions()
         options.index = report.queueIndex ?? 0
         options.position = report.track?.kind == .radio || report.state == .stopped ? 0 : report.position
-        let status = try await using(destination.id) { [options] session, _ in
+        let status = try await commanding(destination.id) { [options] session, _ in
             let items = try await services.files.copies(of: queue, negotiator: session.link.negotiator())
             return try await edit(session, adding: items) { _, _ in
                 try await replace(in: session, with: items, options)

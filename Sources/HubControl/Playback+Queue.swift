@@ -44,7 +44,7 @@ extension Playback {
     }
 
     private func editOnPlayer(_ wanted: String?, _ change: QueueEdit, version: String?) async throws -> PlayerStatus {
-        try await using(wanted) { session, _ in
+        try await commanding(wanted) { session, _ in
             try await edit(session) { queue, report in
                 if let version, version != report.queueVersion {
                     throw Failure(.conflict, "Its queue has changed meanwhile.", hint: "Look at it again.")
@@ -77,7 +77,7 @@ extension Playback {
     package func setMode(_ wanted: String?, shuffle: Bool?, repeats: RepeatMode?, gapless: Bool?) async throws
         -> PlayerStatus
     {
-        try await using(wanted) { session, device in
+        try await commanding(wanted) { session, device in
             if gapless == true { try device.check(.gapless) }
             return try await session.perform { queue, report in
                 if queue is HubQueue {

@@ -14,7 +14,7 @@ package struct Loudness: Codable, Equatable, Sendable {
 
 extension Playback {
     package func status(_ wanted: String?) async throws -> PlayerStatus {
-        try await using(wanted) { session, _ in try await session.status() }
+        try await commanding(wanted) { session, _ in try await session.status() }
     }
 
     /// The status of every player that is online. One that does not answer is left out.
@@ -30,13 +30,30 @@ extension Playback {
     }
 
     /// Gives the status now and after each change, until cancelled.
-    package func follow(_ wanted: String?, each: @Sendable (PlayerStatus) async throws -> Void) async throws {
-        try await using(wanted) { session, _ in
+    package func follow(_ wanted: String?, each: @escaping @Sendable (PlayerStatus) async throws -> Void) async throws {
+        var room = try await devices.resolve(wanted, as: .player)
+        while true {
+            try await race(
+                { [room] in try await self.followSession(of: room.id, each: each) },
+                { [room] in
+                    for await _ in self.devices.changes() where self.devices[room.id]?.leaderID != room.leaderID {
+                        if self.devices[room.id] != nil { return }
+                    }
+                })
+            guard !Task.isCancelled, let regrouped = devices[room.id] else { return }
+            room = regrouped
+        }
+    }
+
+    private func followSession(of id: String, each: @Sendable (PlayerStatus) async throws -> Void) async throws {
+        try await using(id) { session, room in
             let changes = session.changes()
             var last = try await session.status()
-            try await each(last)
+            try await each(last.heard(in: room))
             await session.startFollowing()
-            for await status in changes where exchange(&last, with: status) != status { try await each(status) }
+            for await status in changes where exchange(&last, with: status) != status {
+                try await each(status.heard(in: room))
+            }
         }
     }
 
@@ -74,7 +91,7 @@ extension Playback {
     }
 
     package func send(_ command: TransportCommand, to wanted: String?) async throws -> PlayerStatus {
-        try await using(wanted) { session, _ in
+        try await commanding(wanted) { session, _ in
             try await session.perform { queue, _ in
                 switch command {
                 case .pause: try await queue.pause()
@@ -91,7 +108,7 @@ extension Playback {
 
     /// Pauses a player if it is playing, and stops one that will not pause, as many will not on a station.
     package func silence(_ wanted: String?) async throws -> PlayerStatus {
-        try await using(wanted) { session, _ in
+        try await commanding(wanted) { session, _ in
             try await session.perform { queue, report in
                 guard report.isMoving else { return }
                 do { try await queue.pause() } catch let refusal as Failure where !refusal.isAboutConnection {
@@ -108,7 +125,7 @@ extension Playback {
         guard (position == nil) != (offset == nil), isInRange else {
             throw Failure(.invalid, "Give either a position or an offset, in seconds.")
         }
-        return try await using(wanted) { session, _ in
+        return try await commanding(wanted) { session, _ in
             try await session.perform { queue, report in
                 guard report.track?.kind != .radio else {
                     throw Failure(.conflict, "A radio station cannot be sought.", hint: "It is live.")

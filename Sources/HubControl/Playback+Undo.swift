@@ -9,14 +9,15 @@ extension Playback {
 
     /// - Parameter step: The one that the caller was offered. If another has come since, nothing is undone.
     package func undo(_ wanted: String?, step: Int? = nil) async throws -> PlayerStatus {
-        try await using(wanted) { session, device in
-            guard let latest = try services.store.latestUndo(of: device.id),
+        try await commanding(wanted) { session, device in
+            guard let latest = try services.store.latestUndo(of: device.leaderID),
                 let (undo, former) = try await services.store.undo(latest.step)
             else { throw Failure(.conflict, "There is nothing to undo.") }
             let items = try await services.files.copies(
                 of: former, formerFiles: undo.files, negotiator: session.link.negotiator())
             return try await edit(session, adding: items) { queue, _ in
-                guard step == nil || step == latest.step, try services.store.latestUndo(of: device.id) == latest else {
+                guard step == nil || step == latest.step, try services.store.latestUndo(of: device.leaderID) == latest
+                else {
                     throw Failure(.conflict, "Its queue has changed meanwhile.", hint: "Look at it again.")
                 }
                 if let path = items.first?.ref.path, items.allSatisfy({ $0.ref.path != nil && $0.form.size == nil }) {

@@ -7,7 +7,6 @@ import Synchronization
 package final class Playback: Sendable {
     package let libraries: Libraries
     package let stations: Stations
-    package let rooms: Rooms
     package let uploads: Uploads
     let services: PlaybackServices
     let sessions = Mutex<[String: PlayerSession]>([:])
@@ -19,11 +18,12 @@ package final class Playback: Sendable {
         uploads = Uploads(folder: core.options.folders.cache + "/uploads", casts: core.casts)
         stations = Stations(
             store: core.store, events: core.events, sources: services.sources, artwork: services.artwork)
-        rooms = Rooms(core: core, volumeTurns: services.volumeTurns)
     }
 
     package var artwork: Artwork { services.artwork }
     package var viewings: Viewings { services.store.viewings }
+    /// Changes of one device's loudness take turns under its id.
+    package var volumeTurns: KeyedLock { services.volumeTurns }
     var devices: Devices { services.core.devices }
 
     /// Takes up the queues that were playing when the hub last ran, and keeps each session with its device.
@@ -69,7 +69,11 @@ package final class Playback: Sendable {
         }
     }
 
-    func session(for device: Device) async throws -> PlayerSession {
+    /// The session that plays in a room: its own, or that of its group's leader.
+    func session(for room: Device) async throws -> PlayerSession {
+        guard let device = room.leaderID == room.id ? room : devices[room.leaderID] else {
+            throw Failure(.conflict, "Its group is changing its leader.", hint: "Try again.")
+        }
         let player = try device.require(.play)
         services.core.casts.withhold([], of: device.id)
         let session = sessions.withLock { sessions in
@@ -81,10 +85,17 @@ package final class Playback: Sendable {
         return session
     }
 
-    /// Runs `work` with the session of the player that the user means. Errors name the player.
+    /// Runs `work` with the session of the player that the user means, and that player. Errors name it.
     func using<Value>(_ wanted: String?, _ work: (PlayerSession, Device) async throws -> Value) async throws -> Value {
         try await devices.using(wanted, as: .player) { device in
             try await work(session(for: device), device)
         }
+    }
+
+    /// The same for work that ends in a status, which is given as that player's.
+    func commanding(_ wanted: String?, _ work: (PlayerSession, Device) async throws -> PlayerStatus) async throws
+        -> PlayerStatus
+    {
+        try await using(wanted) { session, device in await (try work(session, device)).heard(in: device) }
     }
 }

@@ -2,6 +2,7 @@ import Glibc
 import HearthBase
 import HearthNet
 import HearthStore
+import MediaModel
 
 /// What every feature and driver shares: saved state, the network, the devices on it, and the ways out to browsers and players.
 package final class Core: Sendable {
@@ -16,6 +17,7 @@ package final class Core: Sendable {
         package var isServing = false
         /// How long a player may be gone before its conversions and files are freed. A page reloads, and a TV restarts.
         package var departureGrace = Duration.seconds(60)
+        package var soundClock: any SoundClock = MonotonicClock()
 
         package init() {}
     }
@@ -25,7 +27,8 @@ package final class Core: Sendable {
 
     /// Gains a step with each release that changes any table or saved record, so that an older version refuses the file
     /// before it has changed anything.
-    private static let format = Schema(component: "format", migrations: ["1": "", "2": "", "3": "", "4": "", "5": ""])
+    private static let format = Schema(
+        component: "format", migrations: ["1": "", "2": "", "3": "", "4": "", "5": "", "6": ""])
 
     package let options: Options
     package let store: Store

@@ -38,7 +38,16 @@ package struct Settings: Sendable {
 
     /// A UUID that is made once for `key` and then stays the same, as a UDN must.
     package func lastingUUID(for key: String) throws -> String {
-        let fresh = UUID().uuidString.lowercased()
+        try lastingValue(for: key, or: UUID().uuidString.lowercased())
+    }
+
+    /// The same for 32 random bytes.
+    package func lastingSecret(for key: String) throws -> [UInt8] {
+        try [UInt8](base64: lastingValue(for: key, or: [UInt8].random(count: 32).base64)) ?? []
+    }
+
+    private func lastingValue(for key: String, or fresh: String) throws -> String {
+        if let known = try value(for: key) { return known }
         try store.write { try $0.run("INSERT OR IGNORE INTO setting VALUES (?, ?)", key, fresh) }
         return try value(for: key) ?? fresh
     }

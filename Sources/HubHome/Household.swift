@@ -2,6 +2,8 @@ import HearthBase
 import HearthStore
 import HubControl
 import HubCore
+import HubRemotes
+import HubRooms
 import MediaLibrary
 import MediaModel
 
@@ -34,14 +36,16 @@ package final class Household: Sendable {
     private let core: Core
     private let playback: Playback
 
-    package init(_ core: Core, playback: Playback, remotes: Remotes, library: Library, options: Options) throws {
+    package init(_ core: Core, playback: Playback, rooms: Rooms, remotes: Remotes, library: Library, options: Options)
+        throws
+    {
         try core.store.migrate(Self.schema)
         self.core = core
         self.playback = playback
         watching = Watching(core: core, playback: playback, library: library)
         radio = RadioDirectory(mirror: options.radioDirectory, artwork: playback.artwork, stations: playback.stations)
         jukebox = Jukebox(core: core, playback: playback, watching: watching, radio: radio)
-        sleep = SleepTimers(core: core, playback: playback, watching: watching)
+        sleep = SleepTimers(core: core, playback: playback, rooms: rooms, watching: watching)
         alarms = Alarms(core: core, bell: Bell(core: core, remotes: remotes, jukebox: jukebox, sleep: sleep))
     }
 

@@ -2,6 +2,7 @@ import HearthBase
 import HearthNet
 import HubCore
 import MediaEngine
+import SoundEngine
 
 /// What the hub needs of this machine but loads only on use, so that its lack shows late.
 package enum SoftwareChecks {
@@ -35,10 +36,12 @@ package enum SoftwareChecks {
             missing.append(("libvips-tools", "converting photos, and their thumbnails"))
         }
         missing += ScreenLibraries.missingLibraries().map { ($0, "screen sharing") }
+        missing += SoundLibraries.missingLibraries().map { ($0, "playing rooms in sync") }
         guard !missing.isEmpty else {
             return [
                 Finding(
-                    "software", .ok, "GStreamer's plugins, ffmpeg, libvips and the screen's libraries are installed.")
+                    "software", .ok,
+                    "GStreamer's plugins, ffmpeg, libvips and the libraries for screens and sound are installed.")
             ]
         }
         return missing.map {

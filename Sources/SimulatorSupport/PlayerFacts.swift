@@ -13,6 +13,8 @@ package struct PlayerFacts: Equatable, Sendable {
     package var length: Double?
     /// The first bytes that it got from `url`.
     package var fetched: [UInt8] = []
+    /// For a player that is sent samples, and fetches nothing: the one that it is playing.
+    package var heard: Int16?
     /// What it will go on to by itself.
     package var nextURL: String?
     /// The titles in its own queue.

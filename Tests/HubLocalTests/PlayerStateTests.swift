@@ -77,7 +77,7 @@ extension PlayerState {
     @Test func aBrokenSoundDeviceSkipsNothing() throws {
         var state = try PlayerState(tracks: 3)
         try state.play()
-        #expect(state.tell(.failed(Speaker.missing)) == ["stop"])
+        #expect(state.tell(.failed(AudioDevice.missing)) == ["stop"])
         #expect(state.settings.currentID == 1)
     }
 

@@ -2,6 +2,7 @@ import HearthBase
 import HearthNet
 import Hub
 import HubCore
+import MediaModel
 import TestSupport
 
 /// Runs `body` with a hub in this process. A test that calls it needs the trait `sealedNetwork`.
@@ -12,7 +13,7 @@ import TestSupport
 @discardableResult
 package func withHub<Value>(
     state: TemporaryFolder? = nil, isServing: Bool = true, drivers: [any DeviceDriver.Type] = Hub.drivers,
-    departureGrace: Duration = Core.Options().departureGrace,
+    departureGrace: Duration = Core.Options().departureGrace, soundClock: any SoundClock = MonotonicClock(),
     _ body: (Hub) async throws -> Value
 ) async throws -> Value {
     let folder = try state ?? TemporaryFolder()
@@ -22,6 +23,7 @@ package func withHub<Value>(
     options.core.isServing = isServing
     options.core.mediaPort = isServing ? MediaPort.usual : 0
     options.core.departureGrace = departureGrace
+    options.core.soundClock = soundClock
     options.player.isEnabled = false
     let hub = try Hub(options, drivers: drivers)
     do {

@@ -12,10 +12,12 @@ package final class TestMedia: Sendable {
         package let path: String
         /// What a simulated player keeps of it when it fetches it.
         package let head: [UInt8]
+        /// Every sample of a song.
+        package var level: Int16?
     }
 
     package static let artist = "<Cat> & Mouse"
-    private static let sampleRate = 8_000
+    package static let sampleRate = 8_000
     /// What ffmpeg has made, by its arguments.
     private static let made = Mutex<[[String]: [UInt8]]>([:])
 
@@ -23,7 +25,7 @@ package final class TestMedia: Sendable {
 
     package init() throws { folder = try TemporaryFolder() }
 
-    /// Silence as WAV. Its tags come first, so that its first bytes tell it from any other.
+    /// One steady level as WAV. That and its first bytes, which hold its tags, tell it from any other.
     package func song(_ title: String, seconds: Double = 100) throws -> File {
         func chunk(_ name: String, _ body: [UInt8]) -> [UInt8] {
             let size = (0..<4).map { UInt8(truncatingIfNeeded: body.count >> ($0 * 8)) }
@@ -31,9 +33,13 @@ package final class TestMedia: Sendable {
         }
         let tags = chunk("INAM", Array(title.utf8) + [0]) + chunk("IART", Array(Self.artist.utf8) + [0])
         let format = WaveHeader.bytes(sampleRate: Self.sampleRate, channels: 1, length: nil)[8..<36]
-        let samples = [UInt8](repeating: 0, count: Int(seconds * Double(Self.sampleRate)) * 2)
+        let level = Int16(UInt16(bigEndianBytes: Digest.sha1(title.utf8).prefix(2)) >> 2) + 1
+        let samples = [Int16](repeating: level, count: Int(seconds * Double(Self.sampleRate))).withUnsafeBytes(
+            Array.init)
         let body = Array(format) + chunk("LIST", Array("INFO".utf8) + tags) + chunk("data", samples)
-        return try write(title + ".wav", chunk("RIFF", body))
+        var file = try write(title + ".wav", chunk("RIFF", body))
+        file.level = level
+        return file
     }
 
     package func songs(_ titles: String..., seconds: Double = 100) throws -> [File] {

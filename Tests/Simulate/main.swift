@@ -6,7 +6,9 @@
 import Glibc
 import HearthBase
 import HearthNet
+import MediaModel
 import RokuSimulator
+import SendspinSimulator
 import SimulatorSupport
 import UPnPSimulator
 
@@ -15,6 +17,14 @@ let kinds: [String: (NetworkInterface, [String]) throws -> any Simulator] = [
     "tv": { try SimulatedTV(habits: $1, on: $0) },
     "sonos": { try SimulatedSonos(rooms: $1) },
     "songcast": { try SimulatedSongcast(name: $1.first ?? "Linn", on: $0) },
+    "sendspin": { interface, arguments in
+        var options = SimulatedSpeaker.Options()
+        options.name = arguments.first ?? options.name
+        options.leadTime = 50
+        let codec = arguments.dropFirst().first.flatMap(SoundFormat.Codec.init) ?? .pcm
+        options.formats = [SoundFormat(codec, rate: 48_000, channels: 2, bits: 16) ?? .live]
+        return try SimulatedSpeaker(options, at: interface.address)
+    },
     "mdns": { ScriptedMDNS(host: $1.first ?? "scripted") },
     "roku": { interface, arguments in
         var model = RokuModel()

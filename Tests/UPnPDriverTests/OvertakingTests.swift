@@ -43,7 +43,7 @@ import UPnPSimulator
             rig.enter(.slow)
             await Array(0..<10).concurrentForEach(width: 10) { _ in
                 await #expect(throws: Never.self) {
-                    try await hub.playback.rooms.volume(player.id, level: nil, change: 2)
+                    try await hub.rooms.volume(player.id, level: nil, change: 2)
                 }
             }
             #expect(try rig.facts().volume == 40)

@@ -15,7 +15,7 @@ import UPnPSimulator
                 try await eventually("both are found") {
                     Set(hub.devices.all.filter(\.isOnline).map(\.name)).isSuperset(of: ["Lounge", "Porch"])
                 }
-                let rooms = hub.playback.rooms
+                let rooms = hub.rooms
                 #expect(names(in: try await rooms.join("porch", leader: "lounge")) == [["Lounge", "Porch"]])
                 let sender: JSON = "ohz://239.255.255.250:51972/Lounge"
                 #expect(porch.obey("state", "") == ["sender": sender, "following": true, "volume": .number(10)])

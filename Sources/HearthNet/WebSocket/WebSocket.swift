@@ -15,6 +15,7 @@ package actor WebSocket {
     private let framer: WebSocketFramer
     private let writing = AsyncLock()
     private var received: ArraySlice<Message> = []
+    private var lastHeard = ContinuousClock.now
 
     init(_ stream: any ByteStream, role: WebSocketFramer.Role, limit: Int) throws {
         self.stream = stream
@@ -25,10 +26,26 @@ package actor WebSocket {
 
     package func send(binary bytes: [UInt8]) async throws { try await send(message: .binary(bytes)) }
 
-    package func send(message: Message) async throws {
+    package func send(message: Message) async throws { try await send(messages: [message]) }
+
+    /// They leave in one write.
+    package func send(messages: [Message]) async throws {
         try Task.checkCancellation()
-        try framer.queue(message)
+        for message in messages { try framer.queue(message) }
         try await flush()
+    }
+
+    /// Pings the peer while it says nothing, and throws once it has said nothing for `patience`. Another task must be
+    /// receiving meanwhile.
+    package func keepAlive(patience: Duration) async throws {
+        while true {
+            try await Task.sleep(for: patience / 4)
+            let silence = lastHeard.duration(to: .now)
+            guard silence < patience else { throw Failure(.timeout, "It has stopped answering.") }
+            guard silence >= patience / 4 else { continue }
+            try framer.queuePing()
+            try await withDeadline(patience - silence, waitingFor: "It") { try await self.flush() }
+        }
     }
 
     /// The next text message, passing over binary ones. Nil as for `receiveMessage`.
@@ -43,6 +60,7 @@ package actor WebSocket {
     package func receiveMessage() async throws -> Message? {
         while received.isEmpty {
             guard framer.isOpen, let bytes = try await stream.read() else { return nil }
+            lastHeard = .now
             received = framer.receive(bytes)[...]
             if framer.hasOutput { try await flush() }
         }

@@ -40,6 +40,8 @@ final class WebSocketFramer {
         }
     }
 
+    func queuePing() throws { try queue([], opcode: UInt8(WSLAY_PING.rawValue)) }
+
     private func queue(_ payload: [UInt8], opcode: UInt8) throws {
         let status = payload.withUnsafeBufferPointer { bytes in
             var message = wslay_event_msg(opcode: opcode, msg: bytes.baseAddress, msg_length: bytes.count)

@@ -3,15 +3,17 @@ import HearthBase
 /// The HTTP exchange that opens a WebSocket (RFC 6455, section 4), which wslay leaves to its user.
 extension WebSocket {
     /// Room for a picture in Base64.
-    static let largestMessage = 4 << 20
+    package static let largestMessage = 4 << 20
 
     /// Throws `.unsupported` if a server answers there but offers no WebSocket.
+    ///
+    /// - Parameter limit: A longer message from the peer ends the connection.
     package static func connect(
-        to endpoint: Endpoint, path: String, subprotocol: String? = nil, timeout: Duration
+        to endpoint: Endpoint, path: String, subprotocol: String? = nil, limit: Int = largestMessage, timeout: Duration
     ) async throws -> WebSocket {
         try await withDeadline(timeout, waitingFor: "\(endpoint)") {
             let stream = try await SocketStream.connect(to: endpoint)
-            return try await open(on: stream, host: "\(endpoint)", path: path, subprotocol: subprotocol)
+            return try await open(on: stream, host: "\(endpoint)", path: path, subprotocol: subprotocol, limit: limit)
         }
     }
 
@@ -22,12 +24,12 @@ extension WebSocket {
         over stream: any ByteStream, host: String, path: String, subprotocol: String? = nil, timeout: Duration
     ) async throws -> WebSocket {
         try await withDeadline(timeout, waitingFor: host) {
-            try await open(on: stream, host: host, path: path, subprotocol: subprotocol)
+            try await open(on: stream, host: host, path: path, subprotocol: subprotocol, limit: largestMessage)
         }
     }
 
     private static func open(
-        on stream: any ByteStream, host: String, path: String, subprotocol: String?
+        on stream: any ByteStream, host: String, path: String, subprotocol: String?, limit: Int
     ) async throws -> WebSocket {
         let key = [UInt8].random(count: 16).base64
         var lines = [
@@ -43,7 +45,7 @@ extension WebSocket {
             guard isAcceptance(head ?? [], of: key) else {
                 throw Failure(.unsupported, "\(host) offers no WebSocket at \(path).")
             }
-            return try WebSocket(stream, role: .client, limit: Self.largestMessage)
+            return try WebSocket(stream, role: .client, limit: limit)
         } catch {
             stream.close()
             throw error

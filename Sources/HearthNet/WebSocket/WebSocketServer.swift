@@ -5,7 +5,8 @@ extension HTTPResponse {
     ///
     /// - Parameter subprotocol: One that the client must offer, if the protocol has one.
     package static func webSocket(
-        for request: HTTPRequest, subprotocol: String? = nil, talk: @escaping @Sendable (WebSocket) async -> Void
+        for request: HTTPRequest, subprotocol: String? = nil, limit: Int = WebSocket.largestMessage,
+        talk: @escaping @Sendable (WebSocket) async -> Void
     ) -> HTTPResponse {
         let offered = request.headers["Sec-WebSocket-Protocol"]?.split(separator: ",").map(\.trimmed) ?? []
         let isVersion13 =
@@ -21,7 +22,7 @@ extension HTTPResponse {
             101, headers: headers,
             body: .upgrade { stream in
                 do {
-                    let socket = try WebSocket(stream, role: .server, limit: WebSocket.largestMessage)
+                    let socket = try WebSocket(stream, role: .server, limit: limit)
                     await talk(socket)
                     await socket.close()
                 } catch {

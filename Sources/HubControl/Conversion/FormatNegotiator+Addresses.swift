@@ -52,7 +52,7 @@ extension FormatNegotiator {
                 ? try services.streams.path(for: .init(source: artwork), fileExtension: "jpg") : nil
             given.artwork = try await absolute(relayed ?? artwork)
         }
-        return Cue(entry: entry, track: given, needsHub: given.url != track.url)
+        return Cue(entry: entry, track: given, needsHub: isDecodedByHub || given.url != track.url)
     }
 
     /// Where a stream of unknown length begins: the hub seeks in one by starting another. Nil for any other.

@@ -24,6 +24,7 @@ struct FormatNegotiator: Sendable {
     let lessons: Lessons?
     /// Whether the player must be able to seek by itself, as one with its own queue must.
     let needsOwnSeeking: Bool
+    var isDecodedByHub = false
 
     /// - Parameters:
     ///   - start: Where the playing should begin. The cue tells whether the player must still be wound there.

@@ -54,9 +54,10 @@ extension HubQueue {
     }
 
     private func give(_ preferred: Cue, of item: MediaItem, _ negotiator: FormatNegotiator) async throws {
-        let cue = try await preferred.offer(to: { [link] in try await link.player.play($0.track) }) {
+        var cue = try await preferred.offer(to: link.play) {
             try await negotiator.cue(saferThan: $0, for: item, wasRefused: true)
         }
+        if link.player is any WindingPlayer { cue.needsWinding = false }
         negotiator.lessons?.learn(from: cue)
         let former = watch
         watch = TrackWatch(cue, at: now(), slideSeconds: state.progress.slideSeconds, following: former)
@@ -139,8 +140,11 @@ extension HubQueue {
             } catch {
                 let failure = Failure(error)
                 // The silence may be the source's, and then the next entry can still be played.
-                let isAway =
-                    failure.isAboutConnection ? await attempt("Asking the player", link.player.report) == nil : false
+                var isAway = failure.isAboutConnection
+                // A group always answers, and fails to start only for want of its rooms.
+                if isAway, !(link.player is any GroupPlayer) {
+                    isAway = await attempt("Asking the player", link.player.report) == nil
+                }
                 guard !isAway, !Task.isCancelled else { throw error }
                 candidate = skip(id, because: failure.withCommandHint.description)
             }

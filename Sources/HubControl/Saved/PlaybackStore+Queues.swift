@@ -10,6 +10,7 @@ extension PlaybackStore {
     private static let mostEdits = 1_000
     /// More entries than this are written and removed off Swift's pool.
     private static let fewEntries = 100
+    private static let queueTables = ["queues", "queue_orders", "queue_edits", "queue_entries"]
 
     /// The players that were on a queue of the hub's when it was last saved.
     func playersInUse() throws -> [String] {
@@ -115,10 +116,22 @@ extension PlaybackStore {
         try await offload { QueueEntries(try decode(store.read { try Self.entries(of: player, in: $0) })).files }
     }
 
+    /// Gives one player's queue, and what can be undone of it, to another that has none.
+    func moveQueue(of player: String, to heir: String) async throws {
+        try await offload {
+            try store.write { db in
+                for table in Self.queueTables { try db.run("DELETE FROM \(table) WHERE player = ?", heir) }
+                for table in Self.queueTables + ["undo_steps"] {
+                    try db.run("UPDATE \(table) SET player = ? WHERE player = ?", heir, player)
+                }
+            }
+        }
+    }
+
     func removeQueue(of player: String) async throws {
         try await offload {
             try store.write { db in
-                for table in ["queues", "queue_orders", "queue_edits", "queue_entries"] {
+                for table in Self.queueTables {
                     try db.run("DELETE FROM \(table) WHERE player = ?", player)
                 }
                 try Self.removeUndo(of: player, in: db)

@@ -42,7 +42,7 @@ struct PlaybackServices: Sendable {
                 FormatNegotiator(
                     profile: await player.profile(), hubOrigin: origin, services: self, libraries: core.libraryOrigins,
                     lessons: Lessons(of: player.record, settings: core.settings),
-                    needsOwnSeeking: player.offering(.queue) != nil)
+                    needsOwnSeeking: player.offering(.queue) != nil, isDecodedByHub: player is any GroupPlayer)
             },
             originals: { tracks in
                 let libraries = core.libraryOrigins

@@ -16,6 +16,13 @@ struct PlayerLink: Sendable {
 
     var canSeek: Bool { player.offering(.seek) != nil }
 
+    @Sendable func play(_ cue: Cue) async throws {
+        guard cue.needsWinding, let winder = player as? any WindingPlayer else {
+            return try await player.play(cue.track)
+        }
+        try await winder.play(cue.track, from: cue.start)
+    }
+
     func pause() async throws {
         try await player.pause()
         await settle { $0.state != .playing }
@@ -74,7 +81,7 @@ struct PlayerLink: Sendable {
 }
 
 /// Asks a device until its answer is the outcome of a command, and returns the last answer. Nil if it fails to answer.
-func settled<Value>(
+package func settled<Value>(
     _ ask: () async throws -> Value, within limit: Duration = .milliseconds(1500), isOutcome: (Value) -> Bool
 ) async -> Value? {
     let deadline = ContinuousClock.now + limit
@@ -82,8 +89,4 @@ func settled<Value>(
         guard !isOutcome(answer), .now < deadline, await nap(for: .milliseconds(50)) else { return answer }
     }
     return nil
-}
-
-extension PlayerReport {
-    var isMoving: Bool { state == .playing || state == .buffering }
 }

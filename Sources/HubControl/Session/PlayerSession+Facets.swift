@@ -4,7 +4,7 @@ import MediaModel
 
 /// Chooses which of a device's facets plays: the best that has the features for what is to be played.
 extension PlayerSession {
-    private var hasChoiceOfPlayers: Bool { device.facets.count { $0.record.features.contains(.play) } > 1 }
+    private var hasChoiceOfPlayers: Bool { device.facets(for: .play).count { $0.record.features.contains(.play) } > 1 }
 
     /// Turns to the facet that suits a new queue of these items, and returns who is to keep that queue.
     func queue(for items: [MediaItem]) async throws -> any PlayerQueue {
@@ -20,9 +20,12 @@ extension PlayerSession {
     }
 
     /// Takes up a device's latest facets. Under `serve`, this also starts following it.
-    func attach(_ device: Device) async throws {
-        self.device = device
-        let current = device.facets.first { $0.record.id == link.player.record.id }?.offering(.play)
+    func attach(_ given: Device) async throws {
+        device = given
+        // It may have joined or left a group since the caller looked.
+        device.standIn = services.core.devices[given.id]?.standIn
+        guard device.leaderID == device.id else { return }
+        let current = device.facets(for: .play).first { $0.record.id == link.player.record.id }?.offering(.play)
         // With a choice of facets, it is made at the next look.
         await connect(to: try hasChoiceOfPlayers ? current ?? device.require(.play) : device.require(.play))
         if services.isServing { startFollowing() }
@@ -68,20 +71,11 @@ extension PlayerSession {
             await attempt("Asking \(device.name)") { try await look(inFull: false) }
             let needed: Set<Feature> = [.live, Feature(playing: item.info.kind)]
             let player = try device.player(preferring: needed)
-            let negotiator = await services.link(to: player, of: device).negotiator()
-            guard let preferred = try await negotiator.cue(forLive: item) else {
-                throw Failure(
-                    .unsupported, "It takes live sound in no form that the hub sends.", hint: "Choose another player.")
-            }
+            let offer = try await LiveOffer(item, by: services.link(to: player, of: device))
             let leftover = await hubQueue.standAside()
             liveNeeds = needed
             await turn(to: player)
-            var refusedTypes: Set<String> = []
-            let cue = try await preferred.offer(to: { try await player.play($0.track) }) { refused in
-                refusedTypes.insert(MIMEType.canonical(refused.track.mimeType ?? ""))
-                return try await negotiator.cue(forLive: item, refusedTypes: refusedTypes)
-            }
-            return Interruption(url: cue.track.url, leftover: leftover, player: player, session: self)
+            return Interruption(url: try await offer.play(), leftover: leftover, player: player, session: self)
         }
     }
 

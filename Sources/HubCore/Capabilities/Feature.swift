@@ -5,7 +5,7 @@ import MediaModel
 package enum Feature: String, Codable, CaseIterable, Sendable {
     // A player's
     case play, audio, video, photos, live, seek, gapless, queue, links
-    case volume, group, groupVolume, sources
+    case volume, group, groupVolume, sources, sync
     // A remote's
     case keys, text, power, apps, channels, state, listen
     // A library's, a shared screen's, and any device's
@@ -27,6 +27,7 @@ package enum Feature: String, Codable, CaseIterable, Sendable {
         case .group: "be grouped"
         case .groupVolume: "set the volume of a whole group"
         case .sources: "switch sources or stand by"
+        case .sync: "be told when to play each sample"
         case .keys: "act as a remote"
         case .text: "take typed text"
         case .power: "be switched on or off"

@@ -19,6 +19,11 @@ package protocol SeekingPlayer: Player {
     func seek(to seconds: Double) async throws
 }
 
+/// A player that can begin a track in its middle.
+package protocol WindingPlayer: SeekingPlayer {
+    func play(_ track: Track, from seconds: Double) async throws
+}
+
 /// A player that goes on to a track that it was told of beforehand, without a gap. A `QueueKeeper` has the feature
 /// without this.
 package protocol GaplessPlayer: Player {

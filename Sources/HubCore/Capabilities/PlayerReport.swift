@@ -51,6 +51,8 @@ package struct PlayerReport: Equatable, Sendable {
     /// For a `Room`: anything that differs after it has joined or left a group.
     package var group: String?
 
+    package var isMoving: Bool { state == .playing || state == .buffering }
+
     package init(state: PlaybackState, track: Track? = nil, position: Double? = nil) {
         self.state = state
         self.track = track

@@ -1,3 +1,6 @@
+import HearthBase
+import MediaModel
+
 /// The capability to play in step with other rooms of the same make.
 package protocol Room: Facet {
     /// Where the room stands among the others.
@@ -49,18 +52,31 @@ package struct SourceList: Codable, Equatable, Sendable {
 }
 
 /// Rooms that play in step. One that plays alone is a group of one.
-package struct RoomGroup: Codable, Sendable {
-    package struct Member: Codable, Sendable {
+package struct RoomGroup: Codable, Equatable, Sendable {
+    /// How closely a room keeps time with the others.
+    package enum Sync: String, Codable, CaseIterable, Sendable { case exact, near }
+
+    package struct Member: Codable, Equatable, Sendable {
         package let id: String
         package let name: String
+        package var sync: Sync
+        /// How many milliseconds later than the others it is made to play.
+        package var delay = 0
+        package var side = Side.both
+        /// Why it is not playing along just now.
+        @Nullable package var problem: String?
 
-        package init(_ device: Device) {
-            id = device.id
-            name = device.name
+        package init(id: String, name: String, sync: Sync) {
+            self.id = id
+            self.name = name
+            self.sync = sync
         }
     }
 
-    /// Rooms can be grouped only with those of the same family.
+    /// The `family` of a group that the hub plays to, and of a room that has no grouping of its own.
+    package static let hubFamily = "hub"
+
+    /// Rooms of one family are grouped by their own means, and all others by the hub.
     package let family: String
     /// The leader first.
     package let members: [Member]

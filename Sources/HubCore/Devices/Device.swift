@@ -8,14 +8,27 @@ package struct Device: Sendable {
     package let facets: [any Facet]
     /// Every facet that it is known to have, highest rank first.
     package let records: [FacetRecord]
+    package var standIn: StandIn?
 
     package var id: String { summary.id }
     package var name: String { summary.name }
     package var isOnline: Bool { summary.online }
 
+    /// The device whose queue it plays.
+    package var leaderID: String { standIn?.leaderID ?? id }
+
+    /// The device as it is by itself, in no group.
+    package var alone: Device { Device(summary: summary, facets: facets, records: records) }
+
+    /// The facets that are asked for a feature.
+    package func facets(for feature: Feature) -> [any Facet] {
+        guard let standIn, StandIn.replaced.contains(feature) else { return facets }
+        return [standIn.player]
+    }
+
     /// The highest-ranked facet that has a capability, as in `offering(.volume)`.
     package func offering<Interface>(_ capability: Capability<Interface>) -> Interface? {
-        for facet in facets where !facet.record.needsPairing {
+        for facet in facets(for: capability.feature) where !facet.record.needsPairing {
             if let capable = facet.offering(capability) { return capable }
         }
         return nil
@@ -29,7 +42,7 @@ package struct Device: Sendable {
 
     /// The highest-ranked player that has all of `features` or, if none has, the highest-ranked of all.
     package func player(preferring features: Set<Feature>) throws(Failure) -> any Player {
-        let able = facets.first {
+        let able = facets(for: .play).first {
             !$0.record.needsPairing && $0.record.features.isSuperset(of: features.union([.play]))
         }
         if let player = able?.offering(.play) { return player }
@@ -38,11 +51,12 @@ package struct Device: Sendable {
 
     /// Throws unless some facet that can be used now declares `feature`.
     package func check(_ feature: Feature) throws(Failure) {
-        let isAble = facets.contains { !$0.record.needsPairing && $0.record.features.contains(feature) }
+        let isAble = facets(for: feature).contains { !$0.record.needsPairing && $0.record.features.contains(feature) }
         guard isAble else { throw refusal(of: feature) }
     }
 
     private func refusal(of feature: Feature) -> Failure {
+        let facets = facets(for: feature)
         if facets.contains(where: { $0.record.needsPairing && $0.record.features.contains(feature) }) {
             return Failure(.forbidden, "\(name) cannot \(feature.deed) until it is paired with the hub.")
         }

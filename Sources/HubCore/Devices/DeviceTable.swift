@@ -22,6 +22,7 @@ struct DeviceTable {
     private var byHardware: [String: Set<String>] = [:]
     private var byAddress: [String: Set<String>] = [:]
     var defaultID: String? { didSet { listing = nil } }
+    var standIn: Devices.StandInChoice = { _, _ in nil } { didSet { listing = nil } }
     /// Kept until something changes, since every key press looks through it.
     private var listing: [Device]?
 
@@ -45,10 +46,12 @@ struct DeviceTable {
         let ranked = entry.ranked
         let facets = ranked.compactMap { entry.live[$0.id] }
         // Of a device that answers, a facet that does not is of use only for waking it.
-        let features = Set(
+        var features = Set(
             ranked.flatMap {
                 facets.isEmpty || entry.live[$0.id] != nil ? $0.features : $0.features.intersection([.power])
             })
+        let standIn = standIn(entry.id, ranked)
+        if let standIn { features = features.subtracting(StandIn.replaced).union(standIn.player.record.features) }
         let summary = DeviceSummary(
             id: entry.id, name: entry.customName ?? ranked.first?.name ?? entry.id,
             address: (facets.first?.record ?? ranked.first)?.address ?? "", online: !facets.isEmpty,
@@ -56,8 +59,10 @@ struct DeviceTable {
             features: Feature.allCases.filter(features.contains),
             model: ranked.lazy.compactMap(\.model).first, simulated: ranked.contains(where: \.isSimulated),
             isDefault: entry.id == defaultID, lastSeen: entry.lastSeen)
-        return Device(summary: summary, facets: facets, records: ranked)
+        return Device(summary: summary, facets: facets, records: ranked, standIn: standIn)
     }
+
+    mutating func forgetListing() { listing = nil }
 
     /// Puts a facet online in its device, and returns that device and those that are gone for it: any that turned out
     /// to be part of it, or in a full table the one longest away that the user has neither named nor chosen.

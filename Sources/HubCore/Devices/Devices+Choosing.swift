@@ -35,7 +35,7 @@ extension Devices {
             device.facets.first { $0.record.id == record.id }
                 ?? discovery.driver(named: record.driver)?.restore(record)
         }
-        return Device(summary: device.summary, facets: facets, records: device.records)
+        return Device(summary: device.summary, facets: facets, records: device.records, standIn: device.standIn)
     }
 
     /// Notes the player or library that was last chosen. It serves when none is named and no default fits.

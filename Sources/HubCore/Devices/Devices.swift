@@ -6,6 +6,9 @@ import Synchronization
 
 /// Every device that is known, online or not.
 package final class Devices: Sendable {
+    /// It is called while the devices are locked, and so must not ask about any.
+    package typealias StandInChoice = @Sendable (_ id: String, _ records: [FacetRecord]) -> StandIn?
+
     private static let defaultKey = "device.default"
 
     package let discovery: Discovery
@@ -85,6 +88,16 @@ package final class Devices: Sendable {
             return entry
         }
         if let entry { announce(entry.id) }
+    }
+
+    // MARK: What groups tell
+
+    package func chooseStandIns(by choice: @escaping StandInChoice) { table.withLock { $0.standIn = choice } }
+
+    /// Tells everyone that the choice for these devices has changed.
+    package func noteStandInChange(of ids: [String]) {
+        table.withLock { $0.forgetListing() }
+        for id in ids where self[id] != nil { announce(id) }
     }
 
     // MARK: What the user decides

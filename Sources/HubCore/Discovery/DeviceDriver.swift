@@ -12,6 +12,9 @@ package protocol DeviceDriver: Sendable {
     /// Every command pays for this, so it leaves anything costly for its first use.
     init(_ core: Core) throws
 
+    /// What must run under `serve`, by the names that `doctor` gives them.
+    var services: [String: Supervisor.Service] { get }
+
     /// Asks what is there. With a saved location, this is also how a device is confirmed.
     func probe(_ lead: Lead) async throws -> [any Facet]
     /// A facet for a saved device that does not answer, if it is of any use so: to wake it.
@@ -25,6 +28,7 @@ package protocol DeviceDriver: Sendable {
 extension DeviceDriver {
     package static var keys: (any KeyNames.Type)? { nil }
     package var name: String { Self.name }
+    package var services: [String: Supervisor.Service] { [:] }
 
     package func restore(_ record: FacetRecord) -> (any Facet)? { nil }
     package func diagnose(_ device: Device) async -> [Finding] { [] }

@@ -64,6 +64,18 @@ package struct PlayerStatus: Codable, Equatable, Sendable {
         problem = report.problem
     }
 
+    /// A group's status as one of its rooms has it: under its own name, and at its own loudness.
+    package func heard(in room: Device) async -> PlayerStatus {
+        guard room.id != device else { return self }
+        let loudness = await attempt("Asking for the volume") { try await room.offering(.volume)?.loudness() }
+        var status = self
+        status.device = room.id
+        status.deviceName = room.name
+        status.volume = loudness?.level
+        status.muted = loudness?.isMuted
+        return status
+    }
+
     /// Whether it is what `earlier` would have become by itself in `elapsed` seconds.
     package func follows(from earlier: PlayerStatus, after elapsed: Double) -> Bool {
         var expected = earlier

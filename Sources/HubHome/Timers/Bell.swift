@@ -3,6 +3,7 @@ import HearthBase
 import HearthNet
 import HubControl
 import HubCore
+import HubRemotes
 import MediaModel
 
 /// Rings one alarm: wakes its room, sets the volume, and makes sure that something is heard.

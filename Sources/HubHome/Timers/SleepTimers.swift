@@ -3,6 +3,7 @@ import HearthBase
 import HearthStore
 import HubControl
 import HubCore
+import HubRooms
 import MediaModel
 import Synchronization
 
@@ -30,11 +31,13 @@ package final class SleepTimers: Sendable {
 
     private let core: Core
     private let playback: Playback
+    private let rooms: Rooms
     private let watching: Watching
     private let turns = KeyedLock()
     private let running = Mutex<[String: Task<Void, Never>]>([:])
 
-    init(core: Core, playback: Playback, watching: Watching) {
+    init(core: Core, playback: Playback, rooms: Rooms, watching: Watching) {
+        self.rooms = rooms
         self.core = core
         self.playback = playback
         self.watching = watching
@@ -156,8 +159,8 @@ package final class SleepTimers: Sendable {
 
     /// Those of the room and of all that play along with it.
     private func volumes(around id: String) async -> [String: Int] {
-        let canGroup = core.devices[id]?.offering(.group) != nil
-        let group = canGroup ? await playback.rooms.groups().first { $0.members.contains { $0.id == id } } : nil
+        let canGroup = core.devices[id].map { $0.standIn != nil || $0.offering(.group) != nil } ?? false
+        let group = canGroup ? await rooms.groups().first { $0.members.contains { $0.id == id } } : nil
         var volumes: [String: Int] = [:]
         for room in group?.members.map(\.id) ?? [id] {
             volumes[room] = await attempt("Asking for a volume") {

@@ -1,5 +1,4 @@
 import HearthBase
-import HearthNet
 import HubCore
 import Synchronization
 
@@ -18,8 +17,6 @@ struct RoomListener: Sendable {
 extension Listening {
     /// How long a player may leave its stream unread.
     private static let longestAbsence = Duration.seconds(20)
-    /// Players take a WAV stream to end at 2 GB, which is a little over three hours.
-    private static let longestStream = Duration.seconds(3 * 3600)
 
     /// Plays a device's sound on a player until `stop` is called or the player is told to do something else.
     package func start(_ device: String?, in room: String) async throws -> ListeningStatus {
@@ -105,7 +102,8 @@ extension Listening {
     }
 
     private func play(_ stream: LiveStream, for listener: RoomListener, in session: ListeningSession) async throws {
-        let outlet = SoundOutlet(stream) { [self] in mayFetch(from: $0, for: listener.player) }
+        let readers = StreamReaders(stream)
+        let outlet = SoundOutlet(core, for: listener.player, feed: readers.feed)
         try await outlets.serving(outlet) {
             var track: (any LiveTrack)?
             var failure: (any Error)?
@@ -116,7 +114,7 @@ extension Listening {
                         listener.player, with: outlet.item(titled: listener.source.name))
                     track = started
                     listener.started.succeed(())
-                    isDueForRenewal = try await watch(started, fedBy: outlet) {
+                    isDueForRenewal = try await watch(started, fedBy: readers) {
                         session.report(latency: $0, of: listener.id)
                     }
                 }
@@ -128,17 +126,11 @@ extension Listening {
         }
     }
 
-    /// A room in a group has the group's leader fetch for it, and this machine has several addresses.
-    private func mayFetch(from address: IPv4Address, for player: Device) -> Bool {
-        let mates =
-            player.summary.features.contains(.group) ? core.devices.all.filter { $0.offering(.group) != nil } : []
-        return core.network.owns(address) || ([player] + mates).contains { $0.summary.address == address.description }
-    }
-
     /// Measures the player's latency, in milliseconds, until it stops or goes on to something else.
     ///
     /// - Returns: Whether it should be given the stream anew.
-    private func watch(_ track: any LiveTrack, fedBy outlet: SoundOutlet, measured: (Int) -> Void) async throws -> Bool
+    private func watch(_ track: any LiveTrack, fedBy readers: StreamReaders, measured: (Int) -> Void) async throws
+        -> Bool
     {
         var meter = LatencyMeter()
         var hasPlayed = false
@@ -154,8 +146,8 @@ extension Listening {
             if let problem = report.problem, report.track != nil { throw Failure(.refused, problem) }
             let isSilent = report.state == .stopped || report.state == .paused
             if hasPlayed, isSilent { return false }
-            if let edge = outlet.liveEdge {
-                if start.duration(to: .now) > Self.longestStream { return true }
+            if let edge = readers.liveEdge {
+                if start.duration(to: .now) > SoundOutlet.longestStream { return true }
                 lastRead = .now
                 if report.state == .playing {
                     hasPlayed = true

@@ -12,7 +12,7 @@ package final class Listening: Sendable {
 
     let core: Core
     let playback: any LivePlayback
-    let outlets: SoundOutlets
+    package let outlets: SoundOutlets
     /// What plays in each room, by the player's id.
     let rooms = Mutex<[String: RoomListener]>([:])
     private let sessions = Mutex<[String: ListeningSession]>([:])

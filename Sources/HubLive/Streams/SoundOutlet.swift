@@ -5,28 +5,34 @@ import MediaEngine
 import MediaModel
 import Synchronization
 
-/// A stream's sound at addresses on the media port, for one player.
-final class SoundOutlet: Sendable {
+/// Live sound at addresses on the media port, for one player.
+package final class SoundOutlet: Sendable {
+    /// Writes one reader's sound, until cancelled.
+    package typealias Feed = @Sendable (SoundWriter) async throws -> Void
+
     /// Best first: WAV adds no delay and no loss, nearly every player takes MP3, and the rest take bare samples.
-    private static let forms: [(format: SoundStream.Format, mimeType: String, fileExtension: String)] = [
+    private static let forms: [(format: SoundWriter.Format, mimeType: String, fileExtension: String)] = [
         (.wav, "audio/wav", "wav"), (.mp3, "audio/mpeg", "mp3"), (.l16, "audio/L16;rate=48000;channels=2", "l16"),
     ]
     /// Some players probe a stream while they play it.
     private static let mostReaders = 4
+    /// Players take a WAV stream to end at 2 GB, which is a little over three hours.
+    package static let longestStream = Duration.seconds(3 * 3600)
 
     let id = [UInt8].random(count: 16).hex
-    private let stream: LiveStream
-    private let admits: @Sendable (IPv4Address) -> Bool
-    private let readers = Mutex<[SoundStream]>([])
+    private let core: Core
+    private let player: Device
+    private let feed: Feed
+    private let readerCount = Atomic(0)
     private let closed = Promise<Void>()
 
-    /// - Parameter admits: Anyone in the home can ask a player what it plays, so knowing the address is not enough.
-    init(_ stream: LiveStream, admits: @escaping @Sendable (IPv4Address) -> Bool) {
-        self.stream = stream
-        self.admits = admits
+    package init(_ core: Core, for player: Device, feed: @escaping Feed) {
+        self.core = core
+        self.player = player
+        self.feed = feed
     }
 
-    func item(titled title: String) -> MediaItem {
+    package func item(titled title: String) -> MediaItem {
         let forms = Self.forms.map { offered in
             var form = MediaItem.Form(
                 url: "\(MediaPort.livePrefix)\(id).\(offered.fileExtension)", mimeType: offered.mimeType)
@@ -39,9 +45,6 @@ final class SoundOutlet: Sendable {
         return item
     }
 
-    /// How far into its newest reader's stream a packet that arrives now will be. Nil while nobody reads.
-    var liveEdge: Duration? { readers.withLock { $0.last }?.liveEdge }
-
     /// Ends every reader's response.
     func close() { closed.succeed(()) }
 
@@ -52,19 +55,27 @@ final class SoundOutlet: Sendable {
         guard admits(request.remote.address) else {
             throw Failure(.forbidden, "This stream is only for the player that was chosen.")
         }
-        guard readers.withLock({ $0.count }) < Self.mostReaders else {
+        guard readerCount.load(ordering: .relaxed) < Self.mostReaders else {
             throw Failure(.limit, "A player can have at most \(Self.mostReaders) streams at once.")
         }
-        return .live(type: form.mimeType, encoder: { try SoundStream(form.format) }) { [self] encoder, work in
-            readers.withLock { $0.append(encoder) }
-            defer { readers.withLock { $0.removeAll { $0 === encoder } } }
-            try await stream.feed(encoder) { _ in try await race(work, { try await self.closed.value }) }
+        return .live(type: form.mimeType, encoder: { try SoundWriter(form.format) }) { [self] writer, work in
+            readerCount.add(1, ordering: .relaxed)
+            defer { readerCount.subtract(1, ordering: .relaxed) }
+            try await race(work, { try await self.feed(writer) }, { try await self.closed.value })
         }
+    }
+
+    /// Anyone in the home can ask a player what it plays, so knowing the address is not enough. A room in a group has
+    /// the group's leader fetch for it, and this machine has several addresses.
+    private func admits(_ address: IPv4Address) -> Bool {
+        let mates =
+            player.summary.features.contains(.group) ? core.devices.all.filter { $0.offering(.group) != nil } : []
+        return core.network.owns(address) || ([player] + mates).contains { $0.summary.address == address.description }
     }
 }
 
 /// The outlets that are open.
-final class SoundOutlets: Sendable {
+package final class SoundOutlets: Sendable {
     private let open = Mutex<[String: SoundOutlet]>([:])
 
     init(on mediaPort: MediaPort) {
@@ -75,7 +86,7 @@ final class SoundOutlets: Sendable {
     }
 
     /// Serves an outlet during `work`.
-    func serving(_ outlet: SoundOutlet, during work: () async throws -> Void) async rethrows {
+    package func serving(_ outlet: SoundOutlet, during work: () async throws -> Void) async rethrows {
         open.withLock { $0[outlet.id] = outlet }
         defer {
             open.withLock { $0[outlet.id] = nil }

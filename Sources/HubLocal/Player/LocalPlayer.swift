@@ -2,6 +2,7 @@ import HearthBase
 import HubCore
 import MediaEngine
 import MediaModel
+import Synchronization
 
 /// This machine as a player.
 package final class LocalPlayer: Sendable {
@@ -17,12 +18,20 @@ package final class LocalPlayer: Sendable {
     private let core: Core
     private let options: Options
     private let stations: @Sendable () throws -> AsyncStream<[Station]>
+    private let doors = Mutex<[String: @Sendable (GuestPlayer) async throws -> Void]>([:])
 
     /// - Parameter stations: The saved stations now and after each change, which are its radio's presets.
     package init(_ core: Core, options: Options, stations: @escaping @Sendable () throws -> AsyncStream<[Station]>) {
         self.core = core
         self.options = options
         self.stations = stations
+    }
+
+    /// Adds a way for leaders to reach it, which runs for as long as the player does.
+    ///
+    /// - Parameter name: What `doctor` calls it.
+    package func admitGuests(through name: String, _ door: @escaping @Sendable (GuestPlayer) async throws -> Void) {
+        doors.withLock { $0[name] = door }
     }
 
     /// Runs the player until cancelled, unless it is switched off.
@@ -40,7 +49,18 @@ package final class LocalPlayer: Sendable {
         try await race(
             { await renderer.run() }, { try await offer(renderer) },
             { await renderer.serveDesktop(as: self.core.options.name) },
-            { try await self.offerStations(to: renderer, as: metadataFormat) })
+            { try await self.offerStations(to: renderer, as: metadataFormat) },
+            { await self.openDoors(to: renderer) })
+    }
+
+    private func openDoors(to renderer: Renderer) async {
+        let guest = await GuestPlayer(renderer, device: AudioDevice(options.output.audioDevice))
+        await withDiscardingTaskGroup { group in
+            for (name, door) in doors.withLock({ $0 }) {
+                group.addTask { await self.core.supervisor.keep(name) { try await door(guest) } }
+            }
+        }
+        await untilCancelled()
     }
 
     private func offerStations(to renderer: Renderer, as format: any MetadataFormat) async throws {

@@ -26,6 +26,7 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
         var record = FacetRecord(
             id: "tab:" + offer.tab, driver: "tab", name: name, address: "\(address)", location: "", roles: [.player])
         record.isTransient = true
+        record.hardwareIDs = [record.id]
         record.model = "Browser"
 
         playable = offer.profile

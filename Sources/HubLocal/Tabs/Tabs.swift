@@ -31,10 +31,21 @@ package final class Tabs: Sendable {
         throw Failure(.conflict, "Another tab of this browser is now the player.")
     }
 
-    package func hear(_ report: TabReport) throws {
-        guard let player = connected.withLock({ $0[report.tab] }) else {
+    package func hear(_ report: TabReport) throws { try player(report.tab).hear(report) }
+
+    /// Answers a tab's request for the WebSocket on which it is told when to play each sample.
+    package func respond(to request: HTTPRequest, syncing tab: String) throws -> HTTPResponse {
+        let record = try player(tab).record
+        for case let leader as any TabLeader in devices.discovery.drivers {
+            return leader.respond(to: request, from: record)
+        }
+        throw Failure.cannot(.sync, device: record.name)
+    }
+
+    private func player(_ tab: String) throws -> TabPlayer {
+        guard let player = connected.withLock({ $0[tab] }) else {
             throw Failure(.notFound, "This tab is not a player.", hint: "Choose \"Play here\" again.")
         }
-        player.hear(report)
+        return player
     }
 }

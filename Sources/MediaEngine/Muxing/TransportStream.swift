@@ -2,7 +2,7 @@ import MediaModel
 import Synchronization
 
 /// A live picture as an MPEG transport stream, which is what TVs play. Only the sound is converted, to AAC.
-package final class TransportStream: LiveEncoder {
+package final class TransportStream: LiveEncoder, LiveSink {
     package let keyframeInterval: Duration? = .seconds(2)
     /// Players expect frames to keep coming, and some fill a buffer of them before they start.
     package let idleInterval: Duration? = .milliseconds(33)

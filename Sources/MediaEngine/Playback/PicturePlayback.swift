@@ -37,7 +37,7 @@ final class PicturePlayback: Playback {
         pipeline = try WatchedPipeline("playbin", wake: context.wake)
         // A video plays without a sound device too; the next line says so.
         speaker = try? Speaker(device: context.options.audioDevice, levels: context.levels)
-        if speaker == nil { Log.detail("The picture is shown without sound. \(Speaker.missing)") }
+        if speaker == nil { Log.detail("The picture is shown without sound. \(AudioDevice.missing)") }
 
         let playbin = pipeline.element
         let tracks = TrackFragment(of: item.url)

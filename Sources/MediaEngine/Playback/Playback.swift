@@ -40,6 +40,8 @@ final class PlaybackContext {
     let showsPictures: Bool
     let wake: Wake
     var levels = SoundLevels()
+    /// What its decoders give.
+    var soundCaps = Speaker.caps
 
     init(options: PlayerOptions, showsPictures: Bool, wake: @escaping Wake) {
         self.options = options

@@ -1,4 +1,5 @@
 import CScreen
+import HearthBase
 
 /// The libraries that screen sharing and WebRTC load on first use.
 package enum ScreenLibraries {

@@ -2,6 +2,7 @@ import HearthNet
 import Hub
 import HubControl
 import HubCore
+import HubRemotes
 
 extension API {
     static let apps: [any AnyOperation] = [listApps, appIcon, launchApp, listChannels, tuneChannel]

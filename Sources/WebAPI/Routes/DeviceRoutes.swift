@@ -5,7 +5,7 @@ import HubCore
 extension API {
     static let devices: [any AnyOperation] = [
         listDevices, findDevices, followArrivals, addDevice, showDevice, renameDevice, forgetDevice,
-        chooseDefaultDevice,
+        chooseDefaultDevice, pairDevice,
     ]
 
     package struct Search: Message {
@@ -19,6 +19,12 @@ extension API {
         package var address: String
 
         package init(address: String) { self.address = address }
+    }
+
+    package struct DeviceToken: Message {
+        package var token: String
+
+        package init(token: String) { self.token = token }
     }
 
     package struct Renaming: Message {
@@ -58,6 +64,12 @@ extension API {
         "POST /devices", "Add a device by address or description URL"
     ) { input, call in
         try await call.hub.devices.discovery.add(input.address, namedBy: call.provenance).map(\.summary)
+    }
+
+    package static let pairDevice = Operation<DeviceToken, DeviceSummary>(
+        "POST /device-pairings", "Pair with the Sendspin player that shows this token"
+    ) { input, call in
+        try await call.hub.pair(token: input.token).summary
     }
 
     static let showDevice = Operation<OnDevice, DeviceSummary>("GET /devices/{device}", "Describe a device") {

@@ -2,6 +2,7 @@ import HearthBase
 import Hub
 import HubControl
 import HubCore
+import HubRemotes
 
 extension API {
     static let remote: [any AnyOperation] =

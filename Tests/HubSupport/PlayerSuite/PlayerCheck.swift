@@ -48,7 +48,7 @@ package struct PlayerCheck: CaseIterable, Sendable, CustomTestStringConvertible 
     package var testDescription: String { "\(subject), \(mood)" }
 
     package func run(on rig: some PlayerRig, drivers: [any DeviceDriver.Type] = Hub.drivers) async throws {
-        try await withHub(drivers: drivers) { hub in
+        try await withHub(drivers: drivers, soundClock: rig.soundClock) { hub in
             try await running({ try await rig.run(beside: hub) }) {
                 if mood.obeys { try await rig.enter(mood) }
                 let trial = try await PlayerTrial(rig, hub: hub)

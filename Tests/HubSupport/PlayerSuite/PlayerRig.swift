@@ -1,5 +1,6 @@
 import Hub
 import HubCore
+import MediaModel
 import SimulatorSupport
 
 /// A simulated player as the shared suite uses it. Its time stands still but for `advance`.
@@ -18,6 +19,10 @@ package protocol PlayerRig: Sendable {
     var repliesToCommands: Bool { get }
     /// What a station must send for it to play.
     var stationSound: EndlessSound { get }
+    /// Whether the hub decodes for it. It then knows no addresses, and is judged by the samples that it gets.
+    var takesSamples: Bool { get }
+    /// The clock by which the hub tells it when to play.
+    var soundClock: any SoundClock { get }
 
     /// Serves until cancelled.
     func run(beside hub: Hub) async throws
@@ -34,4 +39,6 @@ extension PlayerRig {
     package var withdrawsNext: Bool { true }
     package var repliesToCommands: Bool { true }
     package var stationSound: EndlessSound { .mp3 }
+    package var takesSamples: Bool { false }
+    package var soundClock: any SoundClock { MonotonicClock() }
 }

@@ -7,7 +7,7 @@ import Testing
 extension PlayerTrial {
     func checkDeclarations() async {
         #expect(Set(device.summary.features) == rig.features)
-        for facet in device.facets {
+        for facet in device.facets + device.facets(for: .play) {
             for feature in facet.record.features {
                 #expect(await Self.facet(facet, canServe: feature), "\(type(of: facet)) declares \(feature)")
             }
@@ -52,10 +52,16 @@ extension PlayerTrial {
 
     func checkGroups() async throws {
         try await start("One")
-        let rooms = hub.playback.rooms
+        let rooms = hub.rooms
         guard has(.group) else {
             #expect(await rooms.groups().isEmpty)
-            return try await expectCannot(.group) { _ = try await rooms.leave(device.id) }
+            // The hub can group it, and it is in no group.
+            let lone = await rooms.groups(includingLone: true).flatMap(\.members)
+            #expect(lone.map(\.id) == [device.id])
+            #expect(lone.map(\.sync) == [has(.sync) ? .exact : .near])
+            #expect(try await rooms.leave(device.id).isEmpty)
+            #expect(try await rig.facts().state == .playing)
+            return
         }
         #expect(try await rooms.leave(device.id).map { $0.members.map(\.id) } == [[device.id]])
         guard has(.groupVolume) else { return }
@@ -66,7 +72,7 @@ extension PlayerTrial {
 
     func checkSources() async throws {
         try await start("One")
-        let rooms = hub.playback.rooms
+        let rooms = hub.rooms
         guard has(.sources) else {
             return try await expectCannot(.sources) { _ = try await rooms.sources(device.id, standby: true) }
         }
@@ -97,6 +103,7 @@ extension PlayerTrial {
         case .group: facet is any Room
         case .groupVolume: facet is any GroupVolumeControl
         case .sources: facet is any SourceSelector
+        case .sync: facet is any SyncedOutput
         case .keys: facet is any KeyPad
         case .text: facet is any TextEntry
         case .power: facet is any PowerSwitch

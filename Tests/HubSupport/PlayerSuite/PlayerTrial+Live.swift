@@ -17,7 +17,10 @@ extension PlayerTrial {
 
         let track = try await hub.playback.interrupt(device, with: item)
         let facts = try await facts("plays the stream") { facts in
-            facts.state == .playing && EndlessSound.allCases.contains { $0.head == facts.fetched }
+            let hasIt =
+                rig.takesSamples
+                ? facts.heard == 0 && facts.title != "Two" : EndlessSound.allCases.contains { $0.head == facts.fetched }
+            return facts.state == .playing && hasIt
         }
         #expect(facts.title == "Lounge TV")
         try await rig.advance(by: 3)

@@ -41,7 +41,7 @@ extension PlayerTrial {
 
         try await player.send(.next)
         #expect(try await playing(songs[place + 1]).queueIndex == place + 1)
-        if has(.gapless) { try await facts("knows its next track") { $0.nextURL != nil } }
+        if has(.gapless) { try await nextURL("knows its next track") }
         try await finishTrack()
         #expect(try await playing(songs[place + 2]).queueIndex == place + 2)
         let played = try await rig.facts().played

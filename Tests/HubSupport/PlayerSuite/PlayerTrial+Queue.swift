@@ -18,7 +18,7 @@ extension PlayerTrial {
 
     func checkPlayingOn() async throws {
         let songs = try await start("One", "Two")
-        if has(.gapless) { try await facts("knows its next track") { $0.nextURL != nil } }
+        if has(.gapless) { try await nextURL("knows its next track") }
         try await finishTrack()
         #expect(try await playing(songs[1]).queueIndex == 1)
         try await finishTrack()
@@ -33,17 +33,17 @@ extension PlayerTrial {
             #expect(try await player.status().gapless == false)
             return try await expectCannot(.gapless) { try await player.setGapless(true) }
         }
-        let second = try await facts("knows its next track") { $0.nextURL != nil }.nextURL
+        let second = try await nextURL("knows its next track")
         #expect(try await head(at: second) == songs[1].head)
         try await player.edit(.remove([1]))
-        let third = try await facts("knows of the change") { $0.nextURL != nil && $0.nextURL != second }.nextURL
+        let third = try await nextURL("knows of the change") { $0 != nil && $0 != second }
         #expect(try await head(at: third) == songs[2].head)
         try await player.edit(.remove([1]))
         guard rig.withdrawsNext else {
             try await finishTrack()
             return try await reach(.stopped)
         }
-        try await facts("has no next track") { $0.nextURL == nil }
+        try await nextURL("has no next track") { $0 == nil }
         #expect(try await rig.facts().played == ["One"])
     }
 

@@ -15,7 +15,7 @@ extension PlayerTrial {
         #expect(facts.title == song.title)
         #expect(facts.artist == TestMedia.artist)
         #expect(facts.played == [song.title])
-        #expect(status.uri == facts.url)
+        if !rig.takesSamples { #expect(status.uri == facts.url) }
         #expect(status.artist == TestMedia.artist)
         #expect(status.kind == .audio)
         #expect(status.duration == 100)
@@ -27,9 +27,10 @@ extension PlayerTrial {
             var track = Track(url: site + "/One.wav?a=1&b=2", title: "Zéro <live>")
             track.artist = "Ånna & Co"
             try await player.play(entries: [LocalEntry(saved: track)])
-            let status = try await playing(TestMedia.File(title: "Zéro <live>", path: file.path, head: file.head))
+            let status = try await playing(
+                TestMedia.File(title: "Zéro <live>", path: file.path, head: file.head, level: file.level))
             let facts = try await rig.facts()
-            #expect(facts.url == track.url)
+            #expect(facts.url == (rig.takesSamples ? nil : track.url))
             #expect(facts.title == track.title)
             #expect(facts.artist == track.artist)
             #expect(status.uri == track.url)
@@ -116,7 +117,9 @@ extension PlayerTrial {
         }
         let film = try await media.film(hasSound: true)
         try await player.play(film.path)
-        try await facts("plays the film") { $0.state == .playing && $0.title == film.title && !$0.fetched.isEmpty }
+        try await facts("plays the film") {
+            $0.state == .playing && $0.title == film.title && (!$0.fetched.isEmpty || $0.heard != nil)
+        }
         let status = try await player.status("the film") { $0.state == .playing && $0.title == film.title }
         #expect(status.kind == (has(.video) ? .video : .audio))
     }

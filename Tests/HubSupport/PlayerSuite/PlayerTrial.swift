@@ -40,8 +40,21 @@ struct PlayerTrial {
     /// Waits until the player has fetched a file and plays it, and only then asks the hub, which must agree.
     @discardableResult
     func playing(_ file: TestMedia.File) async throws -> PlayerStatus {
-        try await facts("plays \(file.title)") { $0.state == .playing && $0.fetched == file.head }
+        try await facts("plays \(file.title)") { facts in
+            let hasIt =
+                rig.takesSamples ? facts.heard == file.level && facts.title == file.title : facts.fetched == file.head
+            return facts.state == .playing && hasIt
+        }
         return try await player.status("\(file.title) as playing") { $0.state == .playing && $0.title == file.title }
+    }
+
+    /// Waits until a gapless player has been told what follows, and returns that address.
+    @discardableResult
+    func nextURL(_ what: String, where condition: (String?) -> Bool = { $0 != nil }) async throws -> String? {
+        guard rig.takesSamples else { return try await facts(what) { condition($0.nextURL) }.nextURL }
+        // It is the hub that is told, and goes on to it.
+        let decoder = try device.require(.play)
+        return try await eventually("the hub \(what)", reading: decoder.report) { condition($0.next?.url) }.next?.url
     }
 
     /// Waits until both sides are in a state.

@@ -1,4 +1,3 @@
-import Glibc
 import HearthBase
 import HubCore
 import MediaEngine
@@ -127,11 +126,7 @@ package struct PlayerState: Sendable {
 
     /// Hands over what the engine must do to match the state.
     mutating func takeCommands() -> [PlayerCommand] {
-        let loudness = settings.loudness
-        let decibels = Double(loudness.volume - VolumeSettings.maximum) * VolumeSettings.decibelsPerStep
-        let levels = SoundLevels(
-            gain: loudness.isMuted || loudness.volume == 0 ? 0 : pow(10, decibels / 20),
-            balance: Double(loudness.balance) / Double(VolumeSettings.widestBalance))
+        let levels = settings.loudness.levels
         if exchange(&sentLevels, with: levels) != levels { commands.insert(.setLevels(levels), at: 0) }
 
         let wanted = loadedTicket != nil && !isLive && !hasMoreParts ? successor : nil

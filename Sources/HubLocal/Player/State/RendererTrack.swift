@@ -1,3 +1,6 @@
+import Glibc
+import HearthBase
+import MediaEngine
 import MediaModel
 
 /// An address and its description, exactly as a controller gave them.
@@ -55,4 +58,16 @@ package struct VolumeSettings: Equatable, Sendable {
     }
 
     package mutating func set(volume wanted: Int) { volume = max(0, min(wanted, limit)) }
+
+    /// The volume as a factor on the samples.
+    var gain: Double { volume == 0 ? 0 : pow(10, Double(volume - Self.maximum) * Self.decibelsPerStep / 20) }
+
+    var levels: SoundLevels {
+        SoundLevels(gain: isMuted ? 0 : gain, balance: Double(balance) / Double(Self.widestBalance))
+    }
+
+    /// Takes the nearest step, and is silent only for 0.
+    mutating func set(gain: Double) {
+        set(volume: gain > 0 ? max(1, Self.maximum + Int(clamping: 20 * log10(gain) / Self.decibelsPerStep)) : 0)
+    }
 }

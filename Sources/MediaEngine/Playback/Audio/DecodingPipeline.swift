@@ -34,7 +34,7 @@ final class DecodingPipeline {
         pipeline = try WatchedPipeline(
             """
             \(WebSource.factory) name=source ! \(isFLAC ? "flacparse ! flacdec !" : "decodebin name=decoder \(only)")
-            \(convert) name=input \(gain) ! \(Speaker.caps)
+            \(convert) name=input \(gain) ! \(context.soundCaps)
             ! appsink name=sink sync=false max-buffers=16 emit-signals=true enable-last-sample=false
             """, wake: context.wake)
         let source = try pipeline.element.child("source")

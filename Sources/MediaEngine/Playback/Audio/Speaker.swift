@@ -2,16 +2,13 @@ import CGStreamer
 import FoundationEssentials
 import Glibc
 import HearthBase
+import MediaModel
 import Synchronization
 
 /// The way to the sound device, with volume and balance. At full volume the samples pass unchanged.
 package final class Speaker: Sendable {
     /// The sample formats that it takes. Each holds any lossless file's samples exactly.
     static let caps = "audio/x-raw,format={S16LE,S32LE,F32LE},layout=interleaved"
-
-    package static let missing = Failure(
-        .system, "This machine has no sound device that the player can open.",
-        hint: "Start PulseAudio or PipeWire, or choose a device with --audio-device.")
 
     /// Whether there is any sign of a sound device. It does not start GStreamer, and only playing gives certainty.
     package static var seemsPresent: Bool {
@@ -58,19 +55,23 @@ package final class Speaker: Sendable {
 
     /// `autoaudiosink` is not used: with no device it plays to nowhere and reports success.
     private static func open(_ device: String?) throws -> MediaElement {
-        let alsaDevice = device.flatMap { $0.hasPrefix("alsa:") ? String($0.dropFirst("alsa:".count)) : nil }
-        let sinks = alsaDevice != nil ? ["alsasink"] : device != nil ? ["pulsesink"] : ["pulsesink", "alsasink"]
+        let (sinks, name): ([String], String?) =
+            switch AudioDevice(device) {
+            case .usual: (["pulsesink", "alsasink"], nil)
+            case .sink(let name): (["pulsesink"], name)
+            case .alsa(let name): (["alsasink"], name)
+            }
         for sink in sinks where GStreamer.hasElement(sink) {
             let convert = "audioconvert dithering=none"
             let bin = try MediaElement.bin(
                 "\(convert) ! \(caps) ! volume name=volume ! \(convert) ! audioresample ! \(sink) name=speaker")
             let speaker = try bin.child("speaker")
-            if let name = alsaDevice ?? device { speaker.set("device", name) }
+            if let name { speaker.set("device", name) }
             speaker.set("client-name", Product.name)
             if bin.setState(.ready) { return bin }
             bin.setState(.null)
         }
-        throw missing
+        throw AudioDevice.missing
     }
 
     /// Turns down the far side. GStreamer's own element for this cannot pass 24-bit or surround sound.
@@ -94,6 +95,6 @@ package final class Speaker: Sendable {
 extension Failure {
     /// The sound device's own error.
     init(speaker error: GStreamer.Failure) {
-        self.init(.system, "The sound device failed: \(error).", hint: Speaker.missing.hint)
+        self.init(.system, "The sound device failed: \(error).", hint: AudioDevice.missing.hint)
     }
 }

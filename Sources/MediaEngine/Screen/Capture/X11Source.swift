@@ -61,12 +61,3 @@ extension Failure {
             }
     }
 }
-
-extension String {
-    /// The text that a C function writes into a buffer of the given capacity.
-    init(filledBy fill: (UnsafeMutablePointer<CChar>, Int) -> Void) {
-        var buffer = [CChar](repeating: 0, count: 512)
-        fill(&buffer, buffer.count)
-        self.init(decoding: buffer.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
-    }
-}

@@ -4,10 +4,10 @@ import HubCore
 import WebAPI
 
 extension Command {
-    static let devices = [listDevices, addDevice, renameDevice, forgetDevice, chooseDefaultDevice]
+    static let devices = [listDevices, addDevice, pairDevice, renameDevice, forgetDevice, chooseDefaultDevice]
 
     private static let listDevices = Command(
-        "devices", summary: "List the devices on the network; add, rename or forget one",
+        "devices", summary: "List the devices on the network; add, pair, rename or forget one",
         options: [Option("scan", help: "Also try every address of the subnet, for networks that lose multicast")],
         examples: ["devices", "devices --scan --json"]
     ) { invocation in
@@ -36,6 +36,14 @@ extension Command {
     ) { invocation in
         let devices = try await invocation.call(API.addDevice, API.NewDevice(address: invocation.arguments[0]))
         try invocation.show(devices, or: lines(for: devices))
+    }
+
+    private static let pairDevice = Command(
+        "devices pair", "TOKEN", summary: "Pair with the Sendspin player that shows this token",
+        examples: ["devices pair SP:0AEAQCAIB"]
+    ) { invocation in
+        let device = try await invocation.call(API.pairDevice, API.DeviceToken(token: invocation.arguments[0]))
+        try invocation.show(device, or: ["The hub is paired with \(device.name)."])
     }
 
     private static let renameDevice = Command(

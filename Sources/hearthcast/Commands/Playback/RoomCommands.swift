@@ -1,17 +1,18 @@
 import HearthBase
 import HubCore
+import MediaModel
 import WebAPI
 
 extension Command {
-    static let rooms = [listGroups, joinGroup, leaveGroup, groupVolume, source, standby]
+    static let rooms =
+        [listGroups, joinGroup, leaveGroup, groupVolume, groupDelay, pairRooms, groupSide, source, standby]
+        + playerAccess
 
     private static let listGroups = Command(
-        "group", summary: "List the Sonos and OpenHome groups; join, leave or set one's volume", examples: ["group"]
+        "group", summary: "List the groups of rooms, and how closely each room keeps time", examples: ["group"]
     ) { invocation in
-        let groups = try await invocation.call(API.listGroups, Nothing())
-        if groups.isEmpty {
-            Log.note("No room that can be grouped was found. Sonos speakers and OpenHome players with Songcast can.")
-        }
+        let groups = try await invocation.call(API.listGroups, API.RoomListing(all: !invocation.wantsJSON))
+        if groups.isEmpty { Log.note("No group was found. `hearthcast group join LEADER -d ROOM` makes one.") }
         try invocation.show(groups, or: lines(for: groups))
     }
 
@@ -40,6 +41,39 @@ extension Command {
             level, or: [level.volume.map { "Group volume \($0)" } ?? "The group does not tell its volume"])
     }
 
+    private static let groupDelay = Command(
+        "group delay", "[MS]",
+        summary: "Show or set how much later than its group a room plays; less than 0 is earlier",
+        examples: ["group delay -120 -d bedroom"]
+    ) { invocation in
+        let delay = try invocation.arguments.first.map { text in
+            guard let milliseconds = Int(text) else {
+                throw Failure(.invalid, "\"\(text)\" is not a delay.", hint: "Give milliseconds, such as 80 or -120.")
+            }
+            return milliseconds
+        }
+        let room = try await invocation.call(API.trimRoom, API.RoomTrim(device: invocation.device, delay: delay))
+        try invocation.show(room, or: ["\(room.name) plays \(room.timing ?? "with its group")."])
+    }
+
+    private static let pairRooms = Command(
+        "group pair", "LEFT RIGHT", summary: "Make two rooms a stereo pair", examples: ["group pair shelf window"]
+    ) { invocation in
+        let pair = API.StereoPair(left: invocation.arguments[0], right: invocation.arguments[1])
+        let groups = try await invocation.call(API.pairRooms, pair)
+        try invocation.show(groups, or: lines(for: groups))
+    }
+
+    private static let groupSide = Command(
+        "group side", "left|right|both", summary: "Choose which channel a room of a group plays",
+        examples: ["group side both -d shelf"]
+    ) { invocation in
+        let trim = API.RoomTrim(device: invocation.device, side: Side(rawValue: invocation.arguments[0]))
+        let room = try await invocation.call(API.trimRoom, trim)
+        try invocation.show(
+            room, or: ["\(room.name) plays \(room.side == .both ? "both sides" : "the \(room.side) side")."])
+    }
+
     private static let source = Command(
         "source", "[NAME]", summary: "List an OpenHome player's sources, or choose one",
         examples: ["source", "source radio -d linn"]
@@ -59,6 +93,19 @@ extension Command {
     }
 
     private static func lines(for groups: [RoomGroup]) -> [String] {
-        groups.map { $0.members.map(\.name).joined(separator: " + ") }
+        groups.flatMap { group in
+            let problems = group.members.compactMap { room in room.problem.map { "  \(room.name): \($0)" } }
+            return [group.members.map(\.label).joined(separator: " + ")] + problems
+        }
     }
+}
+
+extension RoomGroup.Member {
+    /// Such as "Den (near, left, 80 ms later)".
+    fileprivate var label: String {
+        let notes = [sync.rawValue, side == .both ? nil : side.rawValue, timing].compactMap(\.self)
+        return "\(name) (\(notes.joined(separator: ", ")))"
+    }
+
+    fileprivate var timing: String? { delay == 0 ? nil : "\(abs(delay)) ms \(delay > 0 ? "later" : "earlier")" }
 }

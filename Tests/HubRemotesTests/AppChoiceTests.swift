@@ -2,7 +2,7 @@ import HubCore
 import MediaModel
 import Testing
 
-@testable import HubControl
+@testable import HubRemotes
 
 @Suite struct AppChoiceTests {
     private static let apps = [
