@@ -140,7 +140,7 @@ def test_first_load_is_small_and_comes_only_from_the_hub(hearthcast, browsers):
         assert page.request.get(hearthcast.url + path).headers["content-type"].startswith("image/")
 
 
-OVERFLOW = """() => [document.documentElement, ...document.querySelectorAll(".scroller")]
+OVERFLOW = """() => [document.documentElement, ...document.querySelectorAll(".scroller, .sheet")]
     .filter((element) => element.scrollWidth > element.clientWidth).length"""
 
 
@@ -156,6 +156,11 @@ def test_every_page_fits_and_passes_axe(home, hearthcast, browsers, size, scheme
         expect(app.main).to_contain_text(text)
         expect(app.page.get_by_role("complementary")).to_have_count(0 if size is PHONE or name == "photo" else 1)
         assert (name, app.page.evaluate(OVERFLOW), app.axe_findings()) == (name, 0, [])
+
+    app.open("playing")
+    app.press("Group rooms")
+    expect(app.sheet.get_by_role("checkbox", name="Kitchen")).to_be_checked()
+    assert (app.page.evaluate(OVERFLOW), app.axe_findings()) == (0, [])
 
 
 LEAVE_AS_A_TIMER_FIRES = """async () => {

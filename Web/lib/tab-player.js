@@ -3,6 +3,8 @@
 import { ApiError, api, path, ROOT } from "./api.js";
 import { TabMedia } from "./tab-media.js";
 
+/** @import { TabSync } from "./tab-sync.js" */
+
 /**
  * @typedef {import("./tab-media.js").MediaStatus & {device?: string, connected: boolean, closed: boolean}} TabStatus
  * `device` is its id among the hub's devices. Once `closed`, it is no longer a player, and `problem` may say why.
@@ -54,8 +56,22 @@ async function* eventsIn(body) {
   }
 }
 
+/** What a group's sound plays through. Like an element, it may make sound only if a tap made it. */
+function soundOutput() {
+  try {
+    return new AudioContext({ latencyHint: "playback" });
+  } catch {
+    // The tab can still join a group as any player that fetches does.
+    return undefined;
+  }
+}
+
 class TabPlayer {
-  #route = path`/tabs/${lastingID()}`;
+  #id = lastingID();
+  #route = path`/tabs/${this.#id}`;
+  #output = soundOutput();
+  /** @type {TabSync | undefined} */
+  #sync;
   #link = new AbortController();
   #media;
   #onChange;
@@ -86,6 +102,8 @@ class TabPlayer {
     this.#standing = { connected: false, closed: true, problem };
     this.#link.abort();
     this.#media.remove();
+    this.#sync?.remove();
+    this.#output?.close();
     this.#onChange(this.status);
   }
 
@@ -94,13 +112,23 @@ class TabPlayer {
    * @param {string} name
    */
   async #stayConnected(name) {
+    await this.#prepareSync(name);
     while (!this.#standing.closed) {
       const failure = await this.#listen(name).catch((error) => error);
       if (failure instanceof ApiError) return this.stop(failure.message);
       this.#standing.connected = false;
+      this.#sync?.disconnect();
       this.#changed();
       await new Promise((resolve) => setTimeout(resolve, RETRY));
     }
+  }
+
+  /** @param {string} name */
+  async #prepareSync(name) {
+    const context = this.#output;
+    const code = await import("./tab-sync.js").catch(() => undefined);
+    if (!context || !code || this.#standing.closed) return;
+    this.#sync = new code.TabSync({ context, route: `${ROOT}${this.#route}/sync`, id: this.#id, name });
   }
 
   /** @param {string} name */
@@ -130,6 +158,7 @@ class TabPlayer {
       hello: () => {
         this.#standing = { device: command.device, connected: true, closed: false };
         this.#reported = "";
+        this.#sync?.connect();
       },
       play: () => command.track && media.play(command.track, command.subtitles),
       pause: () => media.pause(),
@@ -146,6 +175,7 @@ class TabPlayer {
 
   #changed() {
     if (this.#standing.closed) return;
+    this.#sync?.setLevels(this.#media.status);
     this.#onChange(this.status);
     this.#report();
   }

@@ -10,8 +10,8 @@ import { derived, effect, Signal } from "../lib/signals.js";
 
 /**
  * @typedef {"play" | "audio" | "video" | "photos" | "live" | "seek" | "gapless" | "queue" | "links" | "volume"
- *   | "group" | "groupVolume" | "sources" | "keys" | "text" | "power" | "apps" | "channels" | "state" | "listen"
- *   | "browse" | "watch" | "screenPage" | "inspect"} Feature
+ *   | "group" | "groupVolume" | "sync" | "sources" | "keys" | "text" | "power" | "apps" | "channels" | "state"
+ *   | "listen" | "browse" | "watch" | "screenPage" | "inspect"} Feature
  */
 
 /**

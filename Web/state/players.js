@@ -3,8 +3,8 @@
 import { api, path } from "../lib/api.js";
 import { dotted } from "../lib/format.js";
 import { Live } from "../lib/live.js";
-import { Signal } from "../lib/signals.js";
-import { chosenDevice, deviceWith, stateOfEach } from "./devices.js";
+import { derived, Signal } from "../lib/signals.js";
+import { can, chosenDevice, deviceWith, stateOfEach } from "./devices.js";
 import { listeningRooms } from "./listening.js";
 
 /** @typedef {"audio" | "video" | "image" | "radio"} MediaKind */
@@ -51,21 +51,67 @@ export const statusOf = stateOfEach("play", read, "playback", (news) => news.sta
 /** @param {string} id */
 export const isPlaying = (id) => ["playing", "buffering"].includes(statusOf(id)?.state ?? "");
 
-const room = chosenDevice("player", ({ id }) => isPlaying(id));
-export const { current: currentRoom, choose: chooseRoom, isGuess: roomIsGuess } = room;
+/**
+ * @typedef {object} Member
+ * @property {string} id
+ * @property {string} name
+ * @property {"exact" | "near"} sync
+ * @property {number} delay How many milliseconds later than the others it plays.
+ * @property {"both" | "left" | "right"} side
+ * @property {string?} problem Why it is not playing along.
+ */
 
-/** @type {Live<{family: string, members: {id: string, name: string}[]}[]>} The leader is the first member. */
-export const groups = new Live("/rooms", ["rooms", "device", "device-removed"]);
+/** @typedef {{family: string, members: Member[]}} Group The leader is the first member. */
+
+/** The family of the groups that the hub plays to itself. The others are kept by rooms of one make. */
+export const HUB_FAMILY = "hub";
+
+/** @type {Live<Group[]>} */
+const groups = new Live("/rooms", ["rooms", "device", "device-removed"]);
 
 /** @param {string} id */
 export const groupOf = (id) => groups.value?.find((group) => group.members.some((member) => member.id === id));
+
+/**
+ * The ids of a room's group, its own among them.
+ * @param {string} id
+ */
+export const matesOf = (id) => groupOf(id)?.members.map((member) => member.id) ?? [id];
+
+/** @param {string} id */
+export const isGrouped = (id) => matesOf(id).length > 1;
+
+/** @param {string} id */
+export function canBeGrouped(id) {
+  const isAble = can(id, "group") || can(id, "sync") || (can(id, "live") && can(id, "audio"));
+  return isGrouped(id) || (isAble && Boolean(deviceWith(id)?.online));
+}
+
+/**
+ * The room that stands for a room's group: its leader, or while that is away the first that is there.
+ * @param {string} id
+ */
+export function frontOf(id) {
+  const listed = matesOf(id).flatMap((mate) => deviceWith(mate) ?? []);
+  return listed.find(({ online }) => online) ?? listed.at(0);
+}
+
+const room = chosenDevice("player", ({ id }) => isPlaying(id));
+export const { choose: chooseRoom, isGuess: roomIsGuess } = room;
+
+/** The room being controlled. A group plays on without it, and is then controlled through another. */
+export const currentRoom = derived(() => {
+  const chosen = room.current();
+  const front = chosen && !chosen.online ? frontOf(chosen.id) : undefined;
+  return front?.online ? front : chosen;
+});
 
 /**
  * A room's name, with the number of rooms that play along.
  * @param {string} id
  */
 export function roomName(id) {
-  const others = (groupOf(id)?.members.length ?? 1) - 1;
+  const others = matesOf(id).length - 1;
   return `${deviceWith(id)?.name ?? ""}${others > 0 ? ` + ${others}` : ""}`;
 }
 
@@ -74,8 +120,7 @@ export function roomName(id) {
  * @param {string} id
  */
 export function tvSoundIn(id) {
-  const members = groupOf(id)?.members ?? [{ id }];
-  return listeningRooms().find((room) => members.some((member) => member.id === room.id));
+  return listeningRooms().find((room) => matesOf(id).includes(room.id));
 }
 
 /**

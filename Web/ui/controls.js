@@ -88,7 +88,8 @@ const SETTLING = 1200;
 
 /**
  * @param {SliderOptions} options
- * @returns {{input: HTMLInputElement, shown: () => number}} `shown` is where the thumb is, also during a drag.
+ * @returns {{input: HTMLInputElement, shown: () => number, release: () => void}} `shown` is where the thumb is, also
+ * during a drag. `release` has it follow `value` again at once.
  */
 export function slider({ label, value, set, max = () => 100, min = 0, step = 1, isDisabled, onRelease, describe }) {
   /** @type {Signal<number | undefined>} */
@@ -96,11 +97,12 @@ export function slider({ label, value, set, max = () => 100, min = 0, step = 1, 
   const shown = () => held.value ?? value();
   let timer = 0;
   const send = coalesced(() => attempt(() => set(shown())));
+  const release = () => {
+    held.value = undefined;
+  };
   const settle = () => {
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      held.value = undefined;
-    }, SETTLING);
+    timer = setTimeout(release, SETTLING);
   };
   const input = h("input.slider", {
     type: "range",
@@ -128,5 +130,5 @@ export function slider({ label, value, set, max = () => 100, min = 0, step = 1, 
     max();
     input.value = String(shown());
   });
-  return { input, shown };
+  return { input, shown, release };
 }

@@ -83,7 +83,15 @@ export function menu(title, choices) {
   return sheet(title, () => choiceList(choices));
 }
 
-/** @typedef {{label: string, value?: string, placeholder?: string, isAddress?: boolean, isNumber?: boolean}} Field */
+/**
+ * @typedef {object} Field
+ * @property {string} label
+ * @property {string} [value]
+ * @property {string} [placeholder]
+ * @property {boolean} [isAddress]
+ * @property {boolean} [isNumber]
+ * @property {boolean} [isCode]
+ */
 
 /**
  * Asks for some text, or with no fields for a confirmation. After a failure the sheet stays, with what was typed.
@@ -91,7 +99,7 @@ export function menu(title, choices) {
  */
 export function ask({ title, note, fields = [], verb, run }) {
   return sheet(title, () => {
-    const inputs = fields.map(({ value, placeholder, isAddress, isNumber }, index) =>
+    const inputs = fields.map(({ value, placeholder, isAddress, isNumber, isCode }, index) =>
       h("input.field", {
         value,
         placeholder,
@@ -100,6 +108,7 @@ export function ask({ title, note, fields = [], verb, run }) {
         autocomplete: "off",
         inputmode: isNumber && "decimal",
         ...(isAddress && { inputmode: "url", autocapitalize: "none", spellcheck: "false" }),
+        ...(isCode && { autocapitalize: "characters", spellcheck: "false" }),
       }),
     );
     const labelled = fields.map((field, index) => h("label", {}, field.label, inputs[index]));

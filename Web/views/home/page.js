@@ -7,7 +7,7 @@ import { link } from "../../lib/router.js";
 import { devicesAs, devicesThatCan } from "../../state/devices.js";
 import { media, ownLibrary } from "../../state/media.js";
 import { favourites, recentlyPlayed } from "../../state/picks.js";
-import { chooseRoom, groupOf, isPlaying } from "../../state/players.js";
+import { chooseRoom, frontOf, isPlaying } from "../../state/players.js";
 import { acting, button } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { caption, pageHeader, section, shelf } from "../../ui/parts.js";
@@ -31,9 +31,9 @@ import { roomCard } from "./room-card.js";
 
 const SHELF_LENGTH = 20;
 
-/** A group is shown as its leader. Pausing a room does not move it. */
+/** A group has one card. Pausing a room does not move it. */
 function rooms() {
-  const leaders = devicesAs("player", "remote").filter(({ id }) => (groupOf(id)?.members[0].id ?? id) === id);
+  const leaders = devicesAs("player", "remote").filter(({ id }) => frontOf(id)?.id === id);
   const isBusy = (/** @type {(typeof leaders)[0]} */ { id, roles }) => hasMedia(id) && !roles.includes("remote");
   return [...leaders.filter(isBusy), ...leaders.filter((device) => !isBusy(device))];
 }

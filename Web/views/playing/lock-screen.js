@@ -4,7 +4,7 @@
 import { stayConnected } from "../../lib/connection.js";
 import { preference } from "../../lib/preferences.js";
 import { derived, effect, onCleanup } from "../../lib/signals.js";
-import { command, currentRoom, hasControlled, isPlaying, roomName, statusOf } from "../../state/players.js";
+import { command, currentRoom, hasControlled, isGrouped, isPlaying, roomName, statusOf } from "../../state/players.js";
 import { attempt } from "../../ui/toast.js";
 import { hereDevice } from "./here.js";
 
@@ -31,11 +31,14 @@ export function useLockScreen() {
     return isActive(id) ? id : undefined;
   });
 
+  // A group's sound comes through Web Audio, for which browsers show no controls.
+  const needsSilence = derived(() => (room() === hereDevice() ? isGrouped(room() ?? "") : hasControlled.value));
+
   effect(() => {
     const id = room();
     if (!id) return;
     publish(id);
-    if (id === hereDevice() || !hasControlled.value) return;
+    if (!needsSilence()) return;
     stayConnected();
     const sound = new Audio(silence());
     sound.loop = true;

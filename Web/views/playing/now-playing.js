@@ -9,7 +9,7 @@ import { icon } from "../../ui/icons.js";
 import { artwork, caption, emptyState, linkButton, notice, row } from "../../ui/parts.js";
 import { chapterButton, chapterName, currentNames, currentOf, currentStar } from "./current.js";
 import { playHere } from "./here.js";
-import { moveElsewhere, roomMenu, roomPicker } from "./rooms.js";
+import { groupButton, moveElsewhere, roomMenu, roomPicker } from "./rooms.js";
 import { sleepButton } from "./sleep.js";
 import { deliveryNote, trackButtons } from "./tracks.js";
 import {
@@ -48,7 +48,7 @@ export function nowPlaying(_query, isPane) {
       ({ tv, has }) => (tv ? tvSound(id, tv) : has ? details(id) : silence(id)),
     );
     const problem = () => tvSoundIn(id)?.warning ?? statusOf(id)?.problem;
-    return [glow(id), h("header", {}, roomPicker(), more), notice(problem), body];
+    return [glow(id), h("header", {}, roomPicker(), groupButton(id), more), notice(problem), body];
   });
   return h("div.now-playing", {}, name, view);
 }

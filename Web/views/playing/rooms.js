@@ -1,24 +1,23 @@
-// Choosing a room, starting something in it, and moving or sharing what it plays.
+// Choosing a room, starting something in it, and moving what it plays.
 
 import { api, path } from "../../lib/api.js";
-import { each, h, show } from "../../lib/dom.js";
-import { Signal } from "../../lib/signals.js";
-import { can, deviceIcon, devicesAs, devicesThatCan, deviceWith } from "../../state/devices.js";
+import { h } from "../../lib/dom.js";
+import { can, deviceIcon, devicesAs, devicesThatCan } from "../../state/devices.js";
 import {
+  canBeGrouped,
   chooseRoom,
   command,
   currentRoom,
-  groupOf,
-  groups,
   headline,
+  isGrouped,
+  matesOf,
   roomIsGuess,
   roomName,
   statusOf,
 } from "../../state/players.js";
-import { slider, toggle } from "../../ui/controls.js";
+import { iconButton } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
-import { note, row } from "../../ui/parts.js";
-import { menu, sheet } from "../../ui/sheet.js";
+import { menu } from "../../ui/sheet.js";
 import { toast } from "../../ui/toast.js";
 import { hereDevice, playHere } from "./here.js";
 import { slideSeconds } from "./slides.js";
@@ -31,11 +30,11 @@ import { undoable } from "./undo.js";
  * Asks for a room. This browser is one of them.
  * @param {string} title
  * @param {(id: string) => unknown} use
- * @param {{except?: string, marked?: string, kinds?: Kind[]}} [options] `kinds` are those of what is to play.
+ * @param {{except?: string[], marked?: string, kinds?: Kind[]}} [options] `kinds` are those of what is to play.
  */
-export function pickRoom(title, use, { except, marked, kinds = [] } = {}) {
+export function pickRoom(title, use, { except = [], marked, kinds = [] } = {}) {
   const rooms = devicesAs("player").filter(
-    ({ id, online }) => id !== except && (online || id === marked) && suits(id, kinds),
+    ({ id, online }) => !except.includes(id) && (online || id === marked) && suits(id, kinds),
   );
   return menu(title, [
     ...rooms.map((room) => ({
@@ -121,48 +120,20 @@ export function moveElsewhere(from) {
     chooseRoom(to);
     if (offer) toast(`The queue of ${roomName(to)} is replaced`, { offer });
   };
-  return pickRoom("Move to", move, { except: from, kinds: [statusOf(from)?.kind] });
+  return pickRoom("Move to", move, { except: matesOf(from), kinds: [statusOf(from)?.kind] });
 }
 
-/** @param {string} id */
-function groupRooms(id) {
-  return sheet(`Play along with ${deviceWith(id)?.name}`, () => {
-    const members = () => groupOf(id)?.members ?? [];
-    const others = () =>
-      (groups.value ?? [])
-        .filter((group) => group.family === groupOf(id)?.family)
-        .flatMap((group) => group.members.filter((member) => member.id !== id && can(member.id, "group")))
-        .sort((a, b) => a.name.localeCompare(b.name));
-    const list = each(h("div.choices"), others, (room) => {
-      const isIn = () => members().some((member) => member.id === room().id);
-      /** @param {boolean} joins */
-      const set = (joins) => command(room().id, joins ? "group/join" : "group/leave", { leader: members()[0].id });
-      return row({ lead: icon("speaker"), title: () => room().name, controls: toggle(room().name, isIn, set) });
-    });
-    // Without a group volume of its own, the hub sets each member's.
-    const hasVolume = () => can(id, "groupVolume") || members().some((member) => can(member.id, "volume"));
-    const volume = show(
-      () => (hasVolume() ? members().length : 0),
-      (count) => count > 1 && groupVolume(id),
-    );
-    return h("div.form", {}, list, volume, note("Only players of the same system can play along."));
+/**
+ * Opens the list of rooms with their ticks.
+ * @param {string} id
+ */
+export function groupButton(id) {
+  const open = async () => (await import("./grouping.js")).groupRooms(id);
+  return iconButton("group", "Group rooms", open, {
+    "aria-haspopup": "dialog",
+    "data-on": () => isGrouped(id),
+    hidden: () => !canBeGrouped(id),
   });
-}
-
-/** @param {string} id */
-function groupVolume(id) {
-  const level = new Signal(0);
-  /** @param {number} [wanted] */
-  const exchange = async (wanted) => {
-    level.value = (await command(id, "group/volume", { level: wanted })).volume ?? 0;
-  };
-  exchange().catch(() => {});
-  return h(
-    "label",
-    {},
-    "Group volume",
-    slider({ label: "Group volume", value: () => level.value, set: exchange }).input,
-  );
 }
 
 /**
@@ -195,7 +166,6 @@ export async function roomMenu(id) {
       isChosen: gapless,
       run: () => command(id, "mode", { gapless: !gapless }),
     },
-    can(id, "group") && groupOf(id) && { label: "Group rooms", icon: "group", run: () => groupRooms(id) },
     sources && { label: "Source", detail: sources.current, icon: "input", run: chooseSource },
     sources && {
       label: sources.standby ? "Wake" : "Standby",

@@ -1,4 +1,4 @@
-// Finding, adding, renaming and forgetting devices.
+// Finding, adding, pairing, renaming and forgetting devices.
 
 import { api, path } from "../../lib/api.js";
 import { each, h, show } from "../../lib/dom.js";
@@ -64,6 +64,16 @@ function manage({ id, name, isDefault }) {
   ]);
 }
 
+function pairByToken() {
+  return ask({
+    title: "Pair a Sendspin speaker",
+    note: "For one that plays only once it is paired. Its token is on its label or its settings page.",
+    fields: [{ label: "Token", placeholder: "SP:0…", isCode: true }],
+    verb: "Pair",
+    run: async (token) => toast(`Paired with ${(await api("POST", "/device-pairings", { token })).name}`),
+  });
+}
+
 export function deviceSettings() {
   const list = each(h("div.card"), devices, (device) => {
     const detail = () => {
@@ -82,5 +92,6 @@ export function deviceSettings() {
       action: () => manage(device()),
     });
   });
-  return section("Devices", list, h("div.actions", {}, findingButtons()));
+  const pair = button("Pair a speaker", pairByToken, { icon: "key" });
+  return section("Devices", list, h("div.actions", {}, findingButtons(), pair));
 }
