@@ -33,18 +33,19 @@ static bool read_clock(hc_card *card, hc_card_reading *reading) {
     return true;
 }
 
+/* The device only appends. Frames that it has had already are passed over, and a gap is filled with silence. */
 static bool write_frames(hc_card *card, int64_t frame, const float *stereo, size_t frames) {
     enum { STRETCH = 1024 };
     alsa_card *alsa = (alsa_card *)card;
-    uint8_t bytes[STRETCH * 2 * sizeof(int32_t)];
-    while (frames > 0) {
-        size_t offered = frames < STRETCH ? frames : STRETCH;
-        hc_pack_samples(stereo, 2 * offered, alsa->sample_bytes, bytes);
+    int64_t end = frame + frames;
+    while (alsa->written < end) {
+        uint8_t bytes[STRETCH * 2 * sizeof(int32_t)] = {0};
+        int64_t left = (alsa->written < frame ? frame : end) - alsa->written, offered = left < STRETCH ? left : STRETCH;
+        if (alsa->written >= frame)
+            hc_pack_samples(stereo + 2 * (alsa->written - frame), 2 * offered, alsa->sample_bytes, bytes);
         snd_pcm_sframes_t taken = DL(snd_pcm_writei)(alsa->pcm, bytes, offered);
-        if (taken == -EAGAIN) return true;
+        if (taken == -EAGAIN || taken == 0) return true;
         if (taken < 0) return recover(alsa, taken);
-        stereo += 2 * taken;
-        frames -= taken;
         alsa->written += taken;
     }
     return true;

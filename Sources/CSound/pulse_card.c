@@ -78,12 +78,18 @@ static bool read_clock(hc_card *card, hc_card_reading *reading) {
     return true;
 }
 
+/* In short pieces, since the server takes a long one in parts of any length, as they come through its socket. */
 static bool write_frames(hc_card *card, int64_t frame, const float *stereo, size_t frames) {
+    enum { PIECE = 960 };
     pulse_card *pulse = (pulse_card *)card;
-    int status =
-        DL(pa_stream_write)(pulse->stream, stereo, frames * FRAME_BYTES, NULL, frame * FRAME_BYTES, PA_SEEK_ABSOLUTE);
-    while (status >= 0 && DL(pa_mainloop_iterate)(pulse->loop, false, NULL) > 0) continue;
-    return status >= 0;
+    for (size_t done = 0; done < frames; done += PIECE) {
+        size_t bytes = (frames - done < PIECE ? frames - done : PIECE) * FRAME_BYTES;
+        int64_t place = (frame + done) * FRAME_BYTES;
+        if (DL(pa_stream_write)(pulse->stream, stereo + 2 * done, bytes, NULL, place, PA_SEEK_ABSOLUTE) < 0)
+            return false;
+    }
+    while (DL(pa_mainloop_iterate)(pulse->loop, false, NULL) > 0) continue;
+    return true;
 }
 
 hc_card *hc_pulse_card(const char *sink, int rate) {

@@ -84,7 +84,9 @@ package final class SendspinHost: LeaderAccess {
         guard try (keys.saved().requiresPairing, keys.tokenSecret()) == (terms, token) else {
             return await connection.hangUp(.restart)
         }
-        try await visit.run()
+        await attempt("Following \(connection.leaderName.printable)", visit.run)
+        // A leader dials again after this reason, as it should once the hub is back.
+        if Task.isCancelled { await connection.hangUp(.restart) }
     }
 
     /// Makes a newcomer the leader if it wants as much as the one that is there, and sends that one away.

@@ -1,3 +1,4 @@
+import HearthBase
 import MediaModel
 
 /// Learns a leader's clock from bursts of questions. It is given the time, and does no input or output.

@@ -112,7 +112,8 @@ package struct GroupUpdate: Payload, Equatable {
 
     package init(isPlaying: Bool, id: String, name: String) {
         playbackState = isPlaying ? "playing" : "stopped"
-        groupId = id
+        // Players want it to look like a key.
+        groupId = Digest.sha256(id.utf8).base64URL
         groupName = name
     }
 }

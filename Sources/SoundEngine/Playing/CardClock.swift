@@ -1,10 +1,12 @@
+import HearthBase
 import MediaModel
 
 /// Works out when a sound card plays each frame, from readings that are noisy and now and then far out. It is pure.
 ///
 /// The card is a clock that shows its frames' number over its nominal rate.
 struct CardClock {
-    /// Only the median of so many readings counts, since a process that is held up misdates one.
+    /// A reading is late if a process was held up or the card counts in steps, and is hardly ever early. So of each
+    /// batch only the second earliest counts.
     private static let batchSize = 7
     /// So many batches make it good enough to play by.
     private static let settledAfter = 4
@@ -16,8 +18,9 @@ struct CardClock {
     private let rate: Double
     private var filter = Self.freshFilter
     private var batch: [(offset: Double, time: Double)] = []
-    /// The usual size of a batch's miss. Cards that count in coarse steps have a large one.
+    /// How much one batch's miss usually differs from the last's. A steady miss is no noise, but a change of pace.
     private var noise = 0.0
+    private var lastMiss = 0.0
     private var wasFarOut = false
 
     init(rate: Int) { self.rate = Double(rate) }
@@ -34,19 +37,19 @@ struct CardClock {
         batch.append((Double(frame) * 1e6 / rate - time, time))
         guard batch.count == Self.batchSize else { return }
         let drift = drift
-        let sorted = batch.sorted { $0.offset - $1.offset < drift * ($0.time - $1.time) }
+        let earliestFirst = batch.sorted { $0.offset - $1.offset > drift * ($0.time - $1.time) }
         batch = []
-        let median = sorted[Self.batchSize / 2]
-        let spread = abs(sorted[Self.batchSize - 2].offset - sorted[1].offset) / 2
-        let miss = filter.sampleCount > 0 ? abs(filter.miss(of: median.offset, at: median.time)) : 0
-        let isFarOut = miss > Self.jump + 6 * max(noise, spread)
+        let (chosen, next) = (earliestFirst[1], earliestFirst[2])
+        let spread = abs(chosen.offset - next.offset - drift * (chosen.time - next.time))
+        var miss = filter.sampleCount > 0 ? filter.miss(of: chosen.offset, at: chosen.time) : 0
+        let isFarOut = abs(miss) > Self.jump + 6 * max(noise, spread)
         defer { wasFarOut = isFarOut && !wasFarOut }
         if isFarOut {
             guard wasFarOut else { return }
             filter = Self.freshFilter
+            miss = 0
         }
-        // A jump counts as little more than noise, or a second one would go unseen.
-        noise += (min(miss, 2 * noise + Self.jump / 10) - noise) / 16
-        filter.add(offset: median.offset, deviation: max(Self.leastDeviation, spread, 1.5 * noise), at: median.time)
+        noise += (abs(miss - exchange(&lastMiss, with: miss)) - noise) / 16
+        filter.add(offset: chosen.offset, deviation: max(Self.leastDeviation, spread, noise), at: chosen.time)
     }
 }

@@ -7,8 +7,9 @@ final class SpeakerLoop {
     /// Until the card's clock is known, it is read this often.
     private static let quickTick = Microseconds(milliseconds: 2)
     private static let retryTime = Microseconds(milliseconds: 250)
-    /// What a packet needs beyond the card's own delay: to be decoded, and for the card to ask for its next piece.
-    private static let margin = Microseconds(milliseconds: 25)
+    /// What a packet needs beyond the card's own delay: to be decoded, for the card to ask for its next piece, and for
+    /// a busy machine to get round to it.
+    private static let margin = Microseconds(milliseconds: 45)
 
     private let device: AudioDevice
     private let announce: (Microseconds?) -> Void

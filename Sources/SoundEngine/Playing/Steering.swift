@@ -8,9 +8,10 @@ struct Steering {
     /// The most by which the speed is changed for that.
     private static let widestCorrection = 0.004
     /// The least, so that a glide to a whole frame ends.
-    private static let gentlestGlide = 20e-6
-    /// A drift is followed from the first of these, until it falls below the second.
-    private static let drifting = (from: 3e-6, until: 1.5e-6)
+    private static let gentlestGlide = 100e-6
+    /// A drift is followed from the first of these, until it falls below the second. A slighter one is made up for by a
+    /// glide of one frame every few seconds.
+    private static let drifting = (from: 10e-6, until: 6e-6)
     /// In seconds: an error that is put up with for untouched samples, beyond the half frame that rounding leaves.
     private static let tolerance = 12e-6
     /// In seconds: an error that would take too long to work off.
@@ -41,14 +42,14 @@ struct Steering {
         }
         let start = position
         let count = Double(frames)
-        isDrifting = abs(drift) > (isDrifting ? Self.drifting.until : Self.drifting.from)
+        let isAtRest = start == start.rounded() && abs(target - start) <= 0.5 + Self.tolerance * rate
+        isDrifting = isDrifting ? abs(drift) > Self.drifting.until : !isAtRest && abs(drift) > Self.drifting.from
         if isDrifting {
             glide = 0
             position += count * (1 + drift + correction(for: target - start))
             return (start, (position - start) / count)
         }
 
-        let isAtRest = start == start.rounded() && abs(target - start) <= 0.5 + Self.tolerance * rate
         if glide == 0, !isAtRest { glide = target.rounded() - start }
         let reach = count * max(abs(correction(for: glide)), Self.gentlestGlide)
         let shift = min(max(glide, -reach), reach)

@@ -4,8 +4,9 @@ import MediaModel
 /// Decides what a card plays in each of its frames, so that a leader's packets are heard at their times. It is given
 /// the card's readings, and does no input or output.
 struct TimedPlayout {
-    /// In seconds: how much is steered at a time.
-    private static let blockTime = 0.005
+    /// How many frames are steered at a time. Every write begins and ends on a multiple of it, since a sound server
+    /// that keeps time by a timer rounds the length of each piece, and would lose time on odd ones.
+    private static let blockFrames = 240
     /// In seconds: sound that has not come this long before the card takes it is given up.
     private static let deadline = 0.03
     /// In seconds: the clocks have jumped further than the tape should be wound.
@@ -54,18 +55,21 @@ struct TimedPlayout {
     ///   - reserve: How many frames from there on it should then hold.
     mutating func fill(from frame: Int, heardAt time: Double, reserve: Int) -> (frame: Int, samples: [Float]) {
         card.note(frame: frame, heardAt: time)
-        let horizon = frame + reserve
+        let first = Self.boundary(after: frame)
+        let horizon = Self.boundary(after: frame + reserve)
         if rendered < frame { steering = nil }
-        if steering == nil { begin(at: max(frame, rendered), before: horizon) }
+        if steering == nil { begin(at: max(first, rendered), before: horizon) }
         let start = rendered
         var samples: [Float] = []
         while rendered < horizon, let block = nextBlock(isDue: rendered < frame + frames(in: Self.deadline)) {
             samples += block
         }
-        let from = samples.isEmpty ? max(written, frame) : start
+        let from = samples.isEmpty ? max(written, first) : start
         written = max(written, horizon, rendered, from)
         return (from, samples + [Float](silentFrames: written - from - samples.count / 2))
     }
+
+    private static func boundary(after frame: Int) -> Int { (frame + blockFrames - 1) / blockFrames * blockFrames }
 
     private func frames(in seconds: Double) -> Int { Int(seconds * Double(rate)) }
 
@@ -84,7 +88,7 @@ struct TimedPlayout {
 
     private mutating func nextBlock(isDue: Bool) -> [Float]? {
         guard var steered = steering, let time = leaderTime(of: rendered) else { return nil }
-        let count = frames(in: Self.blockTime)
+        let count = Self.blockFrames
         let target = tape.place(at: time)
         guard abs(target - steered.position) < Double(frames(in: Self.longestJump)), !tape.isSpent else {
             steering = nil

@@ -91,7 +91,8 @@ extension PlayerTrial {
 
     private func hear(station name: String) async throws {
         try await facts("plays \(name)") {
-            $0.state == .playing && $0.title == name && $0.fetched == rig.stationSound.head
+            $0.state == .playing && $0.title == name
+                && (rig.takesSamples ? $0.heard == 0 : $0.fetched == rig.stationSound.head)
         }
         try await player.status(name) { $0.state == .playing && $0.title == name }
         #expect(try await hub.playback.currentItem(on: device.id).info.title == name)
