@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 BINARY := .build/release/hearthcast
 STRICT := --explicit-target-dependency-import-check error -Xswiftc -warnings-as-errors
 
-.PHONY: help deps build run test lint bench fuzz soak install uninstall deb test-install clean
+.PHONY: help deps build run test test-sendspin lint bench fuzz soak install uninstall deb test-install clean
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
 
@@ -24,6 +24,11 @@ test: deps ## Run every test on sealed networks; ONLY=roku picks end-to-end file
 	swift build --build-tests $(STRICT)
 	scripts/build-examples
 	scripts/test $(ONLY)
+
+test-sendspin: deps ## Test against Sendspin's own programs, on a Python that micromamba fetches
+	@scripts/deps test python sendspin
+	swift build --build-tests $(STRICT)
+	scripts/test --sendspin $(ONLY)
 
 lint: deps ## Check format, warnings and types
 	@scripts/deps lint python web

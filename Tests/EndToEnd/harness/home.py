@@ -18,6 +18,8 @@ class Home:
         self.folder = folder
         self.processes = []
         self.undo = []
+        # Made once everything has ended.
+        self.checks = []
         # Nothing here may reach the desktop, the sound or the files of whoever runs the tests.
         private = ("DISPLAY", "WAYLAND_", "DBUS_", "PULSE_", "XDG_")
         self.env = {k: v for k, v in os.environ.items() if not k.startswith(private) and "proxy" not in k.lower()}
@@ -42,7 +44,7 @@ class Home:
         return Hearthcast(self, host, Path(tempfile.mkdtemp(prefix="state-", dir=self.folder)), program)
 
     def simulate(self, kind, *arguments, host):
-        return Simulator(self, kind, arguments, host)
+        return Simulator(self, [BUILD / "simulate", kind, *arguments], host)
 
     def tone(self, name, seconds=30, frequency=440, *options):
         """Makes an audio file in the format that its name says. `options` go to ffmpeg."""
@@ -60,14 +62,16 @@ class Home:
         self.undo.append(lambda: self.run("nft", f"delete table inet {table}", host=host, check=False))
         return self.undo[-1]
 
-    def sound_server(self, rate=44100):
-        """Starts PulseAudio with a null sink, heard at `null.monitor`, for every program started after it."""
+    def sound_server(self, rate=44100, sinks=None):
+        """Starts PulseAudio for every program started after it, with a null sink, heard at `null.monitor`, or with
+        these sink modules."""
+        sinks = sinks or [f"module-null-sink norewinds=1 format=s16le rate={rate} channels=2"]
         folder = tempfile.mkdtemp(dir="/run")
         self.env |= {"PULSE_SERVER": f"unix:{folder}/socket", "PULSE_RUNTIME_PATH": folder}
         self.start(
             *("pulseaudio", "-n", "--exit-idle-time=-1", "--disable-shm"),
             *("-L", f"module-native-protocol-unix auth-anonymous=1 socket={folder}/socket"),
-            *("-L", f"module-null-sink norewinds=1 format=s16le rate={rate} channels=2"),
+            *(f"--load={sink}" for sink in sinks),
         )
         wait_for(lambda: "null" in self.run("pactl", "list", "short", "sinks", check=False).stdout, "PulseAudio")
 
@@ -88,15 +92,17 @@ class Home:
             undo()
         for process in self.processes:
             assert "Fatal error" not in process.output and "*** Program crashed" not in process.output, process.args
+        for check in self.checks:
+            check()
 
 
 class Simulator:
     """One of our stateful stand-ins for hardware. Calling it gives it a verb and returns its answer."""
 
-    def __init__(self, home, kind, arguments, host):
+    def __init__(self, home, command, host, env=None):
         self.address = address(host)
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        self.process = home.start(BUILD / "simulate", kind, *arguments, host=host, **pipes)
+        self.process = home.start(*command, host=host, env=env, **pipes)
         assert self.process.stdout.readline().strip() == '"ready"', self.process.output
 
     def __call__(self, verb, argument=""):
