@@ -55,7 +55,8 @@ def test_other_programs_devices_have_their_features(home, hearthcast):
         "state",
         "listen",
     }
-    assert "Lounge cannot be grouped" in hearthcast.fails("group", "leave", "-d", "Lounge")
+    assert "Shelf is not a player" in hearthcast.fails("group", "leave", "-d", "Shelf")
+    assert hearthcast.json("group", "leave", "-d", "Lounge") == []
 
 
 def test_a_player_that_is_slow_to_list_its_formats_is_added_at_once_and_corrected_later(home, hearthcast):

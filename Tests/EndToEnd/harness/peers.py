@@ -11,13 +11,13 @@ SLOW_SINK = (
 )
 
 
-def gmediarender(home, name="Kitchen", host=3, silent=True, hides_video=False, sink="fakesink sync=true"):
+def gmediarender(home, name="Kitchen", host=3, silent=True, hides_video=False, sink="fakesink sync=true", env=None):
     """A renderer. Unless `silent`, it plays to `home.sound_server()`. Video needs a display or `hides_video`."""
     output = f"--gstout-audiopipe={sink}" if silent else "--gstout-audiosink=pulsesink"
     command = ["gmediarender", "-I", "eth0", "-p", 49494, "-f", name, "-u", f"renderer-{name}-{host}", output]
     if hides_video:
         command.append("--gstout-videopipe=fakesink sync=true")
-    return home.start(*command, "--logfile=stdout", host=host).wait_for_port(host, 49494)
+    return home.start(*command, "--logfile=stdout", host=host, env=env).wait_for_port(host, 49494)
 
 
 def minidlna(home, folder, name="Shelf", host=4):
