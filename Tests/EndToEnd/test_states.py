@@ -2,6 +2,7 @@
 
 `states/N` is a filled state folder of format N, and is never changed once released. To make the next, run the first
 test on the release's own build with HEARTHCAST_KEEP_STATE=Tests/EndToEnd/states/N. 6ee1c3c wrote `states/1`.
+Since format 6, `porch` inside it is the state of a second hub, which holds the other ends of the pairings.
 """
 
 import os
@@ -13,16 +14,19 @@ from pathlib import Path
 import pytest
 from harness.library import Directory, fetch
 from harness.peers import gmediarender
+from harness.player import Ears
 from harness.players import queued, wait_for_status
 from harness.processes import wait_for
+from harness.rooms import groups, wait_for_exact
+from harness.upnp_peers import sonos
 
-FORMATS = [1, 2, 3, 4, 5]
+FORMATS = [1, 2, 3, 4, 5, 6]
 # The same path on every machine, since /run is private to the sealed network.
 MEDIA = Path("/run/media")
 STATION = "http://192.168.77.4:8000/radio.mp3"
 SAMSUNG = {"User-Agent": "DLNADOC/1.50 SEC_HHP_[TV]UE40/1.0"}
-# What the test notes beside the state: a token, and an address that a player was given.
-NOTES = ["token.txt", "stream.txt"]
+# What the test notes beside the state: a token, an address that a player was given, and its own player's token.
+NOTES = ["token.txt", "stream.txt", "player.txt"]
 
 
 @pytest.fixture(autouse=True)
@@ -108,6 +112,28 @@ def fill_household(hearthcast):
     hearthcast("queue", "remove", 4, "-d", "Den")
 
 
+def serve_porch(hearthcast):
+    porch = hearthcast.home.hearthcast(host=4)
+    porch.state = hearthcast.state / "porch"
+    porch.serve("--name", "Porch")
+    wait_for_exact(hearthcast, "Porch")
+    wait_for_exact(porch, "Hall")
+    return porch
+
+
+def fill_rooms(hearthcast):
+    """What format 6 added: two hubs that follow only each other, and a group."""
+    porch = serve_porch(hearthcast)
+    token = hearthcast.json("player", "paired")["token"]
+    (hearthcast.state / "player.txt").write_text(token)
+    porch("devices", "pair", token)
+    hearthcast("devices", "pair", porch.json("player", "paired")["token"])
+    hearthcast.wait_for_device("Attic")
+    hearthcast("group", "pair", "Porch", "Attic")
+    hearthcast("group", "delay", -120, "-d", "Attic")
+    return porch
+
+
 def fill(hearthcast):
     hub = hearthcast.serve("--name", "Hall", "--media", MEDIA / "music", "--media", MEDIA / "pictures")
     wait_for_library(hearthcast)
@@ -127,8 +153,10 @@ def fill(hearthcast):
     pause_in_a_shuffle(hearthcast)
     fill_household(hearthcast)
     hearthcast("volume", 37, "-d", "Hall")
+    porch = fill_rooms(hearthcast)
     (hearthcast.state / "token.txt").write_text(hearthcast.token)
     assert hub.stop() == 0
+    assert porch.hub.stop() == 0
 
 
 def check_shuffle(hearthcast):
@@ -176,6 +204,20 @@ def check_household(hearthcast):
     assert queued(hearthcast, "-d", "Den") == ["old", "radio", "photo", "one"]
 
 
+def check_rooms(hearthcast):
+    token = (hearthcast.state / "player.txt").read_text()
+    assert hearthcast.json("player") == {"required": True, "token": token, "leaders": 1}
+    hearthcast("stop", "-d", "Hall")
+    porch = serve_porch(hearthcast)
+    saved = [groups(hearthcast, fact) for fact in ("name", "side", "delay")]
+    assert saved == [[["Porch", "Attic"]], [["left", "right"]], [[0, -120]]]
+    # Neither hub follows a leader that has lost its key.
+    ears = Ears(hearthcast.home)
+    hearthcast("play", hearthcast.home.tone("porch.flac", 60, 1000), "-d", "Porch")
+    wait_for(lambda: ears.pitch() == 1000, "the group's sound")
+    porch("group", "join", "Porch", "-d", "Hall")
+
+
 def check(hearthcast, number):
     hearthcast.token = (hearthcast.state / "token.txt").read_text()
     hearthcast.serve("--name", "Hall")
@@ -192,7 +234,7 @@ def check(hearthcast, number):
         wait_for(lambda player=player: (hearthcast.json("status", "-d", player)["position"] or 0) >= 1)
         assert hearthcast.json("status", "-d", player)["repeats"] == "all"
     assert hearthcast.json("status", "-d", "Hall")["volume"] == 37
-    assert len(hearthcast.api("GET", "/devices")) == 3
+    assert len(hearthcast.api("GET", "/devices")) == (5 if number >= 6 else 3)
     assert hearthcast.json("call", "Radio", "Channel", "-d", "Hall")["Uri"] == STATION
     wait_for_library(hearthcast)
     check_shuffle(hearthcast)
@@ -203,19 +245,25 @@ def check(hearthcast, number):
         check_household(hearthcast)
     check_films(hearthcast)
     check_handed_file(hearthcast)
+    if number >= 6:
+        check_rooms(hearthcast)
 
 
-def test_this_version_opens_what_it_stored(hearthcast):
+def test_this_version_opens_what_it_stored(home, hearthcast):
+    sonos(home, "Attic")
     fill(hearthcast)
     if keep := os.environ.get("HEARTHCAST_KEEP_STATE"):
-        os.makedirs(keep)
-        sqlite3.connect(hearthcast.state / "state.db").execute("VACUUM INTO ?", [f"{keep}/state.db"])
+        os.makedirs(f"{keep}/porch")
+        for name in "state.db", "porch/state.db":
+            sqlite3.connect(hearthcast.state / name).execute("VACUUM INTO ?", [f"{keep}/{name}"])
         for name in NOTES:
             shutil.copy(hearthcast.state / name, keep)
     check(hearthcast, FORMATS[-1])
 
 
 @pytest.mark.parametrize("number", FORMATS)
-def test_a_released_state_opens(hearthcast, number):
+def test_a_released_state_opens(home, hearthcast, number):
+    if number >= 6:
+        sonos(home, "Attic")
     shutil.copytree(Path(__file__).parent / f"states/{number}", hearthcast.state, dirs_exist_ok=True)
     check(hearthcast, number)
