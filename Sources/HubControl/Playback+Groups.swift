@@ -20,7 +20,7 @@ extension Playback {
     /// Carries a room's queue over to the player that it has after `change`, which goes on at the same place.
     ///
     /// - Parameter prepare: Is told how the old player stands. It may return a position from which the new one will
-    ///   take over while the old one plays on.
+    ///   take over. The old one then plays on until the room itself silences it.
     package func handOver(
         _ room: Device, prepare: @Sendable (PlayerReport) async -> Double? = { _ in nil },
         by change: @Sendable () throws -> Void
@@ -33,14 +33,18 @@ extension Playback {
             let old = await session.link.player
             try change()
             await session.standAside(stopping: takeover == nil)
-            try await session.attach(room)
-            let items = try await services.files.copies(of: cargo, negotiator: session.link.negotiator())
-            added.withLock { $0 = items }
-            try await carry(items, from: queue, as: report, at: takeover ?? report.position, in: session)
+            do {
+                try await session.attach(room)
+                let items = try await services.files.copies(of: cargo, negotiator: session.link.negotiator())
+                added.withLock { $0 = items }
+                try await carry(items, from: queue, as: report, at: takeover ?? report.position, in: session)
+            } catch  where takeover != nil {
+                await despiteCancellation(within: .seconds(3), old.stop)
+                throw error
+            }
             guard takeover != nil else { return }
             await session.link.waitUntilPlaying()
-            await nap(for: .milliseconds(500))
-            await attempt("Stopping \(room.name)", old.stop)
+            if try await session.link.player.report().state != .playing { try await old.stop() }
         }
         await session.releaseUnusedFiles(adding: added.withLock { $0 })
     }

@@ -24,6 +24,9 @@ package enum AudioDevice: Equatable, Sendable {
         self = name.map { $0.hasPrefix("alsa:") ? .alsa(String($0.dropFirst("alsa:".count))) : .sink($0) } ?? .usual
     }
 
+    /// Whether only one stream at a time may have it.
+    package var isExclusive: Bool { if case .alsa = self { true } else { false } }
+
     package static let missing = Failure(
         .system, "This machine has no sound device that the player can open.",
         hint: "Start PulseAudio or PipeWire, or choose a device with --audio-device.")

@@ -20,7 +20,7 @@ struct RendererMake: Sendable {
         "kodi": RendererMake(adjust: PlayerProfile.kodi),
         "linn": RendererMake(adjust: PlayerProfile.linn),
         "upmpdcli": RendererMake(adjust: PlayerProfile.upmpdcli),
-        "gmediarender": RendererMake(adjust: PlayerProfile.software),
+        "gmediarender": RendererMake(adjust: PlayerProfile.gmediarender),
         "rygel": RendererMake(adjust: PlayerProfile.software),
     ]
 

@@ -4,7 +4,7 @@ import MediaModel
 import UPnPKit
 
 /// A plain UPnP renderer: a TV, a receiver, gmediarender.
-final class RendererPlayer: SeekingPlayer, GaplessPlayer, UPnPVolumeControl {
+final class RendererPlayer: SeekingPlayer, GaplessPlayer, ExactlyPlaced, UPnPVolumeControl {
     let record: FacetRecord
     let volume: VolumeClient?
     private let transport: TransportClient
@@ -28,6 +28,12 @@ final class RendererPlayer: SeekingPlayer, GaplessPlayer, UPnPVolumeControl {
         var report = PlayerReport(try await transport.read())
         report.isFollowed = transport.isLive
         return report
+    }
+
+    func exactPosition() async throws -> Double? {
+        guard make.isComplete else { return nil }
+        let reply = try await transport.service.call(AVTransport.getExactPosition, 0)
+        return Quantity.seconds.checked(reply["Position"].flatMap(Double.init))
     }
 
     func follow(changed: @escaping @Sendable () -> Void) async {

@@ -63,6 +63,12 @@ extension PlayerProfile {
         profile.showsHDR = false
     }
 
+    /// It reads its own position only twice a second.
+    @Sendable static func gmediarender(_ profile: inout PlayerProfile) {
+        software(&profile)
+        profile.positionLag = 0.5
+    }
+
     @Sendable static func upmpdcli(_ profile: inout PlayerProfile) {
         software(&profile)
         profile.fetchesHTTPS = true

@@ -15,6 +15,7 @@ package actor WebSocket {
     private let framer: WebSocketFramer
     private let writing = AsyncLock()
     private var received: ArraySlice<Message> = []
+    private var isClosing = false
     private var lastHeard = ContinuousClock.now
 
     init(_ stream: any ByteStream, role: WebSocketFramer.Role, limit: Int) throws {
@@ -58,7 +59,7 @@ package actor WebSocket {
 
     /// The next message, or nil once the peer has closed, sent too much or broken the protocol.
     package func receiveMessage() async throws -> Message? {
-        while received.isEmpty {
+        while received.isEmpty || isClosing {
             guard framer.isOpen, let bytes = try await stream.read() else { return nil }
             lastHeard = .now
             received = framer.receive(bytes)[...]
@@ -68,10 +69,17 @@ package actor WebSocket {
     }
 
     /// Says goodbye if the peer is still reading, and ends the connection.
-    package func close() async {
+    ///
+    /// - Parameter lingering: Whether to wait for the peer's goodbye. If it is still sending, closing at once resets the
+    ///   connection, and it may lose the last that it was sent.
+    package func close(lingering: Bool = false) async {
         framer.queueClose()
+        isClosing = true
         // A peer that has gone needs no goodbye.
-        try? await withDeadline(.seconds(1), waitingFor: "The WebSocket's peer") { try await self.flush() }
+        try? await withDeadline(.seconds(1), waitingFor: "The WebSocket's peer") {
+            try await self.flush()
+            if lingering { _ = try await self.receiveMessage() }
+        }
         stream.close()
     }
 

@@ -24,6 +24,12 @@ package protocol WindingPlayer: SeekingPlayer {
     func play(_ track: Track, from seconds: Double) async throws
 }
 
+/// A player that may know its position to a millisecond, so that a group can take a song over from it unheard.
+package protocol ExactlyPlaced: Player {
+    /// In seconds, at the moment of its answer. Nil if it is not playing, or cannot tell.
+    func exactPosition() async throws -> Double?
+}
+
 /// A player that goes on to a track that it was told of beforehand, without a gap. A `QueueKeeper` has the feature
 /// without this.
 package protocol GaplessPlayer: Player {

@@ -27,6 +27,8 @@ package final class GuestPlayer: Sendable {
         var isWanted = false
         var isStreaming = false
         var isOwnPlaying = false
+        /// How often it has begun to play by itself.
+        var ownStarts = 0
         /// From a stream's start until its first sound.
         var mustSilenceOwn = false
     }
@@ -91,11 +93,11 @@ package final class GuestPlayer: Sendable {
             guard state.isStreaming else { return nil }
             state.speaker?.card.send(.stream(event))
             if event == .end { state.isStreaming = false }
-            guard case .sound(let packets) = event, let first = packets.first,
-                exchange(&state.mustSilenceOwn, with: false)
-            else { return nil }
-            // A card that is not ready may be waiting for the other to let go of it.
-            guard state.standing.leadTime != nil, let clock = state.leaderClock else { return 0 }
+            if case .start = event { return nil }
+            guard exchange(&state.mustSilenceOwn, with: false) else { return nil }
+            guard case .sound(let packets) = event, let first = packets.first, let clock = state.leaderClock,
+                !device.isExclusive
+            else { return 0 }
             return Microseconds(clamping: clock.localTime(at: Double(first.time))) - Self.stoppingTime
         }
         if let handover { silenceOwn(at: handover) }
@@ -110,8 +112,9 @@ package final class GuestPlayer: Sendable {
     /// begins.
     private func silenceOwn(at time: Microseconds) {
         let wait = min(max(time - MonotonicClock().now, 0), Microseconds(seconds: 2))
+        let starts = state.withLock(\.ownStarts)
         after(.microseconds(wait)) { [self] in
-            guard state.withLock(\.isStreaming) else { return }
+            guard state.withLock(\.ownStarts) == starts else { return }
             Task { await renderer.change { if $0.phase != .stopped { $0.halt() } } }
         }
     }
@@ -124,6 +127,7 @@ package final class GuestPlayer: Sendable {
                 state.speaker?.card.send(.gains(SyncedSpeaker.Gains(loudness.levels)))
             }
             let hasBegun = !exchange(&state.isOwnPlaying, with: isOwnPlaying) && isOwnPlaying
+            if hasBegun { state.ownStarts += 1 }
             guard hasBegun, exchange(&state.isStreaming, with: false) else { return }
             state.speaker?.card.send(.stream(.end))
             state.standing.interruptions += 1
@@ -141,8 +145,7 @@ package final class GuestPlayer: Sendable {
     }
 
     private func openOrCloseCard(_ state: inout State) {
-        // Only one at a time may have an ALSA device.
-        let mustYield = if case .alsa = device { state.isOwnPlaying && !state.isStreaming } else { false }
+        let mustYield = device.isExclusive && state.isOwnPlaying && !state.isStreaming
         guard state.isWanted, !mustYield else {
             state.speaker.take()?.watch.cancel()
             state.standing.leadTime = nil

@@ -9,6 +9,9 @@ package actor Renderer {
     private var saved: RendererStore.Snapshot
     private var observers: [@Sendable (PlayerState) -> Void] = []
 
+    /// When the engine last told its position.
+    private var positionTime = ContinuousClock.now
+
     init(engine: any PlaybackEngine, store: RendererStore, metadataFormat: any MetadataFormat) throws {
         let state = try store.load(metadataFormat: metadataFormat)
         self.engine = engine
@@ -17,10 +20,16 @@ package actor Renderer {
         saved = .init(state)
     }
 
+    /// Where it is at this moment, in seconds. Nil unless it is playing.
+    package var exactPosition: Double? {
+        state.phase == .playing ? state.progress.position + positionTime.duration(to: .now).inSeconds : nil
+    }
+
     /// Follows the engine until cancelled, and then saves the exact position and falls silent.
     func run() async {
         for await event in engine.events {
             let event = await PlayerState.readingList(in: event)
+            if case .position = event.news { positionTime = .now }
             change { $0.hear(event) }
         }
         change { $0.pause() }

@@ -162,7 +162,7 @@ final class HubGroups: Sendable {
             try await services.playback.handOver(leader) { report in
                 // A paused track is started and paused again, which must be over before it is heard.
                 if report.state == .paused { await group.player.takeOver(at: clock.now + Microseconds(seconds: 2)) }
-                guard report.state == .playing, report.track?.kind == .audio, leader.sync == .exact,
+                guard report.state == .playing, report.track?.kind == .audio, leader.offering(.sync) != nil,
                     let origin = await Self.origin(of: leader, by: clock)
                 else { return nil }
                 let now = clock.now
@@ -178,12 +178,19 @@ final class HubGroups: Sendable {
         await group.player.takeOver(at: nil)
     }
 
-    /// When a room's own player began the track that it is playing.
+    /// When a room's own player began the track that it is playing, if it can tell that exactly. Of a few answers, the
+    /// quickest counts.
     private static func origin(of room: Device, by clock: any SoundClock) async -> Microseconds? {
-        await attempt("Asking \(room.name)") {
-            let player = try room.require(.play)
-            return try await PositionWatch.origin(by: clock, within: .milliseconds(1500), asking: player.report)
+        var answers: [(delay: Microseconds, origin: Microseconds)] = []
+        for case let player as any ExactlyPlaced in room.facets {
+            for _ in 1...4 {
+                let asked = clock.now
+                guard let position = await attempt("Asking \(room.name)", player.exactPosition) else { break }
+                let delay = clock.now - asked
+                answers.append((delay, asked + delay / 2 - Microseconds(seconds: position)))
+            }
         }
+        return answers.min { $0.delay < $1.delay }?.origin
     }
 
     /// Takes a room out of a group that it shares with others.

@@ -55,11 +55,16 @@ final class NearRoom: TimedSink {
     {
         let opened = try await waitUntilPlaying(track, of: stream)
         let started = clock.now
+        let lag = Microseconds(seconds: try await room.alone.player(preferring: [.live, .audio]).profile().positionLag)
+        /// The earliest that its reports allow, which is the same each time and so can be trimmed.
         func measure() async throws -> Microseconds? {
-            try await PositionWatch.origin(by: clock, within: Self.tickingTime) { try await Self.ask(track) }
+            let ticked = try await PositionWatch.origin(by: clock, within: Self.tickingTime) {
+                try await Self.ask(track)
+            }
+            // It cannot have played the stream before it fetched it, whatever it counts from.
+            return ticked.flatMap { $0 >= opened - Self.tolerance ? max($0 - lag, opened) : nil }
         }
-        // It cannot have played the stream before it fetched it, whatever it counts from.
-        var origin = try await measure().flatMap { $0 >= opened - Self.tolerance ? max($0, opened) : nil } ?? started
+        var origin = try await measure() ?? started
         await report(stream.align(to: origin))
 
         let start = ContinuousClock.now
@@ -69,7 +74,7 @@ final class NearRoom: TimedSink {
             guard try await Self.ask(track).isMoving || stream.opened != opened else { throw Self.taken }
             guard .now >= nextMeasuring else { continue }
             nextMeasuring = .now + Self.measuringInterval
-            guard let first = try await measure(), abs(first - origin) > Self.tolerance, first >= opened,
+            guard let first = try await measure(), abs(first - origin) > Self.tolerance,
                 let second = try await measure(), abs(second - first) < Self.tolerance
             else { continue }
             origin = second

@@ -62,6 +62,8 @@ package struct PlayerProfile: Sendable {
     package var trackPicking = TrackPicking.unknown
 
     package var seeking = Seeking.byCommand
+    /// How old the position that it reports may be, in seconds.
+    package var positionLag = 0.0
     package var rangeDemand = RangeDemand.none
     package var segments: [Segments] = []
     /// False if HLS is only a last resort, as on a player that does not list it.

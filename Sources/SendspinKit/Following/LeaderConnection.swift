@@ -98,9 +98,9 @@ package final class LeaderConnection: Sendable {
     package func leave() async throws { try await channel.send(Leave()) }
 
     package func hangUp(_ reason: Goodbye.Reason) async {
-        await despiteCancellation(within: .seconds(1)) { [channel] in
+        await despiteCancellation(within: .seconds(2)) { [channel] in
             try await channel.send(Goodbye(reason: reason.rawValue))
-            await channel.socket.close()
+            await channel.socket.close(lingering: true)
         }
         channel.socket.stream.close()
     }

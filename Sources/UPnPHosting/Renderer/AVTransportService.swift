@@ -37,6 +37,7 @@ struct AVTransportService: RendererService {
 
     func perform(_ action: AVTransport, _ call: ActionCall, on renderer: isolated Renderer) throws -> [any UPnPValue]? {
         guard call.int("InstanceID") == 0 else { throw UPnPFault(718, "Invalid InstanceID") }
+        if action == .getExactPosition { return [renderer.exactPosition.map { "\($0)" } ?? ""] }
         try renderer.change { state in
             switch action {
             case .setAVTransportURI: state.setCast(try Self.checked(call.track("CurrentURI", "CurrentURIMetaData")))
@@ -51,7 +52,7 @@ struct AVTransportService: RendererService {
             case .previous: try state.skip(-1, playing: state.isActive)
             case .setPlayMode: state.changeMode(ofCasts: true) { $0 = Self.modes[call["NewPlayMode"]] ?? $0 }
             case .getMediaInfo, .getTransportInfo, .getPositionInfo, .getDeviceCapabilities, .getTransportSettings,
-                .getCurrentTransportActions, .getErrorReason:
+                .getCurrentTransportActions, .getErrorReason, .getExactPosition:
                 break
             }
         }

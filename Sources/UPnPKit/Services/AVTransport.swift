@@ -38,6 +38,8 @@ package enum AVTransport: String, UPnPService {
     case setPlayMode = "SetPlayMode(InstanceID, NewPlayMode: CurrentPlayMode)"
     /// Our own addition, since the standard can say only that an error occurred.
     case getErrorReason = "X_GetErrorReason(InstanceID) -> Reason: X_ErrorReason"
+    /// Our own addition: the position in seconds, to the microsecond, or nothing unless it is playing.
+    case getExactPosition = "X_GetExactPosition(InstanceID) -> Position: A_ARG_TYPE_ExactPosition"
 
     package static let declaration = ServiceDeclaration(
         .upnp, "AVTransport", Self.self,
@@ -60,6 +62,6 @@ package enum AVTransport: String, UPnPService {
             CurrentTrackMetaData CurrentTrackDuration CurrentMediaDuration RelativeTimePosition AbsoluteTimePosition
             CurrentTransportActions PossiblePlaybackStorageMedia PossibleRecordStorageMedia RecordStorageMedium
             PossibleRecordQualityModes RecordMediumWriteStatus CurrentRecordQualityMode A_ARG_TYPE_SeekTarget
-            X_ErrorReason
+            X_ErrorReason A_ARG_TYPE_ExactPosition
             """))
 }
