@@ -105,10 +105,10 @@ def test_now_playing_has_the_controls_of_its_player(hearthcast, browsers, media,
     app.page.reload()
     asked = []
     app.page.on("request", lambda request: asked.append(request.url))
-    for room, source, seeks, groups, menu in [
-        ("Kitchen", media["song"], True, True, ["Stop", "Gapless"]),
-        ("Lounge", "https://youtu.be/aqz-KE-bpKQ", False, False, ["Stop", "Gapless"]),
-        ("Den", media["song"], True, True, ["Stop"]),
+    for room, source, seeks, menu in [
+        ("Kitchen", media["song"], True, ["Stop", "Gapless"]),
+        ("Lounge", "https://youtu.be/aqz-KE-bpKQ", False, ["Stop", "Gapless"]),
+        ("Den", media["song"], True, ["Stop"]),
     ]:
         hearthcast("play", "-d", room, source)
         app.open("playing")
@@ -119,7 +119,7 @@ def test_now_playing_has_the_controls_of_its_player(hearthcast, browsers, media,
         expect(app.button("Pause")).to_be_visible()
         expect(app.main.get_by_role("slider", name="Position")).to_be_enabled(enabled=seeks)
         assert app.page.evaluate("[handlers.seekto, handlers.pause].map(Boolean)") == [seeks, True]
-        expect(app.button("Group rooms")).to_be_visible(visible=groups)
+        expect(app.button("Group rooms")).to_be_visible()
         app.press("More for this room")
         offers(app, *menu)
         app.close_sheet()

@@ -1,4 +1,4 @@
-"""Pairing, playing and the remote in the two engines that the other web tests leave out."""
+"""Pairing, playing, the remote and a place in a group, in the two engines that the other web tests leave out."""
 
 import pytest
 from harness.firefox import Firefox
@@ -67,4 +67,13 @@ def test_pairing_playing_and_the_remote(home, hearthcast, engine):
     browser.run(HOLD_KEYS)
     browser.click("Close")
     browser.see("Playlists")
+
+    hearthcast("mute", "on", "-d", "Kitchen")
+    wait_for(lambda: ears.pitch() == 0, "silence")
+    browser.click("Home", within="nav")
+    browser.click("Play here")
+    tab = wait_for(lambda: [d for d in hearthcast.api("GET", "/devices") if "sync" in d["features"]], "the tab")[0]
+    hearthcast("group", "join", tab["id"], "-d", "Kitchen")
+    hearthcast("play", "Bell Tone", "-d", tab["id"])
+    wait_for(lambda: ears.pitch() == 880, "the group's song in the tab")
     assert browser.run("return errors") == []
