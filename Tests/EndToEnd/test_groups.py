@@ -75,7 +75,8 @@ def test_a_room_that_is_playing_goes_on_with_its_song_when_the_first_joins_it(ho
     hub("group", "join", "Hall", "-d", "Den")
     together = wait_until_together(hall, den)
     print("Heard in the leader:", hall.flaws(alone[0], together[1]))
-    assert abs(hall.lag(*together) - hall.lag(*alone)) < RATE
+    silent = np.count_nonzero(~hall.sound(alone[0], together[1]).any(axis=1))
+    assert max(silent, abs(hall.lag(*together) - hall.lag(*alone))) < 250 * MILLISECOND
 
 
 def test_a_hub_that_plays_through_alsa_follows(home, hearthcast):
