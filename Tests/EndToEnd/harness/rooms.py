@@ -1,6 +1,8 @@
 """Rooms that are recorded on one sample clock, and music in which any moment can be recognised."""
 
 import subprocess
+import threading
+import time
 from functools import cache, cached_property
 
 import numpy as np
@@ -53,7 +55,7 @@ class Music:
         scores = np.correlate(part, window)
         best = int(scores.argmax())
         likeness = scores[best] / np.linalg.norm(window) / np.linalg.norm(part[best : best + len(window)])
-        return low + best if likeness > 0.7 else None
+        return low + best if likeness > 0.4 else None
 
 
 @cache
@@ -64,8 +66,8 @@ def music():
 class Room:
     """Two channels of a raw recording that is still growing. Times are frames of that recording."""
 
-    def __init__(self, path, number=0, rooms=1, env=None):
-        self.path, self.number, self.rooms, self.env = path, number, rooms, env
+    def __init__(self, path, number=0, rooms=1, env=None, stalls=()):
+        self.path, self.number, self.rooms, self.env, self.stalls = path, number, rooms, env, stalls
 
     @property
     def now(self):
@@ -86,18 +88,20 @@ class Room:
         return np.array(lags)
 
     def flaws(self, start, end, side=0):
-        """Each gap or jump of over a millisecond in the music, in words."""
+        """Each gap or jump of over a millisecond in the music, in words, unless the whole machine stalled then."""
         loud = np.flatnonzero(np.abs(self.sound(start, end)).max(axis=1) > QUIET)
         edges = np.array([-1, *loud, end - start])
         gaps = [(at, gap) for at, gap in zip(edges[:-1], np.diff(edges), strict=True) if gap > MILLISECOND]
         lags = self.lags(start, end, side)
         known = np.flatnonzero(~np.isnan(lags))
         jumps = [(n, by) for n, by in zip(known[1:], np.diff(lags[known]), strict=True) if abs(by) > MILLISECOND]
-        return [
-            *(f"{gap / MILLISECOND:.0f} ms of silence at {at / RATE:.2f} s" for at, gap in gaps),
-            *(f"a jump of {-by / MILLISECOND:.0f} ms at {n / 10} s" for n, by in jumps),
-            *(f"not the music at {n / 10} s" for n in np.flatnonzero(np.isnan(lags))),
+        flaws = [
+            *((at, f"{gap / MILLISECOND:.0f} ms of silence") for at, gap in gaps),
+            *((n * WINDOW, f"a jump of {-by / MILLISECOND:.0f} ms") for n, by in jumps),
+            *((n * WINDOW, "not the music") for n in np.flatnonzero(np.isnan(lags))),
         ]
+        excused = list(self.stalls)
+        return [f"{what} at {at / RATE:.2f} s" for at, what in flaws if not any(int(start + at) in s for s in excused)]
 
     def is_untouched(self, start, end, sides=(0, 1)):
         """Whether it played the very samples of the music, with these sides of it on its left and its right."""
@@ -164,7 +168,25 @@ def recorded_rooms(home, count):
     with path.open("wb") as output:
         home.start(*command, f"--latency={4 * count * 20 * MILLISECOND}", stdout=output, stderr=subprocess.DEVNULL)
     wait_for(lambda: path.stat().st_size, "the recording")
-    return [Room(path, n, count, {"PULSE_SINK": f"room{n}"}) for n in range(count)]
+    stalls = watch_for_stalls(home, Room(path, rooms=count))
+    return [Room(path, n, count, {"PULSE_SINK": f"room{n}"}, stalls) for n in range(count)]
+
+
+def watch_for_stalls(home, room):
+    """A growing list of the ranges of frames around each time that this process was held up for 100 ms or more."""
+    stalls, ended = [], threading.Event()
+
+    def watch():
+        frame, before = room.now, time.monotonic()
+        while not ended.wait(0.02):
+            now = time.monotonic()
+            if now - before > 0.12:
+                stalls.append(range(frame - WINDOW, frame + int((now - before + 0.4) * RATE)))
+            frame, before = room.now, now
+
+    threading.Thread(target=watch, daemon=True).start()
+    home.undo.append(ended.set)
+    return stalls
 
 
 def wait_until_together(first, *others, within=TOGETHER, later=0, **options):

@@ -26,8 +26,18 @@ def sendspin(home, name, room, *options, version=CURRENT, host=2):
     settings = home.folder / f"sendspin-{name}"
     settings.mkdir(exist_ok=True)
     (settings / "settings-daemon.json").write_text(json.dumps({"player_volume": 100}))
+    # Told of an underrun, which any stall of the machine causes, it would drop all the sound that it was sent ahead.
+    (home.folder / ".asoundrc").write_text("pcm.lenient { type pulse handle_underrun false }\n")
     command = [TOOLS / "bin/python", TOOLS / "players" / version / "bin/sendspin", "daemon", "--name", name]
-    command += ["--settings-dir", settings, "--audio-device", "pulse", "--disable-mpris", "--hardware-volume", "false"]
+    command += [
+        "--settings-dir",
+        settings,
+        "--audio-device",
+        "lenient",
+        "--disable-mpris",
+        "--hardware-volume",
+        "false",
+    ]
     player = home.start(*command, *options, host=host, env=release(version) | room.env)
     return player if "--url" in options else player.wait_for_port(host, 8928)
 

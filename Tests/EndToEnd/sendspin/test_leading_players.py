@@ -32,6 +32,8 @@ def test_a_player_is_found_and_plays_pauses_and_is_turned_down(home, hearthcast,
     room.wait_for_music()
     codec, rate, bits, _ = form.split(":")
     assert f"{codec} {rate}hz/{bits}-bit" in player.output.lower()
+    # While it waits for the answer to its hello, the oldest player talks to no other leader.
+    assert "timed out" not in player.output
 
     hearthcast("pause", "-d", "Den")
     room.wait_for_silence()
@@ -61,11 +63,16 @@ def test_the_three_dialects_play_in_one_group(home, hearthcast):
     wait_until_together(*rooms, within=ROUGHLY)
 
 
-def test_a_lone_command_plays_to_a_player_that_was_added_by_its_address(home, hearthcast):
+@pytest.mark.parametrize(
+    ("version", "location"),
+    [(CURRENT, address(2)), (CLEAR_TEXT, f"http://{address(2)}:8928/sendspin")],
+    ids=["current", "clear text"],
+)
+def test_a_lone_command_plays_to_a_player_that_was_added_by_hand(home, hearthcast, version, location):
     [room] = recorded_rooms(home, 1)
     home.firewall("meta l4proto udp drop")
-    sendspin(home, "Den", room)
-    hearthcast("devices", "add", address(2))
+    sendspin(home, "Den", room, version=version)
+    hearthcast("devices", "add", location)
     command = hearthcast.start("play", music().file(home, "song.flac"), "-d", "Den")
     room.wait_for_music()
     command.stop()
