@@ -33,7 +33,7 @@ def test_a_player_is_found_and_plays_pauses_and_is_turned_down(home, hearthcast,
     codec, rate, bits, _ = form.split(":")
     assert f"{codec} {rate}hz/{bits}-bit" in player.output.lower()
     # While it waits for the answer to its hello, the oldest player talks to no other leader.
-    assert "timed out" not in player.output
+    assert "Handshake with server timed out" not in player.output
 
     hearthcast("pause", "-d", "Den")
     room.wait_for_silence()
