@@ -35,6 +35,7 @@ import { listeningRooms } from "./listening.js";
  * @property {{step: number, action: "replace" | "clear" | "remove"}} [undo] What can be brought back.
  * @property {{method: string, summary: string, reason: string?}?} delivery
  * @property {{audio: TrackEntry[], subtitles: TrackEntry[]}?} tracks
+ * @property {string?} follows The room of its own make through which it is in a group of the hub's.
  * @property {string?} problem
  * @property {number} heardAt By this browser's clock.
  */

@@ -121,7 +121,8 @@ export function groupRooms(id) {
  */
 function roomRow(grouping, room) {
   const { id } = room();
-  const isTrimmed = () => grouping.has(id) && grouping.members.length > 1 && grouping.group?.family === HUB_FAMILY;
+  const isTrimmed = () =>
+    grouping.has(id) && !room().follows && grouping.members.length > 1 && grouping.group?.family === HUB_FAMILY;
   const detail = () => {
     const { side, delay } = room();
     const closeness = grouping.closeness(room());
