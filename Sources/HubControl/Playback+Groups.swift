@@ -11,8 +11,8 @@ extension Playback {
         let session = try await session(for: room)
         try await session.end {
             await attempt("Asking \(room.name)") { try await session.look(inFull: false) }
-            try change()
             await session.standAside()
+            try change()
         }
         sessions.withLock { $0[room.id] = nil }
     }
@@ -31,9 +31,9 @@ extension Playback {
             let cargo = try await cargo(of: session, report)
             let takeover = await prepare(report)
             let old = await session.link.player
-            try change()
             await session.standAside(stopping: takeover == nil)
             do {
+                try change()
                 try await session.attach(room)
                 let items = try await services.files.copies(of: cargo, negotiator: session.link.negotiator())
                 added.withLock { $0 = items }

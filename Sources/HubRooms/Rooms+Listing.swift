@@ -17,6 +17,7 @@ extension Rooms {
                 guard let place = own.firstIndex(where: { $0.members.first?.id == member.id }) else { continue }
                 for var passenger in own.remove(at: place).members.dropFirst() {
                     passenger.sync = .near
+                    passenger.follows = member.id
                     passengers[passenger.id] = member.id
                     described.append(passenger)
                 }

@@ -58,6 +58,9 @@ package final class Rooms: Sendable {
         }
         let room = try await devices.known(wanted, as: .player)
         try Self.checkGroupable(room)
+        if let carrier = hubGroups.table.passengers[room.id].flatMap({ devices[$0] }) {
+            throw Failure(.conflict, "\(room.name) plays what \(carrier.name) does.", hint: "Trim that room instead.")
+        }
         guard side == nil || hubGroups.table.mates(of: room.id).count > 1 else {
             throw Failure(
                 .conflict, "\(room.name) is in no group that the hub plays to.",

@@ -79,12 +79,16 @@ package final class SendspinDeviceDriver: TabLeader, TokenPairing {
     /// A player that is connected is known to be there. Any other is greeted and let go, which takes it from nobody.
     private func probe(_ location: WebAddress?) async throws -> [any Facet] {
         guard let location, let address = location.address else { return [] }
-        let known = players.withLock { Array($0.values) }
-        if let player = known.first(where: { $0.record.location == location.description && $0.isConnected }) {
+        func connected() -> SendspinPlayer? {
+            players.withLock { Array($0.values) }.first { $0.record.location == location.description && $0.isConnected }
+        }
+        if let player = connected() { return [player] }
+        let connection: PlayerConnection
+        do { connection = try await dialler.dial(location) } catch {
+            guard let player = connected() else { throw error }
             return [player]
         }
-        let connection = try await dialler.dial(location)
-        await connection.close()
+        await connection.letGo()
         guard connection.isPlayer else { return [] }
         let record = try record(of: connection, at: address, location: location.description)
         if record.model == Product.name, core.devices.device(owning: record.id) == nil { await waitForTwin(of: record) }

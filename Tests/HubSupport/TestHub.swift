@@ -14,6 +14,7 @@ import TestSupport
 package func withHub<Value>(
     state: TemporaryFolder? = nil, isServing: Bool = true, drivers: [any DeviceDriver.Type] = Hub.drivers,
     departureGrace: Duration = Core.Options().departureGrace, soundClock: any SoundClock = MonotonicClock(),
+    hasPlayer: Bool = false,
     _ body: (Hub) async throws -> Value
 ) async throws -> Value {
     let folder = try state ?? TemporaryFolder()
@@ -24,7 +25,7 @@ package func withHub<Value>(
     options.core.mediaPort = isServing ? MediaPort.usual : 0
     options.core.departureGrace = departureGrace
     options.core.soundClock = soundClock
-    options.player.isEnabled = false
+    options.player.isEnabled = hasPlayer
     let hub = try Hub(options, drivers: drivers)
     do {
         if isServing { try hub.core.mediaPort.open() }

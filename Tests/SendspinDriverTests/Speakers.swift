@@ -20,7 +20,9 @@ extension SimulatedSpeaker {
 
 extension StillClock {
     /// Lets time pass, no faster than the hub supplies the speakers that are playing.
-    func play(for seconds: Double, on speakers: [SimulatedSpeaker]) async throws {
+    ///
+    /// - Parameter isFollowed: Whether another track is known to follow the one that is playing.
+    func play(for seconds: Double, on speakers: [SimulatedSpeaker], isFollowed: Bool = false) async throws {
         var left = Microseconds(seconds: seconds)
         while left > 0 {
             let step = min(left, Microseconds(seconds: 8))
@@ -32,7 +34,7 @@ extension StillClock {
                     }
                     // The hub keeps its last packet back until it knows what follows.
                     let restOfTrack = facts.length.map { Microseconds(seconds: $0 - facts.position) - 80_000 }
-                    return end >= now + min(step + 500_000, restOfTrack ?? .max)
+                    return end >= now + min(step + 500_000, isFollowed ? .max : restOfTrack ?? .max)
                 }
             }
             advance(by: step)

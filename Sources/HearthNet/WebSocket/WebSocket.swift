@@ -27,11 +27,13 @@ package actor WebSocket {
 
     package func send(binary bytes: [UInt8]) async throws { try await send(message: .binary(bytes)) }
 
-    package func send(message: Message) async throws { try await send(messages: [message]) }
-
-    /// They leave in one write.
-    package func send(messages: [Message]) async throws {
+    package func send(message: Message) async throws {
         try Task.checkCancellation()
+        try await send(messages: [message])
+    }
+
+    /// They leave in one write. If the task is cancelled they leave with the next, since a cipher may have counted them.
+    package func send(messages: [Message]) async throws {
         for message in messages { try framer.queue(message) }
         try await flush()
     }
@@ -85,6 +87,7 @@ package actor WebSocket {
 
     private func flush() async throws {
         try await writing.withLock {
+            try Task.checkCancellation()
             do {
                 try await stream.write(framer.takeOutput())
             } catch {

@@ -22,6 +22,8 @@ actor DeviceQueue: PlayerQueue {
     private var problem: String?
     /// Where it last was in its queue, for going back there after a live stream.
     private var lastIndex = 0
+    /// Where `resume` is to start, since a player cannot be sent to an entry without playing it.
+    private var pointed: Int?
     /// False from an edit until the next report.
     private var isCountCurrent = false
 
@@ -65,7 +67,10 @@ actor DeviceQueue: PlayerQueue {
             last = report
         }
         lastIndex = report.queueIndex ?? lastIndex
-        if report.state != .stopped { lastActive = .now }
+        if report.state != .stopped {
+            lastActive = .now
+            pointed = nil
+        }
         guard let track = report.track else { return report }
         var shown = report
         // One that is left paused must not undo a mark that was made by hand since.
@@ -106,6 +111,7 @@ actor DeviceQueue: PlayerQueue {
 
     private func noteEdit() {
         listed = nil
+        pointed = nil
         isCountCurrent = false
     }
 
@@ -262,7 +268,10 @@ actor DeviceQueue: PlayerQueue {
         if position > 0 { await link.wind(to: position) }
     }
 
-    func point(at index: Int) { lastIndex = index }
+    func point(at index: Int) {
+        lastIndex = index
+        pointed = index
+    }
 
     private func start(at index: Int) async throws {
         try await keeper.jump(to: index)
@@ -288,6 +297,7 @@ actor DeviceQueue: PlayerQueue {
 
     func resume() async throws {
         guard last.state == .stopped else { return try await link.resume() }
+        if let place = pointed.take(), try await place < count() { return try await jump(to: place, from: nil) }
         guard last.track == nil else {
             try await link.resume()
             return try await windToResumePoint()

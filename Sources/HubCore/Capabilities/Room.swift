@@ -63,6 +63,8 @@ package struct RoomGroup: Codable, Equatable, Sendable {
         /// How many milliseconds later than the others it is made to play.
         package var delay = 0
         package var side = Side.both
+        /// In one of the hub's groups: the id of the room that it follows by its own means, whose delay and side it has.
+        @Nullable package var follows: String?
         /// Why it is not playing along just now.
         @Nullable package var problem: String?
 

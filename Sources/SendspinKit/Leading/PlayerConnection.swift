@@ -81,10 +81,7 @@ package final class PlayerConnection: Sendable {
             let activities = isPlayback && !needsPairing ? [Activation.playback] : []
             post(Activation(activities: activities, activeRoles: needsPairing ? [] : roles))
         } else if former == nil {
-            post(
-                ServerHello(
-                    name: leader.name, serverId: leader.identity.publicKey.base64URL, version: Sendspin.version,
-                    activeRoles: roles, connectionReason: isPlayback ? "playback" : "discovery"))
+            post(clearHello(isPlayback: isPlayback, roles: roles))
         }
     }
 
@@ -148,8 +145,22 @@ package final class PlayerConnection: Sendable {
         }
     }
 
-    /// For one that is not running.
     package func close() async { await channel.socket.close() }
+
+    /// Ends a connection that was made only to see who is there. A player in clear text talks to nobody else until its
+    /// hello is answered.
+    package func letGo() async {
+        if noise == nil {
+            await attempt("Answering a hello") { try await channel.send(clearHello(isPlayback: false, roles: [])) }
+        }
+        await channel.socket.close(lingering: noise == nil)
+    }
+
+    private func clearHello(isPlayback: Bool, roles: [String]) -> ServerHello {
+        ServerHello(
+            name: leader.name, serverId: leader.identity.publicKey.base64URL, version: Sendspin.version,
+            activeRoles: roles, connectionReason: isPlayback ? "playback" : "discovery")
+    }
 
     private func post(_ payload: some Payload) {
         guard let message = attempt("Writing a message", { try Message(payload) }) else { return }

@@ -49,13 +49,15 @@ final class AudioOutput {
 
     func accepts(_ sound: Sound) -> Bool { !isEnding && sound.shape == (shape ?? sound.shape) }
 
-    func write(_ sound: Sound) {
+    /// Returns where in the output it begins, in seconds.
+    func write(_ sound: Sound) -> Double {
         if exchange(&shape, with: sound.shape) == nil {
             source.set("caps", sound.shape.caps)
             // The sound server sometimes swallows the first frames of a new stream.
             pushSilence(milliseconds: 2)
         }
-        push(sound.bytes)
+        defer { push(sound.bytes) }
+        return written
     }
 
     func setPlaying(_ isPlaying: Bool) {

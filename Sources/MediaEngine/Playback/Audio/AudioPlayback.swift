@@ -48,7 +48,7 @@ final class AudioPlayback: Playback {
     }
 
     var status: PlaybackStatus {
-        let position = marks.first.map { $0.trackTime + (output?.played ?? 0) - $0.outputTime }
+        let position = marks.first.map { $0.trackTime + max(0, (output?.played ?? 0) - $0.outputTime) }
         return PlaybackStatus(
             item: heard.item, isFlowing: output?.isStarted == true, position: position ?? heard.time,
             details: heard.details.sampleRate > 0 ? heard.details : nil, streamTitle: heard.streamTitle)
@@ -103,10 +103,10 @@ final class AudioPlayback: Playback {
             let output = try output ?? context.audioOutput()
             self.output = output
             guard output.accepts(sound) else { return output.end() }
+            let start = output.write(sound)
             if marks.last?.decoder !== reading {
-                marks.append(Mark(outputTime: output.written, trackTime: sound.time, decoder: reading))
+                marks.append(Mark(outputTime: start, trackTime: sound.time, decoder: reading))
             }
-            output.write(sound)
             reading.advance()
         }
     }
