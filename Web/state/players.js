@@ -35,7 +35,6 @@ import { listeningRooms } from "./listening.js";
  * @property {{step: number, action: "replace" | "clear" | "remove"}} [undo] What can be brought back.
  * @property {{method: string, summary: string, reason: string?}?} delivery
  * @property {{audio: TrackEntry[], subtitles: TrackEntry[]}?} tracks
- * @property {string?} follows The room of its own make through which it is in a group of the hub's.
  * @property {string?} problem
  * @property {number} heardAt By this browser's clock.
  */
@@ -59,6 +58,7 @@ export const isPlaying = (id) => ["playing", "buffering"].includes(statusOf(id)?
  * @property {"exact" | "near"} sync
  * @property {number} delay How many milliseconds later than the others it plays.
  * @property {"both" | "left" | "right"} side
+ * @property {string?} follows The room of its own make through which it is in one of the hub's groups.
  * @property {string?} problem Why it is not playing along.
  */
 
