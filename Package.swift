@@ -158,7 +158,7 @@ let testing: [Target] = [
 let package = Package(
     name: "Hearthcast",
     products: [.executable(name: "hearthcast", targets: ["hearthcast"])]
-        + names(endingIn: "Kit").map { .library(name: $0, targets: [$0]) },
+        + ["RokuKit", "UPnPKit", "BeamKit"].map { .library(name: $0, targets: [$0]) },
     targets: cLibraries + groundModules + hubModules + protocolModules + topModules + testing,
     cxxLanguageStandard: .cxx17
 )

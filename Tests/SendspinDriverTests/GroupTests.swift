@@ -91,6 +91,7 @@ import Testing
 
             await hall.hangUp(.anotherLeader)
             try await eventually("that is shown") { await hub.problem(of: "Hall") == "It is following another leader." }
+            try await eventually("it has hung up") { !hall.isConnected }
             try await house.clock.play(for: 1, on: [den])
             #expect(hall.recording.format == nil)
             try await hub.room("den").send(.previous)

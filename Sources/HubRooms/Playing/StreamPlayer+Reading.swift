@@ -33,8 +33,9 @@ extension StreamPlayer {
         }
     }
 
-    /// Goes on to the next track once the current one has been read.
-    func readNextIfDue() {
+    /// Refills the reel, and goes on to the next track once the current one has been read.
+    func readOnIfDue() {
+        if let end = reel?.end, end - playhead <= Self.readAhead - Self.refill { space.take()?.succeed(()) }
         guard ending == .trackOver, !isComplete, let next, let reel, reel.following == nil else { return }
         self.reel?.following = Reel.Part(track: next, start: reel.end, position: 0)
         read(next, from: 0)
@@ -65,7 +66,9 @@ extension StreamPlayer {
             try Task.checkCancellation()
             add(piece, askedFrom: position)
             guard let end = reel?.end, end - playhead >= Self.readAhead else { continue }
-            for await _ in wakes.subscribe(keeping: 1) where end - playhead <= Self.readAhead - Self.refill { break }
+            let wait = Promise<Void>()
+            space = wait
+            try await wait.value
             try Task.checkCancellation()
         }
     }

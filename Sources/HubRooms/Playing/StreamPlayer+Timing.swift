@@ -39,11 +39,7 @@ extension StreamPlayer {
             // Only cancellation throws, and that ends the loop.
             try? await race(
                 { for await _ in wake { return } },
-                { [clock, wakes] in
-                    guard let due else { return await untilCancelled() }
-                    try await clock.sleep(until: due)
-                    wakes.send(())
-                })
+                { [clock] in if let due { try await clock.sleep(until: due) } else { await untilCancelled() } })
         }
         stop()
     }
@@ -62,14 +58,15 @@ extension StreamPlayer {
 
     /// Does what is due, and returns when more will be.
     private func step() throws -> Microseconds? {
+        // Read first, so that a moment which passes during this step is still waited for, and ends the wait at once.
+        let now = clock.now
         noteTime()
         guard motion != .stopped else { return nil }
-        readNextIfDue()
+        readOnIfDue()
         if case .waiting(let place) = motion { start(at: place) }
         guard case .running(let origin, let from) = motion, let reel else { return nil }
 
         let leadTime = Double(fanout.leadTime)
-        let now = clock.now
         let lastCall = origin + reel.end - leadTime - Self.encodingTime
         let isLow = Double(now) >= lastCall
         if fanout.isEmpty || isLow && ending == nil {

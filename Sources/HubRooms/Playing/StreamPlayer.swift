@@ -52,6 +52,8 @@ actor StreamPlayer: GroupPlayer {
     var next: Track?
     var ending: Ending?
     var reading: Task<Void, Never>?
+    /// What the reading waits for while the reel is full.
+    var space: Promise<Void>?
     /// True once the rooms have been told that the reel ends where it does.
     var isComplete = false
     /// Whether it has run dry in this track, and so gathers more before it goes on.
