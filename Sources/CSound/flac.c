@@ -32,6 +32,8 @@ hc_flac_encoder *hc_flac_encoder_new(int rate, int channels, int bits, int block
     DL(FLAC__stream_encoder_set_sample_rate)(library, rate);
     DL(FLAC__stream_encoder_set_channels)(library, channels);
     DL(FLAC__stream_encoder_set_bits_per_sample)(library, bits);
+    /* Otherwise an unusual rate is refused. */
+    DL(FLAC__stream_encoder_set_streamable_subset)(library, false);
     DL(FLAC__stream_encoder_set_compression_level)(library, 3);
     DL(FLAC__stream_encoder_set_blocksize)(library, block_frames);
     if (DL(FLAC__stream_encoder_init_stream)(library, pass_on, NULL, NULL, NULL, encoder) ==

@@ -104,11 +104,14 @@ extension Playback {
         if old is HubQueue, queue is HubQueue, report.queueIndex != nil || !isUnderWay {
             if isUnderWay, let place = report.queueIndex { try await queue.jump(to: place, from: start) }
         } else {
+            try await session.look(inFull: false)
             // A player's own queue may hold what only it can play, which must not be lost.
             guard try await queue.items().allSatisfy(\.isFetchable) else { return }
-            if isUnderWay {
-                try await queue.replace(with: items, playing: report.queueIndex ?? 0, from: start, shuffle: nil)
-            } else {
+            try await undoably(.replace, in: session, successors: items) {
+                guard !isUnderWay else {
+                    let place = report.queueIndex ?? 0
+                    return try await queue.replace(with: items, playing: place, from: start, shuffle: nil)
+                }
                 try await queue.clear()
                 _ = try await queue.add(items, next: false)
                 await queue.point(at: report.queueIndex ?? 0)

@@ -62,24 +62,25 @@ extension Playback {
                 .invalid, "A place and a position cannot be negative, and a slide lasts from 1 to 3,600 seconds.")
         }
         // These are looked up outside the player's errors, which would name the wrong device.
-        var device = try await devices.resolve(wanted, as: .player)
-        if options.placement == .replace, let standIn = device.standIn {
-            await standIn.player.retireIfSpare()
-            device = devices[device.id] ?? device
-        }
-        let session = try await session(for: device)
-        if options.placement == .replace, let link = selection.link, let opener = device.offering(.links),
-            opener.hasApp(for: link)
+        let room = try await devices.resolve(wanted, as: .player)
+        // The last room of a group plays a new queue by itself, but is left playing until that has been gathered.
+        let spare = options.placement == .replace && room.standIn?.isSpare == true ? room.standIn?.player : nil
+        let device = spare == nil ? room : room.alone
+        let link =
+            spare == nil ? try await session(for: room).link : services.link(to: try device.require(.play), of: device)
+        if options.placement == .replace, let address = selection.link, let opener = device.offering(.links),
+            opener.hasApp(for: address)
         {
+            await spare?.retireIfSpare()
             return try await using(device.id) { session, _ in
-                try await opener.open(link: link)
+                try await opener.open(link: address)
                 return try await session.perform { _, _ in
                     try await undoably(.replace, in: session) { await session.hubQueue.forget() }
                     await session.releaseUnusedFiles(adding: [])
                 }
             }
         }
-        let negotiator = await session.link.negotiator()
+        let negotiator = await link.negotiator()
         // Files are served from when they are gathered, and must be let go of if they never reach the queue.
         let unplaced = Mutex<Set<String>>([])
         defer { services.files.release(unplaced.withLock { $0 }) }
@@ -100,6 +101,7 @@ extension Playback {
             start = first.start
         }
         options.position = options.position ?? start
+        await spare?.retireIfSpare()
         return try await commanding(device.id) { [options] session, device in
             unplaced.withLock { $0 = [] }
             let status = try await edit(session, adding: items) { queue, _ in

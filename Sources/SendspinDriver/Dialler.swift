@@ -10,6 +10,7 @@ final class Dialler: Sendable {
 
     private let core: Core
     private let made = Mutex<Leader?>(nil)
+    private let looks = Mutex<[WebAddress: Promise<PlayerConnection>]>([:])
 
     init(_ core: Core) { self.core = core }
 
@@ -22,6 +23,28 @@ final class Dialler: Sendable {
         }
         made.withLock { $0 = leader }
         return leader
+    }
+
+    /// Greets a player and lets it go. The older ones talk to one leader at a time, and wait long for one that has hung up
+    /// in the middle. So all who ask meanwhile share one greeting, which is finished even if they give up.
+    func look(at location: WebAddress) async throws -> PlayerConnection {
+        let fresh = Promise<PlayerConnection>()
+        let look = looks.withLock { looks in
+            looks[location] = looks[location] ?? fresh
+            return looks[location] ?? fresh
+        }
+        guard look === fresh else { return try await look.value }
+        core.tasks.spawn { [self] in
+            defer { looks.withLock { $0[location] = nil } }
+            do {
+                let connection = try await dial(location)
+                await connection.letGo()
+                look.succeed(connection)
+            } catch {
+                look.fail(error)
+            }
+        }
+        return try await look.value
     }
 
     func dial(_ location: WebAddress) async throws -> PlayerConnection {

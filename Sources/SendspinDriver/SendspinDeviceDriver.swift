@@ -84,11 +84,10 @@ package final class SendspinDeviceDriver: TabLeader, TokenPairing {
         }
         if let player = connected() { return [player] }
         let connection: PlayerConnection
-        do { connection = try await dialler.dial(location) } catch {
+        do { connection = try await dialler.look(at: location) } catch {
             guard let player = connected() else { throw error }
             return [player]
         }
-        await connection.letGo()
         guard connection.isPlayer else { return [] }
         let record = try record(of: connection, at: address, location: location.description)
         if record.model == Product.name, core.devices.device(owning: record.id) == nil { await waitForTwin(of: record) }
@@ -147,7 +146,18 @@ package final class SendspinDeviceDriver: TabLeader, TokenPairing {
             address: "\(address)", location: location, roles: [.player], rank: SendspinPlayer.rank)
         record.features = [.sync, .volume]
         record.model = line(hello.deviceInfo?.productName)
+        if try wouldDisplaceAnother(record) { record.matchingName = record.id }
         return record
+    }
+
+    /// Whether it would be taken for a device that has a Sendspin player already, one that is there or is paired with.
+    private func wouldDisplaceAnother(_ record: FacetRecord) throws -> Bool {
+        try core.devices.all.filter { $0.records.contains(where: record.resembles) }.contains { device in
+            try device.records.filter { $0.driver == name && $0.id != record.id }.contains { other in
+                try device.facets.contains { $0.record.id == other.id }
+                    || core.devices.credentials.secret(of: other.id) != nil
+            }
+        }
     }
 
     /// The same one each time, since it has the connection.

@@ -59,7 +59,7 @@ extension SendspinPlayer: SyncedOutput {
         for await _ in changes.subscribe(keeping: 1, startingWith: ()) {
             let standing = connection.standing
             guard standing.isAvailable == true, let format = standing.format else { throw Self.busy }
-            let terms = OutputTerms(format: format, leadTime: standing.leadTime)
+            let terms = OutputTerms(format: format, leadTime: standing.leadTime, latency: standing.outputDelay)
             if exchange(&told, with: terms) != terms { await report(terms) }
         }
     }

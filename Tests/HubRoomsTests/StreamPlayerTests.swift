@@ -89,7 +89,7 @@ struct StreamPlayerTests {
     }
 
     private func listen(_ ear: Ear, as room: String, lead: Microseconds = 50_000, side: Side = .both) async {
-        let terms = OutputTerms(format: format, leadTime: lead)
+        let terms = OutputTerms(format: format, leadTime: lead, latency: 0)
         await player.set(Fanout.Listener(sink: ear, terms: terms, side: side, delay: 0), for: room)
     }
 
@@ -177,6 +177,22 @@ struct StreamPlayerTests {
             clock.advance(by: 20_000_000)
             tracks.available.store(.max, ordering: .relaxed)
             #expect(try await ear.sample(at: clock.now + 50_000) == 1190)
+        }
+    }
+
+    @Test func aRoomThatWishesForMoreTimeStopsNobodyAndGetsAtMostEightSeconds() async throws {
+        tracks.available.store(16_000, ordering: .relaxed)
+        try await playing {
+            try await player.play(track(1000, seconds: nil))
+            _ = try await ear.sample(at: start + 1_900_000)
+            await listen(Ear(), as: "slow", lead: 60_000_000)
+            clock.advance(by: 1_000_000)
+            tracks.available.store(.max, ordering: .relaxed)
+            #expect(try await ear.sample(at: start + 5_000_000) == 1500)
+            #expect(ear.breaks == [.start(format, header: [])])
+
+            try await player.play(track(5000, seconds: 60))
+            #expect(try await ear.sample(at: clock.now + 8_000_000) == 5000)
         }
     }
 

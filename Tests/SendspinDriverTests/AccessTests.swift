@@ -5,6 +5,7 @@ import HubControl
 import HubCore
 import HubRooms
 import HubTestSupport
+import MediaModel
 import SendspinKit
 import SendspinSimulator
 import TestSupport
@@ -110,6 +111,20 @@ import Testing
             try await house.clock.play(for: 12, on: [den])
             try await house.hear(song, on: den)
             #expect(den.recording.breaks == 1)
+        }
+    }
+
+    @Test func aPlayerThatGivesTheNameOfAHubsOwnIsNotTakenForIt() async throws {
+        try await withHub(hasPlayer: true) { hub in
+            let own = try await firstFound("the hub's player is listed") {
+                hub.devices.all.first { $0.offering(.sync) != nil && $0.offering(.queue) != nil }
+            }
+            let twin = try SimulatedSpeaker.make(own.name, clock: MonotonicClock())
+            try await running(twin.run) {
+                let added = try await hub.add(twin.location)
+                #expect(added.id != own.id)
+                #expect(hub.devices[own.id]?.records.count { $0.features.contains(.sync) } == 1)
+            }
         }
     }
 

@@ -59,6 +59,7 @@ import UPnPSimulator
             try await hub.room("loft").play(songs[2].path, when: .last)
 
             _ = try await hub.rooms.leave("loft")
+            await #expect(throws: Failure.self) { try await den.play("http://127.0.0.1:9/absent.mp3") }
             #expect(try await den.status().title == "Two")
             #expect(try sonos.facts(of: "Den").state == .playing)
             try await den.send(.stop)
@@ -69,6 +70,22 @@ import UPnPSimulator
             try await eventually("it goes on by itself", reading: { try sonos.facts(of: "Den") }) {
                 $0.state == .playing && $0.fetched == songs[1].head
             }
+        }
+    }
+
+    @Test func aRoomThatInheritsTheGroupsQueueGetsItsOwnBackByUndo() async throws {
+        try await withRooms { hub in
+            let songs = try media.songs("Mine", "Ours")
+            let den = try await hub.room("den")
+            try await den.play(songs[0].path)
+            try await hub.room("loft").play(songs[1].path)
+            _ = try await hub.rooms.join("den", leader: "loft")
+            _ = try await hub.rooms.leave("loft")
+            try await den.send(.stop)
+            try await eventually("it is by itself again") { try sonos.facts(of: "Den").queue == ["Ours"] }
+            try await eventually("that can be undone") { try await den.status().undo != nil }
+            _ = try await hub.playback.undo("den")
+            #expect(try sonos.facts(of: "Den").queue == ["Mine"])
         }
     }
 

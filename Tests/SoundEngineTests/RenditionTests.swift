@@ -43,6 +43,15 @@ struct RenditionTests {
         #expect(packets.flatMap { decoder.decode($0.bytes) } == Array(samples[..<19_200]))
     }
 
+    @Test(arguments: [8000, 11_025, 88_201, 192_000, 384_000]) func flacIsMadeAtAnyRateThatARoomMayAskFor(rate: Int)
+        throws
+    {
+        let rendition = try Rendition(format(.flac, rate: rate), side: .both)
+        let decoder = try PacketDecoder(rendition.format, header: rendition.header)
+        let packets = try rendition.add(click(rate: rate), rate: rate, at: 0)
+        #expect(packets.contains { decoder.decode($0.bytes).contains { $0 > 0.4 } })
+    }
+
     @Test func aDamagedPacketIsSilentAndTheNextIsWhole() throws {
         let rendition = try Rendition(format(.flac), side: .both)
         let packets = try rendition.add(click(rate: 48_000), rate: 48_000, at: 0)

@@ -16,12 +16,15 @@ package protocol TimedSink: AnyObject, Sendable {
 /// How a room wants its sound.
 package struct OutputTerms: Equatable, Sendable {
     package let format: SoundFormat
-    /// How long before it is heard a sound must be sent.
+    /// How long before it is heard a sound should be sent, which a start allows for.
     package let leadTime: Microseconds
+    /// The part of that without which it cannot be played at all. The rest is only for safety.
+    package let latency: Microseconds
 
-    package init(format: SoundFormat, leadTime: Microseconds) {
+    package init(format: SoundFormat, leadTime: Microseconds, latency: Microseconds) {
         self.format = format
         self.leadTime = leadTime
+        self.latency = latency
     }
 }
 

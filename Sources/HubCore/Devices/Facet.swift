@@ -69,7 +69,7 @@ package struct FacetRecord: Equatable, Sendable {
 
     /// Whether two facets seem to be of one physical device. A computer may run several players, so sharing an
     /// address is not enough.
-    func resembles(_ other: FacetRecord) -> Bool {
+    package func resembles(_ other: FacetRecord) -> Bool {
         let areLasting = isSaved && other.isSaved
         guard address == other.address, areLasting else { return false }
         if ownsHost || other.ownsHost { return ownsHost != other.ownsHost }

@@ -3,8 +3,11 @@ package struct StandIn: Sendable {
     package let player: any GroupPlayer
     /// The device under whose id the queue is kept.
     package let leaderID: String
+    /// True for the last room of a group, if that has a player of its own to go back to.
+    package let isSpare: Bool
 
-    package init(player: any GroupPlayer, leaderID: String) {
+    package init(player: any GroupPlayer, leaderID: String, isSpare: Bool) {
+        self.isSpare = isSpare
         self.player = player
         self.leaderID = leaderID
     }

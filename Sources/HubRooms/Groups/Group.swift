@@ -2,6 +2,7 @@ import HearthBase
 import HearthNet
 import HubCore
 import MediaModel
+import SoundEngine
 
 /// One of the hub's groups at work: it holds its rooms while it is wanted, and brings back any that drop out.
 ///
@@ -158,7 +159,7 @@ actor Group: StreamPlayer.Owner {
                 // A player that fetches may have been given something else while it was out of reach.
                 let isPlaying = await player.report().isMoving
                 try await sink.hold(seizing: isAskedFor || isPlaying && sink is any SyncedOutput) { terms in
-                    await self.note(terms.map { (sink, $0) }, standing: terms == nil ? .coming : .playing, of: room)
+                    await self.note(terms, from: sink, of: room)
                 }
             } catch {
                 failure = Failure(error)
@@ -187,6 +188,17 @@ actor Group: StreamPlayer.Owner {
 
     var name: String {
         order.compactMap { services.devices[$0]?.name ?? seats[$0]?.member.name }.joined(separator: " + ")
+    }
+
+    /// A room whose format cannot be made here is left out, and the others play.
+    private func note(_ terms: OutputTerms?, from sink: any TimedSink, of room: String) async {
+        guard let terms else { return await note(nil, standing: .coming, of: room) }
+        do {
+            if terms.format != seats[room]?.held?.terms.format { _ = try Rendition(terms.format, side: .both) }
+            await note((sink, terms), standing: .playing, of: room)
+        } catch {
+            await note(nil, standing: .lost(Failure(error)), of: room)
+        }
     }
 
     private func note(_ held: (any TimedSink, OutputTerms)?, standing: Standing, of room: String) async {

@@ -46,7 +46,8 @@ final class HubGroups: Sendable {
             guard let id = state.table.groupID(of: state.table.passengers[room] ?? room),
                 let leader = state.table.groups[id]?.first, let group = group(id, in: &state)
             else { return nil }
-            return StandIn(player: group.player, leaderID: leader.id)
+            let isSpare = state.table.groups[id]?.count == 1 && features.contains(.play)
+            return StandIn(player: group.player, leaderID: leader.id, isSpare: isSpare)
         }
     }
 

@@ -61,8 +61,9 @@ final class NearRoom: TimedSink {
             let ticked = try await PositionWatch.origin(by: clock, within: Self.tickingTime) {
                 try await Self.ask(track)
             }
-            // It cannot have played the stream before it fetched it, whatever it counts from.
-            return ticked.flatMap { $0 >= opened - Self.tolerance ? max($0 - lag, opened) : nil }
+            // One that seems to play the stream before it has it, or long after, counts from something else.
+            let possible = opened - Self.tolerance...opened + Fanout.longestLeadTime
+            return ticked.flatMap { possible.contains($0) ? max($0 - lag, opened) : nil }
         }
         var origin = try await measure() ?? started
         await report(stream.align(to: origin))

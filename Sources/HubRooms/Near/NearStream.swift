@@ -38,8 +38,8 @@ final class NearStream: Sendable {
     /// Says when the stream's beginning is heard, and returns how the group must then send its sound.
     func align(to origin: Microseconds) -> OutputTerms {
         state.withLock { $0.origin = origin }
-        let latency = max(0, origin - (opened ?? origin))
-        return OutputTerms(format: .live, leadTime: latency + Self.headStart + Self.margin)
+        let latency = max(0, origin - (opened ?? origin)) + Self.headStart + Self.margin
+        return OutputTerms(format: .live, leadTime: latency, latency: latency)
     }
 
     func take(_ event: StreamEvent) {

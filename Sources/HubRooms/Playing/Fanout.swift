@@ -14,7 +14,7 @@ final class Fanout {
 
         fileprivate var variant: Variant { Variant(format: terms.format, side: side) }
         /// How long before the group hears a sound this room must be sent it.
-        fileprivate var leadTime: Microseconds { terms.leadTime - delay }
+        fileprivate var leadTime: Microseconds { min(terms.leadTime - delay, Fanout.longestLeadTime) }
     }
 
     fileprivate struct Variant: Hashable {
@@ -31,6 +31,8 @@ final class Fanout {
         var packets: [TimedPacket] = []
     }
 
+    /// It must be less than the reel holds.
+    static let longestLeadTime = Microseconds(seconds: 8)
     /// Silence that pushes the last sound out of the resampler and the encoder, in seconds.
     private static let flushTime = 0.15
 
@@ -43,6 +45,10 @@ final class Fanout {
     var isEmpty: Bool { listeners.isEmpty }
     var encodingCount: Int { encodings.count }
     var leadTime: Microseconds { max(0, listeners.values.map(\.leadTime).max() ?? 0) }
+    /// With less than this in hand, a room would fall silent.
+    var latency: Microseconds {
+        min(max(0, listeners.values.map { $0.terms.latency - $0.delay }.max() ?? 0), Self.longestLeadTime)
+    }
     var longestDelay: Microseconds { max(0, listeners.values.map(\.delay).max() ?? 0) }
 
     /// Adds, changes or removes a room. The others hear nothing of it.

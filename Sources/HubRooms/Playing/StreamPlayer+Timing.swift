@@ -67,7 +67,9 @@ extension StreamPlayer {
         guard case .running(let origin, let from) = motion, let reel else { return nil }
 
         let leadTime = Double(fanout.leadTime)
-        let lastCall = origin + reel.end - leadTime - Self.encodingTime
+        let lastSent = origin + reel.end - Self.encodingTime
+        // A room that only wishes for more time is no reason to stop the others.
+        let lastCall = lastSent - (ending == nil ? Double(fanout.latency) : leadTime)
         let isLow = Double(now) >= lastCall
         if fanout.isEmpty || isLow && ending == nil {
             hasStalled = hasStalled || !fanout.isEmpty

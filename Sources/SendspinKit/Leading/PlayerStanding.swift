@@ -29,7 +29,7 @@ package struct PlayerStanding: Sendable {
     package var leadTime: Microseconds { Microseconds(milliseconds: max(times.lead, times.buffer)) + outputDelay }
 
     /// How much earlier than it is told it plays, to make up for what follows it.
-    var outputDelay: Microseconds { Microseconds(milliseconds: times.delay) }
+    package var outputDelay: Microseconds { Microseconds(milliseconds: times.delay) }
 
     package var takesVolume: Bool { (lastingCommands + commands).contains("volume") }
     package var takesMute: Bool { (lastingCommands + commands).contains("mute") }

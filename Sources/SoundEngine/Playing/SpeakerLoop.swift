@@ -10,13 +10,17 @@ final class SpeakerLoop {
     /// What a packet needs beyond the card's own delay: to be decoded, for the card to ask for its next piece, and for
     /// a busy machine to get round to it.
     private static let margin = Microseconds(milliseconds: 45)
+    /// Packets that are waiting keep their decoder, so a format may change only so often among them.
+    private static let mostFormats = 8
 
     private let device: AudioDevice
     private let announce: (Microseconds?) -> Void
     private let clock = MonotonicClock()
-    private var playout: TimedPlayout
+    private(set) var playout: TimedPlayout
     private var card: SoundCard?
     private var decoder: PacketDecoder?
+    /// The formats that have been started since no packet was waiting, each with its header.
+    private var starts: [StreamEvent] = []
     private var nextTry = 0
     private var leadTime: Microseconds?
 
@@ -60,6 +64,9 @@ final class SpeakerLoop {
     }
 
     private func start(_ format: SoundFormat, header: [UInt8]) {
+        guard starts.last != .start(format, header: header) else { return }
+        if starts.count >= Self.mostFormats { playout.clear() }
+        starts = (playout.waitingBytes == 0 ? [] : starts) + [.start(format, header: header)]
         do { decoder = try PacketDecoder(format, header: header) } catch {
             decoder = nil
             Log.complain("A leader's sound is not played. \(Failure(error))")

@@ -56,20 +56,24 @@ package final class SyncedSpeaker: Sendable {
 }
 
 private final class Inbox: Sendable {
-    /// A card that hangs must not make the hub hold all that a leader sends.
-    private static let mostOrders = 4096
-
     /// Nil once closed.
     private let orders = Mutex<[SyncedSpeaker.Order]?>([])
+    private let weight = Atomic(0)
     private let alarm = DispatchSemaphore(value: 0)
 
+    /// A card that hangs must not make the hub hold all that a leader sends, so the stream is then given up.
     func put(_ order: SyncedSpeaker.Order) {
-        let isFirst = orders.withLock { orders in
-            if case .stream(.sound) = order, (orders?.count ?? 0) >= Self.mostOrders { return false }
+        orders.withLock { orders in
+            if orders?.isEmpty == true {
+                weight.store(0, ordering: .relaxed)
+                alarm.signal()
+            }
             orders?.append(order)
-            return orders?.count == 1
+            guard weight.add(order.weight, ordering: .relaxed).newValue > 2 * SyncedSpeaker.capacity else { return }
+            let gains = orders?.last { if case .gains = $0 { true } else { false } }
+            orders = orders.map { _ in [.stream(.end)] + [gains].compactMap(\.self) }
+            weight.store(0, ordering: .relaxed)
         }
-        if isFirst { alarm.signal() }
     }
 
     func close() {
@@ -82,6 +86,17 @@ private final class Inbox: Sendable {
         return orders.withLock { orders in
             defer { orders?.removeAll() }
             return orders
+        }
+    }
+}
+
+extension SyncedSpeaker.Order {
+    /// About how many bytes it takes to hold.
+    fileprivate var weight: Int {
+        switch self {
+        case .stream(.sound(let packets)): packets.reduce(128) { $0 + $1.bytes.count }
+        case .stream(.start(_, let header)): 128 + header.count
+        default: 128
         }
     }
 }

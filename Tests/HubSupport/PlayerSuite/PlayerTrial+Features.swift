@@ -55,6 +55,7 @@ extension PlayerTrial {
         let rooms = hub.rooms
         guard has(.group) else {
             #expect(await rooms.groups().isEmpty)
+            guard has(.live) else { return try await expectCannot(.group) { _ = try await rooms.leave(device.id) } }
             // The hub can group it, and it is in no group.
             let lone = await rooms.groups(includingLone: true).flatMap(\.members)
             #expect(lone.map(\.id) == [device.id])

@@ -23,6 +23,8 @@ package final class TrackDecoder: Sendable {
     private static let patience = Duration.seconds(30)
     /// The most that a piece gathers, in seconds.
     private static let pieceLength = 0.25
+    /// Below this, one of the decoder's buffers could hold minutes.
+    private static let lowestRate = 4000
     private static let caps = "audio/x-raw,format=F32LE,layout=interleaved,channels=2"
 
     private let desk = Desk()
@@ -74,6 +76,10 @@ package final class TrackDecoder: Sendable {
     /// Nil while there is none yet.
     private static func answer(from decoder: AudioDecoder) -> Result<Piece?, Failure>? {
         if let first = decoder.peek() {
+            guard first.shape.rate >= lowestRate else {
+                return .failure(
+                    Failure(.unsupported, "Its sample rate of \(first.shape.rate) Hz is too low for a group."))
+            }
             var samples: [Float] = []
             while let sound = decoder.peek(), sound.shape.rate == first.shape.rate,
                 sound.time - first.time < pieceLength
