@@ -153,13 +153,13 @@ import Testing
         }
     }
 
-    @Test func aFileOfAnAbsurdRateIsRefusedWithTheReason() async throws {
+    @Test func aFileOfAnAbsurdRateIsConvertedAndNotResampledInOnePiece() async throws {
         let house = try House("Den")
         try await house.run { hub in
             let wave = WaveHeader.bytes(sampleRate: 4, channels: 1, length: 8044) + [UInt8](repeating: 0, count: 8000)
             let den = try await hub.room("den")
             try await den.play(house.media.folder.write("Slow.wav", wave))
-            try await den.status("the reason") { $0.problem?.contains("4 Hz is too low") == true }
+            try await den.status("it converted") { $0.state == .playing && $0.delivery?.method == .convert }
         }
     }
 
