@@ -29,6 +29,7 @@ package final class SimulatedSpeaker: Simulator, PairedLeaders {
         var played: [String] = []
         var keys: [String: [UInt8]] = [:]
         var faults: [String] = []
+        var calls = 0
     }
 
     package let mood = MoodSwitch()
@@ -59,6 +60,8 @@ package final class SimulatedSpeaker: Simulator, PairedLeaders {
     package var metadata: ServerState.Metadata? { state.withLock(\.metadata) }
     package var controller: ServerState.Controller? { state.withLock(\.controller) }
     package var isConnected: Bool { state.withLock { $0.connection != nil } }
+    /// How many of the times that it was dialled are over.
+    package var calls: Int { state.withLock(\.calls) }
     /// The rules that a leader has broken. Each ended its connection.
     package var faults: [String] { state.withLock(\.faults) }
 
@@ -122,6 +125,7 @@ package final class SimulatedSpeaker: Simulator, PairedLeaders {
     }
 
     @Sendable private func serve(_ socket: WebSocket) async throws {
+        defer { state.withLock { $0.calls += 1 } }
         try await heedMood(on: socket)
         var hello = ClientHello(
             name: options.name, device: nil, formats: options.formats, capacity: options.capacity,

@@ -58,6 +58,21 @@ import Testing
         #expect(claim.records(at: Self.here)[2].name.labels[0] == "Ann's Mac v1.2 (2)")
     }
 
+    @Test func manyHostsThatStartTogetherDoNotCountPastEachOther() {
+        let fourthNames = (0..<16).map { _ in
+            var claim = claim
+            for _ in 1...3 { claim.giveUp(DNSName(claim.host)) }
+            return claim.host
+        }
+        #expect(Set(fourthNames).count > 8)
+
+        var startup = MDNSStartup(now: .now)
+        let now = ContinuousClock.now
+        #expect(startup.advance(now: now) == .probe)
+        for _ in 1...30 { startup.noteLostTie(now: now) }
+        #expect(startup.due == now + .seconds(1))
+    }
+
     @Test func aBrowserAsksOftenAtFirstAndThenTwiceAMinute() {
         let start = ContinuousClock.now
         var browser = MDNSBrowser(type: Self.service.type, now: start)

@@ -128,6 +128,21 @@ import Testing
         }
     }
 
+    @Test func aSpeakerThatIsAnnouncedBeforeItAnswersIsFoundOnceItDoes() async throws {
+        let house = try House("Den")
+        let den = house.speakers[0]
+        den.mood.set(.gone)
+        try await house.live {
+            try await withHub { hub in
+                let port = try #require(WebAddress(den.location)).port
+                _ = hub.core.mdns.announce(MDNSService(name: "Den", type: Sendspin.playerService, port: port))
+                try await eventually("it has been dialled") { den.calls > 0 }
+                den.mood.set(.normal)
+                try await eventually("it is listed") { hub.devices.all.contains { $0.name == "Den" } }
+            }
+        }
+    }
+
     @Test func aPageFromOutsideTheHomeCannotDial() async throws {
         try await withHub { _ in
             let address = try NetworkInterface.sealed.address

@@ -53,7 +53,8 @@ struct MDNSClaim {
     /// Services that share an instance name move together, since browsers match them across types by it.
     @discardableResult
     mutating func giveUp(_ name: DNSName) -> [Key] {
-        if name == DNSName(host) { hostNumber += 1 }
+        // Hosts that start together would each count past all the others, a second or more for each step.
+        if name == DNSName(host) { hostNumber = hostNumber < 3 ? hostNumber + 1 : .random(in: 10...9999) }
         guard let label = instances.values.first(where: { $0.name == name })?.label else { return [] }
         let keys = instances.filter { $0.value.label == label }.keys.sorted()
         repeat {

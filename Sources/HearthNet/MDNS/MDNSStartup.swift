@@ -64,7 +64,8 @@ struct MDNSStartup {
     }
 
     private mutating func backOff(for pause: Duration, now: Instant) {
-        setbacks += 1
+        // Many rivals may answer one probe, which is one setback.
+        if !awaitsFirstProbe { setbacks += 1 }
         phase = .probing(sent: 0, due: now + (setbacks > 15 ? .seconds(5) : pause))
     }
 }

@@ -68,6 +68,7 @@ extension Discovery {
             for key in Set(followed.keys).union(present.keys) where followed[key]?.sighting != present[key] {
                 // The changes of one service are taken in order.
                 let earlier = followed[key]?.task
+                earlier?.cancel()
                 let task = tasks.spawn { [self] in
                     await earlier?.value
                     await update(service: key, to: present[key])
@@ -78,9 +79,15 @@ extension Discovery {
     }
 
     private func update(service key: String, to sighting: MDNSSighting?) async {
-        var ids: [String]?
-        if let sighting { ids = await follow(.service(sighting), within: Self.probeTime).ids }
-        let former = state.withLock { exchange(&$0.announced[key], with: ids) }
-        for id in Set(former ?? []).subtracting(ids ?? []) { devices?.lost(id) }
+        var pause = Duration.seconds(1)
+        while true {
+            var found: (ids: [String], failure: Failure?)?
+            if let sighting { found = await follow(.service(sighting), within: Self.probeTime) }
+            let former = state.withLock { exchange(&$0.announced[key], with: found?.ids) }
+            for id in Set(former ?? []).subtracting(found?.ids ?? []) { devices?.lost(id) }
+            // A device may be announced before it answers, and is not announced again.
+            guard found?.failure != nil, await nap(for: pause) else { return }
+            pause = min(pause * 2, .seconds(60))
+        }
     }
 }
