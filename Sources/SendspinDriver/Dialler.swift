@@ -36,12 +36,14 @@ final class Dialler: Sendable {
         guard look === fresh else { return try await look.value }
         core.tasks.spawn { [self] in
             defer { looks.withLock { $0[location] = nil } }
-            do {
-                let connection = try await dial(location)
-                await connection.letGo()
-                look.succeed(connection)
-            } catch {
-                look.fail(error)
+            await despiteCancellation(within: Sendspin.greetingTime) {
+                do {
+                    let connection = try await self.dial(location)
+                    await connection.letGo()
+                    look.succeed(connection)
+                } catch {
+                    look.fail(error)
+                }
             }
         }
         return try await look.value

@@ -31,10 +31,15 @@ package final class SendspinDeviceDriver: TabLeader, TokenPairing {
             let path = sighting.service.text["path"].flatMap { $0.hasPrefix("/") ? $0 : nil } ?? Sendspin.path
             return try await probe(WebAddress("http://\(sighting.address):\(sighting.service.port)\(path)"))
         case .location(let location):
-            let isSaved = core.devices.all.contains { device in
-                device.records.contains { $0.driver == name && $0.location == location.description }
+            let saved = core.devices.all.flatMap(\.records).first {
+                $0.driver == name && $0.location == location.description
             }
-            return isSaved || location.path == Sendspin.path ? try await probe(location) : []
+            // One in clear text may take seconds over its hello. Who it is will be checked when it is dialled.
+            if let saved, saved.id.hasPrefix(SendspinPlayer.clearPrefix), let address = location.address {
+                try await SocketStream.connect(to: Endpoint(address, port: location.port)).close()
+                return [player(for: saved)]
+            }
+            return saved != nil || location.path == Sendspin.path ? try await probe(location) : []
         case .host(let host, let port) where port == nil || port == Sendspin.playerPort:
             // Most hosts are no Sendspin player, which is not worth telling.
             return await attempt("Asking \(host) for Sendspin") {

@@ -37,8 +37,11 @@ extension SendspinPlayer: VolumeControl {
     }
 
     private func connected(within limit: Duration = .seconds(5)) async throws -> PlayerConnection {
-        try await withDeadline(limit, waitingFor: "It") {
-            let call = try await self.connect()
+        // The dial outlasts a caller that gives up, since an older player waits long for a leader that has hung up.
+        let dialled = Promise<Call>()
+        core.tasks.spawn { do { dialled.succeed(try await self.connect()) } catch { dialled.fail(error) } }
+        return try await withDeadline(limit, waitingFor: "It") {
+            let call = try await dialled.value
             _ = try await self.standing(on: call)
             return call.connection
         }

@@ -29,6 +29,8 @@ final class SendspinPlayer: Sendable {
 
     /// Below any facet that can play by itself.
     static let rank = -10
+    /// Begins the facet id of a player that speaks clear text.
+    static let clearPrefix = "sendspin-clear:"
 
     let core: Core
     let state: Mutex<State>
@@ -47,7 +49,7 @@ final class SendspinPlayer: Sendable {
     static func facetID(ofKey id: String) -> String { "sendspin:" + id }
 
     static func facetID(of connection: PlayerConnection) -> String {
-        connection.dialect == .clearText ? "sendspin-clear:" + connection.playerID : facetID(ofKey: connection.playerID)
+        connection.dialect == .clearText ? clearPrefix + connection.playerID : facetID(ofKey: connection.playerID)
     }
 
     var record: FacetRecord { state.withLock(\.record) }
@@ -111,8 +113,15 @@ final class SendspinPlayer: Sendable {
         let connection = call.connection
         // The stream ends with its roles, and its group will dial again.
         let wasHeld = state.withLock { $0.held.take() } != nil
-        try await connection.pair(with: token) { [credentials = core.devices.credentials, id = record.id] key in
-            try credentials.set(key.base64, of: id)
+        do {
+            try await connection.pair(with: token) { [credentials = core.devices.credentials, id = record.id] key in
+                try credentials.set(key.base64, of: id)
+            }
+        } catch {
+            // The connection has been closed, and another try must not be given it.
+            finish(call, because: Failure(.disconnected, "Pairing with it failed."))
+            await connection.close()
+            throw error
         }
         // It has the key only once it has answered under it.
         _ = try await withDeadline(Sendspin.greetingTime, waitingFor: "It") { try await self.standing(on: call) }
