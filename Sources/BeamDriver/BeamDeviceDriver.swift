@@ -15,7 +15,8 @@ package struct BeamDeviceDriver: ScreenDriver {
     package func probe(_ lead: Lead) -> [any Facet] {
         guard case .service(let sighting) = lead else { return [] }
         let record = FacetRecord(screen: sighting, driver: name, feature: .watch, model: Self.transport.title, rank: 0)
-        return [BeamScreen(record: record, host: Endpoint(sighting.address, port: sighting.service.port))]
+        return record.map { [BeamScreen(record: $0, host: Endpoint(sighting.address, port: sighting.service.port))] }
+            ?? []
     }
 }
 

@@ -1,8 +1,9 @@
-// OpenSSL's TLS, and those of its macros that Swift cannot call.
+// OpenSSL's TLS and certificates, and those of its macros that Swift cannot call.
 // libcurl loads libssl anyway, so linking it adds nothing to a command's start.
 #pragma once
 #include <openssl/err.h>
 #include <openssl/ssl.h>
+#include <openssl/x509v3.h>
 
 /// Allows TLS 1.2 and later, with no renegotiation, so that writing never has to wait for a read.
 static inline void hc_ssl_restrict(SSL_CTX *context) {
@@ -11,3 +12,5 @@ static inline void hc_ssl_restrict(SSL_CTX *context) {
 }
 
 static inline long hc_ssl_set_server_name(SSL *ssl, const char *name) { return SSL_set_tlsext_host_name(ssl, name); }
+
+static inline EVP_PKEY *hc_new_p256_key(void) { return EVP_PKEY_Q_keygen(NULL, NULL, "EC", "P-256"); }

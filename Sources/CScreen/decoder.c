@@ -1,25 +1,49 @@
 #include <libavcodec/avcodec.h>
 
-#include "h264.h"
+#include "codecs.h"
 #include "lazy.h"
 
 struct hc_decoder {
     AVCodecContext *context;
     AVPacket *packet;
     AVFrame *newest, *good;
+    hc_rows_handler *handle_rows;
+    void *rows_context;
 };
 
-hc_decoder *hc_decoder_new(int threads) {
-    if (!load(LIB_AVCODEC)) return NULL;
-    const AVCodec *codec = DL(avcodec_find_decoder)(AV_CODEC_ID_H264);
+static bool is_usable(const AVFrame *frame) {
+    return frame->format == AV_PIX_FMT_YUV420P || frame->format == AV_PIX_FMT_YUVJ420P;
+}
+
+static hc_picture picture_of(const AVFrame *frame) {
+    return (hc_picture){frame->width & ~1,
+                        frame->height & ~1,
+                        {frame->data[0], frame->data[1], frame->data[2]},
+                        {frame->linesize[0], frame->linesize[1], frame->linesize[2]},
+                        frame->colorspace == AVCOL_SPC_BT709,
+                        frame->color_range == AVCOL_RANGE_JPEG};
+}
+
+static void note_rows(AVCodecContext *context, const AVFrame *frame, int offsets[], int top, int type, int rows) {
+    hc_decoder *decoder = context->opaque;
+    hc_picture picture = picture_of(frame);
+    if (is_usable(frame)) decoder->handle_rows(decoder->rows_context, &picture, top + rows);
+}
+
+hc_decoder *hc_decoder_new(bool is_vp8, hc_rows_handler *handle_rows, void *rows_context) {
+    if (!load(LIB_AVCODEC) || !hc_picture_start()) return NULL;
+    const AVCodec *codec = DL(avcodec_find_decoder)(is_vp8 ? AV_CODEC_ID_VP8 : AV_CODEC_ID_H264);
     hc_decoder *decoder = codec ? malloc(sizeof *decoder) : NULL;
     if (!decoder) return NULL;
     AVCodecContext *context = DL(avcodec_alloc_context3)(codec);
-    *decoder = (hc_decoder){context, DL(av_packet_alloc)(), DL(av_frame_alloc)(), DL(av_frame_alloc)()};
+    *decoder = (hc_decoder){context,     DL(av_packet_alloc)(), DL(av_frame_alloc)(), DL(av_frame_alloc)(),
+                            handle_rows, rows_context};
     if (!context || !decoder->packet || !decoder->newest || !decoder->good) return hc_decoder_free(decoder), NULL;
-    /* Threads share the slices of one frame. Giving each a frame of its own would hold pictures back. */
-    context->thread_type = FF_THREAD_SLICE;
-    context->thread_count = threads;
+    /* Giving each thread a frame of its own would hold pictures back. */
+    context->thread_count = 1;
+    context->opaque = decoder;
+    if (handle_rows && !is_vp8) context->draw_horiz_band = note_rows;
+    context->flags2 |= AV_CODEC_FLAG2_CHUNKS;
     context->flags |= AV_CODEC_FLAG_LOW_DELAY;
     context->err_recognition = AV_EF_EXPLODE;
     context->max_pixels = 8192 * 8192;
@@ -35,27 +59,21 @@ void hc_decoder_free(hc_decoder *decoder) {
     free(decoder);
 }
 
-bool hc_decode(hc_decoder *decoder, const uint8_t *bytes, size_t size) {
+hc_decoding hc_decode(hc_decoder *decoder, const uint8_t *bytes, size_t size) {
     /* libavcodec copies a packet that it does not own, and pads the copy. */
     decoder->packet->data = (uint8_t *)bytes;
     decoder->packet->size = (int)size;
     AVFrame *frame = decoder->newest;
-    if (size == 0 || DL(avcodec_send_packet)(decoder->context, decoder->packet) ||
-        DL(avcodec_receive_frame)(decoder->context, frame))
-        return false;
-    if (frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT) return false;
-    if (frame->format != AV_PIX_FMT_YUV420P && frame->format != AV_PIX_FMT_YUVJ420P) return false;
+    if (size == 0 || DL(avcodec_send_packet)(decoder->context, decoder->packet)) return HC_FRAME_DAMAGED;
+    int error = DL(avcodec_receive_frame)(decoder->context, frame);
+    if (error == AVERROR(EAGAIN)) return HC_FRAME_UNFINISHED;
+    if (error || frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT || !is_usable(frame))
+        return HC_FRAME_DAMAGED;
     decoder->newest = decoder->good;
     decoder->good = frame;
-    return true;
+    return HC_FRAME_WHOLE;
 }
 
-hc_picture hc_decoder_picture(const hc_decoder *decoder) {
-    const AVFrame *frame = decoder->good;
-    return (hc_picture){frame->width,
-                        frame->height,
-                        {frame->data[0], frame->data[1], frame->data[2]},
-                        {frame->linesize[0], frame->linesize[1], frame->linesize[2]},
-                        frame->colorspace == AVCOL_SPC_BT709,
-                        frame->color_range == AVCOL_RANGE_JPEG};
-}
+void hc_decoder_reset(hc_decoder *decoder) { DL(avcodec_flush_buffers)(decoder->context); }
+
+hc_picture hc_decoder_picture(const hc_decoder *decoder) { return picture_of(decoder->good); }

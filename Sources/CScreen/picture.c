@@ -5,6 +5,7 @@
 #include <libyuv/scale.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "lazy.h"
 
@@ -33,24 +34,94 @@ bool hc_picture_resize(hc_picture *picture, int width, int height) {
     return true;
 }
 
-void hc_picture_fill(hc_picture *picture, hc_rect area, const uint8_t *pixels, int stride) {
+static hc_picture part_of(const hc_picture *picture, hc_rect area) {
     hc_picture part = *picture;
+    part.width = area.width, part.height = area.height;
     for (int plane = 0; plane < 3; plane++) {
         int shift = plane > 0;
         part.planes[plane] += (size_t)(area.y >> shift) * part.strides[plane] + (area.x >> shift);
     }
+    return part;
+}
+
+static void copy_area(hc_picture *copy, const hc_picture *picture, hc_rect area) {
+    hc_picture from = part_of(picture, area), to = part_of(copy, area);
+    DL(I420Copy)(PLANES(&from), PLANES(&to), area.width, area.height);
+}
+
+void hc_picture_fill(hc_picture *picture, hc_rect area, const uint8_t *pixels, int stride) {
+    hc_picture part = part_of(picture, area);
     DL(ARGBToI420)(pixels, stride, PLANES(&part), area.width, area.height);
+}
+
+/* The columns of tiles in which two pictures are known to differ. It is empty while `last` is 0. */
+typedef struct {
+    int first, last;
+} tile_span;
+
+/* Widens a span to the differences of two rows. It compares only what lies outside it. */
+static void widen(tile_span *span, const uint8_t *a, const uint8_t *b, int width, int tile) {
+    int start = MIN(span->first * tile, width);
+    if (memcmp(a, b, start)) {
+        for (start = 0; !memcmp(a + start, b + start, MIN(tile, width - start));) start += tile;
+        span->first = start / tile;
+        span->last = MAX(span->last, span->first + 1);
+    }
+    int end = span->last * tile;
+    if (span->last && end < width && memcmp(a + end, b + end, width - end)) {
+        for (end = (width - 1) / tile * tile; !memcmp(a + end, b + end, MIN(tile, width - end));) end -= tile;
+        span->last = end / tile + 1;
+    }
+}
+
+hc_rect hc_picture_follow(hc_picture *copy, const hc_picture *picture, int top, int rows) {
+    enum { TILE = 32 };
+    tile_span span = {(picture->width + TILE - 1) / TILE, 0};
+    for (int plane = 0; plane < 3; plane++)
+        for (int shift = plane > 0, y = top >> shift; y < (top + rows) >> shift; y++)
+            widen(&span, copy->planes[plane] + (size_t)y * copy->strides[plane],
+                  picture->planes[plane] + (size_t)y * picture->strides[plane], picture->width >> shift, TILE >> shift);
+    if (!span.last) return (hc_rect){0};
+    hc_rect area = {span.first * TILE, top, MIN(span.last * TILE, picture->width) - span.first * TILE, rows};
+    copy_area(copy, picture, area);
+    return area;
+}
+
+bool hc_picture_copy(hc_picture *copy, const hc_picture *picture) {
+    hc_rect whole = {0, 0, picture->width, picture->height};
+    if (!hc_picture_resize(copy, whole.width, whole.height)) return false;
+    if (!picture->is_bt709 && !picture->is_full_range) return copy_area(copy, picture, whole), true;
+    uint8_t *pixels = malloc((size_t)whole.width * whole.height * 4);
+    if (!pixels) return false;
+    hc_picture_draw_area(picture, whole, pixels, whole.width * 4);
+    hc_picture_fill(copy, whole, pixels, whole.width * 4);
+    free(pixels);
+    return true;
+}
+
+void hc_picture_draw_area(const hc_picture *picture, hc_rect area, uint8_t *pixels, int stride) {
+    const struct YuvConstants *matrix = picture->is_bt709
+                                            ? (picture->is_full_range ? DL(kYuvF709Constants) : DL(kYuvH709Constants))
+                                            : (picture->is_full_range ? DL(kYuvJPEGConstants) : DL(kYuvI601Constants));
+    hc_picture part = part_of(picture, area);
+    DL(I420ToARGBMatrix)
+    (PLANES(&part), pixels + (size_t)area.y * stride + area.x * 4, stride, matrix, area.width, area.height);
 }
 
 void hc_picture_draw(const hc_picture *picture, hc_picture *scratch, uint8_t *pixels, int stride, int width,
                      int height) {
-    const struct YuvConstants *matrix = picture->is_bt709
-                                            ? (picture->is_full_range ? DL(kYuvF709Constants) : DL(kYuvH709Constants))
-                                            : (picture->is_full_range ? DL(kYuvJPEGConstants) : DL(kYuvI601Constants));
     if (width != picture->width || height != picture->height) {
         if (!hc_picture_resize(scratch, width, height)) return;
         DL(I420Scale)(PLANES(picture), picture->width, picture->height, PLANES(scratch), width, height, kFilterBox);
+        scratch->is_bt709 = picture->is_bt709, scratch->is_full_range = picture->is_full_range;
         picture = scratch;
     }
-    DL(I420ToARGBMatrix)(PLANES(picture), pixels, stride, matrix, width, height);
+    hc_picture_draw_area(picture, (hc_rect){0, 0, width, height}, pixels, stride);
+}
+
+void hc_mark_changes(uint8_t *blocks, int columns, int rows, const hc_rect *changes, int count, uint8_t mark) {
+    for (const hc_rect *area = changes; area < changes + count; area++)
+        for (int row = area->y / 16; row * 16 < area->y + area->height && row < rows; row++)
+            for (int column = area->x / 16; column * 16 < area->x + area->width && column < columns; column++)
+                blocks[row * columns + column] = mark;
 }

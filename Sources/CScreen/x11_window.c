@@ -6,6 +6,8 @@
 
 #include "x11_connection.h"
 
+enum { BAND = 16, MOST_ROWS = 8192, CAPTION_ROWS = 32 };
+
 struct hc_window {
     x11_connection x11;
     Window window;
@@ -14,6 +16,14 @@ struct hc_window {
     bool fits_first_picture;
     hc_rect drawn;
     hc_picture scratch;
+    /* While the picture is shown at its own size: what the image holds, and in each band what the window lacks of it.
+     */
+    hc_picture imaged;
+    hc_rect stale[MOST_ROWS / BAND];
+    bool is_all_stale, has_caption;
+    /* How far the image has caught up with the picture whose pixels lie there. */
+    const uint8_t *followed_pixels;
+    int followed_rows;
 };
 
 static Atom atom(hc_window *window, const char *name) { return DL(XInternAtom)(window->x11.display, name, False); }
@@ -51,6 +61,7 @@ void hc_window_free(hc_window *window) {
     if (window->context) DL(XFreeGC)(window->x11.display, window->context);
     x11_close(&window->x11);
     hc_picture_resize(&window->scratch, 0, 0);
+    hc_picture_resize(&window->imaged, 0, 0);
     free(window);
 }
 
@@ -76,21 +87,80 @@ static void fit_window(hc_window *window, const hc_picture *picture) {
     window->fits_first_picture = false;
 }
 
+static bool same_shape(const hc_picture *a, const hc_picture *b) {
+    return a->width == b->width && a->height == b->height && a->is_bt709 == b->is_bt709 &&
+           a->is_full_range == b->is_full_range;
+}
+
+static void mark_stale(hc_window *window, hc_rect area) {
+    hc_rect *stale = &window->stale[area.y / BAND];
+    int left = stale->width ? MIN(stale->x, area.x) : area.x, right = MAX(stale->x + stale->width, area.x + area.width);
+    *stale = (hc_rect){left, area.y, right - left, area.height};
+}
+
+void hc_window_prepare(hc_window *window, const hc_picture *picture, int rows) {
+    XImage image;
+    if (!picture->width || !same_shape(picture, &window->imaged) ||
+        !x11_image(&window->x11, picture->width, picture->height, &image))
+        return;
+    if (picture->planes[0] != window->followed_pixels || rows < window->followed_rows) {
+        /* The server must have read the last picture before its memory is used again. */
+        DL(XSync)(window->x11.display, False);
+        window->followed_pixels = picture->planes[0], window->followed_rows = 0;
+    }
+    for (int top = window->followed_rows, end; top < (end = MIN(top + BAND, picture->height)) && end <= rows;
+         top = end) {
+        hc_rect area = hc_picture_follow(&window->imaged, picture, top, end - top);
+        window->followed_rows = end;
+        if (!area.width) continue;
+        hc_picture_draw_area(picture, area, (uint8_t *)image.data, image.bytes_per_line);
+        mark_stale(window, area);
+    }
+}
+
+/* Fills the whole image. If that needs no scaling, later pictures are compared with this one. */
+static void fill_image(hc_window *window, const hc_picture *picture, XImage *image) {
+    DL(XSync)(window->x11.display, False);
+    hc_picture_draw(picture, &window->scratch, (uint8_t *)image->data, image->bytes_per_line, image->width,
+                    image->height);
+    window->is_all_stale = true;
+    bool is_followed = image->width == picture->width && image->height == picture->height && image->height <= MOST_ROWS;
+    if (!hc_picture_resize(&window->imaged, is_followed ? image->width : 0, is_followed ? image->height : 0)) return;
+    window->imaged.is_bt709 = picture->is_bt709, window->imaged.is_full_range = picture->is_full_range;
+    hc_picture_follow(&window->imaged, picture, 0, picture->height);
+}
+
+static void put(hc_window *window, XImage *image, hc_rect area) {
+    (void)DL(XShmPutImage)(window->x11.display, window->window, window->context, image, area.x, area.y,
+                           window->drawn.x + area.x, window->drawn.y + area.y, area.width, area.height, False);
+}
+
+static void put_stale_areas(hc_window *window, XImage *image) {
+    if (window->is_all_stale) put(window, image, (hc_rect){0, 0, image->width, image->height});
+    else {
+        if (window->has_caption) put(window, image, (hc_rect){0, 0, image->width, MIN(CAPTION_ROWS, image->height)});
+        for (int band = 0; band * BAND < image->height; band++)
+            if (window->stale[band].width) put(window, image, window->stale[band]);
+    }
+    memset(window->stale, 0, sizeof window->stale);
+    window->is_all_stale = false;
+}
+
 void hc_window_draw(hc_window *window, const hc_picture *picture, const char *caption) {
     Display *display = window->x11.display;
     if (window->fits_first_picture && picture->width) fit_window(window, picture);
     hc_rect place = fit(picture, window->width, window->height);
-    if (!place.width || memcmp(&place, &window->drawn, sizeof place)) DL(XClearWindow)(display, window->window);
-    /* The server must have read the last picture before its memory is used again. */
-    DL(XSync)(display, False);
+    bool has_moved = !place.width || memcmp(&place, &window->drawn, sizeof place);
+    if (has_moved) DL(XClearWindow)(display, window->window), hc_picture_resize(&window->imaged, 0, 0);
     window->drawn = place;
     XImage image;
     if (place.width && place.height && x11_image(&window->x11, place.width, place.height, &image)) {
-        hc_picture_draw(picture, &window->scratch, (uint8_t *)image.data, image.bytes_per_line, place.width,
-                        place.height);
-        (void)DL(XShmPutImage)(display, window->window, window->context, &image, 0, 0, place.x, place.y, place.width,
-                               place.height, False);
+        if (same_shape(picture, &window->imaged)) hc_window_prepare(window, picture, picture->height);
+        else fill_image(window, picture, &image);
+        put_stale_areas(window, &image);
     }
+    window->followed_pixels = NULL;
+    window->has_caption = *caption;
     if (*caption)
         (void)DL(XDrawImageString)(display, window->window, window->context, place.x + 8, place.y + 18, caption,
                                    (int)strlen(caption));
@@ -121,7 +191,8 @@ hc_window_event hc_window_poll(hc_window *window) {
         if (key == XK_f) toggle_fullscreen(window);
         if (event.type == ConfigureNotify)
             window->width = event.xconfigure.width, window->height = event.xconfigure.height;
-        if (event.type == ConfigureNotify || event.type == Expose) result = HC_WINDOW_NEEDS_DRAWING;
+        if (event.type == ConfigureNotify || event.type == Expose)
+            window->is_all_stale = true, result = HC_WINDOW_NEEDS_DRAWING;
     }
     return window->x11.is_lost ? HC_WINDOW_CLOSED : result;
 }

@@ -61,7 +61,7 @@ package final class Hub: Sendable {
         household = try Household(
             core, playback: playback, rooms: rooms, remotes: remotes, library: server.library,
             options: options.household)
-        screens = Screens(core, playback: playback)
+        screens = Screens(core, playback: playback, transports: Self.screenTransports)
         tabs = Tabs(devices: core.devices)
         let player = LocalPlayer(core, options: options.player, stations: playback.stations.changes)
         host = UPnPHost(core, server: server, player: player, playback: playback)

@@ -49,7 +49,9 @@ extension Capability<any WatchableScreen> {
 
 extension FacetRecord {
     /// A screen that is announced by mDNS. A host that speaks several protocols has the same name under each.
-    package init(screen sighting: MDNSSighting, driver: String, feature: Feature, model: String, rank: Int) {
+    /// Nil for one of this hub's own, which it lists by itself.
+    package init?(screen sighting: MDNSSighting, driver: String, feature: Feature, model: String, rank: Int) {
+        guard sighting.service.text[ScreenShare.announcer.key] != ScreenShare.announcer.value else { return nil }
         let identity = "screen-" + Digest.sha256("\(sighting.service.name)@\(sighting.address)".utf8).prefix(6).hex
         self.init(
             id: "\(identity)#\(driver)", driver: driver, name: sighting.service.name, address: "\(sighting.address)",

@@ -3,7 +3,6 @@ import HearthNet
 import HubCore
 import MediaModel
 import Realtime
-import Synchronization
 
 /// A shared screen as the API gives it.
 package struct ScreenSummary: Codable, Equatable, Sendable {
@@ -11,10 +10,14 @@ package struct ScreenSummary: Codable, Equatable, Sendable {
     package let id: String
     package let name: String
     package let address: String
-    /// A Hearthcast host's own page, which is encrypted and has sound. A browser should go there if it can.
+    /// A Hearthcast host's own page, which is encrypted and has sound. A browser should go there, unless the screen
+    /// is `isReceived`.
     package let page: String?
     /// Whether the hub can relay it.
     package let canRelay: Bool
+    /// Whether it is sent to this hub, which relays it with its sound and can have players show it.
+    package let isReceived: Bool
+    package let players: [ReceivedScreen.Showing]
 }
 
 /// Screens that are shared in the home.
@@ -26,59 +29,53 @@ package final class Screens: Sendable {
         package let code: String
     }
 
+    package let showings: ScreenShowings
+    package let received: ReceivedScreens
     private let core: Core
-    private let playback: any LivePlayback
     private let relays: ScreenRelays
 
-    package init(_ core: Core, playback: any LivePlayback) {
+    /// - Parameter transports: Those on which a received screen is offered, besides WebRTC.
+    package init(_ core: Core, playback: any LivePlayback, transports: [any ScreenTransport]) {
         self.core = core
-        self.playback = playback
+        showings = ScreenShowings(devices: core.devices, playback: playback)
+        received = ReceivedScreens(core, showings: showings, transports: transports)
         relays = ScreenRelays(core)
     }
 
     package var all: [ScreenSummary] {
         core.devices.all.filter { $0.isOnline && $0.summary.roles.contains(.screen) }.map { device in
-            ScreenSummary(
+            let own = received[device.id]
+            return ScreenSummary(
                 id: device.id, name: device.name, address: device.summary.address,
-                page: device.offering(.screenPage)?.url, canRelay: device.offering(.watch) != nil)
+                page: own?.record.location ?? device.offering(.screenPage)?.url,
+                canRelay: own != nil || device.offering(.watch) != nil, isReceived: own != nil,
+                players: own?.players ?? [])
         }
     }
 
     /// Answers a browser's offer with a screen's picture, until the browser leaves or `revoked` returns.
+    ///
+    /// - Parameter viewerName: What the sharer of a received screen is told of the browser.
     package func relay(
-        _ name: String?, offer: String, to request: HTTPRequest, until revoked: @escaping @Sendable () async -> Void
+        _ name: String?, offer: ViewingOffer, viewerName: String, to request: HTTPRequest,
+        until revoked: @escaping @Sendable () async -> Void
     ) async throws -> Relayed {
         let device = try await core.devices.resolve(name, as: .screen)
+        if let screen = received[device.id] {
+            let (answer, code) = try screen.share.answerAndAsk(offer, name: viewerName, to: request, until: revoked) {
+                [core] code, failure in core.events.send(.screenFailed(device: device.id, code: code, failure))
+            }
+            return Relayed(answer: answer, code: code)
+        }
         try device.check(.watch)
         let sender = try WebRTCSender(
-            offer: offer, address: core.network.mediaAddress(for: request), video: true, audio: false, profile: .main)
+            offer: offer.text, address: core.network.mediaAddress(for: request), video: .h264, audio: false,
+            profile: .main)
         do {
             return Relayed(answer: sender.answer, code: try relays.add(sender, to: device, until: revoked))
         } catch {
             sender.close()
             throw error
         }
-    }
-
-    /// The player that the user means, if it can show a screen.
-    package func target(_ name: String?) async throws -> Device {
-        let device = try await core.devices.resolve(name, as: .player)
-        try device.check(.video)
-        try device.check(.live)
-        return device
-    }
-
-    /// Has a player show the live stream at `url` until cancelled, and then stops it unless it has moved on.
-    package func show(_ url: String, titled title: String, on name: String?, started: @Sendable () async throws -> Void)
-        async throws
-    {
-        var form = MediaItem.Form(url: url, mimeType: ScreenShare.tvType)
-        form.describe(.live)
-        let item = MediaItem(
-            MediaRef(.live(id: url), namedBy: .commandLine), info: MediaInfo(kind: .video, title: title), form: form)
-        let track = try await playback.interrupt(target(name), with: item)
-        await attempt("Telling the sharer", started)
-        await untilCancelled()
-        await despiteCancellation(within: .seconds(5), track.stop)
     }
 }

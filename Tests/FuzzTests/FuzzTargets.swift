@@ -102,19 +102,34 @@ extension FuzzTarget {
         seeds: [
             "90e00001 00000002 00000003 bede0001 52001028 18 0002 6701 0002 6501",
             "80cc0003 00000000 58444c59 00124f80", "81cd0004 00000001 00000007 ffff8001 00100000",
+            "afcd0007 00000001 00000007 00000006 00000100 20039800 01020304 05000003",
+            "90600001 00000002 00000003 bede0001 31000100 18 0008 6742c028da01e008 0002 6801 aa 80e00002 00000002 00000003 7cc5 8801",
+            "80e00001 00000002 00000003 90e08001 0203 504200 9d012a 80026801",
         ].map { [UInt8](hex: $0) }
     ) { bytes in
         _ = (
             RTPPacket(bytes), RTCPPacket(bytes), ControlPacket.parse(bytes), STUNMessage.parse(bytes, signedWith: "key")
         )
-        var units: [[UInt8]] = []
-        for payload in bytes.split(separator: 0xAA) {
-            _ = H264Payload.startsKeyframe(payload)
-            H264Payload.join(payload, to: &units)
-        }
-        var assembler = FrameAssembler(now: .now)
-        for packet in bytes.split(separator: 0xAA).compactMap({ try? MediaPacket.parse(Array($0)) }) {
-            _ = (assembler.add(packet, now: .now), assembler.requests(source: 1, now: .now))
+        let credentials = SessionDescription.Credentials(fingerprint: [])
+        var ice = ICEAgent(ours: credentials, theirs: credentials, calling: nil)
+        _ = ice.accept(bytes, from: Endpoint(.loopback, port: 1))
+        var probe = LinkProbe(now: .now)
+        for case .arrivals(_, let report) in ControlPacket.parse(bytes) { probe.add(report) }
+        _ = (probe.isOver(now: .now), probe.rate)
+        for codec in VideoCodec.allCases {
+            _ = VideoFrame(units: [bytes], codec: codec).size
+            var section = MediaSection()
+            section.attributes = [("rtcp-fb", "* transport-cc"), ("extmap", "3 " + MediaSection.transportSequence)]
+            var inflow = Inflow(
+                video: AgreedTrack(payloadType: 96, codec: codec, in: section),
+                audio: AgreedTrack(payloadType: 97, codec: nil, in: section), now: .now)
+            for packet in bytes.split(separator: 0xAA).compactMap({ try? MediaPacket.parse(Array($0)) }) {
+                inflow.accept(.media(packet), now: .now)
+                _ = inflow.takeDelivery()
+                if let (report, others) = inflow.feedback(now: .now) {
+                    _ = ControlPacket.bytes(of: [report] + others, from: 1)
+                }
+            }
         }
     }
 
@@ -123,10 +138,14 @@ extension FuzzTarget {
         texts:
             "v=0\r\na=ice-ufrag:abcd\r\na=ice-pwd:abcdefghijklmnopqrstuv\r\na=fingerprint:sha-256 \(Array(repeating: "AB", count: 32).joined(separator: ":"))\r\nm=video 9 UDP/TLS/RTP/SAVPF 96\r\na=mid:0\r\na=rtpmap:96 H264/90000\r\na=fmtp:96 packetization-mode=1;profile-level-id=42e01f\r\nm=audio 9 UDP/TLS/RTP/SAVPF 111\r\na=mid:1\r\na=rtpmap:111 opus/48000/2\r\n"
     ) { _, text in
-        _ = try SessionAnswer(
-            to: SessionDescription(text), credentials: .init(fingerprint: .random(count: 32)),
-            candidate: Endpoint(.loopback, port: 4000), sendsVideo: true, sendsAudio: true, profile: "42e0"
-        ).text
+        _ = try? ICEFragment(text)
+        for direction in [SessionAnswer.Direction.sending, .receiving] {
+            _ = try SessionAnswer(
+                to: SessionDescription(text), credentials: .init(fingerprint: .random(count: 32)),
+                candidate: Endpoint(.loopback, port: 4000),
+                terms: .init(direction: direction, codecs: VideoCodec.allCases)
+            ).text
+        }
     }
 
     private static let ecp2 = FuzzTarget(

@@ -27,10 +27,14 @@ import Testing
     }
 
     private final class Sink: LiveSink {
+        let codec: VideoCodec?
         let linkRate: Int?
         private let received = Mutex<[Int]>([])
 
-        init(linkRate: Int? = nil) { self.linkRate = linkRate }
+        init(codec: VideoCodec = .h264, linkRate: Int? = nil) {
+            self.codec = codec
+            self.linkRate = linkRate
+        }
 
         var numbers: [Int] { received.withLock { $0 } }
 
@@ -103,7 +107,7 @@ import Testing
         let first = try await attach(early, to: stream)
         for number: UInt8 in 1...3 { stream.send(picture(number, isKeyframe: number == 2), to: .full) }
         let second = try await attach(late, to: stream)
-        #expect(stream.demands(usage: 0)[.full]?.wantsKeyframe == makesKeyframes)
+        #expect(stream.demands(usage: 0)[VideoRendition(.h264, .full)]?.wantsKeyframe == makesKeyframes)
         stream.send(picture(4), to: .full)
         stream.send(picture(5, isKeyframe: true), to: .full)
         #expect(early.numbers == [2, 3, 4, 5] && late.numbers == expected)
@@ -111,12 +115,27 @@ import Testing
         await detach(second)
     }
 
+    @Test func vp8IsDemandedOnlyWhileAViewerTakesItAndAtThatViewersRate() async throws {
+        let stream = LiveStream(Source(makesKeyframes: true), tasks: TaskPool())
+        let usual = Sink(linkRate: 30_000_000)
+        let other = Sink(codec: .vp8, linkRate: 1_000_000)
+        let feedings = [try await attach(usual, to: stream), try await attach(other, to: stream)]
+        #expect(stream.demands(usage: 5_000_000)[VideoRendition(.vp8, .full)]?.bitsPerSecond == 1_000_000)
+        stream.send(picture(1, isKeyframe: true), to: .full)
+        stream.send(LivePicture(VideoFrame(units: [[0, 2]], codec: .vp8), capturedAt: .now), to: .full)
+        #expect(usual.numbers == [1] && other.numbers == [2])
+        await detach(feedings[1])
+        #expect(Array(stream.demands(usage: 0).keys) == [VideoRendition(.h264, .full)])
+        await detach(feedings[0])
+    }
+
     @Test func aSlowViewerGetsTheLightTierAlone() async throws {
         let stream = LiveStream(Source(makesKeyframes: true), tasks: TaskPool())
         let fast = Sink(linkRate: 30_000_000)
         let slow = Sink(linkRate: 1_000_000)
         let feedings = [try await attach(fast, to: stream), try await attach(slow, to: stream)]
-        #expect(stream.demands(usage: 5_000_000).mapValues(\.bitsPerSecond) == [.full: 30_000_000, .light: 1_000_000])
+        let rates = [VideoRendition(.h264, .full): 30_000_000, VideoRendition(.h264, .light): 1_000_000]
+        #expect(stream.demands(usage: 5_000_000).mapValues(\.bitsPerSecond) == rates)
         stream.send(picture(1, isKeyframe: true), to: .full)
         stream.send(picture(2, isKeyframe: true), to: .light)
         #expect(fast.numbers == [1] && slow.numbers == [2])

@@ -15,6 +15,8 @@ private struct SimulatedLink {
     private(set) var shown: [(frame: VideoFrame, time: Int)] = []
     private(set) var largestBurst = 0
     private var assembler: FrameAssembler
+    private var track: IncomingTrack?
+    private var seen: Set<UInt16> = []
     private var underway: [(arrival: Double, bytes: [UInt8])] = []
     private var random = SeededGenerator(seed: 7)
     private var wantsKeyframe = true
@@ -22,7 +24,7 @@ private struct SimulatedLink {
 
     init() {
         outbox = VideoOutbox(firstSequence: 65_000, now: start)
-        assembler = FrameAssembler(now: start)
+        assembler = FrameAssembler(codec: .h264, now: start)
     }
 
     /// Sends a frame every 16 ms, of `frameBytes` or what the estimate allows.
@@ -36,7 +38,12 @@ private struct SimulatedLink {
             transmit(outbox.due(now: now))
             while let first = underway.first, first.arrival <= Double(millisecond) {
                 underway.removeFirst()
-                shown += assembler.add(try MediaPacket.parse(first.bytes), now: now).map { ($0, millisecond) }
+                let packet = try MediaPacket.parse(first.bytes)
+                // SRTP drops a packet that it has seen before.
+                guard seen.insert(packet.sequence).inserted else { continue }
+                track = track ?? IncomingTrack(startingWith: packet, clockRate: 90_000)
+                track?.note(packet, now: now)
+                shown += assembler.add(packet, now: now).map { ($0.frame, millisecond) }
             }
             for request in assembler.requests(source: 1, now: now) {
                 if case .missing(_, let lost) = request {
@@ -45,8 +52,9 @@ private struct SimulatedLink {
                     wantsKeyframe = true
                 }
             }
-            if millisecond % 250 == 0, loss < 1, let highest = assembler.highest {
-                outbox.acknowledge(upTo: highest, less: assembler.absentPackets, now: now)
+            if millisecond % 250 == 0, loss < 1, let report = track?.report(now: now) {
+                outbox.acknowledge(
+                    upTo: UInt16(truncatingIfNeeded: report.highestSequence), less: report.lost, now: now)
             }
         }
     }
@@ -54,13 +62,14 @@ private struct SimulatedLink {
     private mutating func addFrame(size: Int) {
         let body = [UInt8](repeating: UInt8(sent.count % 256), count: size)
         let frame = VideoFrame(
-            units: exchange(&wantsKeyframe, with: false) ? [[0x67], [0x65] + body] : [[0x41] + body])
+            units: exchange(&wantsKeyframe, with: false) ? [[0x67], [0x68], [0x65] + body] : [[0x41] + body])
         sent.append(frame)
-        let payloads = H264Payload.split(frame)
+        let payloads = VideoPayload.split(frame)
         for (index, payload) in payloads.enumerated() {
             let isLast = index == payloads.count - 1
             let packet = MediaPacket(
-                payloadType: 96, sequence: outbox.nextSequence, timestamp: 0, source: 1, marker: isLast,
+                payloadType: 96, sequence: outbox.nextSequence, timestamp: UInt32(millisecond * 90), source: 1,
+                marker: isLast,
                 payload: payload)
             outbox.add(packet.bytes, endsFrame: isLast)
         }

@@ -17,8 +17,8 @@ import Testing
                 #"[{"id":1,"name":"Jazz","url":"http://a/"}]"#
             ),
             (
-                .screenFailed(device: "a", Failure(.forbidden, "No.")), "screen",
-                #"{"error":{"kind":"forbidden","message":"No."},"id":"a"}"#
+                .screenFailed(device: "a", code: "123456", Failure(.forbidden, "No.")), "screen",
+                #"{"code":"123456","error":{"kind":"forbidden","message":"No."},"id":"a"}"#
             ),
             (.scan(ScanStatus(isScanning: true)), "scan", #"{"done":0,"found":0,"isScanning":true}"#),
             (.ownLibraryChanged(updateID: 7), "library", #"{"updateID":7}"#),

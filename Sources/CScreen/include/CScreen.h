@@ -1,6 +1,6 @@
 /* The C side of screen sharing and WebRTC: thin covers on libraries that are loaded on first use. */
 #pragma once
-#include "h264.h"
+#include "codecs.h"
 #include "picture.h"
 #include "portal.h"
 #include "pulse.h"

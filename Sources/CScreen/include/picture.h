@@ -25,5 +25,17 @@ size_t hc_picture_size(const hc_picture *);
 /* Fills `area`, whose edges are even, from the BGRx pixels of that area. */
 void hc_picture_fill(hc_picture *, hc_rect area, const uint8_t *pixels, int stride);
 
+/* Makes `copy` like `picture` in so many rows from `top`, and returns the area in which they differed. */
+hc_rect hc_picture_follow(hc_picture *copy, const hc_picture *picture, int top, int rows);
+
+/* Copies a whole picture, in the colours that the encoders take: BT.601 in limited range. */
+bool hc_picture_copy(hc_picture *copy, const hc_picture *picture);
+
+/* Writes one area of a picture as BGRx, at the same place in `pixels`. */
+void hc_picture_draw_area(const hc_picture *, hc_rect area, uint8_t *pixels, int stride);
+
 /* Writes a picture as BGRx at the given size. `scratch` is kept between calls, for scaling. */
 void hc_picture_draw(const hc_picture *, hc_picture *scratch, uint8_t *pixels, int stride, int width, int height);
+
+/* In a map of macroblocks, sets those that the changes touch to `mark`. */
+void hc_mark_changes(uint8_t *blocks, int columns, int rows, const hc_rect *changes, int count, uint8_t mark);

@@ -28,6 +28,8 @@ void hc_window_free(hc_window *);
 /* Its X11 id, for something else to draw in. */
 unsigned long hc_window_id(hc_window *);
 
+/* Gets the first rows of the next picture ready while the rest is being decoded. Nothing shows before it is drawn. */
+void hc_window_prepare(hc_window *, const hc_picture *, int rows);
 /* Fits the picture to the window, or shows black if its width is 0, with a line of Latin-1 text over it. */
 void hc_window_draw(hc_window *, const hc_picture *, const char *caption);
 /* The next thing that the user did, without waiting. */

@@ -90,13 +90,20 @@ extension HTTPResponse {
             body = .stream(length: (heads.map(\.count) + parts.map(\.count)).reduce(tail.count, +)) { write in
                 for (head, part) in zip(heads, parts) {
                     try await write(head)
-                    for offset in stride(from: part.lowerBound, to: part.upperBound, by: 1 << 16) {
-                        let count = min(1 << 16, part.upperBound - offset)
-                        try await write(file.disk.run(awaitingReturn: true) { try file.read(at: offset, count: count) })
-                    }
+                    try await file.send(part, to: write)
                 }
                 try await write(tail)
             }
+        }
+    }
+}
+
+extension OpenFile {
+    /// Reads a part on its disk's threads, piece by piece.
+    func send(_ part: Range<Int>, to write: HTTPResponse.Write) async throws {
+        for offset in stride(from: part.lowerBound, to: part.upperBound, by: 1 << 16) {
+            let count = min(1 << 16, part.upperBound - offset)
+            try await write(disk.run(awaitingReturn: true) { [self] in try read(at: offset, count: count) })
         }
     }
 }

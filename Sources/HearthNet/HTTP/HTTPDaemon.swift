@@ -13,6 +13,7 @@ final class HTTPDaemon: Sendable {
     let handler: HTTPServer.Handler
     let queue: AsyncStream<Job>.Continuation
     private let network: Network?
+    private let certificate: Certificate?
 
     private struct State {
         /// The `MHD_Daemon`, as bits.
@@ -25,22 +26,25 @@ final class HTTPDaemon: Sendable {
     private let state = Mutex(State())
 
     init(
-        network: Network?, admit: @escaping @Sendable (HTTPRequest) -> HTTPServer.Admission,
+        network: Network?, certificate: Certificate?, admit: @escaping @Sendable (HTTPRequest) -> HTTPServer.Admission,
         handler: @escaping HTTPServer.Handler, queue: AsyncStream<Job>.Continuation
     ) {
         self.network = network
+        self.certificate = certificate
         self.admit = admit
         self.handler = handler
         self.queue = queue
     }
 
+    var isSecure: Bool { certificate != nil }
     var isOverfull: Bool { state.withLock { $0.connections.count > Limits.connections } }
 
     func start(on listener: Int32, threads: Int) throws {
         // The library's own bounds are wider than ours, so that our refusals can name the limit.
         let handle = hc_mhd_start(
             listener, UInt32(threads), UInt32(2 * Limits.connections * threads), 2 * Limits.requestHeaderBytes,
-            Self.idleSeconds, Unmanaged.passUnretained(self).toOpaque(),
+            Self.idleSeconds, certificate.map { String(decoding: $0.pem, as: UTF8.self) },
+            certificate.map { String(decoding: $0.keyPEM, as: UTF8.self) }, Unmanaged.passUnretained(self).toOpaque(),
             { context, connection, _, event in
                 HTTPDaemon.from(context)?.noticed(hc_mhd_socket(connection), isOpen: hc_mhd_is_start(event) != 0)
             },

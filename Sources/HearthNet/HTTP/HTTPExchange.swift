@@ -38,6 +38,7 @@ final class HTTPExchange: @unchecked Sendable {
         request = HTTPRequest(
             "", target, remote: Endpoint(of: socket) { getpeername($0, $1, $2) },
             local: Endpoint(of: socket) { getsockname($0, $1, $2) })
+        request.isSecure = daemon.isSecure
     }
 
     var isBeingAnswered: Bool { answering.load(ordering: .relaxed) }
@@ -217,6 +218,10 @@ final class HTTPExchange: @unchecked Sendable {
         self.claim = claim
         if case .bytes(let bytes) = answer.body {
             do { try claim.resize(to: bytes.count) } catch { answer = HTTPResponse(failure: error) }
+        }
+        // `sendfile` would write past TLS.
+        if case .file(let file, let part) = answer.body, request.isSecure {
+            answer.body = .stream(length: part.count) { try await file.send(part, to: $0) }
         }
         if case .file = answer.body { answer.headers["Connection"] = "close" }
         response = answer

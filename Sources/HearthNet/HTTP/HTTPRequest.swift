@@ -13,6 +13,8 @@ package struct HTTPRequest: Sendable {
     package var remote: Endpoint
     /// The address and port that they asked at. URLs in the reply are built on it.
     package var local: Endpoint
+    /// Whether it came by HTTPS.
+    package var isSecure = false
 
     package init(
         _ method: String, _ target: String, headers: HTTPHeaders = [:], body: [UInt8] = [],

@@ -23,11 +23,17 @@ package final class HTTPServer: Sendable {
     package var port: UInt16 { listener.port }
     private let listener: SocketListener
     private let network: Network?
+    private let certificate: Certificate?
 
-    /// - Parameter network: If given, connections to any address outside its interfaces are dropped.
-    package init(address: IPv4Address = .any, port: UInt16, network: Network? = nil) throws {
+    /// - Parameters:
+    ///   - network: If given, connections to any address outside its interfaces are dropped.
+    ///   - certificate: If given, it speaks HTTPS.
+    package init(address: IPv4Address = .any, port: UInt16, network: Network? = nil, certificate: Certificate? = nil)
+        throws
+    {
         listener = try SocketListener(address: address, port: port)
         self.network = network
+        self.certificate = certificate
     }
 
     /// Serves until cancelled, then ends every request and frees the port. An error from `handler` becomes a reply.
@@ -40,7 +46,8 @@ package final class HTTPServer: Sendable {
     ) async throws {
         signal(SIGPIPE, SIG_IGN)
         let (jobs, queue) = AsyncStream<HTTPDaemon.Job>.makeStream()
-        let daemon = HTTPDaemon(network: network, admit: admit, handler: handler, queue: queue)
+        let daemon = HTTPDaemon(
+            network: network, certificate: certificate, admit: admit, handler: handler, queue: queue)
         try daemon.start(
             on: try listener.descriptor.call("serve HTTP") { fcntl($0, F_DUPFD_CLOEXEC, 0) }, threads: threads)
         listener.close()

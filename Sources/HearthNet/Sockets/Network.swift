@@ -26,6 +26,9 @@ package final class Network: Sendable {
     /// `lan` as it is now, and again after each change. Changes come only while `run()` runs.
     package func changes() -> AsyncStream<[NetworkInterface]> { updates.subscribe(keeping: 1, startingWith: lan) }
 
+    /// The same without the first.
+    package func laterChanges() -> AsyncStream<[NetworkInterface]> { updates.subscribe(keeping: 1) }
+
     /// Whether `address` is this machine's own on an interface in use.
     package func owns(_ address: IPv4Address) -> Bool {
         address.isLoopback || interfaces.contains { $0.address == address }

@@ -96,7 +96,7 @@ extension FormatNegotiator {
 
     private func isOutOfReach(_ url: String) -> Bool {
         guard let address = WebAddress(url) else { return false }
-        return address.scheme == "https" && !profile.fetchesHTTPS || address.isLoopback
+        return address.isLoopback || !(address.scheme == "https" ? profile.fetchesHTTPS : profile.fetchesPlainHTTP)
     }
 
     private func absolute(_ url: String) async throws -> String {

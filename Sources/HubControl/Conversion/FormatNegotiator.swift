@@ -84,8 +84,7 @@ struct FormatNegotiator: Sendable {
         func accepted(_ form: MediaItem.Form) -> Track? {
             guard let type = form.mimeType, !refusedTypes.contains(MIMEType.canonical(type)) else { return nil }
             var track = item.track(in: form)
-            // A live picture has one form, which players take under many names.
-            guard item.info.kind != .video else { return track }
+            guard item.info.kind != .video else { return profile.takesLivePicture(as: type) ? track : nil }
             track.mimeType = profile.spelling(of: type)
             return track.mimeType != nil && type == (profile.liveSoundType ?? type) ? track : nil
         }

@@ -8,7 +8,7 @@ final class Interruption: LiveTrack {
     /// How long a player may go on reporting its former track.
     private static let startingTime = Duration.seconds(12)
 
-    private let url: String
+    let url: String
     /// A track of the queue that the player may go on to when the stream ends.
     private let leftover: String?
     private let player: any Player
@@ -55,7 +55,7 @@ struct LiveOffer {
         negotiator = await link.negotiator()
         guard let preferred = try await negotiator.cue(forLive: item) else {
             throw Failure(
-                .unsupported, "It takes live sound in no form that the hub sends.", hint: "Choose another player.")
+                .unsupported, "It takes a live stream in no form that the hub sends.", hint: "Choose another player.")
         }
         self.preferred = preferred
     }

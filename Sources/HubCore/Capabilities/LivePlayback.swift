@@ -8,6 +8,9 @@ package protocol LivePlayback: Sendable {
 
 /// A live stream that a player was given.
 package protocol LiveTrack: Sendable {
+    /// The address of the form that it took.
+    var url: String { get }
+
     /// What the player says of it. Nil if it has gone on to something else.
     func report() async throws -> PlayerReport?
     /// Stops the player, unless it has gone on to something else.

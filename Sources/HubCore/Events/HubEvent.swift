@@ -18,7 +18,9 @@ package enum HubEvent: Sendable {
     case remote(device: String, RemoteState)
     case listening(ListeningStatus)
     /// Relaying a screen failed, as when its owner says no.
-    case screenFailed(device: String, Failure)
+    case screenFailed(device: String, code: String, Failure)
+    /// Someone has asked to watch a screen that is shared through the hub, or has come or gone.
+    case screenViewersChanged(device: String)
 
     case scan(ScanStatus)
     case ownLibraryChanged(updateID: UInt32)

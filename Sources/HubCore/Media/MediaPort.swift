@@ -72,7 +72,8 @@ package final class MediaPort: Sendable {
         return .hold(limit: mount(for: request)?.bodyLimit ?? 0)
     }
 
-    private func respondToNetwork(_ request: HTTPRequest) async -> HTTPResponse {
+    /// Answers as the port does to anyone, for a secure page that may not call it.
+    package func respondToNetwork(_ request: HTTPRequest) async -> HTTPResponse {
         do { return try await respond(to: request) } catch {
             let failure = Failure(error)
             // These may name a path, which is not for the network to know.

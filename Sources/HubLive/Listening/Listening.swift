@@ -38,7 +38,7 @@ package final class Listening: Sendable {
         id: String, answer: String
     ) {
         let address = request.map(core.network.mediaAddress) ?? .loopback
-        let sender = try WebRTCSender(offer: offer, address: address, video: false)
+        let sender = try WebRTCSender(offer: offer, address: address, video: nil)
         let id = [UInt8].random(count: 8).hex
         let started = Promise<Void>()
         browsers.withLock {
@@ -93,7 +93,6 @@ package final class Listening: Sendable {
         async throws
     {
         defer { sender.close() }
-        let connected = Promise<Void>()
         let sink = WebRTCSink(sender)
         try await race(
             {
@@ -102,10 +101,11 @@ package final class Listening: Sendable {
                     sink.send(packet)
                 }
             },
-            { for await event in sender.events where event == .connected { connected.succeed(()) } },
             {
-                try await withDeadline(Self.connectingTime, waitingFor: "The browser") { try await connected.value }
-                await untilCancelled()
+                let connects = try await withDeadline(Self.connectingTime, waitingFor: "The browser") {
+                    try await sender.connects()
+                }
+                if connects { try await sender.untilClosed() }
             })
     }
 

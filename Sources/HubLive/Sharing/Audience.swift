@@ -32,7 +32,8 @@ package final class Audience: Sendable {
             let result = try change(&list)
             let after = list.viewers
             for viewer in after where !before.contains(viewer) { updates.send(viewer) }
-            for var viewer in before where viewer.state == .waiting && !after.contains(where: { $0.id == viewer.id }) {
+            let present = before.filter { [.waiting, .watching].contains($0.state) }
+            for var viewer in present where !after.contains(where: { $0.id == viewer.id }) {
                 viewer.state = .gone
                 updates.send(viewer)
             }

@@ -8,11 +8,12 @@ struct GuestList {
     /// What a viewer shows to be known again: a token, or a code of its own choosing. It counts only from one address.
     struct Key: Hashable, Sendable {
         let address: IPv4Address
-        let secret: String
+        var secret = [UInt8].random(count: 16).hex
     }
 
     struct Guest {
         var viewer: ScreenViewer
+        let isPlayer: Bool
         var lastSign: Instant
         /// Settled to end its stream. Set for as long as it takes up a place.
         var seat: Promise<Void>?
@@ -53,7 +54,9 @@ struct GuestList {
             throw Failure(.tooFrequent, "Too many requests are waiting for the owner.", hint: "Try again in a minute.")
         }
         if guests.count >= Self.mostRemembered,
-            let stalest = guests.filter({ $0.value.seat == nil }).min(by: { $0.value.lastSign < $1.value.lastSign })
+            let stalest = guests.filter({ $0.value.seat == nil && !$0.value.isPlayer }).min(by: {
+                $0.value.lastSign < $1.value.lastSign
+            })
         {
             guests[stalest.key] = nil
         }
@@ -63,7 +66,7 @@ struct GuestList {
             code: code?.printable ?? String(String(Int.random(in: 1_000_000..<2_000_000)).dropFirst()),
             transport: transport,
             state: isApproved ? .approved : .waiting)
-        guests[key] = Guest(viewer: viewer, lastSign: now)
+        guests[key] = Guest(viewer: viewer, isPlayer: transport == .tv, lastSign: now)
     }
 
     /// A viewer's state. Asking for it shows that the viewer is still there.
@@ -97,13 +100,17 @@ struct GuestList {
         guest.seat?.succeed(())
     }
 
-    /// Gives an approved viewer a place. Unless it is a TV, that ends the stream that it had before.
-    mutating func seat(_ key: Key, now: Instant) throws -> Promise<Void> {
+    mutating func checkApproved(_ key: Key, now: Instant) throws {
         guard [.approved, .watching].contains(try check(key, now: now).state) else {
             throw Failure(.forbidden, "The screen's owner has not let this viewer in.")
         }
+    }
+
+    /// Gives an approved viewer a place. Unless it is a player, that ends the stream that it had before.
+    mutating func seat(_ key: Key, now: Instant) throws -> Promise<Void> {
+        try checkApproved(key, now: now)
         try checkRoom(for: key)
-        if let guest = guests[key], guest.viewer.transport == .tv, let seat = guest.seat {
+        if let guest = guests[key], guest.isPlayer, let seat = guest.seat {
             guard guest.streams < 4 else { throw Failure(.limit, "A TV can have at most 4 streams at once.") }
             guests[key]?.streams += 1
             return seat
@@ -121,6 +128,11 @@ struct GuestList {
         guests[key]?.viewer.isLight = isLight
     }
 
+    mutating func note(_ transport: ScreenViewer.Transport, of key: Key) { guests[key]?.viewer.transport = transport }
+
+    /// For a viewer that cannot come back. It ends its stream.
+    mutating func forget(_ key: Key) { guests.removeValue(forKey: key)?.seat?.succeed(()) }
+
     mutating func release(_ seat: Promise<Void>, of key: Key, now: Instant) {
         guard var guest = guests[key], guest.seat === seat else { return }
         defer { guests[key] = guest }
@@ -132,10 +144,10 @@ struct GuestList {
         guest.viewer.isLight = false
     }
 
-    /// Forgets a request after 15 s of silence, and a decision after 10 minutes. An invited TV is never forgotten.
+    /// Forgets a request after 15 s of silence, and a decision after 10 minutes. A player is never forgotten here.
     mutating func expire(now: Instant) {
         guests = guests.filter { _, guest in
-            guest.seat != nil || guest.viewer.transport == .tv
+            guest.seat != nil || guest.isPlayer
                 || now - guest.lastSign < .seconds(guest.viewer.state == .waiting ? 15 : 600)
         }
     }

@@ -10,17 +10,7 @@ extension ScreenShare {
     ) async throws {
         let key = GuestList.Key(address: address, secret: code)
         try audience.update { try $0.ask(key, name: name, code: code, transport: transport, now: .now) }
-        while true {
-            let decisions = audience.changes()
-            switch try audience.update({ try $0.check(key, now: .now) }).state {
-            case .approved, .watching: return
-            case .refused, .gone: throw Failure(.forbidden, "The screen's owner said no.")
-            case .waiting:
-                // Each check also shows that the viewer is still there.
-                await decisions.waitForNext(atMost: .seconds(5))
-                try Task.checkCancellation()
-            }
-        }
+        try await untilApproved(key)
     }
 
     /// Feeds an admitted viewer until `keyframeRequests` ends or the owner removes it.

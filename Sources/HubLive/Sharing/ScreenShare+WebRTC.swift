@@ -1,11 +1,12 @@
 import HearthBase
 import HearthNet
 import Realtime
+import Synchronization
 
 extension ScreenShare {
     /// Puts a request before the owner.
     package func requestAdmission(name: String, from address: IPv4Address) throws -> ScreenAdmission {
-        let key = GuestList.Key(address: address, secret: [UInt8].random(count: 16).hex)
+        let key = GuestList.Key(address: address)
         try audience.update { try $0.ask(key, name: name, code: nil, transport: .webrtc, now: .now) }
         return try admission(token: key.secret, from: address)
     }
@@ -16,47 +17,98 @@ extension ScreenShare {
     }
 
     /// Answers an approved viewer's offer. One without a token is let in only where everyone is.
-    package func answer(offer: String, token: String?, to request: HTTPRequest) throws -> (
-        answer: String, token: String
-    ) {
+    package func answer(_ offer: ViewingOffer, token: String?, to request: HTTPRequest) throws -> MediaSession {
         let address = request.remote.address
         guard token != nil || audience.update({ $0.letsInUnasked(address) }) else {
             throw Failure(
                 .unpaired, "The screen's owner approves each viewer.", hint: "Ask with POST /admission first.")
         }
         let key = try Self.key(token ?? requestAdmission(name: "WHEP player", from: address).token, address)
-        let seat = try takeSeat(for: key)
-        do {
-            let sender = try WebRTCSender(
-                offer: offer, address: network.mediaAddress(for: request), video: true, audio: hasSound)
-            sessions.spawn {
-                defer { self.release(seat, of: key) }
-                try await self.serve(sender, of: key, in: seat)
+        return MediaSession(id: key.secret, connection: try answer(offer, of: key, to: request))
+    }
+
+    /// A viewer's open connection. Ending it leaves the viewer approved.
+    package func session(_ id: String, from address: IPv4Address) throws -> MediaSession {
+        guard let sender = senders.withLock({ $0[GuestList.Key(address: address, secret: id)] }), !sender.isClosed
+        else {
+            throw Failure(.notFound, "There is no such session, or it has ended.")
+        }
+        return MediaSession(id: id, connection: sender)
+    }
+
+    /// Answers the offer of a viewer who has yet to ask. It connects at once, and gets the picture when the owner agrees.
+    ///
+    /// - Parameter refused: Told the viewer's code, if it comes to nothing.
+    func answerAndAsk(
+        _ offer: ViewingOffer, name: String, to request: HTTPRequest,
+        until revoked: @escaping @Sendable () async -> Void,
+        refused: @escaping @Sendable (_ code: String, Failure) -> Void
+    ) throws -> (answer: String, code: String) {
+        let sender = try makeSender(for: offer, to: request)
+        let key = GuestList.Key(address: request.remote.address)
+        let code = try closing(sender) {
+            try audience.update { list in
+                try list.ask(key, name: name, code: nil, transport: .webrtc, now: .now)
+                return try list.check(key, now: .now).code
             }
-            return (sender.answer, key.secret)
-        } catch {
-            release(seat, of: key)
+        }
+        sessions.spawn { [self] in
+            defer {
+                sender.close()
+                audience.update { $0.forget(key) }
+            }
+            do {
+                try await race(revoked, sender.untilClosed) {
+                    try await self.untilApproved(key)
+                    try await self.serve(sender, offer: offer, of: key, in: self.takeSeat(for: key))
+                }
+            } catch let failure as Failure {
+                refused(code, failure)
+            }
+        }
+        return (sender.answer, code)
+    }
+
+    /// A refused offer costs the viewer nothing, not even the stream that it has.
+    func answer(_ offer: ViewingOffer, of key: GuestList.Key, to request: HTTPRequest) throws -> WebRTCSender {
+        try audience.update { try $0.checkApproved(key, now: .now) }
+        let sender = try makeSender(for: offer, to: request)
+        let seat = try closing(sender) { try takeSeat(for: key) }
+        senders.withLock { $0[key] = sender }
+        sessions.spawn { [self] in
+            defer { senders.withLock { if $0[key] === sender { $0[key] = nil } } }
+            try await serve(sender, offer: offer, of: key, in: seat)
+        }
+        return sender
+    }
+
+    private func makeSender(for offer: ViewingOffer, to request: HTTPRequest) throws -> WebRTCSender {
+        try WebRTCSender(
+            offer: offer.text, address: network.mediaAddress(for: request), video: stream.codec, audio: hasSound)
+    }
+
+    /// Closes the sender if `work` fails.
+    private func closing<Value>(_ sender: WebRTCSender, _ work: () throws -> Value) rethrows -> Value {
+        do { return try work() } catch {
+            sender.close()
             throw error
         }
     }
 
-    /// Ends a viewer's stream at its own wish. It stays approved.
-    package func hangUp(token: String, from address: IPv4Address) throws {
-        let key = try Self.key(token, address)
-        try audience.update { list in
-            _ = try list.check(key, now: .now)
-            list.guests[key]?.seat?.succeed(())
+    private func serve(_ sender: WebRTCSender, offer: ViewingOffer, of key: GuestList.Key, in seat: Promise<Void>)
+        async throws
+    {
+        defer {
+            sender.close()
+            release(seat, of: key)
         }
-    }
-
-    private func serve(_ sender: WebRTCSender, of key: GuestList.Key, in seat: Promise<Void>) async throws {
-        defer { sender.close() }
+        let sink = WebRTCSink(sender, keepsLipSync: !offer.wantsLowDelay)
         try await race(
             { try await seat.value },
             {
-                guard await sender.events.contains(.connected) else { return }
-                try await self.feed(WebRTCSink(sender), of: key, in: seat) { subscription in
-                    for await _ in sender.events { subscription.requestKeyframe() }
+                guard try await sender.connects() else { return }
+                try await self.feed(sink, of: key, in: seat) { subscription in
+                    for await _ in sender.keyframeRequests { subscription.requestKeyframe() }
                 }
             })
     }

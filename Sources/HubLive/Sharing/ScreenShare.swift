@@ -1,17 +1,14 @@
 import HearthBase
 import HearthNet
 import HubCore
-import MediaEngine
 import MediaModel
+import Realtime
+import Synchronization
 
-/// This machine's screen, offered by WebRTC, by other transports and to a TV, and only ever to whom its owner lets in.
+/// A screen, offered by WebRTC, by other transports and to players, and only ever to whom its owner lets in.
 package final class ScreenShare: Sendable {
     package struct Options: Sendable {
         package var name = Core.hostName
-        package var target = CaptureTarget()
-        package var encoder: String?
-        package var frameRate = 60
-        package var wantsSound = true
         package var approvesAll = false
         /// Those offered besides WebRTC.
         package var transports: [any ScreenTransport] = []
@@ -23,54 +20,69 @@ package final class ScreenShare: Sendable {
     package static let usualPort: UInt16 = 8722
     /// The Bonjour type of that port.
     static let serviceType = "_hearthcast._tcp"
+    /// In a hub's announcements, so that it does not find its own screens a second time.
+    static let announcer = (key: "by", value: [UInt8].random(count: 8).hex)
 
     package let audience: Audience
-    package let encoderName: String
     package let hasSound: Bool
 
     let options: Options
     let network: Network
+    let stream: LiveStream
     let sessions = TaskPool()
-    private let stream: LiveStream
-    private let captureFailure = Promise<Void>()
+    /// The newest of each viewer that came by WHEP.
+    let senders = Mutex<[GuestList.Key: WebRTCSender]>([:])
+    let players = Mutex<[InvitedPlayer]>([])
+    private let sourceFailure = Promise<Void>()
 
-    /// Checks that the screen can be captured and encoded. Nothing is captured until someone watches.
-    package init(_ options: Options, network: Network) async throws {
-        let screen = try await SharedScreen.choose(options.target)
-        let encoder = try await EncoderChoice.find(named: options.encoder)
+    init(_ source: any LiveSource, hasSound: Bool, options: Options, network: Network) {
         self.options = options
         self.network = network
-        encoderName = encoder.name
+        self.hasSound = hasSound
         audience = Audience(approvesAll: options.approvesAll)
-        let capture = try await callLibrary("The desktop") {
-            ScreenCapture(
-                screen: screen, encoder: encoder, frameRate: options.frameRate, wantsSound: options.wantsSound)
-        }
-        hasSound = capture.hasSound
-        stream = LiveStream(capture, tasks: sessions) { [captureFailure] in captureFailure.fail($0) }
+        stream = LiveStream(source, tasks: sessions) { [sourceFailure] in sourceFailure.fail($0) }
     }
 
-    /// Announces the screen and serves its other transports until cancelled, or until capture fails.
+    /// Announces the screen and serves its other transports until cancelled, or until its source fails.
     ///
-    /// - Parameter pagePort: Where the caller serves the page and WHEP.
-    package func run(pagePort: UInt16) async throws {
+    /// - Parameters:
+    ///   - pagePort: Where the caller serves the page and WHEP.
+    ///   - hubDNS: A hub's. Without one, it runs its own.
+    package func run(pagePort: UInt16, announcingBy hubDNS: MulticastDNS? = nil) async throws {
         let servers = try options.transports.map { (transport: $0, server: try $0.server(of: self, on: network)) }
         let supervisor = Supervisor(tasks: sessions)
         // The machine's own name may be Avahi's to defend, and to say goodbye for.
-        let mdns = MulticastDNS(network: network, host: "screen-" + [UInt8].random(count: 4).hex)
-        _ = mdns.announce(MDNSService(name: options.name, type: Self.serviceType, port: pagePort))
-        for (transport, server) in servers {
-            _ = mdns.announce(MDNSService(name: options.name, type: transport.serviceType, port: server.port))
-            supervisor.start(transport.title, server.run)
+        let mdns = hubDNS ?? MulticastDNS(network: network, host: "screen-" + [UInt8].random(count: 4).hex)
+        let ports = [(Self.serviceType, pagePort)] + servers.map { ($0.transport.serviceType, $0.server.port) }
+        let text = hubDNS == nil ? [:] : [Self.announcer.key: Self.announcer.value]
+        let announcements = ports.map { mdns.announce(MDNSService(name: options.name, type: $0, port: $1, text: text)) }
+        for (transport, server) in servers { supervisor.start(transport.title, server.run) }
+        if hubDNS == nil {
+            supervisor.start("mDNS", mdns.run)
+            supervisor.start("Watching the network", network.run)
         }
-        supervisor.start("mDNS", mdns.run)
-        supervisor.start("Watching the network", network.run)
         sessions.spawn { [audience] in
             while await nap(for: .seconds(5)) { audience.update { $0.expire(now: .now) } }
         }
-        do { try await captureFailure.value } catch {
+        do { try await sourceFailure.value } catch {
+            for announcement in announcements { announcement.withdraw() }
             await sessions.cancelAndWait()
             throw error
+        }
+    }
+
+    /// Returns once the owner has let a viewer in.
+    func untilApproved(_ key: GuestList.Key) async throws {
+        while true {
+            let decisions = audience.changes()
+            switch try audience.update({ try $0.check(key, now: .now) }).state {
+            case .approved, .watching: return
+            case .refused, .gone: throw Failure(.forbidden, "The screen's owner said no.")
+            case .waiting:
+                // Each check also shows that the viewer is still there.
+                await decisions.waitForNext(atMost: .seconds(5))
+                try Task.checkCancellation()
+            }
         }
     }
 

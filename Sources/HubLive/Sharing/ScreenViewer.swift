@@ -2,8 +2,9 @@
 package struct ScreenViewer: Codable, Equatable, Sendable {
     package struct Transport: RawRepresentable, Codable, Hashable, Sendable, CustomStringConvertible {
         package static let webrtc = Transport(rawValue: "webrtc")
-        /// A player that fetches the screen from an address.
+        /// A player that fetches the screen from an address. It counts as this until it has fetched another form.
         package static let tv = Transport(rawValue: "dlna")
+        package static let hls = Transport(rawValue: "hls")
 
         package let rawValue: String
 
@@ -19,7 +20,7 @@ package struct ScreenViewer: Codable, Equatable, Sendable {
         case watching
         /// Turned away or removed.
         case refused
-        /// Gave up before the owner decided.
+        /// Gave up before the owner decided, or has left for good.
         case gone
     }
 
@@ -30,7 +31,7 @@ package struct ScreenViewer: Codable, Equatable, Sendable {
     package let address: String
     /// Shown on both sides.
     package let code: String
-    package let transport: Transport
+    package internal(set) var transport: Transport
     package var state: State
     /// Whether its link is too slow for the full encoding.
     package var isLight = false

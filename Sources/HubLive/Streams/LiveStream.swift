@@ -35,7 +35,9 @@ package final class LiveStream: Sendable {
         var run: Run?
     }
 
-    private struct Nobody: LiveSink {}
+    private struct Nobody: LiveSink {
+        let codec: VideoCodec? = nil
+    }
 
     private let source: any LiveSource
     private let tasks: TaskPool
@@ -49,6 +51,9 @@ package final class LiveStream: Sendable {
         self.tasks = tasks
         self.onFailure = onFailure
     }
+
+    /// The codec that costs its source least.
+    var codec: VideoCodec { source.codec }
 
     /// Feeds `sink` until `work` returns or the source ends. For the last sink, it also waits for the source to let go.
     package func feed(
@@ -78,8 +83,9 @@ package final class LiveStream: Sendable {
             state.run = run
             if !wasRunning { state.recent = RecentPictures() }
             // Under the lock, so that no newer picture overtakes them.
-            for picture in state.recent.pictures { sink.send(picture) }
-            let hasStarted = !state.recent.pictures.isEmpty
+            let recent = sink.codec == source.codec ? state.recent.pictures : []
+            for picture in recent { sink.send(picture) }
+            let hasStarted = !recent.isEmpty
             let id = state.sinks.add(sink, hasStarted: hasStarted) { tierChanges.yield($0) }
             return (id, run.outcome, wasRunning && !hasStarted)
         }
@@ -122,11 +128,20 @@ package final class LiveStream: Sendable {
 extension LiveStream: LiveOutput {
     package func send(_ picture: LivePicture, to tier: Tier) {
         let isKeyframe = picture.video.isKeyframe
+        let rendition = VideoRendition(picture.video.codec, tier)
+        let isKept = !source.makesKeyframes && rendition == VideoRendition(source.codec, .full)
         let sinks = state.withLock { state in
-            if !source.makesKeyframes { state.recent.add(picture, isKeyframe: isKeyframe) }
-            return state.sinks.takers(ofPictureIn: tier, isKeyframe: isKeyframe)
+            if isKept { state.recent.add(picture, isKeyframe: isKeyframe) }
+            return state.sinks.takers(ofPictureIn: rendition, isKeyframe: isKeyframe)
         }
         for sink in sinks { sink.send(picture) }
+    }
+
+    package func send(beginning: LivePicture, to tier: Tier) {
+        let rendition = VideoRendition(beginning.video.codec, tier)
+        for sink in state.withLock({ $0.sinks.takers(ofPictureIn: rendition, isKeyframe: false) }) {
+            sink.send(beginning: beginning)
+        }
     }
 
     package func send(_ sound: LiveSound) {
@@ -137,7 +152,7 @@ extension LiveStream: LiveOutput {
         for sink in state.withLock({ $0.sinks.all }) { sink.noteInterruption() }
     }
 
-    package func demands(usage: Int) -> [Tier: PictureDemand] {
+    package func demands(usage: Int) -> [VideoRendition: PictureDemand] {
         // A sink has a lock of its own, which is not taken inside the stream's.
         let rates = state.withLock { $0.sinks.byID }.mapValues { $0.linkRate ?? PictureDemand.linkRates.upperBound }
         return state.withLock { $0.sinks.arrange(rates: rates, usage: usage) }

@@ -22,9 +22,14 @@ package struct ScreenFinder: Sendable {
         titles = options.transports.map(\.title)
     }
 
-    /// The host that the user means: by link, address or name, or the only one there is.
+    /// The host that the user means: by link, WHEP endpoint, address or name, or the only one there is.
     package func find(_ text: String?) async throws -> ScreenHost {
         let link = text.flatMap { WebAddress($0.hasPrefix("http://") ? $0 : "http://" + $0) }
+        if let link, text?.hasPrefix("http://") == true, link.path.lowercased().contains("whep"), link.path != "/whep" {
+            let address = try await IPv4Address.resolve(link.host)
+            return ScreenHost(
+                name: link.host, address: address, ports: [.webrtc: link.port], endpoint: link.description)
+        }
         if let link, let address = link.address, link.port != 80 {
             return ScreenHost(name: link.host, address: address, ports: [chosen ?? .webrtc: link.port])
         }

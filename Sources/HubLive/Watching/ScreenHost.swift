@@ -7,6 +7,8 @@ package struct ScreenHost: Equatable, Sendable {
     package let address: IPv4Address
     /// For WebRTC, this is where the page and WHEP are served.
     var ports: [ScreenViewer.Transport: UInt16] = [:]
+    /// Set for another program's WHEP endpoint, which has no page and no admission.
+    var endpoint: String?
 
     var page: String? { ports[.webrtc].map { "http://\(address):\($0)" } }
 

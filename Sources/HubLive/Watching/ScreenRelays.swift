@@ -1,9 +1,10 @@
 import HearthBase
 import HubCore
+import MediaEngine
 import Realtime
 import Synchronization
 
-/// Passes screens' frames to browsers by WebRTC, as they are. A screen is watched only while a browser watches it.
+/// Passes the frames of other machines' screens to browsers by WebRTC. A screen is watched only while a browser watches it.
 final class ScreenRelays: Sendable {
     private struct Relay {
         let stream: LiveStream
@@ -42,18 +43,18 @@ final class ScreenRelays: Sendable {
     }
 
     private static func serve(_ sender: WebRTCSender, from stream: LiveStream) async throws {
-        guard await sender.events.contains(.connected) else { return }
+        guard try await sender.connects() else { return }
         try await stream.feed(WebRTCSink(sender)) { subscription in
-            for await _ in sender.events { subscription.requestKeyframe() }
+            for await _ in sender.keyframeRequests { subscription.requestKeyframe() }
         }
     }
 
     private func makeRelay(of screen: any WatchableScreen, device: Device) -> Relay {
         let feed = screen.feed(viewerName: core.options.name)
-        let stream = LiveStream(feed, tasks: core.tasks) { [self] failure in
+        let stream = LiveStream(Recoder(feed), tasks: core.tasks) { [self] failure in
             // The next browser asks anew, with another code.
             relays.withLock { if $0[device.id]?.code == feed.code { $0[device.id] = nil } }
-            core.events.send(.screenFailed(device: device.id, failure.concerning(device.name)))
+            core.events.send(.screenFailed(device: device.id, code: feed.code, failure.concerning(device.name)))
         }
         return Relay(stream: stream, code: feed.code)
     }

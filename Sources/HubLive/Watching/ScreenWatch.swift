@@ -2,6 +2,7 @@ import HearthBase
 import HearthNet
 import HubCore
 import MediaEngine
+import MediaModel
 import Realtime
 import Synchronization
 
@@ -56,7 +57,7 @@ package final class ScreenWatch: Sendable {
         window = try VideoWindow(
             title: host.name.printable, isFullscreen: options.isFullscreen, showsFigures: options.showsFigures)
         client = page.map {
-            WHEPClient(origin: $0, address: host.address, wantsSound: options.wantsSound)
+            WHEPClient(origin: $0, endpoint: host.endpoint, address: host.address, wantsSound: options.wantsSound)
         }
     }
 
@@ -73,11 +74,9 @@ package final class ScreenWatch: Sendable {
         if let other { return try await receive(by: other.transport, port: other.port) }
         guard let client else { return }
         let sound = SoundOutput()
-        try await race(
-            sound.run,
-            { [window] in
-                try await client.run(handlers: .init(video: window.show, audio: sound.play), report: self.report)
-            })
+        let handlers = WebRTCReceiver.Handlers(
+            video: { [window] in window.show($0.map(\.video)) }, beginning: window.prepare, audio: sound.play)
+        try await race(sound.run, { try await client.run(handlers: handlers, report: self.report) })
     }
 
     private func receive(by transport: any ScreenTransport, port: UInt16) async throws {

@@ -12,7 +12,7 @@ package struct SharedScreenDriver: DeviceDriver {
     package func probe(_ lead: Lead) -> [any Facet] {
         guard case .service(let sighting) = lead else { return [] }
         let record = FacetRecord(screen: sighting, driver: name, feature: .screenPage, model: Product.name, rank: 10)
-        return [ScreenPage(record: record)]
+        return record.map { [ScreenPage(record: $0)] } ?? []
     }
 }
 

@@ -1,10 +1,11 @@
 import HearthBase
 import HearthNet
 import HubCore
+import MediaModel
 import Realtime
 import Synchronization
 
-/// Watches a Hearthcast screen by WebRTC, and finds its way back after an outage or a restart of the host.
+/// Watches a Hearthcast screen or another WHEP endpoint, and finds its way back after an outage or a restart of the host.
 ///
 /// HTTP only sets a stream up. A silent stream is kept until the host says that it is over, so that after an outage
 /// the picture needs nothing but a keyframe.
@@ -16,11 +17,14 @@ final class WHEPClient: Sendable {
     }
 
     private let origin: String
+    /// Nil for a Hearthcast host, which admits each viewer first.
+    private let foreignEndpoint: String?
     private let address: IPv4Address
     private let wantsSound: Bool
     private let receiver = Mutex<WebRTCReceiver?>(nil)
 
-    init(origin: String, address: IPv4Address, wantsSound: Bool) {
+    init(origin: String, endpoint: String?, address: IPv4Address, wantsSound: Bool) {
+        foreignEndpoint = endpoint
         self.origin = origin
         self.address = address
         self.wantsSound = wantsSound
@@ -30,14 +34,14 @@ final class WHEPClient: Sendable {
 
     /// Watches until cancelled. It throws if the host refuses, or cannot be reached at the first attempt.
     func run(handlers: WebRTCReceiver.Handlers, report: @escaping @Sendable (Progress) -> Void) async throws {
-        var token: String? = try await requestAdmission().token
+        var token = try await requestToken()
         while true {
             do {
-                let current = if let token { token } else { try await requestAdmission().token }
-                token = current
-                try await waitForApproval(token: current, report: report)
-                try await watch(token: current, handlers: handlers, report: report)
+                if token == nil { token = try await requestToken() }
+                if let token { try await waitForApproval(token: token, report: report) }
+                try await watch(token: token, handlers: handlers, report: report)
             } catch let failure as Failure where ![.forbidden, .limit, .unsupported].contains(failure.kind) {
+                if foreignEndpoint != nil, receiver.withLock({ $0 == nil }) { throw failure }
                 Log.detail("\(failure)")
                 if failure.kind == .unpaired { token = nil }
             }
@@ -46,13 +50,15 @@ final class WHEPClient: Sendable {
         }
     }
 
-    private func requestAdmission() async throws -> ScreenAdmission {
+    private func requestToken() async throws -> String? {
+        guard foreignEndpoint == nil else { return nil }
         let name = try JSON.encode(["name": "\(Product.name) on \(Core.hostName)"])
-        return try Self.admission(in: await call("POST", "/admission", type: "application/json", body: name))
+        return try Self.admission(in: await call("POST", origin + "/admission", type: "application/json", body: name))
+            .token
     }
 
     private func admission(token: String) async throws -> ScreenAdmission {
-        try Self.admission(in: await call("GET", "/admission", token: token))
+        try Self.admission(in: await call("GET", origin + "/admission", token: token))
     }
 
     private func waitForApproval(token: String, report: (Progress) -> Void) async throws {
@@ -65,24 +71,24 @@ final class WHEPClient: Sendable {
         }
     }
 
-    private func watch(token: String, handlers: WebRTCReceiver.Handlers, report: @escaping @Sendable (Progress) -> Void)
+    private func watch(
+        token: String?, handlers: WebRTCReceiver.Handlers, report: @escaping @Sendable (Progress) -> Void
+    )
         async throws
     {
-        let receiver = try WebRTCReceiver(address: try address.localAddress(), wantsAudio: wantsSound)
+        let offer = try ViewerOffer(address: try address.localAddress(), wantsAudio: wantsSound)
         let reply = try await call(
-            "POST", "/whep", token: token, type: "application/sdp", body: Array(receiver.offer.utf8))
+            "POST", foreignEndpoint ?? origin + "/whep", token: token, type: MIMEType.sdp, body: Array(offer.text.utf8))
+        let receiver = try offer.receiver(for: String(decoding: reply.body, as: UTF8.self), from: address)
         self.receiver.withLock { $0 = receiver }
         try await race(
-            { [address] in
-                try await receiver.run(
-                    answer: String(decoding: reply, as: UTF8.self), from: address, handlers: handlers)
-            },
+            { try await receiver.run(handlers) },
             {
                 // Even a still screen sends twice a second.
                 while true {
                     let isSilent = .now - receiver.status.lastVideo > .milliseconds(1_500)
                     report(isSilent ? .interrupted : .connected)
-                    if isSilent, await self.isOver(token: token) { return }
+                    if isSilent, let token, await self.isOver(token: token) { return }
                     try await Task.sleep(for: .milliseconds(250))
                 }
             })
@@ -95,24 +101,24 @@ final class WHEPClient: Sendable {
         }
     }
 
-    private func call(_ method: String, _ path: String, token: String? = nil, type: String? = nil, body: [UInt8]? = nil)
-        async throws -> [UInt8]
+    private func call(_ method: String, _ url: String, token: String? = nil, type: String? = nil, body: [UInt8]? = nil)
+        async throws -> HTTPReply
     {
-        var call = HTTPCall(method, origin + path, body: body, timeout: .seconds(method == "GET" ? 1 : 3))
+        var call = HTTPCall(method, url, body: body, timeout: .seconds(method == "GET" ? 1 : 3))
         call.headers["Authorization"] = token.map { "Bearer " + $0 }
         call.headers["Content-Type"] = type
         call.sizeLimit = 64 << 10
         let reply = try await call.send()
-        guard !reply.isSuccess else { return reply.body }
-        // Whatever else runs there does not answer in our form.
-        throw (try? JSON.decode([String: Failure].self, from: reply.body))?["error"]
+        guard !reply.isSuccess else { return reply }
+        throw Failure(answeredIn: reply)
             ?? Failure(
-                .refused, "\(origin) answered with status \(reply.status).",
-                hint: "Is `hearthcast share` what runs there?")
+                .refused, "\(url) answered with status \(reply.status).",
+                hint: foreignEndpoint == nil
+                    ? "Is `hearthcast share` what runs there?" : "Is a stream being sent there?")
     }
 
-    private static func admission(in body: [UInt8]) throws -> ScreenAdmission {
-        do { return try JSON.decode(ScreenAdmission.self, from: body) } catch {
+    private static func admission(in reply: HTTPReply) throws -> ScreenAdmission {
+        do { return try JSON.decode(ScreenAdmission.self, from: reply.body) } catch {
             throw Failure(.refused, "The host's answer makes no sense.", hint: "Is `hearthcast share` what runs there?")
         }
     }

@@ -6,7 +6,7 @@ package struct TabOffer: Codable, Sendable {
     /// Chosen by the browser, and the same each time, so that its queue is still there after a reload.
     package var tab: String
     package var name: String
-    /// The MIME types that it plays.
+    /// The MIME types that it plays. `application/sdp` stands for a live screen by WebRTC.
     package var types: [String]
     /// Codecs, by ffmpeg's names, that it cannot decode.
     package var refusedCodecs: [String]?

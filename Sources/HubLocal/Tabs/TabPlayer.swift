@@ -18,7 +18,7 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
     private let changes = Broadcast<Void>()
     private let subtitleFetch = Mutex<Task<Void, Never>?>(nil)
 
-    init(_ offer: TabOffer, at address: IPv4Address) throws {
+    init(_ offer: TabOffer, at address: IPv4Address, isSecure: Bool = false) throws {
         guard (1...64).contains(offer.tab.utf8.count),
             offer.tab.allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber) })
         else { throw Failure(.invalid, "A tab's id must be 1 to 64 letters or digits.") }
@@ -29,7 +29,9 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
         record.hardwareIDs = [record.id]
         record.model = "Browser"
 
-        playable = offer.profile
+        var profile = offer.profile
+        profile.fetchesPlainHTTP = !isSecure
+        playable = profile
         record.features = Feature.implied(by: playable).union([.play, .live, .seek, .volume])
         self.record = record
         let channel = AsyncStream<TabCommand>.makeStream(bufferingPolicy: .bufferingNewest(64))

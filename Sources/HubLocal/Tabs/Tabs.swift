@@ -11,9 +11,12 @@ package final class Tabs: Sendable {
     package init(devices: Devices) { self.devices = devices }
 
     /// Makes a browser a device and sends it commands, until cancelled or until another of its tabs takes over.
-    package func serve(_ offer: TabOffer, at address: IPv4Address, send: (TabCommand) async throws -> Void) async throws
-    {
-        let player = try TabPlayer(offer, at: address)
+    ///
+    /// - Parameter isSecure: Whether its page came by HTTPS.
+    package func serve(
+        _ offer: TabOffer, at address: IPv4Address, isSecure: Bool = false, send: (TabCommand) async throws -> Void
+    ) async throws {
+        let player = try TabPlayer(offer, at: address, isSecure: isSecure)
         let (device, replaced) = try connected.withLock { connected in
             (try devices.found(player, hasRestarted: true), connected.updateValue(player, forKey: offer.tab))
         }

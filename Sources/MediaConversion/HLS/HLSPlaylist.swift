@@ -11,11 +11,12 @@ enum HLSPlaylist {
     /// - Parameters:
     ///   - firstNumber: Set for media without an end, of which only the latest segments are listed.
     ///   - start: The second at which the player is to begin.
+    ///   - longest: The seconds of the longest segment so far, if that may have left the list.
     static func media(
         _ entries: [Entry], initialization: String? = nil, start: Double = 0, firstNumber: Int? = nil,
-        hasEnded: Bool = true
+        hasEnded: Bool = true, longest: Double? = nil
     ) -> String {
-        let longest = Int(clamping: (entries.map(\.seconds).max() ?? 1).rounded(.up))
+        let longest = Int(clamping: (longest ?? entries.map(\.seconds).max() ?? 1).rounded(.up))
         var lines = ["#EXTM3U", "#EXT-X-VERSION:\(initialization == nil ? 3 : 6)", "#EXT-X-TARGETDURATION:\(longest)"]
         lines.append("#EXT-X-MEDIA-SEQUENCE:\(firstNumber ?? 0)")
         if firstNumber == nil { lines.append("#EXT-X-PLAYLIST-TYPE:VOD") }

@@ -3,20 +3,25 @@ import HearthBase
 /// Splits MPEG-TS (ISO/IEC 13818-1) at the key frames of its first stream.
 struct TransportSplitter: Splitter {
     private static let packetSize = 188
-    /// The numbers that ffmpeg gives: its two tables, the service's name, and the first stream.
-    private static let tablePIDs = [0, 0x1000]
     private static let servicePID = 0x11
-    private static let leadPID = 0x100
     /// The clock has 33 bits, and so starts again after 26.5 hours.
     private static let clockPeriod = Double(1 << 33) / 90_000
 
     let initialization: [UInt8]? = nil
+    private let tablePIDs: [Int]
+    private let leadPID: Int
     private var rest: [UInt8] = []
     private var tables: [Int: [UInt8]] = [:]
     private var latest: Double
 
-    /// - Parameter near: About what the stream's clock shows at its start.
-    init(near: Double) { latest = near }
+    /// - Parameters:
+    ///   - near: About what the stream's clock shows at its start.
+    ///   - packetIDs: Those of the program's table and of the first stream. The usual ones are ffmpeg's.
+    init(near: Double, packetIDs: (program: Int, video: Int) = (0x1000, 0x100)) {
+        latest = near
+        tablePIDs = [0, packetIDs.program]
+        leadPID = packetIDs.video
+    }
 
     mutating func split(_ bytes: [UInt8]) -> [StreamPiece] {
         let all = rest + bytes
@@ -33,11 +38,11 @@ struct TransportSplitter: Splitter {
             guard startsPayload else { continue }
             let pid = Int(all[offset + 1] & 0x1F) << 8 | Int(all[offset + 2])
             let packet = Array(all[offset..<offset + Self.packetSize])
-            if pid == Self.leadPID, let time = Self.keyframeTime(in: packet) {
+            if pid == leadPID, let time = Self.keyframeTime(in: packet) {
                 flush(upTo: offset)
                 latest = time + ((latest - time) / Self.clockPeriod).rounded() * Self.clockPeriod
                 pieces.append(.entry(latest))
-            } else if pid == Self.servicePID || Self.tablePIDs.contains(pid) {
+            } else if pid == Self.servicePID || tablePIDs.contains(pid) {
                 flush(upTo: offset)
                 runStart += Self.packetSize
                 tables[pid] = packet
@@ -49,7 +54,7 @@ struct TransportSplitter: Splitter {
 
     /// The tables stand once in each segment, and are counted by its number.
     func preamble(ofSegment number: Int) -> [UInt8] {
-        Self.tablePIDs.compactMap { tables[$0] }.flatMap { table in
+        tablePIDs.compactMap { tables[$0] }.flatMap { table in
             var packet = table
             packet[3] = packet[3] & 0xF0 | UInt8(number & 0x0F)
             return packet

@@ -64,6 +64,7 @@ package struct Planner: Sendable {
         guard let address = WebAddress(item.form.url) else { return nil }
         if address.isLoopback { return "It cannot reach this machine's loopback address." }
         if address.scheme == "https", !profile.fetchesHTTPS { return "It cannot fetch HTTPS." }
+        if address.scheme == "http", !profile.fetchesPlainHTTP { return "A secure page cannot fetch plain HTTP." }
         if !item.form.headers.isEmpty { return "The site demands headers that it does not send." }
         let isFile = info.kind != .radio && item.form.mimeType.map(MIMEType.isAdaptiveList) != true
         let lacksExtension = profile.needsExtension && isFile && MediaType(path: address.path) == nil

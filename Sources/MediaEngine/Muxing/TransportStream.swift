@@ -3,7 +3,10 @@ import Synchronization
 
 /// A live picture as an MPEG transport stream, which is what TVs play. Only the sound is converted, to AAC.
 package final class TransportStream: LiveEncoder, LiveSink {
-    package let keyframeInterval: Duration? = .seconds(2)
+    /// The numbers that the muxer gives to the program's table and to the picture.
+    package static let packetIDs = (program: 0x20, video: 0x41)
+
+    package let keyframeInterval: Duration?
     /// Players expect frames to keep coming, and some fill a buffer of them before they start.
     package let idleInterval: Duration? = .milliseconds(33)
     /// For one reader. It ends if the reader falls some seconds behind.
@@ -14,10 +17,11 @@ package final class TransportStream: LiveEncoder, LiveSink {
     private let sound: AppSource?
     private let start = Mutex<(time: ContinuousClock.Instant, nextSound: Duration)?>(nil)
 
-    package init(hasSound: Bool) throws {
+    package init(hasSound: Bool, keyframeInterval: Duration = .seconds(2)) throws {
+        self.keyframeInterval = keyframeInterval
         let soundBranch = """
             appsrc name=sound is-live=true format=time caps=audio/x-opus,channel-mapping-family=0,channels=2,rate=48000 \
-            ! opusdec ! audioconvert ! avenc_aac ! aacparse ! queue ! mux.
+            ! opusdec ! audioconvert ! avenc_aac ! aacparse ! queue ! mux.sink_\(Self.packetIDs.video + 1)
             """
         let (bytes, reader) = AsyncStream<[UInt8]>.makeStream(bufferingPolicy: .bufferingOldest(50_000))
         self.bytes = bytes
@@ -25,7 +29,7 @@ package final class TransportStream: LiveEncoder, LiveSink {
             """
             mpegtsmux name=mux latency=100000000 ! appsink name=output sync=false async=false \
             appsrc name=video is-live=true format=time caps=video/x-h264,stream-format=byte-stream,alignment=au \
-            ! h264parse ! mux. \(hasSound ? soundBranch : "")
+            ! h264parse ! mux.sink_\(Self.packetIDs.video) \(hasSound ? soundBranch : "")
             """
         ) { if case .error = $0 { reader.finish() } }
         video = try pipeline.element.child("video", as: AppSource.self)

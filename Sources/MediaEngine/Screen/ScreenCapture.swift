@@ -4,7 +4,7 @@ import HearthBase
 import MediaModel
 import Synchronization
 
-/// Captures a screen and its sound, and encodes each tier once for all its viewers.
+/// Captures a screen and its sound, and encodes each rendition once for all its viewers.
 ///
 /// One thread takes each picture from the screen to the sockets, with no queue on the way.
 package final class ScreenCapture: LiveSource {
@@ -56,7 +56,7 @@ package final class ScreenCapture: LiveSource {
         let source = try screen.open()
         let picture = Picture()
         Log.detail("Capture has started.")
-        var encodings: [Tier: Encoding] = [:]
+        let encodings = Encodings(h264: encoder)
         var nextCapture = ContinuousClock.now
         while run.isOn {
             let wait = nextCapture - .now
@@ -67,23 +67,9 @@ package final class ScreenCapture: LiveSource {
             if !changes.isEmpty { nextCapture = max(nextCapture + frameInterval, now - frameInterval) }
             guard picture.width > 0 else { continue }
 
-            let demands = run.output.demands(usage: Int(encodings[.full]?.usage ?? 0))
-            for tier in Tier.allCases {
-                guard let demand = demands[tier] else {
-                    encodings[tier] = nil
-                    continue
-                }
-                let encoding = encodings[tier] ?? Encoding(encoder, frameInterval: tier.frameInterval)
-                encodings[tier] = encoding
-                guard let video = try encoding.frame(of: picture, changed: changes, demand: demand, now: now) else {
-                    continue
-                }
-                var frame = LivePicture(video, capturedAt: now)
-                frame.width = picture.width
-                frame.height = picture.height
-                frame.hasSound = run.lastSound.withLock { $0.map { now - $0 < .seconds(5) } ?? false }
-                run.output.send(frame, to: tier)
-            }
+            try encodings.send(
+                picture, changed: changes, at: now, lastSound: run.lastSound.withLock { $0 },
+                for: run.output.demands(usage: encodings.usage), to: run.output)
         }
         Log.detail("Capture has stopped.")
     }

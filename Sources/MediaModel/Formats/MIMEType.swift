@@ -4,6 +4,8 @@ import HearthBase
 package enum MIMEType {
     package static let hls = "application/vnd.apple.mpegurl"
     package static let dash = "application/dash+xml"
+    /// A session description. An address of this type is a WHEP endpoint.
+    package static let sdp = "application/sdp"
 
     package static func isAdaptiveList(_ mimeType: String) -> Bool { [hls, dash].contains(canonical(mimeType)) }
 

@@ -12,6 +12,11 @@ package struct LivePicture: Sendable {
         self.video = video
         self.capturedAt = capturedAt
     }
+
+    /// Whether sound that was last audible at that time still counts as playing.
+    package mutating func noteSound(lastHeard: ContinuousClock.Instant?) {
+        hasSound = lastHeard.map { capturedAt - $0 < .seconds(5) } ?? false
+    }
 }
 
 /// One packet of live sound: stereo Opus at 48 kHz.
@@ -29,4 +34,7 @@ package struct LiveSound: Sendable {
         self.number = number
         self.capturedAt = capturedAt
     }
+
+    /// Opus writes digital silence in three bytes.
+    package var isSilent: Bool { opus.count <= 3 }
 }

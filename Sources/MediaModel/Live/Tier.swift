@@ -1,4 +1,4 @@
-/// The two encodings of a screen. The full one follows the best link, so no slow viewer lowers it.
+/// The two qualities of a screen. The full one follows the best link, so no slow viewer lowers it.
 package enum Tier: CaseIterable, Sendable {
     case full
     /// The same size, so that text stays readable, at fewer frames and at the rate of its slowest viewer.

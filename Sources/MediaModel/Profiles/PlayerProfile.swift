@@ -70,6 +70,8 @@ package struct PlayerProfile: Sendable {
     package var prefersHLS = true
 
     package var fetchesHTTPS = false
+    /// False for a secure page, which can have only the hub's own media that way.
+    package var fetchesPlainHTTP = true
     /// Whether an address must end in a file extension.
     package var needsExtension = false
     /// Set if it takes sound that has no end in this type alone.
@@ -94,6 +96,14 @@ package struct PlayerProfile: Sendable {
     package func takes(_ kind: MediaKind) -> Bool {
         let wanted = kind == .radio ? .audio : kind
         return mimeTypes.isEmpty || mimeTypes.contains { $0.hasPrefix("*") || MediaKind(mimeType: $0) == wanted }
+    }
+
+    /// Whether to offer it a live picture by WHEP, as HLS or as a transport stream. Players take the last under many
+    /// names, so it is tried on any that names neither of the others.
+    package func takesLivePicture(as mimeType: String) -> Bool {
+        let others = [MIMEType.sdp, MIMEType.hls]
+        if others.contains(mimeType) { return lists(mimeType) }
+        return ["video/mpeg", "video/mp2t"].contains { spelling(of: $0) != nil } || !others.contains(where: lists)
     }
 
     package func limits(of codec: String?) -> CodecLimits? { codecs.first { $0.codec == codec } }

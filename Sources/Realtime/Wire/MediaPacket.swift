@@ -8,14 +8,16 @@ struct MediaPacket: Equatable {
     var source: UInt32
     /// For video, the last packet of a frame.
     var marker = false
-    /// Whole 32-bit words of one-byte header extensions (RFC 8285). They are written but not read.
+    /// Whole 32-bit words of one-byte header extensions (RFC 8285).
     var extensions: [UInt8] = []
+    /// How many bytes follow the payload.
+    var padding: UInt8 = 0
     var payload: ArraySlice<UInt8>
 
     var bytes: [UInt8] {
         var bytes: [UInt8] = []
-        bytes.reserveCapacity(16 + extensions.count + payload.count + SecureChannel.room)
-        bytes.append(extensions.isEmpty ? 0x80 : 0x90)
+        bytes.reserveCapacity(16 + extensions.count + payload.count + Int(padding) + SecureChannel.room)
+        bytes.append(0x80 | (padding > 0 ? 0x20 : 0) | (extensions.isEmpty ? 0 : 0x10))
         bytes.append(payloadType | (marker ? 0x80 : 0))
         bytes.append(bigEndian: sequence)
         bytes.append(bigEndian: timestamp)
@@ -25,6 +27,7 @@ struct MediaPacket: Equatable {
             bytes += extensions
         }
         bytes += payload
+        if padding > 0 { bytes += repeatElement(0, count: Int(padding) - 1) + [padding] }
         return bytes
     }
 
@@ -36,9 +39,34 @@ struct MediaPacket: Equatable {
             payloadType: type & 0x7F, sequence: try reader.read(), timestamp: try reader.read(),
             source: try reader.read(), marker: type & 0x80 != 0, payload: [])
         try reader.skip(4 * Int(flags & 0x0F))
-        if flags & 0x10 != 0 { try reader.skip(4 * Int(try reader.read(UInt32.self) & 0xFFFF)) }
-        packet.payload = reader.rest.dropLast(flags & 0x20 != 0 ? Int(bytes.last ?? 0) : 0)
+        if flags & 0x10 != 0 {
+            let header: UInt32 = try reader.read()
+            let words = try reader.bytes(4 * (header & 0xFFFF))
+            if header >> 16 == 0xBEDE { packet.extensions = Array(words) }
+        }
+        if flags & 0x20 != 0 {
+            guard let count = reader.rest.last, count > 0 else { throw ByteReader.Truncated() }
+            packet.padding = count
+        }
+        packet.payload = try reader.bytes(reader.rest.count - Int(packet.padding))
         return packet
+    }
+
+    /// Its number among all of the connection's packets that have this extension.
+    func transportSequence(id: UInt8) -> UInt16? {
+        var rest = extensions[...]
+        // A zero byte is padding, and the id 15 ends the list.
+        while let header = rest.popFirst(), header >> 4 != 15 {
+            if header == id << 4 | 1 { return rest.number(at: 0, size: 2).map(UInt16.init(clamping:)) }
+            if header != 0 { rest = rest.dropFirst(Int(header & 0x0F) + 1) }
+        }
+        return nil
+    }
+
+    static func transportSequence(id: UInt8, number: UInt16) -> [UInt8] {
+        var word = [id << 4 | 1]
+        word.append(bigEndian: number)
+        return word + [0]
     }
 
     /// The extension that tells a browser how long it may hold a picture back.

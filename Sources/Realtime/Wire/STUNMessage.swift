@@ -7,15 +7,23 @@ struct STUNMessage: Equatable {
     enum Kind: UInt16 {
         case request = 0x0001
         case response = 0x0101
+        case refusal = 0x0111
+    }
+
+    enum Reason: Int {
+        case unauthenticated = 401
+        case roleConflict = 487
     }
 
     enum Attribute {
         static let username: UInt16 = 0x0006
         static let integrity: UInt16 = 0x0008
+        static let errorCode: UInt16 = 0x0009
         static let mappedAddress: UInt16 = 0x0020
         static let priority: UInt16 = 0x0024
         static let useCandidate: UInt16 = 0x0025
         static let fingerprint: UInt16 = 0x8028
+        static let controlled: UInt16 = 0x8029
         static let controlling: UInt16 = 0x802A
     }
 
@@ -33,7 +41,13 @@ struct STUNMessage: Equatable {
         return STUNMessage(kind: .response, transaction: transaction, attributes: [Attribute.mappedAddress: address])
     }
 
-    func bytes(signedWith password: String) -> [UInt8] {
+    func refusal(_ reason: Reason) -> STUNMessage {
+        let code: [UInt8] = [0, 0, UInt8(reason.rawValue / 100), UInt8(reason.rawValue % 100)]
+        return STUNMessage(kind: .refusal, transaction: transaction, attributes: [Attribute.errorCode: code])
+    }
+
+    /// - Parameter password: Nil for the refusal of a request that was not signed rightly itself.
+    func bytes(signedWith password: String?) -> [UInt8] {
         var bytes: [UInt8] = []
         bytes.append(bigEndian: kind.rawValue)
         bytes.append(bigEndian: UInt16(0))
@@ -45,7 +59,7 @@ struct STUNMessage: Equatable {
             bytes += value + repeatElement(0, count: -value.count & 3)
         }
         for (type, value) in attributes.sorted(by: { $0.key < $1.key }) { append(type, value) }
-        append(Attribute.integrity, Self.integrity(of: bytes, password: password))
+        if let password { append(Attribute.integrity, Self.integrity(of: bytes, password: password)) }
         bytes = Self.withLength(bytes, toInclude: 8)
         var checksum: [UInt8] = []
         checksum.append(bigEndian: Self.crc32(bytes) ^ 0x5354_554E)
@@ -53,14 +67,19 @@ struct STUNMessage: Equatable {
         return bytes
     }
 
+    /// The kind and the transaction alone, of a message whose length is right.
+    static func header(of bytes: [UInt8]) -> STUNMessage? {
+        guard bytes.number(at: 2, size: 2) == bytes.count - 20, bytes.number(at: 4, size: 4) == Int(cookie),
+            let kind = bytes.number(at: 0, size: 2).flatMap({ Kind(rawValue: UInt16(clamping: $0)) })
+        else { return nil }
+        return STUNMessage(kind: kind, transaction: Array(bytes[8..<20]))
+    }
+
     /// Nil unless the message is well formed and signed with `password`.
     static func parse(_ bytes: [UInt8], signedWith password: String) -> STUNMessage? {
-        var reader = ByteReader(bytes)
+        guard var message = header(of: bytes) else { return nil }
+        var reader = ByteReader(bytes.dropFirst(20))
         do {
-            guard let kind = Kind(rawValue: try reader.read()) else { return nil }
-            try reader.skip(2)
-            guard try reader.read() == cookie else { return nil }
-            var message = STUNMessage(kind: kind, transaction: Array(try reader.bytes(12)))
             while true {
                 let type: UInt16 = try reader.read()
                 let size: UInt16 = try reader.read()

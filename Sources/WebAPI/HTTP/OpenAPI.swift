@@ -26,12 +26,15 @@ enum OpenAPI {
         let members = try Shape(of: operation.inputType).members
         let inPath = members.filter { route.parameterNames.contains($0.name) }
         let others = members.filter { !route.parameterNames.contains($0.name) }
-        var hasBody = !["GET", "DELETE"].contains(route.method) && !others.isEmpty
+        var hasBody = !["GET", "DELETE", "OPTIONS"].contains(route.method) && !others.isEmpty && route.bodyType == nil
         var description: [String: JSON] = [
             "summary": .string(route.summary),
             "operationId": .string(route.key.lowercased().split { !$0.isLetter }.joined(separator: "-")),
         ]
         if route.access == .open { description["security"] = [] }
+        if let type = route.bodyType {
+            description["requestBody"] = ["required": true, "content": .object([type: ["schema": ["type": "string"]]])]
+        }
         if hasBody {
             description["requestBody"] = [
                 "required": .bool(others.contains(where: \.isRequired)),
@@ -55,13 +58,13 @@ enum OpenAPI {
         }
         description["parameters"] = .array(
             inPath.map { parameter($0, in: "path") } + (hasBody ? [] : others).map { parameter($0, in: "query") })
-        description["responses"] = [
-            "200": ["description": "Done", "content": content],
+        description["responses"] = .object([
+            "\(route.status)": ["description": "Done", "content": content],
             "default": [
                 "description": "What went wrong, and what to do",
                 "content": ["application/json": ["schema": ["$ref": "#/components/schemas/Problem"]]],
             ],
-        ]
+        ])
         return .object(description)
     }
 

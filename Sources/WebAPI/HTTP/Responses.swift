@@ -12,12 +12,19 @@ extension HTTPResponse {
             status, headers: ["Content-Type": "application/json", "Cache-Control": "no-store"], body: .bytes(bytes))
     }
 
-    static func problem(_ error: any Error) -> HTTPResponse {
+    static func problem(_ error: any Error, status: Int? = nil) -> HTTPResponse {
         let failure = Failure(error)
         var response = json(
             attempt("Encoding an error") { try JSON.encode(Problem(error: failure)) } ?? [],
-            status: failure.kind.httpStatus)
+            status: status ?? failure.kind.httpStatus)
         if failure.kind == .unpaired { response.headers["WWW-Authenticate"] = "Bearer" }
+        return response
+    }
+
+    static func wrongMethod(allowing methods: [String]) -> HTTPResponse {
+        let allowed = methods.joined(separator: ", ")
+        var response = problem(Failure(.invalid, "This route takes \(allowed)."), status: 405)
+        response.headers["Allow"] = allowed
         return response
     }
 

@@ -4,9 +4,11 @@ import Hub
 import HubCore
 import Synchronization
 
-/// The web app and the API on their port.
+/// The web app and the API on their two ports.
 package final class WebServer: Sendable {
     package static let usualPort: UInt16 = 8720
+    /// Beneath this, a paired browser gets what the media port serves. A secure page may not call that port itself.
+    private static let mediaPrefix = Route.root + "/media-port"
 
     private final class Entry: Sendable {
         let operation: any AnyOperation
@@ -28,6 +30,7 @@ package final class WebServer: Sendable {
 
     private let service: Service
     private let entries: [Entry]
+    private let plainPort = Mutex<UInt16?>(nil)
 
     package init(_ service: Service) {
         self.service = service
@@ -41,14 +44,26 @@ package final class WebServer: Sendable {
     package func open(port: UInt16) throws -> HTTPServer {
         let server = try HTTPServer(port: port, network: service.hub.core.network)
         service.pairing.serve(on: server.port)
+        plainPort.withLock { $0 = server.port }
         return server
     }
 
-    package func run(on server: HTTPServer) async throws {
+    /// Trouble with HTTPS is reported and tried again, and leaves plain HTTP alone.
+    package func run(on server: HTTPServer, securePort: UInt16) async throws {
         let core = service.hub.core
         let page = MDNSService(name: core.options.name, type: "_http._tcp", port: server.port)
         let announcement = core.mdns.announce(page)
         defer { announcement.withdraw() }
+        try await race(
+            { try await self.serve(on: server) },
+            {
+                await core.supervisor.keep("HTTPS") {
+                    try await self.service.securePort.run(on: securePort, serve: self.serve)
+                }
+            })
+    }
+
+    @Sendable private func serve(on server: HTTPServer) async throws {
         try await server.run(admit: { self.admit($0) }) { await self.respond(to: $0) }
     }
 
@@ -64,14 +79,15 @@ package final class WebServer: Sendable {
             }
             return try begin(RequestInput.gather(from: request, path: path, shape: entry.input), call)
         } catch {
-            return .refuse(.problem(error))
+            return .refuse(Self.finished(.problem(error), for: request))
         }
     }
 
     func respond(to request: HTTPRequest) async -> HTTPResponse {
-        var response = await HTTPResponse.reportingErrors {
+        let response = await HTTPResponse.reportingErrors {
             switch try destination(of: request) {
             case .answered(let response): return response
+            case .media(let request): return await service.hub.core.mediaPort.respondToNetwork(request)
             case .operation(let entry, let path, let call):
                 let input = try await computing(size: request.body.count) {
                     try RequestInput.gather(from: request, path: path, shape: entry.input)
@@ -87,6 +103,13 @@ package final class WebServer: Sendable {
                 }
             }
         }
+        return Self.finished(response, for: request)
+    }
+
+    private static func isWHIP(_ request: HTTPRequest) -> Bool { request.path.isInside(Route.root + API.whipPath) }
+
+    private static func finished(_ response: HTTPResponse, for request: HTTPRequest) -> HTTPResponse {
+        var response = isWHIP(request) ? Signalling.allowingOtherOrigins(response) : response
         // What a device sent as a picture must never run as a page of ours.
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.headers["Content-Security-Policy"] =
@@ -96,17 +119,20 @@ package final class WebServer: Sendable {
 
     private enum Destination {
         case answered(HTTPResponse)
+        /// As the media port would have been asked.
+        case media(HTTPRequest)
         case operation(Entry, path: [String: String], Call)
     }
 
     private func destination(of request: HTTPRequest) throws -> Destination {
-        try Gate.check(request, network: service.hub.core.network)
+        try Gate.check(request, network: service.hub.core.network, allowsOtherOrigins: Self.isWHIP(request))
         let segments = request.segments
         if segments.first != "api", let asset = WebAssets.response(to: request) { return .answered(asset) }
 
         let matches = entries.compactMap { entry in entry.operation.route.parameters(in: segments).map { (entry, $0) } }
         let match = matches.first { $0.0.operation.route.method == (request.method == "HEAD" ? "GET" : request.method) }
-        let token = Gate.token(in: request).flatMap(service.pairing.identify)
+        let token = Gate.tokens(in: request, plainPort: plainPort.withLock { $0 }).compactMap(service.pairing.identify)
+            .first
         guard token != nil || match?.0.operation.route.access == .open else {
             throw Failure(
                 .unpaired, "This browser or script is not paired.", hint: "Run `hearthcast pair` on the hub's machine.")
@@ -114,13 +140,14 @@ package final class WebServer: Sendable {
         if let (entry, path) = match {
             return .operation(entry, path: path, service.call(by: .web(request, token: token)))
         }
+        if request.target.hasPrefix(Self.mediaPrefix + "/"), ["GET", "HEAD"].contains(request.method) {
+            var inner = request
+            inner.target.removeFirst(Self.mediaPrefix.count)
+            return .media(inner)
+        }
         guard !matches.isEmpty else {
             throw Failure(.notFound, "There is no such route.", hint: "\(Route.root)/openapi.json lists them.")
         }
-        let allowed = Set(matches.map(\.0.operation.route.method)).sorted().joined(separator: ", ")
-        var response = HTTPResponse.problem(Failure(.invalid, "This route takes \(allowed)."))
-        response.status = 405
-        response.headers["Allow"] = allowed
-        return .answered(response)
+        return .answered(.wrongMethod(allowing: Set(matches.map(\.0.operation.route.method)).sorted()))
     }
 }

@@ -35,6 +35,8 @@ enum Events {
 
     struct ScreenTrouble: Message {
         let id: String
+        /// That of the request which has failed.
+        let code: String
         let error: Failure
     }
 
@@ -53,6 +55,8 @@ enum Events {
     static let remote = Kind<RemoteNews>("remote", "A TV's state has changed")
     static let listening = Kind<ListeningStatus>("listening", "A TV's listeners or its lip sync have changed")
     static let screen = Kind<ScreenTrouble>("screen", "Relaying a screen has failed")
+    static let screenViewers = Kind<AboutDevice>(
+        "screen-viewers", "The viewers or players of a received screen have changed")
     static let scan = Kind<ScanStatus>("scan", "The scan of the shared folders has moved on")
     static let library = Kind<Update>("library", "The hub's own library has changed")
     static let playlists = Kind<Update>("playlists", "A saved playlist has changed")
@@ -61,7 +65,8 @@ enum Events {
     static let heartbeat = Kind<Nothing>("heartbeat", "Sent at once and then every 5 s")
 
     static let all: [any AnyEventKind] = [
-        device, deviceRemoved, playback, queue, groups, roomMoved, stations, remote, listening, screen, scan, library,
+        device, deviceRemoved, playback, queue, groups, roomMoved, stations, remote, listening, screen, screenViewers,
+        scan, library,
         playlists, libraryChanged, tokens, progress, favourites, history, sleepTimers, alarms, heartbeat,
     ]
 
@@ -81,7 +86,8 @@ enum Events {
         case .alarmsChanged: try alarms(Nothing())
         case .remote(let id, let state): try remote(RemoteNews(device: id, state: state))
         case .listening(let status): try listening(status)
-        case .screenFailed(let id, let failure): try screen(ScreenTrouble(id: id, error: failure))
+        case .screenFailed(let id, let code, let failure): try screen(ScreenTrouble(id: id, code: code, error: failure))
+        case .screenViewersChanged(let id): try screenViewers(AboutDevice(device: id))
         case .scan(let status): try scan(status)
         case .ownLibraryChanged(let id): try library(Update(updateID: id))
         case .playlistsChanged(let id): try playlists(Update(updateID: id))

@@ -79,12 +79,17 @@ struct RawOperation<Input: Message>: AnyOperation {
     let behaviour: Behaviour
     var inputType: any Decodable.Type { Input.self }
 
-    /// - Parameter contentType: What it answers with, for OpenAPI: `image/*`.
+    /// - Parameters:
+    ///   - bodyType: Set if it reads a body of this type by itself. Its input then comes from the path and the query.
+    ///   - contentType: What it answers with, for OpenAPI: `image/*`.
     init(
-        _ line: String, _ summary: String, gives contentType: String, access: Route.Access = .paired,
-        run: @escaping @Sendable (Input, Call) async throws -> HTTPResponse
+        _ line: String, _ summary: String, takes bodyType: String? = nil, gives contentType: String, status: Int = 200,
+        access: Route.Access = .paired, run: @escaping @Sendable (Input, Call) async throws -> HTTPResponse
     ) {
-        route = Route(line, summary: summary, access: access)
+        var route = Route(line, summary: summary, access: access)
+        route.bodyType = bodyType
+        route.status = status
+        self.route = route
         behaviour = .raw(contentType: contentType) { try await run(RequestInput.decode($0), $1) }
     }
 }

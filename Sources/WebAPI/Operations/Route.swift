@@ -24,6 +24,10 @@ package struct Route: Sendable {
     package let access: Access
     /// The largest body that it takes over HTTP.
     let bodyLimit: Int
+    /// The type of a body that it takes as it is, in place of JSON.
+    var bodyType: String?
+    /// The status of its usual answer.
+    var status = 200
     private let segments: [Substring]
 
     /// - Parameter line: The method and the path, such as `POST /devices/{device}/keys`.
@@ -63,9 +67,28 @@ package struct Call: Sendable {
     package let hub: Hub
     package let caller: Caller
     let pairing: Pairing
+    let securePort: SecurePort
 
     /// The HTTP request, or nil for the command line.
     package var request: HTTPRequest? { if case .web(let request, _) = caller { request } else { nil } }
+
+    /// The id of the paired token that asks.
+    var token: String? { if case .web(_, let token) = caller { token } else { nil } }
+
+    /// The hub's address, as another device in the caller's home would reach it.
+    var hubAddress: IPv4Address? {
+        request?.local.address.isLoopback == false ? request?.local.address : hub.core.network.lan.first?.address
+    }
+
+    /// The paired browser or script that asks, for work that outlives its request.
+    func browser() throws -> (token: String, name: String, untilRevoked: @Sendable () async -> Void) {
+        // Subscribed first, so that no revocation can fall between.
+        let revocations = pairing.revocations.subscribe()
+        guard let paired = try pairing.tokens(current: token).first(where: \.isCurrent) else {
+            throw Failure(.unpaired, "This browser or script is not paired.")
+        }
+        return (paired.id, paired.name, { _ = await revocations.contains(paired.id) })
+    }
 
     /// What the caller may name. A browser on the hub's own machine is still a browser.
     var provenance: Provenance { request == nil ? .commandLine : .network }

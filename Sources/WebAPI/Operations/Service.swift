@@ -4,11 +4,15 @@ import Hub
 package struct Service: Sendable {
     package let hub: Hub
     let pairing: Pairing
+    let securePort: SecurePort
 
     package init(_ options: Hub.Options) throws {
         hub = try Hub(options)
         pairing = try Pairing(hub.core)
+        securePort = SecurePort(hub.core)
     }
 
-    func call(by caller: Call.Caller) -> Call { Call(hub: hub, caller: caller, pairing: pairing) }
+    func call(by caller: Call.Caller) -> Call {
+        Call(hub: hub, caller: caller, pairing: pairing, securePort: securePort)
+    }
 }

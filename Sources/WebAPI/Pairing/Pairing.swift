@@ -68,6 +68,11 @@ package final class Pairing: Sendable {
         attempt("Saving the web port") { try settings.set(String(port), for: Self.portKey) }
     }
 
+    /// Where the web app is served by plain HTTP, which every browser can open.
+    func origin(at address: IPv4Address?) throws -> String {
+        "http://\(address ?? .loopback):\(try settings.value(for: Self.portKey) ?? String(WebServer.usualPort))"
+    }
+
     func invite(at address: IPv4Address?) throws -> Invitation {
         let code = (0..<8).map { _ in String(Int.random(in: 0...9)) }.joined()
         let secret = [UInt8].random(count: 16).hex
@@ -77,8 +82,7 @@ package final class Pairing: Sendable {
                 "DELETE FROM invitation WHERE rowid NOT IN (SELECT rowid FROM invitation ORDER BY rowid DESC LIMIT 7)")
             try database.run("INSERT INTO invitation VALUES (?, ?, ?)", Self.hash(code), Self.hash(secret), seconds)
         }
-        let link =
-            "http://\(address ?? .loopback):\(try settings.value(for: Self.portKey) ?? String(WebServer.usualPort))/#pair=\(secret)"
+        let link = try origin(at: address) + "/#pair=\(secret)"
         return Invitation(
             link: link, code: "\(code.prefix(4)) \(code.suffix(4))", expires: now() + Self.lifetime,
             qr: QRCode(link).rows)

@@ -26,8 +26,7 @@ extension API {
         let issued = try call.pairing.redeem(input.code, name: input.name ?? "A browser", from: request.remote.address)
         var response = HTTPResponse.json(try JSON.encode(issued))
         // Pictures and event streams cannot carry a header of the page's choosing.
-        response.headers["Set-Cookie"] =
-            "\(Gate.cookieName(for: request))=\(issued.token); Path=\(Route.root); Max-Age=34560000; HttpOnly; SameSite=Strict"
+        response.headers["Set-Cookie"] = Gate.cookie(holding: issued.token, for: request)
         call.hub.core.events.send(.tokensChanged)
         return response
     }
@@ -35,9 +34,7 @@ extension API {
     package static let invite = Operation<Nothing, Invitation>(
         "POST /invitations", "Make a link and a code for pairing another browser"
     ) { _, call in
-        try call.pairing.invite(
-            at: call.request?.local.address.isLoopback == false
-                ? call.request?.local.address : call.hub.core.network.lan.first?.address)
+        try call.pairing.invite(at: call.hubAddress)
     }
 
     package static let issueToken = Operation<TokenName, IssuedToken>(
@@ -50,9 +47,7 @@ extension API {
     package static let listTokens = Operation<Nothing, [PairedToken]>(
         "GET /tokens", "List the paired browsers and tokens"
     ) { _, call in
-        var current: String?
-        if case .web(_, let token) = call.caller { current = token }
-        return try call.pairing.tokens(current: current)
+        try call.pairing.tokens(current: call.token)
     }
 
     package static let revokeToken = Operation<TokenName, PairedToken>(

@@ -18,7 +18,8 @@ extension API {
     static let offerTab = Feed<TabOffer, TabCommand>(
         "POST /tabs/{tab}", "Be a player for as long as this request lasts, and receive its commands"
     ) { offer, call, emit in
-        try await call.hub.tabs.serve(offer, at: call.request?.remote.address ?? .loopback, send: emit)
+        try await call.hub.tabs.serve(
+            offer, at: call.request?.remote.address ?? .loopback, isSecure: call.request?.isSecure == true, send: emit)
     }
 
     static let reportTab = Operation<TabReport, Nothing>("PUT /tabs/{tab}/state", "Say what a tab is playing") {

@@ -2,7 +2,7 @@ import HearthBase
 import HearthNet
 import HubLive
 
-/// What `share` serves: its page, admission, WHEP and a TV's stream.
+/// What a shared screen serves: its page, admission, WHEP and its players' streams.
 package struct ShareServer: Sendable {
     private let share: ScreenShare
     private let network: Network
@@ -13,18 +13,25 @@ package struct ShareServer: Sendable {
     }
 
     package func run(on server: HTTPServer) async throws {
-        try await server.run(admit: admit) { request in await .reportingErrors { try respond(to: request) } }
+        try await server.run(admit: admit) { request in
+            let response = await HTTPResponse.reportingErrors { try await respond(to: request) }
+            return Self.isWHEP(request) ? Signalling.allowingOtherOrigins(response) : response
+        }
     }
 
+    private static func isWHEP(_ request: HTTPRequest) -> Bool { request.segments.first == "whep" }
+
     @Sendable private func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
-        do { try Gate.check(request, network: network) } catch { return .refuse(.problem(error)) }
+        do { try Gate.check(request, network: network, allowsOtherOrigins: Self.isWHEP(request)) } catch {
+            return .refuse(.problem(error))
+        }
         return .accept
     }
 
-    private func respond(to request: HTTPRequest) throws -> HTTPResponse {
+    private func respond(to request: HTTPRequest) async throws -> HTTPResponse {
         let address = request.remote.address
         let segments = request.segments
-        let token = request.headers["Authorization"] == nil ? nil : Gate.token(in: request)
+        let token = Gate.bearerToken(in: request)
         switch (request.method, segments.first, segments.count) {
         case ("POST", "admission", 1):
             // The name is optional, and so is the body.
@@ -32,24 +39,15 @@ package struct ShareServer: Sendable {
             return .json(try JSON.encode(share.requestAdmission(name: name ?? "A browser", from: address)), status: 201)
         case ("GET", "admission", 1):
             return .json(try JSON.encode(share.admission(token: token ?? "", from: address)))
-        case ("POST", "whep", 1):
-            guard request.headers.contentType == "application/sdp" else {
-                return HTTPResponse(415, text: "Send an offer as application/sdp.")
+        case (_, "whep", 1):
+            return try Signalling.respond(toEndpoint: request) { offer in
+                try share.answer(
+                    ViewingOffer(offer, wantsLowDelay: request.query["delay"] == "low"), token: token, to: request)
             }
-            let (answer, token) = try share.answer(
-                offer: String(decoding: request.body, as: UTF8.self), token: token, to: request)
-            var response = HTTPResponse(201, type: "application/sdp", bytes: Array(answer.utf8))
-            response.headers["Location"] = "/whep/" + token
-            return response
-        case ("DELETE", "whep", 2):
-            try share.hangUp(token: segments[1], from: address)
-            return HTTPResponse()
-        case (_, "whep", 1...2):
-            // PATCH among them: the sender needs none of a viewer's candidates.
-            let allowed = segments.count == 1 ? "POST" : "DELETE"
-            return HTTPResponse(
-                request.method == "OPTIONS" ? 204 : 405, headers: ["Allow": allowed, "Accept-Post": "application/sdp"])
-        case ("GET", "live", 2), ("HEAD", "live", 2): return try share.liveStream(named: segments[1], to: address)
+        case (_, "whep", 2):
+            return try Signalling.respond(toSession: request) { try share.session(segments[1], from: address) }
+        case ("GET", "live", 2), ("HEAD", "live", 2), ("POST", "live", 2):
+            return try await share.respond(toPlayer: request)
         default: return WebAssets.response(to: request, path: segments.isEmpty ? "share" : nil) ?? .notFound
         }
     }

@@ -42,8 +42,3 @@ final class SoundSource {
         return LiveSound(opus: opus, number: number, capturedAt: start)
     }
 }
-
-extension LiveSound {
-    /// Opus writes digital silence in three bytes.
-    var isSilent: Bool { opus.count <= 3 }
-}

@@ -2,7 +2,7 @@ import CScreen
 import HearthBase
 import MediaModel
 
-/// One H.264 stream of the screen, shared by its viewers. It decides when a frame is due, and of what kind.
+/// One rendition of the screen, shared by its viewers. It decides when a frame is due, and of what kind.
 final class Encoding {
     typealias Instant = ContinuousClock.Instant
 
@@ -11,8 +11,7 @@ final class Encoding {
     /// However often they are asked for, keyframes are this far apart.
     private static let keyframeSpacing = Duration.milliseconds(250)
 
-    /// What it has sent lately, in bits a second.
-    private(set) var usage = 0.0
+    private(set) var usage = RateMeter()
     private let frameInterval: Duration
     private var choice: EncoderChoice
     private var encoder: (any VideoEncoder)?
@@ -29,7 +28,10 @@ final class Encoding {
     }
 
     /// Notes what has changed in the picture, and returns a frame if one is due.
-    func frame(of picture: Picture, changed: [hc_rect], demand: Demand, now: Instant) throws -> VideoFrame? {
+    func frame(
+        of picture: Picture, changed: [hc_rect], demand: Demand, now: Instant,
+        onBeginning: @escaping (VideoFrame) -> Void = { _ in }
+    ) throws -> VideoFrame? {
         changes = changes.flatMap { $0.count < 64 ? $0 + changed : nil }
         if size != (picture.width, picture.height) {
             encoder = nil
@@ -53,9 +55,12 @@ final class Encoding {
 
         let quantiser = quality.nextQuantiser(isKeyframe: isKeyframe, pixels: size.width * size.height)
         let frame = try encode(
-            picture, .init(changes: changes, isKeyframe: isKeyframe, quantiser: quantiser, bitsPerSecond: rate))
+            picture,
+            .init(
+                changes: changes, isKeyframe: isKeyframe, quantiser: quantiser, bitsPerSecond: rate,
+                onBeginning: onBeginning))
         quality.add(frameBytes: frame.byteCount)
-        usage = usage * max(0, 1 - pause.inSeconds) + Double(frame.byteCount * 8)
+        usage.add(bytes: frame.byteCount, at: now)
         changes = []
         last = (now, frame.isKeyframe ? now : now - sinceKeyframe)
         return frame
@@ -67,7 +72,7 @@ final class Encoding {
             let encoder = try encoder ?? choice.makeEncoder(for: picture)
             self.encoder = encoder
             return try encoder.encode(picture, request)
-        } catch  where choice.name != EncoderChoice.software.name {
+        } catch  where choice.isElement {
             Log.note("\(Failure(error).message) x264 takes over.")
             choice = .software
             encoder = nil

@@ -11,23 +11,31 @@ struct EncodingRequest {
     /// An encoder follows one of the two: x264 the quantiser, and hardware the rate.
     var quantiser: Int
     var bitsPerSecond: Int
+    /// Takes the frame so far after each slice but its last, from an encoder that tells. It is not called for keyframes.
+    var onBeginning: (VideoFrame) -> Void = { _ in }
 }
 
-/// Turns a picture of one size into H.264 (constrained baseline) before it returns. It is used by one thread.
+/// Turns a picture of one size into VP8, or H.264 in constrained baseline, before it returns. It is used by one thread.
 protocol VideoEncoder: AnyObject {
     func encode(_ picture: Picture, _ request: EncodingRequest) throws -> VideoFrame
 }
 
 /// Which encoder to use.
 package struct EncoderChoice: Sendable {
-    /// `x264`, or the name of a GStreamer element.
+    /// `x264`, `libvpx`, or the name of a GStreamer element.
     package let name: String
 
     static let software = EncoderChoice(name: "x264")
+    static let vp8 = EncoderChoice(name: "libvpx")
+
+    var isElement: Bool { ![Self.software.name, Self.vp8.name].contains(name) }
 
     /// The encoder called `name`; or with none, the first hardware encoder that passes a trial, and else x264.
     package static func find(named name: String?) async throws -> EncoderChoice {
         try await callLibrary("The encoder", within: .seconds(60)) {
+            guard name != vp8.name else {
+                throw Failure(.invalid, "--encoder chooses among H.264's.", hint: "VP8 is made for whoever needs it.")
+            }
             if let name { return try EncoderChoice(name: name).tried() }
             // Without a device there is no point in starting GStreamer.
             let hasDevice = ["/dev/dri", "/dev/nvidia0", "/dev/video11"].contains(where: FileManager.default.fileExists)
@@ -43,7 +51,11 @@ package struct EncoderChoice: Sendable {
     }
 
     func makeEncoder(for picture: Picture) throws -> any VideoEncoder {
-        name == Self.software.name ? try X264Encoder(for: picture) : try ElementEncoder(name, for: picture)
+        switch name {
+        case Self.software.name: try X264Encoder(for: picture)
+        case Self.vp8.name: try VP8Encoder(for: picture)
+        default: try ElementEncoder(name, for: picture)
+        }
     }
 
     /// An encoder works if it answers each picture at once, and makes a keyframe when it is asked to.
@@ -59,33 +71,5 @@ package struct EncoderChoice: Sendable {
             }
         }
         return self
-    }
-}
-
-/// The owner of an x264 encoder.
-final class X264Encoder: VideoEncoder {
-    private let handle: OpaquePointer
-
-    init(for picture: Picture) throws {
-        // Up to 1080p one thread is as quick as several, and leaves a core for the desktop.
-        let threads = min(picture.width * picture.height / 1_200_000, ProcessInfo.processInfo.activeProcessorCount / 2)
-        guard let handle = hc_encoder_new(picture.raw.width, picture.raw.height, Int32(max(1, threads))) else {
-            throw Failure(
-                .system, "x264 cannot encode a picture of \(picture.width)x\(picture.height).",
-                hint: "Check that libx264 is installed.")
-        }
-        self.handle = handle
-    }
-
-    deinit { hc_encoder_free(handle) }
-
-    func encode(_ picture: Picture, _ request: EncodingRequest) throws -> VideoFrame {
-        var size = 0
-        guard
-            let bytes = hc_encode(
-                handle, &picture.raw, request.changes, Int32(request.changes?.count ?? 0), Int32(request.quantiser),
-                request.isKeyframe, &size)
-        else { throw Failure(.system, "x264 failed to encode a frame.") }
-        return VideoFrame(byteStream: Array(UnsafeBufferPointer(start: bytes, count: size)))
     }
 }

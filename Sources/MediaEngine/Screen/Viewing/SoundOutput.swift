@@ -1,6 +1,7 @@
 import CScreen
 import Dispatch
 import HearthBase
+import MediaModel
 import Synchronization
 
 /// Plays a shared screen's sound with next to no buffer, since the picture that it belongs to has none.
@@ -18,8 +19,8 @@ package final class SoundOutput: Sendable {
 
     package init() {}
 
-    package func play(_ opus: [UInt8]) {
-        waiting.withLock { $0 = ($0 + [opus]).suffix(Self.mostWaiting) }
+    package func play(_ sound: LiveSound) {
+        waiting.withLock { $0 = ($0 + [sound.opus]).suffix(Self.mostWaiting) }
         arrival.signal()
     }
 

@@ -16,24 +16,18 @@ package final class VideoWindow: Sendable {
 
     /// The one owner of the decoder and the X11 window. It is used only under the lock.
     private final class Surface: @unchecked Sendable {
-        let decoder: OpaquePointer
         let window: OpaquePointer
+        let decoder: VideoDecoder
 
         init(title: String, isFullscreen: Bool) throws {
+            try VideoDecoder.checkInstalled()
             var status = HC_X11_OK
             guard let window = hc_window_new(title, isFullscreen, &status) else { throw Failure(x11: status) }
-            guard let decoder = hc_decoder_new(1) else {
-                hc_window_free(window)
-                throw Failure(.system, "Watching a screen needs libavcodec's H.264 decoder.", hint: "Install ffmpeg.")
-            }
             self.window = window
-            self.decoder = decoder
+            decoder = VideoDecoder { picture, rows in hc_window_prepare(window, picture, rows) }
         }
 
-        deinit {
-            hc_window_free(window)
-            hc_decoder_free(decoder)
-        }
+        deinit { hc_window_free(window) }
     }
 
     private struct State {
@@ -42,11 +36,10 @@ package final class VideoWindow: Sendable {
         var figures = ""
         /// Shown in place of the picture.
         var notice: String?
-        var needsKeyframe = true
         var totals = Totals()
 
         func draw() {
-            var picture = notice == nil ? hc_decoder_picture(surface.decoder) : hc_picture()
+            var picture = notice == nil ? surface.decoder.picture : hc_picture()
             hc_window_draw(surface.window, &picture, notice ?? (showsFigures ? figures : ""))
         }
 
@@ -71,19 +64,28 @@ package final class VideoWindow: Sendable {
     package func show(_ frames: [VideoFrame]) -> Bool {
         state.withLock { state in
             let start = ContinuousClock.now
-            for frame in frames where !state.needsKeyframe || frame.isKeyframe {
-                let bytes = frame.byteStream
-                state.needsKeyframe = !hc_decode(state.surface.decoder, bytes, bytes.count)
-                state.totals.bytes += bytes.count
+            var isGood = false
+            for frame in frames {
+                isGood = state.surface.decoder.decode(frame)
+                state.totals.bytes += frame.byteCount
             }
-            guard !state.needsKeyframe else { return false }
+            guard isGood else { return false }
             state.notice = nil
             state.draw()
-            let picture = hc_decoder_picture(state.surface.decoder)
+            let picture = state.surface.decoder.picture
             state.totals.size = (Int(picture.width), Int(picture.height))
             state.totals.frames += 1
             state.totals.work += .now - start
             return true
+        }
+    }
+
+    /// Decodes the slices so far of the next frame, while the rest is on its way.
+    package func prepare(beginning: VideoFrame) {
+        state.withLock { state in
+            let start = ContinuousClock.now
+            state.surface.decoder.decode(beginning: beginning)
+            state.totals.work += .now - start
         }
     }
 

@@ -10,6 +10,11 @@ extension Command {
         options: [
             Option("name", "NAME", help: "What other devices call this one"),
             Option("port", "N", help: "The web app's port (\(WebServer.usualPort))"),
+            Option(
+                "https-port", "N",
+                help:
+                    "Its port for HTTPS (\(WebServer.usualPort + SecurePort.offset), or \(SecurePort.offset) above --port)"
+            ),
             Option("upnp-port", "N", help: "The port for UPnP and media (\(MediaPort.usual))"),
             Option(
                 "system", help: "Take commands from every member of this process's group, as the system service does"),
@@ -22,16 +27,20 @@ extension Command {
         options.core.mediaPort = try invocation.number(of: "upnp-port", in: 1...65535) ?? MediaPort.usual
         for feature in CommandGroup.features { try feature.configure(invocation, &options) }
         let webPort = try invocation.number(of: "port", in: 1...65535) ?? WebServer.usualPort
-        try checkPorts(web: webPort, media: options.core.mediaPort)
+        let chosenSecurePort: UInt16? = try invocation.number(of: "https-port", in: 1...65535)
+        try checkPorts(["--port": webPort, "--upnp-port": options.core.mediaPort, "--https-port": chosenSecurePort])
+        let securePort = chosenSecurePort ?? UInt16(clamping: Int(webPort) + Int(SecurePort.offset))
 
         let lock = try StateLock(options.core.folders)
         defer { lock.release() }
         let service = try Service(options)
         invocation.adopt(service)
-        do { try await run(service, on: webPort, invocation) } catch  where Task.isCancelled {}
+        do { try await run(service, on: webPort, securePort: securePort, invocation) } catch  where Task.isCancelled {}
     }
 
-    private static func run(_ service: Service, on port: UInt16, _ invocation: Invocation) async throws {
+    private static func run(_ service: Service, on port: UInt16, securePort: UInt16, _ invocation: Invocation)
+        async throws
+    {
         let core = service.hub.core
         let commands = try CommandSocket(service, isSystemWide: invocation.has("system"))
         try core.mediaPort.open()
@@ -47,7 +56,7 @@ extension Command {
         try await withThrowingDiscardingTaskGroup { group in
             group.addTask { try await service.hub.run() }
             group.addTask { await commands.run() }
-            group.addTask { try await web.run(on: server) }
+            group.addTask { try await web.run(on: server, securePort: securePort) }
             for feature in CommandGroup.features {
                 group.addTask { try await feature.besideHub(invocation, service.hub) }
             }
@@ -55,9 +64,11 @@ extension Command {
     }
 
     /// Done before the state folder is touched, so that a refusal changes nothing.
-    private static func checkPorts(web: UInt16, media: UInt16) throws {
-        guard web != media else { throw Failure(.invalid, "--port and --upnp-port must differ.") }
-        for (port, option) in [(web, "--port"), (media, "--upnp-port")] {
+    private static func checkPorts(_ ports: KeyValuePairs<String, UInt16?>) throws {
+        for case (let option, let port?) in ports {
+            if let same = ports.first(where: { $0.key != option && $0.value == port }) {
+                throw Failure(.invalid, "\(option) and \(same.key) must differ.")
+            }
             do { try SocketListener.checkFree(port: port) } catch let failure as Failure {
                 throw Failure(
                     failure.kind, failure.message,

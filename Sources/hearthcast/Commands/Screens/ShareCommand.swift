@@ -25,14 +25,16 @@ extension Command {
         ],
         examples: ["share", "share --monitor 2 --no-sound", "share --region 1280x720+0+0 --approve all", "share -d TV"]
     ) { invocation in
-        let options = try shareOptions(invocation)
+        let capture = try captureOptions(invocation)
+        let options = shareOptions(invocation)
         let network = Network(only: invocation.values(of: "interface"))
         let server = try openSharePort(invocation, network: network)
         let tv = invocation.device == nil ? nil : try await invocation.call(API.chooseTV, OnDevice(invocation.device))
-        let share = try await ScreenShare(options, network: network)
+        let (share, encoder) = try await ScreenShare.capturing(capture, options: options, network: network)
         let console = ShareConsole(audience: share.audience, invocation: invocation)
         try console.introduce(
-            share, options: options, link: "http://\(network.lan.first?.address ?? .loopback):\(server.port)/")
+            share, options: options, encoder: encoder, wantsSound: capture.wantsSound,
+            link: "http://\(network.lan.first?.address ?? .loopback):\(server.port)/")
         if network.lan.isEmpty {
             Log.note("No home network was found, so only this machine can watch. --interface chooses another.")
         }
@@ -44,16 +46,16 @@ extension Command {
                 {
                     guard let tv else { return await untilCancelled() }
                     let screen = API.LiveScreen(
-                        device: tv.id, url: try share.invite(tv, pagePort: server.port), title: options.name)
-                    try await invocation.follow(API.showScreen, screen) { _ in
-                        Log.note("\(tv.name) is starting to play. A TV buffers, so expect it to run seconds behind.")
+                        device: tv.id, forms: try share.invite(tv, pagePort: server.port), title: options.name)
+                    try await invocation.follow(API.showScreen, screen) { delay in
+                        Log.note("\(tv.name) is starting to play. Expect a delay of \(delay.words).")
                     }
                 })
         } catch  where Task.isCancelled {}
     }
 
-    private static func shareOptions(_ invocation: Invocation) throws -> ScreenShare.Options {
-        var options = ScreenShare.Options()
+    private static func captureOptions(_ invocation: Invocation) throws -> ScreenShare.CaptureOptions {
+        var options = ScreenShare.CaptureOptions()
         guard !(invocation.has("monitor") && invocation.has("window")) else {
             throw Failure(.invalid, "Give --monitor or --window, not both.")
         }
@@ -61,11 +63,16 @@ extension Command {
         options.target.window = invocation.value(of: "window")
         options.target.region = try invocation.value(of: "region").map(CaptureTarget.Region.init)
         options.target.showsPointer = !invocation.has("no-pointer")
-        options.name = invocation.value(of: "name")?.printable.trimmed.nonEmpty ?? options.name
         options.encoder = invocation.value(of: "encoder")
         options.frameRate = try invocation.number(of: "fps", in: 1...120) ?? options.frameRate
-        options.approvesAll = invocation.value(of: "approve") == "all"
         options.wantsSound = !invocation.has("no-sound")
+        return options
+    }
+
+    private static func shareOptions(_ invocation: Invocation) -> ScreenShare.Options {
+        var options = ScreenShare.Options()
+        options.name = invocation.value(of: "name")?.printable.trimmed.nonEmpty ?? options.name
+        options.approvesAll = invocation.value(of: "approve") == "all"
         options.transports = Hub.screenTransports.filter { !invocation.has("no-\($0.name)") }
         return options
     }

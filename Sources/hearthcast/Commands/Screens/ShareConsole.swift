@@ -25,15 +25,17 @@ struct ShareConsole: Sendable {
         changes = audience.changes()
     }
 
-    func introduce(_ share: ScreenShare, options: ScreenShare.Options, link: String) throws {
+    func introduce(_ share: ScreenShare, options: ScreenShare.Options, encoder: String, wantsSound: Bool, link: String)
+        throws
+    {
         if !invocation.wantsJSON, isatty(STDOUT_FILENO) == 1 {
             writeAll(QRCode(link).forTerminal + "\n", to: STDOUT_FILENO)
         }
         try invocation.show(
-            Introduction(link: link, name: options.name, encoder: share.encoderName, sound: share.hasSound),
+            Introduction(link: link, name: options.name, encoder: encoder, sound: share.hasSound),
             or: ["To watch \(options.name), open \(link) or run `hearthcast watch`."])
-        Log.detail("Encoding with \(share.encoderName).")
-        if options.wantsSound, !share.hasSound { Log.note("There is no sound server, so the picture goes alone.") }
+        Log.detail("Encoding with \(encoder).")
+        if wantsSound, !share.hasSound { Log.note("There is no sound server, so the picture goes alone.") }
         for transport in options.transports {
             Log.note(
                 "The \(transport.title) app can watch too, but its transport is unencrypted. --no-\(transport.name) switches it off."

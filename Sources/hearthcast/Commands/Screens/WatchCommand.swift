@@ -11,7 +11,10 @@ extension Command {
             Option("no-sound", help: "Watch without sound"),
             Option("beamroom", help: "Use the unencrypted BeamRoom transport even where WebRTC is offered"),
         ],
-        examples: ["watch", "watch laptop --fullscreen", "watch 192.168.1.20 --stats"]
+        examples: [
+            "watch", "watch laptop --fullscreen", "watch 192.168.1.20 --stats",
+            "watch http://192.168.1.20:8889/camera/whep",
+        ]
     ) { invocation in
         var options = ScreenWatch.Options()
         options.isFullscreen = invocation.has("fullscreen")

@@ -4,20 +4,21 @@ import HearthBase
 struct OutgoingTrack {
     typealias Instant = ContinuousClock.Instant
 
-    let agreed: SessionAnswer.Track
+    let agreed: AgreedTrack
     private let clockRate: Double
     /// Shared by a connection's tracks, so that their reports speak of one clock.
     private let epoch: Instant
+    private let firstTimestamp = UInt32.random(in: 0..<1 << 30)
     private var latest: (timestamp: UInt32, time: Instant)?
     private var totals: (packets: UInt32, bytes: UInt32) = (0, 0)
 
-    init(_ agreed: SessionAnswer.Track, clockRate: Double, epoch: Instant) {
+    init(_ agreed: AgreedTrack, clockRate: Double, epoch: Instant) {
         self.agreed = agreed
         self.clockRate = clockRate
         self.epoch = epoch
     }
 
-    func timestamp(at time: Instant) -> UInt32 { ticks(in: time - epoch) }
+    func timestamp(at time: Instant) -> UInt32 { firstTimestamp &+ ticks(in: time - epoch) }
 
     /// Wraps a payload that was captured at `time`.
     mutating func packet(_ payload: ArraySlice<UInt8>, sequence: UInt16, timestamp: UInt32, at time: Instant)
@@ -28,6 +29,14 @@ struct OutgoingTrack {
         return MediaPacket(
             payloadType: agreed.payloadType, sequence: sequence, timestamp: timestamp, source: agreed.source,
             payload: payload)
+    }
+
+    /// A packet that holds no media, and belongs to no new frame.
+    mutating func padding(_ size: UInt8, sequence: UInt16) -> MediaPacket {
+        totals.packets &+= 1
+        return MediaPacket(
+            payloadType: agreed.payloadType, sequence: sequence, timestamp: latest?.timestamp ?? firstTimestamp,
+            source: agreed.source, padding: size, payload: [])
     }
 
     /// Nil until something has been sent.

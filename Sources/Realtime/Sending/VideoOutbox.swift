@@ -97,6 +97,9 @@ struct VideoOutbox {
         return repairs
     }
 
+    /// Takes what a probe measured, before any frame has been sent.
+    mutating func start(atRate bitsPerSecond: Int) { estimate = LinkEstimate(measured: bitsPerSecond) }
+
     /// Takes a receiver's report of the newest packet that it has, and of how many before that it lacks.
     mutating func acknowledge(upTo sequence: UInt16, less absent: Int, now: Instant) {
         guard now - reported.time >= .milliseconds(200), let newest = index(of: sequence) else { return }

@@ -11,15 +11,23 @@ package final class WebRTCSink: LiveSink {
     private static let packetLengths = 1...5760
 
     private let sender: WebRTCSender
+    private let keepsLipSync: Bool
     private let timeline = Mutex(OpusTimeline())
     private let start = ContinuousClock.now
 
-    package init(_ sender: WebRTCSender) { self.sender = sender }
+    /// - Parameter keepsLipSync: Whether a browser may hold the picture back while there is sound to match.
+    package init(_ sender: WebRTCSender, keepsLipSync: Bool = true) {
+        self.sender = sender
+        self.keepsLipSync = keepsLipSync
+    }
 
+    package var codec: VideoCodec? { sender.codec }
     package var linkRate: Int? { sender.linkRate }
 
-    package func send(_ picture: LivePicture) {
-        sender.send(picture.video, capturedAt: picture.capturedAt, waitsForSound: picture.hasSound)
+    package func send(_ picture: LivePicture) { sender.send(picture, waitsForSound: keepsLipSync && picture.hasSound) }
+
+    package func send(beginning: LivePicture) {
+        sender.send(beginning, isWhole: false, waitsForSound: keepsLipSync && beginning.hasSound)
     }
 
     package func send(_ sound: LiveSound) {

@@ -10,45 +10,49 @@ struct FrameAssembler {
     private static let longestWait = Duration.milliseconds(700)
     private static let widestGap = 1_500
 
-    private(set) var highest: UInt16?
     private(set) var lostPackets = 0
-    /// Those that no repair has brought.
-    private(set) var absentPackets = 0
+    private var builder: FrameBuilder
+    private var highest: UInt16?
     /// The packet to be taken next, or nil while a keyframe is awaited.
     private var expected: UInt16?
+    /// The timestamp of the keyframe at which it last began.
+    private var startTimestamp: UInt32?
+    /// False from such a beginning until it has proved to be a keyframe's.
+    private var hasKeyframe = false
     private var early: [UInt16: MediaPacket] = [:]
     private var missing: [UInt16: (since: Instant, nextRequest: Instant)] = [:]
-    private var units: [[UInt8]] = []
-    private var byteCount = 0
     private var lastRepair: Instant?
     private var nextKeyframeRequest: Instant
 
     /// A sender starts with a keyframe, so none is asked for at first.
-    init(now: Instant) { nextKeyframeRequest = now + .milliseconds(300) }
+    init(codec: VideoCodec, now: Instant) {
+        builder = FrameBuilder(codec: codec)
+        nextKeyframeRequest = now + .milliseconds(300)
+    }
 
     var isRepairing: Bool { !missing.isEmpty }
+    /// The whole slices so far of the frame that is arriving, unless that is a keyframe.
+    var beginning: VideoFrame? { hasKeyframe ? builder.beginning : nil }
 
-    mutating func add(_ packet: MediaPacket, now: Instant) -> [VideoFrame] {
+    mutating func add(_ packet: MediaPacket, now: Instant) -> [TimedFrame] {
         let previous = highest ?? packet.sequence &- 1
         let advance = packet.sequence.steps(after: previous)
-        if advance > 0 {
-            highest = packet.sequence
-            absentPackets = absentPackets + advance - 1
-        }
+        if advance > 0 { highest = packet.sequence }
         if let expected, packet.sequence.steps(after: expected) > Self.widestGap { awaitKeyframe() }
-        if advance > 0, H264Payload.startsKeyframe(packet.payload) {
+        let isStart =
+            advance > 0 && packet.timestamp != startTimestamp
+            && VideoPayload.startsKeyframe(packet.payload, codec: builder.codec)
+        if isStart {
             // Nothing before a keyframe is needed any more.
-            awaitKeyframe()
+            if packet.sequence != expected { awaitKeyframe() }
             expected = packet.sequence
+            startTimestamp = packet.timestamp
         } else if expected != nil, advance > 1 {
             for step in 1..<advance { missing[previous &+ UInt16(step)] = (now, now) }
             lostPackets += advance - 1
         }
         guard let expected, packet.sequence.steps(after: expected) >= 0 else { return [] }
-        if missing.removeValue(forKey: packet.sequence) != nil {
-            absentPackets = absentPackets - 1
-            lastRepair = now
-        }
+        if missing.removeValue(forKey: packet.sequence) != nil { lastRepair = now }
         early[packet.sequence] = packet
         return takeFrames()
     }
@@ -56,10 +60,11 @@ struct FrameAssembler {
     /// Drops everything until the next keyframe, and asks for one.
     mutating func awaitKeyframe() {
         expected = nil
+        startTimestamp = nil
+        hasKeyframe = false
         early = [:]
         missing = [:]
-        units = []
-        byteCount = 0
+        builder.discard()
     }
 
     /// What to ask of the sender now.
@@ -82,18 +87,16 @@ struct FrameAssembler {
         return due.isEmpty ? [] : [.missing(source: source, sequences: Array(due))]
     }
 
-    private mutating func takeFrames() -> [VideoFrame] {
-        var frames: [VideoFrame] = []
+    private mutating func takeFrames() -> [TimedFrame] {
+        var frames: [TimedFrame] = []
         while let sequence = expected, let packet = early.removeValue(forKey: sequence) {
             expected = sequence &+ 1
-            H264Payload.join(packet.payload, to: &units)
-            byteCount += packet.payload.count
-            if byteCount > VideoFrame.maximumBytes {
-                awaitKeyframe()
-            } else if packet.marker {
-                frames.append(VideoFrame(units: exchange(&units, with: [])))
-                byteCount = 0
+            for timed in builder.add(packet) where expected != nil {
+                // A decoder starts only at a keyframe with its parameter sets, and some senders repeat those between.
+                hasKeyframe = hasKeyframe || (timed.frame.isKeyframe && builder.isDecodable)
+                if hasKeyframe { frames.append(timed) } else { awaitKeyframe() }
             }
+            if builder.isOverfull { awaitKeyframe() }
         }
         return frames
     }

@@ -25,6 +25,13 @@ struct LinkEstimate {
     /// A lower rate needs time to show, since the queue has to empty first.
     private var settling = Duration.zero
 
+    /// Without a measurement, the link is taken to be fast.
+    init(measured: Int? = nil) {
+        guard let measured, measured < Self.range.upperBound else { return }
+        capacity = Double(measured)
+        bitsPerSecond = max(measured / 100 * 85, Self.range.lowerBound)
+    }
+
     mutating func update(with report: Report) {
         defer { previousDelay = report.queueDelay }
         // After an outage the figures describe the outage, not the link.

@@ -1,0 +1,39 @@
+/* Video with no delay: x264 and libvpx take a picture and return its frame, and libavcodec does the reverse. */
+#pragma once
+#include "picture.h"
+
+typedef struct hc_x264 hc_x264;
+typedef struct hc_vp8 hc_vp8;
+typedef struct hc_decoder hc_decoder;
+
+/* Takes one NAL unit. `has_more_slices` is set for a slice that is no keyframe's, if others are still to be encoded. */
+typedef void hc_unit_handler(void *context, const uint8_t *bytes, size_t size, bool has_more_slices);
+
+/* NULL if x264 is not installed or refuses the size. With several threads, each has one slice. */
+hc_x264 *hc_x264_new(int width, int height, int threads, int slices);
+void hc_x264_free(hc_x264 *);
+/* Encodes at quantiser `qp`, looking only at `changes` unless that is NULL. Every unit is handed over before it
+ * returns. */
+bool hc_x264_encode(hc_x264 *, const hc_picture *, const hc_rect *changes, int change_count, int qp, bool is_keyframe,
+                    hc_unit_handler *, void *context);
+
+/* NULL if libvpx refuses the size. */
+hc_vp8 *hc_vp8_new(int width, int height, int threads);
+void hc_vp8_free(hc_vp8 *);
+/* The same, with a quantiser from 0 to 63. Returns a frame that lasts until the next call, or NULL. */
+const uint8_t *hc_vp8_encode(hc_vp8 *, const hc_picture *, const hc_rect *changes, int change_count, int quantiser,
+                             bool is_keyframe, size_t *size);
+
+/* Told that the first rows of a picture are finished. */
+typedef void hc_rows_handler(void *context, const hc_picture *, int rows);
+typedef enum { HC_FRAME_WHOLE, HC_FRAME_UNFINISHED, HC_FRAME_DAMAGED } hc_decoding;
+
+/* NULL if libavcodec or libyuv is not installed. The handler may be NULL, and only H.264 calls it. */
+hc_decoder *hc_decoder_new(bool is_vp8, hc_rows_handler *, void *context);
+void hc_decoder_free(hc_decoder *);
+/* Decodes a frame, or some of its slices. One that is not in 8-bit 4:2:0 counts as damaged. */
+hc_decoding hc_decode(hc_decoder *, const uint8_t *bytes, size_t size);
+/* Drops an unfinished frame and all that frames refer to. The last good picture stays. */
+void hc_decoder_reset(hc_decoder *);
+/* The last good picture, which lasts until the next hc_decode. Its width is 0 before the first. */
+hc_picture hc_decoder_picture(const hc_decoder *);
