@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 BINARY := .build/release/hearthcast
 STRICT := --explicit-target-dependency-import-check error -Xswiftc -warnings-as-errors
 
-.PHONY: help deps build run test test-sendspin lint bench fuzz soak install uninstall deb test-install clean
+.PHONY: help deps build run test test-sendspin test-mediamtx lint bench fuzz soak install uninstall deb test-install clean
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
 
@@ -29,6 +29,11 @@ test-sendspin: deps ## Test against Sendspin's own programs, on a Python that mi
 	@scripts/deps test python sendspin
 	swift build --build-tests $(STRICT)
 	scripts/test --sendspin $(ONLY)
+
+test-mediamtx: deps ## Test screen sharing against MediaMTX, which micromamba fetches
+	@scripts/deps test python mediamtx
+	swift build --build-tests $(STRICT)
+	scripts/test --mediamtx $(ONLY)
 
 lint: deps ## Check format, warnings and types
 	@scripts/deps lint python web
