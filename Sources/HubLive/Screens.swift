@@ -53,26 +53,21 @@ package final class Screens: Sendable {
         }
     }
 
-    /// Answers a browser's offer with a screen's picture, until the browser leaves or `revoked` returns.
-    ///
-    /// - Parameter viewerName: What the sharer of a received screen is told of the browser.
-    package func relay(
-        _ name: String?, offer: ViewingOffer, viewerName: String, to request: HTTPRequest,
-        until revoked: @escaping @Sendable () async -> Void
-    ) async throws -> Relayed {
+    /// Answers a browser's offer with a screen's picture, until the browser leaves or its token is revoked.
+    package func relay(_ name: String?, offer: ViewingOffer, to browser: PairedBrowser) async throws -> Relayed {
         let device = try await core.devices.resolve(name, as: .screen)
         if let screen = received[device.id] {
-            let (answer, code) = try screen.share.answerAndAsk(offer, name: viewerName, to: request, until: revoked) {
+            let (answer, code) = try screen.share.answerAndAsk(offer, of: browser) {
                 [core] code, failure in core.events.send(.screenFailed(device: device.id, code: code, failure))
             }
             return Relayed(answer: answer, code: code)
         }
         try device.check(.watch)
         let sender = try WebRTCSender(
-            offer: offer.text, address: core.network.mediaAddress(for: request), video: .h264, audio: false,
+            offer: offer.text, address: core.network.mediaAddress(for: browser.request), video: .h264, audio: false,
             profile: .main)
         do {
-            return Relayed(answer: sender.answer, code: try relays.add(sender, to: device, until: revoked))
+            return Relayed(answer: sender.answer, code: try relays.add(sender, to: device, until: browser.untilRevoked))
         } catch {
             sender.close()
             throw error

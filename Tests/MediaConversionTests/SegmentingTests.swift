@@ -74,4 +74,20 @@ struct SegmentingTests {
             #expect(pieces(of: damaged, inChunksOf: 1000).bytes.count <= damaged.count)
         }
     }
+
+    @Test func aLiveStreamIsListedFromItsThirdSegmentAndOldOnesAreDropped() async throws {
+        let command =
+            "ffmpeg -v error -f lavfi -i testsrc=s=64x36:r=10:d=12 -c:v libx264 -g 8 -sc_threshold 0 -bf 0 -f mpegts -"
+        let stream = try await ChildProcess.run(command.split(separator: " ").map(String.init), timeout: .seconds(60))
+        var live = LiveSegments(packetIDs: (0x1000, 0x100))
+        live.add(Array(stream.prefix(stream.count / 8)))
+        #expect(!live.isReady)
+        live.add(Array(stream.dropFirst(stream.count / 8)))
+        let lines = live.playlist { "\($0).ts" }.split(separator: "\n")
+        #expect(live.isReady && lines.prefix(4).suffix(2) == ["#EXT-X-TARGETDURATION:1", "#EXT-X-MEDIA-SEQUENCE:8"])
+        #expect(lines.suffix(2) == ["#EXTINF:0.800,", "13.ts"])
+        #expect([Int.min, 1, 2, 13, 14].map { live.segment($0) != nil } == [false, false, true, true, false])
+        // Each begins with the tables.
+        #expect(live.segment(13)?.prefix(3) == [0x47, 0x40, 0])
+    }
 }

@@ -20,6 +20,7 @@ import Testing
                 .screenFailed(device: "a", code: "123456", Failure(.forbidden, "No.")), "screen",
                 #"{"code":"123456","error":{"kind":"forbidden","message":"No."},"id":"a"}"#
             ),
+            (.screenViewersChanged(device: "a"), "screen-viewers", #"{"device":"a"}"#),
             (.scan(ScanStatus(isScanning: true)), "scan", #"{"done":0,"found":0,"isScanning":true}"#),
             (.ownLibraryChanged(updateID: 7), "library", #"{"updateID":7}"#),
             (.playlistsChanged(updateID: 7), "playlists", #"{"updateID":7}"#),
@@ -41,7 +42,7 @@ import Testing
             listed.keys.sorted() == [
                 "alarms", "device", "device-removed", "favourites", "heartbeat", "history", "library",
                 "library-changed", "listening", "playback", "playlists", "progress", "queue", "remote", "rooms", "scan",
-                "screen", "sleep-timers", "stations", "tokens",
+                "screen", "screen-viewers", "sleep-timers", "stations", "tokens",
             ])
         #expect(listed["playback"]?["properties"]?["status"]?["properties"]?["canSeek"] == ["type": "boolean"])
         #expect(listed["rooms"]?["oneOf"] != nil)

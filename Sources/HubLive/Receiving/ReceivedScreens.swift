@@ -10,20 +10,6 @@ package final class ReceivedScreens: Sendable {
     /// Serves a screen's own page, admission and WHEP until cancelled.
     package typealias PageServer = @Sendable (ScreenShare, HTTPServer) async throws -> Void
 
-    /// Who sends a screen.
-    package struct Sharer: Sendable {
-        /// The id of its token, which alone may decide who watches.
-        let token: String
-        let request: HTTPRequest
-        let untilRevoked: @Sendable () async -> Void
-
-        package init(token: String, request: HTTPRequest, untilRevoked: @escaping @Sendable () async -> Void) {
-            self.token = token
-            self.request = request
-            self.untilRevoked = untilRevoked
-        }
-    }
-
     /// Each screen's page has one of these. The port before them is left to `share`.
     private static let pagePorts = ScreenShare.usualPort + 1...ScreenShare.usualPort + 8
 
@@ -41,9 +27,10 @@ package final class ReceivedScreens: Sendable {
 
     subscript(id: String) -> ReceivedScreen? { screens.withLock { $0[id] } }
 
-    /// Answers a sender's offer. The session's id is the screen's device id.
+    /// Answers a sender's offer. The session's id is the screen's device id, and only the sender's token may decide who
+    /// watches.
     package func receive(
-        offer: String, name: String, approvesAll: Bool, from sharer: Sharer, page: @escaping PageServer
+        offer: String, name: String, approvesAll: Bool, from sharer: PairedBrowser, page: @escaping PageServer
     )
         throws -> MediaSession
     {

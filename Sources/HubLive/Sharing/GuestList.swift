@@ -17,7 +17,7 @@ struct GuestList {
         var lastSign: Instant
         /// Settled to end its stream. Set for as long as it takes up a place.
         var seat: Promise<Void>?
-        /// How many streams use the seat. Only a TV has more than one, since some probe a stream while they play it.
+        /// How many streams use the seat.
         var streams = 0
     }
 
@@ -106,12 +106,13 @@ struct GuestList {
         }
     }
 
-    /// Gives an approved viewer a place. Unless it is a player, that ends the stream that it had before.
-    mutating func seat(_ key: Key, now: Instant) throws -> Promise<Void> {
+    /// Gives an approved viewer a place, which ends the stream that it had before. Only a player, which may probe a
+    /// stream while it plays it, and a viewer that `hasTabs` keep theirs.
+    mutating func seat(_ key: Key, hasTabs: Bool = false, now: Instant) throws -> Promise<Void> {
         try checkApproved(key, now: now)
         try checkRoom(for: key)
-        if let guest = guests[key], guest.isPlayer, let seat = guest.seat {
-            guard guest.streams < 4 else { throw Failure(.limit, "A TV can have at most 4 streams at once.") }
+        if let guest = guests[key], guest.isPlayer || hasTabs, let seat = guest.seat {
+            guard guest.streams < 4 else { throw Failure(.limit, "A viewer can have at most 4 streams at once.") }
             guests[key]?.streams += 1
             return seat
         }
@@ -130,7 +131,7 @@ struct GuestList {
 
     mutating func note(_ transport: ScreenViewer.Transport, of key: Key) { guests[key]?.viewer.transport = transport }
 
-    /// For a viewer that cannot come back. It ends its stream.
+    /// Ends a viewer's stream, and any decision on it.
     mutating func forget(_ key: Key) { guests.removeValue(forKey: key)?.seat?.succeed(()) }
 
     mutating func release(_ seat: Promise<Void>, of key: Key, now: Instant) {

@@ -36,31 +36,28 @@ extension ScreenShare {
         return MediaSession(id: id, connection: sender)
     }
 
-    /// Answers the offer of a viewer who has yet to ask. It connects at once, and gets the picture when the owner agrees.
+    /// Answers a paired browser's offer, and asks the owner unless that browser is approved already. It connects at
+    /// once, and gets the picture when the owner agrees.
     ///
-    /// - Parameter refused: Told the viewer's code, if it comes to nothing.
+    /// - Parameter refused: Told the browser's code, if it comes to nothing.
     func answerAndAsk(
-        _ offer: ViewingOffer, name: String, to request: HTTPRequest,
-        until revoked: @escaping @Sendable () async -> Void,
-        refused: @escaping @Sendable (_ code: String, Failure) -> Void
+        _ offer: ViewingOffer, of browser: PairedBrowser, refused: @escaping @Sendable (_ code: String, Failure) -> Void
     ) throws -> (answer: String, code: String) {
-        let sender = try makeSender(for: offer, to: request)
-        let key = GuestList.Key(address: request.remote.address)
+        let sender = try makeSender(for: offer, to: browser.request)
+        let key = GuestList.Key(address: browser.request.remote.address, secret: browserSalt + browser.token)
         let code = try closing(sender) {
             try audience.update { list in
-                try list.ask(key, name: name, code: nil, transport: .webrtc, now: .now)
+                if list.guests[key]?.viewer.state == .refused { list.forget(key) }
+                try list.ask(key, name: browser.name, code: nil, transport: .webrtc, now: .now)
                 return try list.check(key, now: .now).code
             }
         }
         sessions.spawn { [self] in
-            defer {
-                sender.close()
-                audience.update { $0.forget(key) }
-            }
+            defer { sender.close() }
             do {
-                try await race(revoked, sender.untilClosed) {
+                try await race(browser.untilRevoked, sender.untilClosed) {
                     try await self.untilApproved(key)
-                    try await self.serve(sender, offer: offer, of: key, in: self.takeSeat(for: key))
+                    try await self.serve(sender, offer: offer, of: key, in: self.takeSeat(for: key, hasTabs: true))
                 }
             } catch let failure as Failure {
                 refused(code, failure)

@@ -32,6 +32,8 @@ package final class ScreenShare: Sendable {
     let sessions = TaskPool()
     /// The newest of each viewer that came by WHEP.
     let senders = Mutex<[GuestList.Key: WebRTCSender]>([:])
+    /// Keeps the keys of paired browsers apart from any that a viewer could invent.
+    let browserSalt = [UInt8].random(count: 16).hex
     let players = Mutex<[InvitedPlayer]>([])
     private let sourceFailure = Promise<Void>()
 
@@ -102,8 +104,8 @@ package final class ScreenShare: Sendable {
         }
     }
 
-    func takeSeat(for key: GuestList.Key) throws -> Promise<Void> {
-        try audience.update { try $0.seat(key, now: .now) }
+    func takeSeat(for key: GuestList.Key, hasTabs: Bool = false) throws -> Promise<Void> {
+        try audience.update { try $0.seat(key, hasTabs: hasTabs, now: .now) }
     }
     func release(_ seat: Promise<Void>, of key: GuestList.Key) {
         audience.update { $0.release(seat, of: key, now: .now) }

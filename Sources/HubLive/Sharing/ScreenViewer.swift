@@ -13,7 +13,7 @@ package struct ScreenViewer: Codable, Equatable, Sendable {
         package var description: String { rawValue }
     }
 
-    package enum State: String, Codable, Sendable {
+    package enum State: String, Codable, CaseIterable, Sendable {
         case waiting
         /// May watch, but is not connected.
         case approved

@@ -2,6 +2,7 @@ import HearthBase
 import HearthNet
 import Hub
 import HubCore
+import HubLive
 import MediaModel
 
 /// Where an operation is found under `/api/v1`, and who may use it.
@@ -81,13 +82,15 @@ package struct Call: Sendable {
     }
 
     /// The paired browser or script that asks, for work that outlives its request.
-    func browser() throws -> (token: String, name: String, untilRevoked: @Sendable () async -> Void) {
+    func browser() throws -> PairedBrowser {
         // Subscribed first, so that no revocation can fall between.
         let revocations = pairing.revocations.subscribe()
-        guard let paired = try pairing.tokens(current: token).first(where: \.isCurrent) else {
+        guard let request, let paired = try pairing.tokens(current: token).first(where: \.isCurrent) else {
             throw Failure(.unpaired, "This browser or script is not paired.")
         }
-        return (paired.id, paired.name, { _ = await revocations.contains(paired.id) })
+        return PairedBrowser(token: paired.id, name: paired.name, request: request) {
+            _ = await revocations.contains(paired.id)
+        }
     }
 
     /// What the caller may name. A browser on the hub's own machine is still a browser.

@@ -68,12 +68,9 @@ extension API {
     static let relayScreen = Operation<ScreenOffer, Screens.Relayed>(
         "POST /screens/{device}/watch", "Relay a shared screen to a browser by WebRTC"
     ) { input, call in
-        guard let request = call.request else { throw Failure(.unsupported, "Use `hearthcast watch`.") }
-        let browser = try call.browser()
-        return try await call.hub.screens.relay(
-            input.device, offer: ViewingOffer(input.offer, wantsLowDelay: input.lowDelay == true),
-            viewerName: browser.name,
-            to: request, until: browser.untilRevoked)
+        guard call.request != nil else { throw Failure(.unsupported, "Use `hearthcast watch`.") }
+        let offer = ViewingOffer(input.offer, wantsLowDelay: input.lowDelay == true)
+        return try await call.hub.screens.relay(input.device, offer: offer, to: call.browser())
     }
 
     static let listViewers = Operation<OnScreen, [ScreenViewer]>(

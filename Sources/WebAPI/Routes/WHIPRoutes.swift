@@ -41,7 +41,7 @@ extension API {
                 let network = call.hub.core.network
                 return try call.hub.screens.received.receive(
                     offer: offer, name: input.name?.nonEmpty ?? browser.name, approvesAll: input.approve == .all,
-                    from: .init(token: browser.token, request: request, untilRevoked: browser.untilRevoked)
+                    from: browser
                 ) { share, server in try await ShareServer(share, network: network).run(on: server) }
             }
         }

@@ -1,0 +1,63 @@
+import CScreen
+import HearthBase
+import MediaModel
+import TestSupport
+import Testing
+
+@testable import MediaEngine
+
+@Suite struct ScreenCodecTests {
+    @Test(arguments: VideoCodec.allCases, [(322, 182), (1920, 1080)] as [(Int32, Int32)])
+    func aKeyframeStatesItsSizeAndFramesDecode(codec: VideoCodec, size: (width: Int32, height: Int32)) throws {
+        let film = try Film(codec, width: size.width, height: size.height)
+        let decoder = VideoDecoder()
+        let keyframe = try film.frame(squareAt: 0, isKeyframe: true)
+        #expect(keyframe.size?.width == Int(size.width) && keyframe.size?.height == Int(size.height))
+        #expect(film.beginnings.isEmpty && decoder.decode(keyframe))
+        let next = try film.frame(squareAt: 64)
+        #expect(next.size == nil && !next.isKeyframe && decoder.decode(next) && decoder.square == 64)
+    }
+
+    @Test func slicesAreHandedOverAndDecodedOneByOne() throws {
+        let film = try Film(.h264, width: 320, height: 1080)
+        var finishedRows: Int32 = 0
+        let decoder = VideoDecoder { _, rows in finishedRows = rows }
+        #expect(decoder.decode(try film.frame(squareAt: 0, isKeyframe: true)))
+        let frame = try film.frame(squareAt: 64)
+        #expect(frame.units.count > 2 && film.beginnings.map(\.units.count) == Array(1..<frame.units.count))
+        for beginning in film.beginnings { decoder.decode(beginning: beginning) }
+        #expect((540..<1080).contains(finishedRows) && decoder.square == 0)
+        #expect(decoder.decode(frame) && decoder.square == 64)
+    }
+
+    @Test func aFrameThatLacksASliceIsNotShownAndAKeyframeMendsThat() throws {
+        let film = try Film(.h264, width: 320, height: 1080)
+        let decoder = VideoDecoder()
+        #expect(decoder.decode(try film.frame(squareAt: 0, isKeyframe: true)))
+        #expect(!decoder.decode(VideoFrame(units: try film.frame(squareAt: 64).units.dropLast())))
+        #expect(!decoder.decode(try film.frame(squareAt: 96)) && decoder.square == 0)
+        #expect(decoder.decode(try film.frame(squareAt: 128, isKeyframe: true)) && decoder.square == 128)
+    }
+
+    @Test func onlyWhatDiffersIsFollowed() throws {
+        let film = try Film(.h264, width: 330)
+        let copy = Picture()
+        _ = try film.frame(squareAt: 64, isKeyframe: true)
+        #expect(hc_picture_copy(&copy.raw, &film.picture.raw))
+        _ = try film.frame(squareAt: 298)
+        #expect(hc_picture_follow(&copy.raw, &film.picture.raw, 0, 128).width == 0)
+        let area = hc_picture_follow(&copy.raw, &film.picture.raw, 128, 52)
+        #expect([area.x, area.y, area.width, area.height] == [64, 128, 266, 52])
+        #expect(hc_picture_follow(&copy.raw, &film.picture.raw, 0, 180).width == 0)
+    }
+
+    /// x264's, for High profile, cropped from 1088 rows.
+    @Test func theSizeIsReadPastAHighProfilesFields() {
+        let parameters = [UInt8](
+            hex: """
+                67640028acd940780227e5c044000003000400000300c83c60c658
+                """)
+        #expect(VideoFrame(units: [parameters]).size.map { [$0.width, $0.height] } == [1920, 1080])
+        for bytes in mutations(of: parameters) { #expect(VideoFrame(units: [bytes]).size?.width ?? 1 <= 16_384) }
+    }
+}
