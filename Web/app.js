@@ -76,3 +76,5 @@ function shell() {
 }
 
 start(shell);
+// Only a secure page has it, and Chromium refuses it to one whose warning was clicked through.
+navigator.serviceWorker?.register("/worker.js").catch(() => {});

@@ -69,7 +69,11 @@ export const PAGES = {
     isWideOnly: true,
     load: async () => (await import("./views/alarms/page.js")).alarmsPage,
   },
-  screens: { title: "Screens", icon: "screen", load: async () => (await import("./views/screens.js")).screensPage },
+  screens: {
+    title: "Screens",
+    icon: "screen",
+    load: async () => (await import("./views/screens/page.js")).screensPage,
+  },
   settings: {
     title: "Settings",
     icon: "settings",

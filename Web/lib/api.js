@@ -20,6 +20,9 @@ export class ApiError extends Error {
   }
 }
 
+export const noAnswer = () =>
+  new ApiError({ hint: "Check that it is running, and that this device is on the home network." });
+
 /**
  * A template tag for paths, which escapes each value put into it.
  * @param {TemplateStringsArray} parts
@@ -56,7 +59,7 @@ export async function api(method, route, body) {
     });
     reply = await response.json();
   } catch {
-    throw new ApiError({ hint: "Check that it is running, and that this device is on the home network." });
+    throw noAnswer();
   }
   if (!response.ok) throw new ApiError(reply.error ?? {});
   return reply;

@@ -54,8 +54,8 @@ export function dotted(...parts) {
   return parts.filter(Boolean).join(" · ");
 }
 
-/** A name for this browser, such as "Safari on iPhone". */
-export function browserName() {
+/** @returns {{browser?: string, system?: string}} */
+export function browserKind() {
   /** @param {Record<string, string>} names By a word of the user agent; the first that is found wins. */
   const pick = (names) => Object.entries(names).find(([word]) => navigator.userAgent.includes(word))?.[1];
   const browser = pick({ Firefox: "Firefox", FxiOS: "Firefox", Edg: "Edge", Chrom: "Chrome", CriOS: "Chrome" });
@@ -69,5 +69,11 @@ export function browserName() {
     CrOS: "Chromebook",
     Linux: "Linux",
   });
-  return [browser ?? pick({ Safari: "Safari" }) ?? "A browser", system].filter(Boolean).join(" on ");
+  return { browser: browser ?? pick({ Safari: "Safari" }), system };
+}
+
+/** A name for this browser, such as "Safari on iPhone". */
+export function browserName() {
+  const { browser = "A browser", system } = browserKind();
+  return [browser, system].filter(Boolean).join(" on ");
 }

@@ -3,6 +3,10 @@
 const TYPES = `audio/mpeg audio/mp4 audio/aac audio/flac audio/ogg audio/wav audio/webm
   video/mp4 video/quicktime video/webm video/ogg application/vnd.apple.mpegurl`.split(/\s+/);
 
+/** A track of this type is a shared screen, which comes by WebRTC. */
+export const SCREEN_TYPE = "application/sdp";
+const SCREEN_TYPES = "RTCPeerConnection" in window ? [SCREEN_TYPE] : [];
+
 /** Codecs by ffmpeg's names: each one's name in a MIME type, and in the header of an MP4. */
 export const MP4_CODECS = {
   h264: { name: "avc1.640028", box: "avcC" },
@@ -40,7 +44,7 @@ export function formatsOf(video) {
     return usesMediaSource ? MediaSource.isTypeSupported(type) : plays(type);
   };
   return {
-    types: [...TYPES.filter(plays), "image/jpeg", "image/png", "image/webp", "image/gif"],
+    types: [...TYPES.filter(plays), "image/jpeg", "image/png", "image/webp", "image/gif", ...SCREEN_TYPES],
     codecs: [
       ...Object.entries(MP4_CODECS).filter(([, { name }]) => playsInMP4(name)),
       ...Object.entries(OTHER_CODECS).filter(([, type]) => plays(type)),

@@ -1,7 +1,8 @@
 // What a tab plays with: one video element, which also plays sound, and one image.
 
+import { ROOT } from "./api.js";
 import { feedPlaylist, isOwnPlaylist } from "./hls-feed.js";
-import { formatsOf } from "./tab-formats.js";
+import { formatsOf, SCREEN_TYPE } from "./tab-formats.js";
 
 /**
  * @typedef {object} Track
@@ -45,6 +46,17 @@ function cuesOf(text) {
   });
 }
 
+/**
+ * A secure page may not fetch by plain HTTP. The only such addresses that it is given are on the hub's media port,
+ * which the API serves too.
+ * @param {string} url
+ */
+function reachable(url) {
+  if (location.protocol !== "https:" || !/^http:/i.test(url)) return url;
+  const { pathname, search } = new URL(url);
+  return `${location.origin}${ROOT}/media-port${pathname}${search}`;
+}
+
 export class TabMedia {
   // Phones let only an element that a tap has started play by itself, so every track uses this one.
   #video = document.createElement("video");
@@ -57,16 +69,19 @@ export class TabMedia {
   /** @type {string | undefined} */
   #problem;
   #needsTap = false;
-  /** Ends the feeding of a playlist. */
+  /** Ends the feeding of a playlist or a screen. */
   #feeding = new AbortController();
   #changed;
+  #exchange;
 
   /**
    * @param {HTMLElement} stage Gets the two elements, each hidden while it has nothing to show.
    * @param {() => void} changed Called when `status` may have changed.
+   * @param {(offer: string) => Promise<string>} exchange Gets the answer of the screen that is to be shown.
    */
-  constructor(stage, changed) {
+  constructor(stage, changed, exchange) {
     this.#changed = changed;
+    this.#exchange = exchange;
     const video = this.#video;
     video.playsInline = video.controls = video.hidden = this.#image.hidden = true;
     this.#captions.mode = "showing";
@@ -124,7 +139,7 @@ export class TabMedia {
         title,
         artist,
         album,
-        artwork: artwork ? [{ src: artwork }] : [],
+        artwork: artwork ? [{ src: reachable(artwork) }] : [],
       });
     }
     this.stop();
@@ -160,15 +175,38 @@ export class TabMedia {
    * @param {HTMLImageElement | HTMLVideoElement} element
    */
   #load(track, element) {
-    if (!isOwnPlaylist(track)) {
-      element.src = track.url;
-      return;
-    }
     this.#feeding = new AbortController();
     const { signal } = this.#feeding;
-    feedPlaylist(this.#video, track.url, signal).catch(() => {
-      if (!signal.aborted) this.#finish({ problem: "The browser could not fetch or decode it." });
-    });
+    /** @param {string} [problem] */
+    const finish = (problem) => signal.aborted || this.#finish({ problem });
+    if (track.mimeType === SCREEN_TYPE) {
+      this.#showScreen(signal).then(
+        () => finish(),
+        (error) => finish(error.message),
+      );
+    } else if (isOwnPlaylist(track)) {
+      const feeding = feedPlaylist(this.#video, reachable(track.url), signal);
+      feeding.catch(() => finish("The browser could not fetch or decode it."));
+    } else {
+      element.src = reachable(track.url);
+    }
+  }
+
+  /**
+   * Settles when the screen's connection has closed.
+   * @param {AbortSignal} signal
+   */
+  async #showScreen(signal) {
+    // The element has its source at once, since it is told to play before the connection is made.
+    const shown = new MediaStream();
+    this.#video.srcObject = shown;
+    const { connect } = await import("./whep.js");
+    signal.throwIfAborted();
+    const { stream, closed, close } = await connect({ video: true, audio: true, exchange: this.#exchange });
+    if (signal.aborted) return close();
+    signal.addEventListener("abort", close);
+    for (const track of stream.getTracks()) shown.addTrack(track);
+    await closed;
   }
 
   pause() {
@@ -194,6 +232,7 @@ export class TabMedia {
     this.#feeding.abort();
     this.#image.removeAttribute("src");
     this.#video.removeAttribute("src");
+    this.#video.srcObject = null;
     this.#video.load();
   }
 

@@ -84,7 +84,10 @@ class TabPlayer {
   /** @param {Parameters<typeof playHere>[0]} options */
   constructor({ name, stage, onChange = () => {} }) {
     this.#onChange = onChange;
-    this.#media = new TabMedia(stage, () => this.#changed());
+    /** @param {string} offer */
+    const exchange = async (offer) =>
+      (await api("POST", path`/devices/${this.#standing.device ?? ""}/screen/watch`, { offer })).answer;
+    this.#media = new TabMedia(stage, () => this.#changed(), exchange);
     this.#stayConnected(name);
   }
 

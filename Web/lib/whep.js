@@ -3,6 +3,8 @@
  * The sender is always reachable on the home network, so no STUN server is asked and no candidates are sent.
  */
 
+import { negotiate } from "./peer.js";
+
 /**
  * @typedef {object} Connection
  * @property {MediaStream} stream What arrives. Give it to a media element.
@@ -25,30 +27,21 @@ export async function connect({ video = false, audio = false, exchange }) {
   const stream = new MediaStream();
   peer.addEventListener("track", ({ track }) => stream.addTrack(track));
 
-  let close = () => peer.close();
-  /** @type {Promise<void>} */
-  const closed = new Promise((resolve) => {
-    close = () => {
-      peer.close();
-      removeEventListener("pagehide", close);
-      resolve();
-    };
-  });
-  addEventListener("pagehide", close);
-  peer.addEventListener("connectionstatechange", () => peer.connectionState === "failed" && close());
+  return { stream, peer, ...(await negotiate(peer, exchange, withStereo)) };
+}
 
-  try {
-    const offer = withStereo((await peer.createOffer()).sdp ?? "");
-    await peer.setLocalDescription({ type: "offer", sdp: offer });
-    await peer.setRemoteDescription({ type: "answer", sdp: await exchange(offer) });
-  } catch (error) {
-    close();
-    throw error;
-  }
-  // The sender's goodbye shows only on the transport.
-  const transport = peer.getReceivers()[0]?.transport;
-  transport?.addEventListener("statechange", () => transport.state === "closed" && close());
-  return { stream, peer, closed, close };
+/**
+ * Most browsers allow sound only after a click on the page. Without one, this plays muted.
+ * @param {HTMLVideoElement} video
+ * @param {MediaStream} stream
+ */
+export function play(video, stream) {
+  video.srcObject = stream;
+  video.play().catch((error) => {
+    if (error.name !== "NotAllowedError") return;
+    video.muted = true;
+    video.play().catch(() => {});
+  });
 }
 
 /**

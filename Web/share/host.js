@@ -53,7 +53,10 @@ export async function requestAdmission() {
   return admission;
 }
 
-/** @param {string} offer */
-export async function exchange(offer) {
-  return (await call("/whep", { type: "application/sdp", body: offer })).text();
+/**
+ * @param {string} offer
+ * @param {boolean} isLowDelay Whether the picture is shown at once, and not held back for the sound.
+ */
+export async function exchange(offer, isLowDelay) {
+  return (await call(isLowDelay ? "/whep?delay=low" : "/whep", { type: "application/sdp", body: offer })).text();
 }

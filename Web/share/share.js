@@ -1,5 +1,7 @@
 /** The page that `hearthcast share` serves: it asks to watch, shows the screen, and reconnects by itself. */
-import { connect } from "../lib/whep.js";
+import { preference } from "../lib/preferences.js";
+import { effect } from "../lib/signals.js";
+import { connect, play } from "../lib/whep.js";
 import { checkAdmission, exchange, Refusal, requestAdmission } from "./host.js";
 
 /** @param {string} id */
@@ -7,6 +9,10 @@ const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id))
 const video = /** @type {HTMLVideoElement} */ (element("screen"));
 /** @param {number} milliseconds */
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const lowDelay = preference("lowDelay", false);
+if (location.hash === "#low-delay") lowDelay.value = true;
+/** Ends the present connection, which the next one then replaces. */
+let hangUp = () => {};
 
 /**
  * Covers the picture with a message, or uncovers it for null.
@@ -35,17 +41,16 @@ async function waitForApproval() {
   }
 }
 
-/** Shows the screen until the stream is over. A silent stream is kept for as long as the host may still have it. */
-async function watch() {
-  const connection = await connect({ video: true, audio: true, exchange });
-  video.srcObject = connection.stream;
-  // Most browsers allow sound only after a click on the page.
-  video.play().catch((error) => {
-    if (error.name !== "NotAllowedError") return;
-    video.muted = true;
-    video.play().catch(() => {});
-  });
-  element("sound").hidden = connection.stream.getAudioTracks().length === 0;
+/**
+ * Shows the screen until the stream is over. A silent stream is kept for as long as the host may still have it.
+ * @param {boolean} isLowDelay
+ */
+async function watch(isLowDelay) {
+  const connection = await connect({ video: true, audio: true, exchange: (offer) => exchange(offer, isLowDelay) });
+  hangUp = connection.close;
+  if (isLowDelay !== lowDelay.value) return hangUp();
+  play(video, connection.stream);
+  element("sound").hidden = element("timing").hidden = connection.stream.getAudioTracks().length === 0;
   let received = 0;
   // Even a still screen sends twice a second.
   while (await Promise.race([connection.closed, sleep(1500).then(() => true)])) {
@@ -77,7 +82,9 @@ async function keepWatching() {
   for (;;) {
     try {
       await waitForApproval();
-      await watch();
+      const isLowDelay = lowDelay.value;
+      await watch(isLowDelay);
+      if (isLowDelay !== lowDelay.value) continue;
     } catch (error) {
       if (error instanceof Refusal && ["forbidden", "unsupported"].includes(error.kind)) return say(error.message);
       if (error instanceof Refusal) {
@@ -109,6 +116,15 @@ video.addEventListener("loadeddata", showPicture);
 video.addEventListener("volumechange", showSoundState);
 element("sound").addEventListener("click", () => {
   video.muted = !video.muted;
+});
+effect(() => {
+  element("timing").textContent = lowDelay.value ? "Switch to lip sync" : "Switch to low delay";
+});
+element("timing").addEventListener("click", () => {
+  lowDelay.value = !lowDelay.value;
+  // The address must not undo the choice at a reload.
+  history.replaceState(null, "", location.pathname);
+  hangUp();
 });
 element("fullscreen").addEventListener("click", () => {
   if (document.fullscreenElement) document.exitFullscreen();

@@ -47,6 +47,13 @@ function ownSettings() {
       action: chooseSlideLength,
     }),
     row({ lead: badge("edit"), title: "Name as a player", detail: () => hereName.value, action: rename }),
+    row({
+      lead: badge("lock"),
+      title: "Secure page",
+      detail: "To share a screen or install the app",
+      href: "/trust/",
+      trail: icon("right"),
+    }),
     row({ lead: badge("remote"), title: "Tiny remote", detail: "For a watch", href: "/mini/", trail: icon("right") }),
   ];
   return section("This browser", h("div.card", {}, rows));
