@@ -8,6 +8,7 @@ import sys
 
 from PIL import Image
 
+from .browser import install_authority
 from .driven import Driven, Refused
 
 HOST = 3
@@ -30,10 +31,14 @@ for data in iter(lambda: link.recv(4096), b""):
 
 
 class Firefox(Driven):
-    def __init__(self, home):
+    def __init__(self, home, preferences=None, trusts=None):
+        """`trusts` is a hub whose authority its user has installed."""
         profile = home.folder / "firefox"
         profile.mkdir()
-        lines = [f"user_pref({json.dumps(name)}, {json.dumps(value)});" for name, value in PREFERENCES.items()]
+        if trusts:
+            install_authority(trusts, profile)
+        preferences = PREFERENCES | (preferences or {})
+        lines = [f"user_pref({json.dumps(name)}, {json.dumps(value)});" for name, value in preferences.items()]
         (profile / "user.js").write_text("\n".join(lines))
         home.start("firefox-esr", "--headless", "--marionette", "--no-remote", "--profile", profile, host=HOST)
         self.link = home.start(sys.executable, "-c", BRIDGE, host=HOST, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
@@ -58,6 +63,10 @@ class Firefox(Driven):
 
     def run(self, script, *arguments):
         return self("ExecuteScript", script=script, args=arguments)
+
+    def evaluate(self, function):
+        """Calls a function in the page, as Playwright does."""
+        return self.run(f"return ({function})()")
 
     def click_element(self, element):
         self("ElementClick", id=element)

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from urllib.parse import urljoin
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -23,7 +24,13 @@ class App:
 
     def open(self, address):
         with self.changing_page():
-            self.page.goto(f"{self.hearthcast.url}/#/{address}")
+            self.page.goto(urljoin(self.page.url, f"/#/{address}"))
+
+    def go_secure(self):
+        """Goes to the Screens page on the secure port, by the app's own link."""
+        self.open("screens")
+        self.link("Open the secure page").click()
+        expect(self.main.get_by_role("switch", name="Ask before anyone watches")).to_be_visible()
 
     def wait_for(self, condition, what):
         """For a page with routes: Playwright handles its requests only while the page is being asked something."""
