@@ -18,7 +18,7 @@ BROWSERS = {
         "showsHDR": True,
     },
     "chrome": {
-        "types": [*SOUND, *PHOTOS, "audio/ogg", "video/mp4", "video/webm"],
+        "types": [*SOUND, *PHOTOS, "audio/ogg", "video/mp4", "video/webm", "application/sdp"],
         "codecs": ["h264", "vp8", "vp9", "av1", "aac", "opus", "vorbis", "flac", "mp3", "pcm"],
         "hasMediaSource": True,
     },
