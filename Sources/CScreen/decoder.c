@@ -27,6 +27,8 @@ static hc_picture picture_of(const AVFrame *frame) {
 static void note_rows(AVCodecContext *context, const AVFrame *frame, int offsets[], int top, int type, int rows) {
     hc_decoder *decoder = context->opaque;
     hc_picture picture = picture_of(frame);
+    /* Until a frame is finished, its size is in whole macroblocks. */
+    picture.width = context->width & ~1, picture.height = context->height & ~1;
     if (is_usable(frame)) decoder->handle_rows(decoder->rows_context, &picture, top + rows);
 }
 
@@ -44,6 +46,8 @@ hc_decoder *hc_decoder_new(bool is_vp8, hc_rows_handler *handle_rows, void *rows
     context->opaque = decoder;
     if (handle_rows && !is_vp8) context->draw_horiz_band = note_rows;
     context->flags2 |= AV_CODEC_FLAG2_CHUNKS;
+    /* Or it would conceal the slices that are still to come, after each one. */
+    context->error_concealment = 0;
     context->flags |= AV_CODEC_FLAG_LOW_DELAY;
     context->err_recognition = AV_EF_EXPLODE;
     context->max_pixels = 8192 * 8192;
@@ -67,8 +71,9 @@ hc_decoding hc_decode(hc_decoder *decoder, const uint8_t *bytes, size_t size) {
     if (size == 0 || DL(avcodec_send_packet)(decoder->context, decoder->packet)) return HC_FRAME_DAMAGED;
     int error = DL(avcodec_receive_frame)(decoder->context, frame);
     if (error == AVERROR(EAGAIN)) return HC_FRAME_UNFINISHED;
-    if (error || frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT || !is_usable(frame))
-        return HC_FRAME_DAMAGED;
+    /* Without concealment, every frame of several slices has this flag. A bad slice gives an error instead. */
+    int faults = frame->decode_error_flags & ~FF_DECODE_ERROR_DECODE_SLICES;
+    if (error || faults || frame->flags & AV_FRAME_FLAG_CORRUPT || !is_usable(frame)) return HC_FRAME_DAMAGED;
     decoder->newest = decoder->good;
     decoder->good = frame;
     return HC_FRAME_WHOLE;

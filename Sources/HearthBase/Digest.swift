@@ -43,6 +43,9 @@ extension Sequence<UInt8> {
 
     package var base64URL: String { base64.replacing("+", with: "-").replacing("/", with: "_").filter { $0 != "=" } }
 
+    /// As certificates' fingerprints are written: `0A:1B`.
+    package var fingerprintText: String { map { [$0].hex.uppercased() }.joined(separator: ":") }
+
     /// Two lower-case digits for each byte.
     package var hex: String {
         let digits = [UInt8]("0123456789abcdef".utf8)

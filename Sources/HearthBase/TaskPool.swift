@@ -9,8 +9,12 @@ package final class TaskPool: Sendable {
     /// Starts `work`, which the result can cancel early. An error from it is only logged.
     @discardableResult
     package func spawn(_ work: @escaping @Sendable () async throws -> Void) -> Task<Void, Never> {
+        start(work) ?? Task {}
+    }
+
+    private func start(_ work: @escaping @Sendable () async throws -> Void) -> Task<Void, Never>? {
         state.withLock { state in
-            guard !state.isClosed else { return Task {} }
+            guard !state.isClosed else { return nil }
             state.lastID += 1
             let task = Task { [id = state.lastID] in
                 do { try await work() } catch {
@@ -21,6 +25,11 @@ package final class TaskPool: Sendable {
             state.tasks[state.lastID] = task
             return task
         }
+    }
+
+    /// For work that would release something: `release` does that instead if the pool has been closed.
+    package func spawn(orElse release: () -> Void, _ work: @escaping @Sendable () async throws -> Void) {
+        if start(work) == nil { release() }
     }
 
     package func cancelAndWait() async {

@@ -24,10 +24,23 @@ package final class ScreenShowings: Sendable {
         return device
     }
 
+    /// Has a player show `share`'s screen until cancelled, so that a TV can be stopped and started from its own remote.
+    /// For a tab it ends when that leaves, as it does when its token is revoked.
+    package func keep(
+        _ offered: [ScreenForm], titled title: String, on name: String, started: (_ delay: String) async throws -> Void
+    ) async throws {
+        let player = try await target(name)
+        try await show(offered, titled: title, on: player) { delay, track in
+            try await started(delay)
+            let isTab = offered.contains { $0.url == track.url && $0.mimeType == MIMEType.sdp }
+            if isTab { await untilOver(track, on: player) } else { await untilCancelled() }
+        }
+    }
+
     /// Has a player show a screen while `work` runs, and then stops it unless it has moved on.
     ///
     /// - Parameter work: Is told how far behind the screen the player runs, in words.
-    package func show(
+    func show(
         _ offered: [ScreenForm], titled title: String, on player: Device,
         while work: (_ delay: String, any LiveTrack) async throws -> Void
     ) async throws {
@@ -45,9 +58,12 @@ package final class ScreenShowings: Sendable {
         let endpoint = offered.first { $0.mimeType == MIMEType.sdp }?.url
         endpoints.withLock { $0[player.id] = endpoint }
         defer { endpoints.withLock { if $0[player.id] == endpoint { $0[player.id] = nil } } }
-        let track = try await playback.interrupt(player, with: item)
-        await attempt("Showing a screen") { try await work(offered.first { $0.url == track.url }?.delay ?? "", track) }
-        await despiteCancellation(within: .seconds(5), track.stop)
+        try await MediaAccess.offering(offered.map(\.url)) {
+            let track = try await playback.interrupt(player, with: item)
+            let delay = offered.first { $0.url == track.url }?.delay ?? ""
+            await attempt("Showing a screen") { try await work(delay, track) }
+            await despiteCancellation(within: .seconds(5), track.stop)
+        }
     }
 
     /// Takes a tab's offer to the screen that it has been told to play, since a page cannot call another port.

@@ -7,6 +7,7 @@ import uuid
 import pytest
 from harness.beamroom import SERVICE, VECTORS, StockHost, StockViewer, datagrams_of
 from harness.hearthcast import request
+from harness.peers import gmediarender_tv
 from harness.processes import wait_for
 from harness.screens import Desktop, Share, Watch, difference, video_picture, wait_for_picture
 from PIL import Image
@@ -149,10 +150,7 @@ def test_a_dlna_renderer_shows_the_screen_and_nobody_else_can(home, hearthcast, 
     if has_sound:
         home.sound_server(48000)
     tv = Desktop(home)
-    sinks = ("--gstout-videosink=ximagesink", "--gstout-audiopipe=fakesink sync=true")
-    home.start("gmediarender", "-I", "eth0", "-p", 49494, "-f", "TV", *sinks, host=3, env=tv.env).wait_for_port(
-        3, 49494
-    )
+    gmediarender_tv(home, tv)
     share = Share(hearthcast, screen.env, "-d", "tv")
     wait_for_picture(screen.picture, tv.picture, tolerance=16)
     wait_for_picture(screen.paint("#80c0e0").picture, tv.picture, tolerance=16)

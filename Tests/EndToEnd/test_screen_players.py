@@ -8,8 +8,8 @@ import pytest
 from harness.player import Ears
 from harness.processes import wait_for
 from harness.roku import Roku
-from harness.scripted_tab import ScriptedTab
 from harness.screens import Desktop, Share, difference, wait_for_picture
+from harness.scripted_tab import ScriptedTab
 from harness.webrtc import SMALL, TONE, Sender, Viewer, call, decoded
 
 

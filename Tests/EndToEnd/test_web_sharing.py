@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 from harness.browser import DESKTOP, PHONE
 from harness.firefox import Firefox
+from harness.peers import gmediarender_tv
 from harness.player import Ears
 from harness.processes import wait_for
 from harness.screens import Desktop, Share, Watch, video_picture, wait_for_picture
@@ -50,8 +51,7 @@ def shown_code(firefox, xpath):
 
 def test_chromium_shares_its_screen_with_those_whom_its_user_allows(home, hub, browsers):
     screen, tv = Desktop(home).paint("#e0c080"), Desktop(home)
-    sinks = "--gstout-videosink=ximagesink", "--gstout-audiopipe=fakesink sync=true"
-    home.start("gmediarender", "-I", "eth0", "-p", 49494, "-f", "TV", *sinks, host=2, env=tv.env)
+    gmediarender_tv(home, tv, host=2)
     browsers.launch_trusting(hub, "--auto-select-screen-capture-source", env=screen.env)
     app = App(browsers, hub, DESKTOP)
     app.go_secure()

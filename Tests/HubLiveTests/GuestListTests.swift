@@ -21,6 +21,15 @@ import Testing
         return nil
     }
 
+    @Test func aBrowserThatWaitsHasAtMostFourConnections() throws {
+        var list = GuestList(approvesAll: false)
+        try ask(&list, key(1))
+        for _ in 0..<4 { _ = try list.connect(key(1), now: now) }
+        #expect(refusal { _ = try list.connect(key(1), now: now) } == .limit)
+        list.disconnect(key(1))
+        #expect(refusal { _ = try list.connect(key(1), now: now) } == nil)
+    }
+
     @Test func aDecisionMustNameOneViewer() throws {
         var list = GuestList(approvesAll: false)
         for host: UInt32 in [1, 2] { try ask(&list, key(host)) }

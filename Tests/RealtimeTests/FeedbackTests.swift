@@ -1,4 +1,5 @@
 import HearthBase
+import MediaModel
 import Testing
 
 @testable import Realtime
@@ -38,6 +39,17 @@ import Testing
         let times = arrivals.map { track.captureTime(of: $0, now: start + .milliseconds($1)) - start }
         #expect(times.map(\.inMilliseconds) == [0, 20, 40, 80, 80, 200, 9_000])
         #expect(zip(times, times.dropFirst()).allSatisfy(<))
+    }
+
+    @Test func soundIsNumberedOnWhenItsSourceChanges() throws {
+        let agreed = try SessionAnswerTests.answer(SessionAnswerTests.sendersOffer, .receiving)
+        var inflow = Inflow(video: try #require(agreed.video), audio: agreed.audio, now: start)
+        for (source, sequence): (UInt32, UInt16) in [(1, 900), (1, 902), (2, 5), (2, 6)] {
+            let packet = MediaPacket(payloadType: 109, sequence: sequence, timestamp: 0, source: source, payload: [1])
+            inflow.accept(.media(packet), now: start)
+        }
+        let numbers = inflow.takeDelivery().sounds.map(\.number)
+        #expect(numbers == [900, 902, 903, 904])
     }
 
     /// A train through a rate limiter that lets 10 kB pass at once. The viewer may stop reading for a while.

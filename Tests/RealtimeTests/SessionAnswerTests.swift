@@ -50,7 +50,7 @@ import Testing
         #expect(lines.contains("a=rtcp-fb:106 transport-cc") && lines.contains("a=rtcp-fb:106 goog-remb"))
         #expect(lines.contains("a=extmap:3 \(MediaSection.transportSequence)"))
         #expect(lines.contains { $0.hasSuffix("profile-level-id=42e034") })
-        #expect(try !Self.answer(Self.sendersOffer, .receiving).text.contains("transport-cc"))
+        #expect(try !Self.answer(Self.sendersOffer, .receiving).text.contains("a=rtcp-fb"))
     }
 
     @Test func aSenderOfNoPictureOrOfTwoIsRefused() {

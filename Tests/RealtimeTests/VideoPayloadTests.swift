@@ -7,7 +7,7 @@ import Testing
 
 /// An assembler that is given payloads as other senders cut them.
 private struct Reception {
-    private(set) var assembler: FrameAssembler
+    var assembler: FrameAssembler
     private(set) var frames: [[[UInt8]]] = []
     private var sequence: UInt16 = 65_534
     private var timestamp: UInt32 = 0
@@ -65,9 +65,18 @@ private struct Reception {
         reception.add("6580")
         #expect(reception.frames.isEmpty)
         reception.add("6701", "6802", "6580")
-        reception.add(nil, "4100")
         reception.add("7c8580", "7c45")
-        #expect(reception.frames == [keyframe, keyframe])
+        reception.add(nil, "4100")
+        reception.assembler.awaitKeyframe()
+        reception.add("7c8580", "7c45")
+        #expect(reception.frames == [keyframe, keyframe, keyframe])
+    }
+
+    @Test func aKeyframeWhoseParameterSetsWereLostWaitsForThem() {
+        var reception = Reception()
+        reception.add("6701", "6802", "6580")
+        reception.add(nil, "6580")
+        #expect(reception.frames == [keyframe] && reception.assembler.isRepairing)
     }
 
     @Test func parameterSetsBeforeAnOrdinaryFrameHideNoLoss() {

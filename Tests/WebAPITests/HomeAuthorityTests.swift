@@ -28,7 +28,8 @@ import Testing
         var last = try await authority.certificate(for: hosts)
         let steps: [(day: Int, hosts: [String], isNew: Bool)] = [
             (21_000, ["192.168.1.2"], false), (21_330, hosts, false), (21_340, hosts, true),
-            (21_340, ["hearthcast.local", "10.0.0.5"], true), (0, ["10.0.0.5"], true), (21_340, ["10.0.0.5"], true),
+            (21_340, ["hearthcast.local", "10.0.0.5"], true), (0, ["10.0.0.5"], false), (21_340, ["10.0.0.5"], false),
+            (0, ["10.0.0.6"], true), (21_340, ["10.0.0.6"], true),
         ]
         for step in steps {
             calendar.day.withLock { $0 = step.day }

@@ -25,11 +25,15 @@ struct GuestList {
     static let full = Failure(.limit, "A screen can have at most \(mostViewers) viewers.")
     private static let mostWaiting = (inAll: 32, atOneAddress: 4)
     private static let mostRemembered = 256
+    private static let mostStreams = 4
+    private static let tooManyStreams = Failure(.limit, "A viewer can have at most \(mostStreams) streams at once.")
 
     private(set) var guests: [Key: Guest] = [:]
     private let approvesAll: Bool
     /// Where the owner has said no. Whoever asks from there again is never let in unasked.
     private var suspects: Set<IPv4Address> = []
+    /// How many connections each paired browser has, whether they wait or watch.
+    private var connections: [Key: Int] = [:]
     private var lastID = 0
 
     init(approvesAll: Bool) { self.approvesAll = approvesAll }
@@ -78,6 +82,16 @@ struct GuestList {
         return guest.viewer
     }
 
+    /// Counts a connection that is made before the owner has decided, until `disconnect`.
+    mutating func connect(_ key: Key, now: Instant) throws -> ScreenViewer {
+        let viewer = try check(key, now: now)
+        guard connections[key, default: 0] < Self.mostStreams else { throw Self.tooManyStreams }
+        connections[key, default: 0] += 1
+        return viewer
+    }
+
+    mutating func disconnect(_ key: Key) { connections[key] = connections[key].flatMap { $0 > 1 ? $0 - 1 : nil } }
+
     /// Lets in a viewer that waits, or turns any viewer out.
     ///
     /// - Parameter who: A viewer's number or code. Nil stands for the only one that fits.
@@ -112,7 +126,7 @@ struct GuestList {
         try checkApproved(key, now: now)
         try checkRoom(for: key)
         if let guest = guests[key], guest.isPlayer || hasTabs, let seat = guest.seat {
-            guard guest.streams < 4 else { throw Failure(.limit, "A viewer can have at most 4 streams at once.") }
+            guard guest.streams < Self.mostStreams else { throw Self.tooManyStreams }
             guests[key]?.streams += 1
             return seat
         }

@@ -27,11 +27,15 @@ final class InvitedPlayer: Sendable {
     let whepSecret = [UInt8].random(count: 16).hex
     /// Set while it fetches HLS.
     let playlist = Mutex<LivePlaylist?>(nil)
+    /// Where it fetches from. For a player on this machine that is loopback, at which no browser can point the hub's
+    /// relay or converter.
+    let fetcher: IPv4Address
     private let origin: String
 
-    init(at address: IPv4Address, pagePort: UInt16) throws {
+    init(at address: IPv4Address, pagePort: UInt16, network: Network) throws {
         key = GuestList.Key(address: address, secret: [UInt8].random(count: 12).hex)
-        origin = "http://\(try address.localAddress()):\(pagePort)"
+        fetcher = network.owns(address) ? .loopback : address
+        origin = "http://\(try fetcher.localAddress()):\(pagePort)"
     }
 
     /// The one with the least delay comes first.

@@ -10,16 +10,21 @@ extension ScreenShare {
     private static let notInvited = Failure(
         .forbidden, "This stream is only for the player that the screen's owner chose.")
 
-    /// Approves a player that the owner named, and returns the forms in which it can have the screen.
-    package func invite(_ device: DeviceSummary, pagePort: UInt16) throws -> [ScreenForm] {
-        try add(device, pagePort: pagePort, isApproved: true).forms
+    /// Approves a player that the owner named, while `work` runs. That is given the forms in which it can have the
+    /// screen.
+    package func invite(_ device: DeviceSummary, pagePort: UInt16, while work: ([ScreenForm]) async throws -> Void)
+        async throws
+    {
+        let player = try add(device, pagePort: pagePort, isApproved: true)
+        defer { dismiss(player) }
+        try await work(player.forms)
     }
 
     func add(_ device: DeviceSummary, pagePort: UInt16, isApproved: Bool) throws -> InvitedPlayer {
         guard let address = IPv4Address(device.address) else {
             throw Failure(.unsupported, "\(device.name) cannot show a screen.")
         }
-        let player = try InvitedPlayer(at: address, pagePort: pagePort)
+        let player = try InvitedPlayer(at: address, pagePort: pagePort, network: network)
         try audience.update {
             try $0.ask(player.key, name: device.name, code: nil, transport: .tv, isInvited: isApproved, now: .now)
         }
@@ -41,10 +46,8 @@ extension ScreenShare {
         let isWHEP = parts.last == "whep"
         let player = players.withLock { $0.first { (isWHEP ? $0.whepSecret : $0.key.secret) == parts.first } }
         guard let player, request.method == "POST" ? isWHEP : !isWHEP else { throw Self.notInvited }
-        let isLocal = network.owns(request.remote.address)
-        guard isWHEP || network.owns(player.key.address) ? isLocal : request.remote.address == player.key.address else {
-            throw Self.notInvited
-        }
+        let caller = request.remote.address
+        guard isWHEP ? network.owns(caller) : caller == player.fetcher else { throw Self.notInvited }
         try audience.update { try $0.checkApproved(player.key, now: .now) }
 
         switch (parts.last, parts.count) {

@@ -49,11 +49,14 @@ extension ScreenShare {
             try audience.update { list in
                 if list.guests[key]?.viewer.state == .refused { list.forget(key) }
                 try list.ask(key, name: browser.name, code: nil, transport: .webrtc, now: .now)
-                return try list.check(key, now: .now).code
+                return try list.connect(key, now: .now).code
             }
         }
-        sessions.spawn { [self] in
-            defer { sender.close() }
+        sessions.spawn(orElse: sender.close) { [self] in
+            defer {
+                sender.close()
+                audience.update { $0.disconnect(key) }
+            }
             do {
                 try await race(browser.untilRevoked, sender.untilClosed) {
                     try await self.untilApproved(key)
@@ -72,7 +75,7 @@ extension ScreenShare {
         let sender = try makeSender(for: offer, to: request)
         let seat = try closing(sender) { try takeSeat(for: key) }
         senders.withLock { $0[key] = sender }
-        sessions.spawn { [self] in
+        sessions.spawn(orElse: sender.close) { [self] in
             defer { senders.withLock { if $0[key] === sender { $0[key] = nil } } }
             try await serve(sender, offer: offer, of: key, in: seat)
         }

@@ -11,9 +11,11 @@ final class LivePlaylist: Sendable {
     private static let segmentLength = Duration.milliseconds(800)
     /// A player that has asked for nothing in this time has left.
     private static let patience = Duration.seconds(15)
+    /// A sender that makes keyframes only by its own timer, as OBS does, may need this long for three segments.
+    private static let longestStart = Duration.seconds(45)
 
     private let segments = Mutex(LiveSegments(packetIDs: TransportStream.packetIDs))
-    private let lastRequest = Mutex(ContinuousClock.now)
+    private let end = Mutex(ContinuousClock.now + longestStart)
     private let ready = Promise<Void>()
 
     /// Cuts segments until the player has left.
@@ -32,8 +34,8 @@ final class LivePlaylist: Sendable {
 
     /// The playlist, once it is long enough to begin with.
     func respond(to request: HTTPRequest, address: (_ number: Int) -> String) async throws -> HTTPResponse {
-        lastRequest.withLock { $0 = .now }
         try await ready.value
+        end.withLock { $0 = .now + Self.patience }
         let text = segments.withLock { $0.playlist(address: address) }
         var response = HTTPResponse(bytes: Array(text.utf8), type: MIMEType.hls, for: request)
         response.headers["Cache-Control"] = "no-store"
@@ -55,8 +57,6 @@ final class LivePlaylist: Sendable {
     }
 
     @Sendable private func untilPlayerLeaves() async throws {
-        while case let end = lastRequest.withLock({ $0 }) + Self.patience, end > .now {
-            try await Task.sleep(until: end)
-        }
+        while end.withLock({ $0 > .now }) { try await Task.sleep(for: .seconds(1)) }
     }
 }

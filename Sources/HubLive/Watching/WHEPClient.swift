@@ -77,9 +77,31 @@ final class WHEPClient: Sendable {
         async throws
     {
         let offer = try ViewerOffer(address: try address.localAddress(), wantsAudio: wantsSound)
-        let reply = try await call(
-            "POST", foreignEndpoint ?? origin + "/whep", token: token, type: MIMEType.sdp, body: Array(offer.text.utf8))
-        let receiver = try offer.receiver(for: String(decoding: reply.body, as: UTF8.self), from: address)
+        let endpoint = foreignEndpoint ?? origin + "/whep"
+        let reply = try await call("POST", endpoint, token: token, type: MIMEType.sdp, body: Array(offer.text.utf8))
+        let session = reply.headers["Location"].flatMap { WebAddress($0, relativeTo: WebAddress(endpoint)) }
+        do {
+            let receiver = try offer.receiver(for: String(decoding: reply.body, as: UTF8.self), from: address)
+            try await receive(by: receiver, token: token, handlers: handlers, report: report)
+        } catch {
+            await end(session, token: token)
+            throw error
+        }
+        await end(session, token: token)
+    }
+
+    /// The session may have ended by itself, so a failure means nothing.
+    private func end(_ session: WebAddress?, token: String?) async {
+        guard let session, session.host == WebAddress(origin)?.host else { return }
+        await despiteCancellation(within: .milliseconds(300)) {
+            _ = try? await self.call("DELETE", session.description, token: token)
+        }
+    }
+
+    private func receive(
+        by receiver: WebRTCReceiver, token: String?, handlers: WebRTCReceiver.Handlers,
+        report: @escaping @Sendable (Progress) -> Void
+    ) async throws {
         self.receiver.withLock { $0 = receiver }
         try await race(
             { try await receiver.run(handlers) },

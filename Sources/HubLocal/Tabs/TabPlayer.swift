@@ -31,6 +31,7 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
 
         var profile = offer.profile
         profile.fetchesPlainHTTP = !isSecure
+        profile.takesWebRTC = offer.types.contains(MIMEType.sdp)
         playable = profile
         record.features = Feature.implied(by: playable).union([.play, .live, .seek, .volume])
         self.record = record

@@ -76,6 +76,8 @@ package struct PlayerProfile: Sendable {
     package var needsExtension = false
     /// Set if it takes sound that has no end in this type alone.
     package var liveSoundType: String?
+    /// Whether it takes a live picture by WebRTC. A renderer that lists `application/sdp` means plain RTP.
+    package var takesWebRTC = false
 
     package init(_ name: String, mimeTypes: [String]) {
         self.name = name
@@ -99,11 +101,14 @@ package struct PlayerProfile: Sendable {
     }
 
     /// Whether to offer it a live picture by WHEP, as HLS or as a transport stream. Players take the last under many
-    /// names, so it is tried on any that names neither of the others.
+    /// names, so it is tried on any that takes neither of the others.
     package func takesLivePicture(as mimeType: String) -> Bool {
-        let others = [MIMEType.sdp, MIMEType.hls]
-        if others.contains(mimeType) { return lists(mimeType) }
-        return ["video/mpeg", "video/mp2t"].contains { spelling(of: $0) != nil } || !others.contains(where: lists)
+        switch mimeType {
+        case MIMEType.sdp: takesWebRTC
+        case MIMEType.hls: lists(mimeType)
+        default:
+            ["video/mpeg", "video/mp2t"].contains { spelling(of: $0) != nil } || !(takesWebRTC || lists(MIMEType.hls))
+        }
     }
 
     package func limits(of codec: String?) -> CodecLimits? { codecs.first { $0.codec == codec } }

@@ -129,8 +129,10 @@ struct SessionAnswer {
             lines.append("a=fmtp:\(type) minptime=10;stereo=1;sprop-stereo=1")
         } else {
             if let parameters = parameters(of: type, in: offered) { lines.append("a=fmtp:\(type) \(parameters)") }
-            feedback =
-                ["nack", "nack pli"] + (isSending ? ["ccm fir", "rrtr"] : track.takesRateLimit ? ["goog-remb"] : [])
+            let known = ["nack", "nack pli", isSending ? "ccm fir" : "goog-remb"]
+            feedback = known.filter(offered.values("rtcp-fb", of: type).contains)
+            // Chromium does not offer this, yet only with it learns the round trip by which it times its repairs.
+            if isSending { feedback.append("rrtr") }
             if isSending { extensions.append((track.playoutDelayID, MediaSection.playoutDelay)) }
         }
         if track.transportSequenceID != nil, track.codec != nil || !isSending {

@@ -12,7 +12,7 @@ struct SessionDescription {
 
         var iceLines: [String] { ["a=ice-ufrag:\(user)", "a=ice-pwd:\(password)"] }
         var lines: [String] {
-            iceLines + ["a=fingerprint:sha-256 " + fingerprint.map { [$0].hex.uppercased() }.joined(separator: ":")]
+            iceLines + ["a=fingerprint:sha-256 " + fingerprint.fingerprintText]
         }
     }
 

@@ -39,9 +39,10 @@ struct FrameAssembler {
         let advance = packet.sequence.steps(after: previous)
         if advance > 0 { highest = packet.sequence }
         if let expected, packet.sequence.steps(after: expected) > Self.widestGap { awaitKeyframe() }
+        // While packets can still be repaired, those just before a keyframe's first slice may be new parameter sets.
         let isStart =
             advance > 0 && packet.timestamp != startTimestamp
-            && VideoPayload.startsKeyframe(packet.payload, codec: builder.codec)
+            && VideoPayload.startsKeyframe(packet.payload, codec: builder.codec, needsParameters: expected != nil)
         if isStart {
             // Nothing before a keyframe is needed any more.
             if packet.sequence != expected { awaitKeyframe() }

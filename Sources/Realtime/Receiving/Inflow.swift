@@ -30,6 +30,8 @@ struct Inflow {
     private var delivery = Delivery()
     private var size = (width: 0, height: 0)
     private var lastSound: Instant?
+    /// Keeps the sound's numbers rising when its source changes, or a viewer would take the packets for replays.
+    private var soundNumberOffset = 0
     private var nextReport: Instant
     private var nextKeyframeRequest: Instant
 
@@ -112,9 +114,10 @@ struct Inflow {
         var track =
             audio.flatMap { $0.source == packet.source ? $0 : nil } ?? .init(startingWith: packet, clockRate: 48_000)
         defer { audio = track }
+        if let audio { soundNumberOffset += audio.highest - track.highest }
         guard track.note(packet, now: now), !packet.payload.isEmpty else { return }
         let time = track.captureTime(of: packet.timestamp, now: now)
-        let sound = LiveSound(opus: Array(packet.payload), number: track.highest, capturedAt: time)
+        let sound = LiveSound(opus: Array(packet.payload), number: track.highest + soundNumberOffset, capturedAt: time)
         if !sound.isSilent { lastSound = now }
         delivery.sounds.append(sound)
     }

@@ -7,16 +7,20 @@ struct OpusTimeline {
     /// A longer gap is a pause at the source. Left out of the timestamps, it would pass for a very uneven network.
     private static let longestJitter = Duration.milliseconds(500)
 
-    private var last: (number: Int, time: Duration)?
-    /// How many packets would have filled the pauses.
-    private var skipped = 0
+    private var last: (number: Int, length: Int, time: Duration, timestamp: Int)?
 
+    /// A sender may change the length of its packets at any time.
     mutating func timestamp(of number: Int, length: Int, arrivedAt time: Duration) -> UInt32 {
-        if let last, time - last.time > Self.longestJitter {
-            let elapsed = Int(clamping: (time - last.time).inSeconds * Double(LiveSound.sampleRate) / Double(length))
-            skipped += max(elapsed - (number - last.number), 0)
+        var timestamp = number &* length
+        if let last {
+            var packets = number - last.number
+            if time - last.time > Self.longestJitter {
+                let samples = (time - last.time).inSeconds * Double(LiveSound.sampleRate)
+                packets = max(packets, Int(clamping: samples) / last.length)
+            }
+            timestamp = last.timestamp &+ packets &* last.length
         }
-        last = (number, time)
-        return UInt32(truncatingIfNeeded: (number &+ skipped) &* length)
+        last = (number, length, time, timestamp)
+        return UInt32(truncatingIfNeeded: timestamp)
     }
 }

@@ -43,15 +43,16 @@ enum H264Payload {
         isOpen = position & 0x40 == 0
     }
 
-    /// Whether a keyframe may begin here: it holds parameter sets, or the start of the keyframe's first slice.
-    static func startsKeyframe(_ payload: ArraySlice<UInt8>) -> Bool {
+    /// Whether a keyframe may begin here: it holds parameter sets or, unless it needs those, the start of the
+    /// keyframe's first slice.
+    static func startsKeyframe(_ payload: ArraySlice<UInt8>, needsParameters: Bool) -> Bool {
         let startsFragments = payload.first.map { $0 & 0x1F } == fragment && payload.dropFirst().first ?? 0 >= 0x80
         // A fragment's second byte has the unit's type where the unit's first byte has it.
         return (startsFragments ? [payload.dropFirst()] : wholeUnits(in: payload)).contains { unit in
             let type = unit.first.map { $0 & 0x1F }
             let isFirstSlice = unit.dropFirst().first ?? 0 >= 0x80
             return type == VideoFrame.UnitType.sequenceParameters
-                || (type == VideoFrame.UnitType.keyframe && isFirstSlice)
+                || (type == VideoFrame.UnitType.keyframe && isFirstSlice && !needsParameters)
         }
     }
 

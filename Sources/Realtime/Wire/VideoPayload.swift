@@ -13,7 +13,10 @@ enum VideoPayload {
         }
     }
 
-    static func startsKeyframe(_ payload: ArraySlice<UInt8>, codec: VideoCodec) -> Bool {
-        codec == .h264 ? H264Payload.startsKeyframe(payload) : VP8Payload.startsKeyframe(payload)
+    static func startsKeyframe(_ payload: ArraySlice<UInt8>, codec: VideoCodec, needsParameters: Bool) -> Bool {
+        switch codec {
+        case .h264: H264Payload.startsKeyframe(payload, needsParameters: needsParameters)
+        case .vp8: VP8Payload.startsKeyframe(payload)
+        }
     }
 }

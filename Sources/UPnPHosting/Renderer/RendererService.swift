@@ -56,7 +56,8 @@ extension StateVariable {
 
 extension ActionCall {
     func track(_ uri: String, _ metadata: String) -> RendererTrack {
-        RendererTrack(uri: self[uri], metadata: self[metadata], namedBy: Provenance(caller))
+        RendererTrack(
+            uri: self[uri], metadata: self[metadata], namedBy: MediaAccess.namer(of: self[uri], givenBy: caller))
     }
 
     /// The ids of an `IdList`, each once. Apps put rubbish such as `-1` among them, which is skipped.

@@ -14,9 +14,10 @@ final class HomeAuthority: Sendable {
     private static let renewalTime = 30 * day
     /// From 2025 to 2075 whatever the clock says, since a machine without a battery starts in 1970.
     private static let ownValidity = 1_735_689_600...3_313_526_400
+    /// GnuTLS leaves IPv6 free unless a range of it is named.
     private static let permitted = [
         "DNS:local", "IP:10.0.0.0/255.0.0.0", "IP:172.16.0.0/255.240.0.0", "IP:192.168.0.0/255.255.0.0",
-        "IP:169.254.0.0/255.255.0.0", "IP:127.0.0.0/255.0.0.0",
+        "IP:169.254.0.0/255.255.0.0", "IP:127.0.0.0/255.0.0.0", "IP:fc00::/fe00::",
     ]
 
     private let folder: String
@@ -47,9 +48,11 @@ final class HomeAuthority: Sendable {
         }
     }
 
-    /// Whether a certificate names all the hosts, and is not due to be renewed.
+    /// Whether a certificate names all the hosts, and is not due to be renewed by a clock that has been set.
     func fits(_ certificate: Certificate, hosts: [String]) -> Bool {
-        certificate.isValid(throughout: seconds...seconds + Self.renewalTime) && hosts.allSatisfy(certificate.names)
+        let isClockUnset = seconds < Self.ownValidity.lowerBound
+        let isInDate = certificate.isValid(throughout: seconds...seconds + Self.renewalTime)
+        return (isInDate || isClockUnset) && hosts.allSatisfy(certificate.names)
     }
 
     private var seconds: Int { Int(clamping: now().timeIntervalSince1970) }

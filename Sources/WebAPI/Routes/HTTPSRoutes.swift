@@ -21,7 +21,7 @@ extension API {
         let digest = Digest.sha256(try await call.securePort.authority.certificate().der)
         return HTTPSDescription(
             port: call.securePort.number.map(Int.init),
-            fingerprint: digest.map { [$0].hex.uppercased() }.joined(separator: ":"),
+            fingerprint: digest.fingerprintText,
             page: try call.pairing.origin(at: call.hubAddress) + "/trust/")
     }
 

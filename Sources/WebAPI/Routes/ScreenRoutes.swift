@@ -122,10 +122,8 @@ extension API {
         "POST /devices/{device}/screen", "Have a player show a live screen until the caller leaves",
         access: .commandLine
     ) { input, call, emit in
-        let showings = call.hub.screens.showings
-        try await showings.show(input.forms, titled: input.title, on: showings.target(input.device)) { delay, _ in
+        try await call.hub.screens.showings.keep(input.forms, titled: input.title, on: input.device) { delay in
             try await emit(ScreenDelay(words: delay))
-            await untilCancelled()
         }
     }
 }

@@ -20,6 +20,13 @@ def gmediarender(home, name="Kitchen", host=3, silent=True, hides_video=False, s
     return home.start(*command, "--logfile=stdout", host=host, env=env).wait_for_port(host, 49494)
 
 
+def gmediarender_tv(home, desktop, host=3):
+    """A renderer called TV, whose picture is on that desktop."""
+    sinks = "--gstout-videosink=ximagesink", "--gstout-audiopipe=fakesink sync=true"
+    command = ["gmediarender", "-I", "eth0", "-p", 49494, "-f", "TV", *sinks]
+    return home.start(*command, host=host, env=desktop.env).wait_for_port(host, 49494)
+
+
 def minidlna(home, folder, name="Shelf", host=4):
     state = home.folder / f"minidlna-{host}"
     state.mkdir(exist_ok=True)

@@ -20,13 +20,13 @@ import Testing
 
     @Test func slicesAreHandedOverAndDecodedOneByOne() throws {
         let film = try Film(.h264, width: 320, height: 1080)
-        var finishedRows: Int32 = 0
-        let decoder = VideoDecoder { _, rows in finishedRows = rows }
+        var (finishedRows, height): (Int32, Int32?) = (0, nil)
+        let decoder = VideoDecoder { picture, rows in (finishedRows, height) = (rows, picture?.pointee.height) }
         #expect(decoder.decode(try film.frame(squareAt: 0, isKeyframe: true)))
         let frame = try film.frame(squareAt: 64)
         #expect(frame.units.count > 2 && film.beginnings.map(\.units.count) == Array(1..<frame.units.count))
         for beginning in film.beginnings { decoder.decode(beginning: beginning) }
-        #expect((540..<1080).contains(finishedRows) && decoder.square == 0)
+        #expect((540..<1080).contains(finishedRows) && height == 1080 && decoder.square == 0)
         #expect(decoder.decode(frame) && decoder.square == 64)
     }
 
@@ -37,6 +37,16 @@ import Testing
         #expect(!decoder.decode(VideoFrame(units: try film.frame(squareAt: 64).units.dropLast())))
         #expect(!decoder.decode(try film.frame(squareAt: 96)) && decoder.square == 0)
         #expect(decoder.decode(try film.frame(squareAt: 128, isKeyframe: true)) && decoder.square == 128)
+    }
+
+    @Test(arguments: 0..<3)
+    func aFrameWithASliceCutShortIsNotShown(slice: Int) throws {
+        let film = try Film(.h264, width: 320, height: 1080)
+        let decoder = VideoDecoder()
+        var units = try film.frame(squareAt: 0, isKeyframe: true).units
+        let index = units.count - 1 - slice
+        units[index].removeLast(units[index].count / 2)
+        #expect(!decoder.decode(VideoFrame(units: units)) && decoder.square == nil)
     }
 
     @Test func onlyWhatDiffersIsFollowed() throws {

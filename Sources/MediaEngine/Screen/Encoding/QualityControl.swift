@@ -34,8 +34,9 @@ struct QualityControl {
         // A finer quantiser makes the whole picture worth sending again, so it comes in steps.
         var wanted = max(quantiser - 2, best + Int(clamping: max(0, pressure) * Double(worst - best)))
         if isKeyframe {
-            // A keyframe of text takes about 1.5 bits for each pixel, and half as much for every six steps.
-            wanted = max(wanted, best + Int(clamping: max(0, 6 * log2(1.5 * Double(pixels) / (rate / 2)))))
+            // A keyframe of text takes about 1.5 bits for each pixel, and half as much for every six steps. It
+            // should cross the link in a quarter of a second.
+            wanted = max(wanted, best + Int(clamping: max(0, 6 * log2(1.5 * Double(pixels) / (rate / 4)))))
         }
         quantiser = min(max(wanted, best), worst)
         return quantiser

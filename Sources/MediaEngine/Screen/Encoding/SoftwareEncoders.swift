@@ -14,7 +14,7 @@ final class X264Encoder: VideoEncoder {
     }
 
     /// One slice travels and is decoded while the next is encoded. Each costs a packet, and predicts from no other.
-    private static let rowsInASlice = Int(ProcessInfo.processInfo.environment["SLICE_ROWS"] ?? "") ?? 270
+    private static let rowsInASlice = 360
 
     private let handle: OpaquePointer
 

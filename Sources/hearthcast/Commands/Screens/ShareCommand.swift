@@ -44,14 +44,21 @@ extension Command {
                 { try await ShareServer(share, network: network).run(on: server) },
                 console.run,
                 {
-                    guard let tv else { return await untilCancelled() }
-                    let screen = API.LiveScreen(
-                        device: tv.id, forms: try share.invite(tv, pagePort: server.port), title: options.name)
-                    try await invocation.follow(API.showScreen, screen) { delay in
-                        Log.note("\(tv.name) is starting to play. Expect a delay of \(delay.words).")
-                    }
+                    if let tv { try await show(share, named: options.name, on: tv, port: server.port, invocation) }
+                    await untilCancelled()
                 })
         } catch  where Task.isCancelled {}
+    }
+
+    private static func show(
+        _ share: ScreenShare, named name: String, on player: DeviceSummary, port: UInt16, _ invocation: Invocation
+    ) async throws {
+        try await share.invite(player, pagePort: port) { forms in
+            try await invocation.follow(API.showScreen, .init(device: player.id, forms: forms, title: name)) { delay in
+                Log.note("\(player.name) is starting to play. Expect a delay of \(delay.words).")
+            }
+        }
+        if !Task.isCancelled { Log.note("\(player.name) no longer shows the screen.") }
     }
 
     private static func captureOptions(_ invocation: Invocation) throws -> ScreenShare.CaptureOptions {
