@@ -1,4 +1,5 @@
 #include <libavcodec/avcodec.h>
+#include <stdatomic.h>
 
 #include "codecs.h"
 #include "lazy.h"
@@ -7,8 +8,9 @@ struct hc_decoder {
     AVCodecContext *context;
     AVPacket *packet;
     AVFrame *newest, *good;
-    hc_rows_handler *handle_rows;
-    void *rows_context;
+    /* The frame that is not whole yet, and how many of its rows the threads have finished. */
+    const AVFrame *_Atomic begun;
+    atomic_int rows;
 };
 
 static bool is_usable(const AVFrame *frame) {
@@ -26,25 +28,23 @@ static hc_picture picture_of(const AVFrame *frame) {
 
 static void note_rows(AVCodecContext *context, const AVFrame *frame, int offsets[], int top, int type, int rows) {
     hc_decoder *decoder = context->opaque;
-    hc_picture picture = picture_of(frame);
-    /* Until a frame is finished, its size is in whole macroblocks. */
-    picture.width = context->width & ~1, picture.height = context->height & ~1;
-    if (is_usable(frame)) decoder->handle_rows(decoder->rows_context, &picture, top + rows);
+    decoder->begun = frame;
+    if (rows > 0) decoder->rows += rows;
 }
 
-hc_decoder *hc_decoder_new(bool is_vp8, hc_rows_handler *handle_rows, void *rows_context) {
+hc_decoder *hc_decoder_new(bool is_vp8, int threads) {
     if (!load(LIB_AVCODEC) || !hc_picture_start()) return NULL;
     const AVCodec *codec = DL(avcodec_find_decoder)(is_vp8 ? AV_CODEC_ID_VP8 : AV_CODEC_ID_H264);
     hc_decoder *decoder = codec ? malloc(sizeof *decoder) : NULL;
     if (!decoder) return NULL;
     AVCodecContext *context = DL(avcodec_alloc_context3)(codec);
-    *decoder = (hc_decoder){context,     DL(av_packet_alloc)(), DL(av_frame_alloc)(), DL(av_frame_alloc)(),
-                            handle_rows, rows_context};
+    *decoder = (hc_decoder){context, DL(av_packet_alloc)(), DL(av_frame_alloc)(), DL(av_frame_alloc)()};
     if (!context || !decoder->packet || !decoder->newest || !decoder->good) return hc_decoder_free(decoder), NULL;
     /* Giving each thread a frame of its own would hold pictures back. */
-    context->thread_count = 1;
+    context->thread_type = FF_THREAD_SLICE;
+    context->thread_count = threads;
     context->opaque = decoder;
-    if (handle_rows && !is_vp8) context->draw_horiz_band = note_rows;
+    if (!is_vp8) context->draw_horiz_band = note_rows;
     context->flags2 |= AV_CODEC_FLAG2_CHUNKS;
     /* Or it would conceal the slices that are still to come, after each one. */
     context->error_concealment = 0;
@@ -67,18 +67,34 @@ hc_decoding hc_decode(hc_decoder *decoder, const uint8_t *bytes, size_t size) {
     /* libavcodec copies a packet that it does not own, and pads the copy. */
     decoder->packet->data = (uint8_t *)bytes;
     decoder->packet->size = (int)size;
+    decoder->begun = NULL;
     AVFrame *frame = decoder->newest;
     if (size == 0 || DL(avcodec_send_packet)(decoder->context, decoder->packet)) return HC_FRAME_DAMAGED;
     int error = DL(avcodec_receive_frame)(decoder->context, frame);
     if (error == AVERROR(EAGAIN)) return HC_FRAME_UNFINISHED;
-    /* Without concealment, every frame of several slices has this flag. A bad slice gives an error instead. */
+    /* Among threads, a slice that is cut short or missing shows only in the rows. */
+    bool lacks_rows = atomic_exchange(&decoder->rows, 0) < frame->height && decoder->context->draw_horiz_band;
+    /* Without concealment, every frame of several slices may have this flag. */
     int faults = frame->decode_error_flags & ~FF_DECODE_ERROR_DECODE_SLICES;
-    if (error || faults || frame->flags & AV_FRAME_FLAG_CORRUPT || !is_usable(frame)) return HC_FRAME_DAMAGED;
+    if (error || lacks_rows || faults || frame->flags & AV_FRAME_FLAG_CORRUPT || !is_usable(frame))
+        return HC_FRAME_DAMAGED;
     decoder->newest = decoder->good;
     decoder->good = frame;
     return HC_FRAME_WHOLE;
 }
 
-void hc_decoder_reset(hc_decoder *decoder) { DL(avcodec_flush_buffers)(decoder->context); }
+void hc_decoder_reset(hc_decoder *decoder) {
+    DL(avcodec_flush_buffers)(decoder->context);
+    decoder->rows = 0;
+}
 
 hc_picture hc_decoder_picture(const hc_decoder *decoder) { return picture_of(decoder->good); }
+
+int hc_decoder_beginning(const hc_decoder *decoder, hc_picture *picture) {
+    if (!decoder->begun || !is_usable(decoder->begun)) return 0;
+    *picture = picture_of(decoder->begun);
+    /* Until a frame is finished, its size is in whole macroblocks. */
+    picture->width = decoder->context->width & ~1, picture->height = decoder->context->height & ~1;
+    /* The next slice's deblocking may still change the last row of macroblocks. */
+    return decoder->rows > 16 ? decoder->rows - 16 : 0;
+}

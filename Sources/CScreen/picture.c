@@ -49,9 +49,48 @@ static void copy_area(hc_picture *copy, const hc_picture *picture, hc_rect area)
     DL(I420Copy)(PLANES(&from), PLANES(&to), area.width, area.height);
 }
 
+/* libdispatch comes with Swift, but its header is not on the path of C targets. A null queue lets it choose. */
+void dispatch_apply_f(size_t count, void *queue, void *context, void (*work)(void *context, size_t index));
+
+typedef struct {
+    hc_rect area;
+    hc_strip_work *work;
+    void *context;
+} strip_job;
+
+enum { STRIP_ROWS = 64 };
+
+static void work_on_strip(void *context, size_t index) {
+    const strip_job *job = context;
+    int top = (int)index * STRIP_ROWS;
+    hc_rect strip = {job->area.x, job->area.y + top, job->area.width, MIN(STRIP_ROWS, job->area.height - top)};
+    job->work(job->context, strip);
+}
+
+void hc_in_strips(hc_rect area, hc_strip_work *work, void *context) {
+    /* Less than this is done before another thread has woken. */
+    enum { FEWEST_PIXELS = 400000 };
+    if (area.height <= 0) return;
+    if (area.width * area.height < FEWEST_PIXELS) return work(context, area);
+    dispatch_apply_f((area.height + STRIP_ROWS - 1) / STRIP_ROWS, NULL, &(strip_job){area, work, context},
+                     work_on_strip);
+}
+
+typedef struct {
+    hc_picture *picture;
+    const uint8_t *pixels;
+    int top, stride;
+} filling;
+
+static void fill_strip(void *context, hc_rect strip) {
+    const filling *job = context;
+    hc_picture part = part_of(job->picture, strip);
+    const uint8_t *pixels = job->pixels + (ptrdiff_t)(strip.y - job->top) * job->stride;
+    DL(ARGBToI420)(pixels, job->stride, PLANES(&part), strip.width, strip.height);
+}
+
 void hc_picture_fill(hc_picture *picture, hc_rect area, const uint8_t *pixels, int stride) {
-    hc_picture part = part_of(picture, area);
-    DL(ARGBToI420)(pixels, stride, PLANES(&part), area.width, area.height);
+    hc_in_strips(area, fill_strip, &(filling){picture, pixels, area.y, stride});
 }
 
 /* The columns of tiles in which two pictures are known to differ. It is empty while `last` is 0. */

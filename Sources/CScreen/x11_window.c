@@ -98,6 +98,22 @@ static void mark_stale(hc_window *window, hc_rect area) {
     *stale = (hc_rect){left, area.y, right - left, area.height};
 }
 
+typedef struct {
+    hc_window *window;
+    const hc_picture *picture;
+    const XImage *image;
+} following;
+
+static void follow_strip(void *context, hc_rect strip) {
+    const following *job = context;
+    for (int top = strip.y, end = strip.y + strip.height; top < end; top += BAND) {
+        hc_rect area = hc_picture_follow(&job->window->imaged, job->picture, top, MIN(BAND, end - top));
+        if (!area.width) continue;
+        hc_picture_draw_area(job->picture, area, (uint8_t *)job->image->data, job->image->bytes_per_line);
+        mark_stale(job->window, area);
+    }
+}
+
 void hc_window_prepare(hc_window *window, const hc_picture *picture, int rows) {
     XImage image;
     if (!picture->width || !same_shape(picture, &window->imaged) ||
@@ -108,14 +124,9 @@ void hc_window_prepare(hc_window *window, const hc_picture *picture, int rows) {
         DL(XSync)(window->x11.display, False);
         window->followed_pixels = picture->planes[0], window->followed_rows = 0;
     }
-    for (int top = window->followed_rows, end; top < (end = MIN(top + BAND, picture->height)) && end <= rows;
-         top = end) {
-        hc_rect area = hc_picture_follow(&window->imaged, picture, top, end - top);
-        window->followed_rows = end;
-        if (!area.width) continue;
-        hc_picture_draw_area(picture, area, (uint8_t *)image.data, image.bytes_per_line);
-        mark_stale(window, area);
-    }
+    int top = window->followed_rows, end = rows < picture->height ? rows / BAND * BAND : picture->height;
+    hc_in_strips((hc_rect){0, top, picture->width, end - top}, follow_strip, &(following){window, picture, &image});
+    window->followed_rows = end;
 }
 
 /* Fills the whole image. If that needs no scaling, later pictures are compared with this one. */

@@ -45,6 +45,22 @@ def test_watch_finds_the_screen_and_sees_it_only_while_the_owner_allows(home, he
     assert share.process.stop() == 0
 
 
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+def test_frames_of_several_slices_arrive_whole_and_need_no_keyframes(home, hearthcast, size):
+    screen = Desktop(home, size).paint("#e0c080")
+    Share(hearthcast, screen.env, "--approve", "all")
+    watch = Watch(home, "192.168.77.1", size=size)
+    for paper in ("#80c0e0", "#c0e080"):
+        wait_for_picture(screen.paint(paper).picture, watch.picture)
+    # A frame of a still screen is tiny, unless the viewer has failed to decode the last.
+    seen = len(watch.figures())
+
+    def is_quiet(second):
+        return second["framesPerSecond"] > 0 and second["kilobitsPerSecond"] < 20
+
+    wait_for(lambda: any(map(is_quiet, watch.figures()[seen:])), "a quiet second")
+
+
 def test_the_owner_reads_plain_words_and_the_window_takes_keys(home, hearthcast, screen):
     keyboard, terminal = os.openpty()
     hearthcast.start("share", env=screen.env, stdin=terminal, stdout=terminal)

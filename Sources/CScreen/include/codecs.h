@@ -24,12 +24,10 @@ void hc_vp8_free(hc_vp8 *);
 const uint8_t *hc_vp8_encode(hc_vp8 *, const hc_picture *, const hc_rect *changes, int change_count, int quantiser,
                              bool is_keyframe, size_t *size);
 
-/* Told that the first rows of a picture are finished. */
-typedef void hc_rows_handler(void *context, const hc_picture *, int rows);
 typedef enum { HC_FRAME_WHOLE, HC_FRAME_UNFINISHED, HC_FRAME_DAMAGED } hc_decoding;
 
-/* NULL if libavcodec or libyuv is not installed. The handler may be NULL, and only H.264 calls it. */
-hc_decoder *hc_decoder_new(bool is_vp8, hc_rows_handler *, void *context);
+/* NULL if libavcodec or libyuv is not installed. The threads share the slices of each frame. */
+hc_decoder *hc_decoder_new(bool is_vp8, int threads);
 void hc_decoder_free(hc_decoder *);
 /* Decodes a frame, or some of its slices. One that is not in 8-bit 4:2:0 counts as damaged. */
 hc_decoding hc_decode(hc_decoder *, const uint8_t *bytes, size_t size);
@@ -37,3 +35,5 @@ hc_decoding hc_decode(hc_decoder *, const uint8_t *bytes, size_t size);
 void hc_decoder_reset(hc_decoder *);
 /* The last good picture, which lasts until the next hc_decode. Its width is 0 before the first. */
 hc_picture hc_decoder_picture(const hc_decoder *);
+/* After HC_FRAME_UNFINISHED: the picture that is being decoded, and how many of its rows are finished, if any. */
+int hc_decoder_beginning(const hc_decoder *, hc_picture *);

@@ -39,3 +39,7 @@ void hc_picture_draw(const hc_picture *, hc_picture *scratch, uint8_t *pixels, i
 
 /* In a map of macroblocks, sets those that the changes touch to `mark`. */
 void hc_mark_changes(uint8_t *blocks, int columns, int rows, const hc_rect *changes, int count, uint8_t mark);
+
+/* Works on an area in strips of whole macroblocks, on several cores if it is large. It returns when all are done. */
+typedef void hc_strip_work(void *context, hc_rect strip);
+void hc_in_strips(hc_rect area, hc_strip_work *, void *context);

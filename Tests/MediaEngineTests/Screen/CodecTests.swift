@@ -1,5 +1,6 @@
 import CScreen
 import HearthBase
+import HearthNet
 import MediaModel
 import TestSupport
 import Testing
@@ -20,13 +21,12 @@ import Testing
 
     @Test func slicesAreHandedOverAndDecodedOneByOne() throws {
         let film = try Film(.h264, width: 320, height: 1080)
-        var (finishedRows, height): (Int32, Int32?) = (0, nil)
-        let decoder = VideoDecoder { picture, rows in (finishedRows, height) = (rows, picture?.pointee.height) }
+        let decoder = VideoDecoder()
         #expect(decoder.decode(try film.frame(squareAt: 0, isKeyframe: true)))
         let frame = try film.frame(squareAt: 64)
         #expect(frame.units.count > 2 && film.beginnings.map(\.units.count) == Array(1..<frame.units.count))
-        for beginning in film.beginnings { decoder.decode(beginning: beginning) }
-        #expect((540..<1080).contains(finishedRows) && height == 1080 && decoder.square == 0)
+        let begun = film.beginnings.compactMap(decoder.decode(beginning:))
+        #expect(begun.map(\.rows) == [352, 704] && begun.map(\.picture.height) == [1080, 1080] && decoder.square == 0)
         #expect(decoder.decode(frame) && decoder.square == 64)
     }
 
@@ -47,6 +47,18 @@ import Testing
         let index = units.count - 1 - slice
         units[index].removeLast(units[index].count / 2)
         #expect(!decoder.decode(VideoFrame(units: units)) && decoder.square == nil)
+    }
+
+    /// Other senders filter across slices, and end them within a row.
+    @Test(arguments: ["slices=1", "slices=3", "slice-max-mbs=37", "slices=2:interlaced=1"])
+    func anotherEncodersFramesDecode(settings: String) async throws {
+        let command =
+            "ffmpeg -v error -f lavfi -i testsrc=s=328x180:r=10:d=1 -pix_fmt yuv420p -c:v libx264 -bf 0 -f h264"
+        let words = command.split(separator: " ").map(String.init) + ["-x264-params", settings + ":aud=1", "-"]
+        let stream = try await ChildProcess.run(words, timeout: .seconds(60))
+        let frames = stream.split(separator: [0, 0, 0, 1, 9]).map { VideoFrame(byteStream: Array($0.dropFirst())) }
+        let decoder = VideoDecoder()
+        #expect(frames.map(decoder.decode(_:)) == Array(repeating: true, count: 10))
     }
 
     @Test func onlyWhatDiffersIsFollowed() throws {

@@ -73,8 +73,8 @@ final class VP8Encoder: VideoEncoder {
 }
 
 extension Picture {
-    /// Up to 1080p one thread is as quick as several, and leaves a core for the desktop.
+    /// From 1080p on, encoding and decoding the slices side by side is quicker than doing so in turn.
     fileprivate var encoderThreads: Int32 {
-        Int32(clamping: max(1, min(width * height / 1_200_000, ProcessInfo.processInfo.activeProcessorCount / 2)))
+        Int32(clamping: max(1, min(width * height / 1_000_000, ProcessInfo.processInfo.activeProcessorCount)))
     }
 }

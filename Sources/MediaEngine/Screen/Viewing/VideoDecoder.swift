@@ -1,12 +1,10 @@
 import CScreen
+import FoundationEssentials
 import HearthBase
 import MediaModel
 
 /// Decodes H.264 and VP8, whichever the last keyframe was in. It owns libavcodec's handle, and is used by one thread.
 final class VideoDecoder {
-    typealias RowsHandler = (UnsafePointer<hc_picture>?, _ rows: Int32) -> Void
-
-    private let onRows: RowsHandler?
     private var open: (handle: OpaquePointer, codec: VideoCodec)?
     private var needsKeyframe = true
     /// How many units it has had of a frame that is not whole yet.
@@ -14,13 +12,10 @@ final class VideoDecoder {
     /// What came of those. They may be the whole frame, if its sender does not mark the end.
     private var lastResult = HC_FRAME_DAMAGED
 
-    /// - Parameter onRows: Told each time that more rows of a picture are finished.
-    init(onRows: RowsHandler? = nil) { self.onRows = onRows }
-
     deinit { close() }
 
     static func checkInstalled() throws {
-        guard hc_decoder_new(false, nil, nil).map(hc_decoder_free) != nil else {
+        guard hc_decoder_new(false, 1).map(hc_decoder_free) != nil else {
             throw Failure(
                 .system, "Decoding a screen needs libavcodec and libyuv.", hint: "Install ffmpeg and libyuv0.")
         }
@@ -37,9 +32,14 @@ final class VideoDecoder {
         return !needsKeyframe
     }
 
-    /// Decodes the slices so far of the next frame, which must be no keyframe.
-    func decode(beginning: VideoFrame) {
+    /// Decodes the slices so far of the next frame, which must be no keyframe. Returns its picture, and how many rows of
+    /// that are finished.
+    func decode(beginning: VideoFrame) -> (picture: hc_picture, rows: Int32)? {
         needsKeyframe = needsKeyframe || feed(beginning) == HC_FRAME_DAMAGED
+        guard let open, !needsKeyframe, lastResult == HC_FRAME_UNFINISHED else { return nil }
+        var picture = hc_picture()
+        let rows = hc_decoder_beginning(open.handle, &picture)
+        return (picture, rows)
     }
 
     /// For after frames have been left out.
@@ -58,12 +58,7 @@ final class VideoDecoder {
     private func start(_ codec: VideoCodec) {
         if open?.codec != codec {
             close()
-            let handle = hc_decoder_new(
-                codec == .vp8,
-                { context, picture, rows in
-                    guard let context else { return }
-                    Unmanaged<VideoDecoder>.fromOpaque(context).takeUnretainedValue().onRows?(picture, rows)
-                }, Unmanaged.passUnretained(self).toOpaque())
+            let handle = hc_decoder_new(codec == .vp8, Int32(min(ProcessInfo.processInfo.activeProcessorCount, 8)))
             open = handle.map { ($0, codec) }
         } else if let open, needsKeyframe || earlyUnits > 0 {
             hc_decoder_reset(open.handle)

@@ -17,14 +17,13 @@ package final class VideoWindow: Sendable {
     /// The one owner of the decoder and the X11 window. It is used only under the lock.
     private final class Surface: @unchecked Sendable {
         let window: OpaquePointer
-        let decoder: VideoDecoder
+        let decoder = VideoDecoder()
 
         init(title: String, isFullscreen: Bool) throws {
             try VideoDecoder.checkInstalled()
             var status = HC_X11_OK
             guard let window = hc_window_new(title, isFullscreen, &status) else { throw Failure(x11: status) }
             self.window = window
-            decoder = VideoDecoder { picture, rows in hc_window_prepare(window, picture, rows) }
         }
 
         deinit { hc_window_free(window) }
@@ -84,7 +83,9 @@ package final class VideoWindow: Sendable {
     package func prepare(beginning: VideoFrame) {
         state.withLock { state in
             let start = ContinuousClock.now
-            state.surface.decoder.decode(beginning: beginning)
+            if var begun = state.surface.decoder.decode(beginning: beginning) {
+                hc_window_prepare(state.surface.window, &begun.picture, begun.rows)
+            }
             state.totals.work += .now - start
         }
     }
