@@ -1,7 +1,7 @@
 # `make help` lists the targets.
 PREFIX ?= /usr/local
 BINARY := .build/release/hearthcast
-STRICT := --explicit-target-dependency-import-check error -Xswiftc -warnings-as-errors
+STRICT := --explicit-target-dependency-import-check error -Xswiftc -warnings-as-errors --disable-index-store
 
 .PHONY: help deps build run test test-sendspin test-mediamtx lint bench fuzz soak install uninstall deb test-install clean
 .DEFAULT_GOAL := build
@@ -20,8 +20,8 @@ run: build ## Build and start the hub; ARGS="--demo" passes options
 	$(BINARY) serve $(ARGS)
 
 test: deps ## Run every test on sealed networks; ONLY=roku picks end-to-end files by name
-	@scripts/deps test python
-	swift build --build-tests $(STRICT)
+	@# The peers are fetched while the cores compile.
+	scripts/deps test python & swift build --build-tests $(STRICT); built=$$?; wait $$! && exit $$built
 	scripts/build-examples
 	scripts/test $(ONLY)
 

@@ -23,14 +23,18 @@ def pair(ask, code):
     return ask("POST", "/api/v1/pair", json.dumps({"code": code, "name": "Phone"}))
 
 
-def test_every_route_but_two_needs_a_token(ask):
+def test_only_what_comes_before_pairing_needs_no_token(ask):
     paths = ask("GET", "/api/v1/openapi.json").json["paths"]
     routes = [(method.upper(), re.sub(r"{\w+}", "x", path)) for path in paths for method in paths[path]]
     assert len(routes) > 10
     routes += [("GET", "/api/v1/nothing"), ("POST", "/api/v1/tokens"), ("GET", "/elsewhere")]
+    certificate = ["/https", "/https/hearthcast.crt", "/https/hearthcast.pem", "/https/hearthcast.mobileconfig"]
+    # A browser sends no token with the preflight of a request to another site.
+    preflights = [("OPTIONS", "/whip"), ("OPTIONS", "/whip/x")]
+    open_routes = [("GET", "/openapi.json"), ("POST", "/pair"), *preflights, *(("GET", path) for path in certificate)]
     for headers in [{}, {"Authorization": "Bearer wrong"}, {"Cookie": "hearthcast-8720=wrong"}]:
         let_in = {route for route in routes if ask(*route, **headers).status != 401}
-        assert let_in == {("GET", "/api/v1/openapi.json"), ("POST", "/api/v1/pair")}
+        assert let_in == {(method, "/api/v1" + path) for method, path in open_routes}
 
 
 @pytest.mark.parametrize("path", ["/", "/api/v1/openapi.json", "/api/v1/devices"])

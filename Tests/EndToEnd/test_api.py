@@ -39,8 +39,15 @@ def test_the_server_keeps_to_its_openapi_description(home, hearthcast):
 
     # Streams never end, and the others wait out a search, a scan or a name server by design.
     slow = ["post-search-devices", "post-diagnosis", "post-devices", "delete-devices-device", "put-devices-device-name"]
+    # It cannot write SDP, which has a fuzz target of its own, and it would revoke the token that it works with.
+    unfit = ["post-whip", "patch-whip-session", "delete-tokens-token"]
     operations = [operation for path in description["paths"].values() for operation in path.values()]
-    streams = [o["operationId"] for o in operations if "text/event-stream" in o["responses"]["200"]["content"]]
+    streams = [
+        operation["operationId"]
+        for operation in operations
+        if any("text/event-stream" in response.get("content", []) for response in operation["responses"].values())
+    ]
+    left_out = "|".join(slow + unfit + streams)
     settings = home.folder / "schemathesis.toml"
     for device, paths in [("Den", "."), ("Kitchen", "device"), ("Hall", "device")]:
         settings.write_text(
@@ -52,7 +59,7 @@ def test_the_server_keeps_to_its_openapi_description(home, hearthcast):
             *("run", f"{hearthcast.url}/api/v1/openapi.json", "--header", f"Authorization: Bearer {hearthcast.token}"),
             *("--checks", "not_a_server_error,content_type_conformance,response_schema_conformance"),
             *("--phases", "fuzzing", "--max-examples", 6, "--generation-deterministic", "--workers", 8),
-            *("--include-path-regex", paths, "--exclude-operation-id-regex", f"^({'|'.join(slow + streams)})$"),
+            *("--include-path-regex", paths, "--exclude-operation-id-regex", f"^({left_out})$"),
             cwd=home.folder,
             timeout=170,
         )

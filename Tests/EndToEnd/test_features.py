@@ -102,5 +102,5 @@ def test_a_tvs_sound_is_not_converted_since_anyone_could_then_fetch_it(home, hea
     known_roku(home, hearthcast)
     renderer = PickyRenderer(home, sink=["audio/flac"])
     hearthcast("devices", "add", PICKY)
-    assert "Zone 1: It takes live sound in no form" in hearthcast.fails("listen", "--on", "zone")
+    assert "Zone 1: It takes a live stream in no form" in hearthcast.fails("listen", "--on", "zone")
     assert renderer.given == []

@@ -1,6 +1,7 @@
 """The playing commands on gmediarender, with and without a hub."""
 
 import json
+import os
 import signal
 
 import pytest
@@ -64,7 +65,8 @@ def test_uploads_play_and_are_removed_with_their_queue(home, hearthcast):
     wait_for_status(hearthcast, lambda s: s["position"] >= 1)
 
     def kept():
-        return sorted(path.name for path in (hearthcast.state / "cache/uploads").glob("*/*"))
+        # Unlike a glob, a walk passes over a folder that is removed meanwhile.
+        return sorted(name for _, _, names in os.walk(hearthcast.state / "cache/uploads") for name in names)
 
     wait_for(lambda: kept() == ["First.flac", "Second.flac"])
     hearthcast("queue", "clear")

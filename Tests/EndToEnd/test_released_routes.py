@@ -78,7 +78,8 @@ def guarantees(path, choices):
 
 def offers(document):
     for route, operation in operations(document):
-        reply = operation["responses"]["200"]
+        # A released route that stopped answering 200 would lose every fact of its reply.
+        reply = operation["responses"].get("200", {})
         yield route
         yield f"{route} is called {operation['operationId']}"
         if operation.get("security") == []:
@@ -87,7 +88,7 @@ def offers(document):
             f"{route} ?{parameter['name']} in {parameter['in']}" for parameter in operation.get("parameters", [])
         )
         yield from (f"{route} takes {kind}" for kind in operation.get("requestBody", {}).get("content", {}))
-        yield from (f"{route} gives {kind}" for kind in reply["content"])
+        yield from (f"{route} gives {kind}" for kind in reply.get("content", {}))
         for value in inputs(document, route, operation):
             yield from types(*value)
         for value in values(document, reply, f"{route} >"):

@@ -42,13 +42,13 @@ enum OpenAPI {
             ]
         }
 
-        let content: JSON
+        let content: JSON?
         switch operation.behaviour {
         case .reply(let output, _): content = ["application/json": ["schema": schema(try Shape(of: output))]]
         case .feed(let item, _): content = ["text/event-stream": ["x-data": schema(try Shape(of: item))]]
-        case .raw(let type, _) where route.key == API.events.route.key:
+        case .raw(let type?, _) where route.key == API.events.route.key:
             content = .object([type: ["x-events": try events()]])
-        case .raw(let type, _): content = .object([type: [:]])
+        case .raw(let type, _): content = type.map { .object([$0: [:]]) }
         case .upload(let output, _):
             hasBody = false
             description["requestBody"] = [
@@ -59,7 +59,7 @@ enum OpenAPI {
         description["parameters"] = .array(
             inPath.map { parameter($0, in: "path") } + (hasBody ? [] : others).map { parameter($0, in: "query") })
         description["responses"] = .object([
-            "\(route.status)": ["description": "Done", "content": content],
+            "\(route.status)": .object(["description": "Done", "content": content].compactMapValues(\.self)),
             "default": [
                 "description": "What went wrong, and what to do",
                 "content": ["application/json": ["schema": ["$ref": "#/components/schemas/Problem"]]],

@@ -14,7 +14,7 @@ package protocol AnyOperation: Sendable {
 package enum Behaviour: Sendable {
     case reply(any Message.Type, @Sendable ([UInt8], Call) async throws -> [UInt8])
     case feed(any Message.Type, @Sendable ([UInt8], Call, @escaping Emit<[UInt8]>) async throws -> Void)
-    case raw(contentType: String, @Sendable ([UInt8], Call) async throws -> HTTPResponse)
+    case raw(contentType: String?, @Sendable ([UInt8], Call) async throws -> HTTPResponse)
     case upload(any Message.Type, @Sendable ([UInt8], Call) throws -> HTTPServer.Admission)
 }
 
@@ -81,9 +81,9 @@ struct RawOperation<Input: Message>: AnyOperation {
 
     /// - Parameters:
     ///   - bodyType: Set if it reads a body of this type by itself. Its input then comes from the path and the query.
-    ///   - contentType: What it answers with, for OpenAPI: `image/*`.
+    ///   - contentType: What it answers with, for OpenAPI: `image/*`. Nil if its answer has no body.
     init(
-        _ line: String, _ summary: String, takes bodyType: String? = nil, gives contentType: String, status: Int = 200,
+        _ line: String, _ summary: String, takes bodyType: String? = nil, gives contentType: String?, status: Int = 200,
         access: Route.Access = .paired, run: @escaping @Sendable (Input, Call) async throws -> HTTPResponse
     ) {
         var route = Route(line, summary: summary, access: access)

@@ -32,7 +32,8 @@ extension API {
         -> RawOperation<WHIPQuery>
     {
         RawOperation(
-            "\(method) \(whipPath)", summary, takes: takes, gives: MIMEType.sdp, status: status,
+            "\(method) \(whipPath)", summary, takes: takes, gives: method == "OPTIONS" ? nil : MIMEType.sdp,
+            status: status,
             access: method == "OPTIONS" ? .open : .paired
         ) { input, call in
             guard let request = call.request else { return .notFound }
@@ -51,7 +52,7 @@ extension API {
         -> RawOperation<OnSession>
     {
         RawOperation(
-            "\(method) \(whipPath)/{session}", summary, takes: takes, gives: Signalling.fragmentType, status: status,
+            "\(method) \(whipPath)/{session}", summary, takes: takes, gives: takes, status: status,
             access: method == "OPTIONS" ? .open : .paired
         ) { input, call in
             guard let request = call.request else { return .notFound }
