@@ -29,13 +29,17 @@ package final class Playback: Sendable {
     /// Takes up the queues that were playing when the hub last ran, and keeps each session with its device.
     package func run() async throws {
         let inUse = try services.store.playersInUse()
-        try await race(
-            {
-                for await _ in self.devices.changes() {
-                    self.libraries.dropAbsent()
-                    await self.attachSessions(including: inUse)
-                }
-            }, followListeners, prepareForFilms, followDepartures, uploads.run)
+        try await withTaskCancellationHandler {
+            try await race(
+                {
+                    for await _ in self.devices.changes() {
+                        self.libraries.dropAbsent()
+                        await self.attachSessions(including: inUse)
+                    }
+                }, followListeners, prepareForFilms, followDepartures, uploads.run)
+        } onCancel: {
+            for session in sessions.withLock({ Array($0.values) }) { session.noteHubIsEnding() }
+        }
         for session in sessions.withLock({ Array($0.values) }) { await session.close() }
     }
 

@@ -2,6 +2,7 @@ import FoundationEssentials
 import HearthBase
 import HubCore
 import MediaModel
+import Synchronization
 
 /// Everything that the hub does with one player. Commands and looks at the player take turns, so that a report is
 /// never read in the light of a later command.
@@ -25,6 +26,7 @@ actor PlayerSession {
     var listener: Task<Void, Never>?
     private var isBusy = false
     private var isEnded = false
+    private let isHubEnding = Atomic(false)
     /// The latest failure of a command to reach the player. The commands that were waiting then share it.
     var silence: (failure: Failure, at: ContinuousClock.Instant)?
     /// What the live stream that is playing needs of a facet.
@@ -139,6 +141,10 @@ actor PlayerSession {
         }
     }
 
+    /// From now on a player may fall silent only because the hub is going. If that were saved, it would not play on
+    /// when the hub is back.
+    nonisolated func noteHubIsEnding() { isHubEnding.store(true, ordering: .relaxed) }
+
     /// Saves how far the player has come.
     func close() async {
         detach()
@@ -168,6 +174,7 @@ actor PlayerSession {
         try await hubQueue.refresh()
         try await choosePlayer()
         var told = try await link.player.report()
+        guard !isHubEnding.load(ordering: .relaxed) else { throw Failure(.unavailable, "The hub is stopping.") }
         told.track = told.track.map(services.screened)
         told.next = told.next.map(services.screened)
         let isOnStream = told.track.map { services.liveID(at: $0.url) != nil } ?? false
