@@ -1,7 +1,8 @@
 # `make help` lists the targets.
 PREFIX ?= /usr/local
 BINARY := .build/release/hearthcast
-STRICT := --explicit-target-dependency-import-check error -Xswiftc -warnings-as-errors --disable-index-store
+# The index store must stay on: the tests are discovered from it, which only a fresh build shows.
+STRICT := --explicit-target-dependency-import-check error -Xswiftc -warnings-as-errors
 
 .PHONY: help deps build run test test-sendspin test-mediamtx lint bench fuzz soak install uninstall deb test-install clean
 .DEFAULT_GOAL := build
