@@ -98,6 +98,8 @@ let protocolModules = [
     module("SendspinSimulator", imports: kitGround + ["SendspinKit", "SimulatorSupport"]),
     module("SendspinDriver", imports: core + ["SendspinKit"]),
     module("SendspinHosting", imports: core + ["SendspinKit", "HubLocal"]),
+
+    module("AirPlayHosting", imports: core + ["HubLive"]),
 ]
 
 @MainActor func names(endingIn endings: String...) -> [String] {
@@ -106,7 +108,9 @@ let protocolModules = [
 
 let topModules: [Target] = [
     module("Hub", imports: core + features + household + names(endingIn: "Driver", "Hosting")),
-    module("WebAPI", imports: core + features + household + ["Hub", "CQREncode"], plugins: ["EmbedWeb"]),
+    module("HomeKitHosting", imports: core + ["Hub", "HubControl", "HubHome", "HubRemotes"]),
+    module(
+        "WebAPI", imports: core + features + household + ["Hub", "HomeKitHosting", "CQREncode"], plugins: ["EmbedWeb"]),
     .executableTarget(
         name: "hearthcast",
         dependencies: (core + features + household + ["Hub", "WebAPI", "CMalloc"]).map { .target(name: $0) },

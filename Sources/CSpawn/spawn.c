@@ -22,7 +22,8 @@
 typedef struct {
     char *const *arguments;
     char *const *environment;
-    const int *pipes;
+    /// Standard input, output and error, and perhaps the lifeline.
+    int pipes[4];
     bool is_confined;
     hc_child child;
 } order;
@@ -40,6 +41,14 @@ static int confine(void) {
     return (int)syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter);
 }
 
+/// Makes SIGKILL the signal by which the child is told that its lifeline has ended. PR_SET_PDEATHSIG cannot serve,
+/// since it takes the end of the starting thread for the parent's.
+static void tie(int lifeline, pid_t child) {
+    syscall(SYS_fcntl, lifeline, F_SETOWN, child);
+    syscall(SYS_fcntl, lifeline, F_SETSIG, SIGKILL);
+    syscall(SYS_fcntl, lifeline, F_SETFL, O_ASYNC);
+}
+
 /// Runs on a thread that ends with it, since neither the filter nor the emptied table of descriptors can be undone.
 static void *start(void *context) {
     order *order = context;
@@ -50,15 +59,18 @@ static void *start(void *context) {
     syscall(SYS_close_range, 3, ~0U, CLOSE_RANGE_UNSHARE);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    int ends[3];
-    for (int target = 0; target < 3; target++) {
+    bool has_lifeline = order->pipes[3] >= 0;
+    int count = has_lifeline ? 4 : 3;
+    int ends[4];
+    for (int target = 0; target < count; target++) {
         char path[32];
         snprintf(path, sizeof path, "/proc/self/fd/%d", order->pipes[target]);
-        ends[target] = (int)syscall(SYS_openat, AT_FDCWD, path, (target == 0 ? O_RDONLY : O_WRONLY) | O_CLOEXEC);
+        int mode = target == STDOUT_FILENO || target == STDERR_FILENO ? O_WRONLY : O_RDONLY;
+        ends[target] = (int)syscall(SYS_openat, AT_FDCWD, path, mode | O_CLOEXEC);
         if (ends[target] < 0) order->child.error = errno;
         posix_spawn_file_actions_adddup2(&actions, ends[target], target);
     }
-    posix_spawn_file_actions_addclosefrom_np(&actions, 3);
+    posix_spawn_file_actions_addclosefrom_np(&actions, count);
 
     posix_spawnattr_t attributes;
     sigset_t all, none;
@@ -72,14 +84,15 @@ static void *start(void *context) {
         order->child.error = posix_spawnp(&order->child.id, order->arguments[0], &actions, &attributes,
                                           order->arguments, order->environment);
     }
+    if (has_lifeline && !order->child.error) tie(ends[3], order->child.id);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    for (int target = 0; target < 3; target++) syscall(SYS_close, ends[target]);
+    for (int target = 0; target < count; target++) syscall(SYS_close, ends[target]);
     return NULL;
 }
 
-hc_child hc_spawn(char *const *arguments, char *const *environment, const int *pipes, bool is_confined) {
-    order order = {arguments, environment, pipes, is_confined, {.requests = -1}};
+hc_child hc_spawn(char *const *arguments, char *const *environment, const int *pipes, int lifeline, bool is_confined) {
+    order order = {arguments, environment, {pipes[0], pipes[1], pipes[2], lifeline}, is_confined, {.requests = -1}};
     pthread_t thread;
     int error = pthread_create(&thread, NULL, start, &order);
     if (error) return (hc_child){.error = error, .requests = -1};

@@ -3,14 +3,31 @@ import FoundationEssentials
 
 /// Hashes, from libcrypto.
 package enum Digest {
+    package static func md5(_ bytes: some Sequence<UInt8>) -> [UInt8] { hash(Array(bytes), with: EVP_md5()) }
     package static func sha1(_ bytes: some Sequence<UInt8>) -> [UInt8] { hash(Array(bytes), with: EVP_sha1()) }
     package static func sha256(_ bytes: some Sequence<UInt8>) -> [UInt8] { hash(Array(bytes), with: EVP_sha256()) }
+    package static func sha512(_ bytes: some Sequence<UInt8>) -> [UInt8] { hash(Array(bytes), with: EVP_sha512()) }
 
     package static func hmacSHA256(_ bytes: [UInt8], key: [UInt8]) -> [UInt8] {
         var digest = [UInt8](repeating: 0, count: 32)
         let result = HMAC(EVP_sha256(), key, Int32(clamping: key.count), bytes, bytes.count, &digest, nil)
         precondition(result != nil, "libcrypto cannot hash")
         return digest
+    }
+
+    /// A key of 32 bytes, by HKDF with SHA-512.
+    package static func hkdfSHA512(_ secret: [UInt8], salt: String, info: String) throws -> [UInt8] {
+        let context = EVP_PKEY_CTX_new_id(EVP_PKEY_HKDF, nil)
+        defer { EVP_PKEY_CTX_free(context) }
+        var key = [UInt8](repeating: 0, count: 32)
+        var size = key.count
+        guard EVP_PKEY_derive_init(context) == 1, EVP_PKEY_CTX_set_hkdf_md(context, EVP_sha512()) == 1,
+            EVP_PKEY_CTX_set1_hkdf_key(context, secret, Int32(clamping: secret.count)) == 1,
+            EVP_PKEY_CTX_set1_hkdf_salt(context, salt, Int32(clamping: salt.utf8.count)) == 1,
+            EVP_PKEY_CTX_add1_hkdf_info(context, info, Int32(clamping: info.utf8.count)) == 1,
+            EVP_PKEY_derive(context, &key, &size) == 1
+        else { throw Failure(.system, "libcrypto cannot derive a key.") }
+        return key
     }
 
     private static func hash(_ bytes: [UInt8], with algorithm: OpaquePointer?) -> [UInt8] {
@@ -25,6 +42,11 @@ package enum Digest {
 extension [UInt8] {
     /// Bytes from the system's secure generator.
     package static func random(count: Int) -> [UInt8] { (0..<count).map { _ in .random(in: 0...255) } }
+
+    /// Compares secrets, in a time that does not tell where they differ.
+    package func equalsInConstantTime(_ other: [UInt8]) -> Bool {
+        count == other.count && CRYPTO_memcmp(self, other, count) == 0
+    }
 
     package init?(base64 text: some StringProtocol) {
         guard let data = Data(base64Encoded: String(text.filter { !$0.isWhitespace })) else { return nil }

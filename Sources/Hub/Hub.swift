@@ -1,3 +1,4 @@
+import AirPlayHosting
 import BeamDriver
 import HearthBase
 import HubControl
@@ -47,8 +48,10 @@ package final class Hub: Sendable {
     package let tabs: Tabs
     package let leaders: any LeaderAccess
     private let host: UPnPHost
+    private let airPlay: AirPlayHost
 
     package var devices: Devices { core.devices }
+    package var receivers: any RoomReceivers { airPlay }
 
     /// Opens the saved state. Every command pays for this, so each part leaves anything costly for its first use.
     package init(_ options: Options, drivers: [any DeviceDriver.Type] = Hub.drivers) throws {
@@ -66,6 +69,11 @@ package final class Hub: Sendable {
         let player = LocalPlayer(core, options: options.player, stations: playback.stations.changes)
         host = UPnPHost(core, server: server, player: player, playback: playback)
         leaders = SendspinHost(core, player: player)
+        airPlay = AirPlayHost(
+            core,
+            room: .init(playback: playback, outlets: listening.outlets) { [rooms] room, level in
+                _ = try await rooms.volume(room, level: level, change: nil)
+            })
         for driver in drivers { core.devices.discovery.register(try driver.init(core)) }
     }
 
@@ -75,7 +83,7 @@ package final class Hub: Sendable {
         devices.discovery.start()
         let services: [String: Supervisor.Service] = [
             "The library": server.run, "Following remotes": remotes.run, "Following players": playback.run,
-            "Keeping groups": rooms.run,
+            "Keeping groups": rooms.run, "AirPlay": airPlay.run,
         ]
         let all = [services, host.services, household.services] + devices.discovery.drivers.map(\.services)
         await withDiscardingTaskGroup { group in
@@ -110,7 +118,7 @@ package final class Hub: Sendable {
     package func diagnose() async -> [Finding] {
         async let software = SoftwareChecks.run()
         async let disks = server.diagnose()
-        return await core.diagnose() + disks + software
+        return await core.diagnose() + disks + software + airPlay.diagnose()
     }
 
     /// Removes a device and all that is saved of it. One that is still on the network comes back when it is next heard.
@@ -124,6 +132,7 @@ package final class Hub: Sendable {
             await attempt("Dropping a player's queue") { try await playback.forget(device) }
         }
         await attempt("Dropping a room's timers and history") { try await household.forget(device) }
+        attempt("Dropping a room's AirPlay speaker") { try airPlay.forget(device) }
         await attempt("Dropping a remote's settings") { try await remotes.forget(device) }
     }
 

@@ -28,7 +28,7 @@ package final class Core: Sendable {
     /// Gains a step with each release that changes any table or saved record, so that an older version refuses the file
     /// before it has changed anything.
     private static let format = Schema(
-        component: "format", migrations: ["1": "", "2": "", "3": "", "4": "", "5": "", "6": ""])
+        component: "format", migrations: ["1": "", "2": "", "3": "", "4": "", "5": "", "6": "", "7": ""])
 
     package let options: Options
     package let store: Store

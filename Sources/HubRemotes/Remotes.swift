@@ -78,6 +78,11 @@ package final class Remotes: Sendable {
         }
     }
 
+    /// The app or input that `launch` would open.
+    package func app(named name: String, on device: String?) async throws -> RemoteApp {
+        try await withLauncher(device) { remote, _ in try await Self.app(named: name, on: remote) }
+    }
+
     /// Opens an app or an input, given by its id or name, and returns it.
     package func launch(_ name: String, contentID: String?, mediaType: String?, on device: String?) async throws
         -> RemoteApp

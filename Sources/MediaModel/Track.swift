@@ -36,6 +36,10 @@ package struct Track: Codable, Equatable, Sendable {
     /// Whether it is at `url`. Some players report an address with its escapes undone.
     package func isAt(_ url: String) -> Bool { self.url == url || self.url.percentDecoded == url.percentDecoded }
 
+    package mutating func takeNames(from other: Track) {
+        (title, artist, album, artwork) = (other.title, other.artist, other.album, other.artwork)
+    }
+
     /// Shows what a station says it is playing, with the station's name in the album's place.
     package mutating func show(_ playing: StreamTitle) {
         guard let song = playing.title else { return }

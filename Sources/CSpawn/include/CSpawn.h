@@ -13,7 +13,9 @@ typedef struct {
 } hc_child;
 
 /// Starts `arguments[0]`, looked up in PATH, with three pipes' ends as its standard input, output and error.
-hc_child hc_spawn(char *const *arguments, char *const *environment, const int *pipes, bool is_confined);
+///
+/// `lifeline` is -1, or the reading end of a further pipe. The system kills the child once that pipe has no writer.
+hc_child hc_spawn(char *const *arguments, char *const *environment, const int *pipes, int lifeline, bool is_confined);
 
 /// Waits for a confined child's next `connect`. False once no process is left that could make one.
 bool hc_await_connection(int requests);

@@ -11,6 +11,8 @@ package final class ChildProcess: Sendable {
     package let input: Descriptor
     package let output: Descriptor
     private let life: Life
+    /// Both ends of a pipe that only this process can write to.
+    private let lifeline: [Descriptor]
 
     /// What outlives the owner, so that the process is always reaped.
     private final class Life: Sendable {
@@ -29,9 +31,13 @@ package final class ChildProcess: Sendable {
     /// - Parameters:
     ///   - environment: Without one it gets this process's.
     ///   - proxy: If given, it and its own children can connect to nothing else.
-    package init(_ arguments: [String], environment: [String: String]? = nil, confinedTo proxy: GuardProxy? = nil)
-        throws
-    {
+    ///   - isServer: For a program that would not notice if this process were killed. The system then kills it too.
+    package init(
+        _ arguments: [String], environment: [String: String]? = nil, confinedTo proxy: GuardProxy? = nil,
+        isServer: Bool = false
+    ) throws {
+        let lifeline = isServer ? try Self.pipe() : nil
+        self.lifeline = [lifeline?.read, lifeline?.write].compactMap { $0.map(Descriptor.init(taking:)) }
         let input = try Self.pipe()
         let output = try Self.pipe()
         let errors = try Self.pipe()
@@ -44,7 +50,8 @@ package final class ChildProcess: Sendable {
             for name in ["http_proxy", "https_proxy"] { environment[name] = proxy.url }
         }
         let child = Self.spawn(
-            arguments, environment, pipes: [input.read, output.write, errors.write], isConfined: proxy != nil)
+            arguments, environment, pipes: [input.read, output.write, errors.write], lifeline: lifeline?.read,
+            isConfined: proxy != nil)
         guard child.error == 0 else {
             close(errors.read)
             let name = arguments.first ?? ""
@@ -63,6 +70,12 @@ package final class ChildProcess: Sendable {
     }
 
     deinit { stop() }
+
+    /// Whether a program is in `PATH`. It is not started.
+    package static func isInstalled(_ program: String) -> Bool {
+        let folders = ProcessInfo.processInfo.environment["PATH"] ?? "/bin:/usr/bin"
+        return folders.split(separator: ":").contains { access("\($0)/\(program)", X_OK) == 0 }
+    }
 
     /// The last of what it wrote to standard error.
     package var errorText: String { life.errors.withLock { String(decoding: $0, as: UTF8.self).trimmed } }
@@ -112,13 +125,13 @@ package final class ChildProcess: Sendable {
         return (ends[0], ends[1])
     }
 
-    private static func spawn(_ arguments: [String], _ environment: [String: String], pipes: [Int32], isConfined: Bool)
-        -> hc_child
-    {
+    private static func spawn(
+        _ arguments: [String], _ environment: [String: String], pipes: [Int32], lifeline: Int32?, isConfined: Bool
+    ) -> hc_child {
         let words = arguments.map { strdup($0) }
         let variables = environment.map { strdup("\($0)=\($1)") }
         defer { for word in words + variables { free(word) } }
-        return hc_spawn(words + [nil], variables + [nil], pipes, isConfined)
+        return hc_spawn(words + [nil], variables + [nil], pipes, lifeline ?? -1, isConfined)
     }
 
     private static func judgeConnections(_ requests: Int32, of life: Life) {

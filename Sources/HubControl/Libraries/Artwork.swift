@@ -52,11 +52,14 @@ package final class Artwork: Sendable {
         return "\(MediaPort.libraryPrefix)\(size.rawValue)/\(String(file, radix: 16)).jpg"
     }
 
+    /// The address that a path or an id from `path(for:)` stands for.
+    package func address(at path: String) -> String? {
+        addresses.withLock { $0.recent[path.fileName] ?? $0.older[path.fileName] }
+    }
+
     package func picture(_ id: String) async throws -> HTTPResponse {
         let missing = Failure(.notFound, "There is no such picture.", hint: "Load the list again.")
-        guard let url = Self.ownPath(of: id) ?? addresses.withLock({ $0.recent[id] ?? $0.older[id] }) else {
-            throw missing
-        }
+        guard let url = Self.ownPath(of: id) ?? address(at: id) else { throw missing }
         var call = HTTPCall.media(url.hasPrefix("/") ? try mediaPort.origin(for: .loopback) + url : url)
         call.sizeLimit = Limits.attachmentBytes
         let reply = try await call.send()

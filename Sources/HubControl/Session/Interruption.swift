@@ -34,6 +34,8 @@ final class Interruption: LiveTrack {
         return mayBeStale ? PlayerReport(state: .buffering) : nil
     }
 
+    func retitle(as item: MediaItem) async throws { try await session?.retitle(url, as: item) }
+
     func stop() async throws {
         let track = try await player.report().track
         let addresses = [url, leftover].compactMap(\.self)

@@ -79,6 +79,11 @@ extension PlayerSession {
         }
     }
 
+    func retitle(_ url: String, as item: MediaItem) async throws {
+        liveTitles = try await link.negotiator().cue(giving: item.track(in: .init(url: url)), entry: 0).track
+        nudge()
+    }
+
     func endInterruption() {
         liveNeeds = nil
         nudge()

@@ -31,6 +31,8 @@ actor PlayerSession {
     var silence: (failure: Failure, at: ContinuousClock.Instant)?
     /// What the live stream that is playing needs of a facet.
     var liveNeeds: Set<Feature>?
+    /// The present names of a live stream. The player may know only those with which it was started.
+    var liveTitles: Track?
     /// Whether the player has stopped on a live stream of the hub's, which cannot be played again.
     private(set) var holdsEndedStream = false
 
@@ -181,6 +183,7 @@ actor PlayerSession {
         holdsEndedStream = isOnStream && told.state == .stopped
         // Players work out a length from a header that only says "as long as can be".
         if isOnStream { told.track?.duration = nil }
+        if let liveTitles, told.track?.isAt(liveTitles.url) == true { told.track?.takeNames(from: liveTitles) }
         if holdsEndedStream { told.track = nil }
         if exchange(&group, with: told.group) != told.group {
             services.core.events.send(.roomMoved(device: device.id))

@@ -13,6 +13,8 @@ package protocol LiveTrack: Sendable {
 
     /// What the player says of it. Nil if it has gone on to something else.
     func report() async throws -> PlayerReport?
+    /// Has the hub show the names and the cover of `item` for it from now on.
+    func retitle(as item: MediaItem) async throws
     /// Stops the player, unless it has gone on to something else.
     func stop() async throws
 }

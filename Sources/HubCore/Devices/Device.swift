@@ -20,6 +20,15 @@ package struct Device: Sendable {
     /// The device as it is by itself, in no group.
     package var alone: Device { Device(summary: summary, facets: facets, records: records) }
 
+    /// Whether this is its id, or was before it was merged with another.
+    package func isKnown(as savedID: String) -> Bool { id == savedID || records.contains { $0.id == savedID } }
+
+    /// Throws for a device that leaves for good when it goes, so that nothing should be set up for it.
+    package func checkIsLasting() throws(Failure) {
+        guard records.allSatisfy(\.isTransient) else { return }
+        throw Failure(.unsupported, "\(name) is a device only for as long as it is open.", hint: "Choose another.")
+    }
+
     /// The facets that are asked for a feature.
     package func facets(for feature: Feature) -> [any Facet] {
         guard let standIn, StandIn.replaced.contains(feature) else { return facets }

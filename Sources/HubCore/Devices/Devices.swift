@@ -47,6 +47,9 @@ package final class Devices: Sendable {
         table.withLock { $0.entry(owning: facetID).map($0.device) }
     }
 
+    /// The device that had this id when something was saved. It may since have been merged with another.
+    package func device(savedAs id: String) -> Device? { self[id] ?? device(owning: id) }
+
     /// A tick now, and after any change of `all`.
     package func changes() -> AsyncStream<Void> { updates.subscribe(keeping: 1, startingWith: ()) }
 

@@ -27,5 +27,7 @@ package enum HubEvent: Sendable {
     case playlistsChanged(updateID: UInt32)
     case libraryChanged(device: String)
 
+    /// A room has become a speaker for phones, or a device an accessory of their home app, or one has changed.
+    case receiversChanged, accessoriesChanged
     case tokensChanged
 }

@@ -14,6 +14,10 @@ package struct PickList: Sendable {
     let table: Table
     let core: Core
     let playback: Playback
+    let updates = Broadcast<Void>()
+
+    /// A tick now, and after each pick that is added or removed.
+    package func changes() -> AsyncStream<Void> { updates.subscribe(keeping: 1, startingWith: ()) }
 
     package func all(for namer: Provenance) throws -> [Pick] {
         let stations = try playback.stations.all()
@@ -81,5 +85,8 @@ package struct PickList: Sendable {
         }.filter { $0.pick.isOpen(to: namer) }
     }
 
-    private func announce() { core.events.send(table == .history ? .historyChanged : .favouritesChanged) }
+    private func announce() {
+        updates.send(())
+        core.events.send(table == .history ? .historyChanged : .favouritesChanged)
+    }
 }

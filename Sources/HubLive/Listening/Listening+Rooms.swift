@@ -15,9 +15,6 @@ struct RoomListener: Sendable {
 }
 
 extension Listening {
-    /// How long a player may leave its stream unread.
-    private static let longestAbsence = Duration.seconds(20)
-
     /// Plays a device's sound on a player until `stop` is called or the player is told to do something else.
     package func start(_ device: String?, in room: String) async throws -> ListeningStatus {
         let listener = try await makeListener(device, in: room)
@@ -133,33 +130,10 @@ extension Listening {
         -> Bool
     {
         var meter = LatencyMeter()
-        var hasPlayed = false
-        let start = ContinuousClock.now
-        var lastRead = start
-        while true {
-            let report: PlayerReport?
-            do { report = try await track.report() } catch is Failure {
-                // A player that does not answer may still be playing, which its reading shows.
-                report = PlayerReport(state: .buffering)
-            }
-            guard let report else { return false }
-            if let problem = report.problem, report.track != nil { throw Failure(.refused, problem) }
-            let isSilent = report.state == .stopped || report.state == .paused
-            if hasPlayed, isSilent { return false }
-            if let edge = readers.liveEdge {
-                if start.duration(to: .now) > SoundOutlet.longestStream { return true }
-                lastRead = .now
-                if report.state == .playing {
-                    hasPlayed = true
-                    meter.add(position: report.position, liveEdge: edge.inSeconds)
-                    if let latency = meter.latency { measured(Int(clamping: latency * 1000)) }
-                }
-            }
-            guard lastRead.duration(to: .now) < Self.longestAbsence else {
-                throw Failure(
-                    .timeout, "It is not fetching the sound.", hint: "`hearthcast doctor` looks for the cause.")
-            }
-            try await Task.sleep(for: report.state == .playing ? meter.pause : .milliseconds(200))
+        return try await track.watch(isRead: { readers.liveEdge != nil }) { position in
+            if let edge = readers.liveEdge { meter.add(position: position, liveEdge: edge.inSeconds) }
+            if let latency = meter.latency { measured(Int(clamping: latency * 1000)) }
+            return meter.pause
         }
     }
 }

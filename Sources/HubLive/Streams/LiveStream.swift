@@ -148,6 +148,10 @@ extension LiveStream: LiveOutput {
         for sink in state.withLock({ $0.sinks.all }) { sink.send(sound) }
     }
 
+    package func send(_ music: LiveMusic) {
+        for sink in state.withLock({ $0.sinks.all }) { sink.send(music) }
+    }
+
     package func noteInterruption() {
         for sink in state.withLock({ $0.sinks.all }) { sink.noteInterruption() }
     }

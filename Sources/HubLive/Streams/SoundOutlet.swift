@@ -10,10 +10,7 @@ package final class SoundOutlet: Sendable {
     /// Writes one reader's sound, until cancelled.
     package typealias Feed = @Sendable (SoundWriter) async throws -> Void
 
-    /// Best first: WAV adds no delay and no loss, nearly every player takes MP3, and the rest take bare samples.
-    private static let forms: [(format: SoundWriter.Format, mimeType: String, fileExtension: String)] = [
-        (.wav, "audio/wav", "wav"), (.mp3, "audio/mpeg", "mp3"), (.l16, "audio/L16;rate=48000;channels=2", "l16"),
-    ]
+    private static let coverExtension = "jpg"
     /// Some players probe a stream while they play it.
     private static let mostReaders = 4
     /// Players take a WAV stream to end at 2 GB, which is a little over three hours.
@@ -22,18 +19,32 @@ package final class SoundOutlet: Sendable {
     let id = [UInt8].random(count: 16).hex
     private let core: Core
     private let player: Device
+    private let rate: Int
+    /// Nil for sound that has none.
+    private let titles: (@Sendable () -> LiveTitles)?
     private let feed: Feed
     private let readerCount = Atomic(0)
     private let closed = Promise<Void>()
 
-    package init(_ core: Core, for player: Device, feed: @escaping Feed) {
+    package init(
+        _ core: Core, for player: Device, rate: Int = SoundFormat.live.rate,
+        titles: (@Sendable () -> LiveTitles)? = nil, feed: @escaping Feed
+    ) {
         self.core = core
         self.player = player
+        self.rate = rate
+        self.titles = titles
         self.feed = feed
     }
 
+    /// Best first: WAV adds no delay and no loss, nearly every player takes MP3, and the rest take bare samples.
+    private var forms: [(format: SoundWriter.Format, mimeType: String, fileExtension: String)] {
+        [(.wav, "audio/wav", "wav"), (.mp3, "audio/mpeg", "mp3"), (.l16, "audio/L16;rate=\(rate);channels=2", "l16")]
+    }
+
+    /// - Parameter title: What it is called while its sound has no title of its own.
     package func item(titled title: String) -> MediaItem {
-        let forms = Self.forms.map { offered in
+        let forms = forms.map { offered in
             var form = MediaItem.Form(
                 url: "\(MediaPort.livePrefix)\(id).\(offered.fileExtension)", mimeType: offered.mimeType)
             form.describe(.live)
@@ -42,6 +53,12 @@ package final class SoundOutlet: Sendable {
         var item = MediaItem(
             MediaRef(.live(id: id), namedBy: .network), info: MediaInfo(kind: .radio, title: title), form: forms[0])
         item.alternatives = Array(forms.dropFirst())
+        if let titles = titles?() {
+            item.info.title = titles.title ?? title
+            item.info.artist = titles.artist
+            item.info.album = titles.album
+            item.artwork = titles.cover.map { "\(MediaPort.livePrefix)\(id).\(Self.coverExtension)?cover=\($0.tag)" }
+        }
         return item
     }
 
@@ -49,7 +66,11 @@ package final class SoundOutlet: Sendable {
     func close() { closed.succeed(()) }
 
     func respond(to request: HTTPRequest) throws -> HTTPResponse {
-        guard let form = Self.forms.first(where: { $0.fileExtension == request.path.fileExtension }) else {
+        // Whichever app shows what the player plays fetches the cover itself.
+        if request.path.fileExtension == Self.coverExtension, let cover = titles?().cover {
+            return HTTPResponse(type: cover.mimeType, bytes: cover.bytes)
+        }
+        guard let form = forms.first(where: { $0.fileExtension == request.path.fileExtension }) else {
             return .notFound
         }
         guard admits(request.remote.address) else {
@@ -58,11 +79,16 @@ package final class SoundOutlet: Sendable {
         guard readerCount.load(ordering: .relaxed) < Self.mostReaders else {
             throw Failure(.limit, "A player can have at most \(Self.mostReaders) streams at once.")
         }
-        return .live(type: form.mimeType, encoder: { try SoundWriter(form.format) }) { [self] writer, work in
+        var response = HTTPResponse.live(type: form.mimeType) { [rate] in
+            try SoundWriter(form.format, rate: rate)
+        } attach: { [self] writer, work in
             readerCount.add(1, ordering: .relaxed)
             defer { readerCount.subtract(1, ordering: .relaxed) }
             try await race(work, { try await self.feed(writer) }, { try await self.closed.value })
         }
+        // A player knows bare samples only by the response's type, which it passes over in a stream with titles.
+        if let titles, request.headers["Icy-MetaData"] == "1", form.format != .l16 { response.interleave(titles) }
+        return response
     }
 
     /// Anyone in the home can ask a player what it plays, so knowing the address is not enough. A room in a group has

@@ -70,7 +70,7 @@ extension Group {
         let levels = statuses.compactMap(\.volume)
         status.muted = !statuses.isEmpty && statuses.allSatisfy { $0.muted == true }
         let display = GroupDisplay(
-            id: id, name: name, status: status, artwork: status.uri == nil ? nil : own.track?.artwork,
+            id: id, name: name, status: status, artwork: status.artwork.flatMap(services.playback.artwork.address),
             volume: levels.isEmpty ? nil : levels.reduce(0, +) / levels.count, time: time)
         for room in rooms { room.offering(.sync)?.show(display) }
 

@@ -1,11 +1,10 @@
 import MediaModel
 import Synchronization
 
-/// Live stereo sound at 48 kHz as an unbroken stream of WAV, MP3 or bare samples.
+/// Live stereo sound as an unbroken stream of WAV, MP3 or bare samples.
 package final class SoundWriter: LiveEncoder {
     package enum Format: Sendable { case wav, mp3, l16 }
 
-    private static let rate = SoundFormat.live.rate
     /// Ten seconds in pieces of 10 ms.
     private static let mostWaiting = 1_000
     /// The frames that LAME and a decoder put before the sound.
@@ -14,25 +13,27 @@ package final class SoundWriter: LiveEncoder {
     package let bytes: AsyncStream<[UInt8]>
 
     private let reader: AsyncStream<[UInt8]>.Continuation
+    private let rate: Int
     private let isBigEndian: Bool
     private let mp3: (pipeline: MediaPipeline, source: AppSource)?
     private let frames = Atomic(0)
 
     /// It blocks while GStreamer starts.
-    package init(_ format: Format) throws {
+    package init(_ format: Format, rate: Int) throws {
         let (bytes, reader) = AsyncStream<[UInt8]>.makeStream(bufferingPolicy: .bufferingOldest(Self.mostWaiting))
         self.bytes = bytes
         self.reader = reader
+        self.rate = rate
         isBigEndian = format == .l16
-        mp3 = format == .mp3 ? try Self.mp3Encoder(writingTo: reader) : nil
-        if format == .wav { reader.yield(WaveHeader.bytes(sampleRate: Self.rate, channels: 2, length: nil)) }
+        mp3 = format == .mp3 ? try Self.mp3Encoder(rate: rate, writingTo: reader) : nil
+        if format == .wav { reader.yield(WaveHeader.bytes(sampleRate: rate, channels: 2, length: nil)) }
     }
 
     /// How much sound it has been given.
-    package var written: Duration { .seconds(frames.load(ordering: .relaxed)) / Self.rate }
+    package var written: Duration { .seconds(frames.load(ordering: .relaxed)) / rate }
 
     /// How much later in the player's stream a sample is than in what was written.
-    package var delay: Duration { mp3 == nil ? .zero : .seconds(Self.mp3Delay) / Self.rate }
+    package var delay: Duration { mp3 == nil ? .zero : .seconds(Self.mp3Delay) / rate }
 
     /// One caller at a time.
     package func write(_ levels: [Int16]) {
@@ -47,7 +48,7 @@ package final class SoundWriter: LiveEncoder {
     }
 
     /// At a constant and high rate, a player's buffer of so many bytes is as short as it can be.
-    private static func mp3Encoder(writingTo reader: AsyncStream<[UInt8]>.Continuation) throws
+    private static func mp3Encoder(rate: Int, writingTo reader: AsyncStream<[UInt8]>.Continuation) throws
         -> (pipeline: MediaPipeline, source: AppSource)
     {
         let pipeline = try MediaPipeline(

@@ -13,6 +13,7 @@ package protocol LiveSink: Sendable {
     /// The slices so far of a frame that is still being encoded, and is no keyframe. The whole frame follows.
     func send(beginning: LivePicture)
     func send(_ sound: LiveSound)
+    func send(_ music: LiveMusic)
     /// The source has stalled, so the last picture is stale.
     func noteInterruption()
 }
@@ -26,5 +27,6 @@ extension LiveSink {
     package func send(_ picture: LivePicture) {}
     package func send(beginning: LivePicture) {}
     package func send(_ sound: LiveSound) {}
+    package func send(_ music: LiveMusic) {}
     package func noteInterruption() {}
 }

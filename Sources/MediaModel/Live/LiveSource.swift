@@ -27,6 +27,7 @@ package protocol LiveOutput: Sendable {
     /// See `LiveSink.send(beginning:)`.
     func send(beginning: LivePicture, to tier: Tier)
     func send(_ sound: LiveSound)
+    func send(_ music: LiveMusic)
     func noteInterruption()
 
     /// For a source that encodes: what each rendition's viewers need. One that nobody watches is left out.

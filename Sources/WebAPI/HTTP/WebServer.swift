@@ -137,6 +137,11 @@ package final class WebServer: Sendable {
             throw Failure(
                 .unpaired, "This browser or script is not paired.", hint: "Run `hearthcast pair` on the hub's machine.")
         }
+        let isShortcut = token.flatMap(service.pairing.action) != nil
+        guard !isShortcut || [.shortcut, .open].contains(match?.0.operation.route.access) else {
+            throw Failure(
+                .forbidden, "This token can only run its shortcut.", hint: "Send POST \(Route.root)/shortcut with it.")
+        }
         if let (entry, path) = match {
             return .operation(entry, path: path, service.call(by: .web(request, token: token)))
         }

@@ -61,13 +61,15 @@ enum Events {
     static let library = Kind<Update>("library", "The hub's own library has changed")
     static let playlists = Kind<Update>("playlists", "A saved playlist has changed")
     static let libraryChanged = Kind<AboutDevice>("library-changed", "A library that was browsed has changed")
+    static let airPlay = Kind<Nothing>("airplay", "The AirPlay speakers have changed")
+    static let homeKit = Kind<Nothing>("homekit", "The devices in Apple Home have changed")
     static let tokens = Kind<Nothing>("tokens", "A browser or a script was paired, or its token revoked")
     static let heartbeat = Kind<Nothing>("heartbeat", "Sent at once and then every 5 s")
 
     static let all: [any AnyEventKind] = [
         device, deviceRemoved, playback, queue, groups, roomMoved, stations, remote, listening, screen, screenViewers,
-        scan, library,
-        playlists, libraryChanged, tokens, progress, favourites, history, sleepTimers, alarms, heartbeat,
+        scan, library, playlists, libraryChanged, tokens, progress, favourites, history, sleepTimers, alarms, airPlay,
+        homeKit, heartbeat,
     ]
 
     static func wireForm(of event: HubEvent) throws -> (name: String, json: [UInt8]) {
@@ -92,6 +94,8 @@ enum Events {
         case .ownLibraryChanged(let id): try library(Update(updateID: id))
         case .playlistsChanged(let id): try playlists(Update(updateID: id))
         case .libraryChanged(let id): try libraryChanged(AboutDevice(device: id))
+        case .receiversChanged: try airPlay(Nothing())
+        case .accessoriesChanged: try homeKit(Nothing())
         case .tokensChanged: try tokens(Nothing())
         }
     }

@@ -1,5 +1,6 @@
 import HearthBase
 import HearthNet
+import HomeKitHosting
 import Hub
 import HubCore
 import HubLive
@@ -10,6 +11,8 @@ package struct Route: Sendable {
     package enum Access: Sendable {
         case open
         case paired
+        /// Also for a token that can do one thing alone.
+        case shortcut
         /// Only through the Unix socket, since it names paths on this machine or lets others in.
         case commandLine
     }
@@ -69,6 +72,7 @@ package struct Call: Sendable {
     package let caller: Caller
     let pairing: Pairing
     let securePort: SecurePort
+    let homeKit: HomeKitHost
 
     /// The HTTP request, or nil for the command line.
     package var request: HTTPRequest? { if case .web(let request, _) = caller { request } else { nil } }

@@ -28,6 +28,8 @@ package struct PairedToken: Message {
     package let created: Date
     /// Whether it is the one that asked.
     package let isCurrent: Bool
+    /// For a shortcut's token: all that it can do.
+    package let only: ShortcutAction?
 }
 
 /// Who may use the API. Codes and tokens are saved only as hashes.
@@ -41,7 +43,8 @@ package final class Pairing: Sendable {
             "create": """
             CREATE TABLE invitation (code TEXT NOT NULL, secret TEXT NOT NULL, created INTEGER NOT NULL);
             CREATE TABLE token (id TEXT PRIMARY KEY, hash TEXT NOT NULL UNIQUE, name TEXT NOT NULL, created INTEGER NOT NULL);
-            """
+            """,
+            "shortcuts": "ALTER TABLE token ADD COLUMN action TEXT",
         ])
 
     /// The id of each token as it is revoked, so that its open streams can end.
@@ -53,6 +56,8 @@ package final class Pairing: Sendable {
     private let start = ContinuousClock.now
     /// Token ids by hash, so that the server's thread never waits for the disk. Only the hub changes them while it runs.
     private let known: Mutex<[String: String]>
+    /// Those of the shortcuts' tokens, by their ids.
+    private let actions: Mutex<[String: ShortcutAction]>
 
     init(_ core: Core, now: @escaping @Sendable () -> Date = { Date() }) throws {
         store = core.store
@@ -61,6 +66,12 @@ package final class Pairing: Sendable {
         try store.migrate(Self.schema)
         let pairs = try store.read { try $0.rows("SELECT hash, id FROM token") { ($0.text(0), $0.text(1)) } }
         known = Mutex(Dictionary(pairs) { $1 })
+        let shortcuts = try store.read { database in
+            try database.rows("SELECT id, action FROM token WHERE action IS NOT NULL") {
+                ($0.text(0), try JSON.decode(ShortcutAction.self, from: $0.text(1).utf8))
+            }
+        }
+        actions = Mutex(Dictionary(shortcuts) { $1 })
     }
 
     /// Notes the web app's port, for links made while no hub runs too.
@@ -69,8 +80,10 @@ package final class Pairing: Sendable {
     }
 
     /// Where the web app is served by plain HTTP, which every browser can open.
-    func origin(at address: IPv4Address?) throws -> String {
-        "http://\(address ?? .loopback):\(try settings.value(for: Self.portKey) ?? String(WebServer.usualPort))"
+    func origin(at address: IPv4Address?) throws -> String { try origin(host: "\(address ?? .loopback)") }
+
+    func origin(host: String) throws -> String {
+        "http://\(host):\(try settings.value(for: Self.portKey) ?? String(WebServer.usualPort))"
     }
 
     func invite(at address: IPv4Address?) throws -> Invitation {
@@ -110,9 +123,11 @@ package final class Pairing: Sendable {
         return issued
     }
 
-    func issueToken(named name: String) throws -> IssuedToken {
+    func issueToken(named name: String, only action: ShortcutAction? = nil) throws -> IssuedToken {
         let issued = try Self.makeToken(named: name)
-        try store.write { try save(issued, in: $0) }
+        try store.write { try save(issued, only: action, in: $0) }
+        // First, so that it is never known without its limit.
+        actions.withLock { $0[issued.id] = action }
         known.withLock { $0[Self.hash(issued.token)] = issued.id }
         return issued
     }
@@ -122,23 +137,28 @@ package final class Pairing: Sendable {
             id: [UInt8].random(count: 4).hex, name: try name.asName(of: "token"), token: [UInt8].random(count: 32).hex)
     }
 
-    private func save(_ issued: IssuedToken, in database: Database) throws {
+    private func save(_ issued: IssuedToken, only action: ShortcutAction? = nil, in database: Database) throws {
         guard try database.row("SELECT count(*) FROM token", decode: { $0.int(0) }) ?? 0 < Self.mostTokens else {
             throw Failure(.limit, "At most \(Self.mostTokens) browsers and tokens are kept.", hint: "Revoke one first.")
         }
         try database.run(
-            "INSERT INTO token VALUES (?, ?, ?, ?)", issued.id, Self.hash(issued.token), issued.name, seconds)
+            "INSERT INTO token VALUES (?, ?, ?, ?, ?)", issued.id, Self.hash(issued.token), issued.name, seconds,
+            try action.map(JSON.text))
     }
 
     /// The id of a valid token.
     func identify(_ token: String) -> String? { known.withLock { $0[Self.hash(token)] } }
+
+    /// All that the token with this id can do, or nil if it can do everything. It stays known after a revocation, so
+    /// that a request which is under way gains nothing by that.
+    func action(of id: String) -> ShortcutAction? { actions.withLock { $0[id] } }
 
     func tokens(current: String? = nil) throws -> [PairedToken] {
         try store.read { database in
             try database.rows("SELECT id, name, created FROM token ORDER BY rowid") { row in
                 PairedToken(
                     id: row.text(0), name: row.text(1), created: Date(timeIntervalSince1970: Double(row.int(2))),
-                    isCurrent: row.text(0) == current)
+                    isCurrent: row.text(0) == current, only: action(of: row.text(0)))
             }
         }
     }

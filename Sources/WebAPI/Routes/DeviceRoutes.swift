@@ -1,3 +1,4 @@
+import HomeKitHosting
 import Hub
 import HubControl
 import HubCore
@@ -87,6 +88,7 @@ extension API {
     { input, call in
         let device = try await call.hub.playback.knownOrDeparted(input.device)
         try await call.hub.forget(device)
+        try call.homeKit.forget(device)
         return device.summary
     }
 

@@ -87,6 +87,6 @@ struct CommandGroup: Sendable {
     var besideHub: @Sendable (Invocation, Hub) async throws -> Void = { _, _ in }
 
     /// Those that `serve` is configured by.
-    static let features: [CommandGroup] = [.remote, .playback, .household, .server, .renderer, .screens]
+    static let features: [CommandGroup] = [.remote, .playback, .household, .server, .renderer, .screens, .phone]
     static let all: [CommandGroup] = [.hub] + features + [.help]
 }

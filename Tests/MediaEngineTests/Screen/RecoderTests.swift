@@ -34,6 +34,7 @@ import Testing
         func send(_ picture: LivePicture, to tier: Tier) { received.withLock { $0.append(picture.video) } }
         func send(beginning: LivePicture, to tier: Tier) {}
         func send(_ sound: LiveSound) {}
+        func send(_ music: LiveMusic) {}
         func noteInterruption() {}
         func demands(usage: Int) -> [VideoRendition: PictureDemand] { wanted.withLock { $0 } }
     }

@@ -40,6 +40,7 @@ package final class Recoder: LiveSource {
 
         func send(beginning: LivePicture, to tier: Tier) { output.send(beginning: beginning, to: .full) }
         func send(_ sound: LiveSound) { output.send(sound) }
+        func send(_ music: LiveMusic) { output.send(music) }
         func noteInterruption() { output.noteInterruption() }
 
         /// The usage that counts is the original's, which is measured here.

@@ -39,10 +39,14 @@ extension Command {
 }
 
 extension Invocation {
+    /// Draws a QR code, if a person is looking.
+    func draw(qr rows: [String]) {
+        guard !wantsJSON, isatty(STDOUT_FILENO) == 1 else { return }
+        writeAll(QRCode(rows: rows).forTerminal + "\n", to: STDOUT_FILENO)
+    }
+
     func show(_ invitation: Invitation) throws {
-        if !wantsJSON, isatty(STDOUT_FILENO) == 1 {
-            writeAll(QRCode(rows: invitation.qr).forTerminal + "\n", to: STDOUT_FILENO)
-        }
+        draw(qr: invitation.qr)
         try show(
             invitation,
             or: [

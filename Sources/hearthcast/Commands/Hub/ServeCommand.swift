@@ -54,7 +54,7 @@ extension Command {
         Log.note("\(core.options.name) is running. Ctrl-C stops it.")
         await attempt("Showing an invitation") { try invocation.show(await invocation.call(API.invite, Nothing())) }
         try await withThrowingDiscardingTaskGroup { group in
-            group.addTask { try await service.hub.run() }
+            group.addTask { try await service.run() }
             group.addTask { await commands.run() }
             group.addTask { try await web.run(on: server, securePort: securePort) }
             for feature in CommandGroup.features {
