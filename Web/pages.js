@@ -80,6 +80,21 @@ export const PAGES = {
     isWideOnly: true,
     load: async () => (await import("./views/settings/page.js")).settingsPage,
   },
+  airplay: {
+    title: "AirPlay",
+    under: "settings",
+    load: async () => (await import("./views/settings/airplay.js")).airPlayPage,
+  },
+  "apple-home": {
+    title: "Apple Home",
+    under: "settings",
+    load: async () => (await import("./views/settings/apple-home.js")).appleHomePage,
+  },
+  shortcuts: {
+    title: "Shortcuts",
+    under: "settings",
+    load: async () => (await import("./views/settings/shortcuts.js")).shortcutsPage,
+  },
 };
 
 /**

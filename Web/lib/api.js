@@ -45,15 +45,16 @@ export function query(values) {
  * @param {string} method
  * @param {string} route Under `/api/v1`.
  * @param {object} [body]
+ * @param {Record<string, string>} [headers]
  * @returns {Promise<any>} The reply's JSON. Throws `ApiError`.
  */
-export async function api(method, route, body) {
+export async function api(method, route, body, headers) {
   let response;
   let reply;
   try {
     response = await fetch(ROOT + route, {
       method,
-      headers: body && { "Content-Type": "application/json" },
+      headers: { ...(body && { "Content-Type": "application/json" }), ...headers },
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(DEADLINE),
     });

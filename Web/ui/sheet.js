@@ -91,6 +91,7 @@ export function menu(title, choices) {
  * @property {boolean} [isAddress]
  * @property {boolean} [isNumber]
  * @property {boolean} [isCode]
+ * @property {boolean} [isLiteral] A phone neither capitalises nor corrects it.
  */
 
 /**
@@ -99,7 +100,7 @@ export function menu(title, choices) {
  */
 export function ask({ title, note, fields = [], verb, run }) {
   return sheet(title, () => {
-    const inputs = fields.map(({ value, placeholder, isAddress, isNumber, isCode }, index) =>
+    const inputs = fields.map(({ value, placeholder, isAddress, isNumber, isCode, isLiteral }, index) =>
       h("input.field", {
         value,
         placeholder,
@@ -109,6 +110,7 @@ export function ask({ title, note, fields = [], verb, run }) {
         inputmode: isNumber && "decimal",
         ...(isAddress && { inputmode: "url", autocapitalize: "none", spellcheck: "false" }),
         ...(isCode && { autocapitalize: "characters", spellcheck: "false" }),
+        ...(isLiteral && { autocapitalize: "none", autocorrect: "off", spellcheck: "false" }),
       }),
     );
     const labelled = fields.map((field, index) => h("label", {}, field.label, inputs[index]));

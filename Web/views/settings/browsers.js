@@ -6,20 +6,14 @@ import { each, h } from "../../lib/dom.js";
 import { day } from "../../lib/format.js";
 import { Live } from "../../lib/live.js";
 import { button, iconButton } from "../../ui/controls.js";
+import { copyFrom } from "../../ui/copy.js";
 import { badge, note, row, section } from "../../ui/parts.js";
+import { qrCode } from "../../ui/qr-code.js";
 import { ask, closeSheet, sheet } from "../../ui/sheet.js";
 
-/** @typedef {{id: string, name: string, created: string, isCurrent: boolean}} Token */
+/** @import { ShortcutAction } from "./shortcut-form.js" */
 
-/** @param {string[]} rows Of `1` for dark and `0` for light. */
-function qrCode(rows) {
-  const canvas = h("canvas.qr", { width: rows.length, height: rows.length, role: "img", "aria-label": "QR code" });
-  const context = canvas.getContext("2d");
-  for (const [y, line] of rows.entries()) {
-    for (const [x, module] of [...line].entries()) if (module === "1") context?.fillRect(x, y, 1, 1);
-  }
-  return canvas;
-}
+/** @typedef {{id: string, name: string, created: string, isCurrent: boolean, only?: ShortcutAction}} Token */
 
 async function invite() {
   /** @type {{link: string, code: string, qr: string[]}} */
@@ -36,11 +30,8 @@ async function invite() {
 function showToken({ name, token }) {
   return sheet(`Token for ${name}`, () => {
     const field = h("input.field.token", { readonly: true, value: token, "aria-label": "Token" });
-    // A page on plain HTTP has no `navigator.clipboard`.
     const copy = () => {
-      field.select();
-      if (!document.execCommand("copy"))
-        throw new Error("This browser did not copy it. It is selected, so copy it by hand.");
+      copyFrom(field);
       copied.textContent = "Copied.";
     };
     const copied = h("p.note", { role: "status" });
@@ -52,18 +43,20 @@ function showToken({ name, token }) {
 function makeToken() {
   return ask({
     title: "Make a token",
-    note: "For a script or a shortcut. It can do all that a paired browser can.",
-    fields: [{ label: "Name", placeholder: "Such as Morning shortcut" }],
+    note: "For a script. It can do all that a paired browser can.",
+    fields: [{ label: "Name", placeholder: "Such as Morning script" }],
     verb: "Make",
     run: (name) => api("POST", "/tokens", { token: name }).then(showToken),
   });
 }
 
 /** @param {Token} token */
-function remove({ id, name, isCurrent }) {
+function remove({ id, name, isCurrent, only }) {
   return ask({
     title: isCurrent ? "Unpair this browser?" : `Remove ${name}?`,
-    note: "It loses its access at once, and needs a new code to come back.",
+    note: only
+      ? "The shortcut that uses it stops working at once."
+      : "It loses its access at once, and needs a new code to come back.",
     verb: "Remove",
     run: () => api("DELETE", path`/tokens/${id}`),
   });
@@ -77,9 +70,9 @@ export function browserSettings() {
     () => tokens.value ?? [],
     (token) =>
       row({
-        lead: badge("phone"),
+        lead: badge(token().only ? "bolt" : "phone"),
         title: token().name,
-        detail: `Paired ${day(token().created)}`,
+        detail: `${token().only ? "Shortcut, made" : "Paired"} ${day(token().created)}`,
         trail: token().isCurrent && h("span.tag", {}, "This one"),
         controls: iconButton("trash", `Remove ${token().name}`, () => remove(token())),
       }),

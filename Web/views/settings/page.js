@@ -1,7 +1,9 @@
-// Settings: devices, shared folders, languages, who is paired, this browser's own choices, and the check-up.
+// Settings: devices, shared folders, languages, the ways in from an iPhone, who is paired, this browser's own
+// choices, and the check-up.
 
 import { hub } from "../../lib/connection.js";
 import { h } from "../../lib/dom.js";
+import { link } from "../../lib/router.js";
 import { toggle } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { badge, pageHeader, row, section } from "../../ui/parts.js";
@@ -14,6 +16,20 @@ import { deviceSettings } from "./devices.js";
 import { doctorSettings } from "./doctor.js";
 import { folderSettings } from "./folders.js";
 import { languageSettings } from "./languages.js";
+
+/** @import { IconName } from "../../ui/icons.js" */
+
+function iPhoneSettings() {
+  /** @type {(page: string, name: IconName, title: string, detail: string) => HTMLElement} */
+  const pageRow = (page, name, title, detail) =>
+    row({ lead: badge(name), title, detail, href: link(page), trail: icon("right") });
+  const rows = [
+    pageRow("airplay", "speaker", "AirPlay", "Play to a room from any app"),
+    pageRow("apple-home", "home", "Apple Home", "Control Centre, Siri and scenes"),
+    pageRow("shortcuts", "bolt", "Shortcuts", "For Siri, a widget or the Watch"),
+  ];
+  return section("iPhone", h("div.card", {}, rows));
+}
 
 function ownSettings() {
   const rename = () =>
@@ -65,6 +81,7 @@ export function settingsPage() {
     deviceSettings(),
     folderSettings(),
     languageSettings(),
+    iPhoneSettings(),
     browserSettings(),
     ownSettings(),
     doctorSettings(),
