@@ -32,7 +32,7 @@ function request({ name, url, token }) {
   ];
   const actions = h("div.actions", {}, button("Try it", tryIt, { icon: "play" }));
   const view = section(name, h("div.card.form", {}, caution, fields, actions));
-  view.classList.add("request");
+  view.classList.add("shortcut-request");
   view.tabIndex = -1;
   // The keyboard and a screen reader go on from here, and a phone would have it below the screen.
   queueMicrotask(() => {
