@@ -156,6 +156,8 @@ let testing: [Target] = [
     tests(of: "UPnPHosting"),
     tests(of: "SendspinDriver", with: ["HubTestSupport", "SendspinSimulator", "UPnPSimulator"]),
     tests(of: "SendspinHosting", with: ["HubTestSupport"]),
+    tests(of: "AirPlayHosting"),
+    tests(of: "HomeKitHosting"),
     tests(of: "WebAPI"),
     tests(of: "hearthcast"),
     .testTarget(name: "FuzzTests", dependencies: ["Hub", "WebAPI", "TestSupport"]),

@@ -56,7 +56,7 @@ package final class AirPlayHost: RoomReceivers {
                 guard all.count < PortSlots.count else {
                     throw Failure(.limit, "At most \(PortSlots.count) rooms can be AirPlay speakers.")
                 }
-                all.append(SavedReceiver(device: device.id, identity: [UInt8].random(count: 16).hex))
+                all.append(SavedReceiver(device: device.id, name: device.name, identity: [UInt8].random(count: 16).hex))
             }
             if let password { all[index].password = password.nonEmpty }
             return all[index]
@@ -120,6 +120,7 @@ package final class AirPlayHost: RoomReceivers {
 
     private func status(of receiver: SavedReceiver) -> ReceiverStatus {
         let device = core.devices.device(savedAs: receiver.device)
+        let name = device?.name ?? receiver.name
         var port: UInt16?
         var problem: String?
         switch outcomes.withLock({ $0[receiver] }) {
@@ -130,7 +131,7 @@ package final class AirPlayHost: RoomReceivers {
         case nil: break
         }
         return ReceiverStatus(
-            device: device?.id ?? receiver.device, name: device?.name ?? receiver.device,
+            device: device?.id ?? receiver.device, name: name,
             hasPassword: receiver.password != nil, port: port, problem: problem)
     }
 

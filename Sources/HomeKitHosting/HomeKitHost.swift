@@ -118,7 +118,7 @@ package final class HomeKitHost: Sendable {
         let device = hub.devices.device(savedAs: saved.device)
         let isLocked = saved.wrongCodes >= PairSetup.mostWrongCodes
         let lock =
-            "It has been given \(PairSetup.mostWrongCodes) wrong codes, and takes none until it is switched on again."
+            "It has been given \(PairSetup.mostWrongCodes) wrong codes, and takes none until you run `hearthcast homekit on` for it."
         return AccessoryStatus(
             device: device?.id ?? saved.device, name: device?.name ?? saved.name, code: saved.code, uri: saved.setupURI,
             isPaired: !saved.controllers.isEmpty,

@@ -25,8 +25,10 @@ def documented_layers():
 
 
 def layer_of(module):
-    [layer] = [name for name, (patterns, _) in documented_layers().items() if any(fnmatch(module, p) for p in patterns)]
-    return layer
+    """The first that names it."""
+    return next(
+        name for name, (patterns, _) in documented_layers().items() if any(fnmatch(module, p) for p in patterns)
+    )
 
 
 def protocol_of(module):

@@ -5,6 +5,7 @@ test on the release's own build with HEARTHCAST_KEEP_STATE=Tests/EndToEnd/states
 Since format 6, `porch` inside it is the state of a second hub, which holds the other ends of the pairings.
 """
 
+import json
 import os
 import shutil
 import sqlite3
@@ -12,6 +13,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from harness.iphone import HomeApp, Sender
 from harness.library import Directory, fetch
 from harness.peers import gmediarender
 from harness.player import Ears
@@ -20,13 +22,14 @@ from harness.processes import wait_for
 from harness.rooms import groups, wait_for_exact
 from harness.upnp_peers import sonos
 
-FORMATS = [1, 2, 3, 4, 5, 6]
+FORMATS = [1, 2, 3, 4, 5, 6, 7]
 # The same path on every machine, since /run is private to the sealed network.
 MEDIA = Path("/run/media")
 STATION = "http://192.168.77.4:8000/radio.mp3"
 SAMSUNG = {"User-Agent": "DLNADOC/1.50 SEC_HHP_[TV]UE40/1.0"}
-# What the test notes beside the state: a token, an address that a player was given, and its own player's token.
-NOTES = ["token.txt", "stream.txt", "player.txt"]
+# What the test notes beside the state: a token, an address that a player was given, its own player's token, and what
+# a phone keeps.
+NOTES = ["token.txt", "stream.txt", "player.txt", "keychain.json", "phone.json"]
 
 
 @pytest.fixture(autouse=True)
@@ -134,6 +137,23 @@ def fill_rooms(hearthcast):
     return porch
 
 
+def fill_phone(hearthcast):
+    """What format 7 added: an AirPlay speaker, a TV in Apple Home, and a shortcut."""
+    hearthcast("airplay", "on", "--password", "sésame", "-d", "Scullery")
+    app = HomeApp(hearthcast.home, hearthcast.state / "keychain.json")
+    app.pair(hearthcast.json("homekit", "on", "-d", "Den"))
+    kept = {
+        "speaker": Sender(hearthcast.home).find("Scullery")["id"],
+        "inputs": wait_for(lambda: "Netflix" in (inputs := app.inputs()) and inputs, "the apps"),
+        "television": app.ids("D8"),
+        "shortcut": hearthcast.api("POST", "/shortcuts", {"action": "app", "device": "Den", "value": "Netflix"})[
+            "token"
+        ],
+    }
+    app.write({kept["television"]["E3"]: "Big TV"})
+    (hearthcast.state / "phone.json").write_text(json.dumps(kept))
+
+
 def fill(hearthcast):
     hub = hearthcast.serve("--name", "Hall", "--media", MEDIA / "music", "--media", MEDIA / "pictures")
     wait_for_library(hearthcast)
@@ -153,6 +173,7 @@ def fill(hearthcast):
     pause_in_a_shuffle(hearthcast)
     fill_household(hearthcast)
     hearthcast("volume", 37, "-d", "Hall")
+    fill_phone(hearthcast)
     porch = fill_rooms(hearthcast)
     (hearthcast.state / "token.txt").write_text(hearthcast.token)
     assert hub.stop() == 0
@@ -218,6 +239,20 @@ def check_rooms(hearthcast):
     porch("group", "join", "Porch", "-d", "Hall")
 
 
+def check_phone(hearthcast):
+    kept = json.loads((hearthcast.state / "phone.json").read_text())
+    speaker = Sender(hearthcast.home).find("Scullery")
+    assert (speaker["id"], speaker["text"]["pw"]) == (kept["speaker"], "true")
+    app = HomeApp(hearthcast.home, hearthcast.state / "keychain.json")
+    app("connect")
+    assert (app.inputs(), app.ids("D8")) == (kept["inputs"], kept["television"])
+    assert app("read", kept["television"]["E3"]) == "Big TV"
+    token = {"Authorization": f"Bearer {kept['shortcut']}"}
+    assert hearthcast.request("GET", "/devices", headers=token).status == 403
+    assert hearthcast.request("POST", "/shortcut", headers=token).status == 200
+    assert hearthcast.api("GET", "/devices/Den/remote")["app"]["name"] == "Netflix"
+
+
 def check(hearthcast, number):
     hearthcast.token = (hearthcast.state / "token.txt").read_text()
     hearthcast.serve("--name", "Hall")
@@ -247,6 +282,8 @@ def check(hearthcast, number):
     check_handed_file(hearthcast)
     if number >= 6:
         check_rooms(hearthcast)
+    if number >= 7:
+        check_phone(hearthcast)
 
 
 def test_this_version_opens_what_it_stored(home, hearthcast):

@@ -18,7 +18,7 @@ extension FuzzTarget {
     static let all = [
         ssdp, mdns, xml, didl, search, headers, rtp, sdp, ecp2, beamroom, playlists, subtitles, fileHeaders,
         httpReplies, icy, jsonBodies, saved, childOutput, tags, cueSheets, namesAndNotes, radioDirectory,
-        sendspinMessages, sendspinFrames,
+        sendspinMessages, sendspinFrames, airPlayMetadata, homeKitPairing, homeKitFrames, homeKitRequests,
     ]
 
     private static let ssdp = FuzzTarget(

@@ -28,6 +28,7 @@ import Testing
             (.tokensChanged, "tokens", "{}"), (.progressChanged, "progress", "{}"),
             (.favouritesChanged, "favourites", "{}"), (.historyChanged, "history", "{}"),
             (.sleepTimersChanged, "sleep-timers", "{}"), (.alarmsChanged, "alarms", "{}"),
+            (.receiversChanged, "airplay", "{}"), (.accessoriesChanged, "homekit", "{}"),
         ] as [(HubEvent, String, String)])
     func anEventHasItsNameAndJSON(event: HubEvent, name: String, json: String) throws {
         let wire = try Events.wireForm(of: event)
@@ -40,7 +41,8 @@ import Testing
         guard case .object(let listed) = events else { throw Failure(.notFound, "OpenAPI lists no events.") }
         #expect(
             listed.keys.sorted() == [
-                "alarms", "device", "device-removed", "favourites", "heartbeat", "history", "library",
+                "airplay", "alarms", "device", "device-removed", "favourites", "heartbeat", "history", "homekit",
+                "library",
                 "library-changed", "listening", "playback", "playlists", "progress", "queue", "remote", "rooms", "scan",
                 "screen", "screen-viewers", "sleep-timers", "stations", "tokens",
             ])

@@ -33,6 +33,19 @@ import Testing
         #expect(pairing.identify(try pairing.issueToken(named: "More").token) != nil)
     }
 
+    @Test(arguments: [
+        (ShortcutAction(action: .key, device: "d", value: "up"), #"{"action":"key","device":"d","value":"up"}"#),
+        (ShortcutAction(action: .app, device: "d", value: "12"), #"{"action":"app","device":"d","value":"12"}"#),
+        (
+            ShortcutAction(action: .favourite, device: "d", value: "1"),
+            #"{"action":"favourite","device":"d","value":"1"}"#
+        ),
+        (ShortcutAction(action: .pauseAll), #"{"action":"pause-all"}"#),
+    ])
+    func aShortcutsSavedFormIsFrozen(action: ShortcutAction, text: String) throws {
+        #expect(try JSON.text(action) == text && JSON.decode(from: text.utf8) == action)
+    }
+
     @Test func guessesAreLimitedByAddressAndInAll() {
         var limiter = GuessLimiter()
         func guess(from host: UInt32, at seconds: Int = 0) -> Bool {

@@ -8,6 +8,8 @@ import Synchronization
 package final class RoomFeed: LiveSink {
     /// Samples from before a flush may arrive just after it.
     private static let deafness = Duration.milliseconds(250)
+    /// Silence may come with this much noise.
+    private static let dither: UInt16 = 2
 
     private struct State {
         var titles = LiveTitles()
@@ -37,7 +39,7 @@ package final class RoomFeed: LiveSink {
     package func send(_ music: LiveMusic) {
         state.withLock { state in
             if case .samples(let samples) = music, state.take == nil {
-                guard state.deafUntil <= .now, samples.contains(where: { $0 != 0 }) else { return }
+                guard state.deafUntil <= .now, samples.contains(where: { $0.magnitude > Self.dither }) else { return }
                 let take = Take(titles: state.titles)
                 state.take = take
                 takes.continuation.yield(take)

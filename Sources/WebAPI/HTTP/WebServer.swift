@@ -135,7 +135,9 @@ package final class WebServer: Sendable {
             .first
         guard token != nil || match?.0.operation.route.access == .open else {
             throw Failure(
-                .unpaired, "This browser or script is not paired.", hint: "Run `hearthcast pair` on the hub's machine.")
+                .unpaired, "This browser or script is not paired.",
+                hint: match?.0.operation.route.access == .shortcut
+                    ? "Make the shortcut again in Settings." : "Run `hearthcast pair` on the hub's machine.")
         }
         let isShortcut = token.flatMap(service.pairing.action) != nil
         guard !isShortcut || [.shortcut, .open].contains(match?.0.operation.route.access) else {

@@ -1,5 +1,6 @@
 """Other programs, each started on a machine of its own. A missing one fails the test."""
 
+import hashlib
 import sys
 from pathlib import Path
 
@@ -25,6 +26,42 @@ def gmediarender_tv(home, desktop, host=3):
     sinks = "--gstout-videosink=ximagesink", "--gstout-audiopipe=fakesink sync=true"
     command = ["gmediarender", "-I", "eth0", "-p", 49494, "-f", "TV", *sinks]
     return home.start(*command, host=host, env=desktop.env).wait_for_port(host, 49494)
+
+
+def shairport_sync(home, name, host, output="stdout", password=None, **options):
+    """An AirPlay speaker. It wants a system bus, and zeroconf announces it in Avahi's place."""
+    folder = home.folder / f"shairport-{len(home.processes)}"
+    folder.mkdir()
+    allow = (
+        '<policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy>'
+    )
+    (folder / "bus").write_text(f"<busconfig><listen>unix:abstract={folder.name}</listen>{allow}</busconfig>")
+    bus = home.start("dbus-daemon", "--nofork", "--print-address", "--config-file", folder / "bus", host=host)
+    wait_for(lambda: "guid=" in bus.output, "its bus")
+    environment = {"DBUS_SYSTEM_BUS_ADDRESS": f"unix:abstract={folder.name}"}
+    secret = f'password = "{password}";' if password else ""
+    (folder / "config").write_text(
+        f'general = {{ name = "{name}"; output_backend = "{output}"; ignore_volume_control = "yes"; {secret} }};'
+    )
+    speaker = home.start("shairport-sync", "-u", "-c", folder / "config", host=host, env=environment, **options)
+    speaker.wait_for_port(host, 5000)
+    text = f"txtvers=1 am=ShairportSync sf=0x4 tp=UDP md=0,1,2 ss=16 sr=44100 ch=2 cn=0,1 et=0,1 pw={bool(password)}"
+    identifier = hashlib.md5(name.encode()).hexdigest()[:12].upper()
+    announce(
+        home,
+        host,
+        f"{identifier}@{name}",
+        "_raop._tcp",
+        5000,
+        text.replace("True", "true").replace("False", "false").split(),
+    )
+    return speaker
+
+
+def announce(home, host, name, kind, port, text):
+    """Announces a service by zeroconf, with `KEY=VALUE` texts."""
+    script = Path(__file__).parents[1] / "peers/announce.py"
+    return home.start(sys.executable, script, address(host), name, kind, port, *text, host=host)
 
 
 def minidlna(home, folder, name="Shelf", host=4):

@@ -21,6 +21,11 @@ def wait_for_status(hearthcast, condition, device=None, timeout=30):
 
 def conversions(hub):
     """The ids of the hub's ffmpegs."""
+    return children(hub, "ffmpeg")
+
+
+def children(hub, program):
+    """The ids of the processes of that name which the hub has started."""
 
     def read(path):
         # A thread or a child may end at any moment.
@@ -28,8 +33,8 @@ def conversions(hub):
             return path.read_text()
         return ""
 
-    children = [child for task in Path(f"/proc/{hub.pid}/task").iterdir() for child in read(task / "children").split()]
-    return [child for child in children if read(Path(f"/proc/{child}/comm")) == "ffmpeg\n"]
+    started = [child for task in Path(f"/proc/{hub.pid}/task").iterdir() for child in read(task / "children").split()]
+    return [child for child in started if read(Path(f"/proc/{child}/comm")) == f"{program}\n"]
 
 
 def queued(hearthcast, *words):
