@@ -67,7 +67,8 @@ package final class AirPlayHost: RoomReceivers {
 
     package func switchOff(_ wanted: String?) async throws -> [ReceiverStatus] {
         // A room may have left the list of devices.
-        if try saved().contains(where: { $0.device == wanted }) {
+        if let wanted, core.devices.device(savedAs: wanted) == nil, try saved().contains(where: { $0.device == wanted })
+        {
             try edit { $0.removeAll { $0.device == wanted } }
         } else {
             try forget(await core.devices.known(wanted, as: .player))

@@ -4,12 +4,14 @@ import HearthNet
 extension Accessory {
     func setUpPairing(_ request: HTTPRequest, on number: Int) throws -> Reply {
         try step(request) { message in
-            var setup = self.setup
-            defer { self.setup = setup }
+            var advanced = setup
+            // If it cannot be saved, the controller must begin again.
+            setup.endTurn(of: number)
             // A wrong code is counted although it is refused.
             let outcome = try store.edit(id) { saved in
-                Result { try setup.answer(message, from: number, for: &saved, at: .now) }
+                Result { try advanced.answer(message, from: number, for: &saved, at: .now) }
             }
+            setup = advanced
             return try outcome.get()
         }
     }

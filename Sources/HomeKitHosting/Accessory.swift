@@ -81,7 +81,7 @@ actor Accessory {
         let values = orders.values(told: toldValues(among: saved.presentInputs), at: .now)
         if shown?.saved != saved || shown?.values != values {
             let former = exchange(&layout, with: Layout(saved, values: values))
-            if shown?.saved != saved { saved = try numberLayout() }
+            if shown?.saved != saved { try numberLayout(of: &saved) }
             shown = (saved, values)
             let changed = Set(layout.characteristics.filter { former.characteristics[$0]?.value != $1.value }.keys)
             for number in connections.keys {
@@ -96,13 +96,14 @@ actor Accessory {
     }
 
     /// Gives the layout the next number if it is not the one that controllers know, as after an upgrade.
-    private func numberLayout() throws -> SavedAccessory {
+    private func numberLayout(of saved: inout SavedAccessory) throws {
         let digest = try layout.digest()
-        return try store.edit(id) { saved in
-            if exchange(&saved.layoutDigest, with: digest) != digest {
-                saved.configurationNumber = saved.configurationNumber % 65_535 + 1
-            }
-            return saved
+        guard digest != saved.layoutDigest else { return }
+        let number = saved.configurationNumber % 65_535 + 1
+        (saved.layoutDigest, saved.configurationNumber) = (digest, number)
+        // On a full disk it serves all the same, and tries again at the next refresh.
+        attempt("Saving a layout's number") {
+            try store.edit(id) { ($0.layoutDigest, $0.configurationNumber) = (digest, number) }
         }
     }
 

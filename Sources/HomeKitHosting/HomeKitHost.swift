@@ -42,7 +42,9 @@ package final class HomeKitHost: Sendable {
     /// Forgets its keys and its pairings, and returns those that are left. One that is off already is no error.
     package func switchOff(_ wanted: String?) async throws -> [AccessoryStatus] {
         // A device may have left the list.
-        if try store.all().contains(where: { $0.device == wanted }) {
+        if let wanted, hub.devices.device(savedAs: wanted) == nil,
+            try store.all().contains(where: { $0.device == wanted })
+        {
             try store.edit { $0.removeAll { $0.device == wanted } }
         } else {
             try forget(await hub.devices.known(wanted, as: .remote, .player))

@@ -45,7 +45,7 @@ def send_by_pulseaudio(home, hearthcast, port, frames):
     )
     # It flushes as soon as its last sample is sent, two seconds before that is due, so silence follows.
     second = np.zeros((RATE, 2), "<i2")
-    file = home.folder / encode(home, "pulse.wav", np.concatenate([second, frames, *[second] * 20]))
+    file = home.folder / encode(home, "pulse.wav", np.concatenate([second, frames, *[second] * 5]))
     # A stream that arrives while its sink is connecting can make it abort, so it is given the whole sound first.
     home.run("pactl", "-s", server, "upload-sample", file, "sound")
     home.run("pactl", "-s", server, "play-sample", "sound", "room")

@@ -36,6 +36,17 @@ import Testing
         #expect(table.devices[1].id == id && table.devices[1].records[0].macAddresses == tv.record.macAddresses)
     }
 
+    @Test func whatWasSavedForADeviceFindsItAfterAMerge() throws {
+        var table = try DeviceTable(finding: [PlainFacet("a", "DMR"), PlainFacet("b", "DMS", .library)])
+        let ids = table.devices.map(\.id)
+        _ = try table.add(PlainFacet("c", "TV", .remote, rank: 1, ownsHost: true), at: .now)
+        #expect(ids.count == 2 && !table.devices[0].isKnown(as: "0123456789ab"))
+        for id in ids {
+            #expect(table.devices[0].isKnown(as: id))
+            #expect(DeviceChoice(id, roles: []).candidates(among: table.devices).map(\.name) == ["TV"])
+        }
+    }
+
     @Test func aTransientDeviceLeavesAndASavedOneStays() throws {
         var tab = PlainFacet("a", "Tab")
         tab.record.isTransient = true

@@ -17,8 +17,9 @@ extension Devices {
             do {
                 try await race(
                     {
-                        for await _ in self.changes() where present()?.summary.features != found?.summary.features {
-                            return
+                        for await _ in self.changes() {
+                            let now = present()
+                            if now?.id != found?.id || now?.summary.features != found?.summary.features { return }
                         }
                     },
                     {

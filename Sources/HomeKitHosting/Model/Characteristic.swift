@@ -46,13 +46,15 @@ struct Characteristic {
         case .bool: ["format": "bool"]
         case .string: ["format": "string"]
         case .tlv8: ["format": "tlv8"]
-        case .uint32: ["format": "uint32"]
-        case .uint8(let range):
-            [
-                "format": "uint8", "minValue": JSON(range.lowerBound), "maxValue": JSON(range.upperBound),
-                "minStep": JSON(1),
-            ]
+        case .uint8(let range): Self.details(of: "uint8", in: range)
+        case .uint32: Self.details(of: "uint32", in: Self.uint32)
         }
+    }
+
+    private static let uint32 = 0...Int(UInt32.max)
+
+    private static func details(of format: JSON, in range: ClosedRange<Int>) -> [String: JSON] {
+        ["format": format, "minValue": JSON(range.lowerBound), "maxValue": JSON(range.upperBound), "minStep": JSON(1)]
     }
 
     /// A written number, if it is one that the format allows.
@@ -61,7 +63,7 @@ struct Characteristic {
             switch format {
             case .bool: 0...1
             case .uint8(let range): range
-            case .uint32: 0...Int(UInt32.max)
+            case .uint32: Self.uint32
             case .string, .tlv8: nil
             }
         guard let number = written.integer, range?.contains(number) == true else { throw .badValue }

@@ -26,17 +26,18 @@ struct PairSetup {
     ) throws -> TLV {
         let stage = turn?.connection == connection ? turn.take()?.stage : nil
         guard accessory.controllers.isEmpty else { throw PairingError.alreadyPaired }
-        guard accessory.wrongCodes < Self.mostWrongCodes else { throw PairingError.tooManyTries }
         switch (message.number(.state), stage) {
         case (1, _):
+            guard accessory.wrongCodes < Self.mostWrongCodes else { throw PairingError.tooManyTries }
             if let turn, turn.since.duration(to: now) < Self.turnLength { throw PairingError.busy }
             guard [0, 1].contains(message.number(.method)) else { throw PairingError.unknown }
             let srp = try SRP.drawn(for: accessory.code)
             turn = (connection, now, .awaitingProof(srp))
             return [.salt: srp.salt, .publicKey: srp.publicKey]
         case (3, .awaitingProof(let srp)):
+            // A code is wrong until it has paired. So if the count cannot be saved, no answer tells right from wrong.
+            accessory.wrongCodes += 1
             guard let session = try srp.check(proof: message[.proof] ?? [], publicKey: message[.publicKey] ?? []) else {
-                accessory.wrongCodes += 1
                 throw PairingError.authentication
             }
             turn = (connection, now, .awaitingKeys(sessionKey: session.key))

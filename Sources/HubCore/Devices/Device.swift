@@ -21,7 +21,9 @@ package struct Device: Sendable {
     package var alone: Device { Device(summary: summary, facets: facets, records: records) }
 
     /// Whether this is its id, or was before it was merged with another.
-    package func isKnown(as savedID: String) -> Bool { id == savedID || records.contains { $0.id == savedID } }
+    package func isKnown(as savedID: String) -> Bool {
+        id == savedID || records.contains { DeviceTable.deviceID(for: $0) == savedID }
+    }
 
     /// Throws for a device that leaves for good when it goes, so that nothing should be set up for it.
     package func checkIsLasting() throws(Failure) {

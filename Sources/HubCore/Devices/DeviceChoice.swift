@@ -24,6 +24,7 @@ struct DeviceChoice {
             { $0.name.folded == name },
             { device in address.map { address in device.records.contains { address.matches($0) } } ?? false },
             { address == nil && name != "default" && $0.name.folded.firstRange(of: name) != nil },
+            { name.allSatisfy(\.isHexDigit) && $0.isKnown(as: name) },
         ]
         let byDefault: [(Device) -> Bool] = [
             \.summary.isDefault, { $0.id == lastUsedID && $0.isOnline }, { _ in true },

@@ -131,7 +131,7 @@ struct DeviceTable {
     }
 
     /// A device that is never saved has the same id whichever of its facets is found first.
-    private static func deviceID(for record: FacetRecord) -> String {
+    static func deviceID(for record: FacetRecord) -> String {
         let identity = record.isTransient ? record.hardwareIDs.min() ?? record.id : record.id
         return Digest.sha256(identity.utf8).prefix(6).hex
     }

@@ -48,7 +48,7 @@ package final class Devices: Sendable {
     }
 
     /// The device that had this id when something was saved. It may since have been merged with another.
-    package func device(savedAs id: String) -> Device? { self[id] ?? device(owning: id) }
+    package func device(savedAs id: String) -> Device? { self[id] ?? all.first { $0.isKnown(as: id) } }
 
     /// A tick now, and after any change of `all`.
     package func changes() -> AsyncStream<Void> { updates.subscribe(keeping: 1, startingWith: ()) }

@@ -6,8 +6,6 @@ import Synchronization
 /// Plays a stream's music in one room, in place of its queue. The room is left alone until there is something to
 /// hear, and is stopped at a flush, since a player may have many seconds in hand.
 package final class RoomFeed: LiveSink {
-    /// Samples from before a flush may arrive just after it.
-    private static let deafness = Duration.milliseconds(250)
     /// Silence may come with this much noise.
     private static let dither: UInt16 = 2
 
@@ -38,7 +36,7 @@ package final class RoomFeed: LiveSink {
 
     package func send(_ music: LiveMusic) {
         state.withLock { state in
-            if case .samples(let samples) = music, state.take == nil {
+            if case .samples(let samples) = music, state.take?.hasEnded != false {
                 guard state.deafUntil <= .now, samples.contains(where: { $0.magnitude > Self.dither }) else { return }
                 let take = Take(titles: state.titles)
                 state.take = take
@@ -49,16 +47,14 @@ package final class RoomFeed: LiveSink {
             case .samples: break
             case .titles(let titles): state.titles = titles
             case .end: state.titles = LiveTitles()
-            case .flush:
-                state.take = nil
-                state.deafUntil = .now + Self.deafness
+            case .flush: state.deafUntil = .now + Take.straggling
             }
         }
     }
 
     /// Returns when someone stops the room in the midst of the music, or gives it something else to play.
     package func run() async throws {
-        for await take in takes.stream {
+        for await take in takes.stream where !take.hasEnded {
             defer { state.withLock { if $0.take === take { $0.take = nil } } }
             let wasTakenAway = try await core.devices.using(room, as: .player) { try await play(take, on: $0) }
             if wasTakenAway, !take.isDraining { return }

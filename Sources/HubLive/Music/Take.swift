@@ -12,6 +12,8 @@ final class Take: Sendable {
     /// How long after the end a player that tells no position is left to play.
     private static let longestDrain = Duration.seconds(15)
     private static let paddingInterval = Duration.milliseconds(100)
+    /// Samples from before a flush or an end may arrive this long after it.
+    static let straggling = Duration.milliseconds(250)
 
     private struct State {
         var titles: LiveTitles
@@ -20,6 +22,7 @@ final class Take: Sendable {
         var writers: [SoundWriter] = []
         /// Set while nothing more is to come.
         var drain: Drain?
+        var hasEnded = false
 
         mutating func write(_ samples: [Int16]) {
             for writer in writers { writer.write(samples) }
@@ -44,6 +47,7 @@ final class Take: Sendable {
     var titles: LiveTitles { state.withLock(\.titles) }
     var isRead: Bool { state.withLock { !$0.writers.isEmpty } }
     var isDraining: Bool { state.withLock { $0.drain != nil } }
+    var hasEnded: Bool { state.withLock(\.hasEnded) }
 
     /// A tick now, and after each change.
     func titleChanges() -> AsyncStream<Void> { retitlings.subscribe(keeping: 1, startingWith: ()) }
@@ -52,13 +56,13 @@ final class Take: Sendable {
         switch music {
         case .samples(let samples):
             state.withLock { state in
-                state.drain = nil
+                if let drain = state.drain, drain.start.duration(to: .now) > Self.straggling { state.drain = nil }
                 state.write(samples)
             }
         case .titles(let titles):
             state.withLock { $0.titles = titles }
             retitlings.send(())
-        case .flush: ended.succeed(())
+        case .flush: end()
         case .end:
             state.withLock { $0.drain = $0.drain ?? Drain() }
             drains.send(())
@@ -81,28 +85,38 @@ final class Take: Sendable {
             return writer.written + writer.delay - drain.padded
         }
         // Players report the place of their decoders, which are a little ahead of what is heard.
-        if let last, position > (last + Self.cushion).inSeconds { ended.succeed(()) }
+        if let last, position > (last + Self.cushion).inSeconds { end() }
     }
 
     /// Follows the end of the music with silence, until cancelled. A player whose stream ran dry or was closed would
     /// drop what it has in hand.
     @Sendable func padAfterEnd() async throws {
         for await _ in drains.subscribe(keeping: 1, startingWith: ()) {
-            while pad() { try await Task.sleep(for: Self.paddingInterval) }
+            while let elapsed = pad() {
+                if elapsed > Self.longestDrain { end() }
+                try await Task.sleep(for: Self.paddingInterval)
+            }
         }
     }
 
-    /// Returns whether it is draining.
-    private func pad() -> Bool {
+    /// Returns for how long it has been draining, if it is.
+    private func pad() -> Duration? {
         state.withLock { state in
-            guard var drain = state.drain else { return false }
+            guard var drain = state.drain else { return nil }
             let elapsed = drain.start.duration(to: .now)
-            if elapsed > Self.longestDrain { ended.succeed(()) }
+            // Silence must not come before the last samples.
+            guard elapsed > Self.straggling else { return elapsed }
             state.write(Self.silence(min(elapsed - drain.padded, Self.longestDrain)))
             drain.padded = elapsed
             state.drain = drain
-            return true
+            return elapsed
         }
+    }
+
+    /// A player that opens the stream after this hears none of it.
+    private func end() {
+        state.withLock { ($0.hasEnded, $0.opening) = (true, nil) }
+        ended.succeed(())
     }
 
     private static func sampleCount(of length: Duration) -> Int {
