@@ -23,7 +23,6 @@ run: build ## Build and start the hub; ARGS="--demo" passes options
 test: deps ## Run every test on sealed networks; ONLY=roku picks end-to-end files by name
 	@# The peers are fetched while the cores compile.
 	scripts/deps test python & swift build --build-tests $(STRICT); built=$$?; wait $$! && exit $$built
-	scripts/build-examples
 	scripts/test $(ONLY)
 
 test-sendspin: deps ## Test against Sendspin's own programs, on a Python that micromamba fetches

@@ -24,8 +24,14 @@ from PIL import Image
 
 
 def noise(seconds, seed):
-    """No frame of it is silent."""
-    return np.random.default_rng(seed).integers(1, 9000, (seconds * RATE, 2)).astype("<i2")
+    """No sample of it is as quiet as dither."""
+    return np.random.default_rng(seed).integers(2, 9000, (seconds * RATE, 2)).astype("<i2")
+
+
+def heard_by(ears):
+    """Less the dither of the silence with which shairport-sync leads in."""
+    sound = ears.sound()
+    return sound[(np.abs(sound) > 1).any(axis=1).argmax() :]
 
 
 def send_by_pulseaudio(home, hearthcast, port, frames):
@@ -81,13 +87,13 @@ def test_the_same_samples_come_out_of_this_machine(home, hearthcast):
     file = encode(home, "noise.wav", np.concatenate([np.zeros((RATE // 4, 2), "<i2"), sent]))
     ears = Ears(home)
     phone.play("Hall", home.folder / file, title="Blue")
-    assert np.array_equal(ears.sound(), sent)
+    assert np.array_equal(heard_by(ears), sent)
     assert phone("outcome") == "played"
     wait_for_status(hearthcast, lambda status: status["state"] == "stopped", "Hall")
 
     sent, ears = noise(2, seed=2), Ears(home)
     send_by_pulseaudio(home, hearthcast, port, sent)
-    assert np.array_equal(ears.sound(), sent)
+    assert np.array_equal(heard_by(ears), sent)
 
 
 def test_a_phone_plays_on_gmediarender_and_its_queue_is_kept(home, hearthcast):

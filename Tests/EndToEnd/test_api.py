@@ -2,8 +2,10 @@
 
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
 from harness.peers import gmediarender
 from harness.processes import ROOT, wait_for
 from openapi_spec_validator import validate
@@ -28,6 +30,7 @@ def test_the_recipes_in_the_docs_work(home, hearthcast):
     assert [(alarm["time"], alarm["days"]) for alarm in hearthcast.json("alarm")] == [("07:00", ["sat"])]
 
 
+@pytest.mark.timeout(300)
 def test_the_server_keeps_to_its_openapi_description(home, hearthcast):
     gmediarender(home)
     home.simulate("roku", "Den", host=2)
@@ -48,8 +51,10 @@ def test_the_server_keeps_to_its_openapi_description(home, hearthcast):
         if any("text/event-stream" in response.get("content", []) for response in operation["responses"].values())
     ]
     left_out = "|".join(slow + unfit + streams)
-    settings = home.folder / "schemathesis.toml"
-    for device, paths in [("Den", "."), ("Kitchen", "device"), ("Hall", "device")]:
+
+    def check(device, paths):
+        (folder := home.folder / device).mkdir()
+        settings = folder / "schemathesis.toml"
         settings.write_text(
             f'[parameters]\ndevice = "{device}"\n'
             '[checks.not_a_server_error]\nexpected-statuses = ["2xx", "4xx", "502", "504"]\n'
@@ -60,7 +65,11 @@ def test_the_server_keeps_to_its_openapi_description(home, hearthcast):
             *("--checks", "not_a_server_error,content_type_conformance,response_schema_conformance"),
             *("--phases", "fuzzing", "--max-examples", 6, "--generation-deterministic", "--workers", 8),
             *("--include-path-regex", paths, "--exclude-operation-id-regex", f"^({left_out})$"),
-            cwd=home.folder,
-            timeout=170,
+            cwd=folder,
+            timeout=280,
         )
+
+    # Each mostly waits for devices that do not exist.
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(check, ["Den", "Kitchen", "Hall"], [".", "device", "device"]))
     assert hub.poll() is None

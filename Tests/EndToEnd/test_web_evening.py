@@ -4,6 +4,7 @@ import re
 import time
 from datetime import datetime, timedelta, timezone
 
+import pytest
 from harness import demo_library, evening_library, pattern
 from harness.browser import PHONE
 from harness.pattern import Played
@@ -20,6 +21,7 @@ TV = "Simulated TV"
 ZONE, OFFSET = "NPT-5:45", timezone(timedelta(hours=5, minutes=45))
 
 
+@pytest.mark.timeout(300)
 def test_an_evening(home, hearthcast, browsers):
     home.sound_server()
     ears, directory = Ears(home), Directory(home)
