@@ -108,6 +108,11 @@ struct StreamPlayerTests {
         try await eventually("it is \(state)") { await player.report().state == state }
     }
 
+    /// The clock must not run on past what has been read, or the player runs dry.
+    private func readAll() async throws {
+        try await eventually("all has been read") { await player.ending == .trackOver }
+    }
+
     @Test func aTrackFollowsAnotherToTheSampleAndTheLastIsHeardToItsEnd() async throws {
         try await playing {
             try await player.play(track(1000, seconds: 1.01))
@@ -115,6 +120,7 @@ struct StreamPlayerTests {
             #expect(try await ear.sample(at: start) == 1000)
             #expect(try await ear.sample(at: start + 1_009_900) == 1100)
             #expect(try await ear.sample(at: start + 1_010_000) == 5000)
+            try await readAll()
             clock.advance(by: 1_500_000)
             #expect(try await ear.sample(at: start + 1_509_900) == 5049)
             #expect(await player.report().track?.url == "5000")
@@ -155,7 +161,7 @@ struct StreamPlayerTests {
     @Test func afterAPauseItGoesOnWithTheNextSample() async throws {
         try await playing {
             try await player.play(track(1000, seconds: 60))
-            try await reach(.playing)
+            _ = try await ear.sample(at: start + 1_000_000)
             clock.advance(by: 50_000 + 150_000)
             await player.pause()
             #expect(ear.breaks.last == .end)

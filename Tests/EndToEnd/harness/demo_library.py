@@ -7,6 +7,8 @@ import shutil
 from mutagen.flac import FLAC
 from PIL import Image, ImageDraw
 
+from .fixtures import made_once
+
 # Title, artist, the drawing, and its colours from the ground up.
 ALBUMS = [
     ("Amber Hours", "The Slow Lanterns", "sun", "2b1a3d 8c2f4f e2583e f6a23c ffe3a3"),
@@ -68,7 +70,10 @@ def track_titles(album):
 
 def make(home):
     """Writes the collection and some photos, and returns their folder."""
-    root = home.folder / "Media"
+    return made_once(home.folder / "Media", "demo library", lambda root: write(home, root))
+
+
+def write(home, root):
     silence = home.tone("silence.flac", 214, 440, "-af", "volume=0", "-metadata_header_padding", 0)
     for seed, (album, artist, style, palette) in enumerate(ALBUMS):
         folder = root / "Music" / artist / album
@@ -81,4 +86,3 @@ def make(home):
     (root / "Photos").mkdir()
     for name, index in {"Dunes": 11, "Ridge": 8, "Sea": 1, "Valley": 2}.items():
         draw(*ALBUMS[index][2:], size=(640, 480), seed=index + 50).save(root / "Photos" / f"{name}.jpg")
-    return root

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from . import demo_library
 from .collection import H264, srt
 from .demo_library import ALBUMS, draw
+from .fixtures import made_once
 from .pattern import ffmpeg, make
 
 LONG_FILM = "The Extraordinary Winter of Mrs. Abernathy and Her Seven Lighthouses"
@@ -130,10 +131,13 @@ def add_photos(root):
 
 def make_all(home):
     """Writes the collection, and returns its folder."""
-    root = demo_library.make(home)
+    return made_once(home.folder / "Media", "evening library", lambda root: write_all(home, root))
+
+
+def write_all(home, root):
+    demo_library.write(home, root)
     add_films(home, root)
     add_series(home, root)
     add_book(home, root)
     add_albums(home, root)
     add_photos(root)
-    return root

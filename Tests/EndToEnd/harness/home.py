@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from .fixtures import made_once
 from .hearthcast import Hearthcast
 from .processes import BUILD, PROGRAM, Process, address, on_host, wait_for
 
@@ -51,8 +52,15 @@ class Home:
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         source = f"sine=frequency={frequency}:duration={seconds}:sample_rate=44100"
-        self.run("ffmpeg", "-v", "error", "-f", "lavfi", "-i", source, "-ac", 2, *options, f"file:{path}")
-        return path
+
+        def write(path):
+            self.run("ffmpeg", "-v", "error", "-f", "lavfi", "-i", source, "-ac", 2, *options, f"file:{path}")
+
+        # A playlist comes with other files.
+        if path.suffix == ".m3u8" or "-i" in options:
+            write(path)
+            return path
+        return made_once(path, (source, path.suffix, options), write)
 
     def firewall(self, rule, host=1, hook="input"):
         """Adds an nftables rule, such as `ip daddr 224.0.0.0/4 drop`. Returns a function that takes it away."""
