@@ -1,4 +1,5 @@
 import HearthBase
+import HearthNet
 import HubControl
 import HubCore
 import MediaModel
@@ -70,7 +71,7 @@ extension Group {
         let levels = statuses.compactMap(\.volume)
         status.muted = !statuses.isEmpty && statuses.allSatisfy { $0.muted == true }
         let display = GroupDisplay(
-            id: id, name: name, status: status, artwork: status.artwork.flatMap(services.playback.artwork.address),
+            id: id, name: name, status: status, artwork: coverAddress(of: status),
             volume: levels.isEmpty ? nil : levels.reduce(0, +) / levels.count, time: time)
         for room in rooms { room.offering(.sync)?.show(display) }
 
@@ -84,6 +85,14 @@ extension Group {
                 services.core.events.send(.queueChanged(device: heard.device))
             }
         }
+    }
+
+    /// A cover of the hub's own is known only by its path on the media port.
+    private func coverAddress(of status: PlayerStatus) -> String? {
+        guard let cover = status.artwork.flatMap(services.playback.artwork.address) else { return nil }
+        guard cover.hasPrefix("/") else { return cover }
+        let machine = services.core.network.lan.first?.address ?? .loopback
+        return attempt("Opening the media port") { try services.core.mediaPort.origin(for: machine) + cover }
     }
 
     /// Passes on what happens at a room. A change of its volume shows as one of the player's.
