@@ -1,5 +1,4 @@
 import HearthBase
-import HearthNet
 import HubControl
 import HubCore
 import MediaModel
@@ -71,7 +70,7 @@ extension Group {
         let levels = statuses.compactMap(\.volume)
         status.muted = !statuses.isEmpty && statuses.allSatisfy { $0.muted == true }
         let display = GroupDisplay(
-            id: id, name: name, status: status, artwork: coverAddress(of: status),
+            id: id, name: name, status: status, artwork: coverAddress(of: own.track, shownAs: status),
             volume: levels.isEmpty ? nil : levels.reduce(0, +) / levels.count, time: time)
         for room in rooms { room.offering(.sync)?.show(display) }
 
@@ -87,12 +86,11 @@ extension Group {
         }
     }
 
-    /// A cover of the hub's own is known only by its path on the media port.
-    private func coverAddress(of status: PlayerStatus) -> String? {
-        guard let cover = status.artwork.flatMap(services.playback.artwork.address) else { return nil }
-        guard cover.hasPrefix("/") else { return cover }
-        let machine = services.core.network.lan.first?.address ?? .loopback
-        return attempt("Opening the media port") { try services.core.mediaPort.origin(for: machine) + cover }
+    /// A track comes with a cover that other machines can reach. Only a live stream's changes while it plays.
+    private func coverAddress(of track: Track?, shownAs status: PlayerStatus) -> String? {
+        guard let track, status.uri != nil else { return nil }
+        guard track.url.contains(MediaPort.livePrefix) else { return track.artwork }
+        return status.artwork.flatMap(services.playback.artwork.address)
     }
 
     /// Passes on what happens at a room. A change of its volume shows as one of the player's.
