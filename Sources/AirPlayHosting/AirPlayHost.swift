@@ -21,24 +21,26 @@ package final class AirPlayHost: RoomReceivers {
         }
     }
 
-    private static let key = "airplay.rooms"
     private static let passwordBytes = 100
     private static let startingTime = Duration.seconds(5)
 
     private let core: Core
     private let room: RoomAccess
+    private let saved: SavedList<SavedReceiver>
     private let slots = PortSlots()
     /// The port on which each listens, or why it does not. One that is starting has neither.
     private let outcomes = Mutex<[SavedReceiver: Result<UInt16, Failure>]>([:])
-    private let editing = Mutex(())
     private let changes = Broadcast<Void>()
 
     package init(_ core: Core, room: RoomAccess) {
         self.core = core
         self.room = room
+        saved = SavedList(core.settings, key: "airplay.rooms") { [changes, events = core.events] in
+            Self.announce(to: changes, and: events)
+        }
     }
 
-    package func all() throws -> [ReceiverStatus] { try saved().map(status) }
+    package func all() throws -> [ReceiverStatus] { try saved.all().map(status) }
 
     package func switchOn(_ wanted: String?, password: String?) async throws -> ReceiverStatus {
         if let lack = ShairportSetup.lack { throw lack }
@@ -50,7 +52,7 @@ package final class AirPlayHost: RoomReceivers {
         for feature in [Feature.live, .audio] where !device.summary.features.contains(feature) {
             throw Failure.cannot(feature, device: device.name)
         }
-        let receiver = try edit { all in
+        let receiver = try saved.edit { all in
             let index = all.firstIndex { device.isKnown(as: $0.device) } ?? all.endIndex
             if index == all.endIndex {
                 guard all.count < PortSlots.count else {
@@ -67,27 +69,28 @@ package final class AirPlayHost: RoomReceivers {
 
     package func switchOff(_ wanted: String?) async throws -> [ReceiverStatus] {
         // A room may have left the list of devices.
-        if let wanted, core.devices.device(savedAs: wanted) == nil, try saved().contains(where: { $0.device == wanted })
+        if let wanted, core.devices.device(savedAs: wanted) == nil,
+            try saved.all().contains(where: { $0.device == wanted })
         {
-            try edit { $0.removeAll { $0.device == wanted } }
+            try saved.edit { $0.removeAll { $0.device == wanted } }
         } else {
             try forget(await core.devices.known(wanted, as: .player))
         }
         return try all()
     }
 
-    package func forget(_ device: Device) throws { try edit { $0.removeAll { device.isKnown(as: $0.device) } } }
+    package func forget(_ device: Device) throws { try saved.edit { $0.removeAll { device.isKnown(as: $0.device) } } }
 
     package func diagnose() -> [Finding] {
         guard let lack = ShairportSetup.lack else { return [] }
-        let isWanted = attempt("Reading the AirPlay speakers", saved)?.isEmpty == false
+        let isWanted = attempt("Reading the AirPlay speakers", saved.all)?.isEmpty == false
         return [Finding("software", isWanted ? .problem : .note, lack.message, advice: lack.hint)]
     }
 
     /// Keeps a speaker running for each room that is switched on, until cancelled.
     @Sendable package func run() async throws {
         try await runTaskPerKey(changes: changes.subscribe(keeping: 1, startingWith: ())) {
-            Set(try saved())
+            Set(try saved.all())
         } job: { [self] receiver in
             await core.supervisor.keep("AirPlay to \(status(of: receiver).name)") { try await self.serve(receiver) }
             note(nil, of: receiver)
@@ -136,28 +139,13 @@ package final class AirPlayHost: RoomReceivers {
             hasPassword: receiver.password != nil, port: port, problem: problem)
     }
 
-    private func saved() throws -> [SavedReceiver] { try core.settings.json(for: Self.key) ?? [] }
-
-    private func edit<Value: Sendable>(_ change: (inout [SavedReceiver]) throws -> Value) throws -> Value {
-        try editing.withLock { _ in
-            let before = try saved()
-            var after = before
-            let result = try change(&after)
-            if after != before {
-                try core.settings.setJSON(after, for: Self.key)
-                announceChange()
-            }
-            return result
-        }
-    }
-
     private func note(_ outcome: Result<UInt16, Failure>?, of receiver: SavedReceiver) {
         outcomes.withLock { $0[receiver] = outcome }
-        announceChange()
+        Self.announce(to: changes, and: core.events)
     }
 
-    private func announceChange() {
+    private static func announce(to changes: Broadcast<Void>, and events: HubEvents) {
         changes.send(())
-        core.events.send(.receiversChanged)
+        events.send(.receiversChanged)
     }
 }

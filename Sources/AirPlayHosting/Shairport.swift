@@ -104,7 +104,7 @@ struct Shairport: LiveSource {
     private static func end(of child: ChildProcess, named name: String) async throws -> Failure {
         let status = try await child.status
         // After a signal, its last words are about something else.
-        let complaint = status < 128 ? child.errorText.split(whereSeparator: \.isNewline).last?.trimmed : nil
+        let complaint = status < 128 ? child.lastComplaint : nil
         return Failure(.system, "\(name) ended with status \(status)" + (complaint.map { ": \($0)" } ?? "."))
     }
 }

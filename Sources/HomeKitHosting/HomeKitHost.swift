@@ -75,7 +75,7 @@ package final class HomeKitHost: Sendable {
                 case .remote: RemoteAppliance(hub: hub, device: saved.device)
                 case .room: RoomAppliance(hub: hub, device: saved.device)
                 }
-            let listener = try Self.listener(preferring: saved.port)
+            let listener = try listening(preferring: saved.port) { try SocketListener(port: $0) }
             defer { listener.close() }
             note(nil, of: id)
             try await Accessory(id: id, store: store, appliance: appliance)
@@ -85,12 +85,6 @@ package final class HomeKitHost: Sendable {
             guard !Task.isCancelled, try store.all().contains(where: { $0.id == id }) else { return }
             note(Failure(error), of: id)
             throw error
-        }
-    }
-
-    private static func listener(preferring port: UInt16) throws -> SocketListener {
-        do { return try SocketListener(port: port) } catch let failure as Failure where failure.kind == .conflict {
-            return try SocketListener(port: 0)
         }
     }
 

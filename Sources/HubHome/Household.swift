@@ -70,7 +70,7 @@ package final class Household: Sendable {
     /// Pauses every player that is playing, all at once.
     package func pauseAll() async -> Hush {
         if !core.options.isServing { await core.devices.discovery.survey() }
-        let playing = await playback.statuses().filter { $0.state == .playing || $0.state == .buffering }
+        let playing = await playback.statuses().filter(\.state.isMoving)
         let outcomes: [(status: PlayerStatus?, problem: String?)] = await playing.concurrentMap { [playback] status in
             do { return (try await playback.silence(status.device), nil) } catch {
                 return (nil, Failure(error).message)

@@ -69,7 +69,7 @@ extension SendspinPlayer {
         let controller = ServerState.Controller(
             volume: display.volume ?? 100, muted: status.muted ?? false, repeats: (status.repeats ?? .off).rawValue,
             shuffle: status.shuffle ?? false, seekLimit: status.canSeek ? status.duration : nil)
-        let isPlaying = status.state == .playing || status.state == .buffering
+        let isPlaying = status.state.isMoving
         call.connection.show(GroupUpdate(isPlaying: isPlaying, id: display.id, name: Self.shortened(display.name)))
         call.connection.show(ServerState(metadata: metadata, controller: controller))
     }

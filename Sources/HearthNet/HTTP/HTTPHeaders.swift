@@ -28,6 +28,9 @@ package struct HTTPHeaders: Sendable, Equatable, ExpressibleByDictionaryLiteral 
     /// Nil if it is missing, or is one of the huge numbers that servers give for a stream.
     package var contentLength: Int? { Quantity.bytes.read(self["Content-Length"]) }
 
+    /// The name or address by which a request calls its server, without the port, in lower case.
+    package var hostName: String? { self["Host"]?.prefix { $0 != ":" }.lowercased() }
+
     /// The media type without its parameters, in lower case.
     package var contentType: String? { self["Content-Type"]?.prefix { $0 != ";" }.trimmed.lowercased() }
 }

@@ -80,6 +80,9 @@ package final class ChildProcess: Sendable {
     /// The last of what it wrote to standard error.
     package var errorText: String { life.errors.withLock { String(decoding: $0, as: UTF8.self).trimmed } }
 
+    /// The last line of that.
+    package var lastComplaint: String? { errorText.split(whereSeparator: \.isNewline).last?.trimmed }
+
     /// Waits for the end: the exit code, or 128 plus the signal that ended it.
     package var status: Int32 { get async throws { try await life.status.value } }
 
@@ -108,8 +111,7 @@ package final class ChildProcess: Sendable {
             }
             let status = try await child.status
             guard status != 0 else { return printed }
-            let complaint = child.errorText.split(whereSeparator: \.isNewline).last.map(String.init)
-            throw Failure(.refused, "\(name) failed: \(complaint ?? "exit status \(status)")")
+            throw Failure(.refused, "\(name) failed: \(child.lastComplaint ?? "exit status \(status)")")
         }
     }
 

@@ -61,3 +61,8 @@ package final class SocketListener: Sendable {
         }
     }
 }
+
+/// Opens a server on its usual port or, where another program has that, on any free one.
+package func listening<Server>(preferring usual: UInt16, _ open: (_ port: UInt16) throws -> Server) throws -> Server {
+    do { return try open(usual) } catch let failure as Failure where failure.kind == .conflict { return try open(0) }
+}

@@ -29,7 +29,9 @@ struct RoomAppliance: Appliance {
                 try await hub.devices.whilePresent(device) { room in
                     try await hub.playback.follow(room.id) { status in
                         await report(
-                            .state(ApplianceState(isOn: status.isOn, volume: status.volume, isMuted: status.muted)))
+                            .state(
+                                ApplianceState(
+                                    isOn: status.state.isMoving, volume: status.volume, isMuted: status.muted)))
                     }
                 } otherwise: {
                     await report(.state(ApplianceState(isOn: false)))
@@ -41,7 +43,7 @@ struct RoomAppliance: Appliance {
         let playback = hub.playback
         switch order {
         case .power(on: true), .input(firstInput.key):
-            if try await !playback.status(device).isOn { _ = try await playback.send(.resume, to: device) }
+            if try await !playback.status(device).state.isMoving { _ = try await playback.send(.resume, to: device) }
         case .power(on: false): _ = try await playback.silence(device)
         case .input(let favourite):
             _ = try await hub.household.jukebox.play(
@@ -51,14 +53,11 @@ struct RoomAppliance: Appliance {
         case .step(up: true), .press(.up): _ = try await playback.volume(device, level: nil, change: Self.volumeStep)
         case .step(up: false), .press(.down):
             _ = try await playback.volume(device, level: nil, change: -Self.volumeStep)
-        case .press(.playPause), .press(.select): try await carryOut(.power(on: !playback.status(device).isOn))
+        case .press(.playPause), .press(.select):
+            try await carryOut(.power(on: !playback.status(device).state.isMoving))
         case .press(.right), .press(.next), .press(.forward): _ = try await playback.send(.next, to: device)
         case .press(.left), .press(.previous), .press(.rewind): _ = try await playback.send(.previous, to: device)
         case .press(.back), .press(.exit), .press(.info): break
         }
     }
-}
-
-extension PlayerStatus {
-    fileprivate var isOn: Bool { state == .playing || state == .buffering }
 }

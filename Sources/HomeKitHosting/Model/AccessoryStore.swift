@@ -1,37 +1,24 @@
 import HearthBase
 import HubCore
-import Synchronization
 
-/// The saved accessories. They are read once, at first use.
+/// The saved accessories.
 final class AccessoryStore: Sendable {
-    private static let key = "homekit.accessories"
-
-    private let settings: Settings
-    private let kept = Mutex<[SavedAccessory]?>(nil)
+    private let list: SavedList<SavedAccessory>
     private let updates = Broadcast<Void>()
 
-    init(_ settings: Settings) { self.settings = settings }
+    init(_ settings: Settings) {
+        list = SavedList(settings, key: "homekit.accessories") { [updates] in updates.send(()) }
+    }
 
     /// A tick now, and after each change.
     func changes() -> AsyncStream<Void> { updates.subscribe(keeping: 1, startingWith: ()) }
 
-    func all() throws -> [SavedAccessory] { try edit { $0 } }
+    func all() throws -> [SavedAccessory] { try list.all() }
+
     func accessory(_ id: String) throws -> SavedAccessory { try edit(id) { $0 } }
 
-    /// Nothing changes unless it is on the disk too.
     func edit<Value: Sendable>(_ change: (inout [SavedAccessory]) throws -> Value) throws -> Value {
-        try kept.withLock { kept in
-            let before: [SavedAccessory] = try kept ?? settings.json(for: Self.key) ?? []
-            kept = before
-            var after = before
-            let result = try change(&after)
-            if after != before {
-                try settings.setJSON(after, for: Self.key)
-                kept = after
-                updates.send(())
-            }
-            return result
-        }
+        try list.edit(change)
     }
 
     func edit<Value: Sendable>(_ id: String, _ change: (inout SavedAccessory) throws -> Value) throws -> Value {

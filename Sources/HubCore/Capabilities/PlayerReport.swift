@@ -4,6 +4,8 @@ package enum PlaybackState: String, Codable, CaseIterable, Sendable {
     case playing, paused, stopped, buffering
     /// The player refuses to say.
     case unknown
+
+    package var isMoving: Bool { self == .playing || self == .buffering }
 }
 
 package enum RepeatMode: String, Codable, CaseIterable, Sendable {
@@ -51,7 +53,7 @@ package struct PlayerReport: Equatable, Sendable {
     /// For a `Room`: anything that differs after it has joined or left a group.
     package var group: String?
 
-    package var isMoving: Bool { state == .playing || state == .buffering }
+    package var isMoving: Bool { state.isMoving }
 
     package init(state: PlaybackState, track: Track? = nil, position: Double? = nil) {
         self.state = state

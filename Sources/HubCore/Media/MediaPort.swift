@@ -64,7 +64,7 @@ package final class MediaPort: Sendable {
 
     @Sendable private func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
         // A web page could otherwise read the library through a name of its own that it points at this machine.
-        let host = request.headers["Host"]?.prefix { $0 != ":" }.lowercased() ?? ""
+        let host = request.headers.hostName ?? ""
         let isPublicName = IPv4Address(host) == nil && !host.hasSuffix(".local") && host.contains(".")
         if isPublicName {
             return .refuse(HTTPResponse(403, text: "This port answers to its address, not to the name \(host)."))

@@ -243,7 +243,7 @@ actor Group: StreamPlayer.Owner {
 
     private func wind(downFrom state: PlaybackState) async throws {
         let standings = seats.values.map(\.standing)
-        if state == .playing || state == .buffering {
+        if state.isMoving {
             if !standings.contains(.playing), !standings.contains(.coming),
                 standings.contains(where: { $0 != .resting })
             {

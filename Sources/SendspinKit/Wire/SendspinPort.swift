@@ -12,11 +12,7 @@ package final class SendspinPort: Sendable {
 
     /// Takes the usual port or, where another program has that, any free one. The announcement tells which.
     package init(address: IPv4Address = .any, preferring usual: UInt16, network: Network? = nil) throws {
-        do { server = try HTTPServer(address: address, port: usual, network: network) } catch let failure as Failure
-            where failure.kind == .conflict
-        {
-            server = try HTTPServer(address: address, port: 0, network: network)
-        }
+        server = try listening(preferring: usual) { try HTTPServer(address: address, port: $0, network: network) }
     }
 
     package var number: UInt16 { server.port }

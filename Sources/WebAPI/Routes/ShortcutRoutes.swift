@@ -51,7 +51,7 @@ extension Call {
     /// The hub by plain HTTP, which needs no trust on a watch. A name by which the caller has reached it is kept, since
     /// that outlasts a change of address.
     fileprivate func lastingOrigin() throws -> String {
-        let host = request?.headers["Host"]?.prefix { $0 != ":" }.lowercased()
+        let host = request?.headers.hostName
         guard let host, request?.local.address.isLoopback == false else { return try pairing.origin(at: hubAddress) }
         return try pairing.origin(host: host)
     }

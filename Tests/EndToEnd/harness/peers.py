@@ -45,16 +45,10 @@ def shairport_sync(home, name, host, output="stdout", password=None, **options):
     )
     speaker = home.start("shairport-sync", "-u", "-c", folder / "config", host=host, env=environment, **options)
     speaker.wait_for_port(host, 5000)
-    text = f"txtvers=1 am=ShairportSync sf=0x4 tp=UDP md=0,1,2 ss=16 sr=44100 ch=2 cn=0,1 et=0,1 pw={bool(password)}"
+    text = "txtvers=1 am=ShairportSync sf=0x4 tp=UDP md=0,1,2 ss=16 sr=44100 ch=2 cn=0,1 et=0,1".split()
+    text.append("pw=true" if password else "pw=false")
     identifier = hashlib.md5(name.encode()).hexdigest()[:12].upper()
-    announce(
-        home,
-        host,
-        f"{identifier}@{name}",
-        "_raop._tcp",
-        5000,
-        text.replace("True", "true").replace("False", "false").split(),
-    )
+    announce(home, host, f"{identifier}@{name}", "_raop._tcp", 5000, text)
     return speaker
 
 
