@@ -99,7 +99,14 @@ let protocolModules = [
     module("SendspinDriver", imports: core + ["SendspinKit"]),
     module("SendspinHosting", imports: core + ["SendspinKit", "HubLocal"]),
 
-    module("AirPlayHosting", imports: core + ["HubLive"]),
+    module("ChromecastKit", imports: kitGround),
+    module("ChromecastSimulator", imports: kitGround + ["ChromecastKit", "SimulatorSupport"]),
+    module("ChromecastDriver", imports: core + ["ChromecastKit", "ChromecastSimulator"]),
+
+    module("AirPlayKit", imports: kitGround),
+    module("AirPlaySimulator", imports: kitGround + ["AirPlayKit", "SimulatorSupport"]),
+    module("AirPlayDriver", imports: core + ["AirPlayKit"]),
+    module("AirPlayHosting", imports: core + ["AirPlayKit", "HubLive"]),
 ]
 
 @MainActor func names(endingIn endings: String...) -> [String] {
@@ -156,6 +163,10 @@ let testing: [Target] = [
     tests(of: "UPnPHosting"),
     tests(of: "SendspinDriver", with: ["HubTestSupport", "SendspinSimulator", "UPnPSimulator"]),
     tests(of: "SendspinHosting", with: ["HubTestSupport"]),
+    tests(of: "ChromecastKit"),
+    tests(of: "ChromecastDriver", with: ["HubTestSupport", "ChromecastSimulator"]),
+    tests(of: "AirPlayKit"),
+    tests(of: "AirPlayDriver", with: ["HubTestSupport", "AirPlaySimulator"]),
     tests(of: "AirPlayHosting"),
     tests(of: "HomeKitHosting"),
     tests(of: "WebAPI"),

@@ -11,6 +11,15 @@ package enum JSON: Equatable, Sendable {
 
     package subscript(key: String) -> JSON? { if case .object(let members) = self { members[key] } else { nil } }
     package var string: String? { if case .string(let text) = self { text } else { nil } }
+    package var number: Double? { if case .number(let number) = self { number } else { nil } }
+    package var bool: Bool? { if case .bool(let flag) = self { flag } else { nil } }
+    /// Empty unless it is an array.
+    package var items: [JSON] { if case .array(let items) = self { items } else { [] } }
+
+    package init(_ number: Int) { self = .number(Double(number)) }
+
+    /// An object without the members that are nil.
+    package init(members: [String: JSON?]) { self = .object(members.compactMapValues(\.self)) }
 
     /// Compact UTF-8 with sorted keys and ISO 8601 dates: the one way in which the project writes JSON.
     package static func encode(_ value: some Encodable) throws -> [UInt8] {

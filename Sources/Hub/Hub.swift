@@ -1,5 +1,7 @@
+import AirPlayDriver
 import AirPlayHosting
 import BeamDriver
+import ChromecastDriver
 import HearthBase
 import HubControl
 import HubCore
@@ -28,7 +30,7 @@ package final class Hub: Sendable {
     /// A new protocol is added here.
     package static let drivers: [any DeviceDriver.Type] = [
         RokuDeviceDriver.self, UPnPDeviceDriver.self, BeamDeviceDriver.self, SharedScreenDriver.self,
-        SendspinDeviceDriver.self,
+        SendspinDeviceDriver.self, ChromecastDeviceDriver.self, AirPlayDeviceDriver.self,
     ]
 
     package static var keys: [any KeyNames.Type] { drivers.compactMap { $0.keys } }

@@ -31,9 +31,9 @@ extension Playback {
                     audio: change.audio?.byLanguage(among: selection.menu.audio) ?? item.choices.audio,
                     subtitles: change.subtitles?.byLanguage(among: selection.menu.subtitles) ?? item.choices.subtitles)
                 let episodes = try await Self.placesOfEpisodes(after: item, in: queue, report)
-                try await queue.choose(choices)
+                let wasStartedAgain = try await queue.choose(choices)
                 await attempt("Carrying tracks on") { try await queue.carry(choices, to: episodes) }
-                guard report.state == .paused else { return }
+                guard wasStartedAgain, report.state == .paused else { return }
                 await session.link.waitUntilPlaying()
                 try await queue.pause()
             }

@@ -61,7 +61,7 @@ package final class Core: Sendable {
             isServing: options.isServing)
         mediaPort = MediaPort(number: options.mediaPort, network: network, supervisor: supervisor)
         casts = CastFiles(store: store, isServing: options.isServing)
-        mediaPort.mount(CastFiles.prefix) { [casts] in try await casts.respond(to: $0) }
+        mediaPort.mountAcrossOrigins(CastFiles.prefix) { [casts] in try await casts.respond(to: $0) }
     }
 
     package static var hostName: String {

@@ -2,6 +2,18 @@ import HearthBase
 
 /// Media as one player gets or reports it: a single address, in a format that it takes.
 package struct Track: Codable, Equatable, Sendable {
+    package struct SubtitleOption: Codable, Equatable, Sendable {
+        package let url: String
+        package let language: String?
+        package let name: String
+
+        package init(url: String, language: String?, name: String) {
+            self.url = url
+            self.language = language
+            self.name = name
+        }
+    }
+
     package var url: String
     package var kind: MediaKind
     package var title: String?
@@ -9,8 +21,12 @@ package struct Track: Codable, Equatable, Sendable {
     package var artist: String?
     package var album: String?
     package var artwork: String?
-    /// The address of SRT subtitles.
+    /// The address of the subtitles to show: SRT, unless they are one of `subtitleOptions`.
     package var subtitles: String?
+    /// For a player that takes them all, as WebVTT. They are not saved.
+    package var subtitleOptions: [SubtitleOption]?
+    /// True for HLS in fragments of MP4, which some players must be told. It is not saved.
+    package var hasMP4Segments: Bool?
     /// In seconds.
     package var duration: Double?
     package var size: Int64?

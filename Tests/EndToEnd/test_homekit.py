@@ -1,13 +1,11 @@
 """TVs and rooms in Apple Home, driven by aiohomekit."""
 
-import os
 import signal
 import sys
 
-import pytest
 from harness.hearthcast import request
 from harness.iphone import HomeApp
-from harness.peers import gmediarender
+from harness.peers import gmediarender, judge, needs_judges
 from harness.player import Ears
 from harness.players import wait_for_status
 from harness.processes import wait_for
@@ -15,15 +13,14 @@ from harness.roku import known_roku
 
 TELEVISION, SPEAKER = "D8", "113"
 ACTIVE, INPUT, NAME, KEY, MUTE, STEP, VOLUME = "B0", "E7", "E3", "E1", "11A", "EA", "119"
-JUDGES = os.environ.get("HEARTHCAST_JUDGES")
 
 
-@pytest.mark.skipif(not JUDGES, reason="set HEARTHCAST_JUDGES to the folder of homekit_judge.py")
+@needs_judges
 def test_the_judge_passes_and_its_keys_arrive(home, hearthcast):
     roku = known_roku(home, hearthcast)
     hearthcast.serve("--no-player")
     code = hearthcast.json("homekit", "on")["code"]
-    verdict = home.run(sys.executable, f"{JUDGES}/homekit_judge.py", "Lounge", code, "--strict", host=4, timeout=90)
+    verdict = home.run(sys.executable, judge("homekit_judge.py"), "Lounge", code, "--strict", host=4, timeout=90)
     assert "removing the last admin" in verdict.stdout
     wanted = ["Up", "Down", "Left", "Right", "Select", "Back", "Play", "Home", "VolumeUp"]
     wait_for(lambda: roku.keys()[-len(wanted) :] == wanted, "the keys")

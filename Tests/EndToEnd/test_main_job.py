@@ -61,7 +61,8 @@ def test_a_browser_pairs_presses_a_key_and_pauses_the_music(home, hearthcast, br
 
 def test_the_demo_tv_is_labelled_usable_and_never_saved(hearthcast):
     hub = hearthcast.serve("--demo")
-    [tv] = wait_for(lambda: [device for device in hearthcast.api("GET", "/devices") if device["simulated"]])
+    tv = hearthcast.wait_for_device("Simulated TV")
+    assert tv["simulated"]
     assert tv["address"] == "127.0.0.1" and "simulated" in hearthcast("devices").stdout
     hearthcast("launch", "netflix")
     assert "Netflix" in hearthcast("power").stdout

@@ -9,6 +9,7 @@ import os
 import numpy as np
 import pytest
 from harness import collection, pattern
+from harness.airplay import AirPlaySpeaker
 from harness.collection import NAMES, PHOTOS, SECONDS, SONGS
 from harness.library import fetch
 from harness.pattern import Played
@@ -22,9 +23,13 @@ SIMULATORS = {
     "roku-4k": ["roku", "Roku", "4k"],
     "sonos": ["sonos", "Kitchen=192.168.77.2"],
     "sonos-s1": ["sonos", "Kitchen=192.168.77.2", "s1"],
+    "chromecast": ["chromecast", "Lounge"],
+    "chromecast-ultra": ["chromecast", "Lounge", "Chromecast Ultra"],
+    "nest-hub": ["chromecast", "Lounge", "Google Nest Hub"],
+    "nest-mini": ["chromecast", "Lounge", "Google Nest Mini"],
 } | {make: ["tv", make] for make in ("samsung", "lg", "sony", "panasonic", "kodi", "linn", "acme")}
-PLAYERS = [*SIMULATORS, *BROWSERS]
-SPEAKERS = ["sonos", "sonos-s1", "linn"]
+PLAYERS = [*SIMULATORS, *BROWSERS, "airplay"]
+SPEAKERS = ["sonos", "sonos-s1", "linn", "nest-mini", "airplay"]
 
 
 @pytest.fixture(scope="module")
@@ -50,11 +55,30 @@ def check_photo(url, player, scratch):
     assert pattern.colour_error(frame) < 15
 
 
+def check_on_airplay(hearthcast, speaker, path):
+    """It is sent samples, so it plays the file through."""
+    speaker.forget()
+    hearthcast("play", path, "--at", 0)
+    wait_for(lambda: hearthcast.json("status")["state"] == "stopped", "the file's end")
+    sound = speaker.sound()[:, 0]
+    sound = sound[: np.flatnonzero(np.abs(sound) > 100)[-1]]
+    moments = np.arange(0, len(sound), 44100 / Played.SAMPLE_RATE).astype(int)
+    Played(None, np.array([]), sound[moments]).check_sound(SECONDS)
+
+
+def start(home, hearthcast, player):
+    if player == "airplay":
+        return AirPlaySpeaker(home)
+    return ScriptedTab(hearthcast, player) if player in BROWSERS else home.simulate(*SIMULATORS[player], host=2)
+
+
 def check(hearthcast, player, device, path, scratch):
     name = path.name
     if player in SPEAKERS and name in (*PHOTOS, "silent.mp4"):
         assert "cannot" in hearthcast.fails("play", path)
         return
+    if player == "airplay":
+        return check_on_airplay(hearthcast, device, path)
     status = hearthcast.json("play", path, "--at", 0)
     state = wait_for(lambda: (seen := device("state", "Kitchen"))["verdict"] and seen, "the player's verdict")
     assert state["verdict"] == "plays"
@@ -64,7 +88,8 @@ def check(hearthcast, player, device, path, scratch):
         return check_photo(status["uri"], player, scratch)
     # A Sonos tells a length in whole seconds, rounded down.
     assert abs(status["duration"] - SECONDS) <= (1 if player.startswith("sonos") else 0.5)
-    played = Played.of(status["uri"], scratch, turns=not player.startswith("roku"), picks_default=player == "kodi")
+    turns = not player.startswith(("roku", "chromecast", "nest"))
+    played = Played.of(status["uri"], scratch, turns=turns, picks_default=player == "kodi")
     if name not in SONGS and player not in SPEAKERS:
         played.check_picture(SECONDS)
     if name != "silent.mp4":
@@ -74,7 +99,7 @@ def check(hearthcast, player, device, path, scratch):
 @pytest.mark.parametrize("player", PLAYERS)
 def test_every_file_arrives_whole(home, hearthcast, folder, player):
     hub = hearthcast.serve("--no-player")
-    device = ScriptedTab(hearthcast, player) if player in BROWSERS else home.simulate(*SIMULATORS[player], host=2)
+    device = start(home, hearthcast, player)
     wait_for(lambda: hearthcast.json("devices"), "the player")
     faults = {}
     for name in names_for(player):

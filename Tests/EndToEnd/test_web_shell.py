@@ -128,7 +128,7 @@ def test_first_load_is_small_and_comes_only_from_the_hub(hearthcast, browsers):
     requests = []
     page.on("request", lambda request: requests.append(request))
     page.goto(hearthcast.json("pair")["link"])
-    expect(page.get_by_role("article")).to_contain_text("Simulated")
+    expect(page.get_by_role("article")).to_contain_text(["Demo Chromecast", "Simulated TV"])
     assert [request.url for request in requests if not request.url.startswith(f"{hearthcast.url}/")] == []
     files = [request.sizes() for request in requests if "/api/" not in request.url]
     size = sum(file["responseBodySize"] + file["responseHeadersSize"] for file in files)

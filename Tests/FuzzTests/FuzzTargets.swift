@@ -19,6 +19,7 @@ extension FuzzTarget {
         ssdp, mdns, xml, didl, search, headers, rtp, sdp, ecp2, beamroom, playlists, subtitles, fileHeaders,
         httpReplies, icy, jsonBodies, saved, childOutput, tags, cueSheets, namesAndNotes, radioDirectory,
         sendspinMessages, sendspinFrames, airPlayMetadata, homeKitPairing, homeKitFrames, homeKitRequests,
+        castMessages, castStatuses, airPlayReplies, airPlayQuestions, announcements,
     ]
 
     private static let ssdp = FuzzTarget(

@@ -50,6 +50,16 @@ extension Hub {
     }
 }
 
+extension Hub {
+    /// Has the drivers take up an announcement at once, where multicast would take a second.
+    package func hear(_ sighting: MDNSSighting) async throws {
+        for driver in devices.discovery.drivers
+        where type(of: driver).signs.contains(.mdns(type: sighting.service.type)) {
+            for facet in try await driver.probe(.service(sighting)) { try devices.found(facet) }
+        }
+    }
+}
+
 extension NetworkInterface {
     /// This machine on the sealed network.
     package static var sealed: NetworkInterface {

@@ -3,6 +3,7 @@ import MediaConversion
 import MediaModel
 import Testing
 
+@testable import ChromecastDriver
 @testable import HubLocal
 @testable import RokuDriver
 @testable import UPnPDriver
@@ -26,6 +27,8 @@ import Testing
         switch name {
         case "roku": return .rokuHD
         case "roku4k": return .roku4K
+        case "Chromecast", "Chromecast Ultra", "Google Nest Hub": return .chromecast(model: name, showsVideo: true)
+        case "Google Nest Mini": return .chromecast(model: name, showsVideo: false)
         case "s1", "s2": return .sonos(sink: speaker, isS1: name == "s1")
         case "linn": return RendererMake.named(name).profile(accepting: speaker)
         case "kodi": return RendererMake.named(name).profile(accepting: screen + sink("*"))
@@ -98,6 +101,13 @@ import Testing
         ("kodi", "mkv hevc,10bit,hdr truehd dts,default", "direct"), ("kodi", "jpg mjpeg,turned", "direct"),
         ("kodi", "heic hevc", "jpg: converted to JPEG"),
         ("acme", "mkv av1 opus", "direct"), ("acme", "mkv h264,10bit aac", "mp4: H.264 to H.264; sound copied"),
+        ("Chromecast", "mp4 h264 aac", "direct"), ("Chromecast", "mkv h264 ac3,6ch", "hls: video copied; AC-3 to AAC"),
+        ("Chromecast", "mp4 hevc,4k aac", "hls: HEVC to H.264; sound copied"),
+        ("Chromecast Ultra", "mp4 hevc,10bit,hdr,4k aac", "direct"),
+        ("Chromecast Ultra", "mkv hevc,4k aac", "hlsMP4: video copied; sound copied"),
+        ("Google Nest Hub", "mp4 h264,4k aac", "hls: H.264 to H.264; sound copied"),
+        ("Google Nest Mini", "flac flac,24bit,96k", "direct"), ("Google Nest Mini", "m4a alac", "wav: ALAC to WAV"),
+        ("Google Nest Mini", "mp4 h264 aac", "aac: sound copied"),
         ("safari", "mkv h264 aac", "hls: video copied; sound copied"),
         ("safari", "mkv hevc dts", "hlsMP4: video copied; DTS to AAC"), ("safari", "m4a alac", "direct"),
         ("safari", "mp4 h264,turned aac", "direct"), ("firefox", "m4a alac", "wav: ALAC to WAV"),
@@ -116,6 +126,15 @@ import Testing
         var song = try media("flac mp3")
         song.form = MediaItem.Form(url: "https://site.test/a.mp3", mimeType: "audio/mpeg")
         #expect(try Planner(song, for: profile(player)).plan().delivery.method == method)
+    }
+
+    @Test(arguments: [
+        ("Google Nest Hub", 25, 720), ("Chromecast", 25, 1080), ("Chromecast", 50, 720), ("roku", 50, 1080),
+    ])
+    func aPictureIsEncodedNoLargerThanThePlayerDecodes(player: String, frameRate: Double, lines: Int) throws {
+        var film = try media("mp4 h264,4k aac")
+        film.info.streams[0].frameRate = frameRate
+        #expect(try Planner(film, for: profile(player)).plan().conversion?.size?.height == lines)
     }
 
     @Test func aRokuBeginsLaterOnlyInAPlaylist() throws {

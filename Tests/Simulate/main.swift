@@ -3,6 +3,7 @@
 // It prints `"ready"` once its ports are open. Each line of standard input is then a verb and its argument, and is
 // answered by one line of JSON. It ends with its input.
 
+import ChromecastSimulator
 import Glibc
 import HearthBase
 import HearthNet
@@ -25,6 +26,7 @@ let kinds: [String: (NetworkInterface, [String]) throws -> any Simulator] = [
         options.formats = [SoundFormat(codec, rate: 48_000, channels: 2, bits: 16) ?? .live]
         return try SimulatedSpeaker(options, at: interface.address)
     },
+    "chromecast": { try SimulatedChromecast(.init(arguments: $1), at: $0.address) },
     "mdns": { ScriptedMDNS(host: $1.first ?? "scripted") },
     "roku": { interface, arguments in
         var model = RokuModel()

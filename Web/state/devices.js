@@ -11,7 +11,7 @@ import { derived, effect, Signal } from "../lib/signals.js";
 /**
  * @typedef {"play" | "audio" | "video" | "photos" | "live" | "seek" | "gapless" | "queue" | "links" | "volume"
  *   | "group" | "groupVolume" | "sync" | "sources" | "keys" | "text" | "power" | "apps" | "channels" | "state"
- *   | "listen" | "browse" | "watch" | "screenPage" | "inspect"} Feature
+ *   | "listen" | "browse" | "watch" | "screenPage" | "inspect" | "password"} Feature
  */
 
 /**
@@ -26,6 +26,7 @@ import { derived, effect, Signal } from "../lib/signals.js";
  * @property {boolean} simulated
  * @property {boolean} isDefault
  * @property {string} lastSeen
+ * @property {string} [problem] Why the hub cannot play on it.
  */
 
 /** @type {Live<Device[]>} */
@@ -126,7 +127,7 @@ export function stateOfEach(feature, read, event, unwrap, adapt = (value) => val
  */
 export function deviceIcon({ roles }) {
   if (roles.includes("remote")) return "tv";
-  if (roles.includes("player")) return "speaker";
+  if (roles.includes("player") || roles.length === 0) return "speaker";
   return roles.includes("screen") ? "screen" : "library";
 }
 

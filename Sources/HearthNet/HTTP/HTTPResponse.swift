@@ -39,6 +39,14 @@ package struct HTTPResponse: Sendable {
     /// An error in plain text.
     package init(failure: Failure) { self.init(failure.kind.httpStatus, text: failure.description) }
 
+    /// The same, for a page of any origin to read.
+    package var acrossOrigins: HTTPResponse {
+        var response = self
+        response.headers["Access-Control-Allow-Origin"] = "*"
+        response.headers["Access-Control-Expose-Headers"] = "Content-Length, Content-Range"
+        return response
+    }
+
     package static let notFound = HTTPResponse(404, text: "There is nothing at this address.")
 }
 

@@ -20,4 +20,11 @@ package struct MDNSSighting: Equatable, Sendable {
     package let service: MDNSService
     /// The address that the announcement came from, so that none can point at another host.
     package let address: IPv4Address
+
+    package var endpoint: Endpoint { Endpoint(address, port: service.port) }
+
+    package init(service: MDNSService, address: IPv4Address) {
+        self.service = service
+        self.address = address
+    }
 }

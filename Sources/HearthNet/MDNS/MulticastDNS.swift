@@ -80,6 +80,13 @@ package final class MulticastDNS: Sendable {
         }
     }
 
+    /// Asks again at once for every type that is being browsed.
+    package func search() {
+        change { state in
+            for type in state.searches.keys { state.searches[type]?.browser.restart(now: .now) }
+        }
+    }
+
     fileprivate func update(_ key: MDNSResponder.Key, to service: MDNSService) {
         change { state in
             let goodbyes = state.responder.update(key, to: service, now: .now)
@@ -97,10 +104,9 @@ package final class MulticastDNS: Sendable {
     private func restart() {
         change { state in
             state.socket?.join()
-            let now = Instant.now
-            state.responder.restart(now: now)
-            for type in state.searches.keys { state.searches[type]?.browser.restart(now: now) }
+            state.responder.restart(now: .now)
         }
+        search()
     }
 
     private func stop() {

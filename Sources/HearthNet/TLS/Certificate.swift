@@ -96,6 +96,11 @@ package final class Certificate: @unchecked Sendable {
         return X509_verify(x509, issuer.key) == 1
     }
 
+    /// Has a server's side of a connection show it.
+    func present(on ssl: OpaquePointer) -> Bool {
+        SSL_use_certificate(ssl, x509) == 1 && SSL_use_PrivateKey(ssl, key) == 1
+    }
+
     private static func written(by write: (OpaquePointer?) -> Int32) -> [UInt8] {
         let output = BIO_new(BIO_s_mem())
         defer { BIO_free(output) }

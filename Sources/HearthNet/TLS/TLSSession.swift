@@ -1,8 +1,13 @@
 import CSSL
 import HearthBase
 
-/// The client's side of a TLS connection, between byte buffers. It owns OpenSSL's handle, and has no socket.
+/// One side of a TLS connection, between byte buffers. It owns OpenSSL's handle, and has no socket.
 struct TLSSession: ~Copyable {
+    enum Side {
+        case client(TLSStream.Trust)
+        case server(Certificate)
+    }
+
     enum Reading {
         case bytes([UInt8])
         case needsInput
@@ -13,23 +18,29 @@ struct TLSSession: ~Copyable {
 
     private let ssl: OpaquePointer
 
-    init(trust: TLSStream.Trust) throws(Failure) {
+    init(_ side: Side) throws(Failure) {
         ERR_clear_error()
-        guard let context = SSL_CTX_new(TLS_client_method()) else { throw Self.setupFailure() }
+        guard let context = SSL_CTX_new(TLS_method()) else { throw Self.setupFailure() }
         defer { SSL_CTX_free(context) }
         hc_ssl_restrict(context)
         guard let ssl = SSL_new(context) else { throw Self.setupFailure() }
-        do {
+        do throws(Failure) {
             try Self.attachBuffers(to: ssl)
-            if case .verified(let host, let authorityFile) = trust {
+            switch side {
+            case .client(.anyCertificate):
+                SSL_set_connect_state(ssl)
+            case .client(.verified(let host, let authorityFile)):
                 try Self.loadAuthorities(from: authorityFile, into: context)
                 try Self.requireCertificate(for: host, on: ssl)
+                SSL_set_connect_state(ssl)
+            case .server(let certificate):
+                guard certificate.present(on: ssl) else { throw Self.setupFailure() }
+                SSL_set_accept_state(ssl)
             }
         } catch {
             SSL_free(ssl)
             throw error
         }
-        SSL_set_connect_state(ssl)
         self.ssl = ssl
     }
 

@@ -1,7 +1,7 @@
 import HearthBase
 import Synchronization
 
-/// A TLS client's connection over another stream. One task may read while others write.
+/// A TLS connection over another stream. One task may read while others write.
 package final class TLSStream: ByteStream {
     package enum Trust: Sendable {
         /// The certificate must be for this host name or address, and lead to one of the system's authorities or, if
@@ -17,18 +17,31 @@ package final class TLSStream: ByteStream {
     /// Records must leave in the order in which they were encrypted.
     private let writing = AsyncLock()
 
-    private init(transport: any ByteStream, trust: Trust) throws {
+    private init(transport: any ByteStream, side: TLSSession.Side) throws {
         self.transport = transport
-        session = Mutex(try TLSSession(trust: trust))
+        session = Mutex(try TLSSession(side))
     }
 
     /// Takes over `transport`, and closes it if the handshake fails. An untrusted certificate throws `.forbidden`.
     package static func connect(
         over transport: any ByteStream, trust: Trust, timeout: Duration = .seconds(10)
     ) async throws -> TLSStream {
+        try await open(over: transport, as: .client(trust), timeout: timeout)
+    }
+
+    /// The same for the side that was called.
+    package static func accept(over transport: any ByteStream, showing certificate: Certificate) async throws
+        -> TLSStream
+    {
+        try await open(over: transport, as: .server(certificate), timeout: .seconds(10))
+    }
+
+    private static func open(over transport: any ByteStream, as side: TLSSession.Side, timeout: Duration) async throws
+        -> TLSStream
+    {
         let peer = "\(transport.remote)"
         do {
-            let stream = try TLSStream(transport: transport, trust: trust)
+            let stream = try TLSStream(transport: transport, side: side)
             try await withDeadline(timeout, waitingFor: peer) { try await stream.handshake() }
             return stream
         } catch {

@@ -60,8 +60,6 @@ enum Outcome: Int, Error {
 }
 
 extension JSON {
-    init(_ number: Int) { self = .number(Double(number)) }
-
     /// A whole number. Controllers send 0 and 1 for Booleans, and the other way round.
     var integer: Int? {
         switch self {

@@ -14,9 +14,12 @@ extension FormatNegotiator {
 
         var track = item.track
         track.mimeType = plan.mimeType
-        track.subtitles = try await subtitles(plan.subtitles, of: item, from: offset ?? 0)
+        track.subtitles = nil
+        if let shown = plan.subtitles { track.subtitles = try await address(of: shown, in: item, from: offset ?? 0) }
+        track.subtitleOptions = try await options(plan.subtitleOptions, in: item, from: offset ?? 0)
         var order = Streams.Order(source: item.form.url, mimeType: item.form.mimeType, headers: item.form.headers)
-        order.subtitles = track.subtitles
+        // With a choice of subtitles, the film has one address whichever are shown.
+        order.subtitles = track.subtitleOptions == nil ? track.subtitles : nil
         if let conversion = plan.conversion {
             order.conversion = conversion
             order.start = offset ?? (startsByItself ? start : 0)
@@ -27,7 +30,7 @@ extension FormatNegotiator {
             }
             track.url = try services.streams.path(for: order, fileExtension: conversion.format.fileExtension)
             track.describe(conversion, of: item)
-        } else if plan.delivery.method == .relay || namesOtherSubtitles(item, than: plan.subtitles) {
+        } else if plan.delivery.method == .relay || needsOtherHeaders(item, showing: plan.subtitles) {
             order.mimeType = plan.mimeType
             let fallback = profile.needsExtension && track.kind != .radio ? "mp3" : nil
             track.url = try services.streams.path(for: order, fileExtension: track.fileExtension ?? fallback)
@@ -62,18 +65,34 @@ extension FormatNegotiator {
         return item.info.timeline?.keyframe(before: start) ?? start
     }
 
-    /// The hub names a file's first subtitles in a header, which some sets heed above all else.
-    private func namesOtherSubtitles(_ item: MediaItem, than chosen: TrackSelection.Subtitles?) -> Bool {
-        item.form.url.hasPrefix("/") && chosen != item.subtitles.first.map(TrackSelection.Subtitles.file)
+    /// Whether one of the hub's files must go under another address than its own.
+    private func needsOtherHeaders(_ item: MediaItem, showing chosen: TrackSelection.Subtitles?) -> Bool {
+        // The library's addresses can be guessed, so no page may read those.
+        if profile.needsCrossOrigin { return item.form.url.hasPrefix(MediaPort.libraryPrefix) }
+        // A file's first subtitles are named in a header, which some sets heed above all else.
+        return item.form.url.hasPrefix("/") && chosen != item.subtitles.first.map(TrackSelection.Subtitles.file)
     }
 
-    /// The address of subtitles as SRT, for a stream that begins at `offset`.
-    private func subtitles(_ subtitles: TrackSelection.Subtitles?, of item: MediaItem, from offset: Double) async throws
-        -> String?
+    private func options(_ all: [TrackSelection.Subtitles], in item: MediaItem, from offset: Double) async throws
+        -> [Track.SubtitleOption]?
     {
-        var order = Streams.Order(source: item.form.url, mimeType: Streams.subtitleType, start: offset)
+        var options: [Track.SubtitleOption] = []
+        for subtitles in all {
+            let name = subtitles.stream?.title ?? subtitles.language?.name ?? "Subtitles"
+            let url = try await address(of: subtitles, in: item, from: offset)
+            options.append(Track.SubtitleOption(url: url, language: subtitles.language?.code, name: name))
+        }
+        return options.isEmpty ? nil : options
+    }
+
+    /// The address of subtitles in the player's form, for a stream that begins at `offset`.
+    private func address(of subtitles: TrackSelection.Subtitles, in item: MediaItem, from offset: Double) async throws
+        -> String
+    {
+        let (type, fileExtension) =
+            profile.subtitleForm == .webVTTFiles ? (Streams.webVTTType, "vtt") : (Streams.subtitleType, "srt")
+        var order = Streams.Order(source: item.form.url, mimeType: type, start: offset)
         switch subtitles {
-        case nil: return nil
         case .stream(let stream):
             order.headers = item.form.headers
             order.subtitleStream = stream.index
@@ -83,7 +102,7 @@ extension FormatNegotiator {
             if suitsAsItIs, profile.subtitleForm == .srtFile { return try await absolute(file.url) }
             order.source = file.url
         }
-        let ending = (subtitles?.language.map { $0.code + "." } ?? "") + "srt"
+        let ending = (subtitles.language.map { $0.code + "." } ?? "") + fileExtension
         return try await absolute(services.streams.path(for: order, fileExtension: ending))
     }
 
@@ -111,5 +130,6 @@ extension Track {
         size = conversion.length.map(Int64.init)
         duration = kind == .image ? nil : conversion.duration
         sampleRate = nil
+        hasMP4Segments = (conversion.format == .hlsMP4).ifTrue
     }
 }

@@ -12,10 +12,7 @@ extension Streams {
         guard ["GET", "HEAD"].contains(request.method), let order = try order(at: request.path) else {
             return .notFound
         }
-        var response = try await respond(to: request, by: order)
-        // A tab plays HLS by script, and its page is on another port.
-        if order.conversion?.format.isHLS == true { response.headers["Access-Control-Allow-Origin"] = "*" }
-        return response
+        return try await respond(to: request, by: order)
     }
 
     func respond(to request: HTTPRequest, by order: Order) async throws -> HTTPResponse {
@@ -28,10 +25,13 @@ extension Streams {
             let input = try await sources.input(at: order.source, headers: order.headers)
             response = try await converter.respond(to: request, converting: input, by: conversion, from: order.start)
             response.headers["icy-name"] = order.stationName?.printable
-        } else if order.mimeType == Self.subtitleType {
+        } else if let type = order.mimeType, [Self.subtitleType, Self.webVTTType].contains(type) {
             let cues = try await cues(of: order)
-            let text = try await computing(size: cues.count, small: 200) { SubtitleCue.srt(cues, from: order.start) }
-            response = HTTPResponse(type: "text/srt; charset=utf-8", bytes: Array(text.utf8))
+            let text = try await computing(size: cues.count, small: 200) {
+                type == Self.webVTTType
+                    ? SubtitleCue.webVTT(cues, from: order.start) : SubtitleCue.srt(cues, from: order.start)
+            }
+            response = HTTPResponse(type: "\(type); charset=utf-8", bytes: Array(text.utf8))
         } else if order.source.hasPrefix("/") {
             var forwarded = request
             forwarded.target = order.source

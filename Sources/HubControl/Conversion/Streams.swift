@@ -38,6 +38,7 @@ final class Streams: Sendable {
 
     static let prefix = "stream"
     static let subtitleType = "text/srt"
+    static let webVTTType = "text/vtt"
     /// An address that was neither handed out nor fetched for this many days is forgotten, unless it is among the
     /// newest: the days may have come from a clock that was set wrong.
     private static let keptDays = 90

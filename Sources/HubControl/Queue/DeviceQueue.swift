@@ -177,7 +177,7 @@ actor DeviceQueue: PlayerQueue {
         }
     }
 
-    func choose(_ choices: TrackChoices) async throws {
+    func choose(_ choices: TrackChoices) async throws -> Bool {
         guard let place = last.queueIndex, var item = try await item(at: place) else {
             throw Failure.nothingQueued
         }
@@ -186,6 +186,7 @@ actor DeviceQueue: PlayerQueue {
         let position = last.position ?? 0
         try await play(cue, of: item, inPlaceOf: place)
         if position > 0 { await link.wind(to: position) }
+        return true
     }
 
     func carry(_ choices: TrackChoices, to places: [Int]) async throws {

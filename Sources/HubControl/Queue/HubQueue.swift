@@ -245,19 +245,31 @@ actor HubQueue: PlayerQueue {
         checkpoint()
     }
 
-    func choose(_ choices: TrackChoices) async throws {
+    func choose(_ choices: TrackChoices) async throws -> Bool {
         guard let watch, let before = entries[watch.current.entry] else { throw Failure.nothingQueued }
         let id = watch.current.entry
         var item = before
         item.choices = choices
+        let isSwitched = try await switchSubtitles(to: item, in: watch.current)
         entries[id] = item
         do {
-            try await begin(id, from: heldPosition ?? watch.estimate(at: now()))
+            if !isSwitched { try await begin(id, from: heldPosition ?? watch.estimate(at: now())) }
         } catch {
             entries[id] = before
             throw error
         }
         await attempt("Saving a choice of tracks") { try await store.saveEntries([item], from: id, of: playerID) }
+        return !isSwitched
+    }
+
+    /// Returns false unless only the subtitles differ, and the player has changed to those as it plays.
+    private func switchSubtitles(to item: MediaItem, in current: Cue) async throws -> Bool {
+        guard let player = link.player as? any SubtitleSwitcher else { return false }
+        let cue = try await link.negotiator().cue(
+            for: item, entry: current.entry, from: current.start, caution: current.trial?.caution)
+        guard cue.track.url == current.track.url, try await player.switchSubtitles(of: cue.track) else { return false }
+        watch?.show(subtitlesOf: cue)
+        return true
     }
 
     func carry(_ choices: TrackChoices, to places: [Int]) async throws {

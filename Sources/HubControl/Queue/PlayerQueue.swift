@@ -33,8 +33,8 @@ protocol PlayerQueue: Sendable {
     func resume() async throws
     func stop() async throws
     func seek(to seconds: Double) async throws
-    /// Plays the current entry on from where it is, with other tracks.
-    func choose(_ choices: TrackChoices) async throws
+    /// Plays the current entry on from where it is, with other tracks. Returns whether it was started again for that.
+    func choose(_ choices: TrackChoices) async throws -> Bool
     /// Gives later entries those tracks too.
     func carry(_ choices: TrackChoices, to places: [Int]) async throws
 }

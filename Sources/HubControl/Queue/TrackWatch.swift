@@ -95,6 +95,11 @@ struct TrackWatch: Equatable, Sendable {
         positionAt = now
     }
 
+    mutating func show(subtitlesOf cue: Cue) {
+        current.track.subtitles = cue.track.subtitles
+        current.menu = cue.menu
+    }
+
     /// For a watch that was read back from the store.
     mutating func noteAbsence() { wasAway = true }
 
@@ -116,7 +121,7 @@ struct TrackWatch: Equatable, Sendable {
                 alias = Self.matches(track, next) ? nil : track.url
                 return .movedOn
             }
-            guard isStarting, now - loadedAt < Self.patience else { return .takenOver }
+            guard isStarting, now - loadedAt < Self.patience, !report.isAddressExact else { return .takenOver }
             // Some players report the old address for a moment, and some the one that they were redirected to.
             // Kodi keeps the old one for as long as it shows photos.
             guard track.url != formerURL || current.track.kind == .image else { return .carryOn }

@@ -27,7 +27,7 @@ struct PlaybackServices: Sendable {
         languages = Languages(settings: core.settings)
         files = CastLibrary(core, converter: converter)
         artwork = Artwork(mediaPort: core.mediaPort)
-        core.mediaPort.mount("/\(Streams.prefix)/") { [streams] in try await streams.respond(to: $0) }
+        core.mediaPort.mountAcrossOrigins("/\(Streams.prefix)/") { [streams] in try await streams.respond(to: $0) }
     }
 
     var isServing: Bool { core.options.isServing }

@@ -22,9 +22,9 @@ final class CastLibrary: Sendable {
     init(_ core: Core, converter: Converter) {
         casts = core.casts
         thumbnails = Thumbnails(folder: core.options.folders.cache + "/covers", capacity: 32 << 20)
-        core.mediaPort.mount(Self.coverPrefix) { [self] in try await cover(at: $0.path) }
-        core.mediaPort.mount(Self.subtitlesPrefix) { [self] in try await subtitles(at: $0.path) }
-        core.mediaPort.mount(Self.excerptPrefix) { [casts] request in
+        core.mediaPort.mountAcrossOrigins(Self.coverPrefix) { [self] in try await cover(at: $0.path) }
+        core.mediaPort.mountAcrossOrigins(Self.subtitlesPrefix) { [self] in try await subtitles(at: $0.path) }
+        core.mediaPort.mountAcrossOrigins(Self.excerptPrefix) { [casts] request in
             guard let excerpt = Self.excerpt(at: request.path),
                 let offer = try Self.castPath(request.path).flatMap(casts.servedOffer)
             else { return .notFound }

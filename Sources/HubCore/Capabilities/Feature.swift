@@ -5,7 +5,7 @@ import MediaModel
 package enum Feature: String, Codable, CaseIterable, Sendable {
     // A player's
     case play, audio, video, photos, live, seek, gapless, queue, links
-    case volume, group, groupVolume, sources, sync
+    case volume, group, groupVolume, sources, sync, password
     // A remote's
     case keys, text, power, apps, channels, state, listen
     // A library's, a shared screen's, and any device's
@@ -28,6 +28,7 @@ package enum Feature: String, Codable, CaseIterable, Sendable {
         case .groupVolume: "set the volume of a whole group"
         case .sources: "switch sources or stand by"
         case .sync: "be told when to play each sample"
+        case .password: "be given a password"
         case .keys: "act as a remote"
         case .text: "take typed text"
         case .power: "be switched on or off"

@@ -37,6 +37,12 @@ package protocol GaplessPlayer: Player {
     func preload(_ track: Track?) async throws
 }
 
+/// A player that is given all of a film's subtitles, and changes between them as it plays.
+package protocol SubtitleSwitcher: Player {
+    /// Shows the `subtitles` of the track that it is on. Returns false if it was not given those.
+    func switchSubtitles(of track: Track) async throws -> Bool
+}
+
 /// A player with apps of its own for some web links.
 package protocol LinkOpener: Player {
     func hasApp(for link: String) -> Bool

@@ -37,6 +37,9 @@ package struct PlayerReport: Equatable, Sendable {
     package var blamesMedia = true
     /// True if it stopped because the track ran out. With nil, the hub judges by the last position it saw.
     package var reachedEnd: Bool?
+    /// True if it names a track by the address that it was given, and from the moment that `play` returns. Any other
+    /// address is then someone else's.
+    package var isAddressExact = false
     /// Whether `follow` is reporting changes. Until it does, the hub asks every second.
     package var isFollowed = false
     /// For a `QueueKeeper`: anything that differs after each change of its queue.

@@ -98,4 +98,6 @@ package struct DeviceSummary: Codable, Equatable, Sendable {
     package let simulated: Bool
     package var isDefault: Bool
     package let lastSeen: Date
+    /// Why the hub cannot play on it, though it answers.
+    package var problem: String?
 }

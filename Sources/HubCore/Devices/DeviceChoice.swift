@@ -24,10 +24,17 @@ struct DeviceChoice {
             { $0.name.folded == name },
             { device in address.map { address in device.records.contains { address.matches($0) } } ?? false },
             { address == nil && name != "default" && $0.name.folded.firstRange(of: name) != nil },
+            // It may be listed under another protocol's name for it than it used to be.
+            { device in
+                address == nil && name != "default" && device.name == device.records.first?.name
+                    && device.records.contains { $0.name.folded.firstRange(of: name) != nil }
+            },
             { name.allSatisfy(\.isHexDigit) && $0.isKnown(as: name) },
         ]
         let byDefault: [(Device) -> Bool] = [
-            \.summary.isDefault, { $0.id == lastUsedID && $0.isOnline }, { _ in true },
+            \.summary.isDefault, { $0.id == lastUsedID && $0.isOnline },
+            // Of the demo's devices, the TV is meant.
+            { !$0.summary.simulated || $0.summary.roles.contains(.remote) }, { _ in true },
         ]
         let rules = wanted == nil ? byDefault : name == "default" ? byName + byDefault : byName
         let best = rules.lazy.map { rule in devices.filter { hasRole($0) && rule($0) } }.first { !$0.isEmpty } ?? []
@@ -70,7 +77,7 @@ struct DeviceChoice {
         if let other = DeviceChoice(wanted, roles: []).candidates(among: devices).first {
             return Failure(
                 .unsupported, "\(other.name) is not a \(kind).",
-                hint: "`hearthcast devices` shows what each device can do.")
+                hint: other.summary.problem ?? "`hearthcast devices` shows what each device can do.")
         }
         let guess = wanted.closest(among: devices.map(\.name)).map { "Did you mean \($0)?" }
         return Failure(

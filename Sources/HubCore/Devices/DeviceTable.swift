@@ -32,6 +32,14 @@ struct DeviceTable {
 
     func entry(owning facetID: String) -> Entry? { owners[facetID].flatMap { entries[$0] } }
 
+    /// The device in which a facet is online with just this record.
+    func entry(holding record: FacetRecord) -> Entry? {
+        guard let entry = entry(owning: record.id), entry.live[record.id] != nil, var known = entry.records[record.id]
+        else { return nil }
+        if record.macAddresses.isEmpty { known.macAddresses = [] }
+        return known == record ? entry : nil
+    }
+
     /// In order of name.
     mutating func all() -> [Device] {
         let devices =
@@ -52,13 +60,14 @@ struct DeviceTable {
             })
         let standIn = standIn(entry.id, ranked)
         if let standIn { features = features.subtracting(StandIn.replaced).union(standIn.player.record.features) }
-        let summary = DeviceSummary(
+        var summary = DeviceSummary(
             id: entry.id, name: entry.customName ?? ranked.first?.name ?? entry.id,
             address: (facets.first?.record ?? ranked.first)?.address ?? "", online: !facets.isEmpty,
             roles: Role.allCases.filter { role in ranked.contains { $0.roles.contains(role) } },
             features: Feature.allCases.filter(features.contains),
             model: ranked.lazy.compactMap(\.model).first, simulated: ranked.contains(where: \.isSimulated),
             isDefault: entry.id == defaultID, lastSeen: entry.lastSeen)
+        if summary.roles.isEmpty { summary.problem = facets.lazy.compactMap(\.record.problem).first }
         return Device(summary: summary, facets: facets, records: ranked, standIn: standIn)
     }
 

@@ -94,10 +94,12 @@ extension Devices {
     }
 
     /// A device answers each search at a random moment within a second. So a rival for a part of a name may yet
-    /// answer, and so may the facet of a new player that keeps a queue, which is better than one that does not.
+    /// answer, and so may the facet of a new player that keeps a queue, which is better than one that does not. A
+    /// closed box seldom has one.
     private func awaitOtherAnswers(after device: Device, isNew: Bool, for choice: DeviceChoice) async {
         let wantsPlayer = choice.roles.contains(.player)
-        let mayHaveBetterFacet = wantsPlayer && isNew && !device.summary.features.contains(.queue)
+        let isBest = device.summary.features.contains(.queue) || device.records.contains(where: \.ownsHost)
+        let mayHaveBetterFacet = wantsPlayer && isNew && !isBest
         await discovery.settle(patiently: mayHaveBetterFacet || !choice.isCertain(of: device))
         if wantsPlayer { await discovery.finishReading(from: device.summary.address) }
     }

@@ -13,6 +13,7 @@ package final class Devices: Sendable {
 
     package let discovery: Discovery
     package var credentials: Credentials { Credentials(settings: settings) }
+    package var keptVolumes: KeptVolumes { KeptVolumes(settings: settings) }
     let settings: Settings
     let isServing: Bool
     private let saved: SavedDevices
@@ -64,7 +65,7 @@ package final class Devices: Sendable {
     package func found(_ facet: any Facet, hasRestarted: Bool = false) throws -> Device {
         let id = facet.record.id
         let (device, absorbed, isNews): (Device, [DeviceTable.Entry], Bool) = try table.withLock { table in
-            if !hasRestarted, let entry = table.entry(owning: id), entry.live[id]?.record == facet.record {
+            if !hasRestarted, let entry = table.entry(holding: facet.record) {
                 return (table.device(entry), [], false)
             }
             let before = table.entry(owning: id)
@@ -125,8 +126,8 @@ package final class Devices: Sendable {
         try table.withLock { table in
             let isDefault = table.defaultID == device.id
             let lastUses = Role.allCases.filter { lastUsedID(as: $0) == device.id }.map(Self.lastUsedKey)
-            let credentials = device.records.map { Credentials.key($0.id) }
-            try saved.remove(device.id, settings: credentials + lastUses + (isDefault ? [Self.defaultKey] : []))
+            let kept = device.records.flatMap { [Credentials.key($0.id), KeptVolumes.key($0.id)] }
+            try saved.remove(device.id, settings: kept + lastUses + (isDefault ? [Self.defaultKey] : []))
             if isDefault { table.defaultID = nil }
             table.remove(device.id)
         }

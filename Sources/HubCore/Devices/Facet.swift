@@ -40,11 +40,15 @@ package struct FacetRecord: Equatable, Sendable {
     package var macAddresses: [String] = []
     /// True for a closed box, where whatever else answers at the address is the same device.
     package var ownsHost = false
+    /// True for what answers at another device's address, as a group does at its leader's. It is never merged with that.
+    package var borrowsHost = false
     /// True for what is never saved, and leaves the list when it goes: a browser tab, a shared screen.
     package var isTransient = false
     package var isSimulated = false
     /// True until the user has paired with it. Its features cannot be used before that.
     package var needsPairing = false
+    /// Why the hub cannot use it, as a sentence. It is not saved.
+    package var problem: String?
 
     package init(
         id: String, driver: String, name: String, address: String, location: String, roles: Set<Role>, rank: Int = 0
@@ -71,8 +75,8 @@ package struct FacetRecord: Equatable, Sendable {
     /// address is not enough.
     package func resembles(_ other: FacetRecord) -> Bool {
         let areLasting = isSaved && other.isSaved
-        guard address == other.address, areLasting else { return false }
-        if ownsHost || other.ownsHost { return ownsHost != other.ownsHost }
+        guard address == other.address, areLasting, !borrowsHost, !other.borrowsHost else { return false }
+        if ownsHost || other.ownsHost { return ownsHost != other.ownsHost || driver != other.driver }
         let isRival = driver == other.driver && roles == other.roles && rank == other.rank
         return !isRival && plainName == other.plainName
     }

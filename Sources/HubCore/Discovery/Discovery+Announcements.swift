@@ -83,8 +83,12 @@ extension Discovery {
         while true {
             var found: (ids: [String], failure: Failure?)?
             if let sighting { found = await follow(.service(sighting), within: Self.probeTime) }
-            let former = state.withLock { exchange(&$0.announced[key], with: found?.ids) }
-            for id in Set(former ?? []).subtracting(found?.ids ?? []) { devices?.lost(id) }
+            // A facet that has moved is behind another announcement by now.
+            let gone = state.withLock { state in
+                let former = exchange(&state.announced[key], with: found?.ids) ?? []
+                return former.filter { id in !state.announced.values.contains { $0.contains(id) } }
+            }
+            for id in gone { devices?.lost(id) }
             // A device may be announced before it answers, and is not announced again.
             guard found?.failure != nil, await nap(for: pause) else { return }
             pause = min(pause * 2, .seconds(60))

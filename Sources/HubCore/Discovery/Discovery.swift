@@ -71,7 +71,10 @@ package final class Discovery: Sendable {
             state.searched = .now
             return (browser, exchange(&state.browser, with: browser) == nil)
         }
-        guard isNew, let devices else { return browser.search() }
+        guard isNew, let devices else {
+            browser.search()
+            return mdns.search()
+        }
         supervisor.start("Watching the network", network.run)
         supervisor.start("SSDP discovery") { try await browser.run { self.heard($0) } }
         supervisor.start("mDNS", mdns.run)
@@ -191,10 +194,9 @@ package final class Discovery: Sendable {
     }
 
     private func scan() async {
-        for case .port(let port) in signs {
-            await SubnetScan.run(over: SubnetScan.addresses(around: network.lan), port: port) { host in
-                _ = await self.follow(.host(host, port: port), within: .seconds(3))
-            }
+        let ports = signs.compactMap { if case .port(let port) = $0 { port } else { nil } }
+        await SubnetScan.run(over: SubnetScan.addresses(around: network.lan), ports: ports) { found in
+            _ = await self.follow(.host(found.address, port: found.port), within: .seconds(3))
         }
     }
 

@@ -1,7 +1,7 @@
 import HearthBase
 import HearthNet
 
-/// Knocks on one port across the subnet, for networks that lose multicast.
+/// Knocks on a few ports across the subnet, for networks that lose multicast.
 enum SubnetScan {
     static let maximumAddresses = 1_024
     private static let width = 37
@@ -21,15 +21,15 @@ enum SubnetScan {
         }
     }
 
-    static func run(over addresses: [IPv4Address], port: UInt16, found: @escaping @Sendable (IPv4Address) async -> Void)
+    static func run(over addresses: [IPv4Address], ports: [UInt16], found: @escaping @Sendable (Endpoint) async -> Void)
         async
     {
-        await addresses.concurrentForEach(width: width) { address in
+        let endpoints = addresses.flatMap { address in ports.map { Endpoint(address, port: $0) } }
+        await endpoints.concurrentForEach(width: width * max(1, ports.count)) { endpoint in
             // Most addresses have nobody at them.
-            guard let stream = try? await SocketStream.connect(to: Endpoint(address, port: port), timeout: patience)
-            else { return }
+            guard let stream = try? await SocketStream.connect(to: endpoint, timeout: patience) else { return }
             stream.close()
-            await found(address)
+            await found(endpoint)
         }
     }
 }

@@ -38,6 +38,18 @@ package final class MediaPort: Sendable {
         }
     }
 
+    /// Mounts media that a player which is a web page may read, whatever its origin. So may any other page that is open
+    /// in the home, so the addresses must be ones that nobody can guess.
+    package func mountAcrossOrigins(_ prefix: String, _ handler: @escaping HTTPServer.Handler) {
+        mount(prefix) { request in
+            guard request.method == "OPTIONS" else { return try await handler(request).acrossOrigins }
+            let allowed: HTTPHeaders = [
+                "Access-Control-Allow-Methods": "GET, HEAD", "Access-Control-Allow-Headers": "Content-Type, Range",
+            ]
+            return HTTPResponse(204, headers: allowed).acrossOrigins
+        }
+    }
+
     /// The port's number, after opening it if nothing has yet.
     @discardableResult
     package func open() throws -> UInt16 {

@@ -63,8 +63,3 @@ final class DirectoryServers: Sendable {
         return try await computing(size: reply.body.count) { try JSON.decode(from: reply.body) }
     }
 }
-
-extension JSON {
-    /// Empty unless it is an array.
-    var items: [JSON] { if case .array(let items) = self { items } else { [] } }
-}

@@ -65,7 +65,6 @@ extension JSON {
 
     /// The directory says 0 for what it does not know, and some of its lists give numbers as text.
     fileprivate var count: Int? {
-        let number = if case .number(let number) = self { number } else { string.flatMap(Double.init) }
-        return number.flatMap { (1..<1e9).contains($0) ? Int($0) : nil }
+        (number ?? string.flatMap(Double.init)).flatMap { (1..<1e9).contains($0) ? Int($0) : nil }
     }
 }

@@ -105,7 +105,7 @@ package final class SoundOutlets: Sendable {
     private let open = Mutex<[String: SoundOutlet]>([:])
 
     init(on mediaPort: MediaPort) {
-        mediaPort.mount(MediaPort.livePrefix) { [self] request in
+        mediaPort.mountAcrossOrigins(MediaPort.livePrefix) { [self] request in
             guard ["GET", "HEAD"].contains(request.method) else { return .notFound }
             return try open.withLock { $0[request.path.fileStem] }?.respond(to: request) ?? .notFound
         }

@@ -9,7 +9,9 @@ package struct Plan: Equatable, Sendable {
     package var delivery: Delivery
     /// Text that goes beside the video, in the form that the player reads.
     package var subtitles: TrackSelection.Subtitles?
-    /// False if those are only there for the player's own menu to switch on.
+    /// All that the player can switch between, if it is given several.
+    package var subtitleOptions: [TrackSelection.Subtitles] = []
+    /// False if `subtitles` are only there for the player's own menu to switch on.
     package var showsSubtitles = true
     /// For a player that is told which of the file's tracks to play.
     package var fragment: TrackFragment?

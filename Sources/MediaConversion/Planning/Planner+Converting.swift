@@ -24,6 +24,7 @@ extension Planner {
             return plan
         }
         plan.subtitles = selection.subtitles
+        plan.subtitleOptions = subtitleOptions
         // A conversion leaves out the subtitles that the player's own menu would have offered.
         if plan.subtitles == nil, profile.hasSubtitleMenu, !selection.areSubtitlesOff {
             plan.subtitles = selection.allSubtitles.first { $0.stream?.isText == true }
@@ -140,14 +141,18 @@ extension Planner {
             && canCopy(picture, held: format.traits.copiedVideo, into: format)
     }
 
-    /// The picture as it is shown, upright and with square pixels, shrunk to fit full HD.
+    /// The picture as it is shown, upright and with square pixels, shrunk to fit full HD and the player.
     private func encodedSize(of video: MediaStream, tallest: Int?) -> PictureSize {
         let stored = video.size ?? .fullHD
         let isOnItsSide = video.rotation == 90 || video.rotation == 270
         let wide = Double(stored.width) * (video.pixelAspect ?? 1)
         let width = isOnItsSide ? Double(stored.height) : wide
         let height = isOnItsSide ? wide : Double(stored.height)
-        let lines = Double(min(tallest ?? .max, PictureSize.fullHD.height))
+        let limits = profile.limits(of: "h264")
+        // Below level 4.2, full HD has at most 30 frames a second.
+        let isTooFast = (limits?.level ?? .max) < 42 && (video.frameRate ?? 0) > 30.5
+        let decoded = isTooFast ? 720 : limits?.size?.height ?? .max
+        let lines = Double(min(tallest ?? .max, decoded, PictureSize.fullHD.height))
         let scale = min(1, lines / height, lines * 16 / 9 / width)
         func even(_ length: Double) -> Int { max(2, Int(clamping: length * scale / 2) * 2) }
         return PictureSize(even(width), even(height))

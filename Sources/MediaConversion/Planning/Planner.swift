@@ -6,6 +6,8 @@ import MediaModel
 ///
 /// This file says whether the media can go as it is; `Planner+Converting.swift` chooses what it otherwise becomes.
 package struct Planner: Sendable {
+    private static let mostSubtitleOptions = 40
+
     let item: MediaItem
     let profile: PlayerProfile
     let context: PlanningContext
@@ -33,7 +35,16 @@ package struct Planner: Sendable {
                 subtitles: selection.subtitles?.stream.flatMap(inside.firstIndex))
         }
         if plan.fragment?.subtitles == nil { plan.subtitles = selection.subtitles }
+        plan.subtitleOptions = subtitleOptions
         return plan
+    }
+
+    /// Past the first of very many, only the chosen ones are among them.
+    var subtitleOptions: [TrackSelection.Subtitles] {
+        guard profile.subtitleForm == .webVTTFiles, info.kind == .video else { return [] }
+        let texts = selection.allSubtitles.filter { !$0.isPicture }
+        let first = Array(texts.prefix(Self.mostSubtitleOptions))
+        return first + texts.dropFirst(first.count).filter { $0 == selection.subtitles }
     }
 
     /// Why the player cannot have the media as it is, as a sentence. Nil if it can.
@@ -66,6 +77,9 @@ package struct Planner: Sendable {
         if address.scheme == "https", !profile.fetchesHTTPS { return "It cannot fetch HTTPS." }
         if address.scheme == "http", !profile.fetchesPlainHTTP { return "A secure page cannot fetch plain HTTP." }
         if !item.form.headers.isEmpty { return "The site demands headers that it does not send." }
+        if profile.needsCrossOrigin, !subtitleOptions.isEmpty {
+            return "It takes subtitles only with a film from the hub."
+        }
         let isFile = info.kind != .radio && item.form.mimeType.map(MIMEType.isAdaptiveList) != true
         let lacksExtension = profile.needsExtension && isFile && MediaType(path: address.path) == nil
         return lacksExtension ? "It needs an address that ends like a file's name." : nil

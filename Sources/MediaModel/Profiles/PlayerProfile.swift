@@ -28,6 +28,8 @@ package struct PlayerProfile: Sendable {
         case srtFile
         /// A WebVTT rendition of an HLS playlist.
         case webVTTInPlaylist
+        /// A WebVTT file for each of the film's subtitles, all named beside the video.
+        case webVTTFiles
     }
 
     /// Which tracks it plays of a file that has several.
@@ -72,6 +74,8 @@ package struct PlayerProfile: Sendable {
     package var fetchesHTTPS = false
     /// False for a secure page, which can have only the hub's own media that way.
     package var fetchesPlainHTTP = true
+    /// True for a page that reads a film with subtitles only if its server lets other origins do so.
+    package var needsCrossOrigin = false
     /// Whether an address must end in a file extension.
     package var needsExtension = false
     /// Set if it takes sound that has no end in this type alone.

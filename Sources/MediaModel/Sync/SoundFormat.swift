@@ -30,6 +30,8 @@ package struct SoundFormat: Hashable, Sendable {
     /// What the hub's live streams are made of.
     package static let live = SoundFormat(checked: .pcm, rate: 48_000, channels: 2, bits: 16)
 
+    package static let compactDisc = SoundFormat(checked: .pcm, rate: 44_100, channels: 2, bits: 16)
+
     /// Of PCM.
     package var frameBytes: Int { channels * bits / 8 }
 }

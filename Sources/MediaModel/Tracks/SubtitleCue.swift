@@ -42,6 +42,14 @@ package struct SubtitleCue: Equatable, Sendable {
         }.joined()
     }
 
+    /// The same as a WebVTT file.
+    package static func webVTT(_ cues: [SubtitleCue], from offset: Double = 0) -> String {
+        let shifted = cues.filter { $0.end > offset }.map {
+            SubtitleCue(start: max(0, $0.start - offset), end: $0.end - offset, text: $0.text)
+        }
+        return "WEBVTT\n\n" + shifted.map(\.webVTT).joined()
+    }
+
     /// A cue as WebVTT has it, where only italics, bold and underlining are markup.
     package var webVTT: String {
         var escaped = unstyled.text.replacing("&", with: "&amp;").replacing("<", with: "&lt;")

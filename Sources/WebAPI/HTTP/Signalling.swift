@@ -45,8 +45,7 @@ enum Signalling {
 
     /// Lets a page of any origin read a response. `Gate` lets such a page ask only with a token.
     static func allowingOtherOrigins(_ response: HTTPResponse) -> HTTPResponse {
-        var response = response
-        response.headers["Access-Control-Allow-Origin"] = "*"
+        var response = response.acrossOrigins
         response.headers["Access-Control-Expose-Headers"] = "Location, ETag, Accept-Patch, Accept-Post"
         return response
     }

@@ -1,3 +1,4 @@
+import HearthBase
 import HomeKitHosting
 import Hub
 import HubControl
@@ -6,7 +7,7 @@ import HubCore
 extension API {
     static let devices: [any AnyOperation] = [
         listDevices, findDevices, followArrivals, addDevice, showDevice, renameDevice, forgetDevice,
-        chooseDefaultDevice, pairDevice,
+        chooseDefaultDevice, pairDevice, setDevicePassword,
     ]
 
     package struct Search: Message {
@@ -26,6 +27,17 @@ extension API {
         package var token: String
 
         package init(token: String) { self.token = token }
+    }
+
+    package struct DevicePassword: Message {
+        package var device: String
+        /// An empty one removes it.
+        package var password: String
+
+        package init(device: String, password: String) {
+            self.device = device
+            self.password = password
+        }
     }
 
     package struct Renaming: Message {
@@ -82,6 +94,15 @@ extension API {
         "PUT /devices/{device}/name", "Rename a device"
     ) { input, call in
         try call.hub.devices.rename(await call.hub.devices.known(input.device), to: input.name).summary
+    }
+
+    package static let setDevicePassword = Operation<DevicePassword, DeviceSummary>(
+        "PUT /devices/{device}/password", "Give the hub the password that a speaker asks for"
+    ) { input, call in
+        try await call.hub.devices.using(input.device) { device in
+            try await device.require(.password).setPassword(input.password.nonEmpty)
+            return device.summary
+        }
     }
 
     package static let forgetDevice = Operation<OnDevice, DeviceSummary>("DELETE /devices/{device}", "Forget a device")

@@ -15,14 +15,21 @@ package struct ShareServer: Sendable {
     package func run(on server: HTTPServer) async throws {
         try await server.run(admit: admit) { request in
             let response = await HTTPResponse.reportingErrors { try await respond(to: request) }
-            return Self.isWHEP(request) ? Signalling.allowingOtherOrigins(response) : response
+            if Self.isWHEP(request) { return Signalling.allowingOtherOrigins(response) }
+            return Self.isPlayersFetch(request) ? response.acrossOrigins : response
         }
     }
 
     private static func isWHEP(_ request: HTTPRequest) -> Bool { request.segments.first == "whep" }
 
+    /// A player may be a web page. Its addresses are secret, and work only from its own machine.
+    private static func isPlayersFetch(_ request: HTTPRequest) -> Bool {
+        request.segments.first == "live" && request.method == "GET"
+    }
+
     @Sendable private func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
-        do { try Gate.check(request, network: network, allowsOtherOrigins: Self.isWHEP(request)) } catch {
+        let allowsOtherOrigins = Self.isWHEP(request) || Self.isPlayersFetch(request)
+        do { try Gate.check(request, network: network, allowsOtherOrigins: allowsOtherOrigins) } catch {
             return .refuse(.problem(error))
         }
         return .accept

@@ -1,10 +1,16 @@
 """Other programs, each started on a machine of its own. A missing one fails the test."""
 
 import hashlib
+import os
 import sys
 from pathlib import Path
 
+import pytest
+
 from .processes import address, wait_for
+
+JUDGES = os.environ.get("HEARTHCAST_JUDGES")
+needs_judges = pytest.mark.skipif(not JUDGES, reason="set HEARTHCAST_JUDGES to the folder of the judges' scripts")
 
 # Has gmediarender gather 3 s of sound before it plays any.
 SLOW_SINK = (
@@ -28,7 +34,7 @@ def gmediarender_tv(home, desktop, host=3):
     return home.start(*command, host=host, env=desktop.env).wait_for_port(host, 49494)
 
 
-def shairport_sync(home, name, host, output="stdout", password=None, **options):
+def shairport_sync(home, name, host, output="stdout", password=None, settings="", env=None, **options):
     """An AirPlay speaker. It wants a system bus, and zeroconf announces it in Avahi's place."""
     folder = home.folder / f"shairport-{len(home.processes)}"
     folder.mkdir()
@@ -38,10 +44,11 @@ def shairport_sync(home, name, host, output="stdout", password=None, **options):
     (folder / "bus").write_text(f"<busconfig><listen>unix:abstract={folder.name}</listen>{allow}</busconfig>")
     bus = home.start("dbus-daemon", "--nofork", "--print-address", "--config-file", folder / "bus", host=host)
     wait_for(lambda: "guid=" in bus.output, "its bus")
-    environment = {"DBUS_SYSTEM_BUS_ADDRESS": f"unix:abstract={folder.name}"}
+    environment = {"DBUS_SYSTEM_BUS_ADDRESS": f"unix:abstract={folder.name}"} | (env or {})
     secret = f'password = "{password}";' if password else ""
     (folder / "config").write_text(
         f'general = {{ name = "{name}"; output_backend = "{output}"; ignore_volume_control = "yes"; {secret} }};'
+        + settings
     )
     speaker = home.start("shairport-sync", "-u", "-c", folder / "config", host=host, env=environment, **options)
     speaker.wait_for_port(host, 5000)
@@ -50,6 +57,17 @@ def shairport_sync(home, name, host, output="stdout", password=None, **options):
     identifier = hashlib.md5(name.encode()).hexdigest()[:12].upper()
     announce(home, host, f"{identifier}@{name}", "_raop._tcp", 5000, text)
     return speaker
+
+
+def cast_model(home, name="Lounge", host=2):
+    """The judges' Cast receiver, which fetches the start of what it is given and prints what senders say."""
+    model = home.start(sys.executable, judge("cast_model.py"), address(host), name, host=host)
+    wait_for(lambda: "ready" in model.output, "the Cast model")
+    return model
+
+
+def judge(name):
+    return Path(JUDGES) / name
 
 
 def announce(home, host, name, kind, port, text):

@@ -105,6 +105,7 @@ extension PlayerTrial {
         case .groupVolume: facet is any GroupVolumeControl
         case .sources: facet is any SourceSelector
         case .sync: facet is any SyncedOutput
+        case .password: facet is any PasswordTaker
         case .keys: facet is any KeyPad
         case .text: facet is any TextEntry
         case .power: facet is any PowerSwitch

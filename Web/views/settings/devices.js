@@ -42,13 +42,21 @@ export function nothingFound(name, title, advice) {
 }
 
 /** @param {Device} device */
-function manage({ id, name, isDefault }) {
+function manage({ id, name, isDefault, features }) {
   const rename = () =>
     ask({
       title: `Rename ${name}`,
       fields: [{ label: "Name", value: name }],
       verb: "Rename",
       run: (newName) => api("PUT", path`/devices/${id}/name`, { name: newName }),
+    });
+  const givePassword = () =>
+    ask({
+      title: `Password for ${name}`,
+      note: "For a speaker that asks for one. It is set in the speaker's own app.",
+      fields: [{ label: "Password", isLiteral: true }],
+      verb: "Save",
+      run: (password) => api("PUT", path`/devices/${id}/password`, { password }),
     });
   const forget = () =>
     ask({
@@ -60,6 +68,7 @@ function manage({ id, name, isDefault }) {
   return menu(name, [
     { label: "Rename", icon: "edit", run: rename },
     !isDefault && { label: "Make it the default", icon: "star", run: () => api("POST", path`/devices/${id}/default`) },
+    features.includes("password") && { label: "Give its password", icon: "key", run: givePassword },
     { label: "Forget", icon: "trash", run: forget },
   ]);
 }
@@ -77,8 +86,8 @@ function pairByToken() {
 export function deviceSettings() {
   const list = each(h("div.card"), devices, (device) => {
     const detail = () => {
-      const { online, lastSeen, simulated, model, address } = device();
-      return dotted(!online && `Away since ${day(lastSeen)}`, simulated && "Simulated", address, model);
+      const { online, lastSeen, simulated, model, address, problem } = device();
+      return dotted(problem, !online && `Away since ${day(lastSeen)}`, simulated && "Simulated", address, model);
     };
     return row({
       lead: h(

@@ -4,7 +4,9 @@ import HubCore
 import WebAPI
 
 extension Command {
-    static let devices = [listDevices, addDevice, pairDevice, renameDevice, forgetDevice, chooseDefaultDevice]
+    static let devices = [
+        listDevices, addDevice, pairDevice, setDevicePassword, renameDevice, forgetDevice, chooseDefaultDevice,
+    ]
 
     private static let listDevices = Command(
         "devices", summary: "List the devices on the network; add, pair, rename or forget one",
@@ -46,6 +48,17 @@ extension Command {
         try invocation.show(device, or: ["The hub is paired with \(device.name)."])
     }
 
+    private static let setDevicePassword = Command(
+        "devices password", "NAME PASSWORD",
+        summary: "Give the password that an AirPlay speaker asks for; an empty one removes it",
+        examples: ["devices password patio secret"]
+    ) { invocation in
+        let given = API.DevicePassword(device: invocation.arguments[0], password: invocation.arguments[1])
+        let device = try await invocation.call(API.setDevicePassword, given)
+        let outcome = given.password.isEmpty ? "has no password for" : "has the password for"
+        try invocation.show(device, or: ["The hub \(outcome) \(device.name)."])
+    }
+
     private static let renameDevice = Command(
         "devices rename", "OLD NEW", summary: "Give a device your own name for it",
         examples: ["devices rename TCL 'Living room'"]
@@ -82,6 +95,7 @@ extension Command {
                 notes.compactMap(\.self).joined(separator: ", "), device.model ?? "", device.id,
             ]
         }
-        return rows.isEmpty ? [] : table([["NAME", "ADDRESS", "ROLES", "STATE", "MODEL", "ID"]] + rows)
+        let problems = devices.compactMap { device in device.problem.map { "\(device.name): \($0)" } }
+        return rows.isEmpty ? [] : table([["NAME", "ADDRESS", "ROLES", "STATE", "MODEL", "ID"]] + rows) + problems
     }
 }

@@ -1,0 +1,77 @@
+import AirPlayKit
+import AirPlaySimulator
+import HearthNet
+import Hub
+import HubCore
+import HubTestSupport
+import MediaModel
+import SimulatorSupport
+import Synchronization
+import TestSupport
+
+@testable import AirPlayDriver
+
+/// The suite counts time from a track's first sound, so the two seconds before that pass by themselves.
+final class AirPlayRig: PlayerRig {
+    /// With less in hand, the hub would stop to gather more.
+    private static let margin = Microseconds(seconds: 1.5)
+
+    let features: Set<Feature> = [.play, .audio, .live, .seek, .gapless, .volume, .sync, .password]
+    let addresses: [String] = []
+    let repliesToCommands = false
+    let takesSamples = true
+    let stationSound = EndlessSound.wav
+    let speaker: SimulatedAirPlaySpeaker
+    private let clock = StillClock()
+    private let hub = Mutex<Hub?>(nil)
+
+    init() throws {
+        speaker = try SimulatedAirPlaySpeaker(name: "Patio", at: NetworkInterface.sealed.address, clock: clock)
+    }
+
+    var soundClock: any SoundClock { clock }
+
+    func run(beside hub: Hub) async throws {
+        self.hub.withLock { $0 = hub }
+        defer { self.hub.withLock { $0 = nil } }
+        try await hub.hear(speaker.sighting)
+        try await speaker.run()
+    }
+
+    func enter(_ mood: Mood) { speaker.mood.set(mood) }
+
+    /// A resampler rings at a track's first samples, so it is judged by one a little later.
+    func facts() async throws -> PlayerFacts {
+        _ = try await hasSound(for: 0)
+        return speaker.facts(hearing: 100_000)
+    }
+
+    func advance(by seconds: Double) async throws {
+        var left = Microseconds(seconds: seconds)
+        while left > 0 {
+            let step = min(left, Microseconds(seconds: 6))
+            try await eventually("the hub has its next \(step) microseconds") { try await hasSound(for: step) }
+            clock.advance(by: step)
+            left -= step
+        }
+    }
+
+    /// Whether that much time can pass, or nothing is playing. It lets the wait for a first sound pass.
+    private func hasSound(for time: Microseconds) async throws -> Bool {
+        guard let device = hub.withLock({ $0 })?.devices.all.first, let player = device.offering(.play) else {
+            return true
+        }
+        let report = try await player.report()
+        let sender = device.facets.first as? AirPlaySpeaker
+        guard report.state == .playing, let span = sender?.state.withLock({ $0.schedule?.span }) else {
+            return !report.isMoving
+        }
+        // The hub keeps its last packet back until it knows what follows.
+        let rest = report.track?.duration.map { Microseconds(seconds: $0 - (report.position ?? 0)) - 80_000 }
+        let needed = min(time + Self.margin, report.next == nil ? rest ?? .max : .max)
+        let start = max(clock.now, span.lowerBound)
+        guard span.upperBound >= start + needed else { return false }
+        clock.advance(by: start - clock.now)
+        return true
+    }
+}
