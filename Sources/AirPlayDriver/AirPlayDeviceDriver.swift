@@ -27,7 +27,7 @@ package struct AirPlayDeviceDriver: DeviceDriver {
             return AirPlayReceiver(sighting).flatMap { facet(for: record(of: $0)) }.map { [$0] } ?? []
         case .location(let location):
             guard let place = SpeakerLocation(location) else { return [] }
-            return try await facets(at: place.endpoint)
+            return place.obstacle == nil ? try await facets(at: place.endpoint) : await unplayable(at: place.endpoint)
         case .host(let host, let port):
             // A machine with several counts up from the usual port.
             let wanted = Self.usualPorts.compactMap { usual in
@@ -72,6 +72,17 @@ package struct AirPlayDeviceDriver: DeviceDriver {
                 devices.flatMap(\.records).first(where: isThere) ?? namelessRecord(at: endpoint)
             }
         return record.flatMap(facet(for:)).map { [$0] } ?? []
+    }
+
+    /// One that cannot be played on is never called. It is there for as long as it is announced.
+    private func unplayable(at endpoint: Endpoint) async -> [any Facet] {
+        var announced: [MDNSSighting] = []
+        for type in [AirPlay.soundService, AirPlay.generalService] {
+            announced += await core.mdns.sightings(of: type).first { _ in true } ?? []
+        }
+        return announced.filter { $0.endpoint == endpoint }.compactMap(AirPlayReceiver.init).prefix(1).compactMap {
+            facet(for: record(of: $0))
+        }
     }
 
     private func record(of receiver: AirPlayReceiver) -> FacetRecord {

@@ -12,8 +12,9 @@ extension AirPlaySpeaker {
 
     func show(_ playing: GroupDisplay) {
         state.withLock { state in
-            state.display = playing
+            let hadStopped = exchange(&state.display, with: playing)?.status.state == .stopped
             state.isDismissed = playing.status.state == .stopped
+            state.isCalled = !state.isDismissed && (state.isCalled || hadStopped)
         }
         displayChanges.send(())
     }

@@ -29,7 +29,8 @@ extension AirPlaySpeaker: SyncedOutput {
             await report(Self.terms)
         }
         while true {
-            for await _ in displayChanges.subscribe(keeping: 1, startingWith: ()) where hasSound { break }
+            for await _ in displayChanges.subscribe(keeping: 1, startingWith: ())
+            where hasSound || state.withLock(\.isCalled) { break }
             try Task.checkCancellation()
             try await playSession {}
         }
@@ -120,7 +121,11 @@ extension AirPlaySpeaker: SyncedOutput {
         while true {
             let changes = displayChanges.subscribe(keeping: 1)
             deadline = hasSound ? nil : deadline ?? .now + Self.longestPause
-            if let deadline, deadline <= .now || state.withLock(\.isDismissed) { return }
+            let isDismissed = state.withLock { state in
+                state.isCalled = false
+                return state.isDismissed
+            }
+            if let deadline, deadline <= .now || isDismissed { return }
             await changes.waitForNext(atMost: deadline.map { $0 - .now } ?? .seconds(3600))
             try Task.checkCancellation()
         }

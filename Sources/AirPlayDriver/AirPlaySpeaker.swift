@@ -16,6 +16,8 @@ final class AirPlaySpeaker: Sendable {
         var display: GroupDisplay?
         /// Whether its group has said, during this session, that it has stopped.
         var isDismissed = false
+        /// Whether its group has been given something to play since it stopped, and no session has begun for that.
+        var isCalled = false
         var isMuted = false
     }
 

@@ -58,7 +58,9 @@ final class AirPlayRig: PlayerRig {
 
     /// Whether that much time can pass, or nothing is playing. It lets the wait for a first sound pass.
     private func hasSound(for time: Microseconds) async throws -> Bool {
-        guard let device = hub.withLock({ $0 })?.devices.all.first, let player = device.offering(.play) else {
+        guard let device = hub.withLock({ $0 })?.devices.all.first(where: { $0.offering(.sync) != nil }),
+            let player = device.offering(.play)
+        else {
             return true
         }
         let report = try await player.report()

@@ -11,7 +11,9 @@ import Testing
         let rig = try AirPlayRig()
         try await withHub(soundClock: rig.soundClock) { hub in
             try await running({ try await rig.run(beside: hub) }) {
-                let player = PlayerControls(try await firstFound("it is listed") { hub.devices.all.first }, of: hub)
+                let player = PlayerControls(
+                    try await firstFound("it is listed") { hub.devices.all.first { $0.offering(.play) != nil } },
+                    of: hub)
                 let media = try TestMedia()
                 let song = try media.song("One")
                 try await player.play(song.path)

@@ -38,7 +38,7 @@ struct ChromecastRig: PlayerRig {
     func withHub(_ body: (Hub, PlayerControls, TestMedia) async throws -> Void) async throws {
         try await HubTestSupport.withHub { hub in
             try await running({ try await run(beside: hub) }) {
-                let found = try await firstFound("it is listed") { hub.devices.all.first }
+                let found = try await firstFound("it is listed") { hub.devices.all.first { $0.offering(.play) != nil } }
                 try await body(hub, PlayerControls(found, of: hub), TestMedia())
                 #expect(await device.faults == [])
             }

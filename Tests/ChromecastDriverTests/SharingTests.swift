@@ -67,21 +67,4 @@ import Testing
             }
         }
     }
-
-    @Test func aFilmFromASiteIsRelayedForTheSakeOfItsSubtitles() async throws {
-        let rig = try ChromecastRig()
-        try await rig.withHub { _, player, media in
-            _ = try await media.film(hasSound: true)
-            let cue = Array("1\n00:00:01,000 --> 00:00:02,000\nHello\n".utf8)
-            try await media.serve(intercept: { $0.path == "/a.srt" ? HTTPResponse(type: "text/srt", bytes: cue) : nil })
-            { site in
-                var track = Track(url: site + "/Film.mp4", kind: .video, title: "Film", mimeType: "video/mp4")
-                track.subtitles = site + "/a.srt"
-                try await player.play(entries: [LocalEntry(saved: track)])
-                #expect(try await player.status().delivery?.method == .relay)
-                #expect(await rig.device.subtitles?.contains("Hello") == true)
-                #expect(await rig.device.refusals == [])
-            }
-        }
-    }
 }

@@ -94,10 +94,10 @@ def test_a_film_plays_through_and_its_subtitles_switch_as_it_plays(home, hearthc
     assert hearthcast.json("status")["delivery"]["method"] == method
 
     hearthcast("pause")
-    hearthcast("tracks", "--subtitles", "de")
+    hearthcast("tracks", "subtitles", "de")
     assert "Grüße" in lounge("state")["subtitles"]
     assert [entry["language"] for entry in hearthcast.json("tracks")["subtitles"] if entry["selected"]] == ["de"]
-    hearthcast("tracks", "--subtitles", "off")
+    hearthcast("tracks", "subtitles", "off")
     state = state_of(lounge, subtitles=None, state="paused")
     assert (len(state["played"]), state["refusals"]) == (1, []), "it was loaded once"
 
@@ -148,9 +148,8 @@ def test_the_model_is_played_on_and_is_not_taken_back(home, hearthcast):
     )
     assert hearthcast.json("pause")["state"] == "paused"
     assert model.output.count('"type": "LOAD"') == 2
-    assert {"topic": "chromecast", "verdict": "ok"}.items() <= next(
-        finding for finding in hearthcast.json("doctor", check=False) if "Lounge" in finding["message"]
-    ).items()
+    verdicts = {finding["topic"]: finding["verdict"] for finding in hearthcast.json("doctor", check=False)}
+    assert (verdicts["chromecast"], verdicts["multicast"]) == ("ok", "ok")
 
 
 @needs_judges
@@ -174,8 +173,8 @@ def test_a_group_is_followed_to_its_new_leader(home, hearthcast):
         return [device for device in hearthcast.api("GET", "/devices") if device.get("model") == GROUP[0]]
 
     [group] = wait_for(groups, "the group")
-    wait_for(lambda: len(hearthcast.api("GET", "/devices")) == 2, "its leader, as a device apart")
-    hearthcast("play", home.tone("a.flac"), "-d", group["id"])
+    wait_for(lambda: [device["name"] for device in hearthcast.api("GET", "/devices")].count("Kitchen") == 2, "its leader, as a device apart")
+    hearthcast("play", home.tone("first.flac"), "-d", group["id"])
     leader.process.kill()
     successor = home.simulate("chromecast", "Kitchen", *GROUP, 32002, host=3)
     wait_for(lambda: [(g["id"], g["address"], g["online"]) for g in groups()] == [(group["id"], address(3), True)])

@@ -41,9 +41,10 @@ extension FuzzTarget {
         "airplay-replies",
         texts:
             "RTSP/1.0 401 No\r\nWWW-Authenticate: Digest realm=\"a\", nonce=\"b\"\r\nTransport: RTP;server_port=6003",
-        "volume: -15.0\r\n"
+        "RTSP/1.0 200 OK\r\nvolume: -15.0"
     ) { bytes, _ in
-        precondition((0...100).contains(AirPlayVolume.level(in: bytes) ?? 0), "a volume is out of range")
+        let lastLine = Array(bytes.split(separator: 10).last ?? [])
+        precondition((0...100).contains(AirPlayVolume.level(in: lastLine) ?? 0), "a volume is out of range")
         let reply = try RTSPMessage(parsingHead: bytes)
         _ = (reply.status, reply.headers.contentLength, reply.parameter("server_port", of: "Transport"))
         precondition(reply.parameter("nonce", of: "WWW-Authenticate")?.contains("\"") != true, "a quote got through")

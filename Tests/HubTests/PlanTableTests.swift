@@ -137,6 +137,15 @@ import Testing
         #expect(try Planner(film, for: profile(player)).plan().conversion?.size?.height == lines)
     }
 
+    @Test func aFilmFromASiteIsRelayedToAChromecastForTheSakeOfItsSubtitles() throws {
+        var film = try media("mp4 h264 aac")
+        film.form.url = "http://10.0.0.9/a.mp4"
+        #expect(try Planner(film, for: profile("Chromecast")).plan().delivery.method == .direct)
+        film.subtitles = [SubtitleFile(url: "http://10.0.0.9/a.srt")]
+        let plan = try Planner(film, for: profile("Chromecast")).plan()
+        #expect((plan.delivery.method, plan.subtitleOptions.count) == (.relay, 1))
+    }
+
     @Test func aRokuBeginsLaterOnlyInAPlaylist() throws {
         var context = PlanningContext()
         context.start = 90

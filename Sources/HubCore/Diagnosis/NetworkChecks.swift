@@ -1,5 +1,6 @@
 import HearthBase
 import HearthNet
+import Synchronization
 
 /// What stands between the hub and the devices.
 struct NetworkChecks {
@@ -36,7 +37,8 @@ struct NetworkChecks {
                 { try await browser.run { heard.yield($0.address) } }, { await core.devices.discovery.survey() })
         }
         heard.finish()
-        let others = await sightings.reduce(into: Set<IPv4Address>()) { $0.insert($1) }.count { !network.owns($0) }
+        let byMDNS = Set(core.devices.discovery.state.withLock { $0.announcers.values.joined() })
+        let others = await sightings.reduce(into: byMDNS) { $0.insert($1) }.count { !network.owns($0) }
         if others == 0, neighbours.isEmpty { await core.devices.discovery.survey(scanning: true) }
         if others > 0 {
             return Finding(

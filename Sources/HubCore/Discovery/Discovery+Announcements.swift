@@ -64,6 +64,7 @@ extension Discovery {
     func followServices(of type: String) async {
         var followed: [String: (sighting: MDNSSighting, task: Task<Void, Never>)] = [:]
         for await sightings in mdns.sightings(of: type) {
+            state.withLock { $0.announcers[type] = Set(sightings.map(\.address)) }
             let present = Dictionary(sightings.map { ("\($0.service.name).\(type)@\($0.address)", $0) }) { $1 }
             for key in Set(followed.keys).union(present.keys) where followed[key]?.sighting != present[key] {
                 // The changes of one service are taken in order.

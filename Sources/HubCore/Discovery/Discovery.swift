@@ -22,6 +22,8 @@ package final class Discovery: Sendable {
         var searched = ContinuousClock.now
         /// The facets behind each UDN or mDNS service that is being announced.
         var announced: [String: [String]] = [:]
+        /// The machines that announce each mDNS type.
+        var announcers: [String: Set<IPv4Address>] = [:]
         /// Probes under way, by location, so that a device's many announcements cause one.
         var probes: [String: Promise<[String]?>] = [:]
         var probesByHost: [IPv4Address: Int] = [:]
