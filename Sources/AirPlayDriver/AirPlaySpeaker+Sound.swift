@@ -83,12 +83,12 @@ extension AirPlaySpeaker: SyncedOutput {
                 session.connection.untilEnded, untilUnneeded)
             try Task.checkCancellation()
             await attempt("Ending an AirPlay session", session.end)
-        } catch let failure as Failure where failure.kind == .disconnected {
-            // A speaker hangs up on its sender when another takes it, and must then be left alone.
+        } catch let failure as Failure where failure.kind == .disconnected && !session.connection.isUnanswered {
+            // A speaker hangs up unprovoked when another sender takes it, and must then be left alone.
             let isThere = await attempt("Asking \(record.name)", checkAdmission) != nil
             throw isThere ? Failure(.conflict, "Someone else has taken it.") : failure
         } catch {
-            await despiteCancellation(within: .seconds(1), session.end)
+            await despiteCancellation(within: .seconds(2), session.end)
             throw error
         }
     }

@@ -5,7 +5,11 @@ import Synchronization
 
 /// A receiver that has agreed to play a stream.
 package final class AirPlaySession: Sendable {
+    /// shairport-sync is silent in the session that follows one which ended as it was starting.
+    private static let shortestLife = Duration.milliseconds(500)
+
     package let connection: RTSPConnection
+    private let began = ContinuousClock.now
     private let lease: ReturnPorts.Lease
     private let target: String
     private let soundPort: Endpoint
@@ -63,7 +67,10 @@ package final class AirPlaySession: Sendable {
         try await connection.ask("FLUSH", target, headers: ["RTP-Info": place.header]).checkSuccess()
     }
 
-    package func end() async throws { _ = try await connection.ask("TEARDOWN", target) }
+    package func end() async throws {
+        try await Task.sleep(until: began + Self.shortestLife)
+        _ = try await connection.ask("TEARDOWN", target)
+    }
 
     /// Shows that the sender is still there.
     package func keepAlive() async throws { _ = try await connection.ask("OPTIONS", "*") }

@@ -51,6 +51,9 @@ package final class RTSPConnection: Sendable {
         try await with(endpoint, password: password) { try await $0.ask("OPTIONS", "*").status != 401 }
     }
 
+    /// Whether the latest request has had no reply.
+    package var isUnanswered: Bool { state.withLock { $0.awaited != nil } }
+
     /// Throws once the connection has ended.
     package func untilEnded() async throws { throw try await end.value }
 
@@ -116,7 +119,7 @@ package final class RTSPConnection: Sendable {
                     }
                     state.sessionID =
                         reply.headers["Session"].map { String($0.prefix { $0 != ";" }) } ?? state.sessionID
-                    state.awaited?.succeed(reply)
+                    state.awaited.take()?.succeed(reply)
                 }
             }
             end.succeed(Failure(.disconnected, "It has hung up."))

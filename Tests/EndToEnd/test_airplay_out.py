@@ -90,6 +90,8 @@ def test_it_plays_in_step_with_a_hub(home, hearthcast):
     wait_for_exact(hearthcast, "Study", "Patio")
     hearthcast("group", "join", "Study", "-d", "Patio")
     assert [member["sync"] for member in hearthcast.api("GET", "/rooms")[0]["members"]] == ["exact", "exact"]
+    # Joining tries a session, and ends it since nothing is playing.
+    wait_for(lambda: not home.run("ss", "-Htn", "state", "established", "dport", "=", 5000).stdout, "that to end")
     hearthcast("play", music().file(home, "music.flac"), "-d", "Study")
     wait_until_together(*rooms)
 

@@ -173,7 +173,10 @@ def test_a_group_is_followed_to_its_new_leader(home, hearthcast):
         return [device for device in hearthcast.api("GET", "/devices") if device.get("model") == GROUP[0]]
 
     [group] = wait_for(groups, "the group")
-    wait_for(lambda: [device["name"] for device in hearthcast.api("GET", "/devices")].count("Kitchen") == 2, "its leader, as a device apart")
+    wait_for(
+        lambda: [device["name"] for device in hearthcast.api("GET", "/devices")].count("Kitchen") == 2,
+        "its leader, as a device apart",
+    )
     hearthcast("play", home.tone("first.flac"), "-d", group["id"])
     leader.process.kill()
     successor = home.simulate("chromecast", "Kitchen", *GROUP, 32002, host=3)
