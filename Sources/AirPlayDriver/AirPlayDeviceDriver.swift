@@ -63,7 +63,11 @@ package struct AirPlayDeviceDriver: DeviceDriver {
         let speakers = devices.flatMap(\.facets).compactMap { $0 as? AirPlaySpeaker }
         if let playing = speakers.first(where: { isThere($0.record) && $0.hasSession }) { return [playing] }
 
-        _ = try await RTSPConnection.isAdmitted(at: endpoint, password: nil)
+        do { _ = try await RTSPConnection.isAdmitted(at: endpoint, password: nil) } catch let failure as Failure
+            where [.forbidden, .conflict].contains(failure.kind)
+        {
+            // It is there, and says why not when it is played on.
+        }
         let announced = try await MDNSSighting.all(of: AirPlay.soundService, at: endpoint.address)
         let record =
             if let sighting = announced.first(where: { $0.endpoint == endpoint }) {

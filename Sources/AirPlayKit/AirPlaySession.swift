@@ -140,7 +140,7 @@ enum AirPlayVolume {
 }
 
 extension RTSPMessage {
-    fileprivate func checkSuccess() throws(Failure) {
+    func checkSuccess() throws(Failure) {
         switch status {
         case 200: return
         case 401: throw .airPlayPassword

@@ -48,7 +48,11 @@ package final class RTSPConnection: Sendable {
 
     /// Returns if a receiver is there, and tells whether it lets this password in.
     package static func isAdmitted(at endpoint: Endpoint, password: String?) async throws -> Bool {
-        try await with(endpoint, password: password) { try await $0.ask("OPTIONS", "*").status != 401 }
+        try await with(endpoint, password: password) { connection in
+            let reply = try await connection.ask("OPTIONS", "*")
+            if reply.status != 401 { try reply.checkSuccess() }
+            return reply.status == 200
+        }
     }
 
     /// Whether the latest request has had no reply.

@@ -40,6 +40,7 @@ struct Display {
         guard request.parameter("rtptime", of: "RTP-Info") != nil else { return false }
         if type.hasPrefix("image/") { return true }
         guard let item = Self.tags(in: request.body)?["mlit"], let fields = Self.tags(in: item) else { return false }
+        forgetProgress()
         names = fields.mapValues { String(decoding: $0, as: UTF8.self) }
         if let title = names["minm"], played.last != title { played.append(title) }
         return true

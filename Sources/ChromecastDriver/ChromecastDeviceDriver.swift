@@ -10,8 +10,8 @@ package final class ChromecastDeviceDriver: DeviceDriver {
     package static let name = "chromecast"
     package static let signs = [Sign.mdns(type: CastDevice.serviceType), .port(CastDevice.usualPort)]
 
-    /// Above a TV's DLNA renderer, which does not tell what is being cast, and below a player that keeps a queue.
-    private static let rank = 15
+    /// Below a TV's DLNA renderer, which tells what it decodes and needs no internet.
+    private static let rank = 5
     private static let path = "/cast"
 
     private let core: Core
@@ -80,7 +80,10 @@ package final class ChromecastDeviceDriver: DeviceDriver {
         try await CastSender.check(endpoint)
         let announced = try await MDNSSighting.all(of: CastDevice.serviceType, at: endpoint.address)
         let told = announced.first { $0.endpoint == endpoint }.flatMap(CastDevice.init).map(record(of:))
-        return player(for: told ?? saved.first ?? record(of: CastDevice(namelessAt: endpoint)), at: endpoint)
+        var record = told ?? saved.first ?? record(of: CastDevice(namelessAt: endpoint))
+        // That is not saved, and only a group has another port.
+        record.borrowsHost = record.borrowsHost || told == nil && endpoint.port != CastDevice.usualPort
+        return player(for: record, at: endpoint)
     }
 
     private func record(of device: CastDevice) -> FacetRecord {

@@ -4,7 +4,7 @@ import HubCore
 import MediaModel
 
 /// A Cast device or group as a player.
-struct ChromecastPlayer: WindingPlayer, GaplessPlayer, SubtitleSwitcher {
+struct ChromecastPlayer: WindingPlayer, GaplessPlayer, SubtitleSwitcher, SharedPlayer {
     let record: FacetRecord
     let sender: CastSender
 

@@ -30,7 +30,7 @@ extension CastSender {
         let formerID = connection.receiver.media?.id
         try await connection.ask(app.transportID, .media, request, within: Self.startingTime) { body, isReply, state in
             if isReply { try Self.checkNoRefusal(in: body) }
-            guard state.app?.sessionID == app.sessionID else { throw Self.overtaken }
+            guard state.app?.sessionID == app.sessionID else { throw Failure.overtaken }
             // The first answers may tell of the former track's end, and that this one is being fetched.
             guard let media = state.media, media.id != formerID, !media.isLoading else { return false }
             guard isReply || media.track?.url == track.url else { return false }
@@ -96,8 +96,6 @@ extension CastSender {
         try await tellPlatform(["type": "SET_VOLUME", "volume": ["muted": .bool(isMuted)]], on: connection())
     }
 
-    private static let overtaken = Failure(.conflict, "Someone else has started something on it.")
-
     /// A connection whose `receiver` is up to date. Position is never pushed, so this asks.
     private func refreshed() async throws -> CastConnection {
         let connection = try await connection()
@@ -125,7 +123,7 @@ extension CastSender {
             if isReply { try Self.checkNoRefusal(in: body) }
             return running(in: state) != nil
         }
-        guard let app = running(in: connection.receiver) else { throw Self.overtaken }
+        guard let app = running(in: connection.receiver) else { throw Failure.overtaken }
         return app
     }
 
@@ -161,7 +159,7 @@ extension CastSender {
         let reason = reply["reason"]?.line.map { " (\($0))" } ?? ""
         switch reply["type"]?.string {
         case "LOAD_FAILED", "ERROR": throw loadFailure(code: reply["detailedErrorCode"]?.integer ?? 0)
-        case "LOAD_CANCELLED": throw overtaken
+        case "LOAD_CANCELLED": throw Failure.overtaken
         case "LAUNCH_ERROR":
             throw Failure(
                 .refused, "It did not start its player\(reason).",

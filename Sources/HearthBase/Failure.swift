@@ -61,6 +61,9 @@ public struct Failure: Error, Codable, Equatable, Sendable, CustomStringConverti
         self.remedy = remedy
     }
 
+    /// A player's answer when another sender's track has taken the place of the one that it was starting.
+    package static let overtaken = Failure(.conflict, "Someone else has started something on it.")
+
     /// Any error as a `Failure`.
     package init(_ error: any Error) {
         self = error as? Failure ?? Failure(.system, error is CancellationError ? "It was cancelled." : "\(error)")

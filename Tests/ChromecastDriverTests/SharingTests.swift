@@ -55,6 +55,15 @@ import Testing
         }
     }
 
+    @Test func aSlideShowThatIsStoppedAtTheDeviceStaysStopped() async throws {
+        let rig = try ChromecastRig()
+        try await rig.withHub { hub, player, media in
+            try await player.play([media.photo("A.jpg").path, media.photo("B.jpg").path])
+            try await CastSender(at: rig.device.sighting.endpoint, tasks: hub.core.tasks).stop()
+            #expect(try await player.status("the stop") { $0.state == .stopped }.queueIndex == 0)
+        }
+    }
+
     @Test func theQueueGoesOnOverANewConnection() async throws {
         let rig = try ChromecastRig()
         try await rig.withHub { _, player, media in

@@ -3,12 +3,18 @@
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from harness.peers import gmediarender
 from harness.processes import ROOT, wait_for
 from openapi_spec_validator import validate
+
+# Its workers would import these at their first request, and race.
+SCHEMATHESIS = """
+import schemathesis.transport.asgi, schemathesis.transport.requests, schemathesis.transport.wsgi
+from schemathesis.cli import schemathesis
+schemathesis()
+"""
 
 
 def test_the_recipes_in_the_docs_work(home, hearthcast):
@@ -60,7 +66,7 @@ def test_the_server_keeps_to_its_openapi_description(home, hearthcast):
             '[checks.not_a_server_error]\nexpected-statuses = ["2xx", "4xx", "502", "504"]\n'
         )
         home.run(
-            *(Path(sys.executable).with_name("schemathesis"), "--config-file", settings),
+            *(sys.executable, "-c", SCHEMATHESIS, "--config-file", settings),
             *("run", f"{hearthcast.url}/api/v1/openapi.json", "--header", f"Authorization: Bearer {hearthcast.token}"),
             *("--checks", "not_a_server_error,content_type_conformance,response_schema_conformance"),
             *("--phases", "fuzzing", "--max-examples", 6, "--generation-deterministic", "--workers", 8),

@@ -156,12 +156,15 @@ def test_the_model_is_played_on_and_is_not_taken_back(home, hearthcast):
 def test_one_is_added_by_address_and_merged_with_its_tvs_renderer(home, hearthcast):
     home.firewall("ip daddr 224.0.0.251 drop")
     gmediarender(home, "BRAVIA", host=2)
-    cast_model(home)
+    model = cast_model(home)
     hearthcast.serve("--no-player")
     tv = hearthcast.wait_for_device("BRAVIA")
     [added] = hearthcast.json("devices", "add", address(2))
-    assert (added["id"], added["name"], added["model"]) == (tv["id"], "Lounge", "Chromecast")
-    assert hearthcast.json("status", "-d", "bravia")["device"] == tv["id"]
+    assert (added["id"], added["name"]) == (tv["id"], "BRAVIA")
+    home.run(sys.executable, judge("cast_model.py"), address(2), "--send", "http://127.0.0.1:9/other.wav", host=3)
+    assert hearthcast.json("pause", "-d", "lounge")["uri"].endswith("other.wav")
+    assert hearthcast.json("play", home.tone("a.flac"), "-d", "bravia")["state"] == "playing"
+    assert (model.output.count('"type": "LOAD"'), model.output.count('"type": "STOP"')) == (1, 1)
 
 
 def test_a_group_is_followed_to_its_new_leader(home, hearthcast):

@@ -26,7 +26,7 @@ extension HubQueue {
                 isNextStale = true
             }
             if verdict == .takenOver { watch = nil }
-            if mayAct, try await act(on: verdict, expected: expected) { last = try await link.player.report() }
+            if mayAct, try await actUnasked(on: verdict, expected: expected) { last = try await link.player.report() }
             guard verdict == .movedOn else { break }
         }
         guard mayAct else { return shown(last) }
@@ -74,7 +74,7 @@ extension HubQueue {
     }
 
     /// Gives the player a safer plan for a track that it died on. Returns why the track is lost, if it is.
-    private func tryAgain(after cue: Cue, failure reason: String) async -> String? {
+    private func tryAgain(after cue: Cue, failure reason: String) async throws -> String? {
         guard let item = entries[cue.entry], watch?.isEarly == true, last.blamesMedia else { return reason }
         let negotiator = await link.negotiator()
         do {
@@ -82,7 +82,7 @@ extension HubQueue {
                 try await give(safer, of: item, negotiator)
                 return nil
             }
-        } catch {
+        } catch  where Failure(error) != .overtaken {
             negotiator.lessons?.unlearn(from: cue)
             return Failure(error).withCommandHint.description
         }
@@ -100,6 +100,15 @@ extension HubQueue {
             return
         }
         store.noteProgress(of: item, at: position, duration: watch.current.track.duration, on: playerID)
+    }
+
+    private func actUnasked(on verdict: TrackWatch.Verdict, expected: Int?) async throws -> Bool {
+        do {
+            return try await PlayCause.$isAutomatic.withValue(true) { try await act(on: verdict, expected: expected) }
+        } catch let failure as Failure where failure == .overtaken {
+            watch = nil
+            return true
+        }
     }
 
     /// Returns whether the player was told anything.
@@ -125,7 +134,7 @@ extension HubQueue {
             try await link.player.stop()
             try await advance(to: skip(cue.entry, because: "It stalled."))
         case .failed(let reason):
-            guard let reason = await tryAgain(after: cue, failure: reason) else { break }
+            guard let reason = try await tryAgain(after: cue, failure: reason) else { break }
             try await advance(to: skip(cue.entry, because: reason))
         }
         return true
@@ -145,7 +154,7 @@ extension HubQueue {
                 if isAway, !(link.player is any GroupPlayer) {
                     isAway = await attempt("Asking the player", link.player.report) == nil
                 }
-                guard !isAway, !Task.isCancelled else { throw error }
+                guard !isAway, failure != .overtaken, !Task.isCancelled else { throw error }
                 candidate = skip(id, because: failure.withCommandHint.description)
             }
         }

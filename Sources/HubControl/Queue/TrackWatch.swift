@@ -168,7 +168,9 @@ struct TrackWatch: Equatable, Sendable {
         let lostItsSource = isBack && isRunning && current.needsHub
         if lostItsSource, !isNearEnd(at: now) { return .interrupted(at: lastKnown) }
         if let problem = report.problem { return .failed(problem) }
-        if let reachedEnd = report.reachedEnd, hasStarted || reachedEnd { return reachedEnd ? .ended : .stopped }
+        if let reachedEnd = report.reachedEnd, hasStarted || reachedEnd || report.isAddressExact {
+            return reachedEnd ? .ended : .stopped
+        }
         guard hasStarted else {
             // A short track may come and go between two reports.
             if let length, length < Self.endMargin, now - loadedAt > Self.endMargin { return .ended }
@@ -186,7 +188,7 @@ struct TrackWatch: Equatable, Sendable {
     private mutating func observeSlide(_ report: PlayerReport, at now: Double, isStale: Bool) -> Verdict {
         guard !isResting else { return .carryOn }
         if let problem = report.problem { return .failed(problem) }
-        let wasStopped = report.state == .stopped && hasStarted && report.reachedEnd != true
+        let wasStopped = report.state == .stopped && (hasStarted || report.isAddressExact) && report.reachedEnd != true
         if isStale || wasStopped {
             rest(at: now)
             return .stopped

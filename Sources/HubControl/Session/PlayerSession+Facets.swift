@@ -31,11 +31,24 @@ extension PlayerSession {
         if services.isServing { startFollowing() }
     }
 
-    /// Keeps to the facet that the hub's queue or a live stream needs while that plays, and otherwise to the best.
+    /// Keeps to the facet that the hub's queue or a live stream needs while that plays, and otherwise to the best,
+    /// unless another app is playing on a lesser one.
     func choosePlayer() async throws {
         guard hasChoiceOfPlayers else { return }
         let needed = if await hubQueue.isInCharge { await hubQueue.neededFeatures } else { liveNeeds ?? [] }
-        await connect(to: try device.player(preferring: needed))
+        let best = try device.player(preferring: needed)
+        let isBestIdle = report.state == .stopped || link.player.record.id != best.record.id
+        await connect(to: isBestIdle ? await sharedPlayerInUse(beside: best) ?? best : best)
+    }
+
+    var sharedPlayers: [any SharedPlayer] { device.facets(for: .play).compactMap { $0 as? any SharedPlayer } }
+
+    private func sharedPlayerInUse(beside best: any Player) async -> (any Player)? {
+        for player in sharedPlayers where player.record.id != best.record.id {
+            let state = await attempt("Asking \(device.name)", player.report)?.state
+            if let state, state != .stopped { return player }
+        }
+        return nil
     }
 
     /// Before playing on another facet, the one in use is stopped, or the two would play together.

@@ -104,7 +104,12 @@ actor PlayerSession {
     }
 
     func listen() {
-        listener = services.core.tasks.spawn { [player = link.player, wakes] in await player.follow { wakes.send(()) } }
+        let players = [link.player] + sharedPlayers.filter { $0.record.id != link.player.record.id }
+        listener = services.core.tasks.spawn { [wakes] in
+            await withDiscardingTaskGroup { group in
+                for player in players { group.addTask { await player.follow { wakes.send(()) } } }
+            }
+        }
     }
 
     /// Has it look at the player soon.

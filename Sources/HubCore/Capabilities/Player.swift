@@ -43,6 +43,9 @@ package protocol SubtitleSwitcher: Player {
     func switchSubtitles(of track: Track) async throws -> Bool
 }
 
+/// A player on which other apps play without the device's other players knowing. The hub shows it while it is in use.
+package protocol SharedPlayer: Player {}
+
 /// A player with apps of its own for some web links.
 package protocol LinkOpener: Player {
     func hasApp(for link: String) -> Bool
@@ -65,6 +68,11 @@ package protocol QueueKeeper: Player {
     func next() async throws
     func previous() async throws
     func setMode(_ mode: PlayMode) async throws
+}
+
+package enum PlayCause {
+    /// True while the hub goes on through a queue by itself. Nothing may then be taken from another sender.
+    @TaskLocal package static var isAutomatic = false
 }
 
 extension Capability<any Player> {

@@ -24,7 +24,7 @@ struct DeviceChoice {
             { $0.name.folded == name },
             { device in address.map { address in device.records.contains { address.matches($0) } } ?? false },
             { address == nil && name != "default" && $0.name.folded.firstRange(of: name) != nil },
-            // It may be listed under another protocol's name for it than it used to be.
+            // A TV may have another name for each protocol.
             { device in
                 address == nil && name != "default" && device.name == device.records.first?.name
                     && device.records.contains { $0.name.folded.firstRange(of: name) != nil }

@@ -32,6 +32,7 @@ actor Group: StreamPlayer.Owner {
             }
         }
 
+        var isTaken: Bool { if case .taken = self { true } else { false } }
         var isOutOfReach: Bool { problem?.isAboutConnection == true }
     }
 
@@ -102,7 +103,7 @@ actor Group: StreamPlayer.Owner {
 
     func summon() async throws {
         if order != members().map(\.id) { await reseat() }
-        for room in order { call(room) }
+        for room in order where !PlayCause.isAutomatic || seats[room]?.standing.isTaken != true { call(room) }
         await waitForSeats {
             let standings = seats.values.map(\.standing)
             let mayYetCome = standings.contains(where: \.isOutOfReach)
@@ -247,7 +248,7 @@ actor Group: StreamPlayer.Owner {
             if !standings.contains(.playing), !standings.contains(.coming),
                 standings.contains(where: { $0 != .resting })
             {
-                let areAllTaken = standings.allSatisfy { if case .taken = $0 { true } else { false } }
+                let areAllTaken = standings.allSatisfy(\.isTaken)
                 if !areAllTaken { try await Task.sleep(for: Self.longestAbsence) }
                 await player.pause()
             }

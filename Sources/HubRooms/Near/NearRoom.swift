@@ -33,7 +33,8 @@ final class NearRoom: TimedSink {
     func hold(seizing: Bool, report: @escaping @Sendable (OutputTerms?) async -> Void) async throws {
         if !seizing {
             let own = try await room.alone.player(preferring: [.live, .audio]).report()
-            if own.isMoving, own.track?.url.contains(MediaPort.livePrefix) != true { throw Self.taken }
+            let isInUse = own.isMoving || own.isAddressExact && own.track != nil && own.reachedEnd == nil
+            if isInUse, own.track?.url.contains(MediaPort.livePrefix) != true { throw Self.taken }
         }
         let fresh = NearStream(clock: clock)
         stream.withLock { $0 = fresh }
