@@ -68,8 +68,8 @@ final class AirPlayRig: PlayerRig {
         guard report.state == .playing, let span = sender?.state.withLock({ $0.schedule?.span }) else {
             return !report.isMoving
         }
-        // The hub keeps its last packet back until it knows what follows.
-        let rest = report.track?.duration.map { Microseconds(seconds: $0 - (report.position ?? 0)) - 80_000 }
+        // The hub keeps its last samples back until it knows what follows.
+        let rest = report.track?.duration.map { Microseconds(seconds: $0 - (report.position ?? 0)) - 400_000 }
         let needed = min(time + Self.margin, report.next == nil ? rest ?? .max : .max)
         let start = max(clock.now, span.lowerBound)
         guard span.upperBound >= start + needed else { return false }

@@ -59,7 +59,7 @@ import Testing
     }
 
     @Test(arguments: [
-        ("devices", ["add", "default", "forget", "pair", "rename"], false),
+        ("devices", ["add", "default", "forget", "pair", "password", "rename"], false),
         ("completions", ["for", "bash", "zsh", "fish"], false),
         ("devices forget", [], true), ("pair -d", [], true), ("serve --port", [], false), ("nonsense", [], false),
     ])
