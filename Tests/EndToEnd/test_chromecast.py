@@ -167,6 +167,17 @@ def test_one_is_added_by_address_and_merged_with_its_tvs_renderer(home, hearthca
     assert (model.output.count('"type": "LOAD"'), model.output.count('"type": "STOP"')) == (1, 1)
 
 
+def test_one_that_answers_no_mdns_is_added_under_its_address(home, hearthcast, lounge):
+    mend = home.firewall("udp sport 5353 drop")
+    hearthcast.serve("--no-player")
+    [added] = hearthcast.json("devices", "add", lounge.address)
+    assert added["name"] == f"Chromecast at {lounge.address}"
+    assert hearthcast.json("play", home.tone("a.flac"))["state"] == "playing"
+    mend()
+    hearthcast("devices")
+    assert hearthcast.wait_for_device("Lounge")["id"] == added["id"]
+
+
 def test_a_group_is_followed_to_its_new_leader(home, hearthcast):
     home.simulate("chromecast", "Kitchen", "Google Nest Mini", host=2)
     leader = home.simulate("chromecast", "Kitchen", *GROUP, 32001, host=2)

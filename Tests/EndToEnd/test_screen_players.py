@@ -62,6 +62,16 @@ def test_share_goes_to_a_roku_by_hls(home, hearthcast):
     wait_for(lambda: roku["player"] != "play", "the Roku to stop", timeout=10)
 
 
+def test_a_chromecast_shows_a_screen_by_hls_across_origins(home, hearthcast):
+    lounge = home.simulate("chromecast", "Lounge", host=2)
+    screen = Desktop(home, SMALL).paint("#e0c080")
+    Share(hearthcast, screen.env, "-d", "lounge")
+    state = wait_for(lambda: (seen := lounge("state"))["verdict"] and seen, "its verdict")
+    assert (state["verdict"], state["media"]["streamType"]) == ("plays", "LIVE")
+    assert difference(screen.picture(), decoded(home, state["uri"], sound=False, host=2)[0]) <= 12
+    assert call("GET", state["uri"], host=3).status == 403
+
+
 def test_the_hubs_own_player_shows_a_screen_once_the_sharer_agrees(home, hearthcast):
     home.sound_server()
     desktop, ears = Desktop(home, SMALL), Ears(home)

@@ -12,16 +12,20 @@ package enum Gate {
     package static func check(_ request: HTTPRequest, network: Network, allowsOtherOrigins: Bool = false)
         throws(Failure)
     {
-        let authority = request.headers["Host"]?.lowercased() ?? ""
-        let host = String(authority.prefix { $0 != ":" })
+        try checkHost(of: request, network: network)
+        if allowsOtherOrigins, request.method == "OPTIONS" || bearerToken(in: request) != nil { return }
+        let ownOrigin = (request.isSecure ? "https://" : "http://") + (request.headers["Host"]?.lowercased() ?? "")
+        if let origin = request.headers["Origin"], origin.lowercased() != ownOrigin {
+            throw Failure(.forbidden, "Pages from \(origin) may not use this hub.")
+        }
+    }
+
+    /// The first of those alone, for a request whose secret is its address.
+    static func checkHost(of request: HTTPRequest, network: Network) throws(Failure) {
+        let host = request.headers.hostName ?? ""
         guard IPv4Address(host).map(network.owns) ?? isOwnName(host.hasSuffix(".") ? String(host.dropLast()) : host)
         else {
             throw Failure(.forbidden, "This is not \"\(host)\".", hint: "Use the address that Hearthcast printed.")
-        }
-        if allowsOtherOrigins, request.method == "OPTIONS" || bearerToken(in: request) != nil { return }
-        let ownOrigin = (request.isSecure ? "https://" : "http://") + authority
-        if let origin = request.headers["Origin"], origin.lowercased() != ownOrigin {
-            throw Failure(.forbidden, "Pages from \(origin) may not use this hub.")
         }
     }
 

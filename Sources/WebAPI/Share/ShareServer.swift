@@ -28,8 +28,13 @@ package struct ShareServer: Sendable {
     }
 
     @Sendable private func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
-        let allowsOtherOrigins = Self.isWHEP(request) || Self.isPlayersFetch(request)
-        do { try Gate.check(request, network: network, allowsOtherOrigins: allowsOtherOrigins) } catch {
+        do {
+            if Self.isPlayersFetch(request) {
+                try Gate.checkHost(of: request, network: network)
+            } else {
+                try Gate.check(request, network: network, allowsOtherOrigins: Self.isWHEP(request))
+            }
+        } catch {
             return .refuse(.problem(error))
         }
         return .accept
