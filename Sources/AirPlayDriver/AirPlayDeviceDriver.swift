@@ -30,9 +30,8 @@ package struct AirPlayDeviceDriver: DeviceDriver {
             return place.obstacle == nil ? try await facets(at: place.endpoint) : await unplayable(at: place.endpoint)
         case .host(let host, let port):
             // A machine with several counts up from the usual port.
-            let wanted = Self.usualPorts.compactMap { usual in
-                port.map { (usual..<usual + 100).contains($0) ? $0 : nil } ?? usual
-            }
+            if let port, !Self.usualPorts.contains(where: { ($0..<$0 + 100).contains(port) }) { return [] }
+            let wanted = port.map { [$0] } ?? Self.usualPorts
             let found = await wanted.concurrentMap { port in
                 // Most hosts are no AirPlay speaker, which is not worth telling.
                 await attempt("Asking \(host) for AirPlay") { try await facets(at: Endpoint(host, port: port)) } ?? []

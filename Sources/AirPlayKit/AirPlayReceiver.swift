@@ -40,15 +40,14 @@ package struct AirPlayReceiver: Equatable, Sendable {
     package init?(_ sighting: MDNSSighting) {
         let text = sighting.service.text
         func list(_ key: String) -> [Substring]? { text[key]?.split(separator: ",") }
-        func line(_ text: (some StringProtocol)?) -> String? { text?.prefix(100).printable.trimmed.nonEmpty }
         let isForSound = sighting.service.type == AirPlay.soundService
         let parts = isForSound ? sighting.service.name.split(once: "@") : nil
         let given = parts.map { String($0.before) } ?? text["deviceid"]
         guard text[AirPlay.hubRoomKey] == nil, let id = given?.uppercased().filter(\.isHexDigit).prefix(12).nonEmpty
         else { return nil }
         self.id = id
-        name = line(parts.map { String($0.after) } ?? sighting.service.name) ?? "AirPlay speaker"
-        model = line(text["am"] ?? text["model"])
+        name = (parts.map { String($0.after) } ?? sighting.service.name).line() ?? "AirPlay speaker"
+        model = (text["am"] ?? text["model"])?.line()
         endpoint = sighting.endpoint
 
         // An AirPort Express that has learnt AirPlay 2 still takes the older one.

@@ -93,7 +93,7 @@ package final class AirPlaySession: Sendable {
             tag.utf8 + UInt32(value.count).bigEndianBytes + value
         }
         let fields = [("minm", title), ("asar", artist), ("asal", album)].flatMap { tag, text in
-            tagged(tag, Array(String((text ?? "").unicodeScalars.prefix(250)).utf8))
+            tagged(tag, Array((text ?? "").cut(toScalars: 250).utf8))
         }
         try await set(tagged("mlit", fields), as: "application/x-dmap-tagged", from: frame)
     }

@@ -21,7 +21,7 @@ package struct CastDevice: Equatable, Sendable {
 
     /// Nil if it has no id.
     package init?(_ sighting: MDNSSighting) {
-        func line(_ key: String) -> String? { sighting.service.text[key]?.printable.prefix(100).trimmed.nonEmpty }
+        func line(_ key: String) -> String? { sighting.service.text[key]?.line() }
         guard let id = line("id")?.lowercased().filter({ $0 != "-" }).nonEmpty else { return nil }
         let abilities = line("ca").flatMap { Int($0) } ?? Self.videoBit
         self.id = id

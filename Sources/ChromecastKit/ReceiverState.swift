@@ -76,5 +76,5 @@ package struct ReceiverState: Equatable, Sendable {
 
 extension JSON {
     /// Text to show, of a length that any page can hold.
-    var line: String? { string?.prefix(500).printable.trimmed.nonEmpty }
+    var line: String? { string?.line(atMost: 500) }
 }

@@ -68,6 +68,5 @@ extension Track {
         }
     }
 
-    /// A tag may be of any length, and a message may not.
-    private static func shortened(_ text: String) -> JSON { .string(String(text.unicodeScalars.prefix(200))) }
+    private static func shortened(_ text: String) -> JSON { .string(text.cut(toScalars: 200)) }
 }

@@ -22,6 +22,12 @@ extension StringProtocol {
     /// One line that a terminal or a header shows as it is: controls and direction overrides become spaces.
     package var printable: String { String(String.UnicodeScalarView(unicodeScalars.map { $0.isPrintable ? $0 : " " })) }
 
+    /// A name that a device gave, as one line to show. Nil if nothing is left of it.
+    package func line(atMost length: Int = 100) -> String? { printable.prefix(length).trimmed.nonEmpty }
+
+    /// For a small device's message: a tag may be of any length, and so may one character of it.
+    package func cut(toScalars count: Int) -> String { String(String.UnicodeScalarView(unicodeScalars.prefix(count))) }
+
     /// Escaped for use as one path segment or query value.
     package var percentEncoded: String {
         var result = ""

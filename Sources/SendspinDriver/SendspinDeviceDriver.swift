@@ -145,12 +145,11 @@ package final class SendspinDeviceDriver: TabLeader, TokenPairing {
             throw Failure(.forbidden, "A player in clear text gave the id of one that encrypts.")
         }
         let hello = connection.hello
-        func line(_ text: String?) -> String? { text?.printable.prefix(100).trimmed.nonEmpty }
         var record = FacetRecord(
-            id: SendspinPlayer.facetID(of: connection), driver: name, name: line(hello.name) ?? "Sendspin player",
+            id: SendspinPlayer.facetID(of: connection), driver: name, name: hello.name.line() ?? "Sendspin player",
             address: "\(address)", location: location, roles: [.player], rank: SendspinPlayer.rank)
         record.features = [.sync, .volume]
-        record.model = line(hello.deviceInfo?.productName)
+        record.model = hello.deviceInfo?.productName?.line()
         if try wouldDisplaceAnother(record) { record.matchingName = record.id }
         return record
     }

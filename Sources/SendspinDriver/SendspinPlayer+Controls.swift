@@ -74,8 +74,7 @@ extension SendspinPlayer {
         call.connection.show(ServerState(metadata: metadata, controller: controller))
     }
 
-    /// A small player has little room for a message, and a tag may be of any length.
-    private static func shortened(_ text: String) -> String { String(text.unicodeScalars.prefix(500)) }
+    private static func shortened(_ text: String) -> String { text.cut(toScalars: 500) }
 
     func hear(_ news: PlayerConnection.News) {
         switch news {

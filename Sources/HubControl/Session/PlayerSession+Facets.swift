@@ -41,10 +41,12 @@ extension PlayerSession {
         await connect(to: isBestIdle ? await sharedPlayerInUse(beside: best) ?? best : best)
     }
 
-    var sharedPlayers: [any SharedPlayer] { device.facets(for: .play).compactMap { $0 as? any SharedPlayer } }
+    func sharedPlayers(beside player: any Player) -> [any SharedPlayer] {
+        device.facets(for: .play).compactMap { $0 as? any SharedPlayer }.filter { $0.record.id != player.record.id }
+    }
 
     private func sharedPlayerInUse(beside best: any Player) async -> (any Player)? {
-        for player in sharedPlayers where player.record.id != best.record.id {
+        for player in sharedPlayers(beside: best) {
             let state = await attempt("Asking \(device.name)", player.report)?.state
             if let state, state != .stopped { return player }
         }

@@ -104,7 +104,7 @@ actor PlayerSession {
     }
 
     func listen() {
-        let players = [link.player] + sharedPlayers.filter { $0.record.id != link.player.record.id }
+        let players = [link.player] + sharedPlayers(beside: link.player)
         listener = services.core.tasks.spawn { [wakes] in
             await withDiscardingTaskGroup { group in
                 for player in players { group.addTask { await player.follow { wakes.send(()) } } }
