@@ -12,6 +12,11 @@ from harness.webkit import WebKit
 NOTE_ERRORS = """window.errors = [];
 addEventListener("error", (event) => errors.push(event.message));
 addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));"""
+NOTE_LATENCY_QUESTIONS = """window.wasAsked = false;
+for (const name of ["outputLatency", "getOutputTimestamp"]) {
+    const { get, value } = Object.getOwnPropertyDescriptor(AudioContext.prototype, name) ?? {};
+    Object.defineProperty(AudioContext.prototype, name, {get() { wasAsked = true; return value ?? get?.call(this); }});
+}"""
 HOLD_KEYS = """for (let count = 0; count < 250; count++) {
     const key = count % 2 ? "ArrowLeft" : "ArrowRight";
     document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
@@ -71,9 +76,11 @@ def test_pairing_playing_and_the_remote(home, hearthcast, engine):
     hearthcast("mute", "on", "-d", "Kitchen")
     wait_for(lambda: ears.pitch() == 0, "silence")
     browser.click("Home", within="nav")
+    browser.run(NOTE_LATENCY_QUESTIONS)
     browser.click("Play here")
     tab = wait_for(lambda: [d for d in hearthcast.api("GET", "/devices") if "sync" in d["features"]], "the tab")[0]
     hearthcast("group", "join", tab["id"], "-d", "Kitchen")
     hearthcast("play", "Bell Tone", "-d", tab["id"])
     wait_for(lambda: ears.pitch() == 880, "the group's song in the tab")
     assert browser.run("return errors") == []
+    assert browser.run("return wasAsked") == (engine is not Firefox), "the question can hang Firefox"

@@ -3,6 +3,11 @@
 /** Single readings jitter by a buffer's length, so the median of this many counts. */
 const READINGS_KEPT = 15;
 const READINGS_NEEDED = 3;
+/**
+ * Firefox on Linux can hang for good when a page asks for the output's latency, or for a timestamp, while any stream
+ * starts or stops. It is not asked, and so plays late by that latency.
+ */
+const MAY_ASK = !/Linux.*Firefox/.test(navigator.userAgent);
 
 export class OutputClock {
   #context;
@@ -30,15 +35,11 @@ export class OutputClock {
 
   /** Takes a reading, if the context has moved on since the last. */
   read() {
-    const { currentTime, baseLatency = 0, outputLatency = 0 } = this.#context;
+    const { currentTime } = this.#context;
     if (currentTime === this.#lastTime) return;
     this.#lastTime = currentTime;
     const rendered = currentTime - performance.now() / 1000;
-    const { contextTime = 0, performanceTime = 0 } = this.#context.getOutputTimestamp?.() ?? {};
-    const stamped = contextTime - performanceTime / 1000;
-    // A stamp is steadier than `currentTime`, but is no use if it is stale or leaves out the way to the speaker.
-    const isSound = rendered - stamped >= outputLatency / 2 && rendered - stamped < outputLatency + 0.25;
-    const reading = isSound ? stamped : rendered - baseLatency - outputLatency;
+    const reading = MAY_ASK ? this.#heard(rendered) : rendered;
     this.#readings = [...this.#readings, reading].slice(-READINGS_KEPT);
   }
 
@@ -46,5 +47,18 @@ export class OutputClock {
   forget() {
     this.#readings = [];
     this.#lastTime = this.#context.currentTime;
+  }
+
+  /**
+   * A reading that allows for the way to the speaker.
+   * @param {number} rendered The context's time, less the page's.
+   */
+  #heard(rendered) {
+    const { baseLatency = 0, outputLatency = 0 } = this.#context;
+    const { contextTime = 0, performanceTime = 0 } = this.#context.getOutputTimestamp?.() ?? {};
+    const stamped = contextTime - performanceTime / 1000;
+    // A stamp is steadier than `currentTime`, but is no use if it is stale or leaves out the way to the speaker.
+    const isSound = rendered - stamped >= outputLatency / 2 && rendered - stamped < outputLatency + 0.25;
+    return isSound ? stamped : rendered - baseLatency - outputLatency;
   }
 }
