@@ -80,7 +80,7 @@ extension AirPlaySpeaker: SyncedOutput {
             await onceOpen()
             try await race(
                 { try await self.keepSending(to: session) }, { try await self.keepShowing(in: session) },
-                session.connection.untilEnded, untilUnneeded)
+                session.connection.untilEnded, { try await self.untilUnneeded(session) })
             try Task.checkCancellation()
             await attempt("Ending an AirPlay session", session.end)
         } catch let failure as Failure where failure.kind == .disconnected && !session.connection.isUnanswered {
@@ -116,7 +116,7 @@ extension AirPlaySpeaker: SyncedOutput {
         }
     }
 
-    @Sendable private func untilUnneeded() async throws {
+    private func untilUnneeded(_ session: AirPlaySession) async throws {
         var deadline: ContinuousClock.Instant?
         while true {
             let changes = displayChanges.subscribe(keeping: 1)
@@ -125,8 +125,10 @@ extension AirPlaySpeaker: SyncedOutput {
                 state.isCalled = false
                 return state.isDismissed
             }
-            if let deadline, deadline <= .now || isDismissed { return }
-            await changes.waitForNext(atMost: deadline.map { $0 - .now } ?? .seconds(3600))
+            // It cannot end sooner, and meanwhile there may be sound, which would start late in another session.
+            let end = deadline.map { isDismissed ? session.earliestEnd : $0 }
+            if let end, end <= .now { return }
+            await changes.waitForNext(atMost: end.map { $0 - .now } ?? .seconds(3600))
             try Task.checkCancellation()
         }
     }

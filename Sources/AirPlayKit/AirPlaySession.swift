@@ -9,7 +9,7 @@ package final class AirPlaySession: Sendable {
     private static let shortestLife = Duration.milliseconds(500)
 
     package let connection: RTSPConnection
-    private let began = ContinuousClock.now
+    package let earliestEnd = ContinuousClock.now + shortestLife
     private let lease: ReturnPorts.Lease
     private let target: String
     private let soundPort: Endpoint
@@ -68,7 +68,7 @@ package final class AirPlaySession: Sendable {
     }
 
     package func end() async throws {
-        try await Task.sleep(until: began + Self.shortestLife)
+        try await Task.sleep(until: earliestEnd)
         _ = try await connection.ask("TEARDOWN", target)
     }
 

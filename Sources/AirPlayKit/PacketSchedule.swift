@@ -18,14 +18,26 @@ package struct PacketSchedule: Sendable {
         var pcm: [UInt8]
         var offset = 0
         var packetsPassed = 0
-        var hasSent = false
         var nextSync = 0
+        var lastSent: Microseconds?
 
         var frameCount: Int { packetsPassed * AirPlay.packetFrames + (pcm.count - offset) / AirPlay.format.frameBytes }
+        var hasSent: Bool { lastSent != nil }
         var hasPacket: Bool { pcm.count - offset >= PacketSchedule.packetBytes }
 
         func time(ofFrame number: Int) -> Microseconds {
             start + Microseconds(AirPlay.duration(ofFrames: number - PacketSchedule.leadInFrames).rounded())
+        }
+
+        /// When the next packet should leave, if there is one by then.
+        var nextDeparture: Microseconds { time(ofFrame: packetsPassed * AirPlay.packetFrames - AirPlay.latencyFrames) }
+
+        /// A receiver looks for what it lacks only when a packet comes, and cannot know that the last ones were lost.
+        /// So when there are no more, the last is repeated until it is heard.
+        var nextRepeat: Microseconds? {
+            guard let lastSent, !hasPacket else { return nil }
+            let time = max(lastSent, nextDeparture) + PacketSchedule.repeatInterval
+            return time < self.time(ofFrame: packetsPassed * AirPlay.packetFrames) ? time : nil
         }
 
         func frame(at time: Microseconds) -> Int {
@@ -43,9 +55,11 @@ package struct PacketSchedule: Sendable {
     /// Times are rounded, and a resampler starts anew at a change of rate. Half a millisecond is no reason for a click.
     private static let toleratedFrames = 22
     private static let keptPackets = 1024
-    /// In packets: each second, and more often in the first, since nothing plays until one has arrived.
+    private static let repeatInterval = Microseconds(milliseconds: 40)
+    /// In packets: each second, and more often until the run is heard. Nothing plays until one has arrived, and a
+    /// receiver ignores them until it has learnt the time, which takes it several tries where packets are lost.
     private static let syncInterval = 125
-    private static let firstSyncInterval = 25
+    private static let firstSyncInterval = 12
 
     package let streamID = UInt32.random(in: 1 ... .max)
     package private(set) var next: StreamPlace
@@ -61,8 +75,8 @@ package struct PacketSchedule: Sendable {
 
     /// When the next packet should leave.
     package var due: Microseconds? {
-        guard let run, run.hasPacket, !needsFlush else { return nil }
-        return run.time(ofFrame: run.packetsPassed * AirPlay.packetFrames - AirPlay.latencyFrames)
+        guard let run, !needsFlush else { return nil }
+        return run.hasPacket ? run.nextDeparture : run.nextRepeat
     }
 
     /// The number of the frame that is heard at a moment.
@@ -91,23 +105,25 @@ package struct PacketSchedule: Sendable {
     /// The datagrams that should have left by now, up to `limit` packets of sound. What could no longer be heard is
     /// passed over, as if it had been lost.
     package mutating func take(dueBy now: Microseconds, limit: Int) -> [Datagram] {
+        if run?.hasPacket == false, let due, due <= now {
+            run?.lastSent = now
+            return packet(next.sequence &- 1).map { [.sound($0)] } ?? []
+        }
         var datagrams: [Datagram] = []
         var sounds = 0
-        while sounds < limit, let leaving = due, leaving <= now, var run = run.take() {
+        while sounds < limit, run?.hasPacket == true, let leaving = due, leaving <= now, var run = run.take() {
             if run.time(ofFrame: (run.packetsPassed + 1) * AirPlay.packetFrames) > now {
                 if run.packetsPassed >= run.nextSync {
                     datagrams.append(
                         .control(SoundPackets.sync(frame: next.frame, leavingAt: leaving, isFirst: !run.hasSent)))
-                    run.nextSync =
-                        run.packetsPassed
-                        + (run.packetsPassed < Self.syncInterval ? Self.firstSyncInterval : Self.syncInterval)
+                    run.nextSync = run.packetsPassed + (now < run.start ? Self.firstSyncInterval : Self.syncInterval)
                 }
                 let packet = SoundPackets.sound(
                     run.pcm[run.offset..<run.offset + Self.packetBytes], at: next, streamID: streamID,
                     isFirst: !run.hasSent)
                 kept[Int(next.sequence) % Self.keptPackets] = packet
                 datagrams.append(.sound(packet))
-                run.hasSent = true
+                run.lastSent = now
                 sounds += 1
             }
             next = next.advanced(byPackets: 1)
@@ -121,10 +137,11 @@ package struct PacketSchedule: Sendable {
 
     /// Those of these packets that it still has, as they are sent again.
     package func resending(_ count: Int, from first: UInt16) -> [[UInt8]] {
-        (0..<min(count, Self.keptPackets)).compactMap { step in
-            let sequence = first &+ UInt16(step)
-            let packet = kept[Int(sequence) % Self.keptPackets]
-            return packet.number(at: 2, size: 2) == Int(sequence) ? SoundPackets.resent(packet) : nil
-        }
+        (0..<min(count, Self.keptPackets)).compactMap { packet(first &+ UInt16($0)) }.map(SoundPackets.resent)
+    }
+
+    private func packet(_ sequence: UInt16) -> [UInt8]? {
+        let packet = kept[Int(sequence) % Self.keptPackets]
+        return packet.number(at: 2, size: 2) == Int(sequence) ? packet : nil
     }
 }

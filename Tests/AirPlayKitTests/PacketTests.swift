@@ -35,14 +35,38 @@ import Testing
         #expect(packets.map { $0.number(at: 2, size: 2) } == (65_530..<65_556).map { $0 % 65_536 })
         #expect(packets.map { $0[20] } == [UInt8](repeating: 0, count: 25) + [14], "silence leads in")
         #expect(packets.last?.number(at: 4, size: 4) == schedule.frame(at: start).map(Int.init))
-        guard case .control(let sync) = datagrams.dropLast().last else { return #expect(Bool(false), "no sync") }
+        let sync = SoundPackets.sync(frame: 0x206B, leavingAt: start - 2_000_000, isFirst: false)
         #expect(sync.hex == "80d40007" + "fffef2f4" + "83aa7e8800000000" + "0000206b")
+        let first = SoundPackets.sync(frame: .max - 500, leavingAt: start - PacketSchedule.leadTime, isFirst: true)
+        #expect(datagrams.first == .control(first))
+    }
+
+    @Test func theTimeIsToldOftenUntilTheSoundIsHeardAndThenEachSecond() {
+        var schedule = schedule()
+        schedule.add(TimedPacket(time: start + 1_000_000, bytes: [UInt8](repeating: 7, count: 176_400 * 5)))
+        var syncs: [Microseconds] = []
+        while let due = schedule.due, due < start + 2_500_000 {
+            if case .control = schedule.take(dueBy: due, limit: 1).first { syncs.append(due) }
+        }
+        #expect(syncs.count { $0 < start } == 23)
+        #expect(syncs.count { $0 >= start } == 3)
     }
 
     @Test func lostPacketsAreSentAgainAndOthersAreNot() {
         var schedule = schedule()
         let packets = sounds(in: schedule.take(dueBy: start - 2_000_000, limit: 8))
         #expect(schedule.resending(60_000, from: 65_535) == packets.suffix(3).map { [0x80, 0xD6, 0, 1] + $0 })
+    }
+
+    @Test func theLastPacketIsRepeatedUntilItIsHeard() throws {
+        var schedule = schedule()
+        var sent: [(time: Microseconds, packet: [UInt8])] = []
+        while let due = schedule.due, sent.count < 999 {
+            sent += sounds(in: schedule.take(dueBy: due, limit: 1)).map { (due, $0) }
+        }
+        let last = try #require(sent.last)
+        #expect(sent.count { $0.packet == last.packet } == 50)
+        #expect((start + 950_000..<start + 1_000_000).contains(last.time))
     }
 
     @Test func whatCanNoLongerBeHeardIsPassedOver() {

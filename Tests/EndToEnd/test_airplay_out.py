@@ -48,6 +48,7 @@ def test_an_album_comes_back_sample_for_sample(home, hearthcast, loss):
     if loss:
         assert "counter packets 0 " not in home.run("nft", "list", "ruleset", host=2).stdout
         return
+    assert speaker.metadata.output.count(b"pbeg".hex()) == 1, "the session that was tried on joining is kept"
     assert speaker.told("minm") == [b"One", b"Two"]
     assert speaker.told("asar")[0].decode() == "Ånna & Co"
     assert Image.open(io.BytesIO(speaker.told("PICT")[0])).getpixel((9, 9))[0] > 240

@@ -46,10 +46,10 @@ def shairport_sync(home, name, host, output="stdout", password=None, settings=""
     wait_for(lambda: "guid=" in bus.output, "its bus")
     environment = {"DBUS_SYSTEM_BUS_ADDRESS": f"unix:abstract={folder.name}"} | (env or {})
     secret = f'password = "{password}";' if password else ""
-    (folder / "config").write_text(
-        f'general = {{ name = "{name}"; output_backend = "{output}"; ignore_volume_control = "yes"; {secret} }};'
-        + settings
-    )
+    # The buffer that it keeps for a sound card. A pipe's is a second, which halves its time to ask for lost packets.
+    buffer = "audio_backend_buffer_desired_length_in_seconds = 0.2;" if output == "stdout" else ""
+    general = f'name = "{name}"; output_backend = "{output}"; ignore_volume_control = "yes"; {secret} {buffer}'
+    (folder / "config").write_text(f"general = {{ {general} }};" + settings)
     speaker = home.start("shairport-sync", "-u", "-c", folder / "config", host=host, env=environment, **options)
     speaker.wait_for_port(host, 5000)
     text = "txtvers=1 am=ShairportSync sf=0x4 tp=UDP md=0,1,2 ss=16 sr=44100 ch=2 cn=0,1 et=0,1".split()
