@@ -40,7 +40,7 @@ lint: deps ## Check format, warnings and types
 	swift build --build-tests $(STRICT)
 	scripts/lint
 
-bench: build ## Measure beside the peers; ONLY=server picks one benchmark
+bench: build ## Measure beside the peers; ONLY=server picks one benchmark, and RUNS=1 shortens the long ones
 	@scripts/deps test bench python
 	swift build --product simulate $(STRICT)
 	scripts/bench $(ONLY)
