@@ -1,4 +1,4 @@
-"""The source keeps to the layers that docs/architecture.md lists."""
+"""The source keeps to the layers that docs/contributing/architecture.md lists."""
 
 import re
 from fnmatch import fnmatch
@@ -16,7 +16,7 @@ PROTOCOLS = [name.removesuffix("Kit") for name in SOURCES if name.endswith("Kit"
 
 def documented_layers():
     """Each layer's patterns of module names, and the layers and modules that it may import."""
-    table = (ROOT / "docs/architecture.md").read_text().partition("## Layers")[2].partition("\n## ")[0]
+    table = (ROOT / "docs/contributing/architecture.md").read_text().partition("## Layers")[2].partition("\n## ")[0]
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines() if line.startswith("|")]
     return {
         layer.lower(): (re.findall("`(.+?)`", modules), [word.strip(" `") for word in imports.split(",")])

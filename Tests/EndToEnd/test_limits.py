@@ -1,4 +1,4 @@
-"""Each limit in docs/reliability.md, just under and far over, on a running hub whose memory is watched."""
+"""Each limit in docs/contributing/limits.md, just under and far over, on a running hub whose memory is watched."""
 
 import contextlib
 import itertools
