@@ -46,7 +46,7 @@ let cLibraries: [Target] = [
     .target(name: "CTags", linkerSettings: [.linkedLibrary("tag")]),
 ]
 
-// Imports point down only: docs/architecture.md explains each layer.
+// Imports point down only: docs/contributing/architecture.md explains each layer.
 
 /// The kits stand on these alone, so that their users need no SQLite.
 let kitGround = ["HearthBase", "HearthNet", "MediaModel"]

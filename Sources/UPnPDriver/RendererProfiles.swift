@@ -2,7 +2,7 @@ import MediaModel
 import UPnPKit
 
 /// A renderer's containers always come from its sink list. What it decodes comes from there too, unless its make is
-/// known. docs/formats.md says what each row rests on.
+/// known. docs/contributing/protocols/formats.md says what each row rests on.
 extension PlayerProfile {
     /// The codecs that come with a container, beyond those that every TV has.
     private static let impliedCodecs = [

@@ -9,7 +9,7 @@ import Testing
 @testable import UPnPDriver
 @testable import UPnPKit
 
-/// The shipped profiles, against what docs/formats.md says of each player.
+/// The shipped profiles, against what docs/contributing/protocols/formats.md says of each player.
 @Suite struct PlanTableTests {
     private static let types = [
         "mkv": ("video/x-matroska", "matroska"), "mp4": ("video/mp4", "mov"), "ts": ("video/mp2t", "mpegts"),
