@@ -50,12 +50,12 @@ extension AirPlaySpeaker: VolumeControl {
     func loudness() throws -> (level: Int?, isMuted: Bool?) { (try level(), state.withLock(\.isMuted)) }
 
     func setVolume(_ level: Int) async throws {
-        try core.devices.keptVolumes.set(min(max(level, 0), 100), of: record.id)
+        try core.devices.keptVolumes.set(level.asVolume, of: record.id)
         try await tellVolume()
     }
 
     func changeVolume(by steps: Int) async throws {
-        try await setVolume((level() ?? Self.firstVolume) + min(max(steps, -100), 100))
+        try await setVolume((level() ?? Self.firstVolume) + steps.asVolumeChange)
     }
 
     func setMuted(_ isMuted: Bool?) async throws {

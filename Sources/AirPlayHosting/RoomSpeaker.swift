@@ -11,15 +11,15 @@ struct RoomSpeaker: Sendable {
 
     /// Runs until cancelled, or until the receiver or the room fails.
     func run(onListening: @escaping @Sendable () -> Void) async throws {
-        let listening = Promise<Void>()
+        let listening = Promise<[UInt8]>()
         let (levels, level) = AsyncStream<Int>.makeStream(bufferingPolicy: .bufferingNewest(1))
-        let receiver = Shairport(setup: setup, onListening: { listening.succeed(()) }, onVolume: { level.yield($0) })
+        let receiver = Shairport(setup: setup, onListening: listening.succeed, onVolume: { level.yield($0) })
         try await race(
             { try await play(LiveStream(receiver, tasks: core.tasks)) },
             {
-                try await listening.value
+                let id = try await listening.value
                 onListening()
-                await announce()
+                await announce(id: id)
             },
             {
                 for await level in levels {
@@ -39,14 +39,14 @@ struct RoomSpeaker: Sendable {
     }
 
     /// Phones see it under the room's name, and only while the room is there.
-    private func announce() async {
+    private func announce(id: [UInt8]) async {
         var announced: (name: String, announcement: MDNSAnnouncement)?
         defer { announced?.announcement.withdraw() }
         for await _ in core.devices.changes() {
             let name = core.devices.device(savedAs: setup.saved.device).flatMap { $0.isOnline ? $0.name : nil }
             guard name != announced?.name else { continue }
             announced?.announcement.withdraw()
-            announced = name.map { ($0, core.mdns.announce(setup.service(named: $0))) }
+            announced = name.map { ($0, core.mdns.announce(setup.service(named: $0, id: id))) }
         }
     }
 }

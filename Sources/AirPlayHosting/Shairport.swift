@@ -1,3 +1,4 @@
+import AirPlayKit
 import FoundationEssentials
 import HearthBase
 import HearthNet
@@ -9,7 +10,8 @@ struct Shairport: LiveSource {
     private static let frameBytes = 4
 
     let setup: ShairportSetup
-    let onListening: @Sendable () -> Void
+    /// With its id, which each version of shairport-sync derives in its own way.
+    let onListening: @Sendable ([UInt8]) -> Void
     /// From 0 to 100.
     let onVolume: @Sendable (Int) -> Void
 
@@ -62,13 +64,17 @@ struct Shairport: LiveSource {
     }
 
     @Sendable private func awaitListening() async throws {
-        try await withDeadline(Self.startingTime, waitingFor: ShairportSetup.program) {
-            // A refusal means that it is still starting.
-            while (try? await SocketStream.connect(to: Endpoint(.loopback, port: setup.ports.control))) == nil {
-                try await Task.sleep(for: .milliseconds(20))
+        let id = try await withDeadline(Self.startingTime, waitingFor: ShairportSetup.program) {
+            while true {
+                do {
+                    return try await ReceiverID.ask(at: Endpoint(.loopback, port: setup.ports.control))
+                } catch let failure as Failure where failure.isAboutConnection {
+                    // It is still starting.
+                    try await Task.sleep(for: .milliseconds(20))
+                }
             }
         }
-        onListening()
+        onListening(id)
         await untilCancelled()
     }
 

@@ -63,15 +63,14 @@ struct ShairportSetup: Sendable {
     }
 
     /// What phones are told of it.
-    func service(named room: String) -> MDNSService {
+    func service(named room: String, id: [UInt8]) -> MDNSService {
         let text = [
             "txtvers": "1", "am": "ShairportSync", "fv": "76400.10", "vs": "105.1", "vn": "65537", "sf": "0x4",
             "tp": "TCP,UDP", "md": "0,1,2", "ss": "16", "sr": "44100", "ch": "2", "cn": "0,1", "et": "0,1", "ek": "1",
             "da": "true", "sv": "false", "pw": String(saved.password != nil), AirPlay.hubRoomKey: "room",
         ]
-        // A phone checks that this is what shairport-sync signs, which is a digest of the name that it was given.
-        let id = Digest.md5(saved.identity.utf8).prefix(6).hex.uppercased()
-        return MDNSService(name: "\(id)@\(room)", type: AirPlay.soundService, port: ports.control, text: text)
+        return MDNSService(
+            name: "\(id.hex.uppercased())@\(room)", type: AirPlay.soundService, port: ports.control, text: text)
     }
 
     /// Writes the files, and returns the metadata pipe.

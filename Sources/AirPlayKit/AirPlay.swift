@@ -12,9 +12,9 @@ package enum AirPlay {
     package static let format = SoundFormat.compactDisc
     package static let packetFrames = 352
     /// How many frames pass between a packet's leaving and its being heard: two seconds.
-    package static let latencyFrames = 88_200
+    static let latencyFrames = 88_200
     /// The part of that which a receiver adds by itself.
-    package static let ownLatencyFrames = 11_025
+    static let ownLatencyFrames = 11_025
 
     /// In microseconds.
     package static func duration(ofFrames frames: Int) -> Double { Double(frames) * 1e6 / Double(format.rate) }

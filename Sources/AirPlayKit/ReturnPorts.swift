@@ -25,8 +25,8 @@ package final class ReturnPorts: Sendable {
 
     package typealias Resend = @Sendable (_ count: Int, _ first: UInt16) -> [[UInt8]]
 
-    package static let usualControl: UInt16 = 8731
-    package static let usualTiming: UInt16 = 8732
+    static let usualControl: UInt16 = 8731
+    static let usualTiming: UInt16 = 8732
 
     private let clock: any SoundClock
     private let leases = Mutex<[Lease]>([])
@@ -39,7 +39,7 @@ package final class ReturnPorts: Sendable {
     ) async throws -> Value {
         let (lease, isFirst) = try leases.withLock { leases in
             func open(_ port: UInt16) throws -> RealtimeSocket {
-                try listening(preferring: port) { try RealtimeSocket(address: .any, port: $0) }
+                try listening(preferring: [port]) { try RealtimeSocket(address: .any, port: $0) }
             }
             let lease = Lease(
                 control: try leases.first?.control ?? open(Self.usualControl),

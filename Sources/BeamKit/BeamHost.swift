@@ -25,9 +25,8 @@ package final class BeamHost: Sendable {
         network: Network, controlPort: UInt16 = BeamRoom.controlPort, mediaPort: UInt16 = BeamRoom.mediaPort,
         timing: BeamTiming = BeamTiming()
     ) throws {
-        // A preferred port may be taken. Any other trouble shows again in the second attempt.
-        listener = try (try? SocketListener(port: controlPort)) ?? SocketListener(port: 0)
-        socket = try (try? UDPSocket(port: mediaPort)) ?? UDPSocket()  // Likewise.
+        listener = try listening(preferring: [controlPort] + SparePorts.tcp) { try SocketListener(port: $0) }
+        socket = try listening(preferring: [mediaPort] + SparePorts.udp) { try UDPSocket(port: $0) }
         self.network = network
         self.timing = timing
     }

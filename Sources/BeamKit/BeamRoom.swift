@@ -13,7 +13,7 @@ public enum BeamRoom {
     static let keyframeRequest = Array("BRKF!".utf8)
 
     /// Six digits for two people to compare.
-    package static func randomCode() -> String { String(String(Int.random(in: 1_000_000..<2_000_000)).dropFirst()) }
+    static func randomCode() -> String { String(String(Int.random(in: 1_000_000..<2_000_000)).dropFirst()) }
 }
 
 /// The protocol's intervals. Tests shorten them.

@@ -130,7 +130,7 @@ public final class BeamViewer: Sendable {
                 if !Task.isCancelled { Log.detail("The video from \(host) ended: \(error)") }
             }
             handle(.interrupted)
-            try? await Task.sleep(for: timing.retry)  // Fails only when cancelled.
+            await nap(for: timing.retry)
         } while !Task.isCancelled
     }
 

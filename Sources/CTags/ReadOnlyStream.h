@@ -1,4 +1,5 @@
 #pragma once
+#include <taglib/taglib.h>
 #include <taglib/tiostream.h>
 #include <unistd.h>
 
@@ -7,6 +8,12 @@
 /// A file as TagLib sees it. TagLib's own stream opens media for writing, and seeks and reads a few bytes at a time;
 /// this one cannot write, and serves most files with a few system calls.
 class ReadOnlyStream : public TagLib::IOStream {
+#if TAGLIB_MAJOR_VERSION >= 2
+    using WriteOffset = TagLib::offset_t;
+#else
+    using WriteOffset = unsigned long;
+#endif
+
 public:
     ReadOnlyStream(int descriptor, long size) : descriptor(descriptor), size(size) {}
 
@@ -36,8 +43,8 @@ public:
     bool isOpen() const override { return true; }
     bool readOnly() const override { return true; }
     void writeBlock(const TagLib::ByteVector &) override {}
-    void insert(const TagLib::ByteVector &, unsigned long, unsigned long) override {}
-    void removeBlock(unsigned long, unsigned long) override {}
+    void insert(const TagLib::ByteVector &, WriteOffset, unsigned long) override {}
+    void removeBlock(WriteOffset, unsigned long) override {}
     void truncate(long) override {}
 
 private:

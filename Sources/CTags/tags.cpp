@@ -82,7 +82,11 @@ struct Reader {
         switch (format) {
         case Format::mpeg:
             stream.hideUpTo(PlainID3(stream, properties).read());
+#if TAGLIB_MAJOR_VERSION >= 2
+            return readMPEG(MPEG::File(&stream));
+#else
             return readMPEG(MPEG::File(&stream, ID3v2::FrameFactory::instance()));
+#endif
         case Format::flac: return readFLAC();
         case Format::mp4: return readMP4(MP4::File(&stream));
         case Format::vorbis: return readOneTag(Ogg::Vorbis::File(&stream));

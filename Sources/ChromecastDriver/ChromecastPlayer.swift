@@ -35,10 +35,10 @@ extension ChromecastPlayer: VolumeControl {
         return (state.volume, state.isMuted)
     }
 
-    func setVolume(_ level: Int) async throws { try await sender.setVolume(min(max(level, 0), 100)) }
+    func setVolume(_ level: Int) async throws { try await sender.setVolume(level.asVolume) }
 
     func changeVolume(by steps: Int) async throws {
-        try await setVolume((sender.state().volume ?? 0) + min(max(steps, -100), 100))
+        try await setVolume((sender.state().volume ?? 0) + steps.asVolumeChange)
     }
 
     func setMuted(_ isMuted: Bool?) async throws {

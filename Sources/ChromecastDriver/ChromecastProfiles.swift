@@ -38,13 +38,16 @@ extension PlayerProfile {
         let vp8 = CodecLimits("vp8", size: .fullHD)
         switch model {
         case "Chromecast Ultra":
-            (name, showsHDR) = (model, true)
+            name = model
+            showsHDR = true
             codecs += [.h264(level: 42, size: .fullHD), vp8] + modern
         case "Google TV Streamer":
-            (name, showsHDR) = (model, true)
+            name = model
+            showsHDR = true
             codecs += [.h264(level: 52, size: .ultraHD), CodecLimits("av1", depth: 10, size: .ultraHD)] + modern
         case "Chromecast with Google TV":
-            (name, showsHDR) = (model, true)
+            name = model
+            showsHDR = true
             codecs += [.h264(level: 51, size: .ultraHD)] + modern
         case _ where model.contains("Nest Hub") || model.contains("Home Hub"):
             name = "Nest Hub"

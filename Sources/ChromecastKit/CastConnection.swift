@@ -36,8 +36,7 @@ final class CastConnection: Sendable {
 
     static func open(to endpoint: Endpoint) async throws -> CastConnection {
         let socket = try await SocketStream.connect(to: endpoint, timeout: .seconds(2))
-        return CastConnection(
-            over: try await TLSStream.connect(over: socket, trust: .anyCertificate, timeout: answerTime))
+        return CastConnection(over: try await TLSStream.connectUnverified(over: socket, timeout: answerTime))
     }
 
     var remote: Endpoint { stream.remote }

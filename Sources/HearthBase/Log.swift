@@ -49,18 +49,3 @@ package enum Log {
         if isVerbose { note(message()) }
     }
 }
-
-/// Writes text to a blocking descriptor, unbuffered. False if its reader has gone.
-@discardableResult
-package func writeAll(_ text: String, to descriptor: Int32) -> Bool { writeAll(Array(text.utf8), to: descriptor) }
-
-/// The same for bytes. With false, `errno` says why.
-package func writeAll(_ bytes: [UInt8], to descriptor: Int32) -> Bool {
-    var rest = bytes[...]
-    while !rest.isEmpty {
-        let count = rest.withUnsafeBytes { write(descriptor, $0.baseAddress, $0.count) }
-        if count < 0, errno != EINTR { return false }
-        rest = rest.dropFirst(max(count, 0))
-    }
-    return true
-}

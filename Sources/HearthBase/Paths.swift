@@ -32,6 +32,9 @@ extension String {
 
     package var pathComponents: [String] { utf8.split(separator: .slash).map(text) }
 
+    /// This absolute path without doubled slashes, and without one at its end.
+    package var withoutSpareSlashes: String { "/" + pathComponents.joined(separator: "/") }
+
     /// The bytes that `choose` picks. A scan does this a dozen times for each file, and a string's own views are slow.
     private func part(_ choose: (UnsafeBufferPointer<UInt8>) -> Slice<UnsafeBufferPointer<UInt8>>?) -> String? {
         var path = self

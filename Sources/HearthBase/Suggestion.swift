@@ -11,6 +11,11 @@ extension StringProtocol {
         }
         return scored.filter { $0.1 <= Swift.max(1, typed.count / 3) }.min { $0.1 < $1.1 }?.0
     }
+
+    /// The same word, as the hint of a failure.
+    package func suggestion(among words: some Sequence<String>) -> String? {
+        closest(among: words).map { "Did you mean \($0)?" }
+    }
 }
 
 /// How many insertions, deletions, changes and swaps of neighbours turn one word into the other.

@@ -65,6 +65,12 @@ extension Unicode.Scalar {
 }
 
 extension String {
+    /// A number that is not negative, with zeros in front to make it at least `digits` long.
+    package init(_ number: Int, digits: Int) {
+        let plain = String(number)
+        self = String(repeating: "0", count: Swift.max(0, digits - plain.utf8.count)) + plain
+    }
+
     /// The text that a C function writes into a buffer of the given capacity.
     package init(filledBy fill: (UnsafeMutablePointer<CChar>, Int) -> Void) {
         var buffer = [CChar](repeating: 0, count: 512)

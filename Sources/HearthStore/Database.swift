@@ -88,6 +88,16 @@ package final class Database: @unchecked Sendable {
         throw StoreError(cause: .damaged, path: path, detail: String(verdict.split(separator: "\n").last ?? ""))
     }
 
+    /// The bytes of a file that holds all of this database.
+    package func serialized() throws -> [UInt8] {
+        var size: sqlite3_int64 = 0
+        guard let bytes = sqlite3_serialize(handle, "main", &size, 0) else {
+            throw StoreError(cause: .other, path: path, detail: "it could not be copied")
+        }
+        defer { sqlite3_free(bytes) }
+        return Array(UnsafeBufferPointer(start: bytes, count: Int(size)))
+    }
+
     /// Commits what `body` did, or undoes all of it if it throws.
     func transaction<T>(writing: Bool, _ body: (Database) throws -> T) throws -> T {
         try run(writing ? "BEGIN IMMEDIATE" : "BEGIN")

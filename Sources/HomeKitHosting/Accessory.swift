@@ -100,10 +100,14 @@ actor Accessory {
         let digest = try layout.digest()
         guard digest != saved.layoutDigest else { return }
         let number = saved.configurationNumber % 65_535 + 1
-        (saved.layoutDigest, saved.configurationNumber) = (digest, number)
+        saved.layoutDigest = digest
+        saved.configurationNumber = number
         // On a full disk it serves all the same, and tries again at the next refresh.
         attempt("Saving a layout's number") {
-            try store.edit(id) { ($0.layoutDigest, $0.configurationNumber) = (digest, number) }
+            try store.edit(id) { stored in
+                stored.layoutDigest = digest
+                stored.configurationNumber = number
+            }
         }
     }
 

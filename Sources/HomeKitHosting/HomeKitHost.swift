@@ -75,7 +75,7 @@ package final class HomeKitHost: Sendable {
                 case .remote: RemoteAppliance(hub: hub, device: saved.device)
                 case .room: RoomAppliance(hub: hub, device: saved.device)
                 }
-            let listener = try listening(preferring: saved.port) { try SocketListener(port: $0) }
+            let listener = try listening(preferring: [saved.port]) { try SocketListener(port: $0) }
             defer { listener.close() }
             note(nil, of: id)
             try await Accessory(id: id, store: store, appliance: appliance)

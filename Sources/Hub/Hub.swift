@@ -33,7 +33,18 @@ package final class Hub: Sendable {
         SendspinDeviceDriver.self, ChromecastDeviceDriver.self, AirPlayDeviceDriver.self,
     ]
 
-    package static var keys: [any KeyNames.Type] { drivers.compactMap { $0.keys } }
+    private static var keys: [any KeyNames.Type] { drivers.compactMap { $0.keys } }
+
+    /// The keys of every driver's remote, each once.
+    package static var keyNames: [String] {
+        var seen: Set<String> = []
+        return keys.flatMap { $0.names }.filter { seen.insert($0).inserted }
+    }
+
+    /// Throws unless some driver's remote has this key.
+    package static func check(key: String) throws {
+        guard keys.contains(where: { $0.knows(key) }) else { throw Failure.unknownKey(key, among: keyNames) }
+    }
 
     package static var screenTransports: [any ScreenTransport] {
         drivers.compactMap { ($0 as? any ScreenDriver.Type)?.transport }

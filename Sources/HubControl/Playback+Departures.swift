@@ -53,7 +53,7 @@ extension Playback {
 
     /// Keeps the name of a player that will not be listed once it has left, so that its queue can still be ended.
     func noteVisitor(_ device: Device) {
-        guard !device.records.allSatisfy(\.isSaved) else { return }
+        guard !device.isSaved else { return }
         attempt("Saving a player's name") {
             try setVisitor(SavedVisitor(name: device.name, day: Date.today), device.id)
         }

@@ -46,9 +46,7 @@ extension Playback {
     private func editOnPlayer(_ wanted: String?, _ change: QueueEdit, version: String?) async throws -> PlayerStatus {
         try await commanding(wanted) { session, _ in
             try await edit(session) { queue, report in
-                if let version, version != report.queueVersion {
-                    throw Failure(.conflict, "Its queue has changed meanwhile.", hint: "Look at it again.")
-                }
+                if let version, version != report.queueVersion { throw Failure.queueChanged }
                 func check(_ places: [Int]) async throws {
                     let count = try await queue.count()
                     guard !places.allSatisfy((0..<count).contains) else { return }

@@ -19,7 +19,7 @@ extension Playback {
 
     /// The status of every player that is online. One that does not answer is left out.
     package func statuses() async -> [PlayerStatus] {
-        let players = devices.all.filter { $0.offering(.play) != nil }
+        let players = devices.offering(.play)
         return await Array(players.enumerated()).concurrentMap { place, device in
             await attempt("Asking \(device.name)") {
                 // Hundreds of questions at once would make a key press wait behind them all.
@@ -154,7 +154,7 @@ extension Playback {
         return try await adjust(wanted, isOnlyReading: level == nil && change == nil) { control, before in
             if let level { try await control.setVolume(level) }
             if let change { try await control.changeVolume(by: change) }
-            return before.volume.map { $0 != (level ?? min(max($0 + (change ?? 0), 0), 100)) } ?? false
+            return before.volume.map { $0 != (level ?? ($0 + (change ?? 0)).asVolume) } ?? false
         }
     }
 

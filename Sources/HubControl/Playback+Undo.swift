@@ -18,7 +18,7 @@ extension Playback {
             return try await edit(session, adding: items) { queue, _ in
                 guard step == nil || step == latest.step, try services.store.latestUndo(of: device.leaderID) == latest
                 else {
-                    throw Failure(.conflict, "Its queue has changed meanwhile.", hint: "Look at it again.")
+                    throw Failure.queueChanged
                 }
                 if let path = items.first?.ref.path, items.allSatisfy({ $0.ref.path != nil && $0.form.size == nil }) {
                     throw Failure(

@@ -8,10 +8,10 @@ import MediaModel
 package final class Core: Sendable {
     package struct Options: Sendable {
         /// What the hub calls itself to other devices.
-        package var name = "\(Product.name) on \(Core.hostName)"
+        package var name = Core.usualName
         package var folders = Folders()
         package var interfaces: [String] = []
-        /// The media port. A lone command takes any free one, and only when it needs it.
+        /// The media port. A lone command takes a spare one, and only when it needs it.
         package var mediaPort: UInt16 = 0
         /// True under `serve`, false for a lone command.
         package var isServing = false
@@ -24,6 +24,7 @@ package final class Core: Sendable {
 
     /// What the hub asks to be called by mDNS, before `.local`.
     package static let localName = "hearthcast"
+    package static let storeFile = "state.db"
 
     /// Gains a step with each release that changes any table or saved record, so that an older version refuses the file
     /// before it has changed anything.
@@ -45,9 +46,7 @@ package final class Core: Sendable {
 
     package init(_ options: Options) throws {
         self.options = options
-        store = try Store(
-            path: options.folders.state + "/state.db",
-            schemas: [Self.format, Settings.schema, SavedDevices.schema, CastFiles.schema])
+        store = try Self.openStore(in: options.folders.state)
         if let notice = store.recoveryNotice { Log.note(notice) }
         settings = Settings(store: store)
         remoteMemory = RemoteMemory(settings: settings)
@@ -64,9 +63,14 @@ package final class Core: Sendable {
         mediaPort.mountAcrossOrigins(CastFiles.prefix) { [casts] in try await casts.respond(to: $0) }
     }
 
-    package static var hostName: String {
-        var name = [CChar](repeating: 0, count: 256)
-        gethostname(&name, name.count - 1)
-        return String(decoding: name.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
+    /// Opens the saved state in a folder, and refuses that of a newer version.
+    package static func openStore(in folder: String) throws -> Store {
+        try Store(
+            path: folder + "/" + storeFile, schemas: [format, Settings.schema, SavedDevices.schema, CastFiles.schema])
     }
+
+    package static var hostName: String { String(filledBy: { buffer, size in _ = gethostname(buffer, size - 1) }) }
+
+    /// What this machine calls itself to others, unless it is given a name.
+    package static var usualName: String { "\(Product.name) on \(hostName)" }
 }

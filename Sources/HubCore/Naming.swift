@@ -13,7 +13,7 @@ extension Array {
     ) throws -> Element {
         let fitting = rules.lazy.map { filter($0) }.first { !$0.isEmpty } ?? []
         guard let element = fitting.first else {
-            let guess = wanted.closest(among: map(name)).map { "Did you mean \($0)?" }
+            let guess = wanted.suggestion(among: map(name))
             throw Failure(
                 .notFound, "No \(what) is called \"\(wanted)\".", hint: guess ?? "`hearthcast \(command)` lists them.")
         }

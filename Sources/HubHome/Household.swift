@@ -69,7 +69,7 @@ package final class Household: Sendable {
 
     /// Pauses every player that is playing, all at once.
     package func pauseAll() async -> Hush {
-        if !core.options.isServing { await core.devices.discovery.survey() }
+        await core.devices.discovery.surveyUnlessServing()
         let playing = await playback.statuses().filter(\.state.isMoving)
         let outcomes: [(status: PlayerStatus?, problem: String?)] = await playing.concurrentMap { [playback] status in
             do { return (try await playback.silence(status.device), nil) } catch {

@@ -15,7 +15,18 @@ package enum SoftwareChecks {
         ("ximagesink", "gstreamer1.0-x", "showing video under X11"),
     ]
 
-    package static func run() async -> [Finding] {
+    package static func run() async -> [Finding] { await required() + optional() }
+
+    private static func optional() -> [Finding] {
+        guard !ChildProcess.isInstalled("yt-dlp") else { return [] }
+        return [
+            Finding(
+                "software", .note, "Playing the media on a web page needs yt-dlp.",
+                advice: "Run `sudo apt install yt-dlp`.")
+        ]
+    }
+
+    private static func required() async -> [Finding] {
         let absent =
             await attempt("Listing plugins") {
                 try await callLibrary("GStreamer", within: .seconds(60)) {

@@ -116,7 +116,7 @@ package final class Remotes: Sendable {
         let watchers = Mutex<[String: Task<Void, Never>]>([:])
         @Sendable func updateWatchers() {
             watchers.withLock { watchers in
-                let remotes = core.events.hasListeners ? core.devices.all.filter { $0.offering(.state) != nil } : []
+                let remotes = core.events.hasListeners ? core.devices.offering(.state) : []
                 let wanted = Set(remotes.map(\.id))
                 for id in watchers.keys where !wanted.contains(id) { watchers.removeValue(forKey: id)?.cancel() }
                 for id in wanted where watchers[id] == nil {

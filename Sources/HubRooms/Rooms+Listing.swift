@@ -2,11 +2,16 @@ import HearthBase
 import HubCore
 
 extension Rooms {
+    /// The ids of a room and of all that play along with it.
+    package func ids(around room: String) async -> [String] {
+        await groups().first { $0.members.contains { $0.id == room } }?.members.map(\.id) ?? [room]
+    }
+
     /// The hub's groups, and the rooms that have grouping of their own, each in its group or alone.
     ///
     /// - Parameter includingLone: Whether every other room that could join a group is listed too, as a group of one.
     package func groups(includingLone: Bool = false) async -> [RoomGroup] {
-        if !services.core.options.isServing { await devices.discovery.survey() }
+        await devices.discovery.surveyUnlessServing()
         var own = await ownGroups()
         var groups: [RoomGroup] = []
         var passengers: [String: String] = [:]

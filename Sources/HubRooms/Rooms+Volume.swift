@@ -17,7 +17,7 @@ extension Rooms {
 
     private func volume(of device: Device, level: Int?, change: Int?) async throws -> Int? {
         func target(from now: Int) -> Int? {
-            (level ?? change.map { min(max(now, 0), 100) + $0 }).map { min(max($0, 0), 100) }
+            (level ?? change.map { now.asVolume + $0 })?.asVolume
         }
         if device.standIn == nil, let control = device.offering(.groupVolume) {
             let now = try await control.groupVolume()
@@ -25,10 +25,8 @@ extension Rooms {
             try await control.setGroupVolume(target)
             return await settled(control.groupVolume) { $0 != now || target == now } ?? target
         }
-        let ids =
-            await groups().first { $0.members.contains { $0.id == device.id } }?.members.map(\.id) ?? [device.id]
         var members: [(id: String, control: any VolumeControl, level: Int)] = []
-        for id in ids {
+        for id in await ids(around: device.id) {
             guard let control = devices[id]?.offering(.volume) else { continue }
             do {
                 if let level = try await control.loudness().level { members.append((id, control, level)) }
@@ -47,7 +45,7 @@ extension Rooms {
     private func step(_ control: any VolumeControl, of id: String, by change: Int) async throws {
         try await services.playback.volumeTurns.withLock(on: id) {
             guard let former = try await control.loudness().level else { return }
-            let level = min(max(former + change, 0), 100)
+            let level = (former + change).asVolume
             try await control.setVolume(level)
             _ = await settled(control.loudness) { $0.level != former || level == former }
         }

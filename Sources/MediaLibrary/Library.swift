@@ -85,12 +85,12 @@ package final class Library: Sendable {
         } catch let failure as Failure where failure.kind == .unavailable {
             Log.note("\(path) will be scanned once its disk answers.")
         }
-        return "/" + path.pathComponents.joined(separator: "/")
+        return path.withoutSpareSlashes
     }
 
     /// It blocks.
     package func unshare(_ path: String) throws {
-        let plain = "/" + path.pathComponents.joined(separator: "/")
+        let plain = path.withoutSpareSlashes
         guard try settings.remove(folder: plain) || settings.remove(folder: path.realPath ?? path) else {
             throw Self.notShared(path)
         }

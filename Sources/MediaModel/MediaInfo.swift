@@ -94,7 +94,7 @@ package struct MediaStream: Codable, Equatable, Sendable {
     package var isTurned: Bool { rotation != nil || isMirrored }
 
     /// Whether its colour is stored otherwise than as 4:2:0, which is all that hardware decodes.
-    package var hasFullChroma: Bool { pixelFormat.map { !$0.contains("420") } ?? false }
+    var hasFullChroma: Bool { pixelFormat.map { !$0.contains("420") } ?? false }
 
     /// The streams that tags or a library's listing tell of.
     package static func described(width: Int?, height: Int?, sampleRate: Int?, channels: Int?, bitsPerSample: Int?)

@@ -53,7 +53,10 @@ package struct Track: Codable, Equatable, Sendable {
     package func isAt(_ url: String) -> Bool { self.url == url || self.url.percentDecoded == url.percentDecoded }
 
     package mutating func takeNames(from other: Track) {
-        (title, artist, album, artwork) = (other.title, other.artist, other.album, other.artwork)
+        title = other.title
+        artist = other.artist
+        album = other.album
+        artwork = other.artwork
     }
 
     /// Shows what a station says it is playing, with the station's name in the album's place.

@@ -82,11 +82,11 @@ package struct RokuDeviceDriver: DeviceDriver {
 
     private func record(_ title: String, serial: String?, model: String?, at endpoint: Endpoint) -> FacetRecord {
         var record = FacetRecord(
-            id: "\(name):\(serial ?? endpoint.description)", driver: name, name: title.prefix(100).printable,
+            id: "\(name):\(serial ?? endpoint.description)", driver: name, name: title.line() ?? "",
             address: endpoint.address.description, location: "http://\(endpoint)/", roles: [.remote, .player],
             rank: Self.rank)
         record.features = Self.features
-        record.model = model?.prefix(100).printable
+        record.model = model?.line()
         // On any other port it is an emulator, on a computer that may run other devices too.
         record.ownsHost = endpoint.port == RokuClient.defaultPort
         return record

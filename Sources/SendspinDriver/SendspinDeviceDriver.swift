@@ -113,11 +113,8 @@ package final class SendspinDeviceDriver: TabLeader, TokenPairing {
 
     @Sendable private func listen() async throws {
         let port = try SendspinPort(preferring: Sendspin.leaderPort, network: core.network)
-        let text = ["path": Sendspin.path, "name": core.options.name]
-        let announcement = core.mdns.announce(
-            MDNSService(name: core.options.name, type: Sendspin.leaderService, port: port.number, text: text))
-        defer { announcement.withdraw() }
-        try await port.run { [self] socket in
+        try await port.run(as: Sendspin.leaderService, named: core.options.name, announcedBy: core.mdns) {
+            [self] socket in
             let connection = try await dialler.leader().greet(socket)
             guard connection.isPlayer else { return }
             try await serve(connection, as: record(of: connection, at: socket.stream.remote.address, location: ""))
@@ -150,18 +147,8 @@ package final class SendspinDeviceDriver: TabLeader, TokenPairing {
             address: "\(address)", location: location, roles: [.player], rank: SendspinPlayer.rank)
         record.features = [.sync, .volume]
         record.model = hello.deviceInfo?.productName?.line()
-        if try wouldDisplaceAnother(record) { record.matchingName = record.id }
+        if try core.devices.wouldDisplaceAnother(record) { record.matchingName = record.id }
         return record
-    }
-
-    /// Whether it would be taken for a device that has a Sendspin player already, one that is there or is paired with.
-    private func wouldDisplaceAnother(_ record: FacetRecord) throws -> Bool {
-        try core.devices.all.filter { $0.records.contains(where: record.resembles) }.contains { device in
-            try device.records.filter { $0.driver == name && $0.id != record.id }.contains { other in
-                try device.facets.contains { $0.record.id == other.id }
-                    || core.devices.credentials.secret(of: other.id) != nil
-            }
-        }
     }
 
     /// The same one each time, since it has the connection.

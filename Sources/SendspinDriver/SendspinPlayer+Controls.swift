@@ -23,11 +23,11 @@ extension SendspinPlayer: VolumeControl {
     func setVolume(_ level: Int) async throws {
         let connection = try await connected()
         guard connection.standing.takesVolume else { throw Failure.cannot(.volume, device: record.name) }
-        connection.setVolume(min(max(level, 0), 100))
+        connection.setVolume(level.asVolume)
     }
 
     func changeVolume(by steps: Int) async throws {
-        try await setVolume((connected().standing.volume ?? 0) + min(max(steps, -100), 100))
+        try await setVolume((connected().standing.volume ?? 0) + steps.asVolumeChange)
     }
 
     func setMuted(_ isMuted: Bool?) async throws {

@@ -55,11 +55,9 @@ package final class SendspinHost: LeaderAccess {
 
     private func offer(_ player: GuestPlayer) async throws {
         let port = try SendspinPort(preferring: Sendspin.playerPort, network: core.network)
-        let text = ["path": Sendspin.path, "name": core.options.name]
-        let announcement = core.mdns.announce(
-            MDNSService(name: core.options.name, type: Sendspin.playerService, port: port.number, text: text))
-        defer { announcement.withdraw() }
-        try await port.run { try await self.receive($0, for: player) }
+        try await port.run(as: Sendspin.playerService, named: core.options.name, announcedBy: core.mdns) {
+            try await self.receive($0, for: player)
+        }
     }
 
     private func receive(_ socket: WebSocket, for player: GuestPlayer) async throws {

@@ -27,7 +27,8 @@ package struct Recording: Sendable {
         switch event {
         case .start(let format, let header):
             try check(format.codec != .flac || header.starts(with: "fLaC".utf8), "FLAC has a header")
-            (self.format, self.header) = (format, header)
+            self.format = format
+            self.header = header
         case .sound(let sound):
             for packet in sound { try add(packet, now: now) }
             return

@@ -85,7 +85,7 @@ extension UPnPDeviceDriver: ServiceInspector {
     private static func unknown(_ what: String, _ name: String, among names: [String]) -> Failure {
         Failure(
             .notFound, "It has no \(what) \(name).",
-            hint: name.closest(among: names).map { "Did you mean \($0)?" } ?? "`hearthcast inspect` lists them.")
+            hint: name.suggestion(among: names) ?? "`hearthcast inspect` lists them.")
     }
 
     /// A device that plays nothing is not in the list, but can be named by its description's URL, its address or its name.

@@ -89,9 +89,9 @@ package final class UPnPDeviceDriver: DeviceDriver {
         @Sendable func record(_ device: DeviceDescription, _ kind: FacetKind, named title: String) async -> FacetRecord
         {
             var record = FacetRecord(
-                id: "\(device.udn)#\(kind.rawValue)", driver: name, name: title.prefix(100).printable,
+                id: "\(device.udn)#\(kind.rawValue)", driver: name, name: title.line() ?? "",
                 address: location.host, location: location.description, roles: [kind.role], rank: kind.rank)
-            record.model = root.model.map { $0.prefix(100).printable }
+            record.model = root.model?.line()
             record.hardwareIDs = [device.udn]
             record.matchingName = Self.nameWithoutProtocol(record.name)
             if isNew { survey.forget(record.id) }

@@ -69,7 +69,7 @@ struct Deck {
     /// The outputs of GetPositionInfo.
     func positionInfo(track: Int) -> [any UPnPValue] {
         [
-            track, UPnPTime.format(disc.duration ?? 0), disc.metadata, disc.uri, UPnPTime.format(position),
+            track, ClockTime.format(disc.duration ?? 0), disc.metadata, disc.uri, ClockTime.format(position),
             "NOT_IMPLEMENTED", Int(Int32.max), Int(Int32.max),
         ]
     }

@@ -190,7 +190,7 @@ package final class SimulatedTV: Simulator {
         case .pause: try state.deck.pause()
         case .seek:
             let shortfall = habits.contains(.lags) ? 0.6 : 0
-            state.deck.seek(to: max(0, (UPnPTime.parse(call["Target"]) ?? 0) - shortfall))
+            state.deck.seek(to: max(0, (ClockTime.parse(call["Target"]) ?? 0) - shortfall))
         case .getPositionInfo: return reported.positionInfo(track: 1)
         case .stop:
             state.deck.stop()

@@ -85,7 +85,7 @@ struct SonosZone {
         case .next: try select(place + 1)
         case .previous: try select(place - 1)
         case .seek where call["Unit"] == "TRACK_NR": try select((Int(call["Target"]) ?? 0) - 1)
-        case .seek: deck.seek(to: UPnPTime.parse(call["Target"]) ?? 0)
+        case .seek: deck.seek(to: ClockTime.parse(call["Target"]) ?? 0)
         case .setPlayMode:
             guard isOnQueue else { throw UPnPFault(712) }
             playMode = call["NewPlayMode"]

@@ -87,7 +87,7 @@ extension FuzzTarget {
         if case .parts(let parts) = ByteRanges(header: text, size: 25) {
             precondition(parts.allSatisfy { !$0.isEmpty && $0.lowerBound >= 0 && $0.upperBound <= 25 })
         }
-        _ = (UPnPTime.parse(text) ?? Converter.startOfTimeRange(text)).map { UPnPTime.format($0, milliseconds: true) }
+        _ = (ClockTime.parse(text) ?? Converter.startOfTimeRange(text)).map { ClockTime.format($0, milliseconds: true) }
         _ = (
             DeviceAddress(text), AppLink(text), TrackFragment(of: text), HTTPRequest("GET", text).query, ObjectID(text),
             ProtocolInfo.list(text), DIDLFilter(text)

@@ -59,11 +59,11 @@ import Testing
         #expect(throws: PairingError.tooManyTries) { try self.prove(self.saved.code) }
     }
 
-    @Test(arguments: [[], [0], Modulus.prime3072.prime])
+    @Test(arguments: [[], [0], Modulus.prime3072.bytes])
     func aKeyThatNeedsNoCodeIsRefused(publicKey: [UInt8]) throws {
         let srp = try SRP.drawn(for: saved.code)
         let hash = { (bytes: [UInt8]) in Digest.sha512(bytes) }
-        let opening = zip(hash(Modulus.prime3072.prime), hash([5])).map { $0 ^ $1 } + hash(Array("Pair-Setup".utf8))
+        let opening = zip(hash(Modulus.prime3072.bytes), hash([5])).map { $0 ^ $1 } + hash(Array("Pair-Setup".utf8))
         let proof = hash(opening + srp.salt + publicKey.drop { $0 == 0 } + srp.publicKey + hash([]))
         #expect(try srp.check(proof: proof, publicKey: publicKey) == nil)
     }

@@ -28,12 +28,12 @@ struct Proof {
         let form = { (number: [UInt8]) in dropsZeros ? Array(number.drop { $0 == 0 }) : number }
         publicKey = try group.power([5], secret)
         let x = hash(salt + hash(Array("Pair-Setup:\(code)".utf8)))
-        let minusOne = group.prime.dropLast() + [0xFE]
-        let multiplier = try group.product(hash(group.prime + group.sum([5], [])), Array(minusOne))
+        let minusOne = group.bytes.dropLast() + [0xFE]
+        let multiplier = try group.product(hash(group.bytes + group.sum([5], [])), Array(minusOne))
         let base = try group.sum(other, group.product(multiplier, group.power([5], x)))
         let shared = try group.power(base, group.sum(secret, group.product(hash(publicKey + other), x)))
         key = hash(form(shared))
-        let opening = zip(hash(group.prime), hash([5])).map { $0 ^ $1 } + hash(Array("Pair-Setup".utf8)) + salt
+        let opening = zip(hash(group.bytes), hash([5])).map { $0 ^ $1 } + hash(Array("Pair-Setup".utf8)) + salt
         bytes = hash(opening + form(publicKey) + form(other) + key)
     }
 }

@@ -25,9 +25,15 @@ import Testing
     @Test func aFilmsStreamsAreReadWhole() async throws {
         try await ffmpeg(
             "-f lavfi -i testsrc=size=64x48:duration=1 -f lavfi -i sine=duration=1:sample_rate=48000 -map 0 -map 1 -map 1"
-                + " -c:v libx264 -pix_fmt yuv420p10le -color_primaries bt2020 -color_trc smpte2084 -c:a:0 aac -c:a:1 ac3"
-                + " -ac:a:1 6 -metadata:s:a:1 language=fra -disposition:a:0 0 -disposition:a:1 default @level.mp4")
-        try await ffmpeg("-i @level.mp4 -map 0 -c copy -metadata:s:v rotate=270 @film.mp4")
+                + " -c:v libx264 -pix_fmt yuv420p10le -vf setparams=color_primaries=bt2020:color_trc=smpte2084"
+                + " -c:a:0 aac -c:a:1 ac3 -ac:a:1 6 -metadata:s:a:1 language=fra -disposition:a:0 0"
+                + " -disposition:a:1 default @level.mp4")
+        // A phone held upright writes this matrix in the track's header. No option does so in every ffmpeg.
+        var film = try OpenFile(path: folder.path + "/level.mp4").read(at: 0, count: .max)
+        let matrix = try #require(film.firstRange(of: Array("tkhd".utf8))).upperBound + 40
+        let quarterTurn = ([0, 1 << 16, 0, -1 << 16, 0] as [Int32]).flatMap { UInt32(bitPattern: $0).bigEndianBytes }
+        film.replaceSubrange(matrix..<matrix + quarterTurn.count, with: quarterTurn)
+        _ = try folder.write("film.mp4", film)
 
         let streams = try await probe("film.mp4").streams
         #expect(streams.map(\.codec) == ["h264", "aac", "ac3"] && streams.map(\.index) == [0, 1, 2])

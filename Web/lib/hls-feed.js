@@ -1,6 +1,7 @@
 // Plays the hub's own HLS through Media Source Extensions. It knows only what the hub writes: one finished list of
 // fragmented MP4, with picture and sound together.
 
+import { sleep } from "./sleep.js";
 import { MP4_CODECS, usesMediaSource } from "./tab-formats.js";
 
 /** @typedef {{url: string, start: number, end: number}} Segment Times are in seconds. */
@@ -29,7 +30,7 @@ async function fetched(url, signal) {
       return await response.arrayBuffer();
     } catch (error) {
       if (signal.aborted || attempt === ATTEMPTS) throw error;
-      await new Promise((resolve) => setTimeout(resolve, RETRY));
+      await sleep(RETRY);
     }
   }
 }

@@ -1,6 +1,7 @@
 // Private listening: a TV's sound in this browser, by WebRTC.
 
 import { api, path } from "./api.js";
+import { sleep } from "./sleep.js";
 import { connect } from "./whep.js";
 
 const REPORT_INTERVAL = 1000;
@@ -75,12 +76,7 @@ export async function listen(device, audio = new Audio()) {
  */
 async function untilRunning(output) {
   const deadline = performance.now() + LONGEST_WAKING;
-  while (output.currentTime < 0.15 && performance.now() < deadline) await pause(20);
-}
-
-/** @param {number} milliseconds */
-function pause(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+  while (output.currentTime < 0.15 && performance.now() < deadline) await sleep(20);
 }
 
 /**
@@ -99,7 +95,7 @@ async function reportLatency(peer, listener) {
       // One report that is lost on the way is no reason to stop the sound.
       if (/** @type {{kind?: string}} */ (error).kind === "notFound") return;
     }
-    await pause(REPORT_INTERVAL);
+    await sleep(REPORT_INTERVAL);
   }
 }
 
@@ -108,7 +104,7 @@ async function reportLatency(peer, listener) {
  * the speaker, since its last call. Browsers other than Chromium do not tell the second.
  * @param {RTCPeerConnection} peer
  */
-export function latencyMeter(peer) {
+function latencyMeter(peer) {
   const last = { buffer: { total: 0, count: 0, mean: 0 }, output: { total: 0, count: 0, mean: 0 } };
 
   /** @param {"buffer" | "output"} part @param {number} [total] @param {number} [count] */

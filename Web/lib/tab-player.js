@@ -1,6 +1,7 @@
 // Makes this tab a device that anyone in the home can play to. The hub keeps its queue and sends it commands.
 
 import { ApiError, api, path, ROOT } from "./api.js";
+import { sleep } from "./sleep.js";
 import { TabMedia } from "./tab-media.js";
 
 /** @import { TabSync } from "./tab-sync.js" */
@@ -122,7 +123,7 @@ class TabPlayer {
       this.#standing.connected = false;
       this.#sync?.disconnect();
       this.#changed();
-      await new Promise((resolve) => setTimeout(resolve, RETRY));
+      await sleep(RETRY);
     }
   }
 

@@ -1,14 +1,13 @@
 /** The page that `hearthcast share` serves: it asks to watch, shows the screen, and reconnects by itself. */
 import { preference } from "../lib/preferences.js";
 import { effect } from "../lib/signals.js";
+import { sleep } from "../lib/sleep.js";
 import { connect, play } from "../lib/whep.js";
 import { checkAdmission, exchange, Refusal, requestAdmission } from "./host.js";
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const video = /** @type {HTMLVideoElement} */ (element("screen"));
-/** @param {number} milliseconds */
-const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 const lowDelay = preference("lowDelay", false);
 if (location.hash === "#low-delay") lowDelay.value = true;
 /** Ends the present connection, which the next one then replaces. */

@@ -41,11 +41,8 @@ package struct Mounts: Sendable {
     }
 
     private static func readTable() -> String {
-        var bytes: [UInt8] = []
-        var buffer = [UInt8](repeating: 0, count: 16 << 10)
         lseek(table, 0, SEEK_SET)
-        while case let count = read(table, &buffer, buffer.count), count > 0 { bytes += buffer.prefix(count) }
-        return String(decoding: bytes, as: UTF8.self)
+        return readAll(from: table)
     }
 
     /// The kernel writes white space and backslashes as `\040` and the like.

@@ -38,6 +38,10 @@ package enum ByteRanges: Equatable, Sendable {
     }
 }
 
+private func contentRange(_ part: Range<Int>, of size: Int) -> String {
+    "bytes \(part.lowerBound)-\(part.upperBound - 1)/\(size)"
+}
+
 extension HTTPResponse {
     /// Bytes, or the one part of them that the request's `Range` asks for.
     package init(bytes: [UInt8], type: String, for request: HTTPRequest) {
@@ -49,14 +53,18 @@ extension HTTPResponse {
     /// Nil if the range lies past its end.
     package mutating func answerRange(of request: HTTPRequest, size: Int) -> Range<Int>? {
         headers["Accept-Ranges"] = "bytes"
-        switch ByteRanges(header: request.headers["Range"], size: size) {
+        return answer(ByteRanges(header: request.headers["Range"], size: size), size: size)
+    }
+
+    private mutating func answer(_ ranges: ByteRanges, size: Int) -> Range<Int>? {
+        switch ranges {
         case .unsatisfiable:
             status = 416
             headers["Content-Range"] = "bytes */\(size)"
             return nil
         case .parts(let parts) where parts.count == 1:
             status = 206
-            headers["Content-Range"] = "bytes \(parts[0].lowerBound)-\(parts[0].upperBound - 1)/\(size)"
+            headers["Content-Range"] = contentRange(parts[0], of: size)
             return parts[0]
         default: return 0..<size
         }
@@ -67,33 +75,25 @@ extension HTTPResponse {
         let tag = "\"\(file.modified)-\(file.size)\""
         let isCurrent = request.headers["If-Range"].map { $0 == tag } ?? true
         self.init(headers: ["Content-Type": type, "Accept-Ranges": "bytes", "ETag": tag])
-        func label(_ part: Range<Int>) -> String { "bytes \(part.lowerBound)-\(part.upperBound - 1)/\(file.size)" }
-
-        switch ByteRanges(header: isCurrent ? request.headers["Range"] : nil, size: file.size) {
-        case .whole:
-            body = .file(file, 0..<file.size)
-        case .unsatisfiable:
-            status = 416
-            headers["Content-Range"] = "bytes */\(file.size)"
-        case .parts(let parts) where parts.count == 1:
-            status = 206
-            headers["Content-Range"] = label(parts[0])
-            body = .file(file, parts[0])
-        case .parts(let parts):
-            let boundary = [UInt8].random(count: 12).hex
-            let heads = parts.map {
-                Array("\r\n--\(boundary)\r\nContent-Type: \(type)\r\nContent-Range: \(label($0))\r\n\r\n".utf8)
+        let ranges = ByteRanges(header: isCurrent ? request.headers["Range"] : nil, size: file.size)
+        guard case .parts(let parts) = ranges, parts.count > 1 else {
+            if let part = answer(ranges, size: file.size) { body = .file(file, part) }
+            return
+        }
+        let boundary = [UInt8].random(count: 12).hex
+        let heads = parts.map { part -> [UInt8] in
+            let range = contentRange(part, of: file.size)
+            return Array("\r\n--\(boundary)\r\nContent-Type: \(type)\r\nContent-Range: \(range)\r\n\r\n".utf8)
+        }
+        let tail = Array("\r\n--\(boundary)--\r\n".utf8)
+        status = 206
+        headers["Content-Type"] = "multipart/byteranges; boundary=\(boundary)"
+        body = .stream(length: (heads.map(\.count) + parts.map(\.count)).reduce(tail.count, +)) { write in
+            for (head, part) in zip(heads, parts) {
+                try await write(head)
+                try await file.send(part, to: write)
             }
-            let tail = Array("\r\n--\(boundary)--\r\n".utf8)
-            status = 206
-            headers["Content-Type"] = "multipart/byteranges; boundary=\(boundary)"
-            body = .stream(length: (heads.map(\.count) + parts.map(\.count)).reduce(tail.count, +)) { write in
-                for (head, part) in zip(heads, parts) {
-                    try await write(head)
-                    try await file.send(part, to: write)
-                }
-                try await write(tail)
-            }
+            try await write(tail)
         }
     }
 }

@@ -90,7 +90,8 @@ final class CurlTransfer: @unchecked Sendable {
         if isAtHome || call.allowsAddress != nil { hc_curl_set_text(easy, CURLOPT_PROXY, "") }
         if call.allowsAddress != nil { hc_curl_set_number(easy, CURLOPT_IPRESOLVE, Int(CURL_IPRESOLVE_V4)) }
         if let source = call.source { hc_curl_set_text(easy, CURLOPT_INTERFACE, "host!\(source)") }
-        if !call.reusesConnection || call.allowsAddress != nil {
+        // libcurl 8 would reuse a connection from another address.
+        if !call.reusesConnection || call.allowsAddress != nil || call.source != nil {
             hc_curl_set_number(easy, CURLOPT_FRESH_CONNECT, 1)
             hc_curl_set_number(easy, CURLOPT_FORBID_REUSE, 1)
         }

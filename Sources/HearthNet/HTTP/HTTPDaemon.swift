@@ -98,12 +98,12 @@ final class HTTPDaemon: Sendable {
             client?.noteClosed()
             return
         }
-        guard network?.owns(Endpoint(of: socket, asking: { getsockname($0, $1, $2) }).address) ?? true else {
+        guard network?.owns(Endpoint.local(of: socket).address) ?? true else {
             hc_cut(socket)
             return
         }
         _ = SocketStream.tune(socket)
-        let peer = Endpoint(of: socket) { getpeername($0, $1, $2) }.address
+        let peer = Endpoint.remote(of: socket).address
         state.withLock { state in
             state.clients[socket] = ClientSocket(socket)
             let exchanges = state.exchanges

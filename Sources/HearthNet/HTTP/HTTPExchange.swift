@@ -35,9 +35,7 @@ final class HTTPExchange: @unchecked Sendable {
         self.connection = connection
         self.daemon = daemon
         socket = hc_mhd_socket(connection)
-        request = HTTPRequest(
-            "", target, remote: Endpoint(of: socket) { getpeername($0, $1, $2) },
-            local: Endpoint(of: socket) { getsockname($0, $1, $2) })
+        request = HTTPRequest("", target, remote: .remote(of: socket), local: .local(of: socket))
         request.isSecure = daemon.isSecure
     }
 

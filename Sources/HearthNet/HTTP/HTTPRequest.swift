@@ -28,6 +28,8 @@ package struct HTTPRequest: Sendable {
         self.local = local
     }
 
+    package var isGetOrHead: Bool { method == "GET" || method == "HEAD" }
+
     /// The path, still escaped.
     package var path: String { String(target.prefix { $0 != "?" }) }
 

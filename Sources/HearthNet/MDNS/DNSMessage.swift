@@ -78,7 +78,7 @@ struct DNSRecord: Hashable, Sendable {
         case .pointer(let name): name.bytes
         case .text([]): [0]
         case .text(let entries): entries.flatMap { [UInt8(clamping: $0.utf8.count)] + $0.utf8.prefix(255) }
-        case .service(let port, let host): [0, 0, 0, 0, UInt8(port >> 8), UInt8(port & 0xFF)] + host.bytes
+        case .service(let port, let host): [0, 0, 0, 0] + port.bigEndianBytes + host.bytes
         case .other(_, let bytes): bytes
         }
     }

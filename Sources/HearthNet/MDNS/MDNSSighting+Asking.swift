@@ -7,7 +7,7 @@ extension MDNSSighting {
     /// Asks one host for its services of a type, without multicast (RFC 6762, section 5.5). Empty if it does not answer,
     /// as a host on another subnet may not.
     package static func all(of type: String, at host: IPv4Address) async throws -> [MDNSSighting] {
-        let socket = try UDPSocket()
+        let socket = try listening(preferring: SparePorts.udp) { try UDPSocket(port: $0) }
         defer { socket.close() }
         let target = Endpoint(host, port: DNSMessage.group.port)
         let found = Promise<[MDNSSighting]>()

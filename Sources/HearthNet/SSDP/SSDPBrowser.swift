@@ -27,7 +27,7 @@ package final class SSDPBrowser: Sendable {
     /// Searches and listens until cancelled. `report` must return quickly.
     package func run(report: @escaping @Sendable (SSDPSighting) -> Void) async throws {
         // Replies go to a port of our own: on a shared one, the kernel would give them to just one of the programs.
-        let searcher = try UDPSocket()
+        let searcher = try listening(preferring: SparePorts.udp) { try UDPSocket(port: $0) }
         try searcher.setMulticastHops(2)
         // Reported below.
         let listener = try? UDPSocket(address: Self.group.address, port: Self.group.port, shared: true)
@@ -80,15 +80,13 @@ package final class SSDPBrowser: Sendable {
                     }
                 }
             }
-            // Cancellation ends the loop.
-            try? await Task.sleep(for: .milliseconds(pause))
+            await nap(for: .milliseconds(pause))
         }
     }
 
     private func keepFresh(_ report: (SSDPSighting) -> Void) async {
         var searched = now
-        // Until cancelled.
-        while (try? await Task.sleep(for: Self.tick)) != nil {
+        while await nap(for: Self.tick) {
             expire(report)
             let isDue = presence.withLock { $0.expires(within: Self.tick * 2, of: now) }
             if isDue || now - searched >= Self.searchInterval {

@@ -94,5 +94,5 @@ package struct SSDPMessage: Equatable, Sendable {
     package var bootID: Int? { (self["BOOTID.UPNP.ORG"] ?? self["X-RINCON-BOOTSEQ"]).flatMap { Int($0) } }
 
     /// The boot number that an `ssdp:update` says will follow, without a restart.
-    package var nextBootID: Int? { self["NEXTBOOTID.UPNP.ORG"].flatMap { Int($0) } }
+    var nextBootID: Int? { self["NEXTBOOTID.UPNP.ORG"].flatMap { Int($0) } }
 }

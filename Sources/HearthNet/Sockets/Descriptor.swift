@@ -43,7 +43,7 @@ package final class Descriptor: Sendable {
 
     /// Makes a system call, again and again for as long as it answers that it would block.
     @discardableResult
-    package func callWhenReady<Count: SignedInteger & Sendable>(
+    func callWhenReady<Count: SignedInteger & Sendable>(
         _ action: @autoclosure () -> String, _ body: (Int32) -> Count
     ) async throws -> Count {
         while true {
@@ -131,12 +131,12 @@ extension Descriptor {
         return Descriptor(taking: number)
     }
 
-    package func setOption<Value: BitwiseCopyable>(_ level: some BinaryInteger, _ name: Int32, to value: Value) throws {
+    func setOption<Value: BitwiseCopyable>(_ level: some BinaryInteger, _ name: Int32, to value: Value) throws {
         try call("set up a socket") { fd in
             withUnsafeBytes(of: value) { setsockopt(fd, Int32(level), name, $0.baseAddress, socklen_t($0.count)) }
         }
     }
 
-    var localEndpoint: Endpoint { state.withLock { Endpoint(of: $0.number ?? -1) { getsockname($0, $1, $2) } } }
-    var remoteEndpoint: Endpoint { state.withLock { Endpoint(of: $0.number ?? -1) { getpeername($0, $1, $2) } } }
+    var localEndpoint: Endpoint { state.withLock { Endpoint.local(of: $0.number ?? -1) } }
+    var remoteEndpoint: Endpoint { state.withLock { Endpoint.remote(of: $0.number ?? -1) } }
 }

@@ -25,7 +25,7 @@ package struct IPv4Address: Hashable, Comparable, Sendable, LosslessStringConver
     init(_ raw: in_addr) { bits = UInt32(bigEndian: raw.s_addr) }
     var raw: in_addr { in_addr(s_addr: bits.bigEndian) }
 
-    package var octets: [UInt8] { [24, 16, 8, 0].map { UInt8(truncatingIfNeeded: bits >> $0) } }
+    package var octets: [UInt8] { bits.bigEndianBytes }
     package var description: String { octets.map(String.init).joined(separator: ".") }
 
     /// Whether it leads back to this machine, as 0.0.0.0 also does.
@@ -78,8 +78,11 @@ package struct Endpoint: Hashable, Sendable, CustomStringConvertible {
         self.init(UnsafeRawPointer(pointer).loadUnaligned(as: sockaddr_in.self))
     }
 
+    static func local(of socket: Int32) -> Endpoint { Endpoint(of: socket) { getsockname($0, $1, $2) } }
+    static func remote(of socket: Int32) -> Endpoint { Endpoint(of: socket) { getpeername($0, $1, $2) } }
+
     /// One end of a socket, as `getsockname` or `getpeername` tells it.
-    init(
+    private init(
         of socket: Int32, asking ask: (Int32, UnsafeMutablePointer<sockaddr>, UnsafeMutablePointer<socklen_t>) -> Int32
     ) {
         var raw = sockaddr()

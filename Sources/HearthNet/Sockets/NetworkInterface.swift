@@ -1,5 +1,6 @@
 import CSystem
 import Glibc
+import HearthBase
 
 /// One IPv4 address of one of this machine's interfaces.
 package struct NetworkInterface: Hashable, Sendable {
@@ -24,7 +25,7 @@ package struct NetworkInterface: Hashable, Sendable {
     package func contains(_ other: IPv4Address) -> Bool { (other.bits ^ address.bits) & netmask.bits == 0 }
 
     /// Whether it leads to a home network, rather than to the internet, to containers or into a VPN.
-    package var leadsHome: Bool {
+    var leadsHome: Bool {
         let virtual = [
             "docker", "br-", "veth", "virbr", "lxc", "lxd", "incus", "cni", "podman", "flannel", "vmnet", "vboxnet",
             "tun", "tap", "wg", "tailscale", "zt", "ppp",
@@ -57,10 +58,7 @@ package struct NetworkInterface: Hashable, Sendable {
     private static func namesWithDefaultRoute() -> [Substring] {
         let table = open("/proc/net/route", O_RDONLY | O_CLOEXEC)
         defer { close(table) }
-        var text = [UInt8]()
-        var chunk = [UInt8](repeating: 0, count: 4096)
-        while case let count = read(table, &chunk, chunk.count), count > 0 { text += chunk.prefix(count) }
-        let rows = String(decoding: text, as: UTF8.self).split(separator: "\n").map { $0.split(separator: "\t") }
+        let rows = readAll(from: table).split(separator: "\n").map { $0.split(separator: "\t") }
         return rows.compactMap { row in
             let isDefaultRoute = row.count > 7 && row[1] == "00000000" && row[7] == "00000000"
             return isDefaultRoute ? row[0] : nil

@@ -26,7 +26,7 @@ package final class RealtimeSocket: Sendable {
         for buffer in [SO_RCVBUF, SO_SNDBUF] { setsockopt(socket, SOL_SOCKET, buffer, [Int32(4 << 20)], 4) }
         self.socket = socket
         alarm = (ends[0], ends[1])
-        local = Endpoint(of: socket) { getsockname($0, $1, $2) }
+        local = Endpoint.local(of: socket)
     }
 
     deinit {

@@ -49,8 +49,7 @@ package final class SocketListener: Sendable {
             while !Task.isCancelled {
                 // A failure most likely means no free descriptor: wait for some to be closed.
                 guard let stream = try? await accept() else {
-                    // Cancellation ends the loop.
-                    try? await Task.sleep(for: .milliseconds(50))
+                    await nap(for: .milliseconds(50))
                     continue
                 }
                 group.addTask {
@@ -60,9 +59,4 @@ package final class SocketListener: Sendable {
             }
         }
     }
-}
-
-/// Opens a server on its usual port or, where another program has that, on any free one.
-package func listening<Server>(preferring usual: UInt16, _ open: (_ port: UInt16) throws -> Server) throws -> Server {
-    do { return try open(usual) } catch let failure as Failure where failure.kind == .conflict { return try open(0) }
 }

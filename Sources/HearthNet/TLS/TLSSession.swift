@@ -4,7 +4,7 @@ import HearthBase
 /// One side of a TLS connection, between byte buffers. It owns OpenSSL's handle, and has no socket.
 struct TLSSession: ~Copyable {
     enum Side {
-        case client(TLSStream.Trust)
+        case client
         case server(Certificate)
     }
 
@@ -27,11 +27,7 @@ struct TLSSession: ~Copyable {
         do throws(Failure) {
             try Self.attachBuffers(to: ssl)
             switch side {
-            case .client(.anyCertificate):
-                SSL_set_connect_state(ssl)
-            case .client(.verified(let host, let authorityFile)):
-                try Self.loadAuthorities(from: authorityFile, into: context)
-                try Self.requireCertificate(for: host, on: ssl)
+            case .client:
                 SSL_set_connect_state(ssl)
             case .server(let certificate):
                 guard certificate.present(on: ssl) else { throw Self.setupFailure() }
@@ -69,7 +65,9 @@ struct TLSSession: ~Copyable {
         ERR_clear_error()
         let result = SSL_do_handshake(ssl)
         if result == 1 { return true }
-        guard SSL_get_error(ssl, result) == SSL_ERROR_WANT_READ else { throw handshakeFailure() }
+        guard SSL_get_error(ssl, result) == SSL_ERROR_WANT_READ else {
+            throw Failure(.refused, "The TLS handshake failed: \(Self.takeReason()).")
+        }
         return false
     }
 
@@ -96,44 +94,11 @@ struct TLSSession: ~Copyable {
         guard SSL_write_ex(ssl, bytes, bytes.count, &count) == 1 else { throw failure() }
     }
 
-    /// Adds `close_notify` to the output.
-    func shutDown() {
-        SSL_shutdown(ssl)
-        ERR_clear_error()
-    }
-
     private static func attachBuffers(to ssl: OpaquePointer) throws(Failure) {
         let input = BIO_new(BIO_s_mem())
         let output = BIO_new(BIO_s_mem())
         SSL_set_bio(ssl, input, output)
         guard input != nil, output != nil else { throw setupFailure() }
-    }
-
-    private static func loadAuthorities(from file: String?, into context: OpaquePointer) throws(Failure) {
-        let result = file.map { SSL_CTX_load_verify_file(context, $0) } ?? SSL_CTX_set_default_verify_paths(context)
-        guard result == 1 else {
-            throw Failure(.system, "Cannot read the certificates in \(file ?? "the system's store"): \(takeReason()).")
-        }
-    }
-
-    private static func requireCertificate(for host: String, on ssl: OpaquePointer) throws(Failure) {
-        // OpenSSL takes an empty name for any host, and a leading dot for any host in the domain.
-        let namesOneHost = host.utf8.first.map { $0 != UInt8(ascii: ".") && !host.utf8.contains(0) } ?? false
-        guard namesOneHost else { throw Failure(.invalid, "\"\(host.printable)\" is not a host name.") }
-        SSL_set_verify(ssl, SSL_VERIFY_PEER, nil)
-        guard SSL_set1_host(ssl, host) == 1 else { throw setupFailure() }
-        // An address is never sent as the server's name (RFC 6066, section 3).
-        guard IPv4Address(host) != nil || hc_ssl_set_server_name(ssl, host) == 1 else { throw setupFailure() }
-    }
-
-    private func handshakeFailure() -> Failure {
-        let reason = Self.takeReason()
-        let verdict = SSL_get_verify_result(ssl)
-        let isRefused = SSL_get_verify_mode(ssl) == SSL_VERIFY_PEER && verdict != X509_V_OK
-        guard isRefused, let text = X509_verify_cert_error_string(verdict) else {
-            return Failure(.refused, "The TLS handshake failed: \(reason).")
-        }
-        return Failure(.forbidden, "The certificate is not trusted: \(String(cString: text)).")
     }
 
     private func failure() -> Failure { Failure(.disconnected, "The TLS connection broke: \(Self.takeReason()).") }

@@ -3,14 +3,6 @@ import Synchronization
 
 /// A TLS connection over another stream. One task may read while others write.
 package final class TLSStream: ByteStream {
-    package enum Trust: Sendable {
-        /// The certificate must be for this host name or address, and lead to one of the system's authorities or, if
-        /// a PEM file is named, to one in that file.
-        case verified(host: String, authorityFile: String? = nil)
-        /// For devices that sign their own certificates. It hides the bytes, but does not prove who the peer is.
-        case anyCertificate
-    }
-
     private let transport: any ByteStream
     private let session: Mutex<TLSSession>
     private let putBack = Mutex<[UInt8]>([])
@@ -22,11 +14,11 @@ package final class TLSStream: ByteStream {
         session = Mutex(try TLSSession(side))
     }
 
-    /// Takes over `transport`, and closes it if the handshake fails. An untrusted certificate throws `.forbidden`.
-    package static func connect(
-        over transport: any ByteStream, trust: Trust, timeout: Duration = .seconds(10)
-    ) async throws -> TLSStream {
-        try await open(over: transport, as: .client(trust), timeout: timeout)
+    /// Takes over `transport`, and closes it if the handshake fails.
+    ///
+    /// It takes any certificate, since devices sign their own. That hides the bytes, but proves nothing of the peer.
+    package static func connectUnverified(over transport: any ByteStream, timeout: Duration) async throws -> TLSStream {
+        try await open(over: transport, as: .client, timeout: timeout)
     }
 
     /// The same for the side that was called.
@@ -71,12 +63,6 @@ package final class TLSStream: ByteStream {
     package func write(_ bytes: [UInt8]) async throws { try await send { try $0.encrypt(bytes) } }
 
     package func close() { transport.close() }
-
-    /// Tells the peer that nothing is missing, by `close_notify`, and then closes.
-    package func finish() async throws {
-        defer { close() }
-        try await withDeadline(.seconds(1), waitingFor: "\(remote)") { try await self.send { $0.shutDown() } }
-    }
 
     private func handshake() async throws {
         while try !session.withLock({ try $0.handshake() }) { try await exchangeRecords() }

@@ -17,17 +17,6 @@ extension WebSocket {
         }
     }
 
-    /// The same on a stream that is connected already, such as a `TLSStream`. A failure closes the stream.
-    ///
-    /// - Parameter host: For the `Host` header, with the port unless that is the usual one.
-    package static func connect(
-        over stream: any ByteStream, host: String, path: String, subprotocol: String? = nil, timeout: Duration
-    ) async throws -> WebSocket {
-        try await withDeadline(timeout, waitingFor: host) {
-            try await open(on: stream, host: host, path: path, subprotocol: subprotocol, limit: largestMessage)
-        }
-    }
-
     private static func open(
         on stream: any ByteStream, host: String, path: String, subprotocol: String?, limit: Int
     ) async throws -> WebSocket {

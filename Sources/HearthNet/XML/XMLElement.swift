@@ -11,7 +11,7 @@ package struct XMLElement: Equatable, Sendable {
     }
 
     /// The name as written, such as `dc:title`.
-    package let qualifiedName: String
+    let qualifiedName: String
     /// The name without its prefix, such as `title`.
     package let name: String
     package let attributes: [Attribute]

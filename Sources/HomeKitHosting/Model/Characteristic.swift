@@ -27,11 +27,18 @@ struct Characteristic {
 
     /// One that changes only with the layout.
     init(_ iid: Int, _ type: String, _ format: Format, fixed value: JSON) {
-        (self.iid, self.type, self.format, self.value) = (iid, type, format, value)
+        self.iid = iid
+        self.type = type
+        self.format = format
+        self.value = value
     }
 
     init(_ iid: Int, _ type: String, _ format: Format, value: JSON? = nil, writes effect: Effect? = nil) {
-        (self.iid, self.type, self.format, self.value, self.effect) = (iid, type, format, value, effect)
+        self.iid = iid
+        self.type = type
+        self.format = format
+        self.value = value
+        self.effect = effect
         hasEvents = value != nil
     }
 

@@ -27,7 +27,7 @@ struct SRP {
         self.salt = salt
         self.secret = secret
         verifier = try group.power(Self.generator, Digest.sha512(salt + Digest.sha512(Self.user + ":\(code)".utf8)))
-        let multiplier = Digest.sha512(group.prime + Self.padded(Self.generator))
+        let multiplier = Digest.sha512(group.bytes + Self.padded(Self.generator))
         publicKey = try group.sum(group.product(multiplier, verifier), group.power(Self.generator, secret))
     }
 
@@ -35,13 +35,13 @@ struct SRP {
     func check(proof: [UInt8], publicKey other: [UInt8]) throws -> (key: [UInt8], proof: [UInt8])? {
         let group = Self.group
         // With a multiple of the prime, the key would not depend on the code.
-        guard other.count <= group.prime.count, try group.sum(other, []).contains(where: { $0 != 0 }) else {
+        guard other.count <= group.bytes.count, try group.sum(other, []).contains(where: { $0 != 0 }) else {
             return nil
         }
         let other = Self.padded(other)
         let scrambler = Digest.sha512(other + publicKey)
         let shared = try group.power(group.product(other, group.power(verifier, scrambler)), secret)
-        let ofGroup = zip(Digest.sha512(group.prime), Digest.sha512(Self.generator)).map { $0 ^ $1 }
+        let ofGroup = zip(Digest.sha512(group.bytes), Digest.sha512(Self.generator)).map { $0 ^ $1 }
         let opening = ofGroup + Digest.sha512(Self.user) + salt
         // Apple's kit drops the leading zeros of these numbers, and aiohomekit keeps them.
         for form in [Self.stripped, Self.padded] {
@@ -55,7 +55,7 @@ struct SRP {
     }
 
     private static func padded(_ number: [UInt8]) -> [UInt8] {
-        [UInt8](repeating: 0, count: group.prime.count - number.count) + number
+        [UInt8](repeating: 0, count: group.bytes.count - number.count) + number
     }
 
     private static func stripped(_ number: [UInt8]) -> [UInt8] { Array(number.drop { $0 == 0 }) }

@@ -9,7 +9,7 @@ import Synchronization
 /// Answers the requests for what `Streams` has given addresses to.
 extension Streams {
     func respond(to request: HTTPRequest) async throws -> HTTPResponse {
-        guard ["GET", "HEAD"].contains(request.method), let order = try order(at: request.path) else {
+        guard request.isGetOrHead, let order = try order(at: request.path) else {
             return .notFound
         }
         return try await respond(to: request, by: order)

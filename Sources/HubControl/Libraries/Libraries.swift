@@ -137,8 +137,8 @@ package final class Libraries: Sendable {
             }
         }
         if let library { return [try await search(library)] }
-        if !core.options.isServing { await core.devices.discovery.survey() }
-        let servers = core.devices.all.filter { $0.offering(.browse) != nil }
+        await core.devices.discovery.surveyUnlessServing()
+        let servers = core.devices.offering(.browse)
         guard !servers.isEmpty else { return [try await search("default")] }
         return await servers.concurrentMap { server in
             do { return try await search(server.id) } catch {

@@ -39,7 +39,7 @@ struct LibraryTree: Sendable {
                 if let byID = try await self.node(ifAny: path), byID.id == path {
                     return byID
                 }
-                let guess = first.closest(among: children.prefix(2_000).map(\.title)).map { "Did you mean \($0)?" }
+                let guess = first.suggestion(among: children.prefix(2_000).map(\.title))
                 throw Failure(
                     .notFound, "\(node.title) holds nothing called \"\(first)\".",
                     hint: guess ?? "`hearthcast browse` shows what is there.")

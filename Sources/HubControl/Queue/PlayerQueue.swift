@@ -48,6 +48,5 @@ extension Failure {
     /// Whether a player has answered that it does not take what it was given.
     var isAboutFormat: Bool { code != nil && kind == .unsupported }
 
-    static let nothingQueued = Failure(
-        .conflict, "Its queue is empty.", hint: "Start something with `hearthcast play`.")
+    static let queueChanged = Failure(.conflict, "Its queue has changed meanwhile.", hint: "Look at it again.")
 }

@@ -68,7 +68,9 @@ actor PlayerSession {
             track.kind == .radio
         else { return nil }
         // While it tells of a song, its own name stands as the album.
-        (track.title, track.artist, track.album) = (track.album ?? track.title, nil, nil)
+        track.title = track.album ?? track.title
+        track.artist = nil
+        track.album = nil
         return try link.originals([track]).first(where: \.isFetchable)
     }
 

@@ -8,6 +8,14 @@ package protocol VolumeControl: Facet {
     func setMuted(_ isMuted: Bool?) async throws
 }
 
+extension Int {
+    /// The nearest level that there is.
+    package var asVolume: Int { Swift.min(Swift.max(self, 0), 100) }
+
+    /// A number of steps, cut to the whole scale so that adding it to a level cannot overflow.
+    package var asVolumeChange: Int { Swift.min(Swift.max(self, -100), 100) }
+}
+
 extension Capability<any VolumeControl> {
     package static var volume: Self { Self(.volume) }
 }

@@ -14,6 +14,9 @@ package struct Device: Sendable {
     package var name: String { summary.name }
     package var isOnline: Bool { summary.online }
 
+    /// Whether it outlasts the process, as a tab or a simulated device does not.
+    package var isSaved: Bool { records.allSatisfy(\.isSaved) }
+
     /// The device whose queue it plays.
     package var leaderID: String { standIn?.leaderID ?? id }
 

@@ -79,7 +79,7 @@ struct DeviceChoice {
                 .unsupported, "\(other.name) is not a \(kind).",
                 hint: other.summary.problem ?? "`hearthcast devices` shows what each device can do.")
         }
-        let guess = wanted.closest(among: devices.map(\.name)).map { "Did you mean \($0)?" }
+        let guess = wanted.suggestion(among: devices.map(\.name))
         return Failure(
             .notFound, "No \(kind) is called \"\(wanted)\".", hint: guess ?? "`hearthcast devices` lists them.")
     }

@@ -40,7 +40,7 @@ extension Devices {
 
     /// Notes the player or library that was last chosen. It serves when none is named and no default fits.
     package func remember(_ device: Device, as role: Role) {
-        guard device.records.allSatisfy(\.isSaved), lastUsedID(as: role) != device.id else { return }
+        guard device.isSaved, lastUsedID(as: role) != device.id else { return }
         attempt("Remembering the last device") { try settings.set(device.id, for: Self.lastUsedKey(role)) }
     }
 

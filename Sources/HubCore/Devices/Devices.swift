@@ -41,6 +41,20 @@ package final class Devices: Sendable {
         all.filter { $0.isOnline && IPv4Address($0.summary.address).map(network.owns) == false }
     }
 
+    /// Those that have a capability now, as in `offering(.browse)`.
+    package func offering<Interface>(_ capability: Capability<Interface>) -> [Device] {
+        all.filter { $0.offering(capability) != nil }
+    }
+
+    /// Whether a facet would be taken for a device that has one of the same driver already, present or paired with.
+    package func wouldDisplaceAnother(_ record: FacetRecord) throws -> Bool {
+        try all.filter { $0.records.contains(where: record.resembles) }.contains { device in
+            try device.records.filter { $0.driver == record.driver && $0.id != record.id }.contains { other in
+                try device.facets.contains { $0.record.id == other.id } || credentials.secret(of: other.id) != nil
+            }
+        }
+    }
+
     package subscript(id: String) -> Device? { table.withLock { $0.entries[id].map($0.device) } }
 
     /// The device that has the facet with this `FacetRecord.id`.
@@ -135,7 +149,7 @@ package final class Devices: Sendable {
     }
 
     package func makeDefault(_ device: Device) throws -> Device {
-        if device.records.allSatisfy(\.isSaved) { try settings.set(device.id, for: Self.defaultKey) }
+        if device.isSaved { try settings.set(device.id, for: Self.defaultKey) }
         if let old = table.withLock({ exchange(&$0.defaultID, with: device.id) }) { announce(old) }
         announce(device.id)
         return self[device.id] ?? device

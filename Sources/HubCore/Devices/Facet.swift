@@ -73,7 +73,7 @@ package struct FacetRecord: Equatable, Sendable {
 
     /// Whether two facets seem to be of one physical device. A computer may run several players, so sharing an
     /// address is not enough.
-    package func resembles(_ other: FacetRecord) -> Bool {
+    func resembles(_ other: FacetRecord) -> Bool {
         let areLasting = isSaved && other.isSaved
         guard address == other.address, areLasting, !borrowsHost, !other.borrowsHost else { return false }
         if ownsHost || other.ownsHost { return ownsHost != other.ownsHost || driver != other.driver }

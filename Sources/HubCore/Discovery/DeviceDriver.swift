@@ -89,7 +89,7 @@ package protocol KeyNames {
 
 extension Failure {
     package static func unknownKey(_ name: String, among names: [String]) -> Failure {
-        let guess = name.closest(among: names).map { "Did you mean \($0)?" }
+        let guess = name.suggestion(among: names)
         return Failure(.invalid, "There is no key called \"\(name)\".", hint: guess ?? "`hearthcast keys` lists them.")
     }
 }

@@ -91,6 +91,11 @@ package final class Discovery: Sendable {
         }
     }
 
+    /// For what concerns every device. A running hub knows them already, but a lone command has to look.
+    package func surveyUnlessServing() async {
+        if !isServing { await survey() }
+    }
+
     /// Looks for every device, saved or not, and returns when those that answer promptly have.
     package func survey(scanning: Bool = false) async {
         start()

@@ -121,7 +121,7 @@ package final class CastFiles: Sendable {
     }
 
     func respond(to request: HTTPRequest) async throws -> HTTPResponse {
-        guard ["GET", "HEAD"].contains(request.method), let offer = try servedOffer(at: request.path) else {
+        guard request.isGetOrHead, let offer = try servedOffer(at: request.path) else {
             return .notFound
         }
         let file: OpenFile

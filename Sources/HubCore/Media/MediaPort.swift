@@ -55,7 +55,8 @@ package final class MediaPort: Sendable {
     package func open() throws -> UInt16 {
         try opened.withLock { opened in
             if let opened { return opened }
-            let server = try HTTPServer(port: wanted, network: network)
+            let serve = { try HTTPServer(port: $0, network: self.network) }
+            let server = try wanted == 0 ? listening(preferring: SparePorts.tcp, serve) : serve(wanted)
             let port = server.port
             let unused = Mutex<HTTPServer?>(server)
             supervisor.start("The media port") { [self] in

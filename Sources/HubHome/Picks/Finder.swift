@@ -21,8 +21,8 @@ package struct Finder: Sendable {
     {
         try Libraries.check(searchText: name)
         let name = name.trimmed
-        if !core.options.isServing { await core.devices.discovery.survey() }
-        let servers = core.devices.all.filter { $0.offering(.browse) != nil }
+        await core.devices.discovery.surveyUnlessServing()
+        let servers = core.devices.offering(.browse)
         let candidates = await servers.concurrentMap { server in
             await attempt("Searching \(server.name)") {
                 try await self.candidates(for: name, in: group.map { [$0] } ?? Self.groups, of: server.id)

@@ -59,7 +59,7 @@ package struct DirectoryHeading: Codable, Equatable, Sendable {
 }
 
 extension JSON {
-    fileprivate var line: String? { string?.printable.trimmed.prefix(100).trimmed.nonEmpty }
+    fileprivate var line: String? { string?.trimmed.line() }
 
     fileprivate var countryCode: String? { string?.wholeMatch(of: #/[A-Za-z]{2}/#)?.0.uppercased() }
 

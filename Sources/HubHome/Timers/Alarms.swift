@@ -171,7 +171,7 @@ package final class Alarms: Sendable {
         try Playback.check(level: change.volume, change: nil)
         let minutes = try change.time.map(AlarmTime.minutes)
         let device = change.device == nil ? nil : try await core.devices.known(change.device, as: .player)
-        if let device, !device.records.allSatisfy(\.isSaved) {
+        if let device, !device.isSaved {
             throw Failure(
                 .unsupported, "\(device.name) is a player only for now, so it cannot keep an alarm.",
                 hint: "Choose another room.")

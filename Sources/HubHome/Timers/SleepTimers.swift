@@ -160,9 +160,9 @@ package final class SleepTimers: Sendable {
     /// Those of the room and of all that play along with it.
     private func volumes(around id: String) async -> [String: Int] {
         let canGroup = core.devices[id].map { $0.standIn != nil || $0.offering(.group) != nil } ?? false
-        let group = canGroup ? await rooms.groups().first { $0.members.contains { $0.id == id } } : nil
+        let group = canGroup ? await rooms.ids(around: id) : [id]
         var volumes: [String: Int] = [:]
-        for room in group?.members.map(\.id) ?? [id] {
+        for room in group {
             volumes[room] = await attempt("Asking for a volume") {
                 try await playback.volume(room, level: nil, change: nil).volume
             }

@@ -115,7 +115,10 @@ final class Take: Sendable {
 
     /// A player that opens the stream after this hears none of it.
     private func end() {
-        state.withLock { ($0.hasEnded, $0.opening) = (true, nil) }
+        state.withLock { state in
+            state.hasEnded = true
+            state.opening = nil
+        }
         ended.succeed(())
     }
 

@@ -100,11 +100,8 @@ package final class ReceivedScreens: Sendable {
     }
 
     private func openPagePort() throws -> HTTPServer {
-        for port in Self.pagePorts {
-            do { return try HTTPServer(port: port, network: core.network) } catch let failure as Failure
-                where failure.kind == .conflict
-            {}
-        }
+        let server = try listening(onFirstFreeOf: Self.pagePorts) { try HTTPServer(port: $0, network: core.network) }
+        if let server { return server }
         throw Failure(
             .unavailable, "The hub shares at most \(Self.pagePorts.count) screens at once.",
             hint: "Stop one, or free a port from \(Self.pagePorts.lowerBound) to \(Self.pagePorts.upperBound).")

@@ -23,6 +23,7 @@ struct GuestList {
 
     static let mostViewers = 16
     static let full = Failure(.limit, "A screen can have at most \(mostViewers) viewers.")
+    static let refusal = Failure(.forbidden, "The screen's owner said no.")
     private static let mostWaiting = (inAll: 32, atOneAddress: 4)
     private static let mostRemembered = 256
     private static let mostStreams = 4
@@ -66,7 +67,7 @@ struct GuestList {
         }
         lastID += 1
         let viewer = ScreenViewer(
-            id: lastID, name: String(name.printable.trimmed.unicodeScalars.prefix(40)), address: "\(key.address)",
+            id: lastID, name: name.printable.trimmed.cut(toScalars: 40), address: "\(key.address)",
             code: code?.printable ?? String(String(Int.random(in: 1_000_000..<2_000_000)).dropFirst()),
             transport: transport,
             state: isApproved ? .approved : .waiting)

@@ -79,7 +79,7 @@ package final class ScreenShare: Sendable {
             let decisions = audience.changes()
             switch try audience.update({ try $0.check(key, now: .now) }).state {
             case .approved, .watching: return
-            case .refused, .gone: throw Failure(.forbidden, "The screen's owner said no.")
+            case .refused, .gone: throw GuestList.refusal
             case .waiting:
                 // Each check also shows that the viewer is still there.
                 await decisions.waitForNext(atMost: .seconds(5))

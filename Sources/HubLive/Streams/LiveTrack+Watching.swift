@@ -32,10 +32,7 @@ extension LiveTrack {
                     pause = playing(told.position)
                 }
             }
-            guard lastRead.duration(to: .now) < Self.longestAbsence else {
-                throw Failure(
-                    .timeout, "It is not fetching the sound.", hint: "`hearthcast doctor` looks for the cause.")
-            }
+            guard lastRead.duration(to: .now) < Self.longestAbsence else { throw Failure.soundNotFetched }
             try await Task.sleep(for: pause)
         }
     }

@@ -94,8 +94,7 @@ package final class SoundOutlet: Sendable {
     /// Anyone in the home can ask a player what it plays, so knowing the address is not enough. A room in a group has
     /// the group's leader fetch for it, and this machine has several addresses.
     private func admits(_ address: IPv4Address) -> Bool {
-        let mates =
-            player.summary.features.contains(.group) ? core.devices.all.filter { $0.offering(.group) != nil } : []
+        let mates = player.summary.features.contains(.group) ? core.devices.offering(.group) : []
         return core.network.owns(address) || ([player] + mates).contains { $0.summary.address == address.description }
     }
 }
@@ -106,7 +105,7 @@ package final class SoundOutlets: Sendable {
 
     init(on mediaPort: MediaPort) {
         mediaPort.mountAcrossOrigins(MediaPort.livePrefix) { [self] request in
-            guard ["GET", "HEAD"].contains(request.method) else { return .notFound }
+            guard request.isGetOrHead else { return .notFound }
             return try open.withLock { $0[request.path.fileStem] }?.respond(to: request) ?? .notFound
         }
     }

@@ -30,7 +30,7 @@ struct TitleInterleaver {
         let line = [titles.artist, titles.title].compactMap(\.self).joined(separator: " - ")
         guard exchange(&told, with: line) != line else { return [0] }
         // The format has no escapes, and these two characters would end the title.
-        let safe = String(line.printable.unicodeScalars.prefix(Self.mostCharacters)).replacing("';", with: "’;")
+        let safe = line.printable.cut(toScalars: Self.mostCharacters).replacing("';", with: "’;")
         let text = Array("StreamTitle='\(safe)';".utf8)
         let units = text.count / Self.unit + 1
         return [UInt8(units)] + text + [UInt8](repeating: 0, count: units * Self.unit - text.count)

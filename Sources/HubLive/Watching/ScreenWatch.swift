@@ -80,8 +80,7 @@ package final class ScreenWatch: Sendable {
     }
 
     private func receive(by transport: any ScreenTransport, port: UInt16) async throws {
-        let feed = transport.feed(
-            from: Endpoint(host.address, port: port), viewerName: "\(Product.name) on \(Core.hostName)")
+        let feed = transport.feed(from: Endpoint(host.address, port: port), viewerName: Core.usualName)
         if let caution = transport.caution { Log.note(caution) }
         report(.waitingForOwner(code: feed.code))
         let queue = FrameQueue { self.report(.interrupted) }

@@ -52,7 +52,7 @@ final class WHEPClient: Sendable {
 
     private func requestToken() async throws -> String? {
         guard foreignEndpoint == nil else { return nil }
-        let name = try JSON.encode(["name": "\(Product.name) on \(Core.hostName)"])
+        let name = try JSON.encode(["name": Core.usualName])
         return try Self.admission(in: await call("POST", origin + "/admission", type: "application/json", body: name))
             .token
     }
@@ -64,7 +64,7 @@ final class WHEPClient: Sendable {
     private func waitForApproval(token: String, report: (Progress) -> Void) async throws {
         while true {
             let admission = try await admission(token: token)
-            guard admission.state != .refused else { throw Failure(.forbidden, "The screen's owner said no.") }
+            guard admission.state != .refused else { throw GuestList.refusal }
             guard admission.state == .waiting else { return }
             report(.waitingForOwner(code: admission.code.printable))
             try await Task.sleep(for: .milliseconds(200))

@@ -1,4 +1,5 @@
 import HearthBase
+import HearthStore
 import HubCore
 import MediaLibrary
 import MediaModel
@@ -31,6 +32,11 @@ package final class MediaServer: Sendable {
     package static func runReaderIfRequested() {
         TagReaderProcess.runIfRequested()
         ProbeProcess.runIfRequested()
+    }
+
+    /// Those of a saved state that no hub has open.
+    package static func sharedFolders(in state: Store) throws -> [String] {
+        try LibrarySettings(store: state).folders()
     }
 
     package func status() async throws -> MediaStatus {

@@ -176,7 +176,7 @@ package struct Playlists: Sendable {
                 items += try await LocalMedia.expand([source], tagEncodings: encodings, probe: MediaProbe()).map(
                     PlaylistItem.init)
             } else {
-                throw Failure(.forbidden, "Only the command line can name files on the hub's machine.")
+                throw Failure.mayNotNameFiles
             }
             try Limits.checkPlaylist(count: items.count)
         }

@@ -52,7 +52,7 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
         report.track?.duration = told.track?.duration.flatMap(MediaInfo.plausible)
         if told.track?.size.map({ Quantity.bytes.holds(Int($0)) }) == false { report.track?.size = nil }
         if told.track?.sampleRate.map(Quantity.sampleRate.holds) == false { report.track?.sampleRate = nil }
-        report.volume = Self.clamped(told.volume)
+        report.volume = told.volume.asVolume
         let isNews = latest.withLock { latest in
             guard report.serial == latest.serial else { return false }
             latest.position = report.position
@@ -123,28 +123,24 @@ final class TabPlayer: SeekingPlayer, VolumeControl {
     }
 
     func seek(to seconds: Double) throws {
-        guard report().state != .stopped else {
-            throw Failure(.conflict, "Nothing is playing.", hint: "Start it with `hearthcast play --at TIME`.")
-        }
+        guard report().state != .stopped else { throw Failure.nothingToSeek }
         send(TabCommand(action: .seek, position: seconds)) { $0.position = seconds }
     }
 
     // MARK: VolumeControl
 
-    func loudness() -> (level: Int?, isMuted: Bool?) { latest.withLock { (Self.clamped($0.volume), $0.muted) } }
+    func loudness() -> (level: Int?, isMuted: Bool?) { latest.withLock { ($0.volume.asVolume, $0.muted) } }
 
     func setVolume(_ level: Int) {
-        send(TabCommand(action: .volume, volume: Self.clamped(level))) { $0.volume = Self.clamped(level) }
+        send(TabCommand(action: .volume, volume: level.asVolume)) { $0.volume = level.asVolume }
     }
 
-    func changeVolume(by steps: Int) { setVolume((loudness().level ?? 0) + max(-100, min(steps, 100))) }
+    func changeVolume(by steps: Int) { setVolume((loudness().level ?? 0) + steps.asVolumeChange) }
 
     func setMuted(_ isMuted: Bool?) {
         let wanted = isMuted ?? (loudness().isMuted != true)
         send(TabCommand(action: .volume, muted: wanted)) { $0.muted = wanted }
     }
-
-    private static func clamped(_ level: Int) -> Int { max(0, min(level, 100)) }
 
     private func send(_ command: TabCommand, expecting effect: (inout TabReport) -> Void) {
         latest.withLock { latest in

@@ -94,7 +94,7 @@ final class NearRoom: TimedSink {
             if try await Self.ask(track).state == .playing, let opened = stream.opened { return opened }
             try await Task.sleep(for: .milliseconds(50))
         }
-        throw Failure(.timeout, "It is not fetching the sound.", hint: "`hearthcast doctor` looks for the cause.")
+        throw Failure.soundNotFetched
     }
 
     private static func ask(_ track: any LiveTrack) async throws -> PlayerReport {

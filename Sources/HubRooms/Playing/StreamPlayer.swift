@@ -160,9 +160,7 @@ actor StreamPlayer: GroupPlayer {
     }
 
     func resume() async throws {
-        guard let track = reel?.current.track else {
-            throw Failure(.conflict, "Its queue is empty.", hint: "Start something with `hearthcast play`.")
-        }
+        guard let track = reel?.current.track else { throw Failure.nothingQueued }
         if motion == .stopped || track.kind == .radio && motion == .paused(at: playhead) {
             return try await play(track)
         }
@@ -180,9 +178,7 @@ actor StreamPlayer: GroupPlayer {
 
     func seek(to seconds: Double) throws {
         noteTime()
-        guard let part = reel?.current, motion != .stopped else {
-            throw Failure(.conflict, "Nothing is playing.", hint: "Start it with `hearthcast play --at TIME`.")
-        }
+        guard let part = reel?.current, motion != .stopped else { throw Failure.nothingToSeek }
         guard part.canSeek else {
             throw Failure(.unsupported, "Its server does not let this track be sought.")
         }

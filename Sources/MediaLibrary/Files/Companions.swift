@@ -86,7 +86,7 @@ struct Companions {
 
     /// By Kodi's names, such as `season01-poster.jpg`.
     func poster(ofSeason number: Int) -> String? {
-        let stem = number == 0 ? "season-specials" : number < 10 ? "season0\(number)" : "season\(number)"
+        let stem = number == 0 ? "season-specials" : "season" + String(number, digits: 2)
         return path(stem + "-poster") ?? path(stem)
     }
 

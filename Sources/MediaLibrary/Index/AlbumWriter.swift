@@ -38,7 +38,9 @@ struct AlbumWriter {
     mutating func settle(names: inout NameWriter) throws {
         defer {
             settled.formUnion(albums)
-            (clusters, albums, newcomers) = ([], [], [])
+            clusters = []
+            albums = []
+            newcomers = []
         }
         for cluster in clusters { try settleOwners(in: cluster, names: &names) }
         let families = Dictionary(

@@ -22,7 +22,7 @@ package struct FolderRoots: Sendable {
 
     /// What was shared beneath it stays shared.
     package func disallow(_ path: String) throws {
-        let plain = "/" + path.pathComponents.joined(separator: "/")
+        let plain = path.withoutSpareSlashes
         let real = path.realPath ?? plain
         guard try store.write({ try $0.run("DELETE FROM folder_root WHERE path IN (?, ?)", plain, real) }) > 0 else {
             throw Failure(

@@ -24,7 +24,7 @@ package struct LibrarySettings: Sendable {
     private let store: Store
     private let resumePoints: ResumePoints
 
-    init(store: Store) throws {
+    package init(store: Store) throws {
         self.store = store
         resumePoints = try ResumePoints(store: store)
     }

@@ -84,8 +84,7 @@ final class Scanner: Sendable {
             }
             var isFirst = true
             for await _ in wakeUps {
-                // Only cancellation fails the sleep, and that ends the work too.
-                if !isFirst { try? await Task.sleep(for: Self.settlingTime) }
+                if !isFirst { await nap(for: Self.settlingTime) }
                 await work(watcher: watcher, checksIndex: exchange(&isFirst, with: false))
                 prober.wake()
             }
@@ -203,7 +202,7 @@ final class Scanner: Sendable {
             if hasChanged { state.withLock { $0.rules.retriesSkipped = true } }
             if isDue || hasChanged { plan { $0.scansEverything = true } }
             last = now
-            try? await Task.sleep(for: .seconds(1))  // Fails only when cancelled.
+            await nap(for: .seconds(1))
         } while !Task.isCancelled
     }
 

@@ -191,7 +191,7 @@ struct VideoFolder {
 
     /// Such as `Harbour S01E02 - The Storm`.
     private static func title(of episode: VideoIdentity.Episode, named name: VideoName.Episode?) -> String {
-        func padded(_ number: Int) -> String { number < 10 ? "0\(number)" : "\(number)" }
+        func padded(_ number: Int) -> String { String(number, digits: 2) }
         let mark = "S\(padded(episode.season))E\(padded(episode.number))" + (name?.last.map { "-E\(padded($0))" } ?? "")
         return "\(episode.seriesTitle) \(mark)" + (name?.title.map { " - \($0)" } ?? "")
     }

@@ -11,8 +11,9 @@ package enum Subtitles {
         if let advice = file.encodingAdvice(about: name.fileName) { Log.noteOnce(advice) }
         let text = String(decoding: file.utf8, as: UTF8.self)
         guard let format = otherFormat(of: text) else { return text }
+        // Since ffmpeg 6, a plain "-" is another protocol than `pipe`.
         let command = [
-            "ffmpeg", "-v", "error", "-protocol_whitelist", "pipe", "-f", format, "-i", "-", "-f", "srt", "-",
+            "ffmpeg", "-v", "error", "-protocol_whitelist", "pipe", "-f", format, "-i", "pipe:0", "-f", "srt", "pipe:1",
         ]
         let converted = try await ChildProcess.run(command, input: file.utf8, timeout: .seconds(20))
         return try await computing(size: converted.count) {

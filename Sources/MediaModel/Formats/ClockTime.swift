@@ -26,8 +26,9 @@ package enum ClockTime {
     /// `H:MM:SS`, or `H:MM:SS.mmm`.
     package static func format(_ seconds: Double, milliseconds: Bool = false) -> String {
         let total = seconds.isFinite ? Int((min(max(seconds, 0), longestPlausible) * 1000).rounded()) : 0
-        let clock = "\(total / 3_600_000):\(padded(total / 60_000 % 60, to: 2)):\(padded(total / 1000 % 60, to: 2))"
-        return milliseconds ? "\(clock).\(padded(total % 1000, to: 3))" : clock
+        let minutes = String(total / 60_000 % 60, digits: 2)
+        let clock = "\(total / 3_600_000):\(minutes):\(String(total / 1000 % 60, digits: 2))"
+        return milliseconds ? "\(clock).\(String(total % 1000, digits: 3))" : clock
     }
 
     /// Decimal digits, or the standard's other form, `1/4`.
@@ -37,10 +38,5 @@ package enum ClockTime {
             return Double(top) / Double(bottom)
         }
         return text.utf8.allSatisfy { (0x30...0x39).contains($0) } ? Double("0.\(text)0") : nil
-    }
-
-    private static func padded(_ number: Int, to width: Int) -> String {
-        let digits = String(number)
-        return String(repeating: "0", count: max(0, width - digits.utf8.count)) + digits
     }
 }

@@ -42,7 +42,7 @@ package enum MediaInput: Sendable {
     package var arguments: [String] { options.flatMap { ["-" + $0.key, $0.value] } + ["-i", location] }
 
     /// Runs `work` with the proxy for a program that reads it, and keeps a file open meanwhile.
-    package func guarded<Value>(_ work: (GuardProxy?) async throws -> Value) async throws -> Value {
+    func guarded<Value>(_ work: (GuardProxy?) async throws -> Value) async throws -> Value {
         defer { withExtendedLifetime(self) {} }
         guard case .address(let url, _) = self else { return try await work(nil) }
         return try await GuardProxy.guarding(url, work)

@@ -18,9 +18,7 @@ final class OpenMedia {
         var error: Int32 = 0
         guard let handle = hc_media_open(location, words.map { UnsafePointer($0) } + [nil], &error) else {
             guard !hc_error_is_about_data(error) else { throw .notMedia }
-            var text = [CChar](repeating: 0, count: 200)
-            hc_describe_error(error, &text, Int32(text.count))
-            let cause = String(decoding: text.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
+            let cause = String(filledBy: { hc_describe_error(error, $0, Int32($1)) })
             throw Failure(.refused, "It cannot be read: \(cause).")
         }
         self.handle = handle

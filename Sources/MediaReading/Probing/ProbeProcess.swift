@@ -2,7 +2,6 @@ import CProbe
 import Glibc
 import HearthBase
 import MediaModel
-import Synchronization
 
 struct ProbeRequest: Codable, Sendable {
     let location: String
@@ -44,16 +43,15 @@ package struct ProbeReport: Codable, Sendable {
 
 /// The child's side of probing: this same executable, started with a hidden argument. Each message is a line of JSON.
 package enum ProbeProcess {
-    private static let argument = "--probe"
-    private static let isAvailable = Atomic(false)
+    private static let role = ChildRole(argument: "--probe")
 
     /// How to start a probe, or nil in a program, such as a test, that never called `runIfRequested`.
-    static var command: [String]? { isAvailable.load(ordering: .relaxed) ? ["/proc/self/exe", argument] : nil }
+    static var command: [String]? { role.command }
 
     /// Call it first in `main`. In a probe it answers requests until its input ends, and does not return.
     package static func runIfRequested() {
-        isAvailable.store(true, ordering: .relaxed)
-        guard CommandLine.arguments.dropFirst().elementsEqual([argument]) else { return }
+        role.offer()
+        guard role.isRequested else { return }
         // If the library is missing, the first request is told so.
         hc_probe_load()
         while let line = readLine() {

@@ -79,7 +79,7 @@ extension MediaDetails {
         sampleRate = isDSD ? rate * 8 : rate
         bitsPerSample = isDSD ? 1 : sound.bitsPerSample
         channels = sound.channels
-        milliseconds = survey.info.duration.map { Int(clamping: ($0 * 1000).rounded()) }
+        milliseconds = survey.info.duration.map { Int(clamping: $0 * 1000) }
         frames = nil
         bitsPerSecond = media.bitsPerSecond
         // ffmpeg takes the picture out too, so one that it does not find, as in DFF, is of no use.

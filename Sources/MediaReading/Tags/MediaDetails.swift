@@ -76,7 +76,7 @@ package struct MediaDetails: Equatable, Sendable {
             guard place == 0, index < fields.count, let value = Int(fields[index]), (1...last).contains(value) else {
                 return "01"
             }
-            return value < 10 ? "0\(value)" : "\(value)"
+            return String(value, digits: 2)
         }
         return "\(year)-\(field(1, upTo: 12))-\(field(2, upTo: 31))"
     }

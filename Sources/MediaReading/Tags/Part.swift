@@ -24,7 +24,7 @@ extension MediaDetails {
     package func tracks(ofFileNamed stem: String) -> [(number: Int, excerpt: Excerpt, details: MediaDetails)] {
         guard parts.count > 1, let ownRate = sampleRate, let duration else { return [] }
         let rate = ownRate > 192_000 ? Self.rateForDSD : ownRate
-        func frame(at seconds: Double) -> Int { Int(clamping: (seconds * Double(rate)).rounded()) }
+        func frame(at seconds: Double) -> Int { Int(clamping: seconds * Double(rate)) }
         let end = frames.flatMap { rate == ownRate ? $0 : nil } ?? frame(at: duration)
         var inside: [Part] = []
         for part in parts where (0..<duration).contains(part.start) && frame(at: part.start) < end {
@@ -56,7 +56,7 @@ extension MediaDetails {
         track.credit(part.composer.map { [$0] } ?? [], as: .composer)
         track.track = part.number
         if let label = DiscLabel(folder: stem), (disc ?? 1) == 1 { track.disc = label.number }
-        track.milliseconds = Int(clamping: (excerpt.duration * 1000).rounded())
+        track.milliseconds = Int(clamping: excerpt.duration * 1000)
         track.frames = excerpt.frames
         track.sampleRate = excerpt.sampleRate
         track.channels = excerpt.channels

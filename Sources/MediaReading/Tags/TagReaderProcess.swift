@@ -1,19 +1,17 @@
 import Glibc
 import HearthBase
-import Synchronization
 
 /// The child's side of tag reading: this same executable, started with a hidden argument.
 package enum TagReaderProcess {
-    private static let argument = "--read-tags"
-    private static let isAvailable = Atomic(false)
+    private static let role = ChildRole(argument: "--read-tags")
 
     /// How to start a reader, or nil in a program, such as a test, that never called `runIfRequested`.
-    static var command: [String]? { isAvailable.load(ordering: .relaxed) ? ["/proc/self/exe", argument] : nil }
+    static var command: [String]? { role.command }
 
     /// Call it first in `main`. In a reader it answers requests until its input ends, and does not return.
     package static func runIfRequested() {
-        isAvailable.store(true, ordering: .relaxed)
-        guard CommandLine.arguments.dropFirst().elementsEqual([argument]) else { return }
+        role.offer()
+        guard role.isRequested else { return }
         // Playback and browsing come before a scan.
         nice(10)
         var line: UnsafeMutablePointer<CChar>?

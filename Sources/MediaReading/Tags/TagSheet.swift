@@ -35,7 +35,7 @@ struct TagSheet {
     mutating func add(_ name: String, _ text: String) {
         guard let (property, place) = TagProperty.byName[name] else { return }
         let isCut = text.utf8.count > Self.longestValue && property != .cueSheet
-        let value = isCut ? String(text.unicodeScalars.prefix(Self.longestValue)).trimmed : text.trimmed
+        let value = isCut ? text.cut(toScalars: Self.longestValue).trimmed : text.trimmed
         let rank = tagNumber * Self.namesPerTag + place
         let known = entries[property.rawValue].rank
         guard !value.isEmpty, rank <= known else { return }

@@ -38,7 +38,7 @@ struct PeerLink: @unchecked Sendable {
     ) {
         let offer = try SessionDescription(offer)
         let ours = SessionDescription.Credentials(fingerprint: try SecureChannel.localFingerprint())
-        let socket = try RealtimeSocket(address: address)
+        let socket = try listening(preferring: SparePorts.udp) { try RealtimeSocket(address: address, port: $0) }
         let answer = try SessionAnswer(to: offer, credentials: ours, candidate: socket.local, terms: terms)
         let ice = ICEAgent(ours: ours, theirs: answer.theirs, calling: nil)
         return (try PeerLink(socket: socket, ice: ice, beginsDTLS: answer.beginsDTLS, now: .now), socket, answer)

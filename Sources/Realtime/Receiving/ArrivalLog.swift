@@ -24,7 +24,9 @@ struct ArrivalLog {
     mutating func note(_ sequence: UInt16, now: Instant) {
         var place = sequence.steps(after: first ?? sequence)
         if first == nil || abs(place) > 8 * ArrivalReport.mostPackets {
-            (first, arrivals, place) = (sequence, [], 0)
+            first = sequence
+            arrivals = []
+            place = 0
         }
         guard place >= 0 else { return }
         arrivals += repeatElement(nil, count: max(0, place + 1 - arrivals.count))

@@ -1,3 +1,4 @@
+import HearthBase
 import MediaModel
 
 /// Puts a video stream's packets in order, asks for those that are missing, and yields only frames that decode whole.

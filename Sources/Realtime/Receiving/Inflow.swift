@@ -39,7 +39,10 @@ struct Inflow {
         agreed = (video, audio)
         assembler = FrameAssembler(codec: video.codec ?? .h264, now: now)
         arrivals = ArrivalLog(now: now)
-        (lastVideo, lastFrame, nextReport, nextKeyframeRequest) = (now, now, now, now)
+        lastVideo = now
+        lastFrame = now
+        nextReport = now
+        nextKeyframeRequest = now
     }
 
     var lostPackets: Int { assembler.lostPackets }

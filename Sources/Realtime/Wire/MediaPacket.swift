@@ -77,8 +77,3 @@ struct MediaPacket: Equatable {
         return word
     }
 }
-
-extension UInt16 {
-    /// How far this sequence number lies after `other`, allowing for wrap-around.
-    func steps(after other: UInt16) -> Int { Int(Int16(truncatingIfNeeded: self &- other)) }
-}

@@ -61,9 +61,7 @@ struct STUNMessage: Equatable {
         for (type, value) in attributes.sorted(by: { $0.key < $1.key }) { append(type, value) }
         if let password { append(Attribute.integrity, Self.integrity(of: bytes, password: password)) }
         bytes = Self.withLength(bytes, toInclude: 8)
-        var checksum: [UInt8] = []
-        checksum.append(bigEndian: Self.crc32(bytes) ^ 0x5354_554E)
-        append(Attribute.fingerprint, checksum)
+        append(Attribute.fingerprint, (Self.crc32(bytes) ^ 0x5354_554E).bigEndianBytes)
         return bytes
     }
 
@@ -86,8 +84,7 @@ struct STUNMessage: Equatable {
                 let value = try reader.bytes(size)
                 if type == Attribute.integrity {
                     let expected = integrity(of: Array(bytes[..<(value.startIndex - 4)]), password: password)
-                    let difference = zip(expected, value).reduce(0) { $0 | $1.0 ^ $1.1 }
-                    return value.count == expected.count && difference == 0 ? message : nil
+                    return expected.equalsInConstantTime(Array(value)) ? message : nil
                 }
                 message.attributes[type] = Array(value)
                 try reader.skip(-Int(size) & 3)

@@ -1,5 +1,3 @@
-import FoundationEssentials
-
 /// A link to a film or a series that a Roku opens in the service's own app.
 package struct AppLink: Equatable, Sendable {
     package let appID: String
@@ -48,11 +46,10 @@ package struct AppLink: Equatable, Sendable {
             mediaType = "shortFormVideo"
             return
         }
-        guard let link = URLComponents(string: text), let host = link.host?.lowercased(),
-            ["http", "https"].contains(link.scheme?.lowercased()),
-            let service = Self.services.first(where: { $0.hosts.contains { host == $0 || host.hasSuffix("." + $0) } })
-        else { return nil }
-        let content = service.content(link.path.split(separator: "/").map(String.init))
+        guard let link = WebLink(text), let service = Self.services.first(where: { link.isWithin($0.hosts) }) else {
+            return nil
+        }
+        let content = service.content(link.path)
         guard let id = content.id, id.utf8.count < 255 else { return nil }
         appID = service.appID
         appName = service.name

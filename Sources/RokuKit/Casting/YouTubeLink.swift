@@ -1,5 +1,3 @@
-import FoundationEssentials
-
 /// A link to one YouTube video, which a Roku opens in its own app.
 package struct YouTubeLink: Equatable, Sendable {
     package static let appID = "837"
@@ -7,17 +5,15 @@ package struct YouTubeLink: Equatable, Sendable {
     package let videoID: String
 
     package init?(_ text: String) {
-        guard let link = URLComponents(string: text), let host = link.host?.lowercased(),
-            ["http", "https"].contains(link.scheme?.lowercased())
-        else { return nil }
-        let path = link.path.split(separator: "/").map(String.init)
+        guard let link = WebLink(text) else { return nil }
+        let path = link.path
         let id: String?
-        if host == "youtu.be" {
+        if link.host == "youtu.be" {
             id = path.first
-        } else if !["youtube.com", "youtube-nocookie.com"].contains(where: { host == $0 || host.hasSuffix("." + $0) }) {
+        } else if !link.isWithin(["youtube.com", "youtube-nocookie.com"]) {
             id = nil
         } else if path == ["watch"] {
-            id = link.queryItems?.first { $0.name == "v" }?.value
+            id = link.parameter("v")
         } else {
             id = path.count == 2 && ["shorts", "live", "embed", "v"].contains(path[0]) ? path[1] : nil
         }

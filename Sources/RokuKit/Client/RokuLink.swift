@@ -122,8 +122,8 @@ actor RokuLink {
         warmUntil = .now + Self.warmPeriod
         guard warming == nil else { return }
         warming = Task { [weak self] in
-            // Only cancellation fails the sleep, and `checkAhead` notices that.
-            repeat { try? await Task.sleep(for: Self.freshness * 0.8) } while await self?.checkAhead() == true
+            // `checkAhead` notices cancellation.
+            repeat { await nap(for: Self.freshness * 0.8) } while await self?.checkAhead() == true
         }
     }
 

@@ -1,3 +1,5 @@
+import HearthBase
+
 /// Turns RTP's 16-bit sequence numbers, which wrap every 11 minutes, into numbers that never do.
 package struct PacketNumbering: Sendable {
     /// A step beyond these is a stream that started again, not loss or reordering.
@@ -12,7 +14,7 @@ package struct PacketNumbering: Sendable {
             newest = (sequence, 0)
             return 0
         }
-        let step = Int(Int16(truncatingIfNeeded: sequence &- newestSequence))
+        let step = sequence.steps(after: newestSequence)
         let number = newestNumber + (Self.plausibleSteps.contains(step) ? step : 1)
         if number > newestNumber { newest = (sequence, number) }
         return number

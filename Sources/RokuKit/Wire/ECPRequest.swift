@@ -27,7 +27,7 @@ package enum ECPRequest: Equatable, Sendable {
     case sendAudio(destination: String)
 
     /// Whether a second copy does no harm, so that it may be sent again after a lost connection.
-    package var isRepeatable: Bool {
+    var isRepeatable: Bool {
         switch self {
         case .query, .icon, .subscribe, .setText, .key(.up, _), .key(.press, .powerOn): true
         case .key, .launch, .input, .sendAudio: false

@@ -12,7 +12,7 @@ package final class SendspinPort: Sendable {
 
     /// Takes the usual port or, where another program has that, any free one. The announcement tells which.
     package init(address: IPv4Address = .any, preferring usual: UInt16, network: Network? = nil) throws {
-        server = try listening(preferring: usual) { try HTTPServer(address: address, port: $0, network: network) }
+        server = try listening(preferring: [usual]) { try HTTPServer(address: address, port: $0, network: network) }
     }
 
     package var number: UInt16 { server.port }
@@ -30,6 +30,17 @@ package final class SendspinPort: Sendable {
                 await attempt("A Sendspin connection") { try await talk(socket) }
             }
         }
+    }
+
+    /// Serves until cancelled, and meanwhile is announced as a service of this type and name.
+    package func run(
+        as type: String, named name: String, announcedBy mdns: MulticastDNS,
+        _ talk: @escaping @Sendable (WebSocket) async throws -> Void
+    ) async throws {
+        let text = ["path": Sendspin.path, "name": name]
+        let announcement = mdns.announce(MDNSService(name: name, type: type, port: number, text: text))
+        defer { announcement.withdraw() }
+        try await run(talk)
     }
 
     /// Any web site could otherwise have a browser in the home dial for it.

@@ -38,14 +38,16 @@ struct TimedPlayout {
     mutating func clear() {
         tape = Tape(rate: rate)
         steering = nil
-        (rendered, written) = (0, 0)
+        rendered = 0
+        written = 0
     }
 
     /// For a card that has been opened anew, and counts from 0.
     mutating func forgetCard() {
         card = CardClock(rate: rate)
         steering = nil
-        (rendered, written) = (0, 0)
+        rendered = 0
+        written = 0
     }
 
     /// Takes a reading of the card, and returns what to write to it.

@@ -10,8 +10,8 @@ struct AVTransportService: RendererService {
         let track = state.track
         let next = state.source == .cast ? state.nextCast : state.following?.track
         let isList = state.source == .playlist
-        let duration = UPnPTime.format(state.duration ?? 0)
-        let position = UPnPTime.format(state.progress.position.rounded(.down))
+        let duration = ClockTime.format(state.duration ?? 0)
+        let position = ClockTime.format(state.progress.position.rounded(.down))
         let index = isList ? state.playlist.ids.firstIndex(of: state.settings.currentID) : 0
         return [
             "TransportState": Self.transportState(of: state),
@@ -102,7 +102,7 @@ struct AVTransportService: RendererService {
 
     private static func seek(_ state: inout PlayerState, unit: String, target: String) throws {
         guard unit == "TRACK_NR" else {
-            guard let seconds = UPnPTime.parse(target) else { throw UPnPFault(711, "The target is not a time") }
+            guard let seconds = ClockTime.parse(target) else { throw UPnPFault(711, "The target is not a time") }
             return try state.seek(to: seconds)
         }
         guard state.track != nil else { throw RendererRefusal.nothingToPlay }

@@ -13,9 +13,7 @@ struct LibraryDelivery: Sendable {
 
     func respond(to request: HTTPRequest) async -> HTTPResponse {
         guard let route = LibraryRoute(path: request.path) else { return .notFound }
-        guard request.method == "GET" || request.method == "HEAD" else {
-            return HTTPResponse(405, headers: ["Allow": "GET, HEAD"])
-        }
+        guard request.isGetOrHead else { return HTTPResponse(405, headers: ["Allow": "GET, HEAD"]) }
         let quirks = ClientQuirks(for: request)
         do {
             switch route {

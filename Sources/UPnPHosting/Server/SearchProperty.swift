@@ -43,7 +43,7 @@ enum SearchProperty {
     func compare(_ comparison: Filter.Comparison, _ value: String) -> Filter {
         switch self {
         case .field(.duration):
-            return UPnPTime.parse(value).map { .compare(.duration, comparison, String(Int($0 * 1000))) } ?? .nothing
+            return ClockTime.parse(value).map { .compare(.duration, comparison, String(Int($0 * 1000))) } ?? .nothing
         case .field(let field): return .compare(field, comparison, value)
         case .upnpClass: return .kinds(Set(ObjectKind.searchable.filter { comparison.holds($0.upnpClass, value) }))
         case .protocolInfo:

@@ -65,7 +65,7 @@ extension DIDLObject {
             switch attribute.name.lowercased() {
             case "protocolinfo": resource.protocolInfo = ProtocolInfo(parsing: value)
             case "size": resource.size = Quantity.bytes.read(value).flatMap { $0 > 0 ? Int64($0) : nil }
-            case "duration": resource.duration = UPnPTime.parse(value).flatMap { $0 > 0 ? $0 : nil }
+            case "duration": resource.duration = ClockTime.parse(value).flatMap { $0 > 0 ? $0 : nil }
             case "bitrate": resource.bitrate = Quantity.count.read(value)
             case "samplefrequency": resource.sampleRate = Quantity.sampleRate.read(value)
             case "bitspersample": resource.bitsPerSample = Quantity.bitsPerSample.read(value)

@@ -116,7 +116,7 @@ extension DIDLResource {
             [
                 "protocolInfo": protocolInfo.description,
                 "size": filter[.size, size?.description],
-                "duration": filter[.duration, duration.map { UPnPTime.format($0, milliseconds: true) }],
+                "duration": filter[.duration, duration.map { ClockTime.format($0, milliseconds: true) }],
                 "bitrate": filter[.bitrate, bitrate?.description],
                 "sampleFrequency": filter[.sampleRate, sampleRate?.description],
                 "bitsPerSample": filter[.bitsPerSample, bitsPerSample?.description],

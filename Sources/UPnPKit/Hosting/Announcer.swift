@@ -92,7 +92,7 @@ final class Announcer: Sendable {
         waitingSearches.add(1, ordering: .relaxed)
         return { [self] in
             defer { waitingSearches.subtract(1, ordering: .relaxed) }
-            try? await Task.sleep(for: .milliseconds(wait))  // Fails only when cancelled.
+            await nap(for: .milliseconds(wait))
             guard !Task.isCancelled else { return }
             for reply in replies {
                 // A reply that cannot be sent counts as lost: searches are repeated.

@@ -45,7 +45,7 @@ package struct HostedDevice: Sendable {
     }
 
     /// What the paths of its services start with, unless they were given others: `/server` for `/server.xml`.
-    package var servicePrefix: String { String(path.prefix { $0 != "." }) }
+    var servicePrefix: String { String(path.prefix { $0 != "." }) }
 
     /// Itself and every device inside it.
     var tree: [HostedDevice] { [self] + embedded.flatMap(\.tree) }

@@ -72,7 +72,7 @@ package struct RendererState: Equatable, Sendable {
     package var hasFailed: Bool { self["TransportStatus"].map { $0.uppercased().contains("ERROR") } ?? false }
     package var trackNumber: Int? { Quantity.count.read(self["CurrentTrack"]) }
     package var trackCount: Int? { Quantity.count.read(self["NumberOfTracks"]) }
-    package var position: Double? { self["RelativeTimePosition"].flatMap(UPnPTime.parse) }
+    package var position: Double? { self["RelativeTimePosition"].flatMap(ClockTime.parse) }
     package var volume: Int? { Quantity.volume.read(self["Volume"]) }
     package var isMuted: Bool? { self["Mute"].flatMap { Bool(upnpText: $0) } }
     package var playMode: UPnPPlayMode? { self["CurrentPlayMode"].flatMap(UPnPPlayMode.init(name:)) }
@@ -89,7 +89,7 @@ package struct RendererState: Equatable, Sendable {
     /// Nil for a stream, which devices report as lasting no time.
     package var duration: Double? {
         let times = [self["CurrentTrackDuration"], (trackCount ?? 1) <= 1 ? self["CurrentMediaDuration"] : nil]
-        return times.compactMap { $0.flatMap(UPnPTime.parse) }.first { $0 > 0 } ?? track?.duration
+        return times.compactMap { $0.flatMap(ClockTime.parse) }.first { $0 > 0 } ?? track?.duration
     }
 
     /// Some devices put prose, such as "unknown track uri", where an address belongs.

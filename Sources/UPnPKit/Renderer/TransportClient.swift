@@ -110,7 +110,7 @@ package final class TransportClient: Sendable {
     }
 
     package func seek(to seconds: Double) async throws {
-        let time = UPnPTime.format(seconds)
+        let time = ClockTime.format(seconds)
         do {
             try await patiently { try await service.call(AVTransport.seek, 0, "REL_TIME", time) }
         } catch let refusal as Failure where refusal.code == 710 {

@@ -65,7 +65,7 @@ package final class VolumeClient: Sendable {
 
 /// Converts between percent and a device's own levels.
 package struct VolumeScale: Sendable {
-    package static let unknownLevel = Failure(
+    static let unknownLevel = Failure(
         .unsupported, "It does not tell its volume.", hint: "Give a level from 0 to 100.")
 
     private let maximum: Int

@@ -99,7 +99,7 @@ extension SOAPArguments {
 
 extension RemoteService {
     /// For what is kept of this service's state.
-    package func claimRoom() -> Budget.Claim {
+    func claimRoom() -> Budget.Claim {
         Budget.deviceStates.claim(for: WebAddress(endpoint.controlURL)?.host ?? "")
     }
 }

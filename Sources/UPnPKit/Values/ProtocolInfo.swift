@@ -39,7 +39,7 @@ package struct ProtocolInfo: Hashable, Sendable, Codable, CustomStringConvertibl
 
     package var features: DLNAFeatures { DLNAFeatures(parsing: details) }
 
-    package var isHTTP: Bool { transport == "*" || transport.equalsIgnoringCase("http-get") }
+    var isHTTP: Bool { transport == "*" || transport.equalsIgnoringCase("http-get") }
 
 }
 

@@ -23,7 +23,7 @@ package enum WebAssets {
     /// The file at the request's path, or at `path` if one is given. A folder gives its `index.html`.
     package static func response(to request: HTTPRequest, path: String? = nil) -> HTTPResponse? {
         let segments = path?.split(separator: "/").map(String.init) ?? request.segments
-        guard ["GET", "HEAD"].contains(request.method),
+        guard request.isGetOrHead,
             !segments.contains(where: { $0.hasPrefix(".") || $0.contains("/") })
         else { return nil }
         let name = (segments + (segments.last?.contains(".") == true ? [] : ["index.html"])).joined(separator: "/")

@@ -147,7 +147,7 @@ package final class WebServer: Sendable {
         if let (entry, path) = match {
             return .operation(entry, path: path, service.call(by: .web(request, token: token)))
         }
-        if request.target.hasPrefix(Self.mediaPrefix + "/"), ["GET", "HEAD"].contains(request.method) {
+        if request.target.hasPrefix(Self.mediaPrefix + "/"), request.isGetOrHead {
             var inner = request
             inner.target.removeFirst(Self.mediaPrefix.count)
             return .media(inner)

@@ -8,6 +8,10 @@ import HearthNet
 /// Its name constraints hold it to `.local` and to private addresses, so a device that trusts it cannot be fooled
 /// about any other site.
 final class HomeAuthority: Sendable {
+    /// Within the state folder.
+    static let folderName = "https"
+    static let authorityFile = "authority.pem"
+    static let hubFile = "hub.pem"
     private static let day = 86_400
     /// Apple refuses a certificate that lasts over 825 days, and over 398 from a public authority.
     private static let lifetime = 365 * day
@@ -25,7 +29,7 @@ final class HomeAuthority: Sendable {
     private let turns = AsyncLock()
 
     init(stateFolder: String, now: @escaping @Sendable () -> Date = { Date() }) {
-        folder = stateFolder + "/https"
+        folder = stateFolder + "/" + Self.folderName
         self.now = now
     }
 
@@ -39,11 +43,11 @@ final class HomeAuthority: Sendable {
         try await onDisk { [self] in
             let authority = try loadAuthority()
             // One that is missing or damaged is simply made again.
-            if let saved = try? read("hub.pem"), saved.isSigned(by: authority), fits(saved, hosts: hosts) {
+            if let saved = try? read(Self.hubFile), saved.isSigned(by: authority), fits(saved, hosts: hosts) {
                 return saved
             }
             let issued = try issue(for: hosts, by: authority)
-            attempt("Saving the hub's certificate") { try write(issued, to: "hub.pem") }
+            attempt("Saving the hub's certificate") { try write(issued, to: Self.hubFile) }
             return issued
         }
     }
@@ -63,15 +67,16 @@ final class HomeAuthority: Sendable {
 
     @Sendable private func loadAuthority() throws -> Certificate {
         do {
-            return try read("authority.pem")
+            return try read(Self.authorityFile)
         } catch let failure as Failure where failure.kind != .notFound {
             throw Failure(
-                .system, "The hub's certificate authority, \(folder)/authority.pem, cannot be used. \(failure.message)",
+                .system,
+                "The hub's certificate authority, \(folder)/\(Self.authorityFile), cannot be used. \(failure.message)",
                 hint: "Restore that file. If you delete it, the hub makes a new one, which each device must trust anew."
             )
         } catch {
             let authority = try makeAuthority()
-            try write(authority, to: "authority.pem")
+            try write(authority, to: Self.authorityFile)
             return authority
         }
     }
@@ -105,18 +110,8 @@ final class HomeAuthority: Sendable {
         try Certificate(pem: OpenFile(path: "\(folder)/\(name)").read(at: 0, count: 64 << 10))
     }
 
-    /// The file is whole or not there, and never readable by another user.
     private func write(_ certificate: Certificate, to name: String) throws {
-        let path = "\(folder)/\(name)"
-        let draft = path + ".new"
-        let bytes = certificate.pem + certificate.keyPEM
         mkdir(folder, 0o700)
-        unlink(draft)
-        let file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o600)
-        defer { close(file) }
-        errno = file < 0 ? errno : ENOSPC
-        guard file >= 0, Glibc.write(file, bytes, bytes.count) == bytes.count, fsync(file) == 0,
-            rename(draft, path) == 0
-        else { throw Failure(errno: errno, doing: "write \(path)") }
+        try PrivateFile.write(certificate.pem + certificate.keyPEM, to: "\(folder)/\(name)")
     }
 }

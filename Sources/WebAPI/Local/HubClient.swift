@@ -1,6 +1,5 @@
 import HearthBase
 import HearthNet
-import Hub
 import HubCore
 
 /// How a command runs operations: through the hub if one is running, and otherwise in its own process.
@@ -9,13 +8,11 @@ package enum HubClient: Sendable {
     case inProcess(Service)
 
     /// - Parameter triesSystemHub: Whether the system service will do when this user has no hub running.
-    package init(_ options: Hub.Options, triesSystemHub: Bool) async throws {
-        for path in [CommandSocket.path(in: options.core.folders)] + (triesSystemHub ? [CommandSocket.systemPath] : [])
-        {
+    package static func ofRunningHub(_ folders: Folders, triesSystemHub: Bool) async -> HubClient? {
+        for path in [CommandSocket.path(in: folders)] + (triesSystemHub ? [CommandSocket.systemPath] : []) {
             do {
                 try await SocketStream.connect(toPath: path).close()
-                self = .socket(path: path)
-                return
+                return .socket(path: path)
             } catch let failure as Failure where failure.kind == .forbidden && path == CommandSocket.systemPath {
                 Log.note(
                     "The system's hub is not open to you, so this runs without it. To use it, join the group hearthcast."
@@ -24,7 +21,7 @@ package enum HubClient: Sendable {
                 // No hub listens there.
             }
         }
-        self = .inProcess(try Service(options))
+        return nil
     }
 
     package func call<Input, Output>(_ operation: Operation<Input, Output>, _ input: Input) async throws -> Output {

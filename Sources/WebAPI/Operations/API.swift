@@ -2,5 +2,5 @@
 package enum API {
     package static let all: [any AnyOperation] =
         core + devices + pairing + remote + playback + picks + watching + timers + server + renderer + screens + whip
-        + https + phone + shortcuts
+        + https + phone + shortcuts + backups
 }

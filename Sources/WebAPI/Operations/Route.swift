@@ -73,6 +73,7 @@ package struct Call: Sendable {
     let pairing: Pairing
     let securePort: SecurePort
     let homeKit: HomeKitHost
+    let restart: Promise<Void>
 
     /// The HTTP request, or nil for the command line.
     package var request: HTTPRequest? { if case .web(let request, _) = caller { request } else { nil } }
@@ -102,9 +103,7 @@ package struct Call: Sendable {
 
     /// Files that the command line named. They are its to read, whatever user the hub runs as; a browser is refused.
     package func files(at paths: [String]) async throws -> [LocalFile] {
-        guard case .commandLine(let open) = caller else {
-            throw Failure(.forbidden, "Only the command line can name files on the hub's machine.")
-        }
+        guard case .commandLine(let open) = caller else { throw Failure.mayNotNameFiles }
         var files: [LocalFile] = []
         for start in stride(from: 0, to: paths.count, by: SocketStream.filesPerWrite) {
             let batch = Array(paths[start...].prefix(SocketStream.filesPerWrite))

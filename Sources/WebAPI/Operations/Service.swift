@@ -1,3 +1,4 @@
+import HearthBase
 import HomeKitHosting
 import Hub
 import HubCore
@@ -8,6 +9,8 @@ package struct Service: Sendable {
     let pairing: Pairing
     let securePort: SecurePort
     let homeKit: HomeKitHost
+    /// Succeeds when the hub must start again, since a backup is ready to replace its state.
+    package let restart = Promise<Void>()
 
     package init(_ options: Hub.Options) throws {
         hub = try Hub(options)
@@ -24,6 +27,6 @@ package struct Service: Sendable {
     }
 
     func call(by caller: Call.Caller) -> Call {
-        Call(hub: hub, caller: caller, pairing: pairing, securePort: securePort, homeKit: homeKit)
+        Call(hub: hub, caller: caller, pairing: pairing, securePort: securePort, homeKit: homeKit, restart: restart)
     }
 }

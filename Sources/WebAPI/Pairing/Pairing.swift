@@ -102,8 +102,7 @@ package final class Pairing: Sendable {
     }
 
     func redeem(_ code: String, name: String, from address: IPv4Address) throws -> IssuedToken {
-        let issued = try Self.makeToken(
-            named: name.printable.trimmed.nonEmpty.map { String($0.prefix(100)) } ?? "A browser")
+        let issued = try Self.makeToken(named: name.trimmed.line() ?? "A browser")
         try guesses.withLock { guesses in
             let elapsed = start.duration(to: .now)
             try guesses.check(address, at: elapsed)

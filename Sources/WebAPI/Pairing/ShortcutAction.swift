@@ -34,9 +34,7 @@ package struct ShortcutAction: Message, Equatable {
         case .pauseAll: return (ShortcutAction(action: kind), "Pause everywhere")
         case .key:
             let (device, key) = try await lastingDevice(as: .remote)
-            guard Hub.keys.contains(where: { $0.knows(key) }) else {
-                throw Failure.unknownKey(key, among: Hub.keys.flatMap { $0.names })
-            }
+            try Hub.check(key: key)
             return (ShortcutAction(action: kind, device: device.id, value: key), "Press \(key) on \(device.name)")
         case .app:
             let (device, name) = try await lastingDevice(as: .remote)

@@ -34,7 +34,10 @@ extension API {
         package let problem: String?
 
         init(_ status: AccessoryStatus) {
-            (device, name, code, uri) = (status.device, status.name, status.code, status.uri)
+            device = status.device
+            name = status.name
+            code = status.code
+            uri = status.uri
             qr = QRCode(status.uri).rows
             paired = status.isPaired
             problem = status.problem

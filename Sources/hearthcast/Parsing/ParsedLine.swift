@@ -57,7 +57,7 @@ struct ParsedLine {
         let known = Option.global + (command?.options ?? [])
         guard let option = known.first(where: { $0.isSpelled(spelling) })
         else {
-            let guess = spelling.closest(among: known.map { "--\($0.name)" }).map { "Did you mean \($0)?" }
+            let guess = spelling.suggestion(among: known.map { "--\($0.name)" })
             throw Failure(.invalid, "There is no option \(spelling) here.", hint: guess ?? "--help lists the options.")
         }
         guard let label = option.value else {
@@ -90,7 +90,7 @@ struct ParsedLine {
     private static func checked(_ value: String, in slot: Slot) throws(Failure) -> String {
         guard let choices = slot.choices else { return value }
         guard choices.contains(value.lowercased()) else {
-            let guess = value.closest(among: choices).map { "Did you mean \($0)?" }
+            let guess = value.suggestion(among: choices)
             throw Failure(.invalid, "\"\(value)\" is not one of: \(choices.joined(separator: ", ")).", hint: guess)
         }
         return value.lowercased()

@@ -20,6 +20,9 @@ final class Invocation: Sendable {
 
     // MARK: What it was told
 
+    /// The arguments as one text, for a name that needs no quotes.
+    var phrase: String { arguments.joined(separator: " ") }
+
     func has(_ option: String) -> Bool { options[option] != nil }
     func value(of option: String) -> String? { options[option]?.last }
     func values(of option: String) -> [String] { options[option] ?? [] }
@@ -73,10 +76,15 @@ final class Invocation: Sendable {
     func client() async throws -> HubClient {
         try await connecting.withLock {
             if let client = connected.withLock({ $0 }) { return client }
-            let client = try await HubClient(hubOptions, triesSystemHub: !has("state-dir"))
+            let client = try await runningHub() ?? .inProcess(Service(hubOptions))
             connected.withLock { $0 = client }
             return client
         }
+    }
+
+    /// Unlike `client`, it leaves the state alone if no hub is running.
+    func runningHub() async -> HubClient? {
+        await .ofRunningHub(hubOptions.core.folders, triesSystemHub: !has("state-dir"))
     }
 
     /// For `serve`, which is the hub.

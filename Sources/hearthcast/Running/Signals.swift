@@ -7,9 +7,18 @@ import Synchronization
 /// and neither does the first for longer than tidying up can take.
 enum Signals {
     private static let first = Mutex<Int32?>(nil)
+    private static let handled = Mutex<[Int32]>([])
 
     /// The signal that came, if one did.
     static var received: Int32? { first.withLock { $0 } }
+
+    /// Undoes `cancel`, and the blocking of signals on this thread, both of which `exec` would hand on.
+    static func restoreDefaults() {
+        for number in handled.withLock({ $0 }) { signal(number, SIG_DFL) }
+        var none = sigset_t()
+        sigemptyset(&none)
+        pthread_sigmask(SIG_SETMASK, &none, nil)
+    }
 
     static func cancel(_ task: Task<some Sendable, some Error>) {
         // One that was set to be ignored, as by nohup, stays so.
@@ -22,6 +31,7 @@ enum Signals {
                 after(.seconds(15)) { _exit(128 + number) }
             }
             source.resume()
+            handled.withLock { $0.append(number) }
             // It lives as long as the process.
             _ = Unmanaged.passRetained(source as AnyObject)
         }

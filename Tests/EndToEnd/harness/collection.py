@@ -1,5 +1,6 @@
 """The kinds of file that people own, each made of the pattern in `pattern.py`."""
 
+import math
 import struct
 import subprocess
 
@@ -72,6 +73,14 @@ PHOTOS = ["turned.jpg", "turned.png", "turned.webp", "phone.heic", "web.avif", "
 NAMES = [*FILMS, *TURNED, "joined.ts", *SONGS, *PHOTOS]
 
 
+def turned(film, degrees):
+    """An MP4 whose first track is shown turned anticlockwise. No option writes this matrix in every ffmpeg."""
+    cosine, sine = (round(65536 * part(math.radians(degrees))) for part in (math.cos, math.sin))
+    matrix = struct.pack(">5i", cosine, -sine, 0, sine, cosine)
+    start = film.index(b"tkhd", film.rindex(b"moov")) + 44
+    return film[:start] + matrix + film[start + len(matrix) :]
+
+
 def file(folder, name):
     """Makes one of `NAMES`, unless the folder has it."""
     path = folder / name
@@ -84,7 +93,7 @@ def file(folder, name):
     elif name in TURNED:
         filters, degrees = TURNED[name]
         stored = make(folder / f"stored-{name}", f"{H264} -vf {filters} -c:a aac", SECONDS)
-        ffmpeg("-i", stored, "-c", "copy", "-metadata:s:v", f"rotate={degrees}", path)
+        path.write_bytes(turned(stored.read_bytes(), degrees))
     elif name == "joined.ts":
         halves = [make(folder / f"{n}.ts", f"{H264} -c:a ac3 -ss {n} -t 5", SECONDS) for n in (0, 5)]
         path.write_bytes(b"".join(half.read_bytes() for half in halves))

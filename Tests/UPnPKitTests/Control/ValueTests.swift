@@ -25,12 +25,12 @@ struct ValueTests {
             ("1.1e9", nil),
         ] as [(String, Double?)])
     func times(text: String, seconds: Double?) {
-        #expect(UPnPTime.parse(text) == seconds)
+        #expect(ClockTime.parse(text) == seconds)
     }
 
     @Test func writesAnyTime() {
-        #expect([3725.9, -1, .nan].map { UPnPTime.format($0) } == ["1:02:05", "0:00:00", "0:00:00"])
-        #expect(UPnPTime.format(59.9996, milliseconds: true) == "0:01:00.000")
+        #expect([3725.9, -1, .nan].map { ClockTime.format($0) } == ["1:02:05", "0:00:00", "0:00:00"])
+        #expect(ClockTime.format(59.9996, milliseconds: true) == "0:01:00.000")
     }
 
     @Test(arguments: [

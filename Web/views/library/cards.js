@@ -53,7 +53,7 @@ function watchedChoices(entry) {
  * @param {Entry["kind"][]} [kinds] Of what it holds, where that is known.
  * @param {object} [how] More for the play route, such as a choice of tracks.
  */
-export function entryMenu(entry, kinds = [entry.kind], how = {}) {
+function entryMenu(entry, kinds = [entry.kind], how = {}) {
   const selection = { ...selectionOf(entry), ...how };
   /** @type {Choice[]} */
   const pages = namesOf(entry).flatMap((name) =>

@@ -69,7 +69,7 @@ export function roomPicker() {
  * @param {Selection} selection
  * @param {Kind[]} kinds Of the selection, as far as they are known.
  */
-export async function playIn(id, selection, kinds) {
+async function playIn(id, selection, kinds) {
   chooseRoom(id);
   const { offer } = await undoable(id, () => command(id, "play", { ...selection, slideSeconds: slideSeconds.value }));
   const verb = { next: "Plays next", last: "Queued", now: "Playing", replace: "Playing" }[selection.when ?? "now"];

@@ -16,7 +16,7 @@ extension Command {
     ) { invocation in
         var how = API.Playing(device: invocation.device)
         how.shuffle = true
-        how.name = invocation.arguments.joined(separator: " ").nonEmpty
+        how.name = invocation.phrase.nonEmpty
         if how.name == nil {
             guard try await invocation.hasHub(), let own = try await invocation.call(API.showMedia, Nothing()).library
             else {
@@ -52,15 +52,14 @@ extension Command {
         examples: ["favourite play jazz -d kitchen"]
     ) { invocation in
         var how = API.Playing(device: invocation.device)
-        how.favourite = invocation.arguments.joined(separator: " ")
+        how.favourite = invocation.phrase
         try await invocation.showAndAttend(invocation.call(API.play, how))
     }
 
     private static let removeFavourite = Command(
         "favourite remove", "NAME...", summary: "Remove a favourite", examples: ["favourite remove Blue"]
     ) { invocation in
-        let pick = try await invocation.call(
-            API.removeFavourite, API.OnFavourite(invocation.arguments.joined(separator: " ")))
+        let pick = try await invocation.call(API.removeFavourite, API.OnFavourite(invocation.phrase))
         try invocation.show(pick, or: ["\(pick.title) is no longer a favourite."])
     }
 
@@ -75,7 +74,7 @@ extension Command {
     private static let playRecent = Command(
         "history play", "NAME...", summary: "Play something again, by its name or number", examples: ["history play 12"]
     ) { invocation in
-        let wanted = invocation.arguments.joined(separator: " ")
+        let wanted = invocation.phrase
         let pick = try await invocation.call(API.listHistory, Nothing()).one(
             wanted, what: "entry of the history", listedBy: "history")
         var how = API.Playing(device: invocation.device)

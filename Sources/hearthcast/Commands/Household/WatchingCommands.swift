@@ -28,7 +28,7 @@ extension Command {
             name, "NAME...", summary: "Mark a film, an episode, a series or a book as \(name)", options: [.fromLibrary],
             examples: ["\(name) harbour s01e02", "\(name) --from nas 'Video/Films/Gale'"]
         ) { invocation in
-            let text = invocation.arguments.joined(separator: " ")
+            let text = invocation.phrase
             var marking = API.Marking(device: invocation.value(of: "from"), ids: [], paths: [text], watched: isWatched)
             if marking.device == nil {
                 let fitting = try await invocation.call(API.findByName, API.Naming(text))

@@ -1,3 +1,4 @@
+import Glibc
 import HearthBase
 import HearthNet
 import Hub
@@ -33,9 +34,26 @@ extension Command {
 
         let lock = try StateLock(options.core.folders)
         defer { lock.release() }
+        try Restoration(options.core.folders).finish()
         let service = try Service(options)
         invocation.adopt(service)
-        do { try await run(service, on: webPort, securePort: securePort, invocation) } catch  where Task.isCancelled {}
+        do {
+            try await race(
+                { try await run(service, on: webPort, securePort: securePort, invocation) },
+                { try await service.restart.value })
+        } catch  where Task.isCancelled {}
+        guard !Task.isCancelled else { return }
+        await service.hub.shutDown()
+        try startAgain()
+    }
+
+    /// Becomes a new run of the same command under the same process id, so that systemd or the terminal sees no end.
+    private static func startAgain() throws {
+        Log.note("Starting again, with the state of a backup.")
+        Log.flush()
+        Signals.restoreDefaults()
+        execvp(CommandLine.arguments[0], CommandLine.unsafeArgv)
+        throw Failure(errno: errno, doing: "start again", hint: "Start the hub yourself, and it takes up the backup.")
     }
 
     private static func run(_ service: Service, on port: UInt16, securePort: UInt16, _ invocation: Invocation)

@@ -27,7 +27,7 @@ extension Command {
         examples: ["search joni blue", "search river -d nas --json"]
     ) { invocation in
         let (start, count) = try stretch(of: invocation, usualCount: 100)
-        let text = invocation.arguments.joined(separator: " ")
+        let text = invocation.phrase
         let pages = try await invocation.call(
             API.searchLibraries, API.LibrarySearch(text: text, library: invocation.device, start: start, count: count))
         let problems = pages.compactMap(\.problem)

@@ -47,7 +47,7 @@ extension Command {
         examples: ["radio search jazz", "radio search --country FR --genre classical"]
     ) { invocation in
         var search = API.RadioSearch()
-        search.name = invocation.arguments.joined(separator: " ")
+        search.name = invocation.phrase
         search.country = invocation.value(of: "country")
         search.genre = invocation.value(of: "genre")
         search.start = try invocation.number(of: "start", in: 0...1_000_000)

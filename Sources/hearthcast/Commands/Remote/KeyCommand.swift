@@ -1,6 +1,5 @@
 import HearthBase
 import Hub
-import HubCore
 import WebAPI
 
 extension Command {
@@ -12,9 +11,7 @@ extension Command {
         examples: ["key home down select", "key right --hold 2", "key hdmi1 -d bedroom"]
     ) { invocation in
         // A mistyped key is reported at once, without waiting for a device.
-        for name in invocation.arguments where !Hub.keys.contains(where: { $0.knows(name) }) {
-            throw Failure.unknownKey(name, among: keyNames)
-        }
+        for name in invocation.arguments { try Hub.check(key: name) }
         let hold = try invocation.value(of: "hold").map { text in
             guard let seconds = Double(text), API.holdSeconds.contains(seconds) else {
                 throw Failure(
@@ -28,11 +25,6 @@ extension Command {
     }
 
     static let keys = Command("keys", summary: "List the names of a remote's keys", examples: ["keys"]) { invocation in
-        try invocation.show(keyNames, or: keyNames)
-    }
-
-    private static var keyNames: [String] {
-        var seen: Set<String> = []
-        return Hub.keys.flatMap { $0.names }.filter { seen.insert($0).inserted }
+        try invocation.show(Hub.keyNames, or: Hub.keyNames)
     }
 }

@@ -11,7 +11,7 @@ extension Command {
         examples: ["launch netflix", "launch hdmi 2", "launch 12 --content-id 80100172 --media-type series"]
     ) { invocation in
         let launch = API.Launch(
-            invocation.arguments.joined(separator: " "), contentId: invocation.value(of: "content-id"),
+            invocation.phrase, contentId: invocation.value(of: "content-id"),
             mediaType: invocation.value(of: "media-type"), on: invocation.device)
         let app = try await invocation.call(API.launchApp, launch)
         try invocation.show(app, or: ["Opened \(app.name)."])

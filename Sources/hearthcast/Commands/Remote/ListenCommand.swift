@@ -5,6 +5,9 @@ import MediaModel
 import Synchronization
 import WebAPI
 
+private let listeningNote =
+    "Listening. Ctrl-C gives the TV its sound back; `hearthcast listen offset` adjusts lip sync."
+
 extension Command {
     static let listen = Command(
         "listen", summary: "Play a TV's sound on this machine or any player, in place of its speakers",
@@ -27,9 +30,7 @@ extension Command {
                     },
                     {
                         try await hasSound.value
-                        Log.note(
-                            "Listening. Ctrl-C gives the TV its sound back; `hearthcast listen offset` adjusts lip sync."
-                        )
+                        Log.note(listeningNote)
                         try await reportLatency(of: speaker, as: id, invocation)
                     })
             }
@@ -58,7 +59,7 @@ extension Command {
         @Sendable func tellOnce(_ news: String) { if told.withLock({ $0.insert(news).inserted }) { Log.note(news) } }
         do {
             try await invocation.follow(API.followRoom, API.ListeningRoom(room, to: invocation.device)) { status in
-                tellOnce("Listening. Ctrl-C gives the TV its sound back; `hearthcast listen offset` adjusts lip sync.")
+                tellOnce(listeningNote)
                 for room in status.rooms {
                     guard let latency = room.latency else { continue }
                     tellOnce(

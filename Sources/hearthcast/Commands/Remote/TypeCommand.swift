@@ -6,8 +6,7 @@ extension Command {
         options: [Option("replace", help: "Replace what the TV's open text field holds")],
         examples: ["type 'the great escape'", "type --replace 千と千尋"]
     ) { invocation in
-        let text = invocation.arguments.joined(separator: " ")
-        let typing = API.Typing(text, replace: invocation.has("replace"), on: invocation.device)
+        let typing = API.Typing(invocation.phrase, replace: invocation.has("replace"), on: invocation.device)
         try invocation.show(await invocation.call(API.typeText, typing), or: [])
     }
 }

@@ -28,9 +28,7 @@ struct ShareConsole: Sendable {
     func introduce(_ share: ScreenShare, options: ScreenShare.Options, encoder: String, wantsSound: Bool, link: String)
         throws
     {
-        if !invocation.wantsJSON, isatty(STDOUT_FILENO) == 1 {
-            writeAll(QRCode(link).forTerminal + "\n", to: STDOUT_FILENO)
-        }
+        invocation.draw(qr: QRCode(link).rows)
         try invocation.show(
             Introduction(link: link, name: options.name, encoder: encoder, sound: share.hasSound),
             or: ["To watch \(options.name), open \(link) or run `hearthcast watch`."])

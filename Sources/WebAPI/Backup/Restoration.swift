@@ -1,0 +1,102 @@
+import FoundationEssentials
+import Glibc
+import HearthBase
+import HearthStore
+import HubCore
+import HubLocal
+
+/// Puts a backup in place of a folder's state, in two steps.
+///
+/// `prepare` unpacks and checks it beside the state, which may be in use. `finish` exchanges the two while no hub has
+/// the state open, and goes on where it was if it was cut off.
+package struct Restoration: Sendable {
+    package struct Outcome: Message {
+        package let hub: String
+        package let created: Date
+        /// Where the state that was replaced is kept. Nil if there was none.
+        package let formerState: String?
+        /// The shared folders that this machine lacks.
+        package let missingFolders: [String]
+    }
+
+    private static let formerName = "before-restore-"
+
+    private let state: String
+    /// It exists only between the two steps, and is whole.
+    private var prepared: String { state + "/restoring" }
+
+    package init(_ folders: Folders) { state = folders.state }
+
+    /// It blocks.
+    package func prepare(_ backup: Backup) throws -> Outcome {
+        let draft = "\(prepared)-\([UInt8].random(count: 4).hex)"
+        try Self.makeFolder(draft)
+        // It is left only by a failure, which is the thing to report.
+        defer { try? FileManager.default.removeItem(atPath: draft) }
+        try Self.unpack(backup, into: draft)
+        let folders = try Self.sharedFolders(inStateAt: draft)
+
+        let formerState = Self.exists("\(state)/\(Core.storeFile)") ? formerFolder(numbered: formerCount + 1) : nil
+        if let formerState { try Self.makeFolder(formerState) }
+        try Self.move(draft, to: prepared)
+        return Outcome(
+            hub: backup.hub, created: backup.created, formerState: formerState,
+            missingFolders: folders.filter { $0.realPath == nil })
+    }
+
+    /// Does nothing unless a backup was prepared. The caller holds the `StateLock`.
+    package func finish() throws {
+        guard Self.exists(prepared) else { return }
+        let former = formerFolder(numbered: max(1, formerCount))
+        for name in [HomeAuthority.folderName, Core.storeFile] where Self.exists("\(prepared)/\(name)") {
+            for file in [name + "-wal", name + "-shm", name] where Self.exists("\(state)/\(file)") {
+                if !Self.exists(former) { try Self.makeFolder(former) }
+                try Self.move("\(state)/\(file)", to: "\(former)/\(file)")
+            }
+            try Self.move("\(prepared)/\(name)", to: "\(state)/\(name)")
+        }
+        try FileManager.default.removeItem(atPath: prepared)
+    }
+
+    private func formerFolder(numbered number: Int) -> String { "\(state)/\(Self.formerName)\(number)" }
+
+    /// The highest number among those that are kept.
+    private var formerCount: Int {
+        // A folder that cannot be listed fails the next step too.
+        let names = (try? FileManager.default.contentsOfDirectory(atPath: state)) ?? []
+        let numbers = names.filter { $0.hasPrefix(Self.formerName) }.map { $0.dropFirst(Self.formerName.count) }
+        return Int(numbers.compactMap { UInt16($0) }.max() ?? 0)
+    }
+
+    private static func unpack(_ backup: Backup, into folder: String) throws {
+        guard !backup.database.isEmpty else { throw Backup.damaged }
+        try PrivateFile.write(Array(backup.database), to: "\(folder)/\(Core.storeFile)")
+        try makeFolder("\(folder)/\(HomeAuthority.folderName)")
+        // The backup's own names never make a path.
+        for name in [HomeAuthority.authorityFile, HomeAuthority.hubFile] {
+            guard let bytes = backup.certificates[name] else { continue }
+            try PrivateFile.write(Array(bytes), to: "\(folder)/\(HomeAuthority.folderName)/\(name)")
+        }
+    }
+
+    /// Opening the state checks it. It is closed again on return, which leaves it in one file.
+    private static func sharedFolders(inStateAt folder: String) throws -> [String] {
+        do {
+            let store = try Core.openStore(in: folder)
+            guard store.recoveryNotice == nil else { throw Backup.damaged }
+            return try MediaServer.sharedFolders(in: store)
+        } catch let error as StoreError where error.cause == .newer {
+            throw Backup.newer
+        }
+    }
+
+    private static func exists(_ path: String) -> Bool { access(path, F_OK) == 0 }
+
+    private static func makeFolder(_ path: String) throws {
+        guard mkdir(path, 0o700) == 0 else { throw Failure(errno: errno, doing: "make \(path)") }
+    }
+
+    private static func move(_ path: String, to target: String) throws {
+        guard rename(path, target) == 0 else { throw Failure(errno: errno, doing: "move \(path) to \(target)") }
+    }
+}
