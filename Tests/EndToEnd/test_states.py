@@ -286,7 +286,7 @@ def check(hearthcast, number):
         check_phone(hearthcast)
 
 
-def test_this_version_opens_what_it_stored(home, hearthcast):
+def test_this_version_opens_what_it_stored_from_a_backup(home, hearthcast):
     sonos(home, "Attic")
     fill(hearthcast)
     if keep := os.environ.get("HEARTHCAST_KEEP_STATE"):
@@ -295,6 +295,13 @@ def test_this_version_opens_what_it_stored(home, hearthcast):
             sqlite3.connect(hearthcast.state / name).execute("VACUUM INTO ?", [f"{keep}/{name}"])
         for name in NOTES:
             shutil.copy(hearthcast.state / name, keep)
+    # It moves house on the way. The released states below are opened where they lie.
+    hearthcast("backup", home.folder / "home.backup")
+    for file in hearthcast.state.glob("state.db*"):
+        file.unlink()
+    for folder in ("https", "cache"):
+        shutil.rmtree(hearthcast.state / folder)
+    hearthcast("restore", home.folder / "home.backup")
     check(hearthcast, FORMATS[-1])
 
 
