@@ -66,9 +66,9 @@ deb: build ## Build a Debian package in .build
 	@scripts/deps package
 	packaging/deb $(BINARY) .build
 
-test-install: deb ## Install the package into a clean Debian, and from a clone, and use both (needs root)
+test-install: deps ## Build, install and use the last commit on a clean Debian 12 and 13 (needs root); ONLY=trixie picks one
 	@scripts/deps test clean-root python
-	packaging/test
+	packaging/test $(ONLY)
 
 clean: ## Remove what was built
 	rm -rf .build

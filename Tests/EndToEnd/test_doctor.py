@@ -47,6 +47,11 @@ def test_a_rokus_mode_a_taken_port_and_missing_plugins_are_named(home, hearthcas
     assert "software: gstreamer1.0-plugins-good is missing" in said
 
 
+def test_the_optional_programs_are_named(home, hearthcast):
+    said = [text for topic, text in problems(hearthcast, "note", env={"PATH": str(home.folder)}) if topic == "software"]
+    assert "apt install yt-dlp" in said[0] and "apt install shairport-sync" in said[1]
+
+
 def test_a_service_that_fails_is_named_and_comes_back_by_itself(home, hearthcast):
     home.simulate("roku", "Den", host=2)
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as squatter:
