@@ -31,7 +31,7 @@ struct Shairport: LiveSource {
             var environment = ProcessInfo.processInfo.environment
             environment["DBUS_SYSTEM_BUS_ADDRESS"] = try await address(of: bus)
             let receiver = try ChildProcess(
-                [ShairportSetup.program, "-u", "-c", setup.configurationPath], environment: environment, isServer: true)
+                [ShairportSetup.program, "-c", setup.configurationPath], environment: environment, isServer: true)
             children.append(receiver)
             try await race(
                 awaitListening,

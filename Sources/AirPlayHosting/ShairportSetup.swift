@@ -28,7 +28,7 @@ struct ShairportSetup: Sendable {
     }
 
     /// The sound leaves it a second before it is due. That is a second less for the room to lag, and the rest of the
-    /// sender's two is left for lost packets.
+    /// sender's two is left for lost packets. Version 4 would start at a lower volume than version 3.
     var configuration: String {
         """
         general = {
@@ -39,8 +39,10 @@ struct ShairportSetup: Sendable {
           udp_port_range = \(PortSlots.Slot.portsForSound);
           output_backend = "stdout";
           ignore_volume_control = "yes";
+          default_airplay_volume = -18.0;
           audio_backend_buffer_desired_length_in_seconds = 1.0;
         };
+        diagnostics = { log_output_to = "stderr"; };
         sessioncontrol = { allow_session_interruption = "yes"; session_timeout = 20; };
         metadata = {
           enabled = "yes";

@@ -16,12 +16,14 @@ static inline struct MHD_Daemon *hc_mhd_start(int listener, unsigned threads, un
                                    {MHD_OPTION_HTTPS_PRIORITIES, 0, (void *)"NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"},
                                    {MHD_OPTION_END, 0, NULL}};
     unsigned flags = MHD_USE_AUTO_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE;
+    // Devices leave out `Host`, and put spaces in paths and before colons. Version 1 must be told to bear that.
+    int strictness = MHD_VERSION >= 0x01000000 ? -1 : 0;
     return MHD_start_daemon(flags | (certificate ? MHD_USE_TLS : 0), 0, NULL, NULL, handle, context,
                             MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_THREAD_POOL_SIZE, threads > 1 ? threads : 0,
                             MHD_OPTION_CONNECTION_LIMIT, connections, MHD_OPTION_CONNECTION_MEMORY_LIMIT, memory,
                             MHD_OPTION_CONNECTION_TIMEOUT, idle_seconds, MHD_OPTION_NOTIFY_CONNECTION, connected,
                             context, MHD_OPTION_URI_LOG_CALLBACK, began, context, MHD_OPTION_NOTIFY_COMPLETED, ended,
-                            context, MHD_OPTION_ARRAY, tls, MHD_OPTION_END);
+                            context, MHD_OPTION_STRICT_FOR_CLIENT, strictness, MHD_OPTION_ARRAY, tls, MHD_OPTION_END);
 }
 static inline int hc_mhd_socket(struct MHD_Connection *connection) {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;

@@ -1,3 +1,4 @@
+#include <endian.h>
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 #include <libavutil/display.h>
@@ -142,6 +143,19 @@ static bool is_encrypted(const AVFormatContext *format, const AVStream *stream) 
            tag(format->metadata, "encryption") || side_data(stream, AV_PKT_DATA_ENCRYPTION_INIT_INFO, 0);
 }
 
+/// Version 7 of ffmpeg cuts off the edges that the container marks, so the picture is as large as what remains.
+static void subtract_crop(const AVStream *stream, hc_stream *facts) {
+#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(61, 7, 100)
+    const uint32_t *edges = side_data(stream, AV_PKT_DATA_FRAME_CROPPING, 4 * sizeof *edges);
+    if (!edges) return;
+    int64_t height = (int64_t)facts->height - le32toh(edges[0]) - le32toh(edges[1]);
+    int64_t width = (int64_t)facts->width - le32toh(edges[2]) - le32toh(edges[3]);
+    if (height <= 0 || width <= 0) return;
+    facts->height = (int)height;
+    facts->width = (int)width;
+#endif
+}
+
 static void describe_picture(AVFormatContext *format, AVStream *stream, hc_stream *facts) {
     const AVCodecParameters *codec = stream->codecpar;
     const AVPixFmtDescriptor *pixels = DL(av_pix_fmt_desc_get)(codec->format);
@@ -156,6 +170,7 @@ static void describe_picture(AVFormatContext *format, AVStream *stream, hc_strea
     if (!(facts->frame_rate > 0) || guess < facts->frame_rate * 1.1) facts->frame_rate = guess;
     facts->is_interlaced = codec->field_order > AV_FIELD_PROGRESSIVE;
     facts->reorders_frames = codec->video_delay > 0;
+    subtract_crop(stream, facts);
     const int32_t *matrix = side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, 9 * sizeof *matrix);
     if (!matrix) return;
     facts->rotation = -DL(av_display_rotation_get)(matrix);

@@ -47,6 +47,25 @@ def scratch_files(hub):
 
 
 @pytest.mark.parametrize(
+    "name, codec, maps",
+    [
+        ("early-second-sound.ts", H264, ["0:v", "0:a", "1:a"]),
+        ("late-picture.mkv", "-c:v mpeg4 -q:v 4", ["0:v", "1:a"]),
+    ],
+)
+def test_segments_keep_their_times_where_streams_begin_apart(home, hearthcast, roku, name, codec, maps):
+    level = make(home.folder / "level.mkv", f"{codec} -c:a aac", 20)
+    chosen = [word for stream in maps for word in ("-map", stream)]
+    ffmpeg("-itsoffset", 1.5, "-i", level, "-i", level, *chosen, "-c", "copy", home.folder / name)
+    later = segments(hearthcast.json("play", home.folder / name)["uri"])[1:]
+    assert later
+    for start, address in reversed(later):
+        assert abs(pattern.time_shown(alone(home, address).frames[0]) - (start - 1.5)) < 0.4
+        [picture, *_] = probe(home.folder / "part.ts")["streams"]
+        assert float(picture["start_time"]) == pytest.approx(start + 10, abs=0.1)
+
+
+@pytest.mark.parametrize(
     "name, options",
     [
         ("copied.mkv", f"{H264} -g 75 -c:a libopus"),

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from harness.player import RATE, Ears, Player, Site, encode, signal
 from harness.processes import wait_for
+from mutagen.mp4 import MP4
 
 CUT = RATE + 37
 MUSIC = signal(2 * CUT)
@@ -48,9 +49,20 @@ def test_the_next_uri_joins_bit_exactly(home, site, player):
     assert player("AVTransport.GetPositionInfo")["TrackURI"] == second
 
 
-@pytest.mark.parametrize("extension", ["mp3", "m4a"])
+def tag_as_itunes_does(path):
+    file = MP4(path)
+    delay, padding = 1024, -CUT % 1024
+    file["----:com.apple.iTunes:iTunSMPB"] = [b" 00000000 %08X %08X %016X 00000000" % (delay, padding, CUT)]
+    file.save()
+
+
+@pytest.mark.parametrize("extension", ["mp3", "m4a", "itunes.m4a"])
 def test_lossy_tracks_join_without_their_padding(home, site, player, extension):
-    player.append(*halves(home, site, extension, "-b:a", "256k"))
+    is_tagged = extension == "itunes.m4a"
+    tracks = halves(home, site, extension, "-b:a", "256k", *["-use_editlist", 0] * is_tagged)
+    for path in home.folder.glob("*.itunes.m4a"):
+        tag_as_itunes_does(path)
+    player.append(*tracks)
     ears = Ears(home)
     player("Playlist.Play")
     player.wait_until("STOPPED")

@@ -118,6 +118,18 @@ import Testing
         #expect(try SocketListener(address: .loopback, port: server.port).port == server.port)
     }
 
+    @Test(arguments: [
+        "GET /a HTTP/1.1\r\n", "GET /a HTTP/1.1\r\nHost: x\r\nSID : 1\r\n", "GET /a b HTTP/1.1\r\nHost: x\r\n",
+    ])
+    func aDevicesSloppyRequestIsServed(head: String) async throws {
+        try await serving({ _ in HTTPResponse(200) }) { url in
+            let stream = try await SocketStream.connect(
+                to: Endpoint(.loopback, port: try #require(WebAddress(url)).port))
+            try await stream.write(Array((head + "\r\n").utf8))
+            #expect(try await stream.read(until: [13, 10], limit: 100)?.starts(with: "HTTP/1.1 200".utf8) == true)
+        }
+    }
+
     @Test func anUpgradedConnectionIsAPlainStream() async throws {
         let echo = HTTPResponse.Body.upgrade { stream in
             // A failure shows as a missing echo.

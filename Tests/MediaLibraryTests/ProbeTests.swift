@@ -45,6 +45,29 @@ import Testing
         #expect(streams.dropFirst().map(\.isDefault) == [false, true])
     }
 
+    /// ffmpeg 7 obeys the crop, and 5 does not.
+    @Test func aCroppedFilmHasTheSizeThatFfmpegDecodes() async throws {
+        try await ffmpeg("-f lavfi -i testsrc=size=64x48:rate=1:duration=1 -pix_fmt yuv420p -c:v libx264 @whole.mp4")
+        var film = try OpenFile(path: folder.path + "/whole.mp4").read(at: 0, count: .max)
+        let index = try #require(film.firstRange(of: Array("moov".utf8))).lowerBound
+        func start(of box: String) throws -> Int {
+            try #require(film[index...].firstRange(of: Array(box.utf8))).lowerBound - 4
+        }
+        let aperture = ([64, 1, 32, 1, 0, 1, 0, 1] as [UInt32]).flatMap(\.bigEndianBytes)
+        let crop = UInt32(8 + aperture.count).bigEndianBytes + "clap".utf8 + aperture
+        film.insert(contentsOf: crop, at: try start(of: "avcC"))
+        for parent in ["moov", "trak", "mdia", "minf", "stbl", "stsd", "avc1"] {
+            let size = try start(of: parent)..<start(of: parent) + 4
+            film.replaceSubrange(size, with: (UInt32(bigEndianBytes: film[size]) + UInt32(crop.count)).bigEndianBytes)
+        }
+        _ = try folder.write("film.mp4", film)
+        try await ffmpeg("-i @film.mp4 -pix_fmt gray -f rawvideo @frame")
+
+        let video = try #require(try await probe("film.mp4").streams.first)
+        #expect(video.width == 64)
+        #expect(try video.height == OpenFile(path: folder.path + "/frame").size / 64)
+    }
+
     @Test func aCoverIsNoPicture() async throws {
         try await ffmpeg(
             "-f lavfi -i sine=duration=1 -f lavfi -i testsrc=size=64x48:rate=1:duration=1 -map 0 -map 1 -c:v mjpeg"

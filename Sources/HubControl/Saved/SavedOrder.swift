@@ -57,6 +57,7 @@ private struct SavedConversion: Codable {
     private let width: Int?
     private let height: Int?
     private let readsFromStart: Bool?
+    private let isBroadcast: Bool?
     private let hasFramedAAC: Bool?
     private let isPictureInOrder: Bool?
     private let isStill: Bool?
@@ -75,6 +76,7 @@ private struct SavedConversion: Codable {
         width = conversion.size?.width
         height = conversion.size?.height
         readsFromStart = conversion.readsFromStart.ifTrue
+        isBroadcast = conversion.isBroadcast.ifTrue
         hasFramedAAC = conversion.hasFramedAAC.ifTrue
         isPictureInOrder = conversion.isPictureInOrder.ifTrue
         isStill = conversion.isStill.ifTrue
@@ -95,6 +97,7 @@ private struct SavedConversion: Codable {
         conversion.burntSubtitles = burntSubtitles
         if let width, let height { conversion.size = PictureSize(width, height) }
         conversion.readsFromStart = readsFromStart == true
+        conversion.isBroadcast = isBroadcast == true
         conversion.hasFramedAAC = hasFramedAAC == true
         conversion.isPictureInOrder = isPictureInOrder == true
         conversion.isStill = isStill == true

@@ -31,7 +31,7 @@ struct FFmpegCall {
         var arguments = ["-fflags", "+genpts"] + (conversion.encodesVideo ? encoder.setUp : [])
         // ffmpeg would first decode seven frames, only to learn that they are in order.
         if copiesPicture, conversion.isPictureInOrder { arguments += ["-skip_frame:v", "all"] }
-        // Without an offset of some kind, ffmpeg moves a broadcast's start to that of the streams in use.
+        // Without an offset of some kind, ffmpeg 5 moves a broadcast's start to that of the streams in use.
         if conversion.format.isHLS { arguments += ["-itsoffset", "1us"] }
         // The streams pass a jump of the clock one after the other, and by default ffmpeg would allow for it twice.
         if conversion.readsFromStart { arguments += ["-dts_delta_threshold", "1"] }
@@ -40,7 +40,7 @@ struct FFmpegCall {
     }
 
     var output: [String] {
-        var arguments = streams + ["-map_chapters", "-1", "-max_muxing_queue_size", "4096"]
+        var arguments = useOfAllStreams + streams + ["-map_chapters", "-1", "-max_muxing_queue_size", "4096"]
         if !seeksInput, origin > 0, !conversion.isStill { arguments += ["-ss", Self.time(origin)] }
         if conversion.format.isHLS {
             let offset = Self.time(origin + Self.timestampOffset)
@@ -51,6 +51,12 @@ struct FFmpegCall {
 
     /// Which streams are taken, and what is done to each.
     var streams: [String] { (conversion.format.kind == .video ? picture : []) + sound }
+
+    /// ffmpeg 7 always moves a broadcast's start to that of the streams in use. An output of no length uses them all.
+    private var useOfAllStreams: [String] {
+        guard conversion.format.isHLS, conversion.isBroadcast else { return [] }
+        return ["-map", "0:u", "-sn", "-dn", "-c", "copy", "-t", "0", "-f", "null", "-"]
+    }
 
     private var copiesPicture: Bool { conversion.format.kind == .video && conversion.copiesVideo }
     private var seeksInput: Bool { start > 0 && !conversion.readsFromStart && !conversion.isStill }
@@ -87,7 +93,8 @@ struct FFmpegCall {
         let graph = "\(filters.graph),\(isVP8 ? H264Encoder.software.upload : encoder.upload)[picture]"
         // A run that is cut from the start counts its key frames from where its output begins, too.
         let keyframes = ["-force_key_frames", "expr:gte(t,n_forced*\(Self.keyframeInterval))", "-g", "300"]
-        return ["-filter_complex", graph, "-map", "[picture]", "-c:v"] + codec + keyframes
+        // A picture that begins after its sound is filled in, or its key frames would miss the segments' starts.
+        return ["-filter_complex", graph, "-map", "[picture]", "-fps_mode", "cfr", "-c:v"] + codec + keyframes
     }
 
     private var copyAdjustments: [String] {

@@ -22,6 +22,8 @@ package struct Conversion: Equatable, Sendable {
     package var size: PictureSize?
     /// Whether a time in the source is found only by reading up to it.
     package var readsFromStart = false
+    /// Whether the source is an MPEG transport or program stream, whose streams each begin at a time of their own.
+    package var isBroadcast = false
     /// Whether its AAC is framed as a broadcast's is, which MP4 must undo.
     package var hasFramedAAC = false
     /// Whether the picture is in a container that describes it, and is known to be stored in the order of showing.

@@ -98,6 +98,7 @@ extension Planner {
         var conversion = Conversion(format, mimeType: mimeType)
         conversion.duration = info.kind == .radio ? nil : info.duration.flatMap(MediaInfo.plausible)
         conversion.readsFromStart = info.timeline?.isIrregular == true
+        conversion.isBroadcast = ["mpegts", "mpeg"].contains(info.container)
         conversion.audio = selection.audio
         conversion.hasFramedAAC = selection.audio?.codec == "aac" && ["mpegts", "hls", "aac"].contains(info.container)
         conversion.copiesAudio = selection.audio.map { canCopy(sound: $0, in: conversion) } ?? true

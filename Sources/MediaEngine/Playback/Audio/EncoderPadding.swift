@@ -23,6 +23,13 @@ struct EncoderPadding: Equatable {
         self = found
     }
 
+    /// Spoils the tags in an MP4 file's index by which GStreamer 1.26 would allow for the padding a second time.
+    static func hideMarks(in index: UnsafeMutableRawBufferPointer) {
+        for mark in ["iTunSMPB", "Nero AAC"] {
+            if let end = UnsafeRawBufferPointer(index).offset(after: mark) { index[end - 1] = UInt8(ascii: "_") }
+        }
+    }
+
     /// The part of `frames` to play. Sound far past the stated end is kept: files get joined without new headers.
     func kept(of frames: Range<Int>, trimmingEnd: Bool) -> Range<Int> {
         let end = leading + music

@@ -35,6 +35,7 @@ final class StreamInspector: Sendable {
             let isMovie = bytes.dropFirst(4).starts(with: "moov".utf8)
             let edit = isMovie ? EditList(takingFrom: bytes) : nil
             let copy = Array(bytes)
+            if isMovie { EncoderPadding.hideMarks(in: bytes) }
             self?.state.withLock { state in
                 state.head?.append(contentsOf: copy)
                 state.edit = edit ?? state.edit
