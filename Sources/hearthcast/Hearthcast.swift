@@ -7,6 +7,8 @@ import HubLocal
 enum Hearthcast {
     static func main() async {
         tuneAllocator()
+        // For anyone but root, libdispatch would tell the system's log of each process that it may not raise a priority.
+        setenv("LIBDISPATCH_LOG", "NO", 0)
         MediaServer.runReaderIfRequested()
         allowManyOpenFiles()
         signal(SIGPIPE, SIG_IGN)

@@ -9,7 +9,7 @@ def machine(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("machine"))
     machine = Machine(home)
     yield machine
-    print(machine.shell("journalctl --no-pager --lines 60 _COMM=hearthcast"))
+    print(machine.shell("journalctl --no-pager --lines 30 _COMM=hearthcast"))
     home.close()
 
 

@@ -37,6 +37,7 @@ def test_it_installs_and_an_upgrade_keeps_the_state_the_pairings_and_the_service
     is_upgrade = machine.release == "bookworm"
     machine.shell("apt-get install /srv/released.deb") if is_upgrade else install(machine)
     machine.follow("On a server", 0)
+    # The first release's service counts as started before it listens.
     wait_for(lambda: is_listening(1, 8720), "the service")
     machine.follow("On a server", 1)
     roku = EmulatedRoku(home)
@@ -69,6 +70,7 @@ def test_the_service_does_the_main_job_with_only_what_the_package_depends_on(hom
 
 def test_the_service_is_confined_and_closed_to_strangers(home, machine, hearthcast):
     machine.shell("systemd-analyze security --threshold=25 hearthcast")
+    assert "priority" not in machine.shell(f"journalctl _PID={service(machine, 'MainPID')}")
     machine.shell("useradd --create-home stranger; chmod 700 /home/robin")
     shutil.copy(home.tone("song.mp3", 60, 700), machine / "/home/robin/Private.mp3")
     shutil.copy(home.folder / "song.mp3", machine / "/var/lib/hearthcast/secret.mp3")

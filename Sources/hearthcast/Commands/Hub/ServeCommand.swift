@@ -22,6 +22,7 @@ extension Command {
         ] + CommandGroup.features.flatMap(\.serveOptions),
         examples: ["serve", "serve --media ~/Music --media ~/Videos", "serve --demo"]
     ) { invocation in
+        let manager = ServiceManager()
         var options = invocation.hubOptions
         options.core.isServing = true
         options.core.name = invocation.value(of: "name")?.printable.trimmed.nonEmpty ?? options.core.name
@@ -39,7 +40,7 @@ extension Command {
         invocation.adopt(service)
         do {
             try await race(
-                { try await run(service, on: webPort, securePort: securePort, invocation) },
+                { try await run(service, on: webPort, securePort: securePort, under: manager, invocation) },
                 { try await service.restart.value })
         } catch  where Task.isCancelled {}
         guard !Task.isCancelled else { return }
@@ -56,7 +57,9 @@ extension Command {
         throw Failure(errno: errno, doing: "start again", hint: "Start the hub yourself, and it takes up the backup.")
     }
 
-    private static func run(_ service: Service, on port: UInt16, securePort: UInt16, _ invocation: Invocation)
+    private static func run(
+        _ service: Service, on port: UInt16, securePort: UInt16, under manager: ServiceManager, _ invocation: Invocation
+    )
         async throws
     {
         let core = service.hub.core
@@ -69,6 +72,7 @@ extension Command {
                 "No home network was found, so the hub stays on this machine until one appears. --interface chooses another."
             )
         }
+        attempt("Telling systemd", manager.sayReady)
         Log.note("\(core.options.name) is running. Ctrl-C stops it.")
         await attempt("Showing an invitation") { try invocation.show(await invocation.call(API.invite, Nothing())) }
         try await withThrowingDiscardingTaskGroup { group in
