@@ -45,4 +45,7 @@ def test_without_apt_make_lists_what_is_missing_and_stops(home):
 
     assert make("true") == (0, [("vips", "libvips-tools")])
     hidden = make("mount -t tmpfs none /usr/include/taglib; mount -t tmpfs none /usr/include/srtp2")
-    assert hidden == (2, [("taglib/taglib.h", "libtag1-dev"), ("srtp2/srtp.h", "libsrtp2-dev"), ("vips", "libvips-tools")])
+    assert hidden == (
+        2,
+        [("taglib/taglib.h", "libtag1-dev"), ("srtp2/srtp.h", "libsrtp2-dev"), ("vips", "libvips-tools")],
+    )

@@ -86,7 +86,9 @@ def test_the_service_is_confined_and_closed_to_strangers(home, machine, hearthca
 
 
 def test_the_service_runs_its_children_and_opens_its_ports_behind_ufw(home, machine, hearthcast):
-    machine.shell("apt-get install ufw; ufw --force enable")
+    # This machine is also the sealed network's switch, which must go on passing the others' packets.
+    machine.shell("apt-get install ufw; sed -i '/FORWARD_POLICY/s/DROP/ACCEPT/' /etc/default/ufw")
+    machine.shell("ufw --force enable")
     assert not is_reached(home)
     machine.follow("Let it through a firewall", 0)
     machine.shell("systemctl restart hearthcast")
@@ -135,7 +137,7 @@ def test_a_backup_moves_the_home_from_the_service_to_a_desktop(machine, hearthca
     token = {"Authorization": f"Bearer {hearthcast.token}"}
     hearthcast("backup", "/home/robin/home.backup")
 
-    machine.shell("systemctl disable --now hearthcast; loginctl enable-linger robin; systemctl start user@1000")
+    machine.shell("systemctl disable --now hearthcast; systemctl start user@1000")
     machine.shell("mkdir ~/Music", user="robin")
     machine.follow("On a desktop")
     assert hearthcast.json("media")["folders"] == ["/home/robin/Music"]
