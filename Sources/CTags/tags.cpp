@@ -73,6 +73,14 @@ Format formatOf(IOStream &stream, std::string_view extension) {
     return extension == "tta" ? Format::tta : Format::other;
 }
 
+MPEG::File openMPEG(IOStream &stream) {
+#if TAGLIB_MAJOR_VERSION >= 2
+    return MPEG::File(&stream);
+#else
+    return MPEG::File(&stream, ID3v2::FrameFactory::instance());
+#endif
+}
+
 struct Reader {
     ReadOnlyStream &stream;
     Properties &properties;
@@ -80,13 +88,7 @@ struct Reader {
 
     void read(Format format) {
         switch (format) {
-        case Format::mpeg:
-            stream.hideUpTo(PlainID3(stream, properties).read());
-#if TAGLIB_MAJOR_VERSION >= 2
-            return readMPEG(MPEG::File(&stream));
-#else
-            return readMPEG(MPEG::File(&stream, ID3v2::FrameFactory::instance()));
-#endif
+        case Format::mpeg: stream.hideUpTo(PlainID3(stream, properties).read()); return readMPEG(openMPEG(stream));
         case Format::flac: return readFLAC();
         case Format::mp4: return readMP4(MP4::File(&stream));
         case Format::vorbis: return readOneTag(Ogg::Vorbis::File(&stream));

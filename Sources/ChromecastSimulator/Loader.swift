@@ -79,7 +79,7 @@ struct Loader: Sendable {
             }
         } else if let stem {
             let command = [
-                "ffmpeg", "-v", "error", "-autorotate", "0", "-i", url, "-c:v", "rawvideo", "-c:a", "pcm_s16le", "-f",
+                "ffmpeg", "-v", "error", "-noautorotate", "-i", url, "-c:v", "rawvideo", "-c:a", "pcm_s16le", "-f",
                 "nut",
                 stem + ".part",
             ]

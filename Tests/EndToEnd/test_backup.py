@@ -71,7 +71,9 @@ def test_a_damaged_or_newer_backup_is_refused_and_changes_nothing(home, hearthca
         return path.read_bytes()
 
     file = home.folder / "home.backup"
-    home.hearthcast()("backup", file)
+    other = home.hearthcast()
+    other("playlist")
+    other("backup", file)
     good = file.read_bytes()
     middle = len(good) // 2
     hearthcast("playlist", "create", "Mine")
@@ -96,7 +98,7 @@ def test_a_damaged_or_newer_backup_is_refused_and_changes_nothing(home, hearthca
     assert "Starting again" not in hub.output if hub else files(hearthcast.state) == before
     assert playlists(hearthcast) == ["Mine"]
 
-    file.write_bytes(good.replace(b"\n", b"\r\n"))
+    file.write_bytes(good.replace(b"\n", b" \r\n"))
     hearthcast("restore", file)
     assert playlists(hearthcast) == []
 
@@ -104,20 +106,45 @@ def test_a_damaged_or_newer_backup_is_refused_and_changes_nothing(home, hearthca
 def test_a_backup_replaces_only_a_backup(home, hearthcast):
     song = home.tone("song.flac", 1)
     sound = song.read_bytes()
+    assert "nothing is saved" in hearthcast.fails("backup", home.folder / "home.backup")
+    hearthcast("playlist", "create", "Mine")
     assert "is not a backup" in hearthcast.fails("backup", song) and song.read_bytes() == sound
     assert "No such file" in hearthcast.fails("backup", home.folder / "absent/home.backup")
     for _ in range(2):
         hearthcast("backup", "home.backup", cwd=home.folder)
     assert [path.name for path in home.folder.glob("home.backup*")] == ["home.backup"]
 
+    good = (home.folder / "home.backup").read_bytes()
+    (hearthcast.state / "state.db").write_bytes(b"rubbish" * 1000)
+    for file in hearthcast.state.glob("state.db-*"):
+        file.unlink()
+    assert "No backup was made" in hearthcast.fails("backup", home.folder / "home.backup")
+    assert (home.folder / "home.backup").read_bytes() == good
 
-def test_a_restore_that_was_cut_off_is_finished_at_the_next_start(home, hearthcast):
+
+def test_a_restore_mends_a_folder_that_lost_its_database(home, hearthcast):
+    file = home.folder / "home.backup"
+    hearthcast("playlist", "create", "Mine")
+    hearthcast("trust")
+    hearthcast("backup", file)
+    for _ in range(2):
+        for part in hearthcast.state.glob("state.db*"):
+            part.unlink()
+        hearthcast("restore", file)
+        assert playlists(hearthcast) == ["Mine"]
+
+
+@pytest.mark.parametrize("with_hub", [False, True])
+def test_a_restore_that_was_cut_off_is_finished_by_whatever_runs_next(home, hearthcast, with_hub):
     other = home.hearthcast()
     other("playlist", "create", "Restored")
     hearthcast("playlist", "create", "Former")
     for folder in ("restoring", "before-restore-1"):
         (hearthcast.state / folder).mkdir()
     sqlite3.connect(other.state / "state.db").execute("VACUUM INTO ?", [f"{hearthcast.state}/restoring/state.db"])
-    hearthcast.serve("--no-player")
+    for part in hearthcast.state.glob("state.db*"):
+        part.rename(hearthcast.state / "before-restore-1" / part.name)
+    if with_hub:
+        hearthcast.serve("--no-player")
     assert playlists(hearthcast) == ["Restored"] and not (hearthcast.state / "restoring").exists()
     assert "Former" in home.run(other.program, "--state-dir", hearthcast.state / "before-restore-1", "playlist").stdout

@@ -155,9 +155,9 @@ def test_whatever_ffmpeg_plays_is_listed_and_can_be_heard(home, hearthcast):
     wait_for(lambda: wanted.items() <= hearthcast.api("GET", "/media")["totals"].items(), "every file")
     wait_for(lambda: {video.res[0].resolution for video in directory.browse("videos")} == {"320x240"}, "every size")
     for item in directory.browse("tracks"):
-        home.run(
-            "ffmpeg", "-v", "error", "-y", "-i", item.res[-1].uri, "-ac", 1, "-ar", 8000, home.folder / "heard.wav"
-        )
+        # ffmpeg 7's own decoder of Speex is faulty.
+        source = [*["-c:a", "libspeex"] * item.res[-1].uri.endswith(".spx"), "-i", item.res[-1].uri]
+        home.run("ffmpeg", "-v", "error", "-y", *source, "-ac", 1, "-ar", 8000, home.folder / "heard.wav")
         with wave.open(str(home.folder / "heard.wav")) as heard:
             samples = np.frombuffer(heard.readframes(8000), "<i2")
         assert np.abs(np.fft.rfft(samples, 8000)).argmax() == 440, item.res[0].uri

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from harness.library import fetch
+from harness.pattern import Played
 from harness.player import Ears, Site
 from harness.players import conversions, wait_for_status
 from harness.processes import wait_for
@@ -46,6 +47,13 @@ def test_a_file_that_gmediarender_refuses_is_converted_played_and_sought(home, h
     hearthcast("seek", "2:00")
     wait_for(lambda: ears.pitch() == 1000, "the second half")
     assert wait_for_status(hearthcast, lambda s: s["position"] >= 120)["duration"] == 200
+
+
+def test_stereo_speex_is_converted_at_its_own_speed(home, hearthcast):
+    fussy_gmediarender(home, "audio,-audio/*,-audio/ogg,-audio/x-speex", ["--gstout-audiopipe=fakesink sync=true"])
+    hearthcast.serve("--no-player")
+    played = Played.of(hearthcast.json("play", home.tone("talk.spx", 5))["uri"], home.folder)
+    assert played.pitch_at(1) == pytest.approx(440, abs=2)
 
 
 def test_a_video_is_remuxed_sought_and_resumed_on_gmediarender(home, hearthcast):

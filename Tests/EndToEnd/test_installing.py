@@ -10,9 +10,43 @@ from harness.screens import Desktop, Share, wait_for_picture
 from harness.webrtc import SMALL, Viewer
 
 
-def test_a_firewall_that_opens_only_the_profiles_ports_is_not_in_the_way(home, hearthcast):
+def profile(home):
     service = ElementTree.fromstring(home.run(ROOT / "packaging/firewall", "firewalld").stdout)
-    ports = [(port.get("protocol"), port.get("port")) for port in service.iter("port")]
+    return [(port.get("protocol"), port.get("port")) for port in service.iter("port")]
+
+
+def test_every_port_of_a_busy_hub_is_in_the_table(home, hearthcast):
+    def row(protocol, port):
+        for kind, ports in table:
+            if kind == protocol and int(ports.split("-")[0]) <= port <= int(ports.split("-")[-1]):
+                return f"{kind} {ports}"
+        return f"{protocol} {port} is in no row"
+
+    def rows_in_use():
+        sockets = re.findall(
+            r"^(tcp|udp) .*? (?:0\.0\.0\.0|192\.168\.77\.1):(\d+) ", home.run("ss", "-lntu").stdout, re.M
+        )
+        return {row(protocol, int(port)) for protocol, port in sockets}
+
+    table = profile(home)
+    home.simulate("roku", "Den", host=2)
+    gmediarender(home)
+    hearthcast.serve()
+    for device in ("Den", "Kitchen"):
+        hearthcast.wait_for_device(device)
+    for service in ("airplay", "homekit"):
+        hearthcast(service, "on", "-d", "Kitchen")
+    hearthcast.start("listen", "--on", "Kitchen", "-d", "Den")
+    Share(hearthcast, Desktop(home, SMALL).env)
+    # A lone command's, and those that are open only while AirPlay sound flows.
+    idle = {"tcp 8870-8899", "udp 8731-8732", "udp 16000-16499"}
+    expected = {f"{kind} {ports}" for kind, ports in table} - idle
+    wait_for(lambda: expected <= rows_in_use(), "each row to be used")
+    assert rows_in_use() == expected
+
+
+def test_a_firewall_that_opens_only_the_profiles_ports_is_not_in_the_way(home, hearthcast):
+    ports = profile(home)
     [for_ufw] = re.findall(r"ports=(.*)", home.run(ROOT / "packaging/firewall", "ufw").stdout)
     assert for_ufw.split("|") == [f"{port.replace('-', ':')}/{protocol}" for protocol, port in ports]
     gmediarender(home)

@@ -5,8 +5,10 @@ test on the release's own build with HEARTHCAST_KEEP_STATE=Tests/EndToEnd/states
 Since format 6, `porch` inside it is the state of a second hub, which holds the other ends of the pairings.
 """
 
+import hashlib
 import json
 import os
+import re
 import shutil
 import sqlite3
 import sys
@@ -239,10 +241,17 @@ def check_rooms(hearthcast):
     porch("group", "join", "Porch", "-d", "Hall")
 
 
+def id_under_shairport_3(hearthcast):
+    """The released states were made with version 3, which digests the name alone. 4 adds the machine's address."""
+    [configuration] = hearthcast.state.glob("cache/airplay/*/shairport-sync.conf")
+    name = bytes.fromhex(re.search(r'name = "(.*?)"', configuration.read_text())[1].replace("\\x", ""))
+    return hashlib.md5(name).hexdigest()[:12].upper()
+
+
 def check_phone(hearthcast):
     kept = json.loads((hearthcast.state / "phone.json").read_text())
     speaker = Sender(hearthcast.home).find("Scullery")
-    assert (speaker["id"], speaker["text"]["pw"]) == (kept["speaker"], "true")
+    assert kept["speaker"] in (speaker["id"], id_under_shairport_3(hearthcast)) and speaker["text"]["pw"] == "true"
     app = HomeApp(hearthcast.home, hearthcast.state / "keychain.json")
     app("connect")
     assert (app.inputs(), app.ids("D8")) == (kept["inputs"], kept["television"])

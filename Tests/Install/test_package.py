@@ -138,6 +138,8 @@ def test_a_backup_moves_the_home_from_the_service_to_a_desktop(machine, hearthca
     hearthcast("backup", "/home/robin/home.backup")
 
     machine.shell("systemctl disable --now hearthcast; systemctl start user@1000")
+    as_root = ["hearthcast", "--state-dir", "/var/lib/hearthcast", "restore", "/home/robin/home.backup"]
+    assert "sudo -u hearthcast" in machine.run(*as_root, user="root", check=False).stderr
     machine.shell("mkdir ~/Music", user="robin")
     machine.follow("On a desktop")
     assert hearthcast.json("media")["folders"] == ["/home/robin/Music"]

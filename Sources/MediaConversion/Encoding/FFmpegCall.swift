@@ -33,6 +33,8 @@ struct FFmpegCall {
         if copiesPicture, conversion.isPictureInOrder { arguments += ["-skip_frame:v", "all"] }
         // Without an offset of some kind, ffmpeg 5 moves a broadcast's start to that of the streams in use.
         if conversion.format.isHLS { arguments += ["-itsoffset", "1us"] }
+        // ffmpeg 7's own decoder plays stereo Speex at half its speed.
+        if conversion.audio?.codec == "speex" { arguments += ["-c:a", "libspeex"] }
         // The streams pass a jump of the clock one after the other, and by default ffmpeg would allow for it twice.
         if conversion.readsFromStart { arguments += ["-dts_delta_threshold", "1"] }
         guard seeksInput else { return arguments }

@@ -22,7 +22,7 @@ final class Announcer: Sendable {
 
     /// Announces until cancelled, and then says goodbye.
     func announce(_ advertisements: [Advertisement]) async throws {
-        let socket = try UDPSocket()
+        let socket = try listening(preferring: SparePorts.udp) { try UDPSocket(port: $0) }
         try socket.setMulticastHops(2)
         current.withLock { $0 += advertisements }
         defer {

@@ -57,12 +57,29 @@ package struct DirectoryClient: Sendable {
     /// What has `text` in its title, artist or album. Nil if the server cannot search.
     package func search(_ text: String, from start: Int = 0, limit: Int) async throws -> Page? {
         let fields = try await unlessRefused { try await service.call(ContentDirectory.getSearchCapabilities) }
-        guard let criteria = Self.criteria(for: text, capabilities: fields?["SearchCaps"] ?? "") else { return nil }
-        return try await unlessRefused {
-            try await gather(from: start, limit: limit) { start, count in
-                try await service.call(ContentDirectory.search, Self.root, criteria, "*", start, count, "")
+        func matches(of text: String, from start: Int, limit: Int) async throws -> Page? {
+            guard let criteria = Self.criteria(for: text, capabilities: fields?["SearchCaps"] ?? "") else { return nil }
+            return try await unlessRefused {
+                try await gather(from: start, limit: limit) { start, count in
+                    try await service.call(ContentDirectory.search, Self.root, criteria, "*", start, count, "")
+                }
             }
         }
+        let found = try await matches(of: text, from: start, limit: limit)
+
+        // Gerbera wants all the words in one field. So it is asked for the longest, and the rest are checked here.
+        let words = text.split(whereSeparator: \.isWhitespace).map(String.init)
+        guard found?.total == 0, words.count > 1, let longest = words.max(by: { $0.count < $1.count }),
+            var page = try await matches(of: longest, from: 0, limit: Self.pageSize)
+        else { return found }
+        let fitting = page.objects.filter { object in
+            let names = ([object.title, object.album ?? ""] + object.artists.map(\.name)).joined(separator: " ")
+            return words.allSatisfy { names.lowercased().firstRange(of: $0.lowercased()) != nil }
+        }
+        page.objects = Array(fitting.dropFirst(start).prefix(limit))
+        page.returned = page.objects.count
+        page.total = fitting.count
+        return page
     }
 
     /// A value that changes whenever anything on the server does.

@@ -22,6 +22,11 @@ package struct Backup: Message {
 
     /// Copies one moment of a hub's state, which may be in use. It blocks.
     static func taken(of core: Core) throws -> Backup {
+        if let notice = core.store.recoveryNotice {
+            throw Failure(
+                .conflict, "No backup was made, since it would replace a good one with an empty one. \(notice)",
+                hint: "Restore your last backup. To keep the new state instead, start the hub again.")
+        }
         var certificates: [String: Data] = [:]
         for name in [HomeAuthority.authorityFile, HomeAuthority.hubFile] {
             let path = "\(core.options.folders.state)/\(HomeAuthority.folderName)/\(name)"
@@ -40,15 +45,14 @@ package struct Backup: Message {
                 .refused, "\(path) is not a backup of \(Product.name), or its start is damaged. Nothing was changed.",
                 hint: "`hearthcast backup FILE` makes one.")
         }
-        let lines = bytes.dropFirst(title.utf8.count).split(separator: 10, maxSplits: 2)
-        let texts = lines.prefix(2).map { String(decoding: $0.prefix(100), as: UTF8.self).trimmed }
-        let number = texts.first.flatMap { Int($0) }
+        let lines = bytes.dropFirst(title.utf8.count).split(whereSeparator: isLineEnd).prefix(3).map {
+            String(decoding: $0, as: UTF8.self).trimmed
+        }
+        let number = lines.first.flatMap { Int($0) }
         if let number, number > layout { throw newer }
-        guard number == layout, lines.count == 3, let json = lines.last?.split(whereSeparator: isLineEnd).first,
-            Digest.sha256(json).hex == texts.last
-        else { throw damaged }
+        guard number == layout, lines.count == 3, Digest.sha256(lines[2].utf8).hex == lines[1] else { throw damaged }
         // Whatever is wrong with it, the advice is the same.
-        guard let backup = try? JSON.decode(Backup.self, from: json) else { throw damaged }
+        guard let backup = try? JSON.decode(Backup.self, from: lines[2].utf8) else { throw damaged }
         return backup
     }
 

@@ -20,12 +20,15 @@ package struct Restoration: Sendable {
     }
 
     private static let formerName = "before-restore-"
+    private static let parts = [HomeAuthority.folderName, Core.storeFile]
 
     private let state: String
     /// It exists only between the two steps, and is whole.
     private var prepared: String { state + "/restoring" }
 
     package init(_ folders: Folders) { state = folders.state }
+
+    package var isUnfinished: Bool { Self.exists(prepared) }
 
     /// It blocks.
     package func prepare(_ backup: Backup) throws -> Outcome {
@@ -36,9 +39,10 @@ package struct Restoration: Sendable {
         try Self.unpack(backup, into: draft)
         let folders = try Self.sharedFolders(inStateAt: draft)
 
-        let formerState = Self.exists("\(state)/\(Core.storeFile)") ? formerFolder(numbered: formerCount + 1) : nil
-        if let formerState { try Self.makeFolder(formerState) }
+        let former = formerFolder(numbered: formerCount + 1)
+        try Self.makeFolder(former)
         try Self.move(draft, to: prepared)
+        let formerState = Self.parts.contains { Self.exists("\(state)/\($0)") } ? former : nil
         return Outcome(
             hub: backup.hub, created: backup.created, formerState: formerState,
             missingFolders: folders.filter { $0.realPath == nil })
@@ -46,16 +50,17 @@ package struct Restoration: Sendable {
 
     /// Does nothing unless a backup was prepared. The caller holds the `StateLock`.
     package func finish() throws {
-        guard Self.exists(prepared) else { return }
-        let former = formerFolder(numbered: max(1, formerCount))
-        for name in [HomeAuthority.folderName, Core.storeFile] where Self.exists("\(prepared)/\(name)") {
+        guard isUnfinished else { return }
+        let former = formerFolder(numbered: formerCount)
+        for name in Self.parts where Self.exists("\(prepared)/\(name)") {
             for file in [name + "-wal", name + "-shm", name] where Self.exists("\(state)/\(file)") {
-                if !Self.exists(former) { try Self.makeFolder(former) }
                 try Self.move("\(state)/\(file)", to: "\(former)/\(file)")
             }
             try Self.move("\(prepared)/\(name)", to: "\(state)/\(name)")
         }
         try FileManager.default.removeItem(atPath: prepared)
+        // This removes it only if there was nothing to keep.
+        rmdir(former)
     }
 
     private func formerFolder(numbered number: Int) -> String { "\(state)/\(Self.formerName)\(number)" }

@@ -76,7 +76,7 @@ final class Invocation: Sendable {
     func client() async throws -> HubClient {
         try await connecting.withLock {
             if let client = connected.withLock({ $0 }) { return client }
-            let client = try await runningHub() ?? .inProcess(Service(hubOptions))
+            let client = if let hub = await runningHub() { hub } else { HubClient.inProcess(try loneService()) }
             connected.withLock { $0 = client }
             return client
         }
@@ -85,6 +85,16 @@ final class Invocation: Sendable {
     /// Unlike `client`, it leaves the state alone if no hub is running.
     func runningHub() async -> HubClient? {
         await .ofRunningHub(hubOptions.core.folders, triesSystemHub: !has("state-dir"))
+    }
+
+    private func loneService() throws -> Service {
+        let restoration = Restoration(hubOptions.core.folders)
+        if restoration.isUnfinished {
+            let lock = try StateLock(hubOptions.core.folders)
+            defer { lock.release() }
+            try restoration.finish()
+        }
+        return try Service(hubOptions)
     }
 
     /// For `serve`, which is the hub.

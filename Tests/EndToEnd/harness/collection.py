@@ -7,7 +7,7 @@ import subprocess
 from PIL import Image
 
 from . import pattern
-from .pattern import TO_HDR, ffmpeg, make
+from .pattern import TO_HDR, make
 
 SECONDS = 10
 H264 = "-c:v libx264 -preset superfast -g 50"

@@ -114,7 +114,7 @@ class Played:
             outputs += ["-map", f"0:{sounds[0]['index']}", "-ac", 1, "-ar", cls.SAMPLE_RATE, "-f", "s16le", samples]
         # A TV plays across the jumps in a recording's clock. What the hub has converted must have none.
         jumps = ["-dts_delta_threshold", 1] if "/cast/" in str(url) else []
-        ffmpeg("-autorotate", int(turns), *jumps, *reading, "-i", url, *outputs)
+        ffmpeg(*["-noautorotate"] * (not turns), *jumps, *reading, "-i", url, *outputs)
         if video:
             video["is_sideways"] = turns and any(d.get("rotation", 0) % 180 for d in video.get("side_data_list", []))
         return cls(video, np.fromfile(frames, "u1").reshape(-1, 180, 320, 3), np.fromfile(samples, "<i2"))

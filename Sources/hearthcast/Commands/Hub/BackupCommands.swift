@@ -1,4 +1,5 @@
 import FoundationEssentials
+import Glibc
 import HearthBase
 import Hub
 import HubCore
@@ -16,6 +17,12 @@ extension Command {
         examples: ["backup ~/home.backup"]
     ) { invocation in
         let path = invocation.arguments[0]
+        let state = invocation.hubOptions.core.folders.state
+        guard await invocation.runningHub() != nil || access("\(state)/\(Core.storeFile)", F_OK) == 0 else {
+            throw Failure(
+                .notFound, "No hub is running, and nothing is saved in \(state).",
+                hint: "If you use the system service, start it first.")
+        }
         let backup = try await invocation.call(API.backUp, Nothing())
         try await offload { try backup.write(to: path) }
         try invocation.show(
@@ -41,6 +48,12 @@ extension Command {
     }
 
     private static func restore(_ backup: Backup, into folders: Folders) throws -> Restoration.Outcome {
+        var folder = stat()
+        if stat(folders.state, &folder) == 0, folder.st_uid != geteuid() {
+            throw Failure(
+                .forbidden, "\(folders.state) belongs to another user, who could not read what you restore.",
+                hint: "Run this as that user, for the system service with `sudo -u hearthcast`.")
+        }
         let lock = try StateLock(folders)
         defer { lock.release() }
         let restoration = Restoration(folders)

@@ -41,7 +41,11 @@ extension Command {
         do {
             try await race(
                 { try await run(service, on: webPort, securePort: securePort, under: manager, invocation) },
-                { try await service.restart.value })
+                {
+                    try await service.restart.value
+                    // Work that is stuck must not keep the hub away.
+                    after(.seconds(15)) { attempt("Starting again", startAgain) }
+                })
         } catch  where Task.isCancelled {}
         guard !Task.isCancelled else { return }
         await service.hub.shutDown()
@@ -49,7 +53,8 @@ extension Command {
     }
 
     /// Becomes a new run of the same command under the same process id, so that systemd or the terminal sees no end.
-    private static func startAgain() throws {
+    @Sendable private static func startAgain() throws {
+        guard Signals.received == nil else { return }
         Log.note("Starting again, with the state of a backup.")
         Log.flush()
         Signals.restoreDefaults()
