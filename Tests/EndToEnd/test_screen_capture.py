@@ -99,8 +99,9 @@ def wayland(home):
 
     start("dbus-daemon", "--session", "--address", env["DBUS_SESSION_BUS_ADDRESS"], until=(folder / "bus").exists)
     start("pipewire", until=(folder / "pipewire-0").exists)
-    # Its other parts need logind.
-    home.start("wireplumber", "-c", "policy.conf", env=env)
+    # Its other parts need logind. Version 0.4 has a file for this one, and 0.5 a profile.
+    has_file = Path("/usr/share/wireplumber/policy.conf").exists()
+    home.start("wireplumber", *(["-c", "policy.conf"] if has_file else ["--profile", "policy"]), env=env)
     mutter = "mutter --headless --wayland --no-x11 --sm-disable --virtual-monitor 640x360"
     start(*mutter.split(), until=owned("org.gnome.Mutter.ScreenCast"))
     start("/usr/bin/python3", Path(__file__).parent / "peers/portal_back_end.py", until=owned(back_end))

@@ -67,7 +67,8 @@ def test_this_machines_player_obeys_the_same_choices(home, hearthcast, film):
     def letters():
         """The width of the white text at the picture's foot, once there is a picture."""
         pixels = np.asarray(ImageGrab.grab(xdisplay=display))
-        return (pixels[560:].min(axis=2) > 200).any(axis=0).sum() if pattern.colour_error(pixels) < 45 else None
+        white_columns = (pixels[560:].min(axis=2) > 200).any(axis=0)
+        return len(np.trim_zeros(white_columns)) if pattern.colour_error(pixels) < 45 else None
 
     hearthcast("play", film)
     sign = wait_for(letters, "the forced subtitles")
