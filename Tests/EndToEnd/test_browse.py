@@ -49,8 +49,8 @@ def test_three_servers_are_browsed_and_searched_at_once(home, hearthcast):
         assert "holds nothing called" in hearthcast.fails("browse", "no/such/place", "-d", name)
 
     pages = hearthcast.api("GET", "/search?text=%22roll%22+joni")
-    # Gerbera also has a view whose titles begin with the artist and the album.
-    found = {p["libraryName"]: {e["title"].removeprefix("Joni - Blue - ") for e in p["entries"]} for p in pages}
+    # Gerbera also has views whose titles begin with the artist, or with the artist and the album.
+    found = {p["libraryName"]: {e["title"].rpartition(" - ")[2] for e in p["entries"]} for p in pages}
     found = {name: titles for name, titles in found.items() if titles}
     assert found == {name: {TITLES[0]} for name in ("Shelf", "Gerbera", "Rygel")}, pages
 

@@ -66,4 +66,7 @@ def test_kodi_plays_a_chosen_track_tells_outcomes_and_ends_a_slide_show(home, he
     hearthcast("play", *slides, "--slide", 4)
     wait_for(lambda: pattern.colour_error(picture := screen()) < 45 and pattern.time_shown(picture) < 1, "the photo")
     wait_for(lambda: screen()[180, 320].min() > 230, "the last slide")
-    wait_for_status(hearthcast, lambda s: (s["title"], s["state"]) == ("Last", "stopped"))
+    # The last slide stays up, and the state is then Kodi's own word for a photo, which changed in version 21.
+    version = ask("Application.GetProperties", properties=["version"])["version"]["major"]
+    state = "stopped" if version < 21 else "playing"
+    wait_for_status(hearthcast, lambda s: (s["title"], s["state"]) == ("Last", state))
