@@ -1,5 +1,6 @@
 import pytest
 from harness.home import Home
+from harness.player import Ears
 from machine import Installed, Machine
 
 
@@ -10,6 +11,18 @@ def machine(tmp_path_factory):
     machine = Machine(home)
     yield machine
     print(machine.shell("journalctl --no-pager --lines 30 _COMM=hearthcast"))
+    home.close()
+
+
+@pytest.fixture(scope="module")
+def ears(tmp_path_factory):
+    """What is heard from the Kitchen, a gmediarender that takes no FLAC. It is started only once, since it can crash
+    if a hub that knows it calls while it starts."""
+    home = Home(tmp_path_factory.mktemp("kitchen"))
+    home.sound_server()
+    options = ["--mime-filter=audio,-audio/*,-audio/x-flac,-audio/flac", "--gstout-audiosink=pulsesink"]
+    home.start("gmediarender", "-I", "eth0", "-p", 49494, "-f", "Kitchen", *options, host=3).wait_for_port(3, 49494)
+    yield Ears(home)
     home.close()
 
 

@@ -1,11 +1,9 @@
 """What every way of installing must be able to do, judged by other people's programs and by what arrives."""
 
-import contextlib
 import shutil
 
 from harness.library import Directory, fetch, thumbnail
 from harness.peers import EmulatedRoku
-from harness.player import Ears
 from harness.processes import wait_for
 from harness.screens import Desktop, Share, wait_for_picture
 from harness.webrtc import SMALL, Sender, Viewer
@@ -22,32 +20,17 @@ def fill(home, machine, folder=MEDIA):
     Image.new("RGB", (2000, 1500), "blue").save(machine / folder / "sea.jpg")
 
 
-@contextlib.contextmanager
-def kitchen(home):
-    """A gmediarender that takes no FLAC, and what is heard from it. The product is not told of its sound server."""
-    before = dict(home.env)
-    home.sound_server()
-    ears = Ears(home)
-    options = ["--mime-filter=audio,-audio/*,-audio/x-flac,-audio/flac", "--gstout-audiosink=pulsesink"]
-    command = ["gmediarender", "-I", "eth0", "-p", 49494, "-f", "Kitchen", "-u", "kitchen", *options]
-    renderer = home.start(*command, host=3).wait_for_port(3, 49494)
-    home.env = before
-    yield ears
-    renderer.stop()
-
-
-def scan_play_and_convert(home, hearthcast):
+def scan_play_and_convert(hearthcast, ears):
     wanted = {"tracks": 2, "photos": 1}
     wait_for(lambda: wanted.items() <= hearthcast.json("media")["totals"].items(), "the scan")
     [photo] = Directory(hearthcast).search('dc:title = "sea"')
     assert thumbnail(photo.res[-1].uri)[1] == "B"
-    with kitchen(home) as ears:
-        hearthcast.wait_for_device("Kitchen")
-        hearthcast("play", "Tom & Jérry", "-d", "Kitchen")
-        wait_for(lambda: ears.pitch() == 440, "the MP3")
-        assert hearthcast.json("play", "Lossless", "-d", "Kitchen")["uri"].endswith(".wav")
-        wait_for(lambda: ears.pitch() == 1000, "the converted FLAC")
-        hearthcast("stop", "-d", "Kitchen")
+    hearthcast.wait_for_device("Kitchen")
+    hearthcast("play", "Tom & Jérry", "-d", "Kitchen")
+    wait_for(lambda: ears.pitch() == 440, "the MP3")
+    assert hearthcast.json("play", "Lossless", "-d", "Kitchen")["uri"].endswith(".wav")
+    wait_for(lambda: ears.pitch() == 1000, "the converted FLAC")
+    hearthcast("stop", "-d", "Kitchen")
 
 
 def press_keys(home, hearthcast):
@@ -67,8 +50,8 @@ def share_screens(home, hearthcast):
     sender.hang_up()
 
 
-def main_job(home, hearthcast):
+def main_job(home, hearthcast, ears):
     assert b"<script" in fetch(hearthcast.url + "/").body
-    scan_play_and_convert(home, hearthcast)
+    scan_play_and_convert(hearthcast, ears)
     press_keys(home, hearthcast)
     share_screens(home, hearthcast)

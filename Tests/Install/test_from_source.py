@@ -29,14 +29,14 @@ def test_the_run_command_is_all_the_set_up(home, machine, hearthcast):
     hub.wait(30)
 
 
-def test_an_install_under_usr_local_runs_as_a_service(home, machine, hearthcast):
+def test_an_install_under_usr_local_runs_as_a_service(home, machine, hearthcast, ears):
     machine.follow("Or install without a package")
     for unit in ("lib/systemd/system", "share/systemd/user"):
         checked = machine.run("systemd-analyze", "verify", "--man=no", f"/usr/local/{unit}/hearthcast.service")
         assert "hearthcast" not in checked.stderr
     machine.follow("On a server", 0)
     machine.follow("On a server", 1)
-    main_job(home, hearthcast)
+    main_job(home, hearthcast, ears)
 
     machine.shell("systemctl disable --now hearthcast; make uninstall")
     assert machine.shell("find /usr/local -type f -name '*hearthcast*'") == ""

@@ -10,7 +10,7 @@ from harness.iphone import HomeApp, Sender
 from harness.peers import EmulatedRoku
 from harness.processes import is_listening, wait_for
 from machine import root_blocks
-from main_job import MEDIA, fill, kitchen, main_job
+from main_job import MEDIA, fill, main_job
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -57,8 +57,8 @@ def test_it_installs_and_an_upgrade_keeps_the_state_the_pairings_and_the_service
     assert roku.received() == ["Home"]
 
 
-def test_the_service_does_the_main_job_with_only_what_the_package_depends_on(home, machine, hearthcast):
-    main_job(home, hearthcast)
+def test_the_service_does_the_main_job_with_only_what_the_package_depends_on(home, machine, hearthcast, ears):
+    main_job(home, hearthcast, ears)
     [needed, *optional] = software(hearthcast)
     assert needed[0] == "ok" and [verdict for verdict, _ in optional] == ["note", "note"]
     recommended = machine.shell("dpkg-query --show --showformat '${Recommends}' hearthcast").split(", ")
@@ -68,49 +68,47 @@ def test_the_service_does_the_main_job_with_only_what_the_package_depends_on(hom
     assert software(hearthcast) == [needed]
 
 
-def test_the_service_is_confined_and_closed_to_strangers(home, machine, hearthcast):
+def test_the_service_is_confined_and_closed_to_strangers(home, machine, hearthcast, ears):
     machine.shell("systemd-analyze security --threshold=25 hearthcast")
     assert "priority" not in machine.shell(f"journalctl _PID={service(machine, 'MainPID')}")
     machine.shell("useradd --create-home stranger; chmod 700 /home/robin")
     shutil.copy(home.tone("song.mp3", 60, 700), machine / "/home/robin/Private.mp3")
     shutil.copy(home.folder / "song.mp3", machine / "/var/lib/hearthcast/secret.mp3")
-    with kitchen(home) as ears:
-        hearthcast.wait_for_device("Kitchen")
-        hearthcast("play", "/home/robin/Private.mp3", "-d", "Kitchen")
-        wait_for(lambda: ears.pitch() == 700, "a file that only the command can read")
-        assert "denied" in hearthcast.fails("play", "/var/lib/hearthcast/secret.mp3", "-d", "Kitchen")
-        hearthcast("stop", "-d", "Kitchen")
+    hearthcast.wait_for_device("Kitchen")
+    hearthcast("play", "/home/robin/Private.mp3", "-d", "Kitchen")
+    wait_for(lambda: ears.pitch() == 700, "a file that only the command can read")
+    assert "denied" in hearthcast.fails("play", "/var/lib/hearthcast/secret.mp3", "-d", "Kitchen")
+    hearthcast("stop", "-d", "Kitchen")
     machine.shell("chmod 755 /home/robin")
     assert not (machine / "/home/robin/.local/state/hearthcast").exists()
     assert "join the group hearthcast" in machine.run("hearthcast", "pair", "list", user="stranger").stderr
 
 
-def test_the_service_runs_its_children_and_opens_its_ports_behind_ufw(home, machine, hearthcast):
+def test_the_service_runs_its_children_and_opens_its_ports_behind_ufw(home, machine, hearthcast, ears):
     # This machine is also the sealed network's switch, which must go on passing the others' packets.
     machine.shell("apt-get install ufw; sed -i '/FORWARD_POLICY/s/DROP/ACCEPT/' /etc/default/ufw")
     machine.shell("ufw --force enable")
     assert not is_reached(home)
     machine.follow("Let it through a firewall", 0)
     machine.shell("systemctl restart hearthcast")
-    main_job(home, hearthcast)
+    main_job(home, hearthcast, ears)
 
-    with kitchen(home) as ears:
-        hearthcast.wait_for_device("Kitchen")
-        hearthcast("airplay", "on", "-d", "Kitchen")
-        Sender(home).play("Kitchen", home.tone("phone.wav", 30, 600))
-        wait_for(lambda: ears.pitch() == 600, "AirPlay, through shairport-sync")
-        hearthcast("airplay", "off", "-d", "Kitchen")
+    hearthcast.wait_for_device("Kitchen")
+    hearthcast("airplay", "on", "-d", "Kitchen")
+    Sender(home).play("Kitchen", home.tone("phone.wav", 30, 600))
+    wait_for(lambda: ears.pitch() == 600, "AirPlay, through shairport-sync")
+    hearthcast("airplay", "off", "-d", "Kitchen")
 
-        phone = HomeApp(home, home.folder / "keychain.json")
-        phone.pair(hearthcast.json("homekit", "on", "-d", "Kitchen"))
-        assert phone("layout")
+    phone = HomeApp(home, home.folder / "keychain.json")
+    phone.pair(hearthcast.json("homekit", "on", "-d", "Kitchen"))
+    assert phone("layout")
 
-        home.tone("episode.mp3", 30, 800)
-        (home.folder / "page.html").write_text("<html><title>A podcast</title><audio src='episode.mp3'></audio></html>")
-        site = home.start("python3", "-m", "http.server", "-d", home.folder, 8000, host=4).wait_for_port(4, 8000)
-        hearthcast("play", "http://192.168.77.4:8000/page.html", "-d", "Kitchen")
-        wait_for(lambda: ears.pitch() == 800, f"a page's sound, through yt-dlp: {site.output}")
-        hearthcast("stop", "-d", "Kitchen")
+    home.tone("episode.mp3", 30, 800)
+    (home.folder / "page.html").write_text("<html><title>A podcast</title><audio src='episode.mp3'></audio></html>")
+    site = home.start("python3", "-m", "http.server", "-d", home.folder, 8000, host=4).wait_for_port(4, 8000)
+    hearthcast("play", "http://192.168.77.4:8000/page.html", "-d", "Kitchen")
+    wait_for(lambda: ears.pitch() == 800, f"a page's sound, through yt-dlp: {site.output}")
+    hearthcast("stop", "-d", "Kitchen")
     assert "BEGIN CERTIFICATE" in ssl.get_server_certificate(("192.168.77.1", 8743), timeout=10)
     machine.shell("ufw disable")
 
@@ -119,12 +117,12 @@ def is_reached(home):
     return home.run("curl", "--max-time", 3, "http://192.168.77.1:8720", host=4, check=False).returncode == 0
 
 
-def test_the_profile_for_firewalld(home, machine, hearthcast):
+def test_the_profile_for_firewalld(home, machine, hearthcast, ears):
     machine.shell("apt-get install firewalld; systemctl start firewalld; firewall-cmd --state")
     assert not is_reached(home)
     machine.follow("Let it through a firewall", 1)
     assert is_reached(home)
-    main_job(home, hearthcast)
+    main_job(home, hearthcast, ears)
     machine.shell("systemctl disable --now firewalld")
 
 
