@@ -16,9 +16,10 @@ package struct Backup: Message {
     /// The name of the hub that it was made of.
     package let hub: String
     package let created: Date
-    let database: Data
+    /// In base64, as the certificates are.
+    let database: String
     /// The files of the `HomeAuthority`, by name. A hub that has never served HTTPS has none.
-    let certificates: [String: Data]
+    let certificates: [String: String]
 
     /// Copies one moment of a hub's state, which may be in use. It blocks.
     static func taken(of core: Core) throws -> Backup {
@@ -27,13 +28,13 @@ package struct Backup: Message {
                 .conflict, "No backup was made, since it would replace a good one with an empty one. \(notice)",
                 hint: "Restore your last backup. To keep the new state instead, start the hub again.")
         }
-        var certificates: [String: Data] = [:]
+        var certificates: [String: String] = [:]
         for name in [HomeAuthority.authorityFile, HomeAuthority.hubFile] {
             let path = "\(core.options.folders.state)/\(HomeAuthority.folderName)/\(name)"
-            certificates[name] = try start(of: path, count: mostBytes).map { Data($0) }
+            certificates[name] = try start(of: path, count: mostBytes)?.base64
         }
         return Backup(
-            hub: core.options.name, created: Date(), database: Data(try core.store.read { try $0.serialized() }),
+            hub: core.options.name, created: Date(), database: try core.store.read { try $0.serialized() }.base64,
             certificates: certificates)
     }
 

@@ -74,13 +74,16 @@ package struct Restoration: Sendable {
     }
 
     private static func unpack(_ backup: Backup, into folder: String) throws {
-        guard !backup.database.isEmpty else { throw Backup.damaged }
-        try PrivateFile.write(Array(backup.database), to: "\(folder)/\(Core.storeFile)")
+        func bytes(of base64: String) throws -> [UInt8] {
+            guard let data = Data(base64Encoded: base64), !data.isEmpty else { throw Backup.damaged }
+            return Array(data)
+        }
+        try PrivateFile.write(bytes(of: backup.database), to: "\(folder)/\(Core.storeFile)")
         try makeFolder("\(folder)/\(HomeAuthority.folderName)")
         // The backup's own names never make a path.
         for name in [HomeAuthority.authorityFile, HomeAuthority.hubFile] {
-            guard let bytes = backup.certificates[name] else { continue }
-            try PrivateFile.write(Array(bytes), to: "\(folder)/\(HomeAuthority.folderName)/\(name)")
+            guard let text = backup.certificates[name], !text.isEmpty else { continue }
+            try PrivateFile.write(bytes(of: text), to: "\(folder)/\(HomeAuthority.folderName)/\(name)")
         }
     }
 
