@@ -1,5 +1,7 @@
 """BeamRoom in both roles, the hub's relay of it to a browser, and a screen on a DLNA renderer."""
 
+import fcntl
+import os
 import socket
 import sys
 import uuid
@@ -55,6 +57,16 @@ def test_the_stock_viewer_watches_once_it_is_approved(home, screen):
     wait_for(lambda: not list(viewer.datagrams(1)), "the stream to end")
     again = StockViewer(2).control
     assert [again.receive(), again.receive()] == [{"ok": False, "message": "Declined"}, None]
+
+
+def test_the_ports_are_open_before_share_says_that_it_can_be_watched(hearthcast, screen):
+    # A full pipe holds it at its first line.
+    reader, writer = os.pipe()
+    with open(reader, "rb"), open(writer, "wb", buffering=0) as output:
+        output.write(bytes(fcntl.fcntl(output, fcntl.F_GETPIPE_SZ)))
+        hearthcast.start("share", "--json", env=screen.env, stdout=output).wait_for_port(1, 8722).wait_for_port(
+            1, 52345
+        )
 
 
 def test_wrong_requests_and_a_change_of_size(home, screen):

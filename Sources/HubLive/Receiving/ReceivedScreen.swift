@@ -42,10 +42,10 @@ package final class ReceivedScreen: Facet {
     var players: [Showing] { showings.withLock { $0.values.map(\.showing) }.sorted { $0.player < $1.player } }
 
     /// Shares it until its sender leaves, or until cancelled.
-    func run(announcingBy mdns: MulticastDNS) async throws {
+    func run(_ servers: ScreenShare.Servers, announcingBy mdns: MulticastDNS) async throws {
         try await race(
             { try await self.share.stream.hold { await untilCancelled() } },
-            { try await self.share.run(pagePort: self.pagePort, announcingBy: mdns) })
+            { try await self.share.run(servers, pagePort: self.pagePort, announcingBy: mdns) })
     }
 
     /// Returns once the player shows it, or at once if the sharer has to agree first.

@@ -39,15 +39,16 @@ package final class ReceivedScreens: Sendable {
         options.transports = transports
         let address = core.network.mediaAddress(for: sharer.request)
         let ingest = try WebRTCIngest(offer: offer, address: address)
-        let (id, screen, server) = try screens.withLock { screens in
+        let (id, screen, server, otherServers) = try screens.withLock { screens in
             options.name = Self.distinct(try name.asName(of: "screen"), among: screens.values.map(\.record.name))
             let server = try openPagePort()
             let screen = ReceivedScreen(
                 ingest, by: sharer.token, options: options, page: Endpoint(address, port: server.port),
                 network: core.network)
+            let otherServers = try screen.share.openServers()
             let id = try core.devices.found(screen).id
             screens[id] = screen
-            return (id, screen, server)
+            return (id, screen, server, otherServers)
         }
         let changes = screen.share.audience.changes()
         core.tasks.spawn { [self] in
@@ -57,7 +58,7 @@ package final class ReceivedScreens: Sendable {
                 core.devices.lost(screen.record.id)
             }
             try await race(
-                sharer.untilRevoked, { try await screen.run(announcingBy: self.core.mdns) },
+                sharer.untilRevoked, { try await screen.run(otherServers, announcingBy: self.core.mdns) },
                 { try await page(screen.share, server) },
                 { for await _ in changes { self.core.events.send(.screenViewersChanged(device: id)) } })
         }

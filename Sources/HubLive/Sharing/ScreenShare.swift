@@ -16,6 +16,8 @@ package final class ScreenShare: Sendable {
         package init() {}
     }
 
+    package typealias Servers = [(transport: any ScreenTransport, server: any ScreenServer)]
+
     /// Where the page and WHEP are served.
     package static let usualPort: UInt16 = 8722
     /// The Bonjour type of that port.
@@ -45,13 +47,19 @@ package final class ScreenShare: Sendable {
         stream = LiveStream(source, tasks: sessions) { [sourceFailure] in sourceFailure.fail($0) }
     }
 
+    /// Takes the ports of its other transports. It comes before anyone is told of the screen, so that a viewer who calls
+    /// at once is kept waiting rather than refused.
+    package func openServers() throws -> Servers {
+        try options.transports.map { ($0, try $0.server(of: self, on: network)) }
+    }
+
     /// Announces the screen and serves its other transports until cancelled, or until its source fails.
     ///
     /// - Parameters:
+    ///   - servers: What `openServers` gave.
     ///   - pagePort: Where the caller serves the page and WHEP.
     ///   - hubDNS: A hub's. Without one, it runs its own.
-    package func run(pagePort: UInt16, announcingBy hubDNS: MulticastDNS? = nil) async throws {
-        let servers = try options.transports.map { (transport: $0, server: try $0.server(of: self, on: network)) }
+    package func run(_ servers: Servers, pagePort: UInt16, announcingBy hubDNS: MulticastDNS? = nil) async throws {
         let supervisor = Supervisor(tasks: sessions)
         // The machine's own name may be Avahi's to defend, and to say goodbye for.
         let mdns = hubDNS ?? MulticastDNS(network: network, host: "screen-" + [UInt8].random(count: 4).hex)

@@ -31,6 +31,7 @@ extension Command {
         let server = try openSharePort(invocation, network: network)
         let tv = invocation.device == nil ? nil : try await invocation.call(API.chooseTV, OnDevice(invocation.device))
         let (share, encoder) = try await ScreenShare.capturing(capture, options: options, network: network)
+        let otherServers = try share.openServers()
         let console = ShareConsole(audience: share.audience, invocation: invocation)
         try console.introduce(
             share, options: options, encoder: encoder, wantsSound: capture.wantsSound,
@@ -40,7 +41,7 @@ extension Command {
         }
         do {
             try await race(
-                { try await share.run(pagePort: server.port) },
+                { try await share.run(otherServers, pagePort: server.port) },
                 { try await ShareServer(share, network: network).run(on: server) },
                 console.run,
                 {
