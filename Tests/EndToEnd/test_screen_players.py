@@ -70,6 +70,9 @@ def test_a_chromecast_shows_a_screen_by_hls_across_origins(home, hearthcast):
     assert (state["verdict"], state["media"]["streamType"]) == ("plays", "LIVE")
     assert difference(screen.picture(), decoded(home, state["uri"], sound=False, host=2)[0]) <= 12
     assert call("GET", state["uri"], host=3).status == 403
+    for method in ("GET", "HEAD"):
+        reply = call(method, state["uri"], host=2, Origin="https://example.org")
+        assert (reply.status, reply.headers["Access-Control-Allow-Origin"]) == (200, "*")
 
 
 def test_the_hubs_own_player_shows_a_screen_once_the_sharer_agrees(home, hearthcast):

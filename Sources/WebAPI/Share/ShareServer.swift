@@ -24,7 +24,7 @@ package struct ShareServer: Sendable {
 
     /// A player may be a web page. Its addresses are secret, and work only from its own machine.
     private static func isPlayersFetch(_ request: HTTPRequest) -> Bool {
-        request.segments.first == "live" && request.method == "GET"
+        request.segments.first == "live" && request.isGetOrHead
     }
 
     @Sendable private func admit(_ request: HTTPRequest) -> HTTPServer.Admission {
