@@ -29,7 +29,7 @@ package struct Backup: Message {
                 hint: "Restore your last backup. To keep the new state instead, start the hub again.")
         }
         var certificates: [String: String] = [:]
-        for name in [HomeAuthority.authorityFile, HomeAuthority.hubFile] {
+        for name in HomeAuthority.files {
             let path = "\(core.options.folders.state)/\(HomeAuthority.folderName)/\(name)"
             certificates[name] = try start(of: path, count: mostBytes)?.base64
         }

@@ -22,22 +22,23 @@ package struct Restoration: Sendable {
     private static let formerName = "before-restore-"
     private static let parts = [HomeAuthority.folderName, Core.storeFile]
 
-    private let state: String
+    private let folders: Folders
+    private var state: String { folders.state }
     /// It exists only between the two steps, and is whole.
     private var prepared: String { state + "/restoring" }
 
-    package init(_ folders: Folders) { state = folders.state }
+    package init(_ folders: Folders) { self.folders = folders }
 
     package var isUnfinished: Bool { Self.exists(prepared) }
 
     /// It blocks.
-    package func prepare(_ backup: Backup) throws -> Outcome {
+    func prepare(_ backup: Backup) throws -> Outcome {
         let draft = "\(prepared)-\([UInt8].random(count: 4).hex)"
         try Self.makeFolder(draft)
         // It is left only by a failure, which is the thing to report.
         defer { try? FileManager.default.removeItem(atPath: draft) }
         try Self.unpack(backup, into: draft)
-        let folders = try Self.sharedFolders(inStateAt: draft)
+        let shared = try Self.sharedFolders(inStateAt: draft)
 
         let former = formerFolder(numbered: formerCount + 1)
         try Self.makeFolder(former)
@@ -45,11 +46,27 @@ package struct Restoration: Sendable {
         let formerState = Self.parts.contains { Self.exists("\(state)/\($0)") } ? former : nil
         return Outcome(
             hub: backup.hub, created: backup.created, formerState: formerState,
-            missingFolders: folders.filter { $0.realPath == nil })
+            missingFolders: shared.filter { $0.realPath == nil })
     }
 
-    /// Does nothing unless a backup was prepared. The caller holds the `StateLock`.
-    package func finish() throws {
+    /// Keeps other hubs from the state, and finishes a restoration that is between its two steps.
+    package func lockState() throws -> StateLock {
+        let lock = try StateLock(folders)
+        try finish()
+        return lock
+    }
+
+    /// Takes both steps, for a state that no hub has open. It blocks.
+    package func restore(_ backup: Backup) throws -> Outcome {
+        let lock = try lockState()
+        defer { lock.release() }
+        let outcome = try prepare(backup)
+        try finish()
+        return outcome
+    }
+
+    /// Does nothing unless a backup was prepared.
+    private func finish() throws {
         guard isUnfinished else { return }
         let former = formerFolder(numbered: formerCount)
         for name in Self.parts where Self.exists("\(prepared)/\(name)") {
@@ -75,13 +92,13 @@ package struct Restoration: Sendable {
 
     private static func unpack(_ backup: Backup, into folder: String) throws {
         func bytes(of base64: String) throws -> [UInt8] {
-            guard let data = Data(base64Encoded: base64), !data.isEmpty else { throw Backup.damaged }
-            return Array(data)
+            guard let bytes = [UInt8](base64: base64), !bytes.isEmpty else { throw Backup.damaged }
+            return bytes
         }
         try PrivateFile.write(bytes(of: backup.database), to: "\(folder)/\(Core.storeFile)")
         try makeFolder("\(folder)/\(HomeAuthority.folderName)")
         // The backup's own names never make a path.
-        for name in [HomeAuthority.authorityFile, HomeAuthority.hubFile] {
+        for name in HomeAuthority.files {
             guard let text = backup.certificates[name], !text.isEmpty else { continue }
             try PrivateFile.write(bytes(of: text), to: "\(folder)/\(HomeAuthority.folderName)/\(name)")
         }

@@ -10,8 +10,10 @@ import HearthNet
 final class HomeAuthority: Sendable {
     /// Within the state folder.
     static let folderName = "https"
-    static let authorityFile = "authority.pem"
-    static let hubFile = "hub.pem"
+    /// All that it keeps in that folder.
+    static let files = [authorityFile, hubFile]
+    private static let authorityFile = "authority.pem"
+    private static let hubFile = "hub.pem"
     private static let day = 86_400
     /// Apple refuses a certificate that lasts over 825 days, and over 398 from a public authority.
     private static let lifetime = 365 * day

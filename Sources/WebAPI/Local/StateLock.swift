@@ -8,7 +8,7 @@ import HubCore
 package struct StateLock: Sendable {
     private let file: Descriptor
 
-    package init(_ folders: Folders) throws {
+    init(_ folders: Folders) throws {
         // A folder that cannot be made or written is reported, in better words, by opening the state.
         try? FileManager.default.createDirectory(
             atPath: folders.state, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])

@@ -73,10 +73,13 @@ final class Invocation: Sendable {
         if case .socket = try await client() { true } else { false }
     }
 
-    func client() async throws -> HubClient {
+    /// - Parameter check: Called if no hub is running, before the state is opened or made.
+    func client(beforeRunningAlone check: @Sendable () throws -> Void = {}) async throws -> HubClient {
         try await connecting.withLock {
             if let client = connected.withLock({ $0 }) { return client }
-            let client = if let hub = await runningHub() { hub } else { HubClient.inProcess(try loneService()) }
+            let running = await runningHub()
+            if running == nil { try check() }
+            let client = try running ?? .inProcess(loneService())
             connected.withLock { $0 = client }
             return client
         }
@@ -89,11 +92,7 @@ final class Invocation: Sendable {
 
     private func loneService() throws -> Service {
         let restoration = Restoration(hubOptions.core.folders)
-        if restoration.isUnfinished {
-            let lock = try StateLock(hubOptions.core.folders)
-            defer { lock.release() }
-            try restoration.finish()
-        }
+        if restoration.isUnfinished { try restoration.lockState().release() }
         return try Service(hubOptions)
     }
 

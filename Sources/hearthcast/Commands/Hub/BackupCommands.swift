@@ -18,12 +18,14 @@ extension Command {
     ) { invocation in
         let path = invocation.arguments[0]
         let state = invocation.hubOptions.core.folders.state
-        guard await invocation.runningHub() != nil || access("\(state)/\(Core.storeFile)", F_OK) == 0 else {
-            throw Failure(
-                .notFound, "No hub is running, and nothing is saved in \(state).",
-                hint: "If you use the system service, start it first.")
+        let hub = try await invocation.client {
+            guard access("\(state)/\(Core.storeFile)", F_OK) == 0 else {
+                throw Failure(
+                    .notFound, "No hub is running, and nothing is saved in \(state).",
+                    hint: "If you use the system service, start it first.")
+            }
         }
-        let backup = try await invocation.call(API.backUp, Nothing())
+        let backup = try await hub.call(API.backUp, Nothing())
         try await offload { try backup.write(to: path) }
         try invocation.show(
             WrittenBackup(file: path, hub: backup.hub, created: backup.created),
@@ -54,14 +56,7 @@ extension Command {
                 .forbidden, "\(folders.state) belongs to another user, who could not read what you restore.",
                 hint: "Run this as that user, for the system service with `sudo -u hearthcast`.")
         }
-        let lock = try StateLock(folders)
-        defer { lock.release() }
-        let restoration = Restoration(folders)
-        // A hub may have been stopped between the two steps of an earlier one.
-        try restoration.finish()
-        let outcome = try restoration.prepare(backup)
-        try restoration.finish()
-        return outcome
+        return try Restoration(folders).restore(backup)
     }
 
     /// Returns once the hub is running again.

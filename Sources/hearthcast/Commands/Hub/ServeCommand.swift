@@ -33,9 +33,8 @@ extension Command {
         try checkPorts(["--port": webPort, "--upnp-port": options.core.mediaPort, "--https-port": chosenSecurePort])
         let securePort = chosenSecurePort ?? UInt16(clamping: Int(webPort) + Int(SecurePort.offset))
 
-        let lock = try StateLock(options.core.folders)
+        let lock = try Restoration(options.core.folders).lockState()
         defer { lock.release() }
-        try Restoration(options.core.folders).finish()
         let service = try Service(options)
         invocation.adopt(service)
         do {
