@@ -29,7 +29,7 @@ package enum SoftwareChecks {
     private static func required() async -> [Finding] {
         let absent =
             await attempt("Listing plugins") {
-                try await callLibrary("GStreamer", within: .seconds(60)) {
+                try await GStreamer.call {
                     plugins.filter { !GStreamer.hasElement($0.0) }
                 }
             }

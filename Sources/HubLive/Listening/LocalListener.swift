@@ -7,7 +7,7 @@ package struct LocalListener: Sendable {
     private let speaker: LiveSpeaker
 
     package init() async throws {
-        speaker = try await callLibrary("GStreamer", within: .seconds(60)) { try LiveSpeaker() }
+        speaker = try await GStreamer.call { try LiveSpeaker() }
     }
 
     /// The time from a packet's arrival to its sound. Nil until the sound card is running.

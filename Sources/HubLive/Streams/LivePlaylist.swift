@@ -26,7 +26,7 @@ final class LivePlaylist: Sendable {
         attach: (TransportStream, _ work: @escaping @Sendable () async throws -> Void) async throws -> Void
     ) async throws {
         defer { ready.fail(Failure(.disconnected, "The stream has ended.")) }
-        let encoder = try await callLibrary("GStreamer", within: .seconds(60)) {
+        let encoder = try await GStreamer.call {
             try TransportStream(hasSound: hasSound, keyframeInterval: Self.segmentLength)
         }
         try await attach(encoder) { try await race({ await self.cut(encoder.bytes) }, self.untilPlayerLeaves) }

@@ -13,7 +13,7 @@ extension HTTPResponse {
         attach: @escaping @Sendable (Encoder, _ work: @escaping @Sendable () async throws -> Void) async throws -> Void
     ) -> HTTPResponse {
         let body = Body.stream { write in
-            let encoder = try await callLibrary("GStreamer", within: .seconds(60), makeEncoder)
+            let encoder = try await GStreamer.call(makeEncoder)
             try await attach(encoder) {
                 for await bytes in encoder.bytes { try await write(bytes) }
             }

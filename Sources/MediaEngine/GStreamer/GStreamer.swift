@@ -1,5 +1,6 @@
 import CGIO
 import CGStreamer
+import HearthBase
 
 /// GStreamer itself. It starts on first use, because reading its plugin registry would slow every other command.
 package enum GStreamer {
@@ -20,6 +21,11 @@ package enum GStreamer {
 
     /// Safe to call often and from any thread. The wrappers call it themselves.
     package static func start() { started }
+
+    /// Makes a call that may block. The first one may have to read every plugin, which takes long on a slow disk.
+    package static func call<Value: Sendable>(_ work: @escaping @Sendable () throws -> Value) async throws -> Value {
+        try await callLibrary("GStreamer", within: .seconds(60), work)
+    }
 
     /// Whether an installed plugin provides the element, such as `opusdec`.
     package static func hasElement(_ factory: String) -> Bool {

@@ -58,7 +58,7 @@ package final class GStreamerPlayer: PlaybackEngine {
 
     package func mimeTypes() async -> [String] {
         await attempt("Listing the formats") {
-            try await callLibrary("GStreamer", within: .seconds(60)) {
+            try await GStreamer.call {
                 InstalledElements.mimeTypes(withPictures: PictureWindow.isAvailable)
             }
         } ?? []

@@ -47,7 +47,7 @@ package final class TrackDecoder: Sendable {
 
     /// The types of sound that it can decode here. Asking also starts GStreamer, and loads what most tracks need.
     package static func mimeTypes() async throws -> [String] {
-        try await callLibrary("GStreamer", within: .seconds(60)) {
+        try await GStreamer.call {
             _ = try? MediaElement.bin("flacparse ! flacdec ! audioconvert ! appsink")  // Playing reports what it lacks.
             return InstalledElements.mimeTypes(withPictures: false)
         }
