@@ -38,6 +38,8 @@ final class SonosPlayer: QueueKeeper, SeekingPlayer, UPnPVolumeControl {
         report.queueVersion = "\(speaker.uid) \(queue?.updateID ?? "") \(queue?.total ?? 0)"
         if let source = state.transportURI, SonosURI.isQueue(source) {
             report.queueIndex = state.trackNumber.flatMap { $0 > 0 ? $0 - 1 : nil }
+            // The queue's own address is no track.
+            if report.track?.url == source { report.track = nil }
         } else if let source = state.transportURI, SonosURI.plain(source) != source {
             // The station's name is in the source's metadata, and the song in the track's.
             var station = Track(url: SonosURI.plain(source), kind: .radio, title: state.transportObject?.displayTitle)

@@ -71,6 +71,11 @@ actor DeviceQueue: PlayerQueue {
             lastActive = .now
             pointed = nil
         }
+        if let pointed, pointed != report.queueIndex {
+            report.queueIndex = pointed
+            report.track = nil
+            report.position = nil
+        }
         guard let track = report.track else { return report }
         var shown = report
         // One that is left paused must not undo a mark that was made by hand since.

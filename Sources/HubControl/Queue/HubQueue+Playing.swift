@@ -221,6 +221,8 @@ extension HubQueue {
         }
         var track = watch.current.track
         track.duration = track.duration ?? (watch.current.offset == nil ? report.track?.duration : nil)
+        // A Roku is given a photo as a long film.
+        if track.kind == .image { track.duration = nil }
         track.artwork = item.artwork
         shown.track = track
         shown.mode = state.queue.mode

@@ -22,7 +22,7 @@ package struct PlayerCheck: CaseIterable, Sendable, CustomTestStringConvertible 
         case file, address, transport, seek, volume
         case skipping, playingOn, gapless, queueEdits
         case photos, video, live, links, groups, sources
-        case undoOfReplacing, undoAfterManyTries, undoOfEdits, undoOfStations, silence
+        case undoOfReplacing, undoAfterManyTries, undoOfEdits, undoOfStations, silence, undoWhileStopped
         /// Its spell comes in the middle of a queue.
         case spellInQueue
     }
@@ -79,6 +79,7 @@ package struct PlayerCheck: CaseIterable, Sendable, CustomTestStringConvertible 
         case .undoOfReplacing: try await trial.checkUndoOfReplacing()
         case .undoAfterManyTries: try await trial.checkUndoAfterManyTries()
         case .undoOfEdits: try await trial.checkUndoOfEdits()
+        case .undoWhileStopped: try await trial.checkUndoWhileStopped()
         case .undoOfStations: try await trial.checkUndoOfStations()
         case .silence: try await trial.checkSilence()
         case .spellInQueue: try await trial.checkSpellInQueue(of: mood)

@@ -106,6 +106,7 @@ extension PlayerTrial {
         let status = try await player.status()
         #expect(status.kind == .image)
         #expect(status.title == photo.title)
+        #expect(status.duration == nil)
     }
 
     /// A player without a screen is given a film's sound, so only a silent film is refused.

@@ -68,6 +68,21 @@ extension PlayerTrial {
         #expect(try await playing(songs[2]).queueIndex == 2)
     }
 
+    func checkUndoWhileStopped() async throws {
+        let songs = try await start("A", "B", "C")
+        try await player.edit(.jump(1))
+        try await playing(songs[1])
+        try await player.send(.stop)
+        try await reach(.stopped)
+        try await player.edit(.clear)
+        try await undo()
+        try await expectQueue("A", "B", "C")
+        let status = try await player.status("the second entry") { $0.state == .stopped && $0.queueIndex == 1 }
+        #expect([nil, "B"].contains(status.title))
+        try await player.send(.resume)
+        #expect(try await playing(songs[1]).queueIndex == 1)
+    }
+
     func checkUndoOfStations() async throws {
         try await media.serve(intercept: { [sound = rig.stationSound] _ in sound.response }) { site in
             let songs = try await start("A", "B")
