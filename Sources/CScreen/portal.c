@@ -2,9 +2,8 @@
 
 #include <gio/gio.h>
 
-#include "lazy.h"
-
-#define DESKTOP "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
+#define NAME "org.freedesktop.portal.Desktop"
+#define DESKTOP NAME, "/org/freedesktop/portal/desktop"
 #define SCREEN_CAST "org.freedesktop.portal.ScreenCast"
 
 enum { MONITOR = 1, WINDOW = 2, POINTER_HIDDEN = 1, POINTER_DRAWN = 2, TIMEOUT_MS = 25000 };
@@ -16,6 +15,8 @@ struct hc_portal {
     GError *error;
     char *session;
     uint32_t node;
+    unsigned watch;
+    bool is_gone;
 };
 
 static void note_response(GDBusConnection *bus, const char *sender, const char *path, const char *interface,
@@ -24,19 +25,30 @@ static void note_response(GDBusConnection *bus, const char *sender, const char *
         ((hc_portal *)portal)->response = g_variant_ref(response);
 }
 
+static void note_departure(GDBusConnection *bus, const char *name, void *portal) {
+    ((hc_portal *)portal)->is_gone = true;
+}
+
+static GVariant *fail(hc_portal *portal, const char *reason) {
+    g_set_error_literal(&portal->error, g_quark_from_static_string("portal"), 0, reason);
+    return NULL;
+}
+
 /* Makes a request and waits for its response, which comes as a signal. Returns the results, or NULL. */
 static GVariant *ask(hc_portal *portal, const char *method, GVariant *arguments) {
-    g_autoptr(GVariant) request = DL(g_dbus_connection_call_sync)(portal->bus, DESKTOP, SCREEN_CAST, method, arguments,
-                                                                  NULL, 0, TIMEOUT_MS, NULL, &portal->error);
+    g_autoptr(GVariant) request = g_dbus_connection_call_sync(portal->bus, DESKTOP, SCREEN_CAST, method, arguments,
+                                                              NULL, 0, TIMEOUT_MS, NULL, &portal->error);
     if (!request) return NULL;
-    while (!portal->response) g_main_context_iteration(portal->context, TRUE);
+    /* Before its first request, the bus may not have started the portal. */
+    if (!portal->watch)
+        portal->watch = g_bus_watch_name_on_connection(portal->bus, NAME, 0, NULL, note_departure, portal, NULL);
+    while (!portal->response && !portal->is_gone) g_main_context_iteration(portal->context, TRUE);
+    if (!portal->response) return fail(portal, "it stopped before it answered");
     g_autoptr(GVariant) response = g_steal_pointer(&portal->response);
     uint32_t outcome;
     g_variant_get_child(response, 0, "u", &outcome);
     if (outcome == 0) return g_variant_get_child_value(response, 1);
-    g_set_error_literal(&portal->error, g_quark_from_static_string("portal"), 0,
-                        outcome == 1 ? "the choice was cancelled" : "it refused");
-    return NULL;
+    return fail(portal, outcome == 1 ? "the choice was cancelled" : "it refused");
 }
 
 static bool negotiate(hc_portal *portal, bool wants_window, bool shows_pointer) {
@@ -62,21 +74,21 @@ static bool negotiate(hc_portal *portal, bool wants_window, bool shows_pointer) 
 
 hc_portal *hc_portal_new(const char *bus_address, bool wants_window, bool shows_pointer, char *reason,
                          size_t capacity) {
-    if (!load(LIB_GIO)) return g_strlcpy(reason, "GIO is not installed", capacity), NULL;
     hc_portal *portal = g_new0(hc_portal, 1);
     portal->context = g_main_context_new();
     g_main_context_push_thread_default(portal->context);
     GDBusConnectionFlags flags =
         G_DBUS_CONNECTION_FLAGS_AUTHENTICATION_CLIENT | G_DBUS_CONNECTION_FLAGS_MESSAGE_BUS_CONNECTION;
-    portal->bus = DL(g_dbus_connection_new_for_address_sync)(bus_address, flags, NULL, NULL, &portal->error);
+    portal->bus = g_dbus_connection_new_for_address_sync(bus_address, flags, NULL, NULL, &portal->error);
     bool is_started = false;
     if (portal->bus) {
         /* The connection is private and asks one thing at a time, so every response on it is the one awaited. */
-        unsigned subscription = DL(g_dbus_connection_signal_subscribe)(portal->bus, "org.freedesktop.portal.Desktop",
-                                                                       "org.freedesktop.portal.Request", "Response",
-                                                                       NULL, NULL, 0, note_response, portal, NULL);
+        unsigned subscription =
+            g_dbus_connection_signal_subscribe(portal->bus, NAME, "org.freedesktop.portal.Request", "Response", NULL,
+                                               NULL, 0, note_response, portal, NULL);
         is_started = negotiate(portal, wants_window, shows_pointer);
-        DL(g_dbus_connection_signal_unsubscribe)(portal->bus, subscription);
+        g_dbus_connection_signal_unsubscribe(portal->bus, subscription);
+        g_clear_handle_id(&portal->watch, g_bus_unwatch_name);
     }
     g_main_context_pop_thread_default(portal->context);
     if (is_started) return portal;
@@ -85,7 +97,7 @@ hc_portal *hc_portal_new(const char *bus_address, bool wants_window, bool shows_
 }
 
 void hc_portal_free(hc_portal *portal) {
-    if (portal->bus) DL(g_dbus_connection_close_sync)(portal->bus, NULL, NULL);
+    if (portal->bus) g_dbus_connection_close_sync(portal->bus, NULL, NULL);
     g_clear_object(&portal->bus);
     g_clear_error(&portal->error);
     g_main_context_unref(portal->context);
@@ -97,10 +109,10 @@ uint32_t hc_portal_node(const hc_portal *portal) { return portal->node; }
 
 int hc_portal_connect(hc_portal *portal) {
     GUnixFDList *files = NULL;
-    g_autoptr(GVariant) reply = DL(g_dbus_connection_call_with_unix_fd_list_sync)(
+    g_autoptr(GVariant) reply = g_dbus_connection_call_with_unix_fd_list_sync(
         portal->bus, DESKTOP, SCREEN_CAST, "OpenPipeWireRemote",
         g_variant_new_parsed("(%o, @a{sv} {})", portal->session), NULL, 0, TIMEOUT_MS, NULL, &files, NULL, NULL);
-    int connection = reply && files ? DL(g_unix_fd_list_get)(files, 0, NULL) : -1;
+    int connection = reply && files ? g_unix_fd_list_get(files, 0, NULL) : -1;
     g_clear_object(&files);
     return connection;
 }

@@ -128,3 +128,11 @@ def test_wayland_through_the_portal(home, screen, wayland):
     watch.process.stop()
     wait_for(lambda: not share.is_capturing, "capture to stop")
     wait_for_picture(screen.picture, Watch(home, "192.168.77.1").picture)
+
+    # A portal that crashes while its dialog is open.
+    share.process.stop()
+    (dialog := Path(wayland["XDG_RUNTIME_DIR"], "dialog")).touch()
+    asking = home.hearthcast().start("share", env=wayland)
+    wait_for(dialog.read_text, "the dialog")
+    next(process for process in home.processes if process.args[0].endswith("xdg-desktop-portal")).kill()
+    assert asking.wait(30) == 1 and "it stopped before it answered" in asking.output

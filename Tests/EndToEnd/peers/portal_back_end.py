@@ -3,10 +3,14 @@
 GNOME's own does the same, after a dialog that a test cannot answer. It needs the system's Python, for PyGObject.
 """
 
+from pathlib import Path
+
 from gi.repository import Gio, GLib
 
 NAME = "org.freedesktop.impl.portal.desktop.test"
 MUTTER = "org.gnome.Mutter.ScreenCast"
+# While this file exists, the user never chooses.
+DIALOG = Path(GLib.get_user_runtime_dir(), "dialog")
 
 
 def method(name, inputs):
@@ -37,6 +41,8 @@ def answer(_bus, _sender, _path, _interface, name, _arguments, call):
 
     if name != "Start":
         return reply()
+    if DIALOG.exists():
+        return DIALOG.write_text("open")
     (session,) = mutter("/org/gnome/Mutter/ScreenCast", MUTTER, "CreateSession", "(a{sv})", {})
     (stream,) = mutter(session, f"{MUTTER}.Session", "RecordMonitor", "(sa{sv})", "Meta-0", {})
     bus.signal_subscribe(MUTTER, f"{MUTTER}.Stream", "PipeWireStreamAdded", stream, None, 0, started)
