@@ -63,6 +63,7 @@ private:
 
     void readComments(const TagLib::ByteVector &block) {
         const std::string_view bytes(block.data(), block.size());
+        bool hasPictures = false;
         // They follow the encoder's name and their number.
         for (size_t place = 8UL + block.toUInt(0U, false); place + 4 <= bytes.size();) {
             const std::string_view comment = bytes.substr(place + 4, block.toUInt(static_cast<unsigned>(place), false));
@@ -72,8 +73,9 @@ private:
             // Some taggers put a picture here, as in Ogg.
             if (comment.substr(0, sign) != "METADATA_BLOCK_PICTURE")
                 properties.add(comment.substr(0, sign), comment.substr(sign + 1));
-            else properties.addPictures(TagLib::Ogg::XiphComment(block).pictureList());
+            else hasPictures = true;
         }
+        if (hasPictures) properties.addPictures(TagLib::Ogg::XiphComment(block).pictureList());
         properties.endTag();
     }
 };

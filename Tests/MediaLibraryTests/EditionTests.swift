@@ -137,6 +137,7 @@ struct EditionTests {
     }
 
     @Test func theFrontCoverComesBeforeAnyOtherPicture() async throws {
+        let comments = [4, 3].map { "METADATA_BLOCK_PICTURE=" + flacPicture(type: $0).base64 }
         let shelf = try Shelf([
             "a/1.flac": flac(["TITLE=Back inside"], pictureType: 4), "a/Tides - Front.jpg": jpeg(),
             "a/Tides - Back.jpg": jpeg(),
@@ -144,9 +145,10 @@ struct EditionTests {
             "c/1.flac": flac(["TITLE=Nothing"]), "c/cover.jpg": [],
             "d/1.flac": flac(["TITLE=Only the back"], pictureType: 4),
             "e/1.flac": flac(["TITLE=Scanned"]), "e/Scans/front.jpg": jpeg(),
+            "f/1.flac": flac(["TITLE=With pictures as comments"] + comments), "f/cover.jpg": jpeg(),
         ])
         try await shelf.open { library throws in
-            let expected = ["a/Tides - Front.jpg", "b/1.flac", nil, "d/1.flac", "e/Scans/front.jpg"]
+            let expected = ["a/Tides - Front.jpg", "b/1.flac", nil, "d/1.flac", "e/Scans/front.jpg", "f/1.flac"]
             #expect(
                 try await library.list(.tracks).files.map(\.art)
                     == expected.map { $0.map { StableID.file(at: shelf.media + "/" + $0) } })

@@ -36,14 +36,14 @@ func flac(_ comments: [String] = [], seconds: UInt64 = 10, pictureType: UInt32? 
     var bytes =
         Array("fLaC".utf8)
         + block(0, [16, 0, 16, 0, 0, 0, 0, 0, 0, 0] + sound.bigEndianBytes + repeatElement(0, count: 16))
-    if let pictureType {
-        let picture = jpeg(taken: "2019:07:01 08:00:00")
-        bytes += block(
-            6, pictureType.bigEndianBytes + repeatElement(0, count: 24) + UInt32(picture.count).bigEndianBytes + picture
-        )
-    }
+    if let pictureType { bytes += block(6, flacPicture(type: pictureType)) }
     return bytes
         + block(0x84, counted(0) + counted(comments.count) + comments.flatMap { counted($0.utf8.count) + $0.utf8 })
+}
+
+func flacPicture(type: UInt32) -> [UInt8] {
+    let picture = jpeg(taken: "2019:07:01 08:00:00")
+    return type.bigEndianBytes + repeatElement(0, count: 24) + UInt32(picture.count).bigEndianBytes + picture
 }
 
 /// The header of a 640 by 480 JPEG, with the time at which it was taken in big-endian Exif.
