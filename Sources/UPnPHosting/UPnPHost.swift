@@ -43,12 +43,13 @@ package final class UPnPHost: Sendable {
 
     /// Serves and announces root devices until cancelled.
     private func offer(_ devices: [HostedDevice]) async throws {
-        try await race({ try await self.host.offer(devices) }, { try await self.introduce(devices) })
+        try await host.offer(devices) { try await self.introduce(devices) }
     }
 
     /// The hub finds its own devices by SSDP like any other, but with no network there is nobody to tell it.
     private func introduce(_ devices: [HostedDevice]) async throws {
         for await interfaces in core.network.changes() where interfaces.isEmpty {
+            // Discovery first drops what it had found on a network that has just gone.
             try await Task.sleep(for: .milliseconds(200))
             for device in devices {
                 let location = "http://127.0.0.1:\(core.options.mediaPort)\(device.path)"

@@ -99,6 +99,7 @@ def test_it_plays_in_step_with_a_hub(home, hearthcast):
 
 def test_what_cannot_be_played_on_is_listed_with_the_reason(home, hearthcast):
     hearthcast.serve("--name", "Study")
+    hearthcast.wait_for_own_player("Study")
     hearthcast("airplay", "on", "-d", "Study")
     features = "0x4A7FCA00,0x3C354BD0"
     announce(

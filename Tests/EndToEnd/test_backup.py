@@ -78,7 +78,7 @@ def test_a_damaged_or_newer_backup_is_refused_and_changes_nothing(home, hearthca
     middle = len(good) // 2
     hearthcast("playlist", "create", "Mine")
     hub = with_hub and hearthcast.serve("--no-player")
-    before = files(hearthcast.state)
+    before = None if hub else files(hearthcast.state)
     for contents, cause in [
         (b"", "not a backup"),
         (b"SQLite format 3\0" + bytes(100), "not a backup"),

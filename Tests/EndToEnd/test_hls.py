@@ -1,5 +1,6 @@
 """HLS that the hub makes, fetched as a Roku fetches it."""
 
+import contextlib
 import re
 import shutil
 import threading
@@ -42,7 +43,11 @@ def alone(home, *addresses):
 
 
 def scratch_files(hub):
-    links = [path.resolve().name for path in Path(f"/proc/{hub.pid}/fd").iterdir()]
+    links = []
+    for path in Path(f"/proc/{hub.pid}/fd").iterdir():
+        # A file may be closed at any moment.
+        with contextlib.suppress(FileNotFoundError):
+            links.append(path.readlink().name)
     return [link for link in links if link.endswith("(deleted)")]
 
 
@@ -154,6 +159,7 @@ def test_a_list_that_a_tv_cannot_take_plays_in_its_best_variant_that_fits(home, 
         muxer = ["-adaptation_sets", "id=0,streams=v id=1,streams=a", home.folder / name]
     ffmpeg("-i", make(home.folder / "all.mp4", variants), "-map", 0, "-c", "copy", "-b:v", "1M", *muxer)
     hearthcast.serve("--no-player")
+    hearthcast.wait_for_device("Simulated TV")
     status = hearthcast.json("play", site / name)
     assert status["delivery"]["summary"] == "video copied; sound copied"
     assert wait_for(lambda: tv("state")["verdict"]) == "plays"

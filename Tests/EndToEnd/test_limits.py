@@ -28,7 +28,8 @@ UPLOAD = int(os.environ.get("HEARTHCAST_UPLOAD_MB", 256)) * MB
 @pytest.fixture
 def hub(hearthcast):
     resource.setrlimit(resource.RLIMIT_NOFILE, (8192, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
-    hub = hearthcast.serve("--no-player")
+    # The secure port comes last, and starting it must not count against a limit.
+    hub = hearthcast.serve("--no-player").wait_for_port(1, 8743)
     yield hub
     assert hearthcast.request("GET", "/hub").status == 200
 
@@ -211,6 +212,7 @@ def test_connections(hearthcast, hub):
 
 def test_a_queue(home, hearthcast, hub):
     home.simulate("tv", host=2)
+    hearthcast.wait_for_device("Simulated TV")
     song = Site(home) / home.tone("song.mp3")
     for name, count in [("full", 100_000), ("huge", 700_000)]:
         (home.folder / f"{name}.m3u").write_text(f"{song}\n" * count)

@@ -10,6 +10,7 @@ def test_an_openhome_player_keeps_the_queue_itself(home, hearthcast):
     site, study = Site(home), home.hearthcast(host=2)
     songs = [site / home.tone(f"{name}.flac", 100) for name in "ABCD"]
     study.serve("--name", "Study")
+    study.wait_for_own_player("Study")
     gmediarender(home)
     hearthcast("play", *songs, "-d", "study")
     wait_for_status(hearthcast, lambda s: s["state"] == "playing" and s["position"] >= 1)

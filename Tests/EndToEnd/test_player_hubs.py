@@ -20,6 +20,7 @@ def test_one_hub_plays_anothers_library_on_a_third(home, hearthcast, description
     shelf = home.hearthcast(host=2)
     shelf.serve("--name", "Shelf", "--no-player", "--media", home.folder / "music")
     player = Player(home, home.hearthcast(host=3))
+    wait_for(lambda: request(shelf.address, 8721, "GET", "/server.xml").status == 200, "the server")
     assert request(shelf.address, 8721, "GET", "/renderer.xml").status == 404
 
     # With no discovery, the controller knows just the one face that it is given.
@@ -38,6 +39,7 @@ def test_one_hub_plays_anothers_library_on_a_third(home, hearthcast, description
 def test_our_commands_use_it_like_any_other(home, hearthcast, options):
     home.sound_server()
     hearthcast.serve("--name", "Study", *options)
+    wait_for(lambda: any("player" in device["roles"] for device in hearthcast.json("devices")), "its player")
 
     def status():
         return hearthcast.json("status", "-d", "Study")

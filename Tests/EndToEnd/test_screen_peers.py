@@ -6,7 +6,7 @@ import time
 import pytest
 from harness.beamroom import StockViewer
 from harness.processes import wait_for
-from harness.screens import Desktop, Share, Watch, wait_for_picture
+from harness.screens import Desktop, Share, Watch, wait_for_announced_screen, wait_for_picture
 from harness.webrtc import CODECS, SMALL, TONE, Sender, Viewer, call, slide, webrtcbin
 
 
@@ -117,6 +117,7 @@ def test_watch_and_a_beamroom_viewer_see_a_received_screen_once_approved(home, c
     hub = home.hearthcast(4)
     hub.serve("--no-player")
     sender = Sender(home, codec).share(hub, approve="ask")
+    wait_for_announced_screen()
     watch = Watch(home, "laptop", host=3, size=SMALL)
     [asked] = wait_for(sender.viewers, "watch to ask")
     watch.wait_for_output(f"code {asked['code']}")

@@ -105,7 +105,9 @@ def test_the_hubs_own_player_shows_a_screen_once_the_sharer_agrees(home, hearthc
 
 def test_share_goes_to_a_hubs_own_player(home, hearthcast):
     desktop, screen = Desktop(home, SMALL), Desktop(home, SMALL).paint("#e0c080")
-    home.hearthcast(2).serve("--name", "Hall", "--fullscreen", env=desktop.env)
+    hall = home.hearthcast(2)
+    hall.serve("--name", "Hall", "--fullscreen", env=desktop.env)
+    hall.wait_for_own_player("Hall")
     share = Share(hearthcast, screen.env, "-d", "hall")
     wait_for_picture(screen.picture, desktop.picture, tolerance=16)
     wait_for_picture(screen.paint("#80c0e0").picture, desktop.picture, tolerance=16)

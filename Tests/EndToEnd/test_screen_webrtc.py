@@ -13,7 +13,16 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from harness.hearthcast import request
 from harness.processes import wait_for
-from harness.screens import OFFER, Desktop, Share, Watch, difference, video_picture, wait_for_picture
+from harness.screens import (
+    OFFER,
+    Desktop,
+    Share,
+    Watch,
+    difference,
+    video_picture,
+    wait_for_announced_screen,
+    wait_for_picture,
+)
 from playwright.sync_api import expect
 
 
@@ -28,6 +37,7 @@ def call(method, path, body=None, **headers):
 
 def test_watch_finds_the_screen_and_sees_it_only_while_the_owner_allows(home, hearthcast, screen):
     share = Share(hearthcast, screen.env)
+    wait_for_announced_screen()
     watch = Watch(home)
     viewer = share.wait_for_viewer(state="waiting", address="192.168.77.2", transport="webrtc")
     watch.wait_for_output(f"code {viewer['code']}")

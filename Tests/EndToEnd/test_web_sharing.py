@@ -9,7 +9,7 @@ from harness.firefox import Firefox
 from harness.peers import gmediarender_tv
 from harness.player import Ears
 from harness.processes import wait_for
-from harness.screens import Desktop, Share, Watch, video_picture, wait_for_picture
+from harness.screens import Desktop, Share, Watch, video_picture, wait_for_announced_screen, wait_for_picture
 from harness.web_app import App
 from harness.webrtc import TONE, Sender, Viewer, slide
 from playwright.sync_api import expect
@@ -58,6 +58,7 @@ def test_chromium_shares_its_screen_with_those_whom_its_user_allows(home, hub, b
     app.press("Share this screen")
     expect(app.main).to_contain_text("You are sharing your screen")
 
+    wait_for_announced_screen()
     watch = Watch(home)
     watch_code = wait_for(lambda: re.search(r"code (\d{6})", watch.process.output), "watch to ask")[1]
     firefox = Firefox(home)

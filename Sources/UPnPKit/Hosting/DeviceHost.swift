@@ -34,8 +34,10 @@ package final class DeviceHost: Sendable {
         try await race({ try await self.announcer.answerSearches() }, { await self.subscribers.run() })
     }
 
-    /// Serves and announces root devices until cancelled.
-    package func offer(_ roots: [HostedDevice]) async throws {
+    /// Serves and announces root devices until cancelled, or until `meanwhile` ends. That starts once they are served.
+    package func offer(
+        _ roots: [HostedDevice], meanwhile: @escaping @Sendable () async throws -> Void = { await untilCancelled() }
+    ) async throws {
         var added: [String: Route] = [:]
         for root in roots {
             added[root.path] = .description(root)
@@ -50,7 +52,7 @@ package final class DeviceHost: Sendable {
         }
         routes.withLock { [added] in $0.merge(added) { $1 } }
         defer { routes.withLock { [added] in for path in added.keys { $0[path] = nil } } }
-        try await announcer.announce(roots.flatMap(Advertisement.all))
+        try await race({ try await self.announcer.announce(roots.flatMap(Advertisement.all)) }, meanwhile)
     }
 
     /// Nil if the path belongs to none of its devices.

@@ -77,6 +77,10 @@ class Hearthcast:
         assert reply.status == 200, (method, path, reply.status, reply.body)
         return reply.json
 
+    def wait_for_own_player(self, name):
+        """A hub offers its player only after it has opened its ports."""
+        wait_for(lambda: "queue" in self.wait_for_device(name)["features"], f"the player of {name}")
+
     def wait_for_device(self, name, online=True):
         """Waits until the running hub lists a device so, and returns its entry."""
 

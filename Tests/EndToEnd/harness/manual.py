@@ -15,6 +15,7 @@ from .library import picture, tracks
 from .player import Site
 from .processes import PROGRAM, ROOT, address, wait_for
 from .radio import Directory
+from .screens import wait_for_announced_screen
 
 FENCED = re.compile(r"^ *(```+|~~~+)([^\n]*)\n(.*?)^ *\1 *$", re.MULTILINE | re.DOTALL)
 SPAN = re.compile(r"`([^`]+)`")
@@ -162,6 +163,8 @@ class Reader:
     def start(self, line, name, sign):
         """Leaves it running in a terminal of its own, until the same command is given again."""
         self.interrupt(name)
+        if name == "watch":
+            wait_for_announced_screen()
         command = "script", "--quiet", "--return", "--command", f"stty rows 30 cols 120; exec env {line}", "/dev/null"
         process = self.home.start(*command, env=self.variables, cwd=self.home.folder, stdin=subprocess.PIPE)
         self.running[name] = process

@@ -4,9 +4,11 @@ import base64
 import io
 import json
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageGrab
+from zeroconf import ServiceBrowser, Zeroconf
 
 from .processes import wait_for
 
@@ -36,6 +38,20 @@ def wait_for_picture(expected, actual, tolerance=12):
     except AssertionError as error:
         error.add_note(f"{expected().size} and {actual().size} differ by {difference(expected(), actual())}")
         raise
+
+
+def wait_for_announced_screen():
+    """`watch` searches for only 3 s, and a screen is announced a while after it is shared."""
+    seen = []
+
+    def browse():
+        with Zeroconf() as bonjour:
+            ServiceBrowser(bonjour, "_hearthcast._tcp.local.", handlers=[lambda name, **_: seen.append(name)])
+            wait_for(lambda: seen, "the screen's announcement")
+
+    # Playwright's event loop may hold this thread.
+    with ThreadPoolExecutor() as pool:
+        pool.submit(browse).result()
 
 
 class Desktop:
