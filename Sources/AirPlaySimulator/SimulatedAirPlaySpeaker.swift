@@ -67,13 +67,8 @@ package final class SimulatedAirPlaySpeaker: Sendable {
         defer { state.withLock { if $0.sender === stream { Self.endSession(&$0) } } }
         var isSetUp = false
         while let request = try await stream.readRTSPMessage(bodyLimit: Limits.attachmentBytes) {
-            switch await mood.treatment() {
-            case .obey: break
-            case .hangUp: return
-            case .ramble:
-                try await stream.write(Array("RTSP/1.0 200 OK\r\nContent-Length: 99999\r\n\r\n".utf8))
-                return try await mood.dribble { try await stream.write([0]) }
-            }
+            let longReply = Array("RTSP/1.0 200 OK\r\nContent-Length: 99999\r\n\r\n".utf8)
+            guard try await mood.allows(ramblingWith: longReply, to: { try await stream.write($0) }) else { return }
             isSetUp = isSetUp || request.words[1] == "/auth-setup" && request.body.count == 1 + X25519Key.size
             var reply = isSetUp || request.words[0] == "OPTIONS" ? try await answer(request, on: stream) : refusal(403)
             reply.headers["CSeq"] = request.headers["CSeq"]

@@ -4,10 +4,6 @@ import SimulatorSupport
 /// What a test can see and change.
 extension SimulatedChromecast {
     package var faults: [String] { history.faults }
-    /// Why each load failed that did.
-    package var refusals: [String] { history.refusals }
-    /// The text of the subtitles that it shows.
-    package var subtitles: String? { session?.subtitles }
     package var appName: String? { app?.name }
 
     package var facts: PlayerFacts {
@@ -38,31 +34,26 @@ extension SimulatedChromecast {
         replans.send(())
     }
 
-    /// Has it fail on a codec that its model is known to decode.
-    package func refuse(codec: String) { loader.refusedCodec = codec }
-
-    /// `state` tells what it plays. `advance` takes seconds, `refuse` a codec and `mood` a mood. After `record FOLDER`,
-    /// it keeps there what it decodes. `hang-up` drops its connections.
+    /// `state` tells what it plays. `advance` takes seconds, and `refuse` a codec that it is then to fail on. After
+    /// `record FOLDER`, it keeps there what it decodes.
     package func obey(_ verb: String, _ argument: String) async throws -> JSON {
         switch verb {
         case "state": return state
         case "advance": advance(by: Quantity.seconds.checked(Double(argument)) ?? 0)
-        case "refuse": refuse(codec: argument)
+        case "refuse": loader.refusedCodec = argument
         case "record": loader.recordingFolder = argument
-        case "hang-up": hangUp()
-        case "mood": try mood.set(named: argument)
-        default: throw Failure(.invalid, "There is no verb \(verb).")
+        default: throw Failure.unknownVerb(verb)
         }
         return .null
     }
 
     private var state: JSON {
-        func text(_ value: String?) -> JSON { value.map(JSON.string) ?? .null }
         let facts = facts
         return [
-            "state": "\(facts.state)", "app": text(appName), "uri": text(facts.url), "next": text(facts.nextURL),
-            "media": session?.current.media ?? .null, "position": .number(facts.position), "subtitles": text(subtitles),
-            "verdict": text(session?.loaded == nil ? history.refusals.last : "plays"), "volume": JSON(facts.volume),
+            "state": "\(facts.state)", "app": JSON(appName), "uri": JSON(facts.url), "next": JSON(facts.nextURL),
+            "media": session?.current.media ?? .null, "position": .number(facts.position),
+            "subtitles": JSON(session?.subtitles),
+            "verdict": JSON(session?.loaded == nil ? history.refusals.last : "plays"), "volume": JSON(facts.volume),
             "played": .array(history.played.map(JSON.string)), "followOns": JSON(history.followOns),
             "refusals": .array(history.refusals.map(JSON.string)), "faults": .array(history.faults.map(JSON.string)),
             "fetchedAt": history.fetchedAt.map(JSON.number) ?? .null,

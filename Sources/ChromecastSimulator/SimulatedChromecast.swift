@@ -109,14 +109,7 @@ package actor SimulatedChromecast: Simulator {
     }
 
     private nonisolated func heedsMood(on stream: TLSStream) async throws -> Bool {
-        switch await mood.treatment() {
-        case .obey: return true
-        case .hangUp: return false
-        case .ramble:
-            try await stream.write(UInt32(CastMessage.mostBytes).bigEndianBytes)
-            try await mood.dribble { try await stream.write([0]) }
-            return false
-        }
+        try await mood.allows(ramblingWith: UInt32(CastMessage.mostBytes).bigEndianBytes) { try await stream.write($0) }
     }
 
     package func hangUp() { for outbox in outboxes.values { outbox.finish() } }

@@ -17,6 +17,7 @@ package enum JSON: Equatable, Sendable {
     package var items: [JSON] { if case .array(let items) = self { items } else { [] } }
 
     package init(_ number: Int) { self = .number(Double(number)) }
+    package init(_ text: String?) { self = text.map(JSON.string) ?? .null }
 
     /// An object without the members that are nil.
     package init(members: [String: JSON?]) { self = .object(members.compactMapValues(\.self)) }

@@ -205,7 +205,7 @@ package struct RokuModel: Sendable {
         field = nil
     }
 
-    mutating func notify(_ name: String, _ parameters: [String: String?] = [:]) {
+    mutating func notify(_ name: String, _ parameters: [String: String?]) {
         var message = ECP2Message(["notify": name, "timestamp": String(uptime.components.seconds) + ".000"])
         for (key, value) in parameters { message["param-" + key] = value }
         outbox.append(message)

@@ -26,12 +26,7 @@ extension SimulatedRoku {
 
     private func answerRequests(from client: Client) async throws {
         while let text = try await client.socket.receive() {
-            let treatment = await mood.treatment()
-            guard treatment == .obey else {
-                defer { client.socket.stream.close() }
-                if treatment == .ramble { try await ramble(on: client.socket) }
-                return
-            }
+            guard try await heedsMood(on: client.socket) else { return client.socket.stream.close() }
             let request = try ECP2Message(parsing: text)
             guard let name = request["request"], let id = request["request-id"] else { return }
             record(request, via: "ecp-2")
@@ -46,12 +41,13 @@ extension SimulatedRoku {
         }
     }
 
-    /// Sends a text message in fragments, none of which is the last (RFC 6455, section 5.4).
-    private func ramble(on socket: WebSocket) async throws {
+    /// Its endless reply is a text message in fragments, none of which is the last (RFC 6455, section 5.4).
+    private func heedsMood(on socket: WebSocket) async throws -> Bool {
         let emptyFirstFragment: [UInt8] = [0x01, 0]
         let continuation = [0x00, 125] + [UInt8](repeating: UInt8(ascii: " "), count: 125)
-        try await socket.stream.write(emptyFirstFragment)
-        try await mood.dribble { @Sendable in try await socket.stream.write(continuation) }
+        return try await mood.allows(ramblingWith: emptyFirstFragment, then: continuation) {
+            try await socket.stream.write($0)
+        }
     }
 
     private static func authenticate(_ socket: WebSocket) async throws {

@@ -26,14 +26,14 @@ extension SimulatedRoku {
         case "power":
             let power = try value(RokuModel.Power.init)
             change { $0.setPower(power) }
-        case "mood": try mood.set(named: argument)
+        case "mood": try mood.set(value(Mood.init))
         case "hang-up": hangUps.send(())
         case "refuse": faults.refused.insert(argument)
         case "cut-after-keys": faults.cutAfterKeys = try value { Int($0) }
         case "ignore-rtcp": faults.deafness = try value { Int($0) }
         case "loss": faults.loss = try value { Double($0) }
         case "amplitude": faults.amplitude = try value { Double($0) }
-        default: throw Failure(.invalid, "A simulated Roku does not know \"\(verb)\".")
+        default: throw Failure.unknownVerb(verb)
         }
         return .null
     }
@@ -45,14 +45,13 @@ extension SimulatedRoku {
 
 extension RokuModel {
     fileprivate var summary: JSON {
-        func text(_ value: String?) -> JSON { value.map(JSON.string) ?? .null }
-        return [
-            "power": text(power.rawValue), "app": text(activeApp), "channel": text(channel), "text": text(field?.text),
-            "player": text(playerState), "volume": .number(Double(volume)), "muted": .bool(isMuted),
-            "held": .array(heldKeys.sorted().map(JSON.string)), "audioDestination": text(audioDestination),
-            "uri": text(cast?.url), "next": text(enqueued?["u"]),
+        [
+            "power": JSON(power.rawValue), "app": JSON(activeApp), "channel": JSON(channel), "text": JSON(field?.text),
+            "player": JSON(playerState), "volume": JSON(volume), "muted": .bool(isMuted),
+            "held": .array(heldKeys.sorted().map(JSON.string)), "audioDestination": JSON(audioDestination),
+            "uri": JSON(cast?.url), "next": JSON(enqueued?["u"]),
             "position": .number(playback?.position.inSeconds ?? 0),
-            "verdict": text(problem ?? (cast != nil && playback?.isBuffering == false ? "plays" : nil)),
+            "verdict": JSON(problem ?? (cast != nil && playback?.isBuffering == false ? "plays" : nil)),
             "videoDelay": .number(Double(videoDelay) / 1000),
         ]
     }

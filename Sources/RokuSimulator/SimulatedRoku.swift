@@ -23,7 +23,7 @@ package actor SimulatedRoku: Simulator {
     package nonisolated let endpoint: Endpoint
     package nonisolated let mood = MoodSwitch()
     package private(set) var model: RokuModel
-    /// Every command that arrived, as its ECP-2 fields and `via`. Queries are left out.
+    /// Every command that arrived, as its ECP-2 fields and `via`. Queries are left out, except for icons.
     package internal(set) var journal: [ECP2Message] = []
     var faults = Faults()
     var listener: Listener?

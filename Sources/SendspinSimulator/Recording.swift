@@ -4,7 +4,6 @@ import MediaModel
 /// What a simulated speaker was sent. It refuses what a real one could not play.
 package struct Recording: Sendable {
     package private(set) var format: SoundFormat?
-    package private(set) var header: [UInt8] = []
     /// Those of the stream that is running, since it was last cleared.
     package private(set) var packets: [TimedPacket] = []
     /// How often a stream was started, cleared or ended. Each would be heard.
@@ -28,7 +27,6 @@ package struct Recording: Sendable {
         case .start(let format, let header):
             try check(format.codec != .flac || header.starts(with: "fLaC".utf8), "FLAC has a header")
             self.format = format
-            self.header = header
         case .sound(let sound):
             for packet in sound { try add(packet, now: now) }
             return

@@ -108,20 +108,10 @@ package final class SimulatedSpeaker: Simulator, PairedLeaders {
 
     package func forgetLeaders() { state.withLock { $0.keys = [:] } }
 
-    /// `location` gives its address, `mood` takes a mood, and `facts` tells what it is playing.
-    package func obey(_ verb: String, _ argument: String) async throws -> JSON {
-        switch verb {
-        case "location": return .string(location)
-        case "mood": try mood.set(named: argument)
-        case "facts":
-            let facts = facts
-            return [
-                "state": "\(facts.state)", "title": facts.title.map(JSON.string) ?? .null,
-                "faults": .array(faults.map(JSON.string)),
-            ]
-        default: throw Failure(.invalid, "There is no verb \(verb).")
-        }
-        return .null
+    /// `location` gives its address.
+    package func obey(_ verb: String, _ argument: String) throws -> JSON {
+        guard verb == "location" else { throw Failure.unknownVerb(verb) }
+        return .string(location)
     }
 
     @Sendable private func serve(_ socket: WebSocket) async throws {
@@ -160,14 +150,8 @@ package final class SimulatedSpeaker: Simulator, PairedLeaders {
 
     /// Throws unless it is to carry on.
     private func heedMood(on socket: WebSocket) async throws {
-        switch await mood.treatment() {
-        case .obey: return
-        case .hangUp: break
-        case .ramble:
-            // The head of a long frame, and then ever more of it.
-            try await socket.stream.write([0x82, 127, 0, 0, 0, 0, 0, 15, 0, 0])
-            try await mood.dribble { try await socket.stream.write([0]) }
-        }
+        let longFrame: [UInt8] = [0x82, 127, 0, 0, 0, 0, 0, 15, 0, 0]
+        if try await mood.allows(ramblingWith: longFrame, to: { try await socket.stream.write($0) }) { return }
         socket.stream.close()
         throw CancellationError()
     }

@@ -46,15 +46,6 @@ package final class MoodSwitch: Sendable {
         changes.send(())
     }
 
-    /// Obeys the script's line `mood NAME`.
-    package func set(named name: String) throws {
-        guard let mood = Mood(rawValue: name) else {
-            let names = Mood.allCases.map(\.rawValue).joined(separator: ", ")
-            throw Failure(.invalid, "There is no mood \"\(name)\".", hint: "Give one of \(names).")
-        }
-        set(mood)
-    }
-
     /// What to do with a request that has just come. It waits as the mood demands: while silent, for the whole spell.
     package func treatment() async -> Treatment {
         switch current {
@@ -66,6 +57,19 @@ package final class MoodSwitch: Sendable {
             await wait { $0 != .silent }
             return .hangUp
         }
+    }
+
+    /// Whether to carry out a request on a stream, which must otherwise be closed. While endless, it first writes
+    /// `opening` and then ever more of `piece`.
+    package func allows(
+        ramblingWith opening: [UInt8], then piece: [UInt8] = [0], to write: @Sendable ([UInt8]) async throws -> Void
+    ) async throws -> Bool {
+        let treatment = await treatment()
+        if treatment == .ramble {
+            try await write(opening)
+            try await dribble { try await write(piece) }
+        }
+        return treatment == .obey
     }
 
     /// Sends one more piece of a reply every few milliseconds, for as long as the mood is `endless`.

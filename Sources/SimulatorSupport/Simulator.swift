@@ -7,3 +7,7 @@ package protocol Simulator: Sendable {
     /// Obeys a line of a test's script, such as `mode limited`, and returns what the test should see.
     func obey(_ verb: String, _ argument: String) async throws -> JSON
 }
+
+extension Failure {
+    package static func unknownVerb(_ verb: String) -> Failure { Failure(.invalid, "There is no verb \(verb).") }
+}

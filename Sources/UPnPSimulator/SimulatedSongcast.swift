@@ -6,8 +6,8 @@ import UPnPKit
 
 /// The least of an OpenHome player that can be grouped: version 1 of Product, Sender, Receiver and Volume, with a
 /// volume that goes to 50.
-package final class SimulatedSongcast: Simulator {
-    package let mood = MoodSwitch()
+package final class SimulatedSongcast: Sendable {
+    private let mood = MoodSwitch()
     private let name: String
     private let address: IPv4Address
     private let server: HTTPServer
@@ -62,15 +62,9 @@ package final class SimulatedSongcast: Simulator {
         try await device.serve(on: server, at: address, mood: mood)
     }
 
-    /// Answers each line with its state. `mood NAME` first sets its mood.
-    package func obey(_ verb: String, _ argument: String) -> JSON {
-        do {
-            if verb == "mood" { try mood.set(named: argument) }
-        } catch {
-            return ["error": "\(error)"]
-        }
-        return state.withLock {
-            ["sender": .string($0.sender), "following": .bool($0.isFollowing), "volume": .number(Double($0.volume))]
+    package var summary: JSON {
+        state.withLock {
+            ["sender": .string($0.sender), "following": .bool($0.isFollowing), "volume": JSON($0.volume)]
         }
     }
 }

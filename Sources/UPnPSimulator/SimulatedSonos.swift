@@ -60,27 +60,25 @@ package final class SimulatedSonos: Simulator {
         }
     }
 
-    /// `state ROOM` tells of a room, `buffer BYTES` sets how much of a station each room wants before it plays,
-    /// `break CODEC` has them all fail on a codec, and `mood NAME` sets their mood.
+    /// `state ROOM` tells of a room, `buffer BYTES` sets how much of a station each room wants before it plays, and
+    /// `break CODEC` has them all fail on a codec.
     package func obey(_ verb: String, _ argument: String) throws -> JSON {
-        if verb == "mood" {
-            try mood.set(named: argument)
-            return .null
-        }
-        if verb == "buffer", let size = Int(argument) {
+        switch verb {
+        case "state": return try summary(of: room(named: argument).zone)
+        case "buffer":
+            guard let size = Int(argument) else { throw Failure(.invalid, "buffer takes a number.") }
             change { zones in for index in zones.indices { zones[index].tuner.bufferSize = size } }
-            return .null
+        case "break": change { zones in for index in zones.indices { zones[index].brokenCodec = argument } }
+        default: throw Failure.unknownVerb(verb)
         }
-        if verb == "break" {
-            change { zones in for index in zones.indices { zones[index].brokenCodec = argument } }
-            return .null
-        }
-        guard verb == "state" else { throw Failure(.invalid, "There is no verb \(verb).") }
-        let zone = try room(named: argument).zone
+        return .null
+    }
+
+    private func summary(of zone: SonosZone) -> JSON {
         var summary = zone.deck.summary
         summary["status"] = .string(zone.status)
         summary["verdict"] = zone.reader.verdict(on: zone.deck.disc.uri)?.summary ?? .null
-        summary["received"] = .number(Double(zone.reader.reading?.count ?? 0))
+        summary["received"] = JSON(zone.reader.reading?.count ?? 0)
         return .object(summary)
     }
 

@@ -14,8 +14,7 @@ package final class SimulatedTV: Simulator {
         case dawdles
         /// Accepts SetNextAVTransportURI, and stops at the end of the track all the same.
         case ignoresNext = "ignores-next"
-        /// Refuses subscriptions.
-        case silent
+        case refusesEvents = "refuses-events"
         /// Has no SCPDs, and refuses every query but GetTransportInfo.
         case secretive
         /// Lists FLAC, and answers 714 to it.
@@ -109,12 +108,11 @@ package final class SimulatedTV: Simulator {
         try change { state in
             switch verb {
             case "state": break
-            case "mood": try mood.set(named: argument)
             case "remote-stop": state.deck.stop()
-            default: throw Failure(.invalid, "There is no verb \(verb).")
+            default: throw Failure.unknownVerb(verb)
             }
             var summary = state.deck.summary
-            summary["next"] = state.next.map { .string($0.uri) } ?? .null
+            summary["next"] = JSON(state.next?.uri)
             summary["given"] = .array(state.given.map(JSON.string))
             summary["verdict"] = reader.verdict(on: state.deck.disc.uri)?.summary ?? .null
             return .object(summary)
@@ -130,7 +128,7 @@ package final class SimulatedTV: Simulator {
     }
 
     private func refuse(_ request: HTTPRequest) -> HTTPResponse? {
-        if habits.contains(.silent), request.method == "SUBSCRIBE" { return HTTPResponse(500) }
+        if habits.contains(.refusesEvents), request.method == "SUBSCRIBE" { return HTTPResponse(500) }
         return habits.contains(.secretive) && request.method == "GET" && request.path != "/dmr" ? .notFound : nil
     }
 

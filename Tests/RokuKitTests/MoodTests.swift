@@ -44,7 +44,9 @@ import Testing
         }
     }
 
-    @Test func anUnknownMoodIsRefused() {
-        #expect(throws: Failure.self) { try MoodSwitch().set(named: "sulky") }
+    @Test func anUnknownMoodIsRefused() async throws {
+        try await withRoku { tv, _ throws in
+            _ = await #expect(throws: Failure.self) { try await tv.obey("mood", "sulky") }
+        }
     }
 }

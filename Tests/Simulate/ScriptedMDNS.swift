@@ -29,7 +29,7 @@ final class ScriptedMDNS: Simulator {
         case "set": set(try JSON.decode(from: argument.utf8))
         case "withdraw": announcements.withLock { $0[argument] }?.withdraw()
         case "sightings": return await sightings(of: argument)
-        default: throw Failure(.invalid, "There is no verb \(verb).")
+        default: throw Failure.unknownVerb(verb)
         }
         return .null
     }

@@ -17,13 +17,11 @@ import UPnPSimulator
 let kinds: [String: (NetworkInterface, [String]) throws -> any Simulator] = [
     "tv": { try SimulatedTV(habits: $1, on: $0) },
     "sonos": { try SimulatedSonos(rooms: $1) },
-    "songcast": { try SimulatedSongcast(name: $1.first ?? "Linn", on: $0) },
     "sendspin": { interface, arguments in
         var options = SimulatedSpeaker.Options()
         options.name = arguments.first ?? options.name
         options.leadTime = 50
-        let codec = arguments.dropFirst().first.flatMap(SoundFormat.Codec.init) ?? .pcm
-        options.formats = [SoundFormat(codec, rate: 48_000, channels: 2, bits: 16) ?? .live]
+        options.formats = [SoundFormat(.pcm, rate: 48_000, channels: 2, bits: 16) ?? .live]
         return try SimulatedSpeaker(options, at: interface.address)
     },
     "chromecast": { try SimulatedChromecast(.init(arguments: $1), at: $0.address) },

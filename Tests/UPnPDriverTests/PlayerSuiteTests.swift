@@ -8,7 +8,7 @@ import Testing
     }
 
     @Test(arguments: PlayerCheck.allCases) func rendererWithBadHabits(_ check: PlayerCheck) async throws {
-        try await check.run(on: TVRig(habits: ["locks", "ignores-next", "silent"]))
+        try await check.run(on: TVRig(habits: ["locks", "ignores-next", "refuses-events"]))
     }
 
     @Test(arguments: PlayerCheck.allCases) func sonos(_ check: PlayerCheck) async throws {

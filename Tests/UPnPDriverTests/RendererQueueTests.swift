@@ -14,7 +14,7 @@ import UPnPSimulator
 
     init() throws { media = try TestMedia() }
 
-    @Test(arguments: [["locks", "dawdles"], ["ignores-next", "silent"], ["secretive", "ignores-next"]])
+    @Test(arguments: [["locks", "dawdles"], ["ignores-next", "refuses-events"], ["secretive", "ignores-next"]])
     func aQueueDoesNotStallOnASetWithBadHabits(habits: [String]) async throws {
         let rig = try TVRig(habits: habits)
         let album = try media.songs("1", "2", "3", "4", seconds: 0.25)

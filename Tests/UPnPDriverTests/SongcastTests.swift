@@ -18,16 +18,16 @@ import UPnPSimulator
                 let rooms = hub.rooms
                 #expect(names(in: try await rooms.join("porch", leader: "lounge")) == [["Lounge", "Porch"]])
                 let sender: JSON = "ohz://239.255.255.250:51972/Lounge"
-                #expect(porch.obey("state", "") == ["sender": sender, "following": true, "volume": .number(10)])
+                #expect(porch.summary == ["sender": sender, "following": true, "volume": .number(10)])
 
                 _ = try await hub.playback.volume("porch", level: 40, change: nil)
                 _ = try await rooms.volume("porch", level: 50, change: nil)
-                #expect(lounge.obey("state", "")["volume"] == .number(20))
-                #expect(porch.obey("state", "")["volume"] == .number(30))
+                #expect(lounge.summary["volume"] == .number(20))
+                #expect(porch.summary["volume"] == .number(30))
 
                 #expect(names(in: try await rooms.leave("porch")) == [["Lounge"], ["Porch"]])
-                #expect(porch.obey("state", "")["sender"] == "")
-                #expect(porch.obey("state", "")["following"] == false)
+                #expect(porch.summary["sender"] == "")
+                #expect(porch.summary["following"] == false)
             }
         }
     }
