@@ -36,10 +36,10 @@ let cLibraries: [Target] = [
     system("CSystem", apt: "libc6-dev"),
     system("CUTF8Proc", apt: "libutf8proc-dev"),
     system("CWslay", apt: "libwslay-dev"),
-    .target(name: "CICU"),
+    .target(name: "CICU", cSettings: [.headerSearchPath("../CLazy")]),
     .target(name: "CProbe", cSettings: [.headerSearchPath("../CLazy")]),
     .target(
-        name: "CScreen", dependencies: ["CGStreamer"], cSettings: [.headerSearchPath("../CLazy")],
+        name: "CScreen", dependencies: ["CGIO", "CGStreamer", "CSSL"], cSettings: [.headerSearchPath("../CLazy")],
         linkerSettings: [.linkedLibrary("vpx")]),
     .target(name: "CSound", cSettings: [.headerSearchPath("../CLazy")]),
     .target(name: "CSpawn"),
@@ -66,7 +66,7 @@ let groundModules = [
 let hubModules = [
     module("MediaEngine", imports: ground + ["CGStreamer", "CGIO", "COpus", "CScreen"]),
     module("MediaReading", imports: ground + ["CProbe", "CTags"]),
-    module("MediaLibrary", imports: ground + ["MediaReading", "CLZ4", "CTags"]),
+    module("MediaLibrary", imports: ground + ["MediaReading", "CLZ4", "CMalloc", "CSystem"]),
     module("MediaConversion", imports: ground),
     module("Realtime", imports: ground + ["COpus", "CScreen"]),
     module("SoundEngine", imports: ground + ["COpus", "CSound"]),

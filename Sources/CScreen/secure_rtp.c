@@ -1,7 +1,6 @@
 #include "secure_rtp.h"
 
 #include <openssl/err.h>
-#include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <openssl/ssl.h>
 #include <srtp2/srtp.h>
@@ -25,44 +24,40 @@ static SSL_CTX *context;
 static int defer_to_fingerprint(int verified, X509_STORE_CTX *store) { return 1; }
 
 static X509 *make_certificate(EVP_PKEY *key) {
-    X509 *certificate = DL(X509_new)();
+    X509 *certificate = X509_new();
     if (!certificate) return NULL;
     uint32_t serial = 0;
-    DL(RAND_bytes)((uint8_t *)&serial, sizeof serial);
-    DL(ASN1_INTEGER_set)(DL(X509_get_serialNumber)(certificate), serial >> 1);
-    DL(X509_gmtime_adj)(DL(X509_getm_notBefore)(certificate), -86400L);
-    DL(X509_gmtime_adj)(DL(X509_getm_notAfter)(certificate), 3650 * 86400L);
-    X509_NAME *name = DL(X509_get_subject_name)(certificate);
-    DL(X509_NAME_add_entry_by_txt)(name, "CN", MBSTRING_ASC, (const uint8_t *)"hearthcast", -1, -1, 0);
-    DL(X509_set_issuer_name)(certificate, name);
-    DL(X509_set_pubkey)(certificate, key);
-    DL(X509_sign)(certificate, key, DL(EVP_sha256)());
+    RAND_bytes((uint8_t *)&serial, sizeof serial);
+    ASN1_INTEGER_set(X509_get_serialNumber(certificate), serial >> 1);
+    X509_gmtime_adj(X509_getm_notBefore(certificate), -86400L);
+    X509_gmtime_adj(X509_getm_notAfter(certificate), 3650 * 86400L);
+    X509_NAME *name = X509_get_subject_name(certificate);
+    X509_NAME_add_entry_by_txt(name, "CN", MBSTRING_ASC, (const uint8_t *)"hearthcast", -1, -1, 0);
+    X509_set_issuer_name(certificate, name);
+    X509_set_pubkey(certificate, key);
+    X509_sign(certificate, key, EVP_sha256());
     return certificate;
 }
 
 bool hc_secure_start(uint8_t fingerprint[32]) {
-    if (!load(LIB_SSL) || !load(LIB_SRTP)) return false;
+    if (!load(LIB_SRTP)) return false;
     /* A second user of libsrtp in this process, such as a GStreamer plugin, may have started it already. */
     (void)DL(srtp_init)();
-    EVP_PKEY *key = DL(EVP_PKEY_Q_keygen)(NULL, NULL, "EC", "P-256");
+    EVP_PKEY *key = EVP_PKEY_Q_keygen(NULL, NULL, "EC", "P-256");
     X509 *certificate = key ? make_certificate(key) : NULL;
-    context = DL(SSL_CTX_new)(DL(DTLS_method)());
-    bool ready = certificate && context && DL(SSL_CTX_use_certificate)(context, certificate) == 1 &&
-                 DL(SSL_CTX_use_PrivateKey)(context, key) == 1 &&
-                 DL(SSL_CTX_set_tlsext_use_srtp)(context, "SRTP_AEAD_AES_128_GCM:SRTP_AES128_CM_SHA1_80") == 0 &&
-                 DL(SSL_CTX_ctrl)(context, SSL_CTRL_SET_MIN_PROTO_VERSION, DTLS1_2_VERSION, NULL) == 1 &&
-                 DL(X509_digest)(certificate, DL(EVP_sha256)(), fingerprint, NULL) == 1;
+    context = SSL_CTX_new(DTLS_method());
+    bool ready = certificate && context && SSL_CTX_use_certificate(context, certificate) == 1 &&
+                 SSL_CTX_use_PrivateKey(context, key) == 1 &&
+                 SSL_CTX_set_tlsext_use_srtp(context, "SRTP_AEAD_AES_128_GCM:SRTP_AES128_CM_SHA1_80") == 0 &&
+                 SSL_CTX_ctrl(context, SSL_CTRL_SET_MIN_PROTO_VERSION, DTLS1_2_VERSION, NULL) == 1 &&
+                 X509_digest(certificate, EVP_sha256(), fingerprint, NULL) == 1;
     if (ready) {
-        DL(SSL_CTX_set_verify)(context, SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, defer_to_fingerprint);
-        DL(SSL_CTX_set_options)(context, SSL_OP_NO_QUERY_MTU | SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION);
+        SSL_CTX_set_verify(context, SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, defer_to_fingerprint);
+        SSL_CTX_set_options(context, SSL_OP_NO_QUERY_MTU | SSL_OP_NO_TICKET | SSL_OP_NO_RENEGOTIATION);
     }
-    DL(X509_free)(certificate);
-    DL(EVP_PKEY_free)(key);
+    X509_free(certificate);
+    EVP_PKEY_free(key);
     return ready;
-}
-
-void hc_hmac_sha1(const char *key, const uint8_t *bytes, size_t size, uint8_t digest[20]) {
-    HMAC(EVP_sha1(), key, (int)strlen(key), bytes, size, digest, NULL); /* libcrypto is linked */
 }
 
 /* OpenSSL waits a second before it repeats a flight, which is long on a home network. */
@@ -73,37 +68,37 @@ static unsigned next_timeout(SSL *ssl, unsigned microseconds) {
 hc_dtls *hc_dtls_new(bool is_client) {
     hc_dtls *dtls = calloc(1, sizeof *dtls);
     if (!dtls) return NULL;
-    dtls->ssl = DL(SSL_new)(context);
-    dtls->input = DL(BIO_new)(DL(BIO_s_mem)());
-    dtls->output = DL(BIO_new)(DL(BIO_s_mem)());
-    if (dtls->ssl) DL(SSL_set_bio)(dtls->ssl, dtls->input, dtls->output);
+    dtls->ssl = SSL_new(context);
+    dtls->input = BIO_new(BIO_s_mem());
+    dtls->output = BIO_new(BIO_s_mem());
+    if (dtls->ssl) SSL_set_bio(dtls->ssl, dtls->input, dtls->output);
     if (!dtls->ssl || !dtls->input || !dtls->output) return hc_dtls_free(dtls), NULL;
-    DL(SSL_ctrl)(dtls->ssl, SSL_CTRL_SET_MTU, 1200, NULL);
-    DL(DTLS_set_timer_cb)(dtls->ssl, next_timeout);
-    (is_client ? DL(SSL_set_connect_state) : DL(SSL_set_accept_state))(dtls->ssl);
+    SSL_ctrl(dtls->ssl, SSL_CTRL_SET_MTU, 1200, NULL);
+    DTLS_set_timer_cb(dtls->ssl, next_timeout);
+    (is_client ? SSL_set_connect_state : SSL_set_accept_state)(dtls->ssl);
     return dtls;
 }
 
 void hc_dtls_free(hc_dtls *dtls) {
-    DL(SSL_free)(dtls->ssl);
+    SSL_free(dtls->ssl);
     free(dtls);
 }
 
 hc_dtls_state hc_dtls_advance(hc_dtls *dtls, const uint8_t *datagram, size_t size) {
-    DL(ERR_clear_error)();
-    if (size) DL(BIO_write)(dtls->input, datagram, (int)size);
-    else DL(SSL_ctrl)(dtls->ssl, DTLS_CTRL_HANDLE_TIMEOUT, 0, NULL);
+    ERR_clear_error();
+    if (size) BIO_write(dtls->input, datagram, (int)size);
+    else SSL_ctrl(dtls->ssl, DTLS_CTRL_HANDLE_TIMEOUT, 0, NULL);
     /* Reading drives the handshake and notices the peer's goodbye. No data channel is offered, so data is dropped. */
     uint8_t ignored[2048];
-    int error = DL(SSL_get_error)(dtls->ssl, DL(SSL_read)(dtls->ssl, ignored, sizeof ignored));
+    int error = SSL_get_error(dtls->ssl, SSL_read(dtls->ssl, ignored, sizeof ignored));
     if (error != SSL_ERROR_NONE && error != SSL_ERROR_WANT_READ) return HC_DTLS_CLOSED;
-    return DL(SSL_is_init_finished)(dtls->ssl) ? HC_DTLS_OPEN : HC_DTLS_HANDSHAKING;
+    return SSL_is_init_finished(dtls->ssl) ? HC_DTLS_OPEN : HC_DTLS_HANDSHAKING;
 }
 
-void hc_dtls_say_goodbye(hc_dtls *dtls) { DL(SSL_shutdown)(dtls->ssl); }
+void hc_dtls_say_goodbye(hc_dtls *dtls) { SSL_shutdown(dtls->ssl); }
 
 size_t hc_dtls_output(hc_dtls *dtls, uint8_t *datagram, size_t capacity) {
-    int size = DL(BIO_read)(dtls->output, datagram, (int)capacity);
+    int size = BIO_read(dtls->output, datagram, (int)capacity);
     return size > 0 ? size : 0;
 }
 
@@ -120,10 +115,10 @@ static srtp_t make_stream(bool is_gcm, const uint8_t *key, const uint8_t *salt, 
 }
 
 hc_srtp *hc_srtp_new(hc_dtls *dtls, const uint8_t peer_fingerprint[32]) {
-    X509 *peer = DL(SSL_get0_peer_certificate)(dtls->ssl);
-    SRTP_PROTECTION_PROFILE *profile = DL(SSL_get_selected_srtp_profile)(dtls->ssl);
+    X509 *peer = SSL_get0_peer_certificate(dtls->ssl);
+    SRTP_PROTECTION_PROFILE *profile = SSL_get_selected_srtp_profile(dtls->ssl);
     uint8_t fingerprint[32];
-    if (!peer || !profile || DL(X509_digest)(peer, DL(EVP_sha256)(), fingerprint, NULL) != 1 ||
+    if (!peer || !profile || X509_digest(peer, EVP_sha256(), fingerprint, NULL) != 1 ||
         memcmp(fingerprint, peer_fingerprint, sizeof fingerprint))
         return NULL;
 
@@ -132,12 +127,12 @@ hc_srtp *hc_srtp_new(hc_dtls *dtls, const uint8_t peer_fingerprint[32]) {
     size_t key = SRTP_AES_128_KEY_LEN, salt = is_gcm ? SRTP_AEAD_SALT_LEN : SRTP_SALT_LEN;
     uint8_t material[2 * SRTP_AES_ICM_128_KEY_LEN_WSALT];
     static const char label[] = "EXTRACTOR-dtls_srtp";
-    if (DL(SSL_export_keying_material)(dtls->ssl, material, 2 * (key + salt), label, sizeof label - 1, NULL, 0, 0) != 1)
+    if (SSL_export_keying_material(dtls->ssl, material, 2 * (key + salt), label, sizeof label - 1, NULL, 0, 0) != 1)
         return NULL;
 
     hc_srtp *srtp = calloc(1, sizeof *srtp);
     if (!srtp) return NULL;
-    int ours = DL(SSL_is_server)(dtls->ssl), theirs = !ours;
+    int ours = SSL_is_server(dtls->ssl), theirs = !ours;
     srtp->outbound = make_stream(is_gcm, material + ours * key, material + 2 * key + ours * salt, ssrc_any_outbound);
     srtp->inbound = make_stream(is_gcm, material + theirs * key, material + 2 * key + theirs * salt, ssrc_any_inbound);
     return srtp->outbound && srtp->inbound ? srtp : (hc_srtp_free(srtp), NULL);

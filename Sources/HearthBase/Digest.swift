@@ -8,11 +8,10 @@ package enum Digest {
     package static func sha256(_ bytes: some Sequence<UInt8>) -> [UInt8] { hash(Array(bytes), with: EVP_sha256()) }
     package static func sha512(_ bytes: some Sequence<UInt8>) -> [UInt8] { hash(Array(bytes), with: EVP_sha512()) }
 
+    package static func hmacSHA1(_ bytes: [UInt8], key: [UInt8]) -> [UInt8] { hmac(bytes, key: key, with: EVP_sha1()) }
+
     package static func hmacSHA256(_ bytes: [UInt8], key: [UInt8]) -> [UInt8] {
-        var digest = [UInt8](repeating: 0, count: 32)
-        let result = HMAC(EVP_sha256(), key, Int32(clamping: key.count), bytes, bytes.count, &digest, nil)
-        precondition(result != nil, "libcrypto cannot hash")
-        return digest
+        hmac(bytes, key: key, with: EVP_sha256())
     }
 
     /// A key of 32 bytes, by HKDF with SHA-512.
@@ -28,6 +27,13 @@ package enum Digest {
             EVP_PKEY_derive(context, &key, &size) == 1
         else { throw Failure(.system, "libcrypto cannot derive a key.") }
         return key
+    }
+
+    private static func hmac(_ bytes: [UInt8], key: [UInt8], with algorithm: OpaquePointer?) -> [UInt8] {
+        var digest = [UInt8](repeating: 0, count: Int(EVP_MD_get_size(algorithm)))
+        let result = HMAC(algorithm, key, Int32(clamping: key.count), bytes, bytes.count, &digest, nil)
+        precondition(result != nil, "libcrypto cannot hash")
+        return digest
     }
 
     private static func hash(_ bytes: [UInt8], with algorithm: OpaquePointer?) -> [UInt8] {

@@ -4,11 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Loads both libraries and makes this process's certificate, whose SHA-256 it writes. Call it once, first. */
+/* Loads libsrtp and makes this process's certificate, whose SHA-256 it writes. Call it once, first. */
 bool hc_secure_start(uint8_t fingerprint[32]);
-
-/* STUN's message integrity. */
-void hc_hmac_sha1(const char *key, const uint8_t *bytes, size_t size, uint8_t digest[20]);
 
 typedef struct hc_dtls hc_dtls;
 typedef struct hc_srtp hc_srtp;

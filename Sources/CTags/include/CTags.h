@@ -1,11 +1,6 @@
-// What the media library needs from C: TagLib behind one call.
+// TagLib behind one call.
 #pragma once
-#include <iconv.h>
-#include <malloc.h>
-#include <mntent.h>
 #include <stdbool.h>
-#include <sys/inotify.h>
-#include <sys/vfs.h>
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,4 +1,4 @@
-import CTags
+import CMalloc
 import HearthBase
 import HearthStore
 import Synchronization

@@ -1,4 +1,4 @@
-import CTags
+import CSystem
 import Glibc
 import HearthBase
 import HearthNet

@@ -1,4 +1,4 @@
-import CTags
+import Glibc
 
 extension String {
     /// Whether it names an encoding in which ASCII stands for itself, as in every code page.

@@ -16,10 +16,10 @@ final class SecureChannel {
     private var srtp: OpaquePointer?
     private let peerFingerprint: [UInt8]
 
-    /// The SHA-256 of this process's certificate. The first call loads the libraries and makes the certificate.
+    /// The SHA-256 of this process's certificate. The first call loads libsrtp and makes the certificate.
     static func localFingerprint() throws -> [UInt8] {
         guard let fingerprint else {
-            throw Failure(.system, "WebRTC needs OpenSSL 3 and libsrtp.", hint: "Install libssl3 and libsrtp2-1.")
+            throw Failure(.system, "WebRTC needs libsrtp.", hint: "Install libsrtp2-1.")
         }
         return fingerprint
     }

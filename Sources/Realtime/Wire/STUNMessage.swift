@@ -1,4 +1,3 @@
-import CScreen
 import HearthBase
 import HearthNet
 
@@ -95,9 +94,7 @@ struct STUNMessage: Equatable {
     }
 
     private static func integrity(of start: [UInt8], password: String) -> [UInt8] {
-        var digest = [UInt8](repeating: 0, count: 20)
-        hc_hmac_sha1(password, withLength(start, toInclude: 24), start.count, &digest)
-        return digest
+        Digest.hmacSHA1(withLength(start, toInclude: 24), key: Array(password.utf8))
     }
 
     /// The signature and the checksum each cover a header whose length already counts them.
