@@ -1,6 +1,6 @@
 // The frame around the pages: navigation, the page that the address names, and the second pane.
 
-import { h, listenTo, matches, show } from "./lib/dom.js";
+import { h, listenTo, matches, show, when } from "./lib/dom.js";
 import { go, keepScroll, link, route } from "./lib/router.js";
 import { build, PAGES, prepare } from "./pages.js";
 import { icon } from "./ui/icons.js";
@@ -57,10 +57,7 @@ function shell() {
   const isWide = matches("(min-width: 740px) and (min-height: 520px)");
   listenTo(document, "keydown", searchOnSlash);
   useLockScreen();
-  const bar = show(
-    () => !isWide() && !["remote", "playing"].includes(pageName()),
-    (isShown) => isShown && playerBar(),
-  );
+  const bar = when(() => !isWide() && !["remote", "playing"].includes(pageName()), playerBar);
   return h(
     "div.shell",
     {},

@@ -1,4 +1,4 @@
-// The app's pages. The code of all but Home is fetched when the page is first opened.
+// The app's pages. The code of all but Home and Now Playing is fetched when the page is first opened.
 
 import { api } from "./lib/api.js";
 import { show } from "./lib/dom.js";

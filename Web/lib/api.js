@@ -4,6 +4,10 @@ export const ROOT = "/api/v1";
 
 /** Long enough for a TV to wake from deep sleep. */
 const DEADLINE = 60_000;
+/** An event stream has a heartbeat every 5 s. A link that died in sleep gives no error, only this much silence. */
+export const SILENCE = 12_000;
+/** The pause before a lost stream is opened again. */
+export const RETRY = 1500;
 
 /** What the hub said went wrong, or that it could not be reached. */
 export class ApiError extends Error {

@@ -1,12 +1,8 @@
 // The one event stream from the hub, and whether it is alive.
 
-import { ApiError, api, ROOT } from "./api.js";
+import { ApiError, api, RETRY, ROOT, SILENCE } from "./api.js";
 import { listenTo } from "./dom.js";
 import { onCleanup, Signal } from "./signals.js";
-
-/** The hub sends a heartbeat every 5 s. A link that died in sleep gives no error, only this silence. */
-const SILENCE = 12_000;
-const RETRY = 1500;
 
 /** @type {Signal<"starting" | "live" | "away" | "unpaired">} */
 export const connection = new Signal("starting");

@@ -81,16 +81,27 @@ export function show(choose, build) {
 }
 
 /**
+ * A part of a view that exists only while `test` holds.
+ * @param {() => unknown} test
+ * @param {() => Child | Child[]} build
+ */
+export const when = (test, build) =>
+  show(
+    () => Boolean(test()),
+    (holds) => holds && build(),
+  );
+
+/**
  * Keeps one child of `parent` for each item. A child stays, with its focus, for as long as its item's id does.
- * @template {{id: string}} Item
+ * @template {{id: string | number}} Item
  * @param {HTMLElement} parent
  * @param {() => Item[]} items
  * @param {(item: () => Item) => HTMLElement} build
  */
 export function each(parent, items, build) {
-  /** @type {Map<string, {item: Signal<Item>, value: HTMLElement, dispose: () => void}>} */
+  /** @type {Map<Item["id"], {item: Signal<Item>, value: HTMLElement, dispose: () => void}>} */
   const rows = new Map();
-  /** @param {Set<string>} kept */
+  /** @param {Set<Item["id"]>} kept */
   const prune = (kept) => {
     for (const [id, row] of rows) {
       if (kept.has(id)) continue;

@@ -18,10 +18,10 @@ const NO_ROUTE = "The connection to the hub was lost. If no sound came at all, i
 /**
  * Starts listening to a device. Call it straight from a tap: phones allow sound only then.
  * @param {string} device
- * @param {HTMLAudioElement} [audio]
  * @returns {Promise<Listening>}
  */
-export async function listen(device, audio = new Audio()) {
+export async function listen(device) {
+  const audio = new Audio();
   const route = path`/devices/${device}`;
   const sound = new MediaStream();
   audio.srcObject = sound;
@@ -102,9 +102,10 @@ async function reportLatency(peer, listener) {
 /**
  * Makes a function that gives the mean milliseconds that sound spent in the jitter buffer, and then on its way to
  * the speaker, since its last call. Browsers other than Chromium do not tell the second.
+ * `bench/remote` imports it too.
  * @param {RTCPeerConnection} peer
  */
-function latencyMeter(peer) {
+export function latencyMeter(peer) {
   const last = { buffer: { total: 0, count: 0, mean: 0 }, output: { total: 0, count: 0, mean: 0 } };
 
   /** @param {"buffer" | "output"} part @param {number} [total] @param {number} [count] */

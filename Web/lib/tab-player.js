@@ -1,6 +1,6 @@
 // Makes this tab a device that anyone in the home can play to. The hub keeps its queue and sends it commands.
 
-import { ApiError, api, path, ROOT } from "./api.js";
+import { ApiError, api, path, RETRY, ROOT, SILENCE } from "./api.js";
 import { sleep } from "./sleep.js";
 import { TabMedia } from "./tab-media.js";
 
@@ -22,10 +22,6 @@ import { TabMedia } from "./tab-media.js";
  * @property {number} [volume]
  * @property {boolean} [muted]
  */
-
-/** The hub sends a heartbeat every 5 s, so this much silence is a dead link. */
-const SILENCE = 12_000;
-const RETRY = 1500;
 
 /** The same for every tab of this browser, so that the hub has its queue again after a reload. */
 function lastingID() {

@@ -2,11 +2,11 @@
 
 import { h, show } from "../lib/dom.js";
 import { can } from "../state/devices.js";
-import { currentTV, remoteState, togglePower } from "../state/remotes.js";
-import { iconButton } from "../ui/controls.js";
+import { currentTV } from "../state/remotes.js";
 import { note } from "../ui/parts.js";
 import { start } from "../views/pairing.js";
 import { Keys, keyButton } from "../views/remote/keys.js";
+import { powerButton } from "../views/remote/power.js";
 import { tvPicker } from "../views/remote/tv-picker.js";
 
 const LAYOUT = /** @type {const} */ ([
@@ -19,8 +19,7 @@ const LAYOUT = /** @type {const} */ ([
 /** @param {string} device */
 function keypad(device) {
   const keys = new Keys(device);
-  const label = () => (remoteState(device)?.power === "on" ? "Switch off" : "Switch on");
-  const power = iconButton("power", label, () => togglePower(device), {
+  const power = powerButton(device, undefined, {
     class: "key",
     disabled: () => !can(device, "power"),
   });

@@ -129,6 +129,6 @@ element("fullscreen").addEventListener("click", () => {
   if (document.fullscreenElement) document.exitFullscreen();
   else if (document.fullscreenEnabled) document.documentElement.requestFullscreen();
   // An iPhone lets only a video fill its screen.
-  Reflect.get(video, "webkitEnterFullscreen")?.call(video);
+  else Reflect.get(video, "webkitEnterFullscreen")?.call(video);
 });
 keepWatching();

@@ -46,6 +46,12 @@ export const devicesAs = (...roles) => devices().filter((device) => roles.some((
 export const deviceWith = (id) => devices().find((device) => device.id === id);
 
 /**
+ * A browser tab is a device only while it is open, so the hub sets nothing up for one.
+ * @param {Device | undefined} device
+ */
+export const isLasting = (device) => device?.model !== "Browser";
+
+/**
  * @param {string | undefined} id
  * @param {Feature} feature
  */

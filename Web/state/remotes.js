@@ -1,6 +1,6 @@
 // What each TV is doing, and which one the remote points at.
 
-import { api, path } from "../lib/api.js";
+import { api, path, ROOT } from "../lib/api.js";
 import { dotted } from "../lib/format.js";
 import { chosenDevice, deviceWith, stateOfEach } from "./devices.js";
 
@@ -30,8 +30,11 @@ export const { current: currentTV, choose: chooseTV } = chosenDevice("remote");
 
 /** @param {string} id */
 export function togglePower(id) {
-  return api("POST", path`/devices/${id}/power`, { on: remoteState(id)?.power !== "on" });
+  return api("POST", path`/devices/${id}/power`, { on: !isSwitchedOn(id) });
 }
+
+/** @param {string} id */
+export const isSwitchedOn = (id) => remoteState(id)?.power === "on";
 
 /**
  * What a TV is showing, in a few words.
@@ -52,4 +55,4 @@ export function showing(id) {
  * @param {string} id
  * @param {App} app
  */
-export const appIconPath = (id, app) => path`/api/v1/devices/${id}/apps/${app.id}/icon`;
+export const appIconPath = (id, app) => ROOT + path`/devices/${id}/apps/${app.id}/icon`;

@@ -6,7 +6,7 @@ import { connection, stayConnected } from "../lib/connection.js";
 import { coalesced, Live } from "../lib/live.js";
 import { derived, detached, effect, Signal } from "../lib/signals.js";
 import { publish } from "../lib/whip.js";
-import { deviceWith } from "./devices.js";
+import { deviceWith, isLasting } from "./devices.js";
 
 /** @import { Source } from "../lib/capture.js" */
 
@@ -42,7 +42,7 @@ export const share = new Signal(undefined);
 export const sharingProblem = new Signal("");
 
 /** @param {string} player */
-const isTV = (player) => deviceWith(player)?.model !== "Browser";
+const isTV = (player) => isLasting(deviceWith(player));
 
 export class Share {
   #publication;

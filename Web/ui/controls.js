@@ -57,6 +57,20 @@ export function toggle(label, isOn, set) {
 }
 
 /**
+ * A switch for a setting that this browser keeps.
+ * @param {string} label
+ * @param {{value: boolean}} setting
+ */
+export const settingToggle = (label, setting) =>
+  toggle(
+    label,
+    () => setting.value,
+    (isOn) => {
+      setting.value = isOn;
+    },
+  );
+
+/**
  * The system's own list of choices.
  * @param {string} label
  * @param {{value: string, label: string}[]} options

@@ -21,29 +21,33 @@ export const didNotLoad = (reason, retry) =>
  * @param {() => Child | Child[]} empty
  */
 export function listing(pages, full, empty) {
-  const stage = () => {
-    const { total, error } = pages;
-    // While the hub is away, its own notice says so and what was read stays.
-    if (error && !(total && error.kind === "away")) return { reason: error.words };
-    if (total === undefined) return "loading";
-    return total > 0 ? "full" : "empty";
+  const count = {
+    get value() {
+      return pages.total;
+    },
+    get error() {
+      return pages.error;
+    },
+    reload: () => pages.refresh(),
   };
-  return show(stage, (now) => {
-    if (now === "loading") return spinner();
-    if (typeof now === "string") return now === "full" ? full() : empty();
-    return didNotLoad(now.reason, () => pages.refresh());
-  });
+  return loaded(count, (total) =>
+    show(
+      () => total() > 0,
+      (isFull) => (isFull ? full() : empty()),
+    ),
+  );
 }
 
 /**
  * Builds a view once a reply is here. The view follows later replies by itself.
  * @template T
- * @param {Live<T>} live
+ * @param {Pick<Live<T>, "value" | "error"> & {reload: () => unknown}} live
  * @param {(value: () => T) => Child | Child[]} build
  */
 export function loaded(live, build) {
   const stage = () => {
     const { value, error } = live;
+    // While the hub is away, its own notice says so and what was read stays.
     if (error && !(value && error.kind === "away")) return { reason: error.words };
     return value === undefined ? "loading" : "here";
   };

@@ -4,7 +4,7 @@ import { api, path } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { capitalised } from "../../lib/format.js";
 import { Signal } from "../../lib/signals.js";
-import { devicesAs } from "../../state/devices.js";
+import { devicesAs, isLasting } from "../../state/devices.js";
 import { favourites } from "../../state/picks.js";
 import { currentRoom } from "../../state/players.js";
 import { stations } from "../../state/stations.js";
@@ -64,7 +64,9 @@ function dayPicker(days) {
 
 /** @param {Alarm} [alarm] Left out for a new one. */
 export function alarmForm(alarm) {
-  const rooms = devicesAs("player").map(({ id, name }) => ({ value: id, label: name }));
+  const rooms = devicesAs("player")
+    .filter(isLasting)
+    .map(({ id, name }) => ({ value: id, label: name }));
   if (rooms.length === 0) throw new Error("An alarm needs a room, and none has been found yet.");
   return sheet(alarm ? "Change the alarm" : "New alarm", () => {
     const time = h("input.field.time", { type: "time", required: true, value: alarm?.time ?? "07:00" });

@@ -1,7 +1,7 @@
 // Bedtime and morning: the alarms, and each room's sleep timer.
 
 import { api, path } from "../../lib/api.js";
-import { each, h, show } from "../../lib/dom.js";
+import { each, h, show, when } from "../../lib/dom.js";
 import { capitalised, counted, dotted, span } from "../../lib/format.js";
 import { Live } from "../../lib/live.js";
 import { devicesAs } from "../../state/devices.js";
@@ -93,14 +93,10 @@ export function alarmsPage() {
       button("New alarm", () => alarmForm(), { icon: "add" }),
     ),
     loaded(alarms, (all) => [
-      each(
-        h("ul.alarms", { "aria-label": "Alarms" }),
-        () => all().map((alarm) => ({ id: String(alarm.id), alarm })),
-        (item) => alarmCard(() => item().alarm),
-      ),
-      show(
+      each(h("ul.alarms", { "aria-label": "Alarms" }), all, alarmCard),
+      when(
         () => all().length === 0,
-        (isEmpty) => isEmpty && emptyState("alarm", "No alarms yet", advice),
+        () => emptyState("alarm", "No alarms yet", advice),
       ),
     ]),
     sleepTimers(),

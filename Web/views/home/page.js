@@ -1,7 +1,7 @@
 // Home: what is unfinished, every room and what it plays, and the quick ways to start something.
 
 import { api } from "../../lib/api.js";
-import { each, h, show } from "../../lib/dom.js";
+import { each, h, show, when } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
 import { link } from "../../lib/router.js";
 import { devicesAs, devicesThatCan } from "../../state/devices.js";
@@ -114,9 +114,9 @@ export function homePage() {
     ...continueShelves(),
     quickActions(),
     each(h("div.rooms"), rooms, roomCard),
-    show(
+    when(
       () => rooms().length === 0,
-      (isEmpty) => isEmpty && nothingFound("speaker", "No rooms yet", advice),
+      () => nothingFound("speaker", "No rooms yet", advice),
     ),
     pickShelf("Favourites", "favourites", favourites, "favourite"),
     pickShelf("Recently played", "history", recentlyPlayed, "recent"),

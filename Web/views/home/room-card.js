@@ -2,15 +2,15 @@
 
 import { h, show } from "../../lib/dom.js";
 import { link } from "../../lib/router.js";
-import { can, deviceIcon } from "../../state/devices.js";
+import { deviceIcon } from "../../state/devices.js";
 import { chooseRoom, groupOf, headline, isPlaying, roomName, statusOf, tvSoundIn } from "../../state/players.js";
-import { appIconPath, chooseTV, remoteState, showing, togglePower } from "../../state/remotes.js";
+import { appIconPath, chooseTV, isSwitchedOn, remoteState, showing } from "../../state/remotes.js";
 import { sleepTime } from "../../state/sleep.js";
-import { iconButton } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { caption, picture } from "../../ui/parts.js";
 import { hereDevice } from "../playing/here.js";
 import { cover, glow, hasMedia, playButton, skipButton, volumeControl } from "../playing/transport.js";
+import { powerButton } from "../remote/power.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Device } from "../../state/devices.js" */
@@ -45,7 +45,7 @@ function opener(device, page, ...content) {
 }
 
 /** @param {() => Device} device */
-function badge(device) {
+function roomIcon(device) {
   return show(() => (device().id === hereDevice() ? "phone" : deviceIcon(device())), icon);
 }
 
@@ -79,13 +79,13 @@ function quiet(device) {
     () => roomName(id),
     () => headline(id).title,
   );
-  return [opener(device, "playing", h("span.badge", {}, badge(device)), words)];
+  return [opener(device, "playing", h("span.badge", {}, roomIcon(device)), words)];
 }
 
 /** @param {() => Device} device */
 function tv(device) {
   const { id } = device();
-  const isOn = () => remoteState(id)?.power === "on";
+  const isOn = () => isSwitchedOn(id);
   const app = show(
     () => isOn() && remoteState(id)?.app,
     (open) => open && picture(appIconPath(id, open)),
@@ -94,13 +94,8 @@ function tv(device) {
     () => device().name,
     () => `${device().simulated ? "Simulated · " : ""}${showing(id)}`,
   );
-  const label = () => `Switch ${device().name} ${isOn() ? "off" : "on"}`;
   return [
-    opener(device, "remote", h("span.badge", { "data-on": isOn }, badge(device), app), words),
-    iconButton("power", label, () => togglePower(id), {
-      class: "round power",
-      "data-on": isOn,
-      hidden: () => !can(id, "power"),
-    }),
+    opener(device, "remote", h("span.badge", { "data-on": isOn }, roomIcon(device), app), words),
+    powerButton(id, () => device().name),
   ];
 }

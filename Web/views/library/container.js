@@ -1,7 +1,7 @@
 // Any container, as a list that can be sorted, filtered and jumped in.
 
 import { api, path, query } from "../../lib/api.js";
-import { h, show } from "../../lib/dom.js";
+import { h, show, when } from "../../lib/dom.js";
 import { counted, dotted } from "../../lib/format.js";
 import { amend, link } from "../../lib/router.js";
 import { Signal } from "../../lib/signals.js";
@@ -113,7 +113,7 @@ function head(container, shown, ids) {
   return hero(container, {
     shape: ["album", "artist"].includes(container.kind) ? "square" : undefined,
     facts: () => dotted(container.artist !== container.title && container.artist, count()),
-    actions: show(hasPlay, (has) => has && playAndShuffle(container, kinds, ids)),
+    actions: when(hasPlay, () => playAndShuffle(container, kinds, ids)),
     kinds,
   });
 }

@@ -8,6 +8,8 @@ import { onCleanup } from "../../lib/signals.js";
 
 /** @import { Entry } from "./entries.js" */
 
+export const ALL_PHOTOS = { id: "all-photos", sort: "newest" };
+
 /** @typedef {{total?: number, entries: Entry[]}} EntryPage */
 /** @typedef {{sort?: string, filter?: string}} Arrangement */
 

@@ -2,7 +2,7 @@
 
 import { api, path } from "../../lib/api.js";
 import { onEvent } from "../../lib/connection.js";
-import { each, h, show } from "../../lib/dom.js";
+import { each, h, when } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
 import { Live } from "../../lib/live.js";
 import { Pages } from "../../lib/pages.js";
@@ -11,7 +11,7 @@ import { Signal } from "../../lib/signals.js";
 import { ownLibrary } from "../../state/media.js";
 import { button, iconButton } from "../../ui/controls.js";
 import { ListEdits } from "../../ui/list-edits.js";
-import { listing } from "../../ui/listing.js";
+import { listing, loaded } from "../../ui/listing.js";
 import { LongList } from "../../ui/long-list.js";
 import { artwork, breadcrumbs, emptyState, pageHeader, row, trackRow } from "../../ui/parts.js";
 import { reorderHandle } from "../../ui/reorder.js";
@@ -60,21 +60,20 @@ export function playlistsPage({ id }) {
       "Playlists",
       button("New", () => create([]), { icon: "add" }),
     ),
-    each(
-      h("div"),
-      () => playlists.value ?? [],
-      (playlist) =>
+    loaded(playlists, (all) => [
+      each(h("div"), all, (playlist) =>
         row({
           lead: artwork(undefined, "playlist", playlist().name),
           title: () => playlist().name,
           detail: () => counted(playlist().count, "item"),
           href: link("playlists", { id: playlist().id }),
         }),
-    ),
-    show(
-      () => playlists.value?.length === 0,
-      (isEmpty) => isEmpty && emptyState("playlist", "No playlists yet", HOW_TO_ADD),
-    ),
+      ),
+      when(
+        () => all().length === 0,
+        () => emptyState("playlist", "No playlists yet", HOW_TO_ADD),
+      ),
+    ]),
   ];
 }
 

@@ -6,7 +6,7 @@ import { ownLibrary } from "../../state/media.js";
 import { shelf } from "../../ui/parts.js";
 import { amongNeighbours, entryTile, playAlone, shapeFor } from "./cards.js";
 import { linkTo } from "./entries.js";
-import { childrenOf, firstOf } from "./lists.js";
+import { ALL_PHOTOS, childrenOf, firstOf } from "./lists.js";
 
 /** @import { Entry } from "./entries.js" */
 
@@ -21,7 +21,8 @@ export function containerShelf(container) {
   const isOwn = library === ownLibrary();
   const isSaved = isOwn && id === "playlists";
   const isPhotos = isOwn && id === "photos";
-  const list = isPhotos ? { library, id: "all-photos", sort: "newest" } : { library, id };
+  /** @type {{library: string, id: string, sort?: string}} */
+  const list = isPhotos ? { library, ...ALL_PHOTOS } : { library, id };
   const pages = childrenOf(library, list.id, { sort: list.sort });
   const body = show(
     () => firstOf(pages, SHELF_LENGTH),

@@ -7,12 +7,10 @@ import { listing, loaded } from "../../ui/listing.js";
 import { LongList } from "../../ui/long-list.js";
 import { artwork, emptyState, headingLink, pageHeader, tile } from "../../ui/parts.js";
 import { linkTo } from "../library/entries.js";
-import { childrenOf, fromLibrary } from "../library/lists.js";
+import { ALL_PHOTOS, childrenOf, fromLibrary } from "../library/lists.js";
 
 /** @import { Live } from "../../lib/live.js" */
 /** @import { Entry } from "../library/entries.js" */
-
-const ALL = { id: "all-photos", sort: "newest" };
 
 /** @param {string} title Such as `2024-08`. */
 function monthName(title) {
@@ -24,14 +22,14 @@ function monthName(title) {
 export function monthsPage(library) {
   /** @type {Live<{entries: Entry[]}>} */
   const containers = fromLibrary(library, "browse", { id: "photos", count: 5000 });
-  const pages = childrenOf(library, ALL.id, { sort: ALL.sort });
+  const pages = childrenOf(library, ALL_PHOTOS.id, { sort: ALL_PHOTOS.sort });
   /** @type {(photo: Entry, index: number) => HTMLElement} */
   const build = (photo, index) =>
     tile({
       shape: "photo",
       lead: artwork(photo.artwork, "image", photo.title),
       title: photo.title,
-      href: link("photo", { library, ...ALL, at: String(index) }),
+      href: link("photo", { library, ...ALL_PHOTOS, at: String(index) }),
     });
   /** @type {LongList<Entry> | undefined} */
   let list;
@@ -49,7 +47,7 @@ export function monthsPage(library) {
   const full = () =>
     loaded(containers, (page) =>
       show(
-        () => page().entries.filter(({ id }) => id !== ALL.id),
+        () => page().entries.filter(({ id }) => id !== ALL_PHOTOS.id),
         (months) => months.length > 0 && grid(months),
       ),
     );

@@ -8,7 +8,7 @@ import { iconButton } from "../../ui/controls.js";
 import { listing } from "../../ui/listing.js";
 import { caption, emptyState } from "../../ui/parts.js";
 import { linkTo } from "../library/entries.js";
-import { childrenOf, entryPages } from "../library/lists.js";
+import { ALL_PHOTOS, childrenOf, entryPages } from "../library/lists.js";
 import { tvButton } from "./on-tv.js";
 
 /** @import { Entry } from "../library/entries.js" */
@@ -48,7 +48,7 @@ export function viewerPage({ library = "", id = "0", sort, filter, at }) {
     // An open sheet has the history's last step, which is not this page's to change.
     addressTimer = setTimeout(() => document.querySelector("dialog[open]") || amend(address), ADDRESS_PAUSE);
   };
-  const close = () => back(link("library", { library, id: at && (id === "all-photos" ? "photos" : id) }));
+  const close = () => back(link("library", { library, id: at && (id === ALL_PHOTOS.id ? "photos" : id) }));
   listenTo(document, "keydown", (/** @type {KeyboardEvent} */ event) => {
     if (event.altKey || event.metaKey || document.querySelector("dialog[open]")) return;
     if (event.key === "Escape") close();

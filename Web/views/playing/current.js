@@ -71,7 +71,9 @@ export function currentStar(id, current) {
     if (entry) return favouriteEntry(entry);
     // While a station names its songs, its own name stands as the album.
     const { kind, title, album } = statusOf(id) ?? {};
-    return favourites.value?.find((pick) => pick.title === title || (kind === "radio" && pick.title === album));
+    return favourites.value
+      ?.filter((pick) => !pick.library || pick.kind === kind)
+      .find((pick) => pick.title === title || (kind === "radio" && pick.title === album));
   };
   const hidden = () => !statusOf(id)?.queueLength || statusOf(id)?.state === "stopped";
   return starButton(present, () => toggleFavourite(present(), { device: id }), { hidden });

@@ -1,7 +1,7 @@
 // The sheet that groups rooms: a tick and a volume for each, and the group's own volume.
 
 import { api, path } from "../../lib/api.js";
-import { each, h, show } from "../../lib/dom.js";
+import { each, h, when } from "../../lib/dom.js";
 import { dotted } from "../../lib/format.js";
 import { coalesced, Live } from "../../lib/live.js";
 import { derived, effect, Signal } from "../../lib/signals.js";
@@ -97,16 +97,16 @@ export function groupRooms(id) {
   return sheet("Group rooms", () => {
     const grouping = new Grouping(id);
     const list = each(
-      h("div.group-rooms"),
+      h("div"),
       () => grouping.rooms,
       (room) => roomRow(grouping, room),
     );
     // Without a group volume of its own, the hub sets each member's.
     const hasVolume = () =>
       grouping.members.some((member) => can(member.id, "groupVolume") || can(member.id, "volume"));
-    const volume = show(
+    const volume = when(
       () => grouping.members.length > 1 && hasVolume(),
-      (isShown) => isShown && groupVolume(grouping),
+      () => groupVolume(grouping),
     );
     const pair = pairButtons(() => (grouping.group?.family === HUB_FAMILY ? grouping.members : []));
     const alone = h("p.note", { hidden: () => grouping.rooms.length !== 1 }, "No other room can play along just now.");
@@ -148,9 +148,9 @@ function roomRow(grouping, room) {
     h("div.tick-row", {}, h("label", {}, tick(grouping, room), words), adjust),
     notice(() => (grouping.has(id) ? room().problem : null)),
     volumeControl(id),
-    show(
+    when(
       () => isOpen.value && isTrimmed(),
-      (isShown) => isShown && trimControls(room, grouping.all.reload),
+      () => trimControls(room, grouping.all.reload),
     ),
   );
 }

@@ -7,20 +7,16 @@ import { statusOf } from "../../state/players.js";
 import { button } from "../../ui/controls.js";
 import { menu } from "../../ui/sheet.js";
 
-/** @import { IconName } from "../../ui/icons.js" */
-
 /**
  * @param {string} id
  * @param {"audio" | "subtitles"} kind
  */
 function chooseTrack(id, kind) {
   const entries = statusOf(id)?.tracks?.[kind] ?? [];
-  /** @type {IconName} */
-  const icon = kind === "audio" ? "audio" : "subtitles";
   /** @type {(label: string, choice: string, isChosen: boolean) => import("../../ui/sheet.js").Choice} */
   const row = (label, choice, isChosen) => ({
     label,
-    icon,
+    icon: kind,
     isChosen,
     run: () => isChosen || api("POST", path`/devices/${id}/tracks`, { [kind]: choice }),
   });

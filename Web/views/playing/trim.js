@@ -1,6 +1,6 @@
 // How a room plays in a group of the hub's: how much later than the others, and which side.
 
-import { h, show } from "../../lib/dom.js";
+import { h, when } from "../../lib/dom.js";
 import { coalesced } from "../../lib/live.js";
 import { effect, Signal } from "../../lib/signals.js";
 import { command } from "../../state/players.js";
@@ -94,6 +94,6 @@ export function pairButtons(members) {
     () => (isPair() ? "End the stereo pair" : "Make a stereo pair"),
     () => (isPair() ? unpair() : pair(members()[0], members()[1])),
   );
-  const swap = show(isPair, (is) => is && button("Swap sides", () => pair(onSide("right")[0], onSide("left")[0])));
+  const swap = when(isPair, () => button("Swap sides", () => pair(onSide("right")[0], onSide("left")[0])));
   return h("div.actions", { hidden: () => members().length !== 2 }, toggle, swap);
 }

@@ -4,6 +4,7 @@ import { ApiError, path, ROOT } from "../../lib/api.js";
 import { h, show } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
 import { Signal } from "../../lib/signals.js";
+import { deviceWith } from "../../state/devices.js";
 import { chooseRoom, command, roomName } from "../../state/players.js";
 import { iconButton } from "../../ui/controls.js";
 import { report, toast } from "../../ui/toast.js";
@@ -28,7 +29,8 @@ picker.addEventListener("change", () => {
   if (files.length === 0) return;
   /** @param {string} id */
   const send = (id) => {
-    const playable = files.filter((file) => takes(id, kindOf(file)));
+    // This tab is not listed yet when it has only just become a player.
+    const playable = files.filter((file) => !deviceWith(id) || takes(id, kindOf(file)));
     return sendAll(playable, id);
   };
   pickRoom(`Show ${counted(files.length, "file")} on`, send, { kinds: files.flatMap((file) => kindOf(file) ?? []) });

@@ -1,7 +1,7 @@
 // The saved radio stations, and the two ways to get another.
 
 import { api } from "../../lib/api.js";
-import { each, h, show } from "../../lib/dom.js";
+import { each, h, when } from "../../lib/dom.js";
 import { stations } from "../../state/stations.js";
 import { button } from "../../ui/controls.js";
 import { loaded } from "../../ui/listing.js";
@@ -29,14 +29,10 @@ export function radioPage() {
     pageHeader("Radio"),
     h("div.actions.toolbar", {}, ways),
     loaded(stations, (all) => [
-      each(
-        h("div.tile-grid"),
-        () => all().map((station) => ({ id: String(station.id), station })),
-        (item) => stationTile(item().station),
-      ),
-      show(
+      each(h("div.tile-grid"), all, (station) => stationTile(station())),
+      when(
         () => all().length === 0,
-        (isEmpty) => isEmpty && emptyState("radio", "No stations yet", advice),
+        () => emptyState("radio", "No stations yet", advice),
       ),
     ]),
   ];

@@ -1,9 +1,9 @@
 // The remote. It fills the page and never scrolls.
 
-import { h, show } from "../../lib/dom.js";
+import { h, show, when } from "../../lib/dom.js";
 import { clock, dotted } from "../../lib/format.js";
 import { can, deviceWith } from "../../state/devices.js";
-import { currentTV, remoteState, showing, togglePower } from "../../state/remotes.js";
+import { currentTV, isSwitchedOn, remoteState, showing } from "../../state/remotes.js";
 import { iconButton } from "../../ui/controls.js";
 import { notice, pageHeader } from "../../ui/parts.js";
 import { nothingFound } from "../settings/devices.js";
@@ -12,6 +12,7 @@ import { hasMoreKeys, moreKeys } from "./extras.js";
 import { headphonesKey } from "./headphones.js";
 import { Keys, keyButton } from "./keys.js";
 import { pad } from "./pad.js";
+import { powerButton } from "./power.js";
 import { useShortcuts } from "./shortcuts.js";
 import { tvPicker } from "./tv-picker.js";
 import { typeOnTV } from "./typing.js";
@@ -28,11 +29,10 @@ export function remotePage() {
 function remote(device) {
   const keys = new Keys(device);
   const state = () => remoteState(device);
-  const isOn = () => state()?.power === "on";
   useShortcuts(keys, () => typeOnTV(keys));
 
   const summary = () => {
-    const { playback, muted, volume } = (isOn() && state()) || {};
+    const { playback, muted, volume } = (isSwitchedOn(device) && state()) || {};
     const paused =
       playback?.state === "paused" && `Paused${playback.position ? ` at ${clock(playback.position)}` : ""}`;
     return dotted(showing(device), paused, muted ? "Muted" : volume !== undefined && `Volume ${volume}`);
@@ -47,12 +47,7 @@ function remote(device) {
       "div.actions",
       {},
       iconButton("more", "More keys", () => moreKeys(keys), { hidden: () => !hasMoreKeys(device) }),
-      iconButton(
-        "power",
-        () => (isOn() ? "Switch off" : "Switch on"),
-        () => togglePower(device),
-        { class: "round power", "data-on": isOn, hidden: () => !can(device, "power") },
-      ),
+      powerButton(device),
     ),
   );
 
@@ -81,9 +76,9 @@ function remote(device) {
     {},
     header,
     notice(problem),
-    show(
+    when(
       () => can(device, "apps"),
-      (hasApps) => hasApps && appRow(device),
+      () => appRow(device),
     ),
     h(
       "div.handset",

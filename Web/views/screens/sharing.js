@@ -8,7 +8,7 @@ import { link } from "../../lib/router.js";
 import { NOT_SERVED, secureAddress } from "../../lib/secure.js";
 import { Signal } from "../../lib/signals.js";
 import { share, sharingProblem, startSharing } from "../../state/sharing.js";
-import { button, iconButton, toggle } from "../../ui/controls.js";
+import { button, iconButton, settingToggle } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { badge, note, notice, row, section } from "../../ui/parts.js";
 import { hereName } from "../playing/here.js";
@@ -67,13 +67,7 @@ async function begin(source) {
 }
 
 function beginning() {
-  const asking = toggle(
-    "Ask before anyone watches",
-    () => asksFirst.value,
-    (isOn) => {
-      asksFirst.value = isOn;
-    },
-  );
+  const asking = settingToggle("Ask before anyone watches", asksFirst);
   const advice = canCaptureScreen
     ? "Send a screen, a window or a tab, with its sound where the browser gives it."
     : `This browser cannot capture its screen, as none on a phone or a tablet can.${canCaptureCamera ? " It can send its camera." : ""}`;
@@ -156,10 +150,8 @@ function viewerRows(own) {
   const admitted = () =>
     own.viewers
       .filter(({ state }) => state === "approved" || state === "watching")
-      .filter(({ code }) => !own.players.some((showing) => showing.code === code))
-      .map((viewer) => ({ id: String(viewer.id), viewer }));
-  return each(h("div"), admitted, (item) => {
-    const viewer = () => item().viewer;
+      .filter(({ code }) => !own.players.some((showing) => showing.code === code));
+  return each(h("div"), admitted, (viewer) => {
     const standing = () => (viewer().state === "watching" ? "Watching" : "Allowed");
     return row({
       lead: badge("eye"),

@@ -2,14 +2,14 @@
 
 import { api, path } from "../../lib/api.js";
 import { onEvent } from "../../lib/connection.js";
-import { h, show } from "../../lib/dom.js";
+import { h, show, when } from "../../lib/dom.js";
 import { preference } from "../../lib/preferences.js";
 import { link } from "../../lib/router.js";
 import { effect, onCleanup, Signal } from "../../lib/signals.js";
 import { connect, play } from "../../lib/whep.js";
 import { deviceWith } from "../../state/devices.js";
 import { screens, showScreenOn } from "../../state/sharing.js";
-import { button, toggle } from "../../ui/controls.js";
+import { button, settingToggle } from "../../ui/controls.js";
 import { badge, breadcrumbs, emptyState, note, pageHeader, row, spinner } from "../../ui/parts.js";
 import { toast } from "../../ui/toast.js";
 import { playerRows, showOnButton } from "./players.js";
@@ -31,9 +31,9 @@ export function viewerPage(id) {
   const retry = () => {
     attempts.value += 1;
   };
-  const showOn = show(
+  const showOn = when(
     () => screen()?.isReceived,
-    (isReceived) => isReceived && showOnButton(showOnPlayer(id)),
+    () => showOnButton(showOnPlayer(id)),
   );
   const players = playerRows(
     id,
@@ -146,13 +146,7 @@ function viewer(id, isReceived, retry) {
 
 /** @param {Signal<boolean>} hasSound */
 function timing(hasSound) {
-  const controls = toggle(
-    "Low delay",
-    () => lowDelay.value,
-    (isOn) => {
-      lowDelay.value = isOn;
-    },
-  );
+  const controls = settingToggle("Low delay", lowDelay);
   const detail = () =>
     lowDelay.value
       ? "The picture comes at once, ahead of the sound"

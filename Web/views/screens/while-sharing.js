@@ -35,10 +35,9 @@ function request(own, viewer) {
 
 /** @param {Share} own */
 function showRequests(own) {
-  const waiting = () =>
-    own.viewers.filter(({ state }) => state === "waiting").map((viewer) => ({ id: String(viewer.id), viewer }));
+  const waiting = () => own.viewers.filter(({ state }) => state === "waiting");
   const isAsked = derived(() => waiting().length > 0);
-  const list = each(h("div", { role: "alert" }), waiting, (item) => request(own, item().viewer));
+  const list = each(h("div", { role: "alert" }), waiting, (viewer) => request(own, viewer()));
   const panel = h("section.requests", { "aria-label": "Requests to watch", hidden: () => !isAsked() }, list);
   // An open sheet covers everything that is not inside it.
   const keepOnTop = () => {

@@ -1,7 +1,7 @@
 // Which rooms are AirPlay speakers, and their passwords.
 
 import { api, path } from "../../lib/api.js";
-import { h, show } from "../../lib/dom.js";
+import { h, when } from "../../lib/dom.js";
 import { Live } from "../../lib/live.js";
 import { devicesThatCan } from "../../state/devices.js";
 import { button } from "../../ui/controls.js";
@@ -45,9 +45,9 @@ function passwordButton(receiver) {
     const now = receiver();
     return now && editPassword(now);
   };
-  return show(
+  return when(
     () => receiver() !== undefined,
-    (isOn) => isOn && h("div.actions", {}, button(label, edit, { icon: "lock" })),
+    () => h("div.actions", {}, button(label, edit, { icon: "lock" })),
   );
 }
 

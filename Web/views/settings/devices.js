@@ -1,7 +1,7 @@
 // Finding, adding, pairing, renaming and forgetting devices.
 
 import { api, path } from "../../lib/api.js";
-import { each, h, show } from "../../lib/dom.js";
+import { each, h, show, when } from "../../lib/dom.js";
 import { counted, day, dotted } from "../../lib/format.js";
 import { deviceIcon, devices, devicesAreKnown, searchForDevices } from "../../state/devices.js";
 import { button } from "../../ui/controls.js";
@@ -38,7 +38,7 @@ function findingButtons() {
  * @param {string} advice
  */
 export function nothingFound(name, title, advice) {
-  return show(devicesAreKnown, (isKnown) => isKnown && emptyState(name, title, advice, ...findingButtons()));
+  return when(devicesAreKnown, () => emptyState(name, title, advice, ...findingButtons()));
 }
 
 /** @param {Device} device */

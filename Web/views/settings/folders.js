@@ -1,7 +1,7 @@
 // The shared folders and the progress of their scan.
 
 import { api } from "../../lib/api.js";
-import { h, show } from "../../lib/dom.js";
+import { h, show, when } from "../../lib/dom.js";
 import { counted, dotted } from "../../lib/format.js";
 import { media, scan } from "../../state/media.js";
 import { button, iconButton } from "../../ui/controls.js";
@@ -29,9 +29,9 @@ export function scanProgress() {
   const words = () =>
     `Scanning: ${scan.value?.done.toLocaleString("en")} of ${counted(scan.value?.found ?? 0, "file")}`;
   const bar = () => h("progress", { max: () => scan.value?.found || 1, value: () => scan.value?.done });
-  return show(
+  return when(
     () => scan.value?.isScanning,
-    (isScanning) => isScanning && h("label.progress", {}, words, bar()),
+    () => h("label.progress", {}, words, bar()),
   );
 }
 

@@ -1,9 +1,9 @@
 // What the pages for AirPlay, Apple Home and Shortcuts have in common.
 
-import { each, h, show } from "../../lib/dom.js";
+import { each, h, show, when } from "../../lib/dom.js";
 import { link } from "../../lib/router.js";
 import { derived } from "../../lib/signals.js";
-import { deviceIcon, deviceWith } from "../../state/devices.js";
+import { deviceIcon, deviceWith, isLasting } from "../../state/devices.js";
 import { toggle } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { loaded } from "../../ui/listing.js";
@@ -14,12 +14,6 @@ import { breadcrumbs, notice, pageHeader, row } from "../../ui/parts.js";
 /** @import { Device } from "../../state/devices.js" */
 
 /** @typedef {{id: string, name: string}} Named */
-
-/**
- * A browser tab is a device only while it is open, so the hub sets nothing up for one.
- * @param {Device} device
- */
-export const isLasting = (device) => device.model !== "Browser";
 
 /** @param {string} title */
 export const settingsHeader = (title) => [
@@ -87,9 +81,9 @@ export function deviceSwitches({ entries, offered, set, describe, more, empty })
 
   return loaded(entries, () => [
     each(h("div.card"), listed, item),
-    show(
+    when(
       () => listed().length === 0,
-      (isEmpty) => isEmpty && empty(),
+      () => empty(),
     ),
   ]);
 }

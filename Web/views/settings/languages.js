@@ -19,6 +19,9 @@ const inWords = (codes = []) => codes.map((code) => (code === "off" ? "Off" : na
  * @param {string} note
  */
 function languageRow(kind, title, note) {
+  /** @param {string} part The hub may not know this browser's name for a saved language, so that goes as its code. */
+  const languagesIn = (part) =>
+    preferred.value?.[kind].find((code) => inWords([code]) === part.trim()) ?? part.split(/\s+/).filter(Boolean);
   const change = () =>
     ask({
       title,
@@ -26,7 +29,7 @@ function languageRow(kind, title, note) {
       fields: [{ label: "Languages", value: inWords(preferred.value?.[kind]) || "Any" }],
       verb: "Save",
       run: async (text) => {
-        const languages = text.toLowerCase() === "any" ? [] : text.split(/[\s,]+/).filter(Boolean);
+        const languages = text.toLowerCase() === "any" ? [] : text.split(",").flatMap(languagesIn);
         await api("PUT", "/languages", { [kind]: languages });
         await preferred.reload();
       },

@@ -4,7 +4,7 @@
 import { hub } from "../../lib/connection.js";
 import { h } from "../../lib/dom.js";
 import { link } from "../../lib/router.js";
-import { toggle } from "../../ui/controls.js";
+import { settingToggle } from "../../ui/controls.js";
 import { icon } from "../../ui/icons.js";
 import { badge, pageHeader, row, section } from "../../ui/parts.js";
 import { ask } from "../../ui/sheet.js";
@@ -42,13 +42,7 @@ function ownSettings() {
         hereName.value = name || hereName.value;
       },
     });
-  const lockScreen = toggle(
-    "Lock-screen controls",
-    () => usesLockScreen.value,
-    (isOn) => {
-      usesLockScreen.value = isOn;
-    },
-  );
+  const lockScreen = settingToggle("Lock-screen controls", usesLockScreen);
   const rows = [
     row({
       lead: badge("playPause"),

@@ -4,11 +4,10 @@ import { path } from "../../lib/api.js";
 import { h, show } from "../../lib/dom.js";
 import { Live } from "../../lib/live.js";
 import { derived, effect, Signal } from "../../lib/signals.js";
-import { devicesAs, devicesThatCan } from "../../state/devices.js";
+import { devicesAs, devicesThatCan, isLasting } from "../../state/devices.js";
 import { favourites } from "../../state/picks.js";
 import { button, select } from "../../ui/controls.js";
 import { note, notice } from "../../ui/parts.js";
-import { isLasting } from "./iphone.js";
 
 /** @import { Device } from "../../state/devices.js" */
 /** @import { App } from "../../state/remotes.js" */
