@@ -152,6 +152,11 @@ def test_chromium_on_another_machine_sees_and_hears(home, hearthcast, screen, br
     expect(page.locator("#notice")).to_be_hidden()
     page.get_by_role("button", name="Turn sound off").click()
     expect(page.get_by_role("button", name="Turn sound on")).to_be_visible()
+    # Safari on a Mac has the iPhone's way as well, which would take the video from the page.
+    page.evaluate("document.querySelector('video').webkitEnterFullscreen = () => { window.tookVideo = true; }; 0")
+    page.locator("#fullscreen").click()
+    wait_for(lambda: page.evaluate("document.fullscreenElement === document.documentElement"), "full screen")
+    assert not page.evaluate("window.tookVideo")
     page.evaluate("""() => {
         const context = new AudioContext({sampleRate: 48000});
         window.analyser = new AnalyserNode(context);

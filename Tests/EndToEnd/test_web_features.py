@@ -60,6 +60,21 @@ def upload(app, *files):
 
 
 @at_size(DESKTOP)
+def test_a_tab_takes_files_at_once_but_no_alarm(hearthcast, browsers, media, size):
+    app = App(browsers, hearthcast, size)
+    expect(app.room("Hall")).to_be_visible()
+    upload(app, media["photo"])
+    app.choose("Play here")
+    stage = app.page.get_by_role("region", name="Playing here")
+    expect(stage.get_by_role("img", name="Photo")).to_have_js_property("naturalWidth", 640)
+    app.press("Stop", within=stage)
+
+    app.open("alarms")
+    app.press("New alarm")
+    expect(app.sheet.get_by_label("Room").locator("option")).to_have_text(["Den", "Hall", "Kitchen", "Lounge"])
+
+
+@at_size(DESKTOP)
 def test_pickers_offer_the_rooms_that_suit_the_media(hearthcast, browsers, media, size):
     app = App(browsers, hearthcast, size)
     side = app.page.get_by_role("complementary")

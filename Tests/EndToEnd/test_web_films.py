@@ -94,3 +94,10 @@ def test_now_playing_tells_what_is_done_and_offers_the_tracks(home, hearthcast, 
     app.answer("Save", "Japanese, en")
     expect(app.main).to_contain_text("Japanese, English")
     assert hearthcast.api("GET", "/languages")["audio"] == ["ja", "en"]
+
+    # The browser says "Bangla" where the hub knows "Bengali".
+    app.main.get_by_role("button", name=re.compile("^Sound.*Japanese")).click()
+    app.answer("Save", "bn")
+    app.main.get_by_role("button", name=re.compile("^Sound.*Bangla")).click()
+    app.answer("Save", "Bangla, French")
+    wait_for(lambda: hearthcast.api("GET", "/languages")["audio"] == ["bn", "fr"], "both languages")

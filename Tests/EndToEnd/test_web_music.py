@@ -106,7 +106,7 @@ def test_lists_are_sorted_filtered_and_jumped_in_and_results_are_grouped(hearthc
 
 
 @at_size(PHONE)
-def test_favourites_and_what_was_played_are_on_home(hearthcast, browsers, albums, size):
+def test_favourites_and_what_was_played_are_on_home(home, hearthcast, browsers, albums, size):
     app = App(browsers, hearthcast, size)
     app.follow(app.link("Kiln", app.region("Albums")))
     app.press("Favourite")
@@ -130,6 +130,12 @@ def test_favourites_and_what_was_played_are_on_home(hearthcast, browsers, albums
     app.press("Clear")
     app.answer("Forget")
     expect(app.main).to_contain_text("Nothing has been played")
+
+    # A song from elsewhere that is named like a favourite is not that favourite.
+    hearthcast("play", home.tone("All Tracks.mp3", 100), "-d", "Kitchen")
+    app.use_room("Kitchen")
+    expect(app.main.get_by_role("heading", name="All Tracks")).to_be_visible()
+    expect(app.button("Favourite")).to_have_attribute("aria-pressed", "false")
 
 
 def open_queue(hearthcast, browsers, albums, size):
