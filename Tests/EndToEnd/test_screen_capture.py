@@ -115,7 +115,14 @@ def test_wayland_through_the_portal(home, screen, wayland):
         player = (
             "pngdec ! imagefreeze ! videoconvert ! video/x-raw,format=BGRx,framerate=2/1 ! waylandsink fullscreen=1"
         )
-        return home.start("gst-launch-1.0", "filesrc", f"location={file}", "!", *player.split(), env=wayland)
+
+        def open_window():
+            window = home.start("gst-launch-1.0", "filesrc", f"location={file}", "!", *player.split(), env=wayland)
+            wait_for(lambda: window.poll() is not None or "to PLAYING" in window.output, "waylandsink")
+            return window.poll() is None and window
+
+        # Version 1.26 gives up if a busy compositor is slow to size its window.
+        return wait_for(open_window, "a window")
 
     window = show(screen.picture())
     share, watch = watching(home, wayland, size=(640, 360))
