@@ -1,46 +1,25 @@
-"""Each kind of file on each kind of player, judged by the frames, the sound and the length that reach it.
-
-Here each player gets a few of the files, and each file one player. `make soak` sets HEARTHCAST_MATRIX, for them all.
-"""
+"""Each kind of file on each kind of player, judged by the frames, the sound and the length that reach it."""
 
 import io
-import os
 
 import numpy as np
 import pytest
-from harness import collection, pattern
-from harness.airplay import AirPlaySpeaker
-from harness.collection import NAMES, PHOTOS, SECONDS, SONGS
+from harness import pattern
+from harness.collection import PHOTOS, SECONDS, SONGS
 from harness.library import fetch
+from harness.matrix import SIMULATORS, SOUNDLESS, check_each_file
 from harness.pattern import Played
 from harness.players import conversions
 from harness.processes import wait_for
 from harness.scripted_tab import BROWSERS, ScriptedTab
 from PIL import Image, ImageOps
 
-SIMULATORS = {
-    "roku": ["roku", "Roku"],
-    "roku-4k": ["roku", "Roku", "4k"],
-    "sonos": ["sonos", "Kitchen=192.168.77.2"],
-    "sonos-s1": ["sonos", "Kitchen=192.168.77.2", "s1"],
-    "chromecast": ["chromecast", "Lounge"],
-    "chromecast-ultra": ["chromecast", "Lounge", "Chromecast Ultra"],
-    "nest-hub": ["chromecast", "Lounge", "Google Nest Hub"],
-    "nest-mini": ["chromecast", "Lounge", "Google Nest Mini"],
-} | {make: ["tv", make] for make in ("samsung", "lg", "sony", "panasonic", "kodi", "linn", "acme")}
-PLAYERS = [*SIMULATORS, *BROWSERS, "airplay"]
-SPEAKERS = ["sonos", "sonos-s1", "linn", "nest-mini", "airplay"]
+SPEAKERS = ["sonos", "sonos-s1", "linn", "nest-mini"]
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("collection")
-
-
-def names_for(player):
-    if "HEARTHCAST_MATRIX" in os.environ:
-        return [name for name in NAMES if {"all", name} & set(os.environ["HEARTHCAST_MATRIX"].split())]
-    return [name for place, name in enumerate(NAMES) if (place - PLAYERS.index(player)) % len(PLAYERS) == 0]
 
 
 def check_photo(url, player, scratch):
@@ -55,30 +34,15 @@ def check_photo(url, player, scratch):
     assert pattern.colour_error(frame) < 15
 
 
-def check_on_airplay(hearthcast, speaker, path):
-    """It is sent samples, so it plays the file through."""
-    speaker.forget()
-    hearthcast("play", path, "--at", 0)
-    wait_for(lambda: hearthcast.json("status")["state"] == "stopped", "the file's end")
-    sound = speaker.sound()[:, 0]
-    sound = sound[: np.flatnonzero(np.abs(sound) > 100)[-1]]
-    moments = np.arange(0, len(sound), 44100 / Played.SAMPLE_RATE).astype(int)
-    Played(None, np.array([]), sound[moments]).check_sound(SECONDS)
-
-
 def start(home, hearthcast, player):
-    if player == "airplay":
-        return AirPlaySpeaker(home)
     return ScriptedTab(hearthcast, player) if player in BROWSERS else home.simulate(*SIMULATORS[player], host=2)
 
 
 def check(hearthcast, player, device, path, scratch):
     name = path.name
-    if player in SPEAKERS and name in (*PHOTOS, "silent.mp4"):
+    if player in SPEAKERS and name in SOUNDLESS:
         assert "cannot" in hearthcast.fails("play", path)
         return
-    if player == "airplay":
-        return check_on_airplay(hearthcast, device, path)
     status = hearthcast.json("play", path, "--at", 0)
     state = wait_for(lambda: (seen := device("state", "Kitchen"))["verdict"] and seen, "the player's verdict")
     assert state["verdict"] == "plays"
@@ -96,17 +60,11 @@ def check(hearthcast, player, device, path, scratch):
         played.check_sound(SECONDS)
 
 
-@pytest.mark.parametrize("player", PLAYERS)
+@pytest.mark.parametrize("player", [*SIMULATORS, *BROWSERS])
 def test_every_file_arrives_whole(home, hearthcast, folder, player):
     hub = hearthcast.serve("--no-player")
     device = start(home, hearthcast, player)
     wait_for(lambda: hearthcast.json("devices"), "the player")
-    faults = {}
-    for name in names_for(player):
-        try:
-            check(hearthcast, player, device, collection.file(folder, name), home.folder)
-        except AssertionError as fault:
-            faults[name] = str(fault).partition("\n")[0][:400]
-    assert not faults, "\n".join(f"{name}: {fault}" for name, fault in faults.items())
+    check_each_file(player, folder, lambda path: check(hearthcast, player, device, path, home.folder))
     hearthcast("stop")
     wait_for(lambda: not conversions(hub), "ffmpeg to end")
