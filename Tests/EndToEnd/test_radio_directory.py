@@ -44,7 +44,7 @@ def test_home_assistants_client_accepts_the_mock(directory):
 
 def serve(hearthcast, directory):
     hub = hearthcast.serve("--name", "Study", "--radio-directory", directory.url)
-    wait_for(lambda: "player" in hearthcast.wait_for_device("Study")["roles"], "the hub's player")
+    hearthcast.wait_for_own_player("Study")
     return hub
 
 

@@ -82,7 +82,7 @@ def test_a_group_gets_its_volumes_back_though_the_hub_dies_in_the_fade(home, hea
 def test_the_end_of_a_track_or_a_chapter_is_the_last_that_is_heard(home, hearthcast, ears):
     household.book(home)
     serve_library(hearthcast)
-    wait_for(lambda: "player" in hearthcast.wait_for_device("Hall")["roles"], "the hub's player")
+    hearthcast.wait_for_own_player("Hall")
     assert "nothing whose end is known" in hearthcast.fails("sleep", "end")
     hearthcast("volume", 70)
     for what, end in ([home.tone("one.flac", 60), home.tone("two.flac", 60, 900)], 60), (["ferry tales"], 40):

@@ -72,7 +72,7 @@ def test_a_player_with_its_own_queue_rolls_on_with_the_same_subtitles(home, hear
     home.sound_server()
     home.env["DISPLAY"] = home.display("320x240")
     serve_library(hearthcast)
-    wait_for(lambda: "player" in hearthcast.wait_for_device("Hall")["roles"], "the hub's player")
+    hearthcast.wait_for_own_player("Hall")
     hearthcast("play", "harbour")
     wait_for_status(hearthcast, lambda status: status["position"] >= 1)
     hearthcast("tracks", "subtitles", "en")
@@ -146,7 +146,7 @@ def test_a_book_has_chapters_and_goes_on_where_it_was_left(home, hearthcast):
     home.sound_server()
     ears = Ears(home)
     serve_library(hearthcast)
-    wait_for(lambda: "player" in hearthcast.wait_for_device("Hall")["roles"], "the hub's player")
+    hearthcast.wait_for_own_player("Hall")
 
     hearthcast("play", "ferry tales")
     assert re.search(r"2 +0:40 +The Quay", hearthcast("chapters").stdout)
