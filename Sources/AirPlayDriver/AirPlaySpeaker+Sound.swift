@@ -62,7 +62,8 @@ extension AirPlaySpeaker: SyncedOutput {
         try await ports.serving(location.endpoint.address, resend: resend) { lease in
             try await RTSPConnection.with(location.endpoint, password: password()) { connection in
                 let session = try await AirPlaySession(
-                    on: connection, habits: location.habits, lease: lease, streamID: streamID, from: place)
+                    on: connection, habits: location.habits, lease: lease, streamID: streamID, from: place,
+                    level: wantedLevel())
                 try await play(in: session, onceOpen: onceOpen)
             }
         }

@@ -67,18 +67,23 @@ extension AirPlaySpeaker: VolumeControl {
     func setFirstVolume(of session: AirPlaySession) async throws {
         if try level() == nil {
             let own = try await session.volume() ?? Self.firstVolume
-            attempt("Saving a speaker's volume") { try core.devices.keptVolumes.set(own, of: record.id) }
+            attempt("Saving a speaker's volume") {
+                // The user may have set one while it was being asked.
+                if try level() == nil { try core.devices.keptVolumes.set(own, of: record.id) }
+            }
         }
         try await tellVolume()
     }
+
+    /// What it is to be told. Nil if it has never been set.
+    func wantedLevel() throws -> Int? { try state.withLock(\.isMuted) ? 0 : level() }
 
     private func level() throws -> Int? { try core.devices.keptVolumes.level(of: record.id) }
 
     /// Without a session there is nobody to tell, and the next one begins with it.
     private func tellVolume() async throws {
         happenings.send(.loudnessChanged)
-        let (session, isMuted) = state.withLock { ($0.session, $0.isMuted) }
-        try await session?.setVolume(isMuted ? 0 : level() ?? Self.firstVolume)
+        try await state.withLock(\.session)?.setVolume(wantedLevel() ?? Self.firstVolume)
     }
 }
 

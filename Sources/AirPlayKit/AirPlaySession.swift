@@ -17,10 +17,11 @@ package final class AirPlaySession: Sendable {
 
     /// Agrees on a stream that begins at `place`.
     ///
+    /// - Parameter level: The volume to begin with. Some take none this early, so tell it again afterwards.
     /// - Throws: `conflict` if someone else is playing, and `forbidden` for want of the password.
     package init(
         on connection: RTSPConnection, habits: AirPlayReceiver.Habits, lease: ReturnPorts.Lease, streamID: UInt32,
-        from place: StreamPlace
+        from place: StreamPlace, level: Int?
     ) async throws {
         self.connection = connection
         self.lease = lease
@@ -51,6 +52,8 @@ package final class AirPlaySession: Sendable {
         soundPort = try endpoint("server_port")
         controlPort = try endpoint("control_port")
         lease.peerPort.withLock { [controlPort] in $0 = controlPort.port }
+        // After RECORD, shairport-sync applies the volume that it had then, and may so undo one that comes just after.
+        if let level { try await tell(level: level) }
         try await connection.ask("RECORD", target, headers: ["Range": "npt=0-", "RTP-Info": place.header])
             .checkSuccess()
     }
@@ -82,9 +85,7 @@ package final class AirPlaySession: Sendable {
         return reply.status == 200 ? AirPlayVolume.level(in: reply.body) : nil
     }
 
-    package func setVolume(_ level: Int) async throws {
-        try await set(Array(AirPlayVolume.parameter(for: level).utf8), as: "text/parameters").checkSuccess()
-    }
+    package func setVolume(_ level: Int) async throws { try await tell(level: level).checkSuccess() }
 
     // A receiver that cannot show these still plays, so their refusal is no failure.
 
@@ -106,6 +107,11 @@ package final class AirPlaySession: Sendable {
     /// The frames at which the track begins, is now, and ends.
     package func showProgress(start: UInt32, now: UInt32, end: UInt32) async throws {
         try await set(Array("progress: \(start)/\(now)/\(end)\r\n".utf8), as: "text/parameters")
+    }
+
+    @discardableResult
+    private func tell(level: Int) async throws -> RTSPMessage {
+        try await set(Array(AirPlayVolume.parameter(for: level).utf8), as: "text/parameters")
     }
 
     @discardableResult

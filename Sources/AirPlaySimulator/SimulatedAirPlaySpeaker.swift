@@ -13,20 +13,24 @@ package final class SimulatedAirPlaySpeaker: Sendable {
         var sender: SocketStream?
         var reception: Reception?
         var display = Display()
+        var volumeAtStart: Int?
         var faults: [String] = []
     }
 
     package let mood = MoodSwitch()
     package let sighting: MDNSSighting
     private let clock: any SoundClock
+    private let takesEarlyVolume: Bool
     private let listener: SocketListener
     /// For sound, control and timing alike.
     private let socket: UDPSocket
     private let state = Mutex(State())
     private let timings = Broadcast<Void>()
 
-    package init(name: String, at address: IPv4Address, clock: any SoundClock) throws {
+    /// - Parameter takesEarlyVolume: False for one that refuses a volume before `RECORD`.
+    package init(name: String, at address: IPv4Address, clock: any SoundClock, takesEarlyVolume: Bool) throws {
         self.clock = clock
+        self.takesEarlyVolume = takesEarlyVolume
         listener = try SocketListener(address: address, port: 0)
         socket = try UDPSocket(address: address)
         let service = MDNSService(
@@ -38,6 +42,9 @@ package final class SimulatedAirPlaySpeaker: Sendable {
 
     /// The rules that a sender has broken.
     package var faults: [String] { state.withLock(\.faults) }
+
+    /// The volume that it had at the last `RECORD`.
+    package var volumeAtStart: Int? { state.withLock(\.volumeAtStart) }
 
     /// - Parameter later: How long from now the sample is heard that it gives as `heard`.
     package func facts(hearing later: Microseconds = 0) -> PlayerFacts {
@@ -99,10 +106,12 @@ package final class SimulatedAirPlaySpeaker: Sendable {
                 return refusal(400)
             }
             state.withLock { state in
+                if method == "RECORD" { state.volumeAtStart = state.display.facts(at: nil).volume }
                 state.reception = Reception(from: first)
                 state.display.forgetProgress()
             }
         case "GET_PARAMETER": reply.body = Array("volume: \(state.withLock(\.display.volume))\r\n".utf8)
+        case "SET_PARAMETER" where !takesEarlyVolume && state.withLock({ $0.reception == nil }): return refusal(500)
         case "SET_PARAMETER": guard state.withLock({ $0.display.take(request) }) else { return refusal(400) }
         case "TEARDOWN": state.withLock { Self.endSession(&$0) }
         default: return refusal(501)
@@ -111,8 +120,8 @@ package final class SimulatedAirPlaySpeaker: Sendable {
     }
 
     private func refusal(_ status: Int) -> RTSPMessage {
-        // Being busy is nobody's fault.
-        if status != 453 { state.withLock { $0.faults.append("A request was refused with \(status).") } }
+        // Being busy or unready is not the sender's fault.
+        if status != 453, status != 500 { state.withLock { $0.faults.append("A request was refused with \(status).") } }
         return RTSPMessage(RTSPMessage.version, String(status), "Refused")
     }
 

@@ -25,8 +25,9 @@ final class AirPlayRig: PlayerRig {
     private let clock = StillClock()
     private let hub = Mutex<Hub?>(nil)
 
-    init() throws {
-        speaker = try SimulatedAirPlaySpeaker(name: "Patio", at: NetworkInterface.sealed.address, clock: clock)
+    init(takesEarlyVolume: Bool = true) throws {
+        speaker = try SimulatedAirPlaySpeaker(
+            name: "Patio", at: NetworkInterface.sealed.address, clock: clock, takesEarlyVolume: takesEarlyVolume)
     }
 
     var soundClock: any SoundClock { clock }
@@ -36,6 +37,18 @@ final class AirPlayRig: PlayerRig {
         defer { self.hub.withLock { $0 = nil } }
         try await hub.hear(speaker.sighting)
         try await speaker.run()
+    }
+
+    /// Runs the speaker beside a hub, and hands over its controls once it is listed.
+    func withPlayer(_ body: @escaping @Sendable (PlayerControls) async throws -> Void) async throws {
+        try await withHub(soundClock: soundClock) { hub in
+            try await running({ try await self.run(beside: hub) }) {
+                let device = try await firstFound("it is listed") {
+                    hub.devices.all.first { $0.offering(.play) != nil }
+                }
+                try await body(PlayerControls(device, of: hub))
+            }
+        }
     }
 
     func enter(_ mood: Mood) { speaker.mood.set(mood) }

@@ -66,7 +66,7 @@ def test_a_lone_command_plays_once_it_has_the_password(home, hearthcast):
     hearthcast("volume", 50, "-d", "patio")
     hearthcast("play", path, "-d", "patio")
     assert np.array_equal(speaker.wait_for_sound(len(frames)), frames)
-    assert speaker.told("pvol")[-1].startswith(b"-15.00")
+    assert {told.split(b",")[0] for told in speaker.told("pvol")} == {b"-15.00"}, "it never has another volume"
 
 
 def test_it_seeks_to_the_sample_and_gives_way_to_another_sender(home, hearthcast):
