@@ -10,6 +10,7 @@ import Synchronization
 import TestSupport
 
 @testable import AirPlayDriver
+@testable import HubRooms
 
 /// The suite counts time from a track's first sound, so the two seconds before that pass by themselves.
 final class AirPlayRig: PlayerRig {
@@ -72,18 +73,20 @@ final class AirPlayRig: PlayerRig {
     /// Whether that much time can pass, or nothing is playing. It lets the wait for a first sound pass.
     private func hasSound(for time: Microseconds) async throws -> Bool {
         guard let device = hub.withLock({ $0 })?.devices.all.first(where: { $0.offering(.sync) != nil }),
-            let player = device.offering(.play)
+            let player = device.offering(.play) as? StreamPlayer
         else {
             return true
         }
-        let report = try await player.report()
+        let report = await player.report()
         let sender = device.facets.first as? AirPlaySpeaker
         guard report.state == .playing, let span = sender?.state.withLock({ $0.schedule?.span }) else {
             return !report.isMoving
         }
         // The hub keeps its last samples back until it knows what follows.
         let rest = report.track?.duration.map { Microseconds(seconds: $0 - (report.position ?? 0)) - 400_000 }
-        let needed = min(time + Self.margin, report.next == nil ? rest ?? .max : .max)
+        // Were the clock to pass the end before the decoder reached it, the hub would wait there for more.
+        let isAllRead = await player.ending != nil && report.next == nil
+        let needed = min(time + Self.margin, isAllRead ? rest ?? .max : .max)
         let start = max(clock.now, span.lowerBound)
         guard span.upperBound >= start + needed else { return false }
         clock.advance(by: start - clock.now)
