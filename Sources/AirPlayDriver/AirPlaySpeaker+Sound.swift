@@ -11,6 +11,8 @@ extension AirPlaySpeaker: SyncedOutput {
         format: AirPlay.format, leadTime: PacketSchedule.leadTime, latency: Microseconds(seconds: 1))
     /// A session keeps phones out, so a pause ends it after this long.
     private static let longestPause = Duration.seconds(30)
+    /// Sound comes over two seconds before it is heard, and a new session needs over half a second to play it.
+    private static let longestOpening = Duration.milliseconds(1500)
     /// Packets leave a few at a time, which spares the processor.
     private static let sendingInterval = Microseconds(milliseconds: 40)
     /// More at once would overflow a small receiver.
@@ -28,12 +30,7 @@ extension AirPlaySpeaker: SyncedOutput {
             try await checkAdmission()
             await report(Self.terms)
         }
-        while true {
-            for await _ in displayChanges.subscribe(keeping: 1, startingWith: ())
-            where hasSound || state.withLock(\.isCalled) { break }
-            try Task.checkCancellation()
-            try await playSession {}
-        }
+        try await race(keepPlayingSessions, { try await self.stepOutWhileLate(report: report) })
     }
 
     func send(_ event: StreamEvent) {
@@ -51,7 +48,38 @@ extension AirPlaySpeaker: SyncedOutput {
 
     func news() -> AsyncStream<OutputNews> { happenings.subscribe(keeping: 16) }
 
-    private var hasSound: Bool { state.withLock { $0.schedule?.span != nil } }
+    private var hasSound: Bool { state.withLock(\.hasSound) }
+
+    private func wait(until condition: @Sendable (State) -> Bool) async throws {
+        for await _ in displayChanges.subscribe(keeping: 1, startingWith: ())
+        where state.withLock({ condition($0) }) { return }
+        throw CancellationError()
+    }
+
+    @Sendable private func keepPlayingSessions() async throws {
+        while true {
+            try await wait { $0.hasSound || $0.isCalled }
+            try await playSession {}
+        }
+    }
+
+    /// Gives up its sound while a session is too slow to open. A group that has no other room then waits for it, and so
+    /// the beginning of a song is not lost.
+    private func stepOutWhileLate(report: (OutputTerms?) async -> Void) async throws {
+        while true {
+            try await wait { $0.isAwaited }
+            try await race(
+                { try await self.wait { !$0.isAwaited } }, { try await Task.sleep(for: Self.longestOpening) })
+            let isLate = state.withLock { state in
+                if state.isAwaited { state.isCalled = true }
+                return state.isAwaited
+            }
+            guard isLate else { continue }
+            await report(nil)
+            try await wait { !$0.isCalled }
+            await report(Self.terms)
+        }
+    }
 
     /// Returns when the speaker is no longer needed.
     private func playSession(onceOpen: () async -> Void) async throws {
@@ -78,10 +106,7 @@ extension AirPlaySpeaker: SyncedOutput {
         defer { state.withLock { $0.session = nil } }
         do {
             try await setFirstVolume(of: session)
-            await onceOpen()
-            try await race(
-                { try await self.keepSending(to: session) }, { try await self.keepShowing(in: session) },
-                session.connection.untilEnded, { try await self.untilUnneeded(session) })
+            try await stream(to: session, onceOpen: onceOpen)
             try Task.checkCancellation()
             await attempt("Ending an AirPlay session", session.end)
         } catch let failure as Failure where failure.kind == .disconnected && !session.connection.isUnanswered {
@@ -92,6 +117,22 @@ extension AirPlaySpeaker: SyncedOutput {
             await despiteCancellation(within: .seconds(2), session.end)
             throw error
         }
+    }
+
+    private func stream(to session: AirPlaySession, onceOpen: () async -> Void) async throws {
+        state.withLock { state in
+            state.isStreaming = true
+            state.isCalled = false
+        }
+        displayChanges.send(())
+        defer {
+            state.withLock { $0.isStreaming = false }
+            displayChanges.send(())
+        }
+        await onceOpen()
+        try await race(
+            { try await self.keepSending(to: session) }, { try await self.keepShowing(in: session) },
+            session.connection.untilEnded, { try await self.untilUnneeded(session) })
     }
 
     private func keepSending(to session: AirPlaySession) async throws {

@@ -16,9 +16,15 @@ final class AirPlaySpeaker: Sendable {
         var display: GroupDisplay?
         /// Whether its group has said, during this session, that it has stopped.
         var isDismissed = false
-        /// Whether its group has been given something to play since it stopped, and no session has begun for that.
+        /// Whether its group has something to play for which no session has begun.
         var isCalled = false
+        /// Whether the session has opened, and is not being ended.
+        var isStreaming = false
         var isMuted = false
+
+        var hasSound: Bool { schedule?.span != nil }
+        /// Whether sound waits for a session.
+        var isAwaited: Bool { hasSound && !isStreaming }
     }
 
     /// For one that has never been set, and does not tell its own.
@@ -31,7 +37,7 @@ final class AirPlaySpeaker: Sendable {
     let state = Mutex(State())
     /// Ticks when there is more sound, or less.
     let soundChanges = Broadcast<Void>()
-    /// Ticks when there is something else to show, and when sound begins or ends.
+    /// Ticks when there is something else to show, and when sound or streaming begins or ends.
     let displayChanges = Broadcast<Void>()
     let happenings = Broadcast<OutputNews>()
 

@@ -69,6 +69,19 @@ def test_a_lone_command_plays_once_it_has_the_password(home, hearthcast):
     assert {told.split(b",")[0] for told in speaker.told("pvol")} == {b"-15.00"}, "it never has another volume"
 
 
+def test_a_speaker_that_is_slow_to_wake_misses_no_sound(home, hearthcast):
+    speaker = AirPlaySpeaker(home, waking_seconds=3)
+    hearthcast.serve("--no-player")
+    hearthcast.wait_for_device("Patio")
+    first, second = noise(0.5, 6), noise(2, 7)
+    # The hub still holds the speaker when the second begins, but has ended its session.
+    for path, frames in [(song(home, "One", first), first), (song(home, "Two", second), second)]:
+        speaker.forget()
+        hearthcast("play", path)
+        wait_for_status(hearthcast, lambda status: status["state"] == "stopped")
+        assert np.array_equal(speaker.sound()[: len(frames)], frames), path.name
+
+
 def test_it_seeks_to_the_sample_and_gives_way_to_another_sender(home, hearthcast):
     speaker = AirPlaySpeaker(home)
     hearthcast.serve("--no-player")

@@ -11,14 +11,15 @@ from .processes import wait_for
 
 
 class AirPlaySpeaker:
-    def __init__(self, home, name="Patio", host=2, password=None):
+    def __init__(self, home, name="Patio", host=2, password=None, waking_seconds=0):
         self.path, pipe = home.folder / f"{name}.raw", home.folder / f"{name}.metadata"
         os.mkfifo(pipe)
         self.metadata = home.start("cat", pipe)
+        waking = f'run_this_before_play_begins = "/bin/sleep {waking_seconds}"; wait_for_completion = "yes";'
         settings = f"""
             metadata = {{ enabled = "yes"; include_cover_art = "yes";
                 cover_art_cache_directory = ""; pipe_name = "{pipe}"; }};
-            sessioncontrol = {{ allow_session_interruption = "yes"; }};
+            sessioncontrol = {{ allow_session_interruption = "yes"; {waking if waking_seconds else ""} }};
         """
         with self.path.open("wb") as output:
             self.process = shairport_sync(home, name, host, password=password, settings=settings, stdout=output)
