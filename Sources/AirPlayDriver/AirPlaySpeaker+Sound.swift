@@ -24,13 +24,9 @@ extension AirPlaySpeaker: SyncedOutput {
     func hold(seizing: Bool, report: @escaping @Sendable (OutputTerms?) async -> Void) async throws {
         state.withLock { $0.schedule = PacketSchedule() }
         defer { state.withLock { $0.schedule = nil } }
-        if seizing {
-            try await playSession { await report(Self.terms) }
-        } else {
-            try await checkAdmission()
-            await report(Self.terms)
-        }
-        try await race(keepPlayingSessions, { try await self.stepOutWhileLate(report: report) })
+        try await race(
+            { try await self.playSessions(seizing: seizing) { await report(Self.terms) } },
+            { try await self.stepOutWhileLate(report: report) })
     }
 
     func send(_ event: StreamEvent) {
@@ -56,7 +52,13 @@ extension AirPlaySpeaker: SyncedOutput {
         throw CancellationError()
     }
 
-    @Sendable private func keepPlayingSessions() async throws {
+    private func playSessions(seizing: Bool, onceAdmitted: () async -> Void) async throws {
+        if seizing {
+            try await playSession(onceOpen: onceAdmitted)
+        } else {
+            try await checkAdmission()
+            await onceAdmitted()
+        }
         while true {
             try await wait { $0.hasSound || $0.isCalled }
             try await playSession {}

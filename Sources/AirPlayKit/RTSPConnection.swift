@@ -78,6 +78,21 @@ package final class RTSPConnection: Sendable {
     }
 
     private func exchange(_ given: RTSPMessage) async throws -> RTSPMessage {
+        try await withDeadline(Self.answerTime, waitingFor: "It") {
+            // One that was given up may still be on its way, and shairport-sync drops what comes in the same read.
+            if let earlier = self.state.withLock(\.awaited) { _ = try await self.wait(for: earlier) }
+            try Task.checkCancellation()
+            return try await self.wait(for: self.send(given))
+        }
+    }
+
+    private func wait(for reply: Promise<RTSPMessage>) async throws -> RTSPMessage {
+        try await race({ _ = try await reply.value }, untilEnded)
+        return try await reply.value
+    }
+
+    /// The request goes out whole even if its caller is cancelled, so that a reply is always due.
+    private func send(_ given: RTSPMessage) -> Promise<RTSPMessage> {
         let reply = Promise<RTSPMessage>()
         let request = state.withLock { state in
             state.lastNumber += 1
@@ -91,14 +106,10 @@ package final class RTSPConnection: Sendable {
             request.headers["Authorization"] = state.challenge.map { authorization(of: given, $0) }
             return request
         }
-        return try await withDeadline(Self.answerTime, waitingFor: "It") {
-            try await race(
-                {
-                    try await self.stream.write(request.bytes)
-                    _ = try await reply.value
-                }, self.untilEnded)
-            return try await reply.value
+        Task {
+            do { try await stream.write(request.bytes) } catch { end.succeed(Failure(error)) }
         }
+        return reply
     }
 
     /// HTTP's Digest, in its first form (RFC 2069).
@@ -117,7 +128,6 @@ package final class RTSPConnection: Sendable {
         do {
             while let reply = try await stream.readRTSPMessage() {
                 state.withLock { state in
-                    // It may be the late reply to a request that was given up.
                     guard reply.status != nil, [nil, String(state.lastNumber)].contains(reply.headers["CSeq"]) else {
                         return
                     }

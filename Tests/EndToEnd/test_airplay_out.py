@@ -79,7 +79,7 @@ def test_a_speaker_that_is_slow_to_wake_misses_no_sound(home, hearthcast):
         speaker.forget()
         hearthcast("play", path)
         wait_for_status(hearthcast, lambda status: status["state"] == "stopped")
-        assert np.array_equal(speaker.sound()[: len(frames)], frames), path.name
+        assert np.array_equal(speaker.wait_for_sound(len(frames)), frames), path.name
 
 
 def test_it_seeks_to_the_sample_and_gives_way_to_another_sender(home, hearthcast):
