@@ -2,9 +2,12 @@ import FoundationEssentials
 
 /// A fresh folder that is removed with its owner.
 package final class TemporaryFolder: Sendable {
-    package let path = FileManager.default.temporaryDirectory.path + "/hearthcast-test-\(UUID().uuidString)"
+    package let path: String
 
     package init() throws {
+        // The library reads discs, years and episodes from a folder's name, so its random part has no digits.
+        let name = String((0..<24).compactMap { _ in "bfgjkqwz".randomElement() })
+        path = FileManager.default.temporaryDirectory.path + "/hearthcast-test-\(name)"
         try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: true)
     }
 
