@@ -44,6 +44,9 @@ def check(hearthcast, player, device, path, scratch):
         assert "cannot" in hearthcast.fails("play", path)
         return
     status = hearthcast.json("play", path, "--at", 0)
+    if player in BROWSERS:
+        # `play` ends once a tab has been sent its command, which the tab may not have read yet.
+        wait_for(lambda: device.track and device.track["url"] == status["uri"], "the tab to be given the file")
     state = wait_for(lambda: (seen := device("state", "Kitchen"))["verdict"] and seen, "the player's verdict")
     assert state["verdict"] == "plays"
     assert "has failed" not in (status["delivery"]["reason"] or ""), "the first plan must be right"

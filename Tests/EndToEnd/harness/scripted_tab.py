@@ -60,8 +60,9 @@ class ScriptedTab:
             return f"It does not take {self.track['mimeType']}."
         if self.track["kind"] == "image":
             return None
-        if fetch(url, Range="bytes=0-1").status != 206 and "hasMediaSource" not in self.formats:
-            return "Its first range was answered with 200."
+        status = fetch(url, Range="bytes=0-1").status
+        if status != 206 and "hasMediaSource" not in self.formats:
+            return f"Its first range was answered with {status}."
         for stream in probe(url)["streams"]:
             codec = stream["codec_name"].split("_")[0] + "-10" * stream.get("pix_fmt", "").endswith("10le")
             is_odd = "422" in stream.get("pix_fmt", "") or stream.get("field_order") in ("tt", "bb", "tb", "bt")
